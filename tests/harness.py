@@ -43,10 +43,11 @@ class Background(subprocess.Popen):
 
 
 class Project:
-    def __init__(self, folder):
+    def __init__(self, folder, program=FURLONG):
         self.folder = folder
+        self.program = program
         self.env = {name: value for name, value in os.environ.items() if name not in ("COLUMNS", "NO_COLOR")}
-        self.env["PATH"] = f"{FURLONG.parent}:{os.environ['PATH']}"
+        self.env["PATH"] = f"{program.parent}:{os.environ['PATH']}"
         self.started = []
         self.env["FURLONG_CACHE"] = str(folder.parent / "cache")
 
@@ -76,7 +77,7 @@ class Project:
         return answer
 
     def __call__(self, *words, **options):
-        return self.execute([FURLONG, *words], **options)
+        return self.execute([self.program, *words], **options)
 
     def sh(self, script, **options):
         return self.execute(["bash", "-ec", script], **options)
@@ -86,8 +87,8 @@ class Project:
 
     def start(self, *words, prefix=()):
         with open(self / "background.log", "ab") as log:
-            self.started.append(Background([*prefix, FURLONG, *map(str, words)], cwd=self.folder, env=self.env,
-                                           stdout=log, stderr=log, start_new_session=True))
+            self.started.append(Background([*prefix, self.program, *map(str, words)], cwd=self.folder,
+                                           env=self.env, stdout=log, stderr=log, start_new_session=True))
         return self.started[-1]
 
     def runs(self, *words):
