@@ -14,6 +14,7 @@ EXAMPLES = ROOT / "examples"
 # Real logs with right answers. They have no licence, so they lie beside the project.
 DATA = Path(os.environ.get("FURLONG_DATA", ROOT.parent / "shared/data"))
 RATE = {"regex": r"rate=(?P<rate>\S+)"}
+SPREAD = {"regex": r"rate=(?P<rate>.+)"}
 PATIENCE = int(os.environ.get("FURLONG_TEST_PATIENCE", 240))  # seconds
 AWKWARD = ["bob's $HOME model.gguf", 'a "b" \\ `id` $(id); *', "two\nlines", "", "-n", "模型 ü", "{x}"]
 
@@ -119,6 +120,14 @@ class Project:
         for process in self.started:
             process.kill()
             process.wait()
+
+
+def imported(furlong, logs, better="higher"):
+    for name, text in logs.items():
+        furlong.write(f"logs/{name}.log", f"rate={text}\n" if text[0].isdigit() else text)
+    furlong.campaign("r.yaml", read=SPREAD, metrics={"rate": {"better": better}},
+                     failures=[{"name": "gpu_hang", "match": "GPU Hang"}])
+    return furlong("import", "logs", "--read", "r.yaml", "--name", "{model}_{env}.log")
 
 
 def value(run, metric="rate", **keys):

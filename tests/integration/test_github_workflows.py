@@ -1,3 +1,4 @@
+"""The workflows in docs/ci.md, against the real actionlint."""
 import re
 
 from harness import ROOT, conda

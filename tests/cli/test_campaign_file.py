@@ -187,3 +187,18 @@ def test_a_dollar_sign_in_the_wrong_place_is_pointed_out(furlong, settings, advi
     furlong.campaign(**{"matrix": {"level": [1, 9]}, "run": "true", **settings})
     told = furlong("plan").err
     assert advice in told if advice else "warning" not in told
+
+
+@pytest.mark.parametrize("encoding, end",
+                         [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r")])
+def test_files_however_they_were_saved(furlong, encoding, end):
+    def save(name, text):
+        furlong.write(name, text.replace("\n", end).encode(encoding))
+
+    save("l.txt", "# comment\n\n -a é \n-a é\n")
+    save("e.csv", "My entries;\n\nName;Batch Size\nx;8\n;\ny;\n")
+    save("furlong.yaml", "matrix:\n  l: {lines: l.txt}\n  e: {entries: e.csv, defaults: {batch_size: 1}}\n"
+                         "run: >\n  go {l...}\n  {e.batch_size}\n")
+    cells = furlong("plan", "--format", "json").json["cells"]
+    assert [(*cell["cell"].values(), cell["command"]) for cell in cells] == [
+        (line, entry, f"go -a 'é' {size}") for line in ["-a é", "-a é #2"] for entry, size in [("x", 8), ("y", 1)]]
