@@ -5,10 +5,10 @@
 
 #include <random>
 
-#include "core/files.hpp"
-#include "core/numbers.hpp"
-#include "core/sample.hpp"
-#include "executor/programme.hpp"
+#include "base/averages.hpp"
+#include "base/files.hpp"
+#include "base/numbers.hpp"
+#include "executor/campaign_scheduler.hpp"
 #include "stats/bisection.hpp"
 
 namespace furlong {
@@ -53,14 +53,14 @@ class Replay : public Worker, public Recorder {
   double factor_;
 };
 
-const Definition definition{"replay", {}, {"side"}, {{"side", "base"}}};
+const BenchmarkInfo definition{"replay", {}, {"side"}, {{"side", "base"}}};
 const std::vector<Keys> sides{{{"side", "base"}}, {{"side", "head"}}};
 
 /// One campaign with a group for each factor.
 std::vector<Judgement> campaign(Noise& noise, const std::vector<double>& factors, bool with_intervals) {
-  std::vector<Schedule> groups(factors.size(),
-                               {definition, {.rounds = RoundPolicy::automatic}, {}, sides, {true, true}});
-  Programme(groups, 0, std::nullopt)
+  std::vector<GroupScheduler> groups(factors.size(),
+                                     {definition, {.rounds = RoundPolicy::automatic}, {}, sides, {true, true}});
+  CampaignScheduler(groups, 0, std::nullopt)
       .run(
           [&](size_t group, const Pace& pace, size_t /*worker*/) {
             Replay replay(noise, factors[group]);
@@ -68,7 +68,7 @@ std::vector<Judgement> campaign(Noise& noise, const std::vector<double>& factors
           },
           [&] { return noise.seed(); });
   std::vector<Judgement> judgements;
-  for (const Schedule& group : groups) {
+  for (const GroupScheduler& group : groups) {
     const Pair& pair = group.contest()->series().front().pairs.front();
     judgements.push_back(with_intervals ? pair.judge(factors.size()) : Judgement{pair.verdict(factors.size())});
   }
@@ -148,19 +148,19 @@ void bisections(Noise& noise, size_t trials, Scoreboard& board) {
   for (size_t trial = 0; trial < trials; ++trial) {
     const size_t culprit = 1 + noise.seed() % (commits - 1);
     double& made = runs.emplace_back();
-    const auto play = [&](Schedule& schedule, double factor) {
+    const auto play = [&](GroupScheduler& schedule, double factor) {
       const int before = schedule.rounds_done();
       Replay replay(noise, factor);
       schedule.play(replay, replay, {.seed = [&] { return noise.seed(); }});
       made += 2 * (schedule.rounds_done() - before);
       return schedule.contest()->series().front().pairs.front();
     };
-    Schedule ends(definition, {.rounds = RoundPolicy::automatic}, {}, sides, {true, true});
+    GroupScheduler ends(definition, {.rounds = RoundPolicy::automatic}, {}, sides, {true, true});
     const Pair of_ends = play(ends, 1.10);
     if (of_ends.verdict(1) != Verdict::worse) continue;
     const Bisection result = bisect(commits, of_ends, [&](size_t earlier, size_t later, const PairIsEnough& is_enough) {
-      Schedule step(definition, {.rounds = RoundPolicy::automatic, .max_rounds = most_rounds_of_a_step}, {}, sides,
-                    {true, true});
+      GroupScheduler step(definition, {.rounds = RoundPolicy::automatic, .max_rounds = most_rounds_of_a_step}, {},
+                          sides, {true, true});
       step.stop_when([&](const Contest& contest) { return is_enough(contest.series().front().pairs.front()); });
       return std::optional(play(step, earlier < culprit && culprit <= later ? 1.10 : 1));
     });

@@ -15,7 +15,7 @@ function(furlong_embed target function)
   endforeach()
   set(source "${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp")
   file(CONFIGURE OUTPUT "${source}" @ONLY CONTENT [[
-#include "core/embedded.hpp"
+#include "base/embedded.hpp"
 @blobs@
 namespace furlong {
 EmbeddedFiles @function@() {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/sample.hpp"
+#include "base/averages.hpp"
 
 namespace furlong {
 namespace {
@@ -11,7 +11,7 @@ std::string series_identity(const std::string& metric, const Keys& keys) { retur
 
 /// Feeds the group's rounds to a contest. Returns how many comparisons that makes under the benchmark's own settings,
 /// since a baseline that is chosen afterwards does not undo the search among all pairs.
-size_t hold_contest(GroupResult& group, const Definition& definition, const Keys& baseline) {
+size_t hold_contest(GroupResult& group, const BenchmarkInfo& definition, const Keys& baseline) {
   const size_t size = group.cells.size();
   std::vector<Keys> variants;
   std::map<std::string, std::vector<const Run*>> rounds;
@@ -92,7 +92,7 @@ Analysis::Analysis(const Results& results, Keys baseline) : results_(results), b
   gather_cells();
   for (CellResult& cell : cells_) gather_samples(cell);
   for (GroupResult& group : groups_) {
-    const Definition& definition = *group.cells.front()->definition;
+    const BenchmarkInfo& definition = *group.cells.front()->definition;
     const Keys& wanted = this->baseline(definition);
     multiplicity_ +=
         hold_contest(group, definition, wanted.without(definition.compare).empty() ? wanted : definition.baseline);
@@ -100,7 +100,7 @@ Analysis::Analysis(const Results& results, Keys baseline) : results_(results), b
   compare_with_baselines();
 }
 
-Strings Analysis::compared_keys(const Definition& definition) const {
+Strings Analysis::compared_keys(const BenchmarkInfo& definition) const {
   const Keys& wanted = baseline(definition);
   return wanted.without(definition.compare).empty() ? definition.compare : wanted.names();
 }
@@ -168,7 +168,7 @@ void Analysis::compare_with_baselines() {
   std::unordered_map<std::string, size_t> positions;
   std::vector<std::vector<Sample*>> sets;
   for (Sample& sample : samples_) {
-    const Definition& definition = *sample.cell->definition;
+    const BenchmarkInfo& definition = *sample.cell->definition;
     if (baseline(definition).empty() || !sample.value) continue;
     const size_t at =
         positions.try_emplace(sample.keys().without(compared_keys(definition)).identity(), sets.size()).first->second;

@@ -3,7 +3,7 @@
 #include <deque>
 #include <unordered_map>
 
-#include "core/results.hpp"
+#include "model/results.hpp"
 #include "stats/contest.hpp"
 
 namespace furlong {
@@ -15,7 +15,7 @@ struct GroupResult;
 /// A cell with its current runs.
 struct CellResult {
   const StoredCell* stored = nullptr;
-  const Definition* definition = nullptr;
+  const BenchmarkInfo* definition = nullptr;
   std::vector<const Run*> runs{};
   std::vector<const Run*> failures{};
   std::vector<const Run*> shown{};  ///< The usable runs that its samples are made of.
@@ -81,11 +81,11 @@ class Analysis {
   /// The number of paired comparisons that the results were searched with, which sets the bar for a change.
   [[nodiscard]] size_t multiplicity() const { return multiplicity_; }
 
-  [[nodiscard]] const Keys& baseline(const Definition& definition) const {
+  [[nodiscard]] const Keys& baseline(const BenchmarkInfo& definition) const {
     return baseline_.empty() ? definition.baseline : baseline_;
   }
   /// The keys in which a sample and its baseline may differ.
-  [[nodiscard]] Strings compared_keys(const Definition& definition) const;
+  [[nodiscard]] Strings compared_keys(const BenchmarkInfo& definition) const;
 
  private:
   void gather_cells();

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "analysis/warnings.hpp"
-#include "core/unicode.hpp"
+#include "base/unicode.hpp"
 
 namespace furlong {
 namespace {
@@ -117,11 +117,11 @@ std::vector<const CellResult*> check_cells(Gate& gate, const Analysis& analysis,
 }
 
 [[noreturn]] void refuse_empty(const Analysis& analysis, const Gate& gate) {
-  const std::vector<Definition>& benchmarks = analysis.results().benchmarks;
+  const std::vector<BenchmarkInfo>& benchmarks = analysis.results().benchmarks;
   if (std::ranges::all_of(benchmarks,
-                          [&](const Definition& definition) { return analysis.baseline(definition).empty(); })) {
+                          [&](const BenchmarkInfo& definition) { return analysis.baseline(definition).empty(); })) {
     const auto compared =
-        std::ranges::find_if(benchmarks, [](const Definition& definition) { return !definition.compare.empty(); });
+        std::ranges::find_if(benchmarks, [](const BenchmarkInfo& definition) { return !definition.compare.empty(); });
     fail(
         "there is nothing to judge, as the results have no baseline; name one with --baseline {}=NAME, or 'baseline' "
         "in the campaign",

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/analysis.hpp"
-#include "core/selection.hpp"
+#include "model/selection.hpp"
 
 namespace furlong {
 

@@ -3,7 +3,7 @@
 #include <ranges>
 #include <set>
 #include "analysis/table.hpp"
-#include "core/numbers.hpp"
+#include "base/numbers.hpp"
 
 namespace furlong {
 namespace {

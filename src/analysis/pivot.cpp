@@ -3,7 +3,7 @@
 #include <set>
 
 #include "analysis/table.hpp"
-#include "core/numbers.hpp"
+#include "base/numbers.hpp"
 
 namespace furlong {
 namespace {
@@ -21,14 +21,14 @@ class KeyOrder {
  public:
   KeyOrder(const Analysis& analysis, const std::vector<Item>& items) {
     const Results& results = analysis.results();
-    for (const Definition& definition : results.benchmarks) note(benchmark_key, definition.name);
+    for (const BenchmarkInfo& definition : results.benchmarks) note(benchmark_key, definition.name);
     for (const StoredCell& cell : results.cells) {
       for (const auto& [key, value] : cell.keys) note(key, value);
       if (!cell.fingerprint.empty()) continue;
       for (const auto& [key, value] : cell.keys) imported_.insert(key);
     }
     const Strings axes = names;
-    for (const Definition& definition : results.benchmarks) {
+    for (const BenchmarkInfo& definition : results.benchmarks) {
       for (const Metric& metric : definition.metrics.declared()) note(metric_key, metric.name);
     }
     for (const Item& item : items) {
@@ -247,7 +247,7 @@ class Pivot {
   }
 
   /// A table of metrics keeps a column for each that was named, even if no run gave it.
-  void add_named_metrics(std::map<std::vector<size_t>, TableColumn>& columns, const Definition& definition,
+  void add_named_metrics(std::map<std::vector<size_t>, TableColumn>& columns, const BenchmarkInfo& definition,
                          const KeyOrder& order) {
     for (const Metric& metric : definition.metrics.declared()) {
       const Keys keys{{metric_key, metric.name}};

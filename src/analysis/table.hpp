@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/analysis.hpp"
-#include "core/selection.hpp"
+#include "model/selection.hpp"
 
 namespace furlong {
 
@@ -44,7 +44,7 @@ struct TableColumn {
 };
 
 /// The mean of each column: weighted where its metric has a `weight`, else geometric.
-struct Closing {
+struct MeanRow {
   struct Mean {
     std::optional<double> value;
     std::optional<double> ratio;  ///< To the baseline's column.
@@ -61,7 +61,7 @@ struct Table {
   Strings column_keys{};
   std::vector<TableColumn> columns{};
   std::vector<TableRow> rows{};
-  std::optional<Closing> closing{};
+  std::optional<MeanRow> closing{};
   bool competes = false;  ///< Its rows have a `lead`.
 };
 

@@ -2,7 +2,7 @@
 
 #include <set>
 #include "analysis/table.hpp"
-#include "core/numbers.hpp"
+#include "base/numbers.hpp"
 
 namespace furlong {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "core/numbers.hpp"
-#include "core/template.hpp"
+#include "base/numbers.hpp"
+#include "shell/template.hpp"
 
 namespace furlong {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "core/files.hpp"
-#include "core/node.hpp"
+#include "base/files.hpp"
+#include "base/node.hpp"
 
 namespace furlong {
 

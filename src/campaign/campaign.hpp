@@ -3,9 +3,11 @@
 #include <deque>
 
 #include "campaign/axis.hpp"
-#include "core/command.hpp"
-#include "core/results.hpp"
-#include "extract/reading.hpp"
+#include "extract/reader_config.hpp"
+#include "model/results.hpp"
+#include "model/round_policy.hpp"
+#include "model/run_settings.hpp"
+#include "shell/command.hpp"
 
 namespace furlong {
 
@@ -43,7 +45,7 @@ struct Benchmark {
   std::vector<Keys> included{};
   Commands commands{};
   std::vector<Template> depends{};
-  std::shared_ptr<const Reading> reading{};
+  std::shared_ptr<const ReaderConfig> reading{};
   Strings compare{};
   Keys baseline{};
   Place baseline_place{};
@@ -57,7 +59,7 @@ struct Benchmark {
   /// Its position, or the number of axes if there is none of that name.
   [[nodiscard]] size_t axis_index(std::string_view axis) const;
   [[nodiscard]] Strings axis_names() const;
-  [[nodiscard]] Definition definition() const;
+  [[nodiscard]] BenchmarkInfo definition() const;
 };
 
 struct Campaign {

@@ -4,7 +4,7 @@
 #include <span>
 #include <unordered_map>
 
-#include "core/shell.hpp"
+#include "shell/words.hpp"
 
 namespace furlong {
 namespace {

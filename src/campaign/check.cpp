@@ -1,6 +1,6 @@
 #include "campaign/check.hpp"
 
-#include "core/shell.hpp"
+#include "shell/words.hpp"
 
 namespace furlong {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <set>
 
+#include "base/unicode.hpp"
 #include "campaign/axis.hpp"
-#include "core/unicode.hpp"
-#include "extract/name_pattern.hpp"
+#include "extract/log/name_pattern.hpp"
 
 namespace furlong {
 namespace {

@@ -1,9 +1,9 @@
 // The `lines` and `entries` sources: files that people keep by hand or in a spreadsheet.
 
+#include "base/csv.hpp"
+#include "base/unicode.hpp"
+#include "base/yaml.hpp"
 #include "campaign/axis.hpp"
-#include "core/csv.hpp"
-#include "core/unicode.hpp"
-#include "core/yaml.hpp"
 
 namespace furlong {
 namespace {

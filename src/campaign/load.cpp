@@ -1,9 +1,9 @@
 // From the settings in a campaign file to benchmarks.
 
+#include "base/yaml.hpp"
 #include "campaign/campaign.hpp"
 #include "campaign/check.hpp"
 #include "campaign/settings.hpp"
-#include "core/yaml.hpp"
 
 namespace furlong {
 namespace {
@@ -167,12 +167,12 @@ Benchmark parse_benchmark(const std::string& name, const Node& settings, const O
   if (const Node* slurm = given(settings, "slurm")) parse_slurm(benchmark, *slurm);
 
   const Node* threshold = given(settings, "threshold");
-  Reading reading = parse_reading(settings, context.folder,
-                                  threshold != nullptr ? threshold->percentage() : Metrics::default_threshold);
+  ReaderConfig reading = parse_reading(settings, context.folder,
+                                       threshold != nullptr ? threshold->percentage() : Metrics::default_threshold);
   if (const Node* for_all = overrides.settings.find("threshold")) {
     reading.metrics = reading.metrics.with_threshold(for_all->percentage());
   }
-  benchmark.reading = std::make_shared<const Reading>(std::move(reading));
+  benchmark.reading = std::make_shared<const ReaderConfig>(std::move(reading));
   benchmark.policy.quick = overrides.quick;
   if (overrides.revisions.empty()) {
     parse_comparison(benchmark, settings);

@@ -1,7 +1,7 @@
 #include <cmath>
+#include "base/numbers.hpp"
 #include "campaign/settings.hpp"
-#include "core/numbers.hpp"
-#include "core/shell.hpp"
+#include "shell/words.hpp"
 
 namespace furlong {
 namespace {

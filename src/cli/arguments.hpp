@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "core/node.hpp"
+#include "base/node.hpp"
 
 namespace furlong {
 

@@ -2,8 +2,8 @@
 
 #include <csignal>
 
+#include "base/unicode.hpp"
 #include "cli/console.hpp"
-#include "core/unicode.hpp"
 #include "process/interrupt.hpp"
 #include "process/machine.hpp"
 

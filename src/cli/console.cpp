@@ -5,9 +5,9 @@
 
 #include <optional>
 
-#include "core/error.hpp"
-#include "core/numbers.hpp"
-#include "core/unicode.hpp"
+#include "base/error.hpp"
+#include "base/numbers.hpp"
+#include "base/unicode.hpp"
 
 namespace furlong {
 namespace {

@@ -1,10 +1,10 @@
 #include "cli/diff_sides.hpp"
 
 #include <sys/stat.h>
-#include "builds/snapshot.hpp"
 #include "cli/console.hpp"
 #include "pictures/pictures.hpp"
-#include "runner/programs.hpp"
+#include "planner/programs.hpp"
+#include "revisions/snapshot.hpp"
 
 namespace furlong {
 namespace {

@@ -1,7 +1,7 @@
 #include "cli/manuals.hpp"
 
-#include "core/shell.hpp"
 #include "process/machine.hpp"
+#include "shell/words.hpp"
 
 namespace furlong {
 namespace {

@@ -4,16 +4,16 @@
 
 #include <cmath>
 
+#include "base/numbers.hpp"
+#include "base/unicode.hpp"
 #include "cli/console.hpp"
-#include "core/numbers.hpp"
-#include "core/unicode.hpp"
 #include "report/wording.hpp"
 
 namespace furlong {
 namespace {
 
 /// The comparison that a group is waiting for, or else its first.
-std::string leading_interval(const Schedule& schedule, size_t comparisons) {
+std::string leading_interval(const GroupScheduler& schedule, size_t comparisons) {
   const std::optional<Contest>& contest = schedule.contest();
   if (!contest || contest->size() == 0 || !schedule.stops_at_verdicts()) return {};
   const Contest::Series* shown = &contest->series().front();
@@ -102,7 +102,7 @@ void ProgressDisplay::finished(const Run& run, bool will_retry) {
                    printable(cell_label(run.benchmark, run.cell)), remarks.empty() ? "" : " (" + join(remarks) + ')'));
 }
 
-void ProgressDisplay::round_done(const Schedule& schedule, size_t comparisons) {
+void ProgressDisplay::round_done(const GroupScheduler& schedule, size_t comparisons) {
   // An interval takes time to work out, and a log should not get a line for every quick round.
   const bool last = !schedule.wants_more(comparisons);
   if (style_ == Style::quiet || (!last && since(interval_made_) < (style_ == Style::bar ? 0.1 : 2))) return;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/console.hpp"
-#include "runner/progress.hpp"
+#include "executor/progress.hpp"
 
 namespace furlong {
 
@@ -19,7 +19,7 @@ class ProgressDisplay : public Progress {
   void expect(size_t runs, bool at_least, double seconds_each) override;
   void working_on(const std::string& label) override;
   void finished(const Run& run, bool will_retry) override;
-  void round_done(const Schedule& schedule, size_t comparisons) override;
+  void round_done(const GroupScheduler& schedule, size_t comparisons) override;
   void tick() override { draw_bar(); }
 
  private:

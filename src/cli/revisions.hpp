@@ -1,7 +1,7 @@
 #pragma once
 
-#include "builds/repository.hpp"
 #include "cli/shared.hpp"
+#include "revisions/repository.hpp"
 
 namespace furlong {
 

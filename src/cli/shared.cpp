@@ -3,7 +3,7 @@
 #include <set>
 
 #include "cli/console.hpp"
-#include "core/shell.hpp"
+#include "shell/words.hpp"
 
 namespace furlong {
 namespace {
@@ -58,7 +58,7 @@ Selection selection_of(const Arguments& arguments, const Store& store) {
 
 Results load_results(const Store& store, const Arguments& arguments) {
   Results results = store.load();
-  for (Definition& definition : results.benchmarks) {
+  for (BenchmarkInfo& definition : results.benchmarks) {
     if (arguments.has("threshold")) {
       definition.metrics = definition.metrics.with_threshold(arguments.node("threshold").percentage());
     }

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "core/numbers.hpp"
-#include "core/shell.hpp"
+#include "base/numbers.hpp"
+#include "shell/words.hpp"
 
 namespace furlong {
 namespace {
@@ -225,11 +225,11 @@ Campaign time_campaign(const Arguments& arguments, const std::vector<TimedComman
   benchmark.compare = {command_axis};
   if (arguments.has("reference")) benchmark.baseline = {{command_axis, commands.front().label}};
 
-  Reading reading = arguments.has("read") ? load_reading(arguments.text("read")) : parse_reading({}, ".");
+  ReaderConfig reading = arguments.has("read") ? load_reading(arguments.text("read")) : parse_reading({}, ".");
   if (arguments.has("threshold")) {
     reading.metrics = reading.metrics.with_threshold(arguments.node("threshold").percentage());
   }
-  benchmark.reading = std::make_shared<const Reading>(std::move(reading));
+  benchmark.reading = std::make_shared<const ReaderConfig>(std::move(reading));
   add_commands(benchmark, arguments, direct);
   benchmark.policy = time_policy(arguments, blocks.size() < commands.size());
   benchmark.settings = time_settings(arguments);

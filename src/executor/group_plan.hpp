@@ -1,8 +1,9 @@
 #pragma once
 
-#include "core/command.hpp"
-#include "core/run.hpp"
-#include "extract/reading.hpp"
+#include "extract/reader_config.hpp"
+#include "model/run.hpp"
+#include "model/run_settings.hpp"
+#include "shell/command.hpp"
 
 namespace furlong {
 
@@ -25,7 +26,7 @@ struct GroupPlan {
   std::vector<Variant> variants;
   std::optional<Command> setup;
   std::optional<Command> cleanup;
-  std::shared_ptr<const Reading> reading;
+  std::shared_ptr<const ReaderConfig> reading;
   RunSettings settings;
   int warmup = 0;
   bool shares_service = true;  ///< Or else its variants differ in it, and it starts afresh for every run.

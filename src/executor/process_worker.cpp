@@ -1,6 +1,6 @@
 #include "executor/process_worker.hpp"
 
-#include "core/hash.hpp"
+#include "base/hash.hpp"
 #include "process/interrupt.hpp"
 
 namespace furlong {
@@ -47,7 +47,7 @@ std::map<size_t, Run> ProcessWorker::open(const std::vector<size_t>& variants) {
     if (failure.empty()) continue;
     place_.fail_if_disk_is_full();
     failures[index] =
-        place_.stillborn_run(plan_.benchmark, variant, status::setup_error, failure, for_all.empty() ? Path() : log);
+        place_.unstarted_run(plan_.benchmark, variant, status::setup_error, failure, for_all.empty() ? Path() : log);
   }
   return failures;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "executor/group_scheduler.hpp"
 #include "executor/run_maker.hpp"
-#include "executor/schedule.hpp"
 
 namespace furlong {
 

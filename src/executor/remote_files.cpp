@@ -1,6 +1,6 @@
 #include "executor/remote_files.hpp"
 
-#include "core/shell.hpp"
+#include "shell/words.hpp"
 
 namespace furlong {
 

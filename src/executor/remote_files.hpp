@@ -1,6 +1,6 @@
 #pragma once
 
-#include "extract/run_files.hpp"
+#include "extract/log/run_files.hpp"
 #include "process/wrapper.hpp"
 
 namespace furlong {

@@ -1,8 +1,8 @@
 #include "executor/service.hpp"
 
 #include <chrono>
-#include "core/numbers.hpp"
-#include "extract/log.hpp"
+#include "base/numbers.hpp"
+#include "extract/log/log.hpp"
 #include "process/interrupt.hpp"
 
 namespace furlong {

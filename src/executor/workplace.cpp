@@ -3,8 +3,8 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-#include "core/hash.hpp"
-#include "extract/log.hpp"
+#include "base/hash.hpp"
+#include "extract/log/log.hpp"
 
 namespace furlong {
 
@@ -33,7 +33,7 @@ Run Workplace::new_run(const std::string& benchmark, const Variant& variant, int
   return run;
 }
 
-Run Workplace::stillborn_run(const std::string& benchmark, const Variant& variant, const std::string& status,
+Run Workplace::unstarted_run(const std::string& benchmark, const Variant& variant, const std::string& status,
                              const std::string& note, const Path& log) {
   Run run = new_run(benchmark, variant, 1, 1);
   run.status = run.ending = status;

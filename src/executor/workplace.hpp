@@ -49,7 +49,7 @@ struct Workplace {
   /// A run with its identity and the name of its folder, which is not made yet.
   [[nodiscard]] Run new_run(const std::string& benchmark, const Variant& variant, int round, int attempt);
   /// A run that never started, with a copy of the log that tells why.
-  [[nodiscard]] Run stillborn_run(const std::string& benchmark, const Variant& variant, const std::string& status,
+  [[nodiscard]] Run unstarted_run(const std::string& benchmark, const Variant& variant, const std::string& status,
                                   const std::string& note, const Path& log);
   /// Moves a captured file into a folder unless it is empty, and tells whether it did.
   bool keep(const std::string& name, const Path& folder) const;

@@ -1,8 +1,8 @@
 #include "extract/builtin.hpp"
 
-#include "core/embedded.hpp"
-#include "core/yaml.hpp"
-#include "extract/pattern.hpp"
+#include "base/embedded.hpp"
+#include "base/yaml.hpp"
+#include "extract/log/pattern.hpp"
 
 namespace furlong {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/node.hpp"
-#include "extract/log.hpp"
+#include "base/node.hpp"
+#include "extract/log/log.hpp"
 
 namespace furlong {
 

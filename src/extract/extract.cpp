@@ -4,12 +4,12 @@
 #include <ranges>
 #include <set>
 
-#include "core/units.hpp"
-#include "extract/collector.hpp"
-#include "extract/derive.hpp"
-#include "extract/shape.hpp"
+#include "base/units.hpp"
 #include "extract/status.hpp"
-#include "extract/wholes.hpp"
+#include "extract/values/collector.hpp"
+#include "extract/values/derive.hpp"
+#include "extract/values/part_sums.hpp"
+#include "extract/values/shape.hpp"
 
 namespace furlong {
 namespace {
@@ -44,7 +44,7 @@ bool fulfils(const Measurement& sample, const std::string& expected) {
 /// One pass of a reading's readers over a run's output.
 class Extraction {
  public:
-  Extraction(const Reading& reading, const Output& output, const Trace& trace)
+  Extraction(const ReaderConfig& reading, const Output& output, const Trace& trace)
       : reading_(reading), output_(output), trace_(trace), collector_(reading) {
     for (const Log& stream : output.streams) logs.push_back(&stream);
     const Logs streams = logs;
@@ -203,7 +203,7 @@ class Extraction {
           fmt::format("the last run in {} stops early: no line after line {} matches '{}', which ends a finished one",
                       log.name(), stretch->last, reader.end->source()));
     }
-    for (const Measurement& sum : wholes_.take_sums()) {
+    for (const Measurement& sum : part_sums_.take_sums()) {
       if (const std::string fault = collector_.add(sum); !fault.empty()) complain(log.name() + ": " + fault);
     }
   }
@@ -235,14 +235,14 @@ class Extraction {
       if (reader.kind >= Reader::Kind::use && !adjust(sample, reader)) return {};
       std::erase_if(active.still_expected, [&](const std::string& expected) { return fulfils(sample, expected); });
     }
-    return wholes_.absorb(sample) ? "" : collector_.add(sample);
+    return part_sums_.absorb(sample) ? "" : collector_.add(sample);
   }
 
-  const Reading& reading_;
+  const ReaderConfig& reading_;
   const Output& output_;
   const Trace& trace_;
   Collector collector_;
-  Wholes wholes_;
+  PartSums part_sums_;
   std::deque<Log> files_;
   Keys file_keys_;
   std::vector<Active> active_;  ///< The reader at work and those that it is part of, outermost first.
@@ -268,7 +268,7 @@ void avoid_axis_names(Run& run) {
 
 }  // namespace
 
-void read_output(Run& run, const Reading& reading, const Output& output, const Trace& trace) {
+void read_output(Run& run, const ReaderConfig& reading, const Output& output, const Trace& trace) {
   Extraction found(reading, output, trace);
   run.reading = reading.digest;
   run.promoted = std::move(found.promoted);

@@ -2,9 +2,9 @@
 
 #include <functional>
 
-#include "core/run.hpp"
-#include "extract/log.hpp"
-#include "extract/reading.hpp"
+#include "extract/log/log.hpp"
+#include "extract/reader_config.hpp"
+#include "model/run.hpp"
 
 namespace furlong {
 
@@ -32,6 +32,6 @@ using Trace = std::function<void(const std::string&)>;
 
 /// Gives a run its measurements, status and evidence. It must have its `ending`, and keeps what furlong measured
 /// itself.
-void read_output(Run& run, const Reading& reading, const Output& output, const Trace& trace = nullptr);
+void read_output(Run& run, const ReaderConfig& reading, const Output& output, const Trace& trace = nullptr);
 
 }  // namespace furlong

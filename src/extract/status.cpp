@@ -14,7 +14,7 @@ std::string last_output(const std::vector<Log>& streams) {
 
 }  // namespace
 
-void set_status(Run& run, const Reading& reading, const std::vector<Log>& streams, const Findings& found) {
+void set_status(Run& run, const ReaderConfig& reading, const std::vector<Log>& streams, const ReadOutcome& found) {
   const auto with_output = [&](const std::string& headline) {
     const std::string lines = last_output(streams);
     return headline + (headline.empty() || lines.empty() ? "" : "\n") + lines;

@@ -7,10 +7,10 @@
 #include <mutex>
 #include <thread>
 #include <unordered_set>
-#include "core/hash.hpp"
-#include "core/unicode.hpp"
+#include "base/hash.hpp"
+#include "base/unicode.hpp"
 #include "extract/builtin.hpp"
-#include "extract/name_pattern.hpp"
+#include "extract/log/name_pattern.hpp"
 
 namespace furlong {
 namespace {
@@ -94,15 +94,15 @@ class Importer {
   }
 
   /// What became of one file.
-  struct Finding {
+  struct FileOutcome {
     std::optional<Run> run{};
-    const Reading* reading = nullptr;
+    const ReaderConfig* reading = nullptr;
     std::string why_unread{};
     bool unchanged = false;
   };
 
   /// Several threads may read at once.
-  Finding read(const Candidate& file) {
+  FileOutcome read(const Candidate& file) {
     if (access(file.path.c_str(), R_OK) != 0) {
       return {.why_unread = fmt::format("{}: {}", short_path(file.path), errno_text(errno))};
     }
@@ -111,7 +111,7 @@ class Importer {
     const std::string reader =
         request_.reader.empty() ? detect_reader(output.streams.front(), why_not) : request_.reader;
     if (reader.empty()) return {.why_unread = short_path(file.path) + ": " + why_not};
-    const Reading& reading = reading_of(reader);
+    const ReaderConfig& reading = reading_of(reader);
     Run run = identify(file, reader, reading);
     if (const auto same = origins_.empty() ? origins_.end() : origins_.find(placed_identity(run));
         same != origins_.end())
@@ -124,13 +124,13 @@ class Importer {
     return {std::move(run), &reading};
   }
 
-  void keep(const Finding& finding) {
-    summary_.unchanged += finding.unchanged ? 1 : 0;
-    if (!finding.why_unread.empty()) summary_.unread.push_back(finding.why_unread);
-    if (!finding.run) return;
-    const Run& run = *finding.run;
+  void keep(const FileOutcome& outcome) {
+    summary_.unchanged += outcome.unchanged ? 1 : 0;
+    if (!outcome.why_unread.empty()) summary_.unread.push_back(outcome.why_unread);
+    if (!outcome.run) return;
+    const Run& run = *outcome.run;
     StoreWriter& store = open_store();
-    define(run.benchmark, *finding.reading);
+    define(run.benchmark, *outcome.reading);
     if (const auto known = known_.find(run.origin); known != known_.end()) {
       store.replace(known->second.id);
       if (known->second.source != run.source) summary_.superseded.push_back(short_path(known->second.source));
@@ -168,7 +168,7 @@ class Importer {
                                                     file_digest(known.source) == file_digest(run.source));
   }
 
-  static Run identify(const Candidate& file, const std::string& reader, const Reading& reading) {
+  static Run identify(const Candidate& file, const std::string& reader, const ReaderConfig& reading) {
     const FileStamp stamp = file_stamp(file.path).value_or(FileStamp{});
     const std::string round = file.keys.get("round", "1");
     Run run;
@@ -183,7 +183,7 @@ class Importer {
     return run;
   }
 
-  const Reading& reading_of(const std::string& reader) {
+  const ReaderConfig& reading_of(const std::string& reader) {
     const std::lock_guard lock(readings_lock_);
     const auto found = readings_.find(reader);
     return found != readings_.end() ? found->second : readings_.emplace(reader, load_reading(reader)).first->second;
@@ -197,20 +197,20 @@ class Importer {
     return *store_;
   }
 
-  void define(const std::string& benchmark, const Reading& reading) {
+  void define(const std::string& benchmark, const ReaderConfig& reading) {
     if (contains(defined_, benchmark)) return;
     defined_.push_back(benchmark);
-    const auto stored = std::ranges::find(definitions_, benchmark, &Definition::name);
+    const auto stored = std::ranges::find(definitions_, benchmark, &BenchmarkInfo::name);
     if (stored != definitions_.end() && !stored->imported) return;  // a campaign's own definition stays
     open_store().save({benchmark, reading.metrics, {}, {}, reading.declared_keys(), true}, 0);
   }
 
   const ImportRequest& request_;
   ImportSummary& summary_;
-  std::map<std::string, Reading> readings_;
+  std::map<std::string, ReaderConfig> readings_;
   std::mutex readings_lock_;
   std::optional<StoreWriter> store_;
-  std::vector<Definition> definitions_;
+  std::vector<BenchmarkInfo> definitions_;
   Strings defined_;
   std::unordered_map<std::string, Known> known_;
   std::unordered_set<std::string> logs_;
@@ -234,19 +234,19 @@ ImportSummary import_logs(const ImportRequest& request, const std::function<bool
   const std::vector<Candidate> files = find_candidates(request, summary);
   Importer importer(request, summary);
   const auto read_some = [&](size_t first, size_t end) {
-    std::vector<Importer::Finding> findings;
-    for (size_t i = first; i < end && !should_stop(); ++i) findings.push_back(importer.read(files[i]));
-    return findings;
+    std::vector<Importer::FileOutcome> outcomes;
+    for (size_t i = first; i < end && !should_stop(); ++i) outcomes.push_back(importer.read(files[i]));
+    return outcomes;
   };
   // A few threads read ahead of the one that stores, which keeps the files' order.
   const size_t readers = std::clamp(std::thread::hardware_concurrency(), 2U, 4U);
   const size_t each = std::clamp<size_t>(files.size() / 100, 1, 250);
-  std::deque<std::future<std::vector<Importer::Finding>>> ahead;
+  std::deque<std::future<std::vector<Importer::FileOutcome>>> ahead;
   for (size_t next = 0, done = 0; next < files.size() || !ahead.empty(); ahead.pop_front()) {
     for (; next < files.size() && ahead.size() <= readers; next += each) {
       ahead.push_back(std::async(std::launch::async, read_some, next, std::min(next + each, files.size())));
     }
-    for (const Importer::Finding& finding : ahead.front().get()) importer.keep(finding);
+    for (const Importer::FileOutcome& outcome : ahead.front().get()) importer.keep(outcome);
     done = std::min(done + each, files.size());
     request.on_progress(done, files.size());
   }

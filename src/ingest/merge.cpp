@@ -1,7 +1,7 @@
 #include "ingest/merge.hpp"
 
 #include <set>
-#include "core/error.hpp"
+#include "base/error.hpp"
 
 namespace furlong {
 namespace {
@@ -98,7 +98,7 @@ void copy_logs(const Path& from, const Path& to) {
 }
 
 void take_in_plan(StoreWriter& store, const Store& source, const std::string& host, const Selection& selection) {
-  for (size_t position = 0; const Definition& definition : source.definitions()) store.save(definition, ++position);
+  for (size_t position = 0; const BenchmarkInfo& definition : source.definitions()) store.save(definition, ++position);
   for (const auto& [digest, facts] : source.machines()) store.save_machine(facts);
   if (store.setting("report").is_blank()) store.save_setting("report", source.setting("report"));
   const std::set<std::string> measured = cells_with_runs(source);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/selection.hpp"
+#include "model/selection.hpp"
 #include "store/writer.hpp"
 
 namespace furlong {

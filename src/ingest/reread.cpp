@@ -1,10 +1,10 @@
 #include "ingest/reread.hpp"
 
-#include "extract/run_files.hpp"
+#include "extract/log/run_files.hpp"
 
 namespace furlong {
 
-bool reread(StoreWriter& store, Run& run, const Reading& reading, Keys placeholders, const Path& base) {
+bool reread(StoreWriter& store, Run& run, const ReaderConfig& reading, Keys placeholders, const Path& base) {
   const Path folder = store.folder() / (run.logs.empty() ? "logs/-" : run.logs);
   if (std::ssize(list_files(folder)) < run.log_files) return false;
   placeholders.set("round", std::to_string(run.round));

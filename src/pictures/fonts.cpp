@@ -6,9 +6,9 @@
 #include <memory>
 #include <unordered_map>
 
-#include "core/embedded.hpp"
-#include "core/error.hpp"
-#include "core/unicode.hpp"
+#include "base/embedded.hpp"
+#include "base/error.hpp"
+#include "base/unicode.hpp"
 
 namespace furlong {
 

@@ -5,7 +5,7 @@
 
 #include <cairo.h>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 
 namespace furlong {
 

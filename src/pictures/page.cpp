@@ -1,7 +1,7 @@
 #include <zlib.h>
 
-#include "core/embedded.hpp"
-#include "core/error.hpp"
+#include "base/embedded.hpp"
+#include "base/error.hpp"
 #include "pictures/page_data.hpp"
 #include "pictures/pictures.hpp"
 

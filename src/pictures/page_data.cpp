@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "analysis/warnings.hpp"
-#include "core/json.hpp"
+#include "base/json.hpp"
 #include "pictures/pictures.hpp"
 #include "report/tables.hpp"
 

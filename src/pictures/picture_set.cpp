@@ -2,7 +2,7 @@
 
 #include <fcntl.h>
 #include <ranges>
-#include "core/unicode.hpp"
+#include "base/unicode.hpp"
 #include "pictures/pictures.hpp"
 #include "report/tables.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/files.hpp"
+#include "base/files.hpp"
 #include "pictures/drawing.hpp"
 #include "report/chart.hpp"
 #include "report/heatmap.hpp"

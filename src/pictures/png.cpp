@@ -2,7 +2,7 @@
 #include <memory>
 #include <numbers>
 
-#include "core/error.hpp"
+#include "base/error.hpp"
 #include "pictures/drawing.hpp"
 #include "pictures/fonts.hpp"
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <cmath>
 
-#include "core/units.hpp"
+#include "base/units.hpp"
 
 namespace furlong {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/command.hpp"
+#include "shell/command.hpp"
 
 namespace furlong {
 

@@ -13,8 +13,8 @@
 #include <cstring>
 
 #include <chrono>
-#include "core/embedded.hpp"
-#include "core/numbers.hpp"
+#include "base/embedded.hpp"
+#include "base/numbers.hpp"
 #include "process/interrupt.hpp"
 #include "process/turns.hpp"
 #include "process/wrapper.hpp"

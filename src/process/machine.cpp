@@ -4,8 +4,8 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include "core/numbers.hpp"
-#include "core/shell.hpp"
+#include "base/numbers.hpp"
+#include "shell/words.hpp"
 
 namespace furlong {
 namespace {

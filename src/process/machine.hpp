@@ -2,8 +2,8 @@
 
 #include <chrono>
 
-#include "core/files.hpp"
-#include "core/run.hpp"
+#include "base/files.hpp"
+#include "model/run.hpp"
 
 namespace furlong {
 

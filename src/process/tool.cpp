@@ -7,7 +7,7 @@
 #include <array>
 #include <chrono>
 #include <csignal>
-#include "core/error.hpp"
+#include "base/error.hpp"
 #include "process/interrupt.hpp"
 #include "process/invocation.hpp"
 

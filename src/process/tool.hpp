@@ -1,8 +1,8 @@
 #pragma once
 
 #include <optional>
-#include "core/files.hpp"
-#include "core/keys.hpp"
+#include "base/files.hpp"
+#include "base/keys.hpp"
 
 namespace furlong {
 

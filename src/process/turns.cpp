@@ -4,9 +4,9 @@
 #include <map>
 #include <mutex>
 #include <thread>
-#include "core/error.hpp"
-#include "core/files.hpp"
-#include "core/numbers.hpp"
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/numbers.hpp"
 
 namespace furlong {
 namespace {

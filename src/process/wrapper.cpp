@@ -2,13 +2,13 @@
 
 #include <fcntl.h>
 #include <unistd.h>
-#include "core/embedded.hpp"
-#include "core/hash.hpp"
-#include "core/numbers.hpp"
-#include "core/run.hpp"
-#include "core/shell.hpp"
+#include "base/embedded.hpp"
+#include "base/hash.hpp"
+#include "base/numbers.hpp"
+#include "model/run.hpp"
 #include "process/machine.hpp"
 #include "process/tool.hpp"
+#include "shell/words.hpp"
 
 namespace furlong {
 

@@ -3,7 +3,7 @@
 #include <set>
 #include <unordered_map>
 
-#include "core/numbers.hpp"
+#include "base/numbers.hpp"
 #include "report/tables.hpp"
 
 namespace furlong {
@@ -65,10 +65,11 @@ class CurveKey {
 std::optional<CurveKey> curve_key(const Table& table, const Report& report) {
   std::optional<CurveKey> best;
   for (const std::string& key : table.row_keys) {
-    const bool declared = std::ranges::any_of(report.analysis->results().benchmarks, [&](const Definition& definition) {
-      return std::ranges::any_of(definition.metrics.declared(),
-                                 [&](const Metric& metric) { return metric.over == key; });
-    });
+    const bool declared =
+        std::ranges::any_of(report.analysis->results().benchmarks, [&](const BenchmarkInfo& definition) {
+          return std::ranges::any_of(definition.metrics.declared(),
+                                     [&](const Metric& metric) { return metric.over == key; });
+        });
     CurveKey candidate(table, key, declared ? 1 : least_points);
     if (declared && candidate.points() > 0) return candidate;
     if (candidate.points() > (best ? best->points() : 0)) best = std::move(candidate);

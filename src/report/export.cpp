@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "core/unicode.hpp"
+#include "base/unicode.hpp"
 
 namespace furlong {
 namespace {
@@ -137,7 +137,7 @@ void export_gobench(const ExportSource& source, const Sink& sink) {
   std::set<std::string> described;
   source.runs([&](const Run& run) {
     if (!run.usable()) return;
-    const auto definition = std::ranges::find(source.benchmarks, run.benchmark, &Definition::name);
+    const auto definition = std::ranges::find(source.benchmarks, run.benchmark, &BenchmarkInfo::name);
     std::vector<std::pair<std::string, std::string>> lines;
     for (const Measurement& measurement : run.measurements) {
       if (!measurement.value) continue;

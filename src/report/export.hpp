@@ -2,9 +2,9 @@
 
 #include <functional>
 
-#include "core/csv.hpp"
-#include "core/json.hpp"
-#include "core/results.hpp"
+#include "base/csv.hpp"
+#include "base/json.hpp"
+#include "model/results.hpp"
 #include "stats/pair.hpp"
 
 namespace furlong {
@@ -14,7 +14,7 @@ struct ExportSource {
   std::function<void(const std::function<void(const Run&)>&)> runs;
   std::function<std::string(const std::string& fingerprint)> command;
   std::map<std::string, Keys> machines;
-  std::vector<Definition> benchmarks;
+  std::vector<BenchmarkInfo> benchmarks;
 };
 
 using Sink = std::function<void(std::string_view)>;

@@ -1,5 +1,5 @@
 
-#include "core/unicode.hpp"
+#include "base/unicode.hpp"
 #include "report/gate_formats.hpp"
 #include "report/summary.hpp"
 #include "report/tables.hpp"

@@ -1,7 +1,7 @@
 // A heatmap as text and as CSV.
 
-#include "core/csv.hpp"
-#include "core/unicode.hpp"
+#include "base/csv.hpp"
+#include "base/unicode.hpp"
 #include "report/heatmap.hpp"
 #include "report/tables.hpp"
 

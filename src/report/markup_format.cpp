@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "core/unicode.hpp"
+#include "base/unicode.hpp"
 #include "report/document.hpp"
 
 namespace furlong {

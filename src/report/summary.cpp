@@ -1,6 +1,6 @@
 #include "report/summary.hpp"
 
-#include "core/error.hpp"
+#include "base/error.hpp"
 #include "report/gate_formats.hpp"
 #include "report/wording.hpp"
 

@@ -1,7 +1,7 @@
 // A report's tables for programs and spreadsheets.
 
-#include "core/csv.hpp"
-#include "core/sample.hpp"
+#include "base/averages.hpp"
+#include "base/csv.hpp"
 #include "report/export.hpp"
 #include "report/tables.hpp"
 
@@ -175,7 +175,7 @@ void write_table(JsonWriter& json, const Table& table) {
   json.end_list().new_line().name("closing");
   if (table.closing) {
     json.begin_list();
-    for (const Closing::Mean& mean : table.closing->means) {
+    for (const MeanRow::Mean& mean : table.closing->means) {
       json.begin_object().member("value", mean.value).member("mean", mean.weighted ? "weighted" : "geometric");
       json.member("rows", mean.rows).member("ratio", mean.ratio).end_object();
     }

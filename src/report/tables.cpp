@@ -1,19 +1,19 @@
 #include "report/tables.hpp"
 
-#include "core/sample.hpp"
+#include "base/averages.hpp"
 
 namespace furlong {
 namespace {
 
-std::vector<GridCell> closing_cells(const Table& table, const Closing& closing) {
+std::vector<GridCell> closing_cells(const Table& table, const MeanRow& closing) {
   std::vector<double> values;
-  for (const Closing::Mean& mean : closing.means) {
+  for (const MeanRow::Mean& mean : closing.means) {
     if (mean.value) values.push_back(*mean.value);
   }
   const std::string label = closing_label(table);
   std::vector<GridCell> cells;
   for (size_t i = 0; i < table.columns.size(); ++i) {
-    const Closing::Mean& mean = closing.means[i];
+    const MeanRow::Mean& mean = closing.means[i];
     GridCell& cell = cells.emplace_back();
     if (!mean.value) continue;
     const Metric& metric = *table.columns[i].metric;

@@ -3,7 +3,7 @@
 #include <array>
 #include <numeric>
 
-#include "core/unicode.hpp"
+#include "base/unicode.hpp"
 #include "report/document.hpp"
 
 namespace furlong {

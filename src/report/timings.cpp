@@ -2,10 +2,10 @@
 
 #include <cmath>
 
-#include "core/csv.hpp"
-#include "core/json.hpp"
-#include "core/sample.hpp"
-#include "core/unicode.hpp"
+#include "base/averages.hpp"
+#include "base/csv.hpp"
+#include "base/json.hpp"
+#include "base/unicode.hpp"
 
 namespace furlong {
 namespace {

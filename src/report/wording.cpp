@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "analysis/gate.hpp"
-#include "core/numbers.hpp"
+#include "base/numbers.hpp"
 
 namespace furlong {
 namespace {
@@ -204,7 +204,7 @@ std::string closing_label(const Table& table) {
   Strings kinds;
   std::vector<size_t> covered;
   for (size_t i = 0; i < table.columns.size(); ++i) {
-    const Closing::Mean& mean = table.closing->means[i];
+    const MeanRow::Mean& mean = table.closing->means[i];
     if (!mean.value) continue;
     add_once(kinds, mean.weighted ? "weighted" : "geometric");
     add_once(covered, mean.rows);

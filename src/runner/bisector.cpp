@@ -17,7 +17,7 @@ const Pair* pair_for(const Bisector::Target& target, const Contest& contest) {
 }
 
 const Pair* pair_for(const Bisector::Target& target, const Session& session) {
-  for (const Schedule& schedule : session.schedules()) {
+  for (const GroupScheduler& schedule : session.schedules()) {
     if (schedule.contest() && schedule.benchmark() == target.benchmark &&
         schedule.cells().front().without({revision_axis}) == target.cell) {
       return pair_for(target, *schedule.contest());

@@ -1,8 +1,8 @@
 #include "runner/session.hpp"
 
 #include "analysis/analysis.hpp"
+#include "executor/campaign_scheduler.hpp"
 #include "executor/process_worker.hpp"
-#include "executor/programme.hpp"
 #include "process/interrupt.hpp"
 #include "process/turns.hpp"
 #include "runner/store_recorder.hpp"
@@ -47,8 +47,8 @@ bool Session::run() {
   plan_.builds().run(progress_, options_.rebuild, options_.rebuilt);
 
   open_workplaces();
-  agenda_ = reconcile(plan_, store_, options_, places_.front(), &progress_);
-  if (options_.on_slurm && agenda_.entries.size() > 1) warn_of_shared_files(plan_.campaign(), progress_);
+  pending_ = reconcile(plan_, store_, options_, places_.front(), &progress_);
+  if (options_.on_slurm && pending_.entries.size() > 1) warn_of_shared_files(plan_.campaign(), progress_);
   if (options_.on_slurm) return play_on_slurm();
   play_here();
   return true;
@@ -73,57 +73,57 @@ void Session::open_workplaces() {
 }
 
 bool Session::has_auto_rounds() const {
-  return std::ranges::any_of(schedules(), [](const Schedule& schedule) { return schedule.policy().is_auto(); });
+  return std::ranges::any_of(schedules(), [](const GroupScheduler& schedule) { return schedule.policy().is_auto(); });
 }
 
-Programme Session::programme() const {
-  const size_t own = Programme(schedules(), 0, std::nullopt).comparisons();
+CampaignScheduler Session::scheduler() const {
+  const size_t own = CampaignScheduler(schedules(), 0, std::nullopt).comparisons();
   const size_t stored = has_auto_rounds() ? count_comparisons(store_.load()) : 0;
   return {schedules(), stored - std::min(stored, own), deadline_};
 }
 
 GroupPlan Session::group_plan(size_t index) const {
-  return plan_.group_plan(*agenda_.entries[index].group, agenda_.entries[index].fingerprints);
+  return plan_.group_plan(*pending_.entries[index].group, pending_.entries[index].fingerprints);
 }
 
 void Session::play_here() {
   const bool any_auto = has_auto_rounds();
-  Programme programme = this->programme();
-  const size_t least = std::max(programme.comparisons(), plan_.least_comparisons().first);
-  std::vector<size_t> left(agenda_.schedules.size());
+  CampaignScheduler scheduler = this->scheduler();
+  const size_t least = std::max(scheduler.comparisons(), plan_.least_comparisons().first);
+  std::vector<size_t> left(pending_.schedules.size());
   size_t total = 0;
   const auto recount = [&](size_t index, size_t comparisons) {
     total -= left[index];
-    total += left[index] = agenda_.schedules[index].runs_left(comparisons);
+    total += left[index] = pending_.schedules[index].runs_left(comparisons);
   };
-  for (const size_t index : programme.pending()) recount(index, least);
+  for (const size_t index : scheduler.pending()) recount(index, least);
   if (total == 0) {
     if (!options_.enough) tell_nothing_to_run();
     return;
   }
-  progress_.expect(total, any_auto, agenda_.seconds_each);
+  progress_.expect(total, any_auto, pending_.seconds_each);
 
   if (!cpu_sets_.empty()) warn_of_shared_files(plan_.campaign(), progress_);
-  programme.side_by_side(cpu_sets_);
-  programme.run([&](size_t index, const Pace& pace, size_t job) {
+  scheduler.side_by_side(cpu_sets_);
+  scheduler.run([&](size_t index, const Pace& pace, size_t job) {
     StoreRecorder recorder(store_, running_[job], progress_);
     recorder.on_progress = [&](size_t comparisons) {
       recount(index, comparisons);
-      progress_.expect(total, any_auto, agenda_.seconds_each);
+      progress_.expect(total, any_auto, pending_.seconds_each);
     };
     const GroupPlan group = group_plan(index);
     ProcessWorker worker(group, places_[job]);
     try {
-      agenda_.schedules[index].play(worker, recorder, pace);
+      pending_.schedules[index].play(worker, recorder, pace);
     } catch (const Interrupted&) {
       recorder.commit();
       throw;
     }
     recorder.commit();
     total -= std::exchange(left[index], 0);
-    progress_.expect(total, any_auto, agenda_.seconds_each);
+    progress_.expect(total, any_auto, pending_.seconds_each);
   });
-  warn_if_out_of_budget(programme);
+  warn_if_out_of_budget(scheduler);
 }
 
 void Session::tell_nothing_to_run() {
@@ -131,8 +131,8 @@ void Session::tell_nothing_to_run() {
                  (store_.failed_cells().empty() ? "" : "; --retry-failed repeats those that failed"));
 }
 
-void Session::warn_if_out_of_budget(const Programme& programme) {
-  if (const size_t undecided = programme.pending().size(); undecided > 0 && deadline_) {
+void Session::warn_if_out_of_budget(const CampaignScheduler& scheduler) {
+  if (const size_t undecided = scheduler.pending().size(); undecided > 0 && deadline_) {
     progress_.warn(
         fmt::format("the budget ran out with {} undecided; another 'run' adds rounds", counted(undecided, "group")));
   }

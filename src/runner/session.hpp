@@ -1,8 +1,8 @@
 #pragma once
 
-#include "executor/programme.hpp"
-#include "runner/agenda.hpp"
-#include "runner/cluster.hpp"
+#include "executor/campaign_scheduler.hpp"
+#include "runner/pending_work.hpp"
+#include "runner/slurm/cluster.hpp"
 #include "store/running.hpp"
 
 namespace furlong {
@@ -15,21 +15,21 @@ class Session {
   /// Returns false if it has left work with Slurm. Throws Interrupted after a signal. Whatever had finished is stored,
   /// however it ends.
   bool run();
-  [[nodiscard]] const std::vector<Schedule>& schedules() const { return agenda_.schedules; }
+  [[nodiscard]] const std::vector<GroupScheduler>& schedules() const { return pending_.schedules; }
 
  private:
   void open_workplaces();
-  [[nodiscard]] Programme programme() const;
+  [[nodiscard]] CampaignScheduler scheduler() const;
   [[nodiscard]] bool has_auto_rounds() const;
   [[nodiscard]] GroupPlan group_plan(size_t index) const;
   void play_here();
   void tell_nothing_to_run();
-  void warn_if_out_of_budget(const Programme& programme);
+  void warn_if_out_of_budget(const CampaignScheduler& scheduler);
 
   // In session_on_slurm.cpp.
   bool play_on_slurm();
   [[nodiscard]] std::vector<Cluster::Request> requests_for(const std::vector<size_t>& groups) const;
-  Task task_for(const std::vector<size_t>& groups, size_t comparisons, size_t unseen);
+  NodeTask task_for(const std::vector<size_t>& groups, size_t comparisons, size_t unseen);
 
   Plan& plan_;
   StoreWriter& store_;
@@ -40,7 +40,7 @@ class Session {
   std::deque<RunningFolder> running_;
   std::deque<Workplace> places_;
   Cluster cluster_;
-  Agenda agenda_;
+  PendingWork pending_;
 };
 
 }  // namespace furlong

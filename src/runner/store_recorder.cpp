@@ -1,7 +1,7 @@
 #include "runner/store_recorder.hpp"
 
 #include <fcntl.h>
-#include "core/json.hpp"
+#include "base/json.hpp"
 
 namespace furlong {
 namespace {
@@ -48,7 +48,7 @@ void StoreRecorder::commit() {
   running_.keep(false);
 }
 
-void StoreRecorder::round_done(const Schedule& schedule, size_t comparisons) {
+void StoreRecorder::round_done(const GroupScheduler& schedule, size_t comparisons) {
   rounds_are_short_ = Pace::Clock::now() - round_begun_ < short_round;
   on_progress(comparisons);
   progress_.round_done(schedule, comparisons);

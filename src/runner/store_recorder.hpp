@@ -1,7 +1,7 @@
 #pragma once
 
-#include "executor/task.hpp"
-#include "runner/progress.hpp"
+#include "executor/node_task.hpp"
+#include "executor/progress.hpp"
 #include "store/running.hpp"
 
 namespace furlong {
@@ -17,7 +17,7 @@ class StoreRecorder : public Recorder {
 
   void begin(const Round& round) override;
   void record(const Run& run, const Strings& replaced) override;
-  void round_done(const Schedule& schedule, size_t comparisons) override;
+  void round_done(const GroupScheduler& schedule, size_t comparisons) override;
   void commit();
 
   std::function<void(size_t comparisons)> on_progress;

@@ -3,8 +3,8 @@
 #include <span>
 #include <unordered_map>
 
-#include "core/metric.hpp"
-#include "core/run.hpp"
+#include "model/metric.hpp"
+#include "model/run.hpp"
 #include "stats/pair.hpp"
 
 namespace furlong {

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <vector>
 
-#include "core/sample.hpp"
+#include "base/averages.hpp"
 
 namespace furlong {
 namespace {

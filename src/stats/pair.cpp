@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/sample.hpp"
+#include "base/averages.hpp"
 
 namespace furlong {
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "core/files.hpp"
+#include "base/files.hpp"
 
 struct sqlite3;
 struct sqlite3_stmt;

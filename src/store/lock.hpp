@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/files.hpp"
+#include "base/files.hpp"
 
 namespace furlong {
 

@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "core/json.hpp"
+#include "base/json.hpp"
 
 namespace furlong {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <unordered_set>
 
-#include "core/hash.hpp"
-#include "core/json.hpp"
-#include "store/harmoniser.hpp"
+#include "base/hash.hpp"
+#include "base/json.hpp"
+#include "model/harmoniser.hpp"
 #include "store/schema.hpp"
 
 namespace furlong {
@@ -151,8 +151,8 @@ Results Store::load(Runs which) const {
   return results;
 }
 
-std::vector<Definition> Store::definitions() const {
-  std::vector<Definition> definitions;
+std::vector<BenchmarkInfo> Store::definitions() const {
+  std::vector<BenchmarkInfo> definitions;
   for (Query row = database_.query("SELECT name, definition FROM benchmarks ORDER BY position, name"); row.step();) {
     const std::string name = row.text();
     const Node stored = parse_json(row.text());
@@ -209,7 +209,7 @@ Strings Store::axes() const { return names_in(database_, "SELECT keys FROM cells
 Strings Store::output_keys() const {
   Strings names =
       names_in(database_, "SELECT json FROM key_sets WHERE id IN (SELECT keys FROM measurements) ORDER BY id");
-  for (const Definition& definition : definitions()) {
+  for (const BenchmarkInfo& definition : definitions()) {
     for (const std::string& name : definition.output_keys) add_once(names, name);
   }
   return names;

@@ -3,7 +3,7 @@
 #include <functional>
 #include <unordered_map>
 
-#include "core/results.hpp"
+#include "model/results.hpp"
 #include "store/database.hpp"
 
 namespace furlong {
@@ -30,7 +30,7 @@ class Store {
   [[nodiscard]] Results load(Runs which = Runs::current) const;
   /// One at a time, oldest first, for results of any size.
   void for_each_run(Runs which, const std::function<void(Run&)>& visit) const;
-  [[nodiscard]] std::vector<Definition> definitions() const;
+  [[nodiscard]] std::vector<BenchmarkInfo> definitions() const;
   /// Those in the plan, and the imported ones.
   [[nodiscard]] std::vector<StoredCell> cells() const;
   /// They come without their commands, which take long to look up and which only the page shows.

@@ -6,8 +6,8 @@
 
 #include <array>
 
-#include "core/hash.hpp"
-#include "core/json.hpp"
+#include "base/hash.hpp"
+#include "base/json.hpp"
 #include "store/schema.hpp"
 
 namespace furlong {
@@ -72,7 +72,7 @@ void StoreWriter::plan(const StoredCell& cell, const Keys& fingerprint_parts) {
                  cell.fingerprint, to_json(fingerprint_parts), cell.command);
 }
 
-void StoreWriter::save(const Definition& definition, size_t position) {
+void StoreWriter::save(const BenchmarkInfo& definition, size_t position) {
   JsonWriter json;
   json.begin_object().member("metrics", definition.metrics.stored()).member("compare", definition.compare);
   json.member("baseline", definition.baseline)

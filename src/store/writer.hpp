@@ -18,7 +18,7 @@ class StoreWriter : private FolderLock, public Store {
   /// Takes every cell out of the plan. `plan` then puts them back one by one, in order.
   void begin_plan();
   void plan(const StoredCell& cell, const Keys& fingerprint_parts);
-  void save(const Definition& definition, size_t position);
+  void save(const BenchmarkInfo& definition, size_t position);
   void save_file_names(const std::map<std::string, std::map<std::string, std::string>>& names);
   void save_setting(const std::string& name, const Node& value);
   /// Returns the digest that runs refer to it by.

@@ -3,17 +3,17 @@
 
 #include <sys/mman.h>
 
+#include "base/csv.hpp"
+#include "base/json.hpp"
+#include "base/numbers.hpp"
+#include "base/unicode.hpp"
+#include "base/yaml.hpp"
 #include "campaign/cell.hpp"
-#include "core/csv.hpp"
-#include "core/json.hpp"
-#include "core/numbers.hpp"
-#include "core/shell.hpp"
-#include "core/unicode.hpp"
-#include "core/yaml.hpp"
 #include "extract/builtin.hpp"
 #include "extract/extract.hpp"
-#include "extract/formula.hpp"
-#include "extract/name_pattern.hpp"
+#include "extract/log/name_pattern.hpp"
+#include "extract/values/formula.hpp"
+#include "shell/words.hpp"
 
 namespace furlong {
 namespace {
@@ -78,7 +78,7 @@ void fuzz_names(std::string_view input) {
 /// Through the general readers and the built-in ones that recognise it, which covers encodings, tables and JSON.
 void fuzz_log(std::string_view input) {
   static const Descriptor file(memfd_create("log", 0));
-  static std::map<std::string, Reading> readings;
+  static std::map<std::string, ReaderConfig> readings;
   const Path path = fmt::format("/proc/self/fd/{}", file.get());
   write_file(path, input);
   const Output output{{Log("log", path)}};

@@ -5,16 +5,16 @@
 
 #include <cmath>
 
-#include "core/csv.hpp"
-#include "core/json.hpp"
-#include "core/numbers.hpp"
-#include "core/shell.hpp"
-#include "core/template.hpp"
-#include "core/units.hpp"
-#include "executor/task.hpp"
-#include "extract/formula.hpp"
-#include "extract/name_pattern.hpp"
+#include "base/csv.hpp"
+#include "base/json.hpp"
+#include "base/numbers.hpp"
+#include "base/units.hpp"
+#include "executor/node_task.hpp"
+#include "extract/log/name_pattern.hpp"
+#include "extract/values/formula.hpp"
 #include "process/tool.hpp"
+#include "shell/template.hpp"
+#include "shell/words.hpp"
 #include "stats/pair.hpp"
 
 namespace furlong {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/error.hpp"
+#include "base/error.hpp"
 #include "process/machine.hpp"
 #include "store/schema.hpp"
 #include "store/writer.hpp"

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <utility>
+
+#include "base/text.hpp"
+
+namespace furlong {
+
+struct CsvRow {
+  int line = 0;
+  Strings cells;
+};
+
+/// A CSV file with the titles above its header, its empty rows and its empty margin taken off.
+struct CsvTable {
+  CsvRow header;             ///< Without cells if none was found.
+  std::vector<CsvRow> rows;  ///< Not padded: a row may have more or fewer cells than the header.
+  char separator = ',';
+  int open_quote = 0;  ///< The line of a quote that is never closed.
+  int torn_cells = 0;  ///< With half a pair of quotes, as a wrong separator leaves them.
+};
+
+using HeaderTest = std::function<bool(const Strings&)>;
+
+/// Finds the separator (comma, semicolon, tab or bar) and the header: the first row that passes the test, or without
+/// a test the first that is as wide as the rows below it.
+CsvTable parse_csv(std::string_view text, const HeaderTest& is_header = nullptr);
+
+/// Writes rows in which text stays text: a spreadsheet takes none of it for a formula.
+class CsvWriter {
+ public:
+  CsvWriter& text(std::string_view cell);
+  CsvWriter& texts(const Strings& cells);
+  CsvWriter& number(std::optional<double> cell);
+  CsvWriter& end_row();
+  /// Hands over what was written so far.
+  std::string take() { return std::exchange(text_, {}); }
+
+ private:
+  CsvWriter& raw(std::string_view cell);
+
+  std::string text_;
+  bool in_row_ = false;
+};
+
+}  // namespace furlong

@@ -1,0 +1,112 @@
+#include "base/keys.hpp"
+
+#include "base/error.hpp"
+
+namespace furlong {
+
+const std::string* Keys::find(std::string_view name) const {
+  const auto found = std::ranges::find(entries_, name, &Entry::first);
+  return found == entries_.end() ? nullptr : &found->second;
+}
+
+std::string Keys::get(std::string_view name, std::string_view otherwise) const {
+  const std::string* value = find(name);
+  return value != nullptr ? *value : std::string(otherwise);
+}
+
+void Keys::set(std::string_view name, std::string value) {
+  const auto found = std::ranges::find(entries_, name, &Entry::first);
+  if (found == entries_.end()) {
+    entries_.emplace_back(name, std::move(value));
+  } else {
+    found->second = std::move(value);
+  }
+}
+
+void Keys::erase(std::string_view name) {
+  const auto found = std::ranges::find(entries_, name, &Entry::first);
+  if (found != entries_.end()) entries_.erase(found);
+}
+
+Keys Keys::with(const Keys& others) const {
+  Keys result = *this;
+  for (const auto& [name, value] : others) result.set(name, value);
+  return result;
+}
+
+Keys Keys::only(const Strings& names) const {
+  Keys result;
+  for (const std::string& name : names) {
+    if (const std::string* value = find(name)) result.set(name, *value);
+  }
+  return result;
+}
+
+Keys Keys::without(const Strings& names) const {
+  Keys result;
+  for (const Entry& entry : entries_) {
+    if (!contains(names, entry.first)) result.entries_.push_back(entry);
+  }
+  return result;
+}
+
+Keys Keys::shared_with(const Keys& others) const {
+  Keys shared;
+  for (const auto& [name, value] : entries_) {
+    if (const std::string* other = others.find(name); other != nullptr && *other == value) shared.set(name, value);
+  }
+  return shared;
+}
+
+bool Keys::includes(const Keys& others) const {
+  return std::ranges::all_of(others, [this](const Entry& entry) {
+    const std::string* value = find(entry.first);
+    return value != nullptr && *value == entry.second;
+  });
+}
+
+std::string Keys::identity() const {
+  std::vector<const Entry*> sorted;
+  sorted.reserve(entries_.size());
+  for (const Entry& entry : entries_) sorted.push_back(&entry);
+  std::ranges::sort(sorted, [](const Entry* a, const Entry* b) { return a->first < b->first; });
+  std::string result;
+  const auto append = [&](const std::string& text, char end) {
+    for (const char c : text) {
+      if (c == '\\' || c == '=' || c == ';') result += '\\';
+      result += c;
+    }
+    result += end;
+  };
+  for (const Entry* entry : sorted) {
+    append(entry->first, '=');
+    append(entry->second, ';');
+  }
+  return result;
+}
+
+std::string Keys::text() const {
+  std::string result;
+  for (const auto& [name, value] : entries_) result.append(result.empty() ? "" : " ").append(name + '=').append(value);
+  return result;
+}
+
+Strings Keys::names() const {
+  Strings result;
+  for (const Entry& entry : entries_) result.push_back(entry.first);
+  return result;
+}
+
+Strings Keys::values() const {
+  Strings result;
+  for (const Entry& entry : entries_) result.push_back(entry.second);
+  return result;
+}
+
+Keys::Entry split_assignment(std::string_view text, std::string_view flag) {
+  const size_t equals = text.find('=');
+  if (equals == text.npos || equals == 0) fail("{} takes NAME=VALUE, not '{}'", flag, text);
+  return {std::string(text.substr(0, equals)), std::string(text.substr(equals + 1))};
+}
+
+}  // namespace furlong

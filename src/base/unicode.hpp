@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "base/text.hpp"
+
+namespace furlong {
+
+enum class Encoding : std::uint8_t { utf8, utf16_little, utf16_big, utf32_little, utf32_big };
+
+/// Tells the encoding from the first bytes of a file, and removes a byte-order mark from them.
+Encoding take_encoding(std::string_view& head);
+
+/// Converts whole code units to UTF-8 and removes them from `bytes`, which keeps a unit that was cut in two.
+std::string take_utf8(std::string_view& bytes, Encoding encoding);
+
+/// The text with every byte that is not UTF-8 read as Windows-1252, which is where such bytes usually come from.
+std::string valid_utf8(std::string_view text);
+
+/// A saved text file as UTF-8 with LF line ends, whatever its encoding and line ends were.
+std::string decode_text(std::string_view bytes);
+
+/// One line that is safe to show: control characters become visible escapes.
+std::string printable(std::string_view text);
+
+/// Terminal columns.
+size_t display_width(std::string_view text);
+
+/// Cuts the middle out of a text that is wider than `width`, since names tend to differ at either end.
+std::string shorten(std::string_view text, size_t width);
+
+/// Breaks at spaces where it can, and inside a word where it must.
+Strings wrap(std::string_view text, size_t width);
+
+}  // namespace furlong

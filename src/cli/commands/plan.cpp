@@ -1,0 +1,98 @@
+#include "base/json.hpp"
+#include "base/unicode.hpp"
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/shared.hpp"
+#include "planner/preview.hpp"
+
+namespace furlong {
+namespace {
+
+void print_command(const std::string& command) {
+  for (const std::string_view line : split(command, '\n')) print("    " + printable(line) + '\n');
+}
+
+void print_cell(const CellPreview& cell, const Terminal& terminal) {
+  const bool failed = cell.done && cell.status != status::ok;
+  const std::string state = failed                ? cell.status + "; --retry-failed repeats it"
+                            : cell.done           ? "done"
+                            : cell.reason.empty() ? "to run"
+                                                  : "to run again: " + cell.reason;
+  print(fmt::format("{}  {}\n", terminal.paint(printable(cell_label(cell.benchmark, cell.cell)), Tone::strong),
+                    terminal.paint('[' + printable(state) + ']', failed      ? Tone::warning
+                                                                 : cell.done ? Tone::good
+                                                                             : Tone::faint)));
+  print_command(cell.command);
+}
+
+int plan(const Arguments& arguments) {
+  const std::unique_ptr<Plan> plan = load_plan(arguments);
+  std::optional<Store> store;
+  if (Store::exists(plan->results())) store.emplace(plan->results());
+  const bool as_json = arguments.text("format") == "json";
+  const Terminal terminal = terminal_of(1);
+
+  Strings builds;
+  for (const Builds::Build& build : plan->builds().all()) {
+    if (build.wanted && build.command && (build.revision == nullptr || !build.slot.is_finished())) {
+      builds.push_back(build.command->text());
+    }
+  }
+  for (const std::string& build : as_json ? Strings{} : builds) {
+    print(terminal.paint("build", Tone::strong) + '\n');
+    print_command(build);
+  }
+  JsonWriter json;
+  json.begin_object().member("format", 1).name("cells").begin_list();
+  size_t cells = 0;
+  size_t done = 0;
+  const size_t stored = preview(*plan, store ? &*store : nullptr, [&](const CellPreview& cell) {
+    ++cells;
+    done += cell.done ? 1 : 0;
+    if (!as_json) return print_cell(cell, terminal);
+    json.new_line()
+        .begin_object()
+        .member("benchmark", cell.benchmark)
+        .member("cell", cell.cell)
+        .member("command", cell.command);
+    print(json.member("done", cell.done)
+              .member_or_null("status", cell.status)
+              .member_or_null("reason", cell.reason)
+              .end_object()
+              .take());
+  });
+
+  const auto [least, can_grow] = plan->least_comparisons();
+  const size_t comparisons = std::max(least, stored);
+  if (as_json) {
+    json.end_list().new_line().member("builds", builds).member("m", comparisons);
+    print(json.member("rounds_needed", comparisons > 0 ? std::optional(rounds_needed(comparisons)) : std::nullopt)
+              .end_object()
+              .take() +
+          '\n');
+  } else {
+    print(fmt::format("\n{}: {} done, {} to run\n", counted(cells, "cell"), done, cells - done));
+    if (comparisons > 0) {
+      print(fmt::format("m = {}{}: proving a change takes at least {} rounds\n", counted(comparisons, "comparison"),
+                        can_grow && stored == 0 ? " (more if the output has keys or further metrics)" : "",
+                        rounds_needed(comparisons)));
+    }
+  }
+  flush_results();
+  if (const std::string warning = rounds_warning(*plan); !warning.empty()) tell_warning(warning);
+  return exit_status::fine;
+}
+
+}  // namespace
+
+Subcommand plan_command() {
+  return {"plan",
+          "[FILE]",
+          "List the cells and their exact commands, and run nothing",
+          "It shows which cells are done, and why a done cell will run again. FILE defaults to furlong.yaml.",
+          campaign_options() + Options{{"format", "text|json", "The form of the list"}},
+          {"furlong plan", "furlong plan sweep.yaml --only 'model=gemma*' --format json"},
+          plan};
+}
+
+}  // namespace furlong

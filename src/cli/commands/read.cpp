@@ -1,0 +1,115 @@
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "ingest/import.hpp"
+#include "report/export.hpp"
+
+namespace furlong {
+namespace {
+
+ReaderConfig chosen_reading(const Arguments& arguments, const Log& log, std::string& name) {
+  if (arguments.has("regex")) {
+    Node keys = Node::of_kind(Node::Kind::list, Place::named("--keys"));
+    for (const std::string& key : split_list(arguments.text("keys"))) keys.items.push_back(Node::of_text(key));
+    Node reader;
+    reader.set("regex", arguments.node("regex"));
+    reader.set("keys", keys);
+    Node settings;
+    settings.set("read", reader);
+    name = "regex";
+    return parse_reading(settings, ".");
+  }
+  std::string why_not;
+  name = arguments.has("read") ? arguments.text("read") : detect_reader(log, why_not);
+  if (name.empty()) fail(Place::named(log.name()), "{}", why_not);
+  return load_reading(name);
+}
+
+Grid measurement_grid(const Run& run, const Metrics& metrics) {
+  Grid grid{{"Metric", "Keys", "Value", "Unit", "Stddev", "N", "Better"},
+            {false, false, true, false, true, true, false},
+            2,
+            {}};
+  const auto number = [](const auto& value) {
+    return value ? fmt::format("{:.10g}", static_cast<double>(*value)) : "";
+  };
+  for (const Measurement& m : run.measurements) {
+    const Metric metric = metrics.describe(m.metric, m.unit);
+    const std::string better = metric.better == Better::neither ? ""
+                               : metric.better == Better::lower ? "lower"
+                                                                : "higher";
+    grid.rows.push_back({{{m.metric}},
+                         {{m.keys.text()}},
+                         {{number(m.value)}},
+                         {{m.unit}},
+                         {{number(m.stddev)}},
+                         {{number(m.n)}},
+                         {{better + (metric.judged || better.empty() ? "" : " (not judged)")}}});
+  }
+  return grid;
+}
+
+int try_reader(const Arguments& arguments) {
+  const std::string& given = arguments.operands.front();
+  std::optional<TemporaryFolder> scratch;
+  Path path = given;
+  if (!file_stamp(path)) {  // a pipe can be read only once
+    path = scratch.emplace().path() / "input";
+    write_file(path, read_file(given == "-" ? "/dev/stdin" : given, Log::max_whole_size));
+  }
+  const Output output{{Log(given, path)}};
+  std::string reader;
+  const ReaderConfig reading = chosen_reading(arguments, output.streams.front(), reader);
+  Run run;
+  Strings steps;
+  read_output(run, reading, output, [&](const std::string& step) { add_once(steps, step); });
+
+  if (arguments.text("format") == "json") {
+    JsonWriter json;
+    json.begin_object()
+        .member("format", 1)
+        .member("reader", reader)
+        .member("status", run.status)
+        .member_or_null("evidence", run.evidence);
+    write_measurements(json, run);
+    print(json.end_object().take() + '\n');
+  } else {
+    Document document;
+    if (!steps.empty()) document.emplace_back(Heading{"What " + reader + " matched"});
+    for (const std::string& step : steps) {
+      const size_t cut = std::min(step.find('\n'), step.size());
+      document.emplace_back(Bullet{step.substr(0, cut), step.substr(std::min(cut + 1, step.size()))});
+    }
+    if (!run.measurements.empty()) document.emplace_back(measurement_grid(run, reading.metrics));
+    if (!run.promoted.empty()) {
+      document.emplace_back(Paragraph{"Became keys, since rows differ in them: " + join(run.promoted), Tone::faint});
+    }
+    document.emplace_back(Paragraph{"Status: " + run.status, run.failed() ? Tone::bad : Tone::good});
+    if (run.failed() && run.status != status::incomplete) document.emplace_back(Paragraph{run.evidence});
+    if (run.status == status::incomplete &&
+        !contains(steps, "problem: " + run.evidence.substr(0, run.evidence.find('\n'))) &&
+        !contains(steps, "problem: " + run.evidence)) {
+      document.emplace_back(Paragraph{run.evidence});
+    }
+    print(document);
+  }
+  return run.failed() ? exit_status::failed : exit_status::fine;
+}
+
+}  // namespace
+
+Subcommand read_command() {
+  return {"read",
+          "LOG",
+          "Try a reader on one log, and store nothing",
+          "It shows the lines that matched, the measurements and the status, or why nothing matched. LOG may be - for "
+          "stdin. The exit "
+          "status is 1 unless the log reads as ok.",
+          {{"read", "READER", "A built-in reader, or a YAML file or campaign with 'read' (default: detect the format)"},
+           {"regex", "PATTERN", "Try this pattern, whose named groups are metrics"},
+           {"keys", "NAMES", "The groups of --regex that are keys, with commas between"},
+           {"format", "text|json", "The form of the answer"}},
+          {"furlong read bench.log", "furlong read out.txt --regex 'took (?P<time>[\\d.]+ ?\\w+)'"},
+          try_reader};
+}
+
+}  // namespace furlong

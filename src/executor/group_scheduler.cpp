@@ -1,0 +1,253 @@
+#include "executor/group_scheduler.hpp"
+
+#include <random>
+
+#include "process/interrupt.hpp"
+
+namespace furlong {
+namespace {
+
+constexpr int failures_before_giving_up = 3;
+
+std::vector<size_t> positions_of(const std::vector<bool>& flags) {
+  std::vector<size_t> positions;
+  for (size_t i = 0; i < flags.size(); ++i) {
+    if (flags[i]) positions.push_back(i);
+  }
+  return positions;
+}
+
+}  // namespace
+
+GroupScheduler::GroupScheduler(const BenchmarkInfo& definition, const RoundPolicy& policy,
+                               std::map<std::string, int> retries_by_status, std::vector<Keys> cells,
+                               std::vector<bool> selected)
+    : definition_(&definition),
+      policy_(policy),
+      retries_by_status_(std::move(retries_by_status)),
+      cells_(std::move(cells)),
+      selected_(std::move(selected)),
+      tallies_(cells_.size()) {
+  if (policy_.is_auto() || (policy_.is_paired() && cells_.size() > 1)) {
+    contest_.emplace(definition.metrics, cells_, definition.baseline);
+  }
+}
+
+void GroupScheduler::count(size_t variant, const Run& run) {
+  Tally& tally = tallies_[variant];
+  if (run.status == status::lost && run.attempt == 1 && tally.lost_run.empty()) {
+    tally.lost_run = run.id;
+    return;
+  }
+  ++tally.results;
+  tally.has_succeeded |= run.usable();
+  tally.failures += run.usable() ? 0 : run.attempt;
+  const bool never_started =
+      run.round_id.empty() && (run.ending == status::setup_error || run.ending == status::build_error);
+  tally.blocked |= never_started || run.status == status::lost;
+}
+
+void GroupScheduler::resume(const std::vector<std::vector<Run>>& runs) {
+  std::map<std::string, std::vector<const Run*>> rounds;  // ids sort by time
+  for (size_t variant = 0; variant < runs.size(); ++variant) {
+    for (const Run& run : runs[variant]) {
+      if (run.replaced) {
+        tallies_[variant].to_repeat.emplace(policy_.is_paired() ? run.round : 1, run.id);
+        continue;
+      }
+      count(variant, run);
+      if (run.paired) rounds.try_emplace(run.round_id, runs.size()).first->second[variant] = &run;
+    }
+  }
+  for (const auto& [id, members] : rounds) {
+    rounds_[{members.begin(), members.end()}].insert((*std::ranges::find_if(members, std::identity()))->round);
+    if (contest_) contest_->add_round(members);
+  }
+}
+
+std::vector<bool> GroupScheduler::active() const {
+  std::vector<bool> flags;
+  for (size_t i = 0; i < cells_.size(); ++i) {
+    const Tally& tally = tallies_[i];
+    const bool given_up = tally.blocked || (!tally.has_succeeded && tally.failures >= failures_before_giving_up);
+    flags.push_back(selected_[i] && (policy_.is_paired() ? !given_up : tally.results == 0 || !tally.to_repeat.empty()));
+  }
+  return flags;
+}
+
+std::vector<const std::multiset<int>*> GroupScheduler::whole_rounds() const {
+  const std::vector<size_t> wanted = positions_of(active());
+  std::vector<const std::multiset<int>*> whole;
+  for (const auto& [members, numbers] : rounds_) {
+    if (std::ranges::all_of(wanted, [&all = members](size_t variant) { return all[variant]; }))
+      whole.push_back(&numbers);
+  }
+  return whole;
+}
+
+int GroupScheduler::rounds_done() const {
+  if (cells_.size() == 1) return tallies_[0].results;  // with nothing to pair, every run counts
+  size_t done = 0;
+  for (const std::multiset<int>* numbers : whole_rounds()) done += numbers->size();
+  return static_cast<int>(done);
+}
+
+bool GroupScheduler::wants_more(size_t comparisons) const {
+  const std::vector<bool> present = active();
+  if (!contains(present, true)) return false;
+  const auto owes_a_run = [&](size_t variant) { return !tallies_[variant].to_repeat.empty(); };
+  if (!policy_.is_paired() || std::ranges::any_of(positions_of(present), owes_a_run)) return true;
+  const int done = rounds_done();
+  if (!policy_.is_auto()) return done < policy_.rounds;
+  if (done >= policy_.max_rounds) return false;
+  if (done < policy_.min_rounds) return true;
+  if (out_of_time_) return false;
+  const bool untested =
+      std::ranges::any_of(positions_of(present), [&](size_t variant) { return !tallies_[variant].has_succeeded; });
+  if (untested || !contest_) return untested;
+  return enough_ ? !contains(present, false) && !enough_(*contest_)
+                 : !contest_->settled(present, comparisons, policy_.quick);
+}
+
+bool GroupScheduler::is_done(size_t variant, size_t comparisons) const {
+  return tallies_[variant].results > 0 && !(active()[variant] && wants_more(comparisons));
+}
+
+size_t GroupScheduler::runs_left(size_t comparisons) const {
+  if (!wants_more(comparisons)) return 0;
+  const int goal = policy_.is_auto()
+                       ? std::min(policy_.max_rounds, std::max(policy_.min_rounds, rounds_needed(comparisons)))
+                       : policy_.rounds;
+  const int rounds = policy_.is_paired() ? std::max(1, goal - rounds_done()) : 1;
+  return positions_of(active()).size() * static_cast<size_t>(rounds);
+}
+
+bool GroupScheduler::should_retry(const Run& run) const {
+  // Trying a slow run again until it is fast would bias the comparison.
+  if (!run.failed() || (run.status == status::timeout && policy_.is_paired() && cells_.size() > 1)) return false;
+  const auto special = retries_by_status_.find(run.status);
+  return run.attempt <= (special != retries_by_status_.end() ? special->second : policy_.retries);
+}
+
+Strings GroupScheduler::take_replaced(size_t variant, int round, bool is_last_attempt) {
+  Tally& tally = tallies_[variant];
+  Strings replaced;
+  if (!tally.lost_run.empty()) replaced.push_back(std::exchange(tally.lost_run, {}));
+  if (const auto owed = tally.to_repeat.find(round); is_last_attempt && owed != tally.to_repeat.end()) {
+    replaced.push_back(owed->second);
+    tally.to_repeat.erase(owed);
+  }
+  return replaced;
+}
+
+int GroupScheduler::next_round_number() const {
+  std::optional<int> owed;
+  for (const size_t variant : positions_of(active())) {
+    const auto& failures = tallies_[variant].to_repeat;
+    if (!failures.empty()) owed = std::min(failures.begin()->first, owed.value_or(failures.begin()->first));
+  }
+  const int done = rounds_done();
+  const auto whole = whole_rounds();
+  const bool has_gap = std::ranges::any_of(whole, [&](const auto* numbers) { return *numbers->rbegin() > done; });
+  int next = has_gap ? 1 : done + 1;
+  while (has_gap && std::ranges::any_of(whole, [&](const auto* numbers) { return numbers->contains(next); })) ++next;
+  // Rounds that are still to come will reach it by themselves.
+  return owed && (*owed < next || done >= policy_.rounds) ? *owed : next;
+}
+
+Run GroupScheduler::make_run(Worker& worker, Recorder& recorder, size_t variant, int round, int attempt,
+                             const std::string& round_id) {
+  Run run = worker.run(variant, round, tallies_[variant].lost_run.empty() ? attempt : std::max(attempt, 2));
+  run.round_id = round_id;
+  if (run.status != status::interrupted) return run;
+  if (round > 0) recorder.record(run, {});
+  worker.after_run();
+  throw Interrupted();
+}
+
+void GroupScheduler::play_single(Worker& worker, Recorder& recorder, size_t variant) {
+  for (int attempt = 1; active()[variant];) {
+    const Run run = make_run(worker, recorder, variant, 1, attempt, "");
+    Strings replaced = take_replaced(variant, 1, !should_retry(run));
+    if (should_retry(run)) {
+      replaced.push_back(run.id);
+      attempt = run.attempt + 1;
+    } else {
+      count(variant, run);
+    }
+    recorder.record(run, replaced);
+    worker.after_run();
+  }
+}
+
+void GroupScheduler::play_round(Worker& worker, Recorder& recorder, const Pace& pace) {
+  const std::vector<bool> members = active();
+  const int number = next_round_number();
+  std::vector<int> attempts(cells_.size(), 1);
+  std::map<size_t, Run> runs;
+  for (bool again = true; again;) {
+    again = false;
+    runs.clear();
+    Round round{new_id(), pace.seed(), {}};
+    std::vector<size_t> order = positions_of(members);
+    std::ranges::shuffle(order, std::mt19937_64(round.seed));
+    for (const size_t variant : order) round.members.push_back(cells_[variant]);
+    recorder.begin(round);
+    for (auto variant = order.begin(); variant != order.end() && !again; ++variant) {
+      const Run& run = runs[*variant] = make_run(worker, recorder, *variant, number, attempts[*variant], round.id);
+      again = should_retry(run);
+      Strings replaced = take_replaced(*variant, number, !again);
+      if (again) {  // a retry repeats the whole round
+        attempts[*variant] = run.attempt + 1;
+        for (const auto& [other, made] : runs) replaced.push_back(made.id);
+      }
+      recorder.record(run, replaced);
+      worker.after_run();
+    }
+  }
+  std::vector<const Run*> by_variant(cells_.size());
+  for (const auto& [variant, run] : runs) {
+    count(variant, run);
+    by_variant[variant] = &run;
+  }
+  rounds_[members].insert(number);
+  if (contest_) contest_->add_round(by_variant);
+}
+
+void GroupScheduler::play_opened(Worker& worker, Recorder& recorder, const Pace& pace) {
+  const auto wanted = [&] { return wants_more(pace.comparisons(comparisons())); };
+  for (int i = 0; i < policy_.warmup && !worker.warms_up_itself() && wanted(); ++i) {
+    for (const size_t variant : positions_of(active())) {
+      make_run(worker, recorder, variant, 0, 1, "");
+      worker.after_run();
+    }
+  }
+  if (!policy_.is_paired()) {
+    for (const size_t variant : positions_of(active())) play_single(worker, recorder, variant);
+    return;
+  }
+  const auto start = Pace::Clock::now();
+  for (int played = 1; wanted(); ++played) {
+    play_round(worker, recorder, pace);
+    const auto now = Pace::Clock::now();
+    out_of_time_ = policy_.time_limit && std::chrono::duration<double>(now - start).count() >= *policy_.time_limit;
+    recorder.round_done(*this, pace.comparisons(comparisons()));
+    if (policy_.is_auto() && pace.deadline && now + (now - start) / played > *pace.deadline) break;
+  }
+}
+
+void GroupScheduler::play(Worker& worker, Recorder& recorder, const Pace& pace) {
+  try {
+    for (const auto& [variant, run] : worker.open(positions_of(active()))) {
+      count(variant, run);
+      recorder.record(run, {});
+    }
+    play_opened(worker, recorder, pace);
+  } catch (const std::exception&) {
+    worker.close();
+    throw;
+  }
+  worker.close();
+}
+
+}  // namespace furlong

@@ -1,0 +1,128 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <map>
+#include <set>
+
+#include "model/results.hpp"
+#include "model/round_policy.hpp"
+#include "stats/contest.hpp"
+
+namespace furlong {
+
+/// Makes the runs of one group: with processes, or in a simulation.
+class Worker {
+ public:
+  Worker() = default;
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+  virtual ~Worker() = default;
+
+  /// Gets ready. Returns a failed run for each of these variants that cannot run at all.
+  virtual std::map<size_t, Run> open(const std::vector<size_t>& variants) = 0;
+  /// Round 0 is a warm-up.
+  virtual Run run(size_t variant, int round, int attempt) = 0;
+  /// Called once a run is stored. It may throw to stop the campaign.
+  virtual void after_run() {}
+  /// Whether every run has a warm-up of its own.
+  [[nodiscard]] virtual bool warms_up_itself() const { return false; }
+  virtual void close() {}
+};
+
+class GroupScheduler;
+
+/// Takes what a schedule produces.
+class Recorder {
+ public:
+  Recorder() = default;
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
+  virtual ~Recorder() = default;
+
+  virtual void begin(const Round& round) = 0;
+  /// `replaced` are the runs that are to be made again; this one may be among them.
+  virtual void record(const Run& run, const Strings& replaced) = 0;
+  virtual void round_done(const GroupScheduler& /*schedule*/, size_t /*comparisons*/) {}
+};
+
+/// What the rest of the campaign means for one group.
+struct Pace {
+  using Clock = std::chrono::steady_clock;
+  /// The number of comparisons that the whole results will have, given this group's own.
+  std::function<size_t(size_t)> comparisons = [](size_t own) { return own; };
+  std::optional<Clock::time_point> deadline{};
+  std::function<uint64_t()> seed = random_seed;
+};
+
+/// Which runs one group still needs, given those that it has: rounds, shuffling, retries, giving up and stopping.
+class GroupScheduler {
+ public:
+  /// `cells` are all its variants. Retries for a status replace those of the policy.
+  GroupScheduler(const BenchmarkInfo& definition, const RoundPolicy& policy,
+                 std::map<std::string, int> retries_by_status, std::vector<Keys> cells, std::vector<bool> selected);
+
+  using Enough = std::function<bool(const Contest&)>;
+  /// Under `rounds: auto`, a rule to stop by in place of the verdicts.
+  void stop_when(Enough enough) { enough_ = std::move(enough); }
+  [[nodiscard]] bool stops_at_verdicts() const { return !enough_; }
+  /// Takes in the current stored runs of each variant. Those marked `replaced` are to be made again, and each stays in
+  /// the results until it has been.
+  void resume(const std::vector<std::vector<Run>>& runs);
+
+  [[nodiscard]] bool wants_more(size_t comparisons) const;
+  [[nodiscard]] bool is_done(size_t variant, size_t comparisons) const;
+  /// Under `rounds: auto`, the least that it can be.
+  [[nodiscard]] size_t runs_left(size_t comparisons) const;
+  /// The whole rounds of the variants that are to run.
+  [[nodiscard]] int rounds_done() const;
+  /// Those in this group so far.
+  [[nodiscard]] size_t comparisons() const { return contest_ ? contest_->size() : 0; }
+  /// Whether it will have comparisons, and how many is not known yet.
+  [[nodiscard]] bool is_unseen() const { return contest_ && comparisons() == 0; }
+  [[nodiscard]] const std::optional<Contest>& contest() const { return contest_; }
+  [[nodiscard]] const RoundPolicy& policy() const { return policy_; }
+  [[nodiscard]] const std::string& benchmark() const { return definition_->name; }
+  [[nodiscard]] const std::vector<bool>& selected() const { return selected_; }
+  [[nodiscard]] const std::vector<Keys>& cells() const { return cells_; }
+
+  /// Runs what is missing. Throws Interrupted once the interrupted run is recorded.
+  void play(Worker& worker, Recorder& recorder, const Pace& pace);
+
+ private:
+  struct Tally {
+    int results = 0;
+    int failures = 0;  ///< With the attempts that were retried.
+    bool has_succeeded = false;
+    bool blocked = false;                       ///< It cannot run at all, until `--retry-failed`.
+    std::string lost_run;                       ///< It is tried once more.
+    std::multimap<int, std::string> to_repeat;  ///< Failed runs, by the number of their round.
+  };
+
+  void count(size_t variant, const Run& run);
+  [[nodiscard]] std::vector<bool> active() const;
+  /// The stored runs that the variant's next one takes the place of.
+  Strings take_replaced(size_t variant, int round, bool is_last_attempt);
+  /// Those of `rounds_` that had every variant which is to run.
+  [[nodiscard]] std::vector<const std::multiset<int>*> whole_rounds() const;
+  /// A failed or broken round is repeated under its own number, since `{round}` may choose a seed or an input.
+  [[nodiscard]] int next_round_number() const;
+  [[nodiscard]] bool should_retry(const Run& run) const;
+  Run make_run(Worker& worker, Recorder& recorder, size_t variant, int round, int attempt, const std::string& round_id);
+  void play_single(Worker& worker, Recorder& recorder, size_t variant);
+  void play_round(Worker& worker, Recorder& recorder, const Pace& pace);
+  void play_opened(Worker& worker, Recorder& recorder, const Pace& pace);
+
+  const BenchmarkInfo* definition_;
+  RoundPolicy policy_;
+  std::map<std::string, int> retries_by_status_;
+  std::vector<Keys> cells_;
+  std::vector<bool> selected_;
+  std::vector<Tally> tallies_;
+  std::map<std::vector<bool>, std::multiset<int>> rounds_;  ///< The numbers of the whole rounds with these members.
+  std::optional<Contest> contest_;
+  Enough enough_;
+  bool out_of_time_ = false;  ///< By the policy's own limit.
+};
+
+}  // namespace furlong

@@ -1,0 +1,152 @@
+#include <span>
+
+#include "base/json.hpp"
+#include "extract/formats/row.hpp"
+
+namespace furlong {
+namespace {
+
+bool holds_objects(const Node& node) { return node.is_list() && std::ranges::any_of(node.items, &Node::is_map); }
+
+/// Members of nested objects get dotted names. Lists of objects are left to be rows of their own.
+void flatten(const Node& object, const std::string& prefix, std::vector<Field>& fields) {
+  const auto add = [&](const std::string& name, const Node& scalar, Field::Role role) {
+    fields.push_back({.name = name, .text = scalar.scalar, .role = role, .json_number = !scalar.quoted});
+  };
+  for (const Node& member : object.items) {
+    const std::string name = prefix + member.name;
+    if (member.is_map()) {
+      flatten(member, name + '.', fields);
+    } else if (member.is_scalar()) {
+      add(name, member, Field::Role::open);
+    } else {
+      for (const Node& element : member.items) {
+        for (const Node* inner : element.is_list() ? element.elements() : std::vector{&element}) {
+          if (inner->is_scalar()) add(name, *inner, Field::Role::repeated);
+        }
+      }
+    }
+  }
+}
+
+/// Collects the objects of one JSON value that are rows.
+class JsonWalk {
+ public:
+  JsonWalk(const Reader& reader, std::vector<Row>& rows, Spot spot) : reader_(reader), rows_(rows), spot_(spot) {}
+
+  void start(const Node& root) {
+    std::vector<std::string_view> path = split(reader_.rows ? std::string_view(*reader_.rows) : "", '.');
+    std::erase(path, "");
+    follow(root, path, {});
+  }
+
+ private:
+  /// An object's own fields, then what it inherits under other names.
+  static std::vector<Field> fields_of(const Node& object, const std::vector<Field>& inherited) {
+    std::vector<Field> fields;
+    flatten(object, "", fields);
+    const auto own = std::ssize(fields);
+    for (const Field& field : inherited) {
+      const auto end = fields.begin() + own;
+      if (std::ranges::find(fields.begin(), end, field.name, &Field::name) == end) fields.push_back(field);
+    }
+    return fields;
+  }
+
+  /// What the objects below one inherit: its plain members, and those of its small nested objects.
+  static std::vector<Field> as_context(std::vector<Field> fields, std::string_view taken_branch) {
+    std::erase_if(fields, [&](const Field& field) {
+      return field.role == Field::Role::repeated || (!taken_branch.empty() && field.name.starts_with(taken_branch));
+    });
+    for (Field& field : fields) field.role = field.role == Field::Role::key ? field.role : Field::Role::context;
+    return fields;
+  }
+
+  void follow(const Node& node, std::span<const std::string_view> path, const std::vector<Field>& inherited) {
+    if (node.is_list()) {
+      for (const Node& element : node.items) follow(element, path, inherited);
+    } else if (node.is_map() && path.empty()) {
+      add_row(node, inherited);
+    } else if (node.is_map()) {
+      const std::string_view step = path.front();
+      const bool captures = step.starts_with('{') && step.ends_with('}');
+      for (const Node& member : node.items) {
+        if (member.is_scalar() || (!captures && !name_matches(step, member.name))) continue;
+        std::vector<Field> context = as_context(fields_of(node, inherited), member.name + '.');
+        if (captures) context.push_back({std::string(step.substr(1, step.size() - 2)), member.name, Field::Role::key});
+        follow(member, path.subspan(1), context);
+      }
+    }
+  }
+
+  void add_row(const Node& object, const std::vector<Field>& inherited) {
+    std::vector<Field> fields = fields_of(object, inherited);
+    if (reader_.rows) {
+      rows_.push_back({std::move(fields), spot_});
+      return;
+    }
+    // Without a path, every object in a list is a row too, if it has the keys.
+    const bool has_keys = std::ranges::all_of(reader_.keys, [&](const std::string& key) {
+      return has_text(reader_.from, '{' + key) || std::ranges::any_of(fields, [&](const Field& field) {
+               return name_matches(key, field.name) || name_matches(key, renamed(reader_.rename, field.name));
+             });
+    });
+    if (has_keys) rows_.push_back({fields, spot_});
+    descend(object, as_context(std::move(fields), ""));
+  }
+
+  void descend(const Node& object, const std::vector<Field>& context) {
+    for (const Node& member : object.items) {
+      if (holds_objects(member)) follow(member, {}, context);
+      if (member.is_map()) descend(member, context);
+    }
+  }
+
+  const Reader& reader_;
+  std::vector<Row>& rows_;
+  Spot spot_;
+};
+
+}  // namespace
+
+void json_rows(const Reader& reader, const std::string& text, const RowSink& sink) {
+  // Python and C print these, although JSON has no such words.
+  static const Pattern not_finite(R"(([:,\[]\s*)-?(?:NaN|nan|Infinity|inf)(\s*[,}\]]))");
+  static const Pattern opening(R"(\{\s*"|\[\s*\{)");
+  static const Pattern closing_line(R"(^\]\s*$)");
+  const std::string json = not_finite.replace_all(not_finite.replace_all(text, "\\1null\\2"), "\\1null\\2");
+
+  std::vector<Row> rows;
+  std::optional<Spot> broken;
+  Strings members;
+  for (auto start = opening.find(json); start;) {
+    const JsonPrefix value = parse_json_prefix(std::string_view(json).substr(start->begin));
+    const size_t rows_before = rows.size();
+    size_t end = start->begin + value.length;
+    const bool starts_line = start->begin == 0 || json[start->begin - 1] == '\n';
+    if (value.whole || value.value.is_list() || reader.rows.value_or(".") != ".") {
+      JsonWalk(reader, rows, {json, start->begin}).start(value.value);
+    }
+    if (!value.whole) {
+      // A message between two elements breaks a list that still ends well; the elements after it are found singly.
+      const bool ends_later =
+          value.value.is_list() && closing_line.find(json, end).has_value() && !is_one_of(json[end - 1], "\"\n");
+      if (!ends_later && !broken && (starts_line || rows.size() > rows_before)) {
+        broken = Spot{json, std::min(end, trim(json).size()) - 1};
+      }
+      end = std::max(start->begin + 1, json.rfind('\n', end - 1) + 1);
+    }
+    for (const Node& member :
+         value.value.is_list() && !value.value.items.empty() ? value.value.items[0].items : value.value.items) {
+      if (members.size() < 40) add_once(members, member.name);
+    }
+    start = opening.find(json, end);
+  }
+  if (broken) sink.problem(*broken, "the JSON is cut off or damaged here");
+  if (rows.empty() && !members.empty() && sink.hint) {
+    sink.hint("the JSON has no such rows; its members are: " + join_some(members));
+  }
+  sink.table(rows);
+}
+
+}  // namespace furlong

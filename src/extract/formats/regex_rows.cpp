@@ -1,0 +1,67 @@
+#include "extract/formats/row.hpp"
+
+namespace furlong {
+namespace {
+
+void add_groups(Row& row, const Pattern::Match& match) {
+  for (const auto& [name, text] : match.groups) row.fields.push_back({std::string(name), std::string(trim(text))});
+}
+
+void explain_no_match(const Pattern& pattern, const Log& log, const RowSink& sink) {
+  log.for_each_block([&](const Log::Block& block) {
+    const std::string_view text = block.text.substr(0, size_t{1} << 18U);
+    const std::optional<Pattern> start = pattern.longest_start_in(text);
+    const std::optional<Pattern::Match> match = start ? start->find(text) : std::nullopt;
+    if (match && match->end - match->begin >= 3) {
+      const Spot spot{text, match->begin};
+      sink.hint(fmt::format("the pattern matches only as far as '{}', on line {}: {}", start->source(),
+                            spot.line_number(), spot.line()));
+    }
+    return false;
+  });
+}
+
+}  // namespace
+
+void regex_rows(const Reader& reader, const Log& log, const RowSink& sink) {
+  if (!reader.regex) return;
+  const Pattern& inner = *reader.regex;
+  const Pattern& outer = reader.within ? *reader.within : inner;
+  Sections sections(reader);
+  std::vector<Row> rows;
+  bool found = false;
+  const auto deliver = [&] {
+    found |= !rows.empty();
+    if (!rows.empty()) sink.table(rows);
+    rows.clear();
+  };
+
+  size_t resume = 0;  // where the last match of the block before ended
+  log.for_each_block([&](const Log::Block& block) {
+    sections.enter(block.text);
+    for (auto match = outer.find(block.text, resume); match && match->begin < block.own_size;
+         match = outer.next(block.text, *match)) {
+      resume = match->end;
+      Row row{{}, {block.text, match->begin, block.first_line}};
+      add_groups(row, *match);
+      sections.add_fields(row);
+      if (reader.within) {
+        const std::string_view part = block.text.substr(match->begin, match->end - match->begin);
+        for (auto each = inner.find(part); each; each = inner.next(part, *each)) {
+          add_groups(rows.emplace_back(row), *each);
+          rows.back().spot.offset += each->begin;
+        }
+      } else {
+        rows.push_back(std::move(row));
+      }
+      if (rows.size() >= 1024) deliver();
+    }
+    deliver();
+    sections.advance(block.own_size - 1);
+    resume -= std::min(resume, block.own_size);
+    return true;
+  });
+  if (!found && sink.hint) explain_no_match(outer, log, sink);
+}
+
+}  // namespace furlong

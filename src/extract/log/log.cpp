@@ -1,0 +1,176 @@
+#include "extract/log/log.hpp"
+
+#include <fcntl.h>
+
+#include <cstring>
+
+#include "base/unicode.hpp"
+#include "extract/log/labels.hpp"
+
+namespace furlong {
+namespace {
+
+constexpr size_t block_size = size_t{4} << 20U;
+/// How far a match may reach past the end of its block.
+constexpr size_t block_overlap = size_t{1} << 19U;
+
+bool is_ascii(std::string_view text) {
+  uint64_t seen = 0;
+  size_t at = 0;
+  for (uint64_t word = 0; at + sizeof word <= text.size(); at += sizeof word) {
+    std::memcpy(&word, text.data() + at, sizeof word);
+    seen |= word;
+  }
+  for (; at < text.size(); ++at) seen |= static_cast<unsigned char>(text[at]);
+  return (seen & 0x8080808080808080U) == 0;
+}
+
+/// The length of the terminal escape sequence at the start of the text.
+size_t escape_length(std::string_view text) {
+  const auto through = [&](size_t from, char low) {
+    while (from < text.size() && text[from] >= ' ' && text[from] < low) ++from;
+    return from < text.size() && text[from] >= low ? from + 1 : from;
+  };
+  if (text.starts_with("\x1b[")) return through(2, '@');
+  if (!text.starts_with("\x1b]")) return through(1, '0');
+  const size_t end = std::min(text.find_first_of("\a\x1b\n", 2), text.size());
+  return end < text.size() && text[end] == '\a' ? end + 1 : end;
+}
+
+void append_clean(std::string& clean, std::string_view text) {
+  std::string valid;
+  if (!is_ascii(text)) text = valid = valid_utf8(text);
+  constexpr std::string_view special{"\r\x1b\0", 3};
+  if (std::ranges::none_of(special, [&](char c) { return text.find(c) != text.npos; })) {
+    clean += text;
+    return;
+  }
+  for (size_t at = 0; at < text.size();) {
+    if (text[at] == '\x1b') {
+      at += escape_length(text.substr(at));
+      continue;
+    }
+    const char c = text[at++];
+    if (c == '\0' || (c == '\r' && at < text.size() && is_one_of(text[at], "\r\n"))) continue;
+    clean += c == '\r' ? '\n' : c;
+  }
+}
+
+size_t count_lines(std::string_view text) {
+  size_t lines = 0;
+  for (size_t at = text.find('\n'); at != text.npos; at = text.find('\n', at + 1)) ++lines;
+  return lines;
+}
+
+/// The size of the whole lines at the start of the text, or all of it if it is one long line.
+size_t whole_lines(std::string_view text) {
+  const size_t last = text.rfind('\n');
+  return last == text.npos ? text.size() : last + 1;
+}
+
+}  // namespace
+
+size_t Spot::line_number() const { return first_line + count_lines(text.substr(0, offset)); }
+
+std::string Spot::line() const {
+  constexpr size_t reach = 300;
+  const size_t start = offset == 0 ? 0 : text.rfind('\n', offset - 1) + 1;
+  const size_t end = std::min(text.find('\n', offset), text.size());
+  size_t from = offset - start > reach ? offset - reach / 3 : start;
+  size_t to = std::min(end, offset + reach);
+  const auto inside_character = [&](size_t at) {
+    return at < text.size() && (static_cast<unsigned char>(text[at]) & 0xC0U) == 0x80;
+  };
+  while (inside_character(from)) ++from;
+  while (inside_character(to)) ++to;
+  return fmt::format("{}{}{}", from > start ? "…" : "", trim(text.substr(from, to - from)), to < end ? "…" : "");
+}
+
+Log::Log(std::string name, Path path)
+    : name_(std::move(name)),
+      path_(std::move(path)),
+      size_(static_cast<size_t>(file_stamp(path_).value_or(FileStamp{}).size)) {}
+
+void Log::for_each_block(const std::function<bool(const Block&)>& visit) const {
+  if (size_ > block_size && !whole_) {
+    stream(visit);
+  } else if (const std::string* text = whole(); !text->empty()) {
+    visit({*text, text->size()});
+  }
+}
+
+void Log::stream(const std::function<bool(const Block&)>& visit) const {
+  const Descriptor file = Descriptor::open(path_, O_RDONLY);
+  std::optional<Encoding> encoding;
+  std::string raw;
+  std::string decoded;
+  std::string clean;
+  size_t first_line = 1;
+  for (bool last = false; !last;) {
+    const size_t wanted = std::min(block_size, size_ + 1);
+    last = file.read_onto(raw, wanted, path_.native()) < wanted;
+    std::string_view bytes = raw;
+    if (!encoding) encoding = take_encoding(bytes);
+    if (*encoding != Encoding::utf8) decoded += take_utf8(bytes, *encoding);
+
+    // Cleaning goes by whole lines, so that no character or escape sequence is cut in two.
+    std::string_view pending = *encoding == Encoding::utf8 ? bytes : decoded;
+    pending = pending.substr(0, last ? pending.size() : whole_lines(pending));
+    const size_t older = clean.size();
+    append_clean(clean, pending);
+    if (drops_labels_) clean.replace(older, clean.npos, without_labels(clean.substr(older)));
+    if (*encoding == Encoding::utf8) bytes.remove_prefix(pending.size());
+    decoded.erase(0, pending.size());
+    raw.erase(0, raw.size() - bytes.size());
+
+    if (!last && clean.size() <= block_overlap) continue;
+    const size_t own =
+        last ? clean.size() : whole_lines(std::string_view(clean).substr(0, clean.size() - block_overlap));
+    if (!visit({clean, own, first_line}) || last) return;
+    first_line += count_lines(std::string_view(clean).substr(0, own));
+    clean.erase(0, own);
+  }
+}
+
+const std::string* Log::whole() const {
+  if (size_ > max_whole_size) return nullptr;
+  if (!whole_) {
+    std::string text;
+    if (size_ > 0) {
+      stream([&](const Block& block) {
+        text += block.text.substr(0, block.own_size);
+        return true;
+      });
+    }
+    whole_ = std::move(text);
+  }
+  return &*whole_;
+}
+
+const Log& Log::unlabelled() const {
+  if (!unlabelled_) {
+    std::shared_ptr<Log> copy;
+    for_each_block([&](const Block& block) {
+      if (has_labels(block.text)) copy = std::make_shared<Log>(name_, path_);
+      return false;
+    });
+    if (copy) copy->drops_labels_ = true;
+    unlabelled_ = std::move(copy);
+  }
+  return *unlabelled_ ? **unlabelled_ : *this;
+}
+
+std::string Log::last_lines(size_t most_lines) const {
+  std::string tail;
+  if (size_ > block_size) append_clean(tail, read_tail(path_, 8192));
+  const std::string_view text = trim(size_ > block_size ? tail : *whole());
+  Strings lines;
+  for (size_t end = text.size(); end > 0 && lines.size() < most_lines;) {
+    const size_t start = text.rfind('\n', end - 1) + 1;
+    if (std::string line = Spot{text, start}.line(); !line.empty()) lines.insert(lines.begin(), std::move(line));
+    end = start == 0 ? 0 : start - 1;
+  }
+  return join(lines, "\n");
+}
+
+}  // namespace furlong

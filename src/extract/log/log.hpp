@@ -1,0 +1,62 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "base/files.hpp"
+
+namespace furlong {
+
+/// A place in a log. The line is only counted when a message needs it.
+struct Spot {
+  std::string_view text;
+  size_t offset = 0;
+  size_t first_line = 1;
+
+  [[nodiscard]] size_t line_number() const;
+  /// Cut down to what lies around the place, if it is long.
+  [[nodiscard]] std::string line() const;
+};
+
+/// A file that is read as clean text: UTF-8 with LF line ends, without colour codes and NULs. The file is untouched.
+class Log {
+ public:
+  /// A part of the text. Matches that start before `own_size` belong to it; what follows lets them finish.
+  struct Block {
+    std::string_view text;
+    size_t own_size = 0;
+    size_t first_line = 1;
+  };
+
+  /// A file that does not exist is empty.
+  Log(std::string name, Path path);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const Path& path() const { return path_; }
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+
+  /// Reads a log of any size in little memory. Stops when `visit` returns false.
+  void for_each_block(const std::function<bool(const Block&)>& visit) const;
+  /// All of it, or nothing if it is larger than `max_whole_size`.
+  [[nodiscard]] const std::string* whole() const;
+  /// The log without the labels that a launcher has put before its lines; itself if it has none.
+  [[nodiscard]] const Log& unlabelled() const;
+
+  /// The last few lines that are not blank.
+  [[nodiscard]] std::string last_lines(size_t most_lines = 5) const;
+
+  static constexpr size_t max_whole_size = size_t{256} << 20U;
+
+ private:
+  void stream(const std::function<bool(const Block&)>& visit) const;
+
+  std::string name_;
+  Path path_;
+  size_t size_ = 0;
+  mutable std::optional<std::string> whole_;
+  bool drops_labels_ = false;
+  mutable std::optional<std::shared_ptr<const Log>> unlabelled_;  ///< Null if it has none.
+};
+
+}  // namespace furlong

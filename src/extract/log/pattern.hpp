@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "base/node.hpp"
+
+namespace re2 {
+class RE2;
+}
+
+namespace furlong {
+
+/// A regular expression that searches in linear time. `^` and `$` match at the ends of each line.
+class Pattern {
+ public:
+  struct Match {
+    size_t begin = 0;
+    size_t end = 0;
+    /// The named groups that took part.
+    std::vector<std::pair<std::string_view, std::string_view>> groups{};
+  };
+
+  explicit Pattern(const std::string& source, const Place& place = {});
+  explicit Pattern(const Node& node) : Pattern(node.text(), node.place) {}
+
+  [[nodiscard]] std::optional<Match> find(std::string_view text, size_t from = 0) const;
+  /// The match after `previous`.
+  [[nodiscard]] std::optional<Match> next(std::string_view text, const Match& previous) const;
+  [[nodiscard]] bool occurs_in(std::string_view text) const;
+  /// `\1` in the replacement stands for the first group.
+  [[nodiscard]] std::string replace_all(std::string text, const std::string& replacement) const;
+  [[nodiscard]] Strings names() const;
+  [[nodiscard]] const std::string& source() const { return source_; }
+
+  /// For a pattern that does not occur: the longest start of it that does.
+  [[nodiscard]] std::optional<Pattern> longest_start_in(std::string_view text) const;
+
+  /// A pattern for exactly this text.
+  static std::string quote(std::string_view text);
+
+ private:
+  std::string source_;
+  std::shared_ptr<const re2::RE2> compiled_;
+};
+
+}  // namespace furlong

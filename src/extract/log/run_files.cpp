@@ -1,0 +1,116 @@
+#include "extract/log/run_files.hpp"
+
+#include <thread>
+
+#include "extract/log/name_pattern.hpp"
+
+namespace furlong {
+namespace {
+
+/// Stands for `{out}` at the start of a path, wherever the results folder is by now.
+const std::string out_mark = "{out}";
+
+/// A file that runs append to starts out smaller than this.
+constexpr int64_t most_compared = 1 << 20;
+
+}  // namespace
+
+RunFiles::RunFiles(const ReaderConfig& reading, Keys placeholders, Path base, Path run_folder)
+    : reading_(reading),
+      placeholders_(std::move(placeholders)),
+      base_(std::move(base)),
+      folder_(std::move(run_folder)) {
+  placeholders_.set("out", out_mark);
+}
+
+Path RunFiles::place_of(const std::string& folder) const {
+  if (folder.starts_with(out_mark)) return folder_ / (run_file::out + folder.substr(out_mark.size()));
+  Path place = folder_ / run_file::kept;
+  const Path relative = (base_ / folder).lexically_normal().lexically_relative(base_);
+  const bool outside = !relative.empty() && *relative.begin() == "..";
+  for (const Path& part : outside&& folder.starts_with('/') ? Path("_root" + folder).lexically_normal() : relative) {
+    place /= part == ".." ? "_up" : part;
+  }
+  return place;
+}
+
+void RunFiles::for_each_pattern(const std::function<void(const NamePattern&, const Path& copies)>& visit) const {
+  for (const Reader& reader : reading_.readers) {
+    if (!reader.reads_files() || reader.from.starts_with(out_mark)) continue;
+    const NamePattern pattern(reader.from, reader.place, placeholders_);
+    visit(pattern, place_of(pattern.folder()));
+  }
+}
+
+template <typename Visit>
+void RunFiles::for_each_outside(Visit visit) const {
+  for_each_pattern([&](const NamePattern& pattern, const Path& copies) {
+    for (const auto& [name, keys] : pattern.files_in(base_ / pattern.folder())) {
+      const Path file = base_ / pattern.folder() / name;
+      if (const std::optional<FileStamp> stamp = file_stamp(file)) visit(file, *stamp, copies / name);
+    }
+  });
+}
+
+void RunFiles::look_before() {
+  is_live_ = true;
+  int64_t newest_ms = 0;
+  for_each_outside([&](const Path& file, const FileStamp& stamp, const Path& /*copy*/) {
+    before_[file] = stamp;
+    if (stamp.size > 0 && stamp.size <= most_compared) texts_before_[file] = read_if_possible(file);
+    newest_ms = std::max(newest_ms, stamp.changed_ns / 1'000'000);
+  });
+  // File times move in ticks. Within the tick of its last change, a file could be written again without a trace.
+  constexpr int64_t longest_tick_ms = 12;
+  if (const int64_t age = now_ms() - newest_ms; age >= 0 && age < longest_tick_ms) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(longest_tick_ms - age));
+  }
+}
+
+bool RunFiles::keep_written() {
+  bool any = false;
+  for_each_outside([&](const Path& file, const FileStamp& stamp, const Path& copy) {
+    if (const auto earlier = before_.find(file); earlier != before_.end() && earlier->second == stamp) return;
+    make_folders(copy.parent_path());
+    std::error_code error;
+    std::filesystem::copy_file(file, copy, std::filesystem::copy_options::overwrite_existing, error);
+    errno = error.value();
+    if (error) fail_system("keep a copy of", short_path(file));
+    before_[file] = stamp;
+    any = true;
+    if (const auto text = texts_before_.find(file);
+        text != texts_before_.end() && stamp.size > std::ssize(text->second) && stamp.size <= 2 * most_compared &&
+        read_if_possible(copy).starts_with(text->second)) {
+      add_once(grown_, short_path(file));
+    }
+  });
+  return any;
+}
+
+FoundFiles RunFiles::find(const Reader& reader) const {
+  const NamePattern pattern(reader.from, reader.place, placeholders_);
+  const Path place = place_of(pattern.folder());
+  FoundFiles found;
+  for (auto& [name, keys] : pattern.files_in(place)) {
+    found.files.push_back({pattern.folder() + name, place / name, std::move(keys)});
+  }
+  if (!found.files.empty()) return found;
+
+  const auto stale = reader.from.starts_with(out_mark) ? decltype(pattern.files_in(base_)){}
+                                                       : pattern.files_in(base_ / pattern.folder());
+  found.absence = stale.empty() ? fmt::format("the run wrote no file that matches {}", reader.from)
+                  : is_live_
+                      ? fmt::format("{}{} is stale: this run did not write it", pattern.folder(), stale.front().first)
+                      : fmt::format(
+                            "no copy of {}{} was kept: the run did not write it, or no reader named it then; "
+                            "--retry-failed runs it again",
+                            pattern.folder(), stale.front().first);
+  return found;
+}
+
+Output RunFiles::output() const {
+  return {{{"stdout", folder_ / run_file::standard_output}, {"stderr", folder_ / run_file::standard_error}},
+          [this](const Reader& reader) { return find(reader); }};
+}
+
+}  // namespace furlong

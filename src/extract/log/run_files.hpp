@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+
+#include "extract/extract.hpp"
+#include "extract/log/name_pattern.hpp"
+
+namespace furlong {
+
+/// The files that a run's folder can hold.
+namespace run_file {
+inline const std::string standard_output = "stdout.log";
+inline const std::string standard_error = "stderr.log";
+inline const std::string out = "out";     ///< `{out}`
+inline const std::string kept = "files";  ///< Copies of what readers read outside `{out}`.
+}  // namespace run_file
+
+/// The files that readers name with `from`. A run is only ever read from its own folder, so reading it again later
+/// gives the same result, and a file that an earlier run left is never taken for this one's.
+class RunFiles {
+ public:
+  /// `placeholders` holds the values of those in the readers' paths. Relative paths start at `base`.
+  RunFiles(const ReaderConfig& reading, Keys placeholders, Path base, Path run_folder);
+
+  /// Notes how the files outside `{out}` stand before the run.
+  void look_before();
+  /// Copies those that the run wrote into its folder, and tells whether there were any.
+  bool keep_written();
+  /// Those of them that still start with all that they held before.
+  [[nodiscard]] const Strings& grown() const { return grown_; }
+
+  /// For each reader of files outside `{out}`: its pattern, and where in the run's folder the copies of its files go.
+  void for_each_pattern(const std::function<void(const NamePattern&, const Path& copies)>& visit) const;
+  /// What the run left, for `read_output`. It refers to this object.
+  [[nodiscard]] Output output() const;
+
+ private:
+  template <typename Visit>
+  void for_each_outside(Visit visit) const;
+  [[nodiscard]] Path place_of(const std::string& folder) const;
+  [[nodiscard]] FoundFiles find(const Reader& reader) const;
+
+  const ReaderConfig& reading_;
+  Keys placeholders_;
+  Path base_;
+  Path folder_;
+  std::map<Path, FileStamp> before_;
+  std::map<Path, std::string> texts_before_;
+  Strings grown_;
+  bool is_live_ = false;  ///< Or else a stored run is being read again.
+};
+
+}  // namespace furlong

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstdint>
+
+#include <map>
+#include "base/files.hpp"
+#include "base/numbers.hpp"
+#include "extract/log/pattern.hpp"
+#include "model/metric.hpp"
+
+namespace furlong {
+
+/// A field of a row that is made from its other fields.
+struct ComputedField {
+  std::string name;
+  std::string text;  ///< With `{field}` for their values.
+  std::vector<std::pair<Pattern, std::string>> replacements{};
+};
+
+/// Holds for a row in which each field matches one of its globs.
+using RowCondition = std::vector<std::pair<std::string, Strings>>;
+
+/// One entry of `read`.
+struct Reader {
+  /// `use` and `either` are made of other readers: all of which must find something, or the first that does.
+  enum class Kind : std::uint8_t { regex, table, csv, json, use, either };
+
+  Kind kind = Kind::regex;
+  std::string label;  ///< For messages.
+  Place place;
+  std::string from;  ///< `stdout`, `stderr`, a path pattern, or empty for both streams.
+  bool optional = false;
+  Decimal decimal = Decimal::unknown;
+  std::vector<Reader> parts;
+  bool drops_labels = false;  ///< It describes a program's own format, so what a launcher added is in its way.
+
+  // Finding rows.
+  std::optional<Pattern> regex;
+  std::optional<Pattern> within;
+  std::optional<Pattern> header;
+  std::optional<Pattern> end;
+  std::vector<Pattern> sections;
+  std::optional<std::string> rows;
+  Strings columns;
+
+  // Shaping rows, in this order.
+  Keys rename;
+  std::vector<ComputedField> fields;
+  RowCondition only;
+  std::vector<RowCondition> except;
+  Strings ignore;
+  Strings keys;
+  std::optional<Strings> values;
+  std::optional<Strings> facts;
+  Strings expect;
+
+  [[nodiscard]] bool reads_files() const { return !from.empty() && from != "stdout" && from != "stderr"; }
+};
+
+struct FailureRule {
+  std::string name;
+  Pattern match;
+  std::optional<Pattern> unless{};
+  std::optional<int> retries{};
+  bool drops_labels = false;
+};
+
+/// How output becomes numbers and a status: the settings `read`, `metrics` and `failures`.
+struct ReaderConfig {
+  std::vector<Reader> readers;
+  Metrics metrics;
+  Keys bare_units;  ///< What a used reader's plain numbers are in, where the user may have asked for another unit.
+  std::vector<FailureRule> failures;
+  std::string digest;  ///< Changes when logs must be read again.
+  /// What it was parsed from, with the reader files that it uses by name, so that it can be parsed again elsewhere.
+  Node settings;
+  Node files;
+
+  /// The keys that the readers are known to give. They can give more.
+  [[nodiscard]] Strings declared_keys() const;
+  /// Of the `failures` rules that have their own.
+  [[nodiscard]] std::map<std::string, int> retries_by_status() const;
+};
+
+/// From a mapping that may hold the three settings among others. Reader files are looked for in `folder`.
+ReaderConfig parse_reading(const Node& settings, const Path& folder, double threshold = Metrics::default_threshold,
+                           Node files = {});
+
+/// From the name of a built-in reader, or the path of a YAML file with the three settings.
+ReaderConfig load_reading(const std::string& name_or_path);
+
+}  // namespace furlong

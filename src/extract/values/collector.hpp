@@ -1,0 +1,42 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "extract/reader_config.hpp"
+#include "model/run.hpp"
+
+namespace furlong {
+
+/// Gathers the numbers of one run, in each metric's unit, and makes one value of the repeats.
+class Collector {
+ public:
+  static constexpr size_t max_measurements = 1'000'000;
+
+  /// Thrown past that limit, since reading on would only take time.
+  struct TooMany : std::exception {};
+
+  explicit Collector(const ReaderConfig& reading) : reading_(reading) {}
+
+  /// Returns why the number cannot be taken, or nothing.
+  std::string add(const Measurement& sample);
+
+  /// Facts in which rows with the same keys differ become keys, and are listed in `promoted`. A fault is put in
+  /// `problem` unless that holds one already.
+  std::vector<Measurement> finish(Strings& promoted, std::string& problem);
+
+ private:
+  struct Series {
+    Measurement first;
+    std::vector<double> values;
+  };
+
+  const ReaderConfig& reading_;
+  std::vector<Series> series_;
+  std::unordered_map<std::string, size_t> index_;
+  Keys units_;
+};
+
+/// One value from several, which are in order. `area` is not for this.
+double take_one(std::vector<double> values, Take take);
+
+}  // namespace furlong

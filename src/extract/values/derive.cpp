@@ -1,0 +1,165 @@
+#include "extract/values/derive.hpp"
+
+#include "extract/values/formula.hpp"
+
+#include <cmath>
+#include <map>
+
+#include "base/numbers.hpp"
+#include "extract/formats/row.hpp"
+#include "extract/values/collector.hpp"
+
+namespace furlong {
+namespace {
+
+Strings formula_inputs(const Metric& metric) { return Formula(metric.formula, metric.place).names(); }
+
+double area_over_log2(const std::vector<std::pair<double, double>>& points) {
+  double area = 0;
+  for (size_t i = 1; i < points.size(); ++i) {
+    const auto [x0, y0] = points[i - 1];
+    const auto [x1, y1] = points[i];
+    if (x0 > 0) area += (std::log2(x1) - std::log2(x0)) * (y0 + y1) / 2;  // size 0 has no place on a log axis
+  }
+  return area;
+}
+
+/// What is derived keeps the facts of its inputs, since another log may make keys of them.
+class Deriver {
+ public:
+  Deriver(const Metrics& metrics, const Keys& cell, std::vector<Measurement>& measurements)
+      : metrics_(metrics), cell_(cell), measurements_(measurements) {}
+
+  void derive(const Metric& metric) {
+    if ((metric.of.empty() && metric.formula.empty()) || contains(begun_, metric.name)) return;
+    begun_.push_back(metric.name);
+    const Strings inputs = metric.of.empty() ? formula_inputs(metric) : Strings{metric.of};
+    for (const std::string& name : inputs) {
+      if (const Metric* input = metrics_.find(name)) derive(*input);
+    }
+    const std::string fault = metric.of.empty() ? evaluate(metric, inputs) : reduce(metric);
+    if (!fault.empty() && metric.named && problem.empty()) {
+      problem = fmt::format("cannot make {}: {}", metric.name, fault);
+    }
+  }
+
+  std::string problem;
+
+ private:
+  std::string reduce(const Metric& metric) {
+    struct Curve {
+      Measurement result;
+      std::vector<std::pair<double, double>> points;
+    };
+    std::vector<Curve> curves;
+    std::map<std::string, size_t> index;
+    for (const Measurement& point : measurements_) {
+      if (!same_name(point.metric, metric.of) || !point.value) continue;
+      const auto key =
+          std::ranges::find_if(point.keys, [&](const auto& entry) { return same_name(entry.first, metric.over); });
+      if (key == point.keys.end()) continue;
+      const std::optional<double> x = key_number(key->second);
+      if (!x) return fmt::format("{}={} is not a number", key->first, key->second);
+      const Keys rest = point.keys.without({key->first});
+      const size_t at = index.try_emplace(rest.identity(), curves.size()).first->second;
+      if (at == curves.size()) curves.push_back({{metric.name, rest, {}, point.unit, {}, {}, point.facts}, {}});
+      curves[at].result.facts = curves[at].result.facts.shared_with(point.facts);
+      curves[at].points.emplace_back(*x, *point.value);
+    }
+    for (auto& [result, points] : curves) {
+      std::ranges::stable_sort(points, {}, &std::pair<double, double>::first);
+      if (metric.skip >= points.size()) {
+        return fmt::format("'skip: {}' leaves none of its {}", metric.skip, counted(points.size(), "point"));
+      }
+      points.erase(points.begin(), points.begin() + static_cast<std::ptrdiff_t>(metric.skip));
+      std::vector<double> values;
+      for (const auto& [x, y] : points) values.push_back(y);
+      const double value = metric.take == Take::area ? area_over_log2(points) : take_one(values, metric.take);
+      result.value = metric.unit.empty() || result.unit.empty() ? value : convert(value, result.unit, metric.unit);
+      if (!result.value) return fmt::format("{} cannot be converted to {}", result.unit, metric.unit);
+      if (!metric.unit.empty()) result.unit = metric.unit;
+      measurements_.push_back(std::move(result));
+    }
+    return curves.empty() ? fmt::format("no value of {} has the key '{}'", metric.of, metric.over) : "";
+  }
+
+  [[nodiscard]] Keys facts_as_input(const Measurement& input) const {
+    const Metric* declared = metrics_.find(input.metric);
+    const bool unit_is_fixed =
+        input.unit.empty() || is_process_metric(input.metric) || (declared != nullptr && !declared->unit.empty());
+    return unit_is_fixed ? input.facts : input.facts.with({{input_unit_fact + input.metric, input.unit}});
+  }
+
+  /// A formula is worked out for each row of its inputs. An input with fewer keys, such as wall_time, serves all rows.
+  std::string evaluate(const Metric& metric, const Strings& inputs) {
+    std::map<std::pair<std::string, std::string>, size_t> known;  // positions, by name and keys
+    std::vector<Keys> rows;
+    std::vector<Strings> key_sets{{}};
+    size_t most_keys = 0;
+    for (size_t at = 0; at < measurements_.size(); ++at) {
+      const Measurement& input = measurements_[at];
+      if (!names_match(inputs, input.metric) || !input.value) continue;
+      known[{lower(replace_all(input.metric, " ", "_")), input.keys.identity()}] = at;
+      add_once(key_sets, input.keys.names());
+      most_keys = std::max(most_keys, input.keys.size());
+      rows.push_back(input.keys);
+    }
+    if (rows.empty()) rows.emplace_back();
+
+    const Formula formula(metric.formula, metric.place);
+    std::vector<double> values(inputs.size());
+    std::map<std::string, bool> done;
+    std::string lacking;
+    const size_t size_before = measurements_.size();
+    for (const Keys& keys : rows) {
+      if (keys.size() < most_keys || std::exchange(done[keys.identity()], true)) continue;
+      bool complete = true;
+      Keys facts;
+      for (size_t i = 0; i < inputs.size(); ++i) {
+        std::optional<double> value = key_number(keys.get(inputs[i], cell_.get(inputs[i])));
+        for (const Strings& names : key_sets) {
+          if (const auto found = known.find({lower(inputs[i]), keys.only(names).identity()}); found != known.end()) {
+            value = measurements_[found->second].value;
+            facts = facts.with(facts_as_input(measurements_[found->second]));
+          }
+        }
+        values[i] = value.value_or(0);
+        if (!value) lacking = inputs[i];
+        complete &= value.has_value();
+      }
+      if (const double value = formula.evaluate(values); complete && std::isfinite(value)) {
+        measurements_.push_back({metric.name, keys, value, metric.unit, {}, {}, std::move(facts)});
+      }
+    }
+    if (measurements_.size() > size_before) return {};
+    return lacking.empty() ? fmt::format("'{}' has no finite value", metric.formula)
+                           : fmt::format("the run has no number called '{}'", lacking);
+  }
+
+  const Metrics& metrics_;
+  const Keys& cell_;
+  std::vector<Measurement>& measurements_;
+  Strings begun_;
+};
+
+}  // namespace
+
+std::string derive_metrics(const Metrics& metrics, const Keys& cell, std::vector<Measurement>& measurements) {
+  Deriver deriver(metrics, cell, measurements);
+  for (const Metric& metric : metrics.declared()) deriver.derive(metric);
+  return deriver.problem;
+}
+
+void check_formula(const Metric& metric) {
+  if (!metric.formula.empty() && contains(formula_inputs(metric), metric.name)) {
+    fail(metric.place, "the formula of '{}' uses its own name; give the result another name", metric.name);
+  }
+}
+
+std::string rename_in_formula(const std::string& formula, const Keys& rename) {
+  std::string result = formula;
+  for (const auto& [from, to] : rename) result = Pattern("\\b" + Pattern::quote(from) + "\\b").replace_all(result, to);
+  return result;
+}
+
+}  // namespace furlong

@@ -1,0 +1,106 @@
+#include "model/metric.hpp"
+
+#include "base/numbers.hpp"
+
+namespace furlong {
+
+bool is_process_metric(std::string_view name) {
+  return name == wall_time || name == user_time || name == system_time || name == peak_rss;
+}
+
+Metrics::Metrics(Node settings, Strings named, bool has_readers, double threshold)
+    : settings_(std::move(settings)), named_(std::move(named)), has_readers_(has_readers), threshold_(threshold) {
+  for (const Node& member : settings_.members()) declared_.push_back(parse(member));
+  for (Metric& metric : declared_) {
+    const Metric* curve = &metric;
+    for (size_t steps = 0; curve != nullptr && !curve->of.empty(); curve = find(curve->of)) {
+      if (++steps > declared_.size()) {
+        fail(metric.place, "'{}' is made of itself; name another metric in 'of'", metric.name);
+      }
+    }
+  }
+}
+
+Metric Metrics::parse(const Node& settings) const {
+  settings.allow({"unit", "better", "threshold", "take", "skip", "of", "over", "formula", "weight", "exact", "judge"});
+  Metric metric{.name = settings.name, .unit = settings.text_of("unit"), .threshold = threshold_};
+  metric.place = settings.name_place;
+  metric.named = contains(named_, metric.name);
+  metric.of = settings.text_of("of");
+  metric.over = settings.text_of("over");
+  metric.formula = settings.text_of("formula");
+  metric.weight = settings.text_of("weight");
+  if (const Node* node = settings.find("better")) {
+    metric.better = static_cast<Better>(node->choice({"neither", "lower", "higher"}));
+  }
+  if (const Node* node = settings.find("threshold")) metric.threshold = node->percentage();
+  if (const Node* node = settings.find("skip")) metric.skip = static_cast<size_t>(node->count());
+  if (const Node* node = settings.find("exact")) metric.exact = node->boolean();
+  if (const Node* node = settings.find("take")) {
+    metric.take = static_cast<Take>(node->choice({"mean", "median", "min", "max", "first", "last", "sum", "area"}));
+  }
+  metric.judged = settings.find("judge") == nullptr || settings.at("judge").boolean();
+
+  if (metric.of.empty() != metric.over.empty()) {
+    fail(metric.place, "'{}' needs both 'of' (a metric) and 'over' (the key that it is a curve over)", metric.name);
+  }
+  if (metric.take == Take::area && metric.of.empty()) {
+    fail(metric.place, "'take: area' needs a curve: give '{}' the settings 'of' and 'over'", metric.name);
+  }
+  if (!metric.of.empty() && !metric.formula.empty()) {
+    fail(metric.place, "'{}' has both 'of' and 'formula'; make it two metrics", metric.name);
+  }
+  return metric;
+}
+
+Metrics Metrics::from_stored(const Node& stored) {
+  return {stored.at("settings"), stored.at("named").texts(), stored.at("has_readers").boolean(),
+          parse_double(stored.text_of("threshold")).value_or(default_threshold)};
+}
+
+Node Metrics::stored() const {
+  Node named = Node::of_kind(Node::Kind::list);
+  for (const std::string& name : named_) named.items.push_back(Node::of_text(name));
+  Node result;
+  result.set("settings", settings_);
+  result.set("named", std::move(named));
+  result.set("has_readers", Node::of_text(has_readers_ ? "true" : "false"));
+  result.set("threshold", Node::of_text(fmt::format("{}", threshold_)));
+  return result;
+}
+
+Metrics Metrics::with_threshold(double threshold) const {
+  Node settings = settings_;
+  for (Node& metric : settings.items) std::erase_if(metric.items, [](const Node& n) { return n.name == "threshold"; });
+  return {std::move(settings), named_, has_readers_, threshold};
+}
+
+const Metric* Metrics::find(std::string_view name) const {
+  const size_t at = position(name);
+  return at < declared_.size() ? &declared_[at] : nullptr;
+}
+
+size_t Metrics::position(std::string_view name) const {
+  return static_cast<size_t>(std::ranges::find(declared_, name, &Metric::name) - declared_.begin());
+}
+
+Metric Metrics::describe(const std::string& name, const std::string& unit) const {
+  const Metric* declared = find(name);
+  Metric metric = declared != nullptr ? *declared : Metric{.name = name, .threshold = threshold_, .judged = true};
+  if (!unit.empty()) metric.unit = unit;
+  if (metric.unit.empty() && is_process_metric(name)) metric.unit = name == peak_rss ? "B" : "s";
+
+  if (declared == nullptr || settings_.at(name).find("better") == nullptr) {
+    metric.better = better_by_unit(metric.unit);
+    if (!metric.of.empty()) {
+      const Metric curve = describe(metric.of, metric.unit);
+      metric.better = curve.better;
+    }
+  }
+  metric.shown = declared != nullptr || !is_process_metric(name) || (name == wall_time && !has_readers_);
+  const bool only_drawn = std::ranges::any_of(declared_, [&](const Metric& other) { return other.of == name; });
+  metric.judged = metric.judged && metric.shown && metric.better != Better::neither && !only_drawn;
+  return metric;
+}
+
+}  // namespace furlong

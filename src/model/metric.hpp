@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "base/node.hpp"
+#include "base/units.hpp"
+
+namespace furlong {
+
+inline const std::string wall_time = "wall_time";
+inline const std::string user_time = "user_time";
+inline const std::string system_time = "system_time";
+inline const std::string peak_rss = "peak_rss";
+
+/// Whether furlong measures this itself for every run.
+bool is_process_metric(std::string_view name);
+
+/// How repeats, or the points of a curve, become one value.
+enum class Take : std::uint8_t { mean, median, min, max, first, last, sum, area };
+
+struct Metric {
+  std::string name;
+  std::string unit{};
+  Better better = Better::neither;
+  double threshold = 0;
+  Take take = Take::mean;
+  size_t skip = 0;
+  std::string of{};
+  std::string over{};
+  std::string formula{};
+  std::string weight{};
+  bool exact = false;
+  bool judged = false;
+  bool shown = false;  ///< In a report that selects no metric.
+  bool named = false;  ///< By the user, and not only by a built-in reader.
+  Place place{};
+
+  /// Whether their values can be compared, although they may be of different benchmarks.
+  [[nodiscard]] bool is_like(const Metric& other) const {
+    return name == other.name && unit == other.unit && better == other.better;
+  }
+};
+
+/// The `metrics` of a benchmark, and the rules for those that it does not name.
+class Metrics {
+ public:
+  static constexpr double default_threshold = 0.02;
+
+  Metrics() = default;
+  /// `settings` maps names to their settings; `named` are those that the user wrote.
+  Metrics(Node settings, Strings named, bool has_readers, double threshold = default_threshold);
+
+  static Metrics from_stored(const Node& stored);
+  [[nodiscard]] Node stored() const;
+  /// The same, with one threshold for all.
+  [[nodiscard]] Metrics with_threshold(double threshold) const;
+
+  [[nodiscard]] const std::vector<Metric>& declared() const { return declared_; }
+  [[nodiscard]] const Metric* find(std::string_view name) const;
+  /// Any metric, declared or not. `unit` is what its values came with.
+  [[nodiscard]] Metric describe(const std::string& name, const std::string& unit = {}) const;
+  /// Its place in reports: declared metrics come first.
+  [[nodiscard]] size_t position(std::string_view name) const;
+
+ private:
+  [[nodiscard]] Metric parse(const Node& settings) const;
+
+  Node settings_ = Node::of_kind(Node::Kind::map);
+  Strings named_;
+  bool has_readers_ = false;
+  double threshold_ = default_threshold;
+  std::vector<Metric> declared_;
+};
+
+}  // namespace furlong

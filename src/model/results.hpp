@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+
+#include "model/metric.hpp"
+#include "model/run.hpp"
+
+namespace furlong {
+
+/// What reports need to know of a benchmark, so that they need no campaign file.
+struct BenchmarkInfo {
+  std::string name;
+  Metrics metrics{};
+  Strings compare{};
+  Keys baseline{};
+  Strings output_keys{};  ///< Those that its readers declare.
+  bool imported = false;
+  Strings notes{};  ///< What every report says of it, such as which commits it compares.
+};
+
+/// A cell that the campaign asks for, whether or not it has run.
+struct StoredCell {
+  std::string benchmark;
+  Keys keys;
+  std::string fingerprint{};
+  std::string command{};
+  int rounds = 1;  ///< The runs that it is to get, or 0 under `rounds: auto`.
+};
+
+/// The content of a results folder.
+struct Results {
+  std::vector<BenchmarkInfo> benchmarks;
+  std::vector<StoredCell> cells;  ///< In the campaign's order.
+  std::vector<Run> runs;          ///< Oldest first.
+  std::map<std::string, Keys> machines;
+
+  [[nodiscard]] const BenchmarkInfo& definition(const std::string& benchmark) const;
+  /// In the order of first use.
+  [[nodiscard]] Strings axes() const;
+  [[nodiscard]] Strings output_keys() const;
+  [[nodiscard]] Strings notes() const;
+};
+
+}  // namespace furlong

@@ -1,0 +1,46 @@
+#include "model/run.hpp"
+
+#include <fmt/chrono.h>
+
+#include <chrono>
+#include <random>
+
+namespace furlong {
+
+Keys Run::keys_of(const Measurement& measurement) const {
+  Keys keys = cell.with(measurement.keys);
+  keys.set(benchmark_key, benchmark);
+  keys.set(metric_key, measurement.metric);
+  return keys;
+}
+
+const Measurement* Run::find(std::string_view metric) const {
+  const auto found = std::ranges::find(measurements, metric, &Measurement::metric);
+  return found == measurements.end() ? nullptr : &*found;
+}
+
+int64_t now_ms() {
+  using namespace std::chrono;
+  return duration_cast<milliseconds>(system_clock::now().time_since_epoch()).count();
+}
+
+uint64_t random_seed() {
+  thread_local std::mt19937_64 source = [] {
+    std::random_device device;
+    std::seed_seq seeds{device(), device(), device(), device()};
+    return std::mt19937_64(seeds);
+  }();
+  return source();
+}
+
+std::string new_id() { return fmt::format("{:011x}{:016x}", now_ms(), random_seed()); }
+
+std::string iso_time(int64_t ms) { return fmt::format("{:%FT%TZ}", fmt::gmtime(static_cast<time_t>(ms / 1000))); }
+
+std::string cell_label(const std::string& benchmark, const Keys& cell) {
+  return cell.empty() ? benchmark : benchmark + ' ' + cell.text();
+}
+
+std::string cell_identity(const std::string& benchmark, const Keys& cell) { return benchmark + '\0' + cell.identity(); }
+
+}  // namespace furlong

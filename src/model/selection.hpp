@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+
+#include "base/keys.hpp"
+#include "model/run.hpp"
+
+namespace furlong {
+
+/// What `--only` and `--except` ask for. Repeats of one key are alternatives; different keys must all hold.
+class Selection {
+ public:
+  Selection() = default;
+  Selection(const Strings& only, const Strings& except);
+
+  /// Refuses unknown keys, and learns which ones only measurements have.
+  void resolve(const Strings& axes, const Strings& output_keys);
+
+  /// Lets this value of a key through as well, if `--only` names the key.
+  void widen(const std::string& key, const std::string& value) {
+    if (asks_for(key)) only_[key].push_back(value);
+  }
+
+  [[nodiscard]] bool empty() const { return only_.empty() && except_.empty(); }
+  /// Whether `--only` names this key.
+  [[nodiscard]] bool asks_for(const std::string& key) const { return only_.contains(key); }
+  /// Whether anything of this cell can be selected.
+  [[nodiscard]] bool keeps_cell(const std::string& benchmark, const Keys& cell) const;
+  [[nodiscard]] bool keeps_metric(const std::string& metric) const;
+  /// Tests a full set of keys, with `benchmark` and `metric`.
+  [[nodiscard]] bool keeps(const Keys& keys) const { return test(keys, false); }
+  /// Drops the measurements that are not selected, and tells whether the run stays. A failed run needs none to stay.
+  bool narrow(Run& run) const;
+
+ private:
+  using Terms = std::map<std::string, Strings>;
+  [[nodiscard]] bool test(const Keys& keys, bool outputs_unknown) const;
+
+  Terms only_;
+  Terms except_;
+  Strings output_keys_{metric_key};
+};
+
+}  // namespace furlong

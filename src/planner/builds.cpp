@@ -1,0 +1,201 @@
+#include "planner/builds.hpp"
+
+#include "base/hash.hpp"
+#include "executor/workplace.hpp"
+#include "process/interrupt.hpp"
+#include "revisions/checkout.hpp"
+
+namespace furlong {
+namespace {
+
+void run_build_command(Builds::Build& build, const std::string& label, Progress& progress) {
+  progress.note(fmt::format("running the {} (log: {})", label, short_path(build.log)));
+  progress.working_on(label);
+  make_folders(build.log.parent_path());
+  if (build.has_own_folder) make_folders(build.folder);
+  const Outcome outcome = Launcher().run(invocation_of(*build.command), {.output = build.log,
+                                                                         .error = build.log,
+                                                                         .timeout = build.command->timeout,
+                                                                         .output_limit = RunSettings().output_limit,
+                                                                         .tick = [&] { progress.tick(); }});
+  // A compiler's error stands above the complaints of each level of make.
+  if (!outcome.succeeded()) build.failure = failure_note("the build", outcome, build.log, 20);
+  if (std::error_code ignored; std::filesystem::is_empty(build.log, ignored)) remove_tree(build.log.parent_path());
+  fail_on_survivor(outcome);
+  if (outcome.cancelled()) throw Interrupted();
+}
+
+Descriptor wait_for_slot(const Builds::Build& build, Progress& progress) {
+  Descriptor lock = build.slot.try_to_lock();
+  if (!lock) progress.note("waiting for another furlong that is building " + build.label);
+  for (; !lock; lock = build.slot.try_to_lock()) {
+    wait_for(-1, 0.2);
+    throw_if_interrupted();
+  }
+  return lock;
+}
+
+void copy_build_log(const Path& from, const Path& to) {
+  if (!path_exists(from)) return;
+  make_folders(to.parent_path());
+  std::filesystem::copy_file(from, to, std::filesystem::copy_options::overwrite_existing);
+}
+
+std::string products_of(const Builds::Build& build) {
+  const Path& given = build.revision->finished_build;
+  std::string products = given.empty() ? build.slot.folder.filename().string() + build.slot.products() : "";
+  for (const Path& file : given.empty() ? std::vector<Path>{} : programs_in(given)) products += file_digest(file);
+  return digest(given.string() + products).substr(0, 16);
+}
+
+bool compares_revisions(const Benchmark& benchmark) {
+  return std::ranges::any_of(benchmark.axes, [&](const Axis& axis) {
+    return axis.holds_revisions() && contains(benchmark.compare, axis.name);
+  });
+}
+
+}  // namespace
+
+Builds::Builds(Campaign& campaign, Path results) : results_(std::move(results)) {
+  for (Benchmark& benchmark : campaign.benchmarks) {
+    for (Axis& axis : benchmark.axes) {
+      if (!axis.holds_revisions()) continue;
+      if (!repository_) repository_.emplace(benchmark.folder, campaign.file);
+      for (AxisValue& value : axis.values) {
+        Revision& revision = *value.revision;
+        if (revision.commit.empty()) revision.commit = repository_->commit_of(revision.ref, revision.place);
+        if (revision.content.empty()) revision.content = repository_->content_of(revision.commit);
+        if (revision.label.empty()) revision.label = revision.commit;
+        value.fields.set("commit", revision.commit);
+      }
+    }
+  }
+}
+
+std::string Builds::key_of(const Cell& cell) const {
+  const Revision* revision = cell.revision();
+  if (revision == nullptr && !cell.benchmark().commands.build) return {};
+  Strings parts;
+  if (revision != nullptr) parts = {revision->content, revision->finished_build, repository_->subfolder()};
+  if (cell.benchmark().commands.build && (revision == nullptr || revision->finished_build.empty())) {
+    parts.push_back(describe_fully(*cell.commands(Cell::Paths::portable).build));
+    if (revision != nullptr) parts.push_back(scripts_.outside_scripts(*cell.commands().build));
+  }
+  return digest(join(parts, "\x1f")).substr(0, 12);
+}
+
+void Builds::add(const Cell& cell, const Commands& commands, bool wanted) {
+  const std::string key = key_of(cell);
+  if (key.empty()) return;
+  const auto [entry, is_new] = by_key_.try_emplace(key, builds_.size());
+  if (!is_new) {
+    builds_[entry->second].wanted |= wanted;
+    return;
+  }
+  Build& build = builds_.emplace_back(Build{.command = commands.build,
+                                            .log = results_ / "logs" / "builds" / key / "build.log",
+                                            .label = cell.label(),
+                                            .revision = cell.revision(),
+                                            .base = cell.benchmark().folder,
+                                            .wanted = wanted});
+  if (build.revision != nullptr) {
+    build.slot = repository_->cache().slot(key);
+    build.base = absolute_path(build.slot.source() / repository_->subfolder());
+    build.folder = build.revision->finished_build.empty() ? build.base : build.revision->finished_build;
+    if (!build.revision->finished_build.empty()) build.command.reset();
+    build.products = products_of(build);
+  }
+  if (!build.command) return;
+  build.command->base = build.base;
+  build.command->needs_base = build.revision != nullptr;
+  build.command = build.command->bind(placeholders(cell).only({"source"}));
+  build.has_own_folder = build.command->uses("build");
+  if (build.has_own_folder) {
+    build.folder = build.revision != nullptr ? build.slot.build() : results_ / "builds" / key;
+    build.command = build.command->bind(placeholders(cell));
+
+    return;
+  }
+  build.folder = build.command->folder();
+  if (const auto [other, is_alone] = in_place_.try_emplace(build.folder, entry->second); !is_alone) {
+    fail(build.command->script.place(),
+         "the builds for '{}' and '{}' differ but share a folder, so one would overwrite the other; make them write to "
+         "{{build}}, and run the program from there",
+         builds_[other->second].label, cell.label());
+  }
+}
+
+void Builds::make_revision(Build& build, Progress& progress, Rebuild rebuild) {
+  const Descriptor lock = wait_for_slot(build, progress);
+  if (rebuild != Rebuild::all && build.slot.is_finished()) {
+    if (!path_exists(build.log)) copy_build_log(build.slot.log(), build.log);
+    return;
+  }
+  if (rebuild == Rebuild::none && build.command) {
+    fail("there is no cached build for {}; leave out --skip-build to make it", build.label);
+  }
+  build.slot.clear();
+  try {
+    progress.working_on("checkout for " + build.label);
+    check_out(repository_->git(), build.revision->commit, build.slot.source());
+    make_folders(build.base);  // the revision may be older than the campaign's folder
+    if (build.command) run_build_command(build, "build for " + build.label, progress);
+  } catch (const std::exception&) {
+    build.slot.clear();
+    throw;
+  }
+  if (build.failure.empty()) {
+    copy_build_log(build.log, build.slot.log());
+    build.slot.finish();
+    return;
+  }
+  build.slot.clear();
+  if (build.revision->must_build) {
+    fail("{} does not build, so there is nothing to compare with: {}", build.label, build.failure);
+  }
+}
+
+void Builds::keep_for_jobs() const {
+  if (repository_) repository_->cache().add_user(results_);
+}
+
+void Builds::run(Progress& progress, Rebuild rebuild, const Strings& rebuilt) {
+  for (Build& build : builds_) {
+    if (!build.wanted) continue;
+    throw_if_interrupted();
+    if (build.revision != nullptr) {
+      make_revision(build, progress, contains(rebuilt, build.revision->commit) ? Rebuild::missing : rebuild);
+      build.products = products_of(build);
+    } else {
+      run_build_command(build, builds_.size() > 1 ? "build for " + build.label : "build", progress);
+    }
+  }
+}
+
+const Builds::Build* Builds::of(const Cell& cell) const {
+  const auto found = by_key_.find(key_of(cell));
+  return found == by_key_.end() ? nullptr : &builds_[found->second];
+}
+
+Keys Builds::placeholders(const Cell& cell) const {
+  const Build* build = of(cell);
+  return {{"build", build != nullptr ? build->folder : cell.benchmark().folder},
+          {"source", cell.revision() != nullptr ? build->slot.source() : cell.benchmark().source}};
+}
+
+Commands Builds::placed(const Cell& cell, const Commands& commands) const {
+  const Keys values = placeholders(cell);
+  const Path& base = cell.revision() != nullptr ? of(cell)->base : cell.benchmark().folder;
+  return commands.transformed([&](const Command& command) {
+    // What runs once for several revisions belongs to none of them.
+    if (commands.is_for_whole_group(command) && compares_revisions(cell.benchmark())) {
+      return command.bind(values.with({{"source", cell.benchmark().source}}));
+    }
+    Command moved = command.bind(values);
+    moved.base = base;
+    moved.needs_base = cell.revision() != nullptr;
+    return moved;
+  });
+}
+
+}  // namespace furlong

@@ -1,0 +1,198 @@
+#include "planner/plan.hpp"
+
+#include "extract/log/name_pattern.hpp"
+
+namespace furlong {
+
+namespace {
+
+[[noreturn]] void refuse_selection(const Campaign& campaign, const Selection& selection) {
+  Strings lines;
+  for (const Benchmark& benchmark : campaign.benchmarks) {
+    for (const Axis& axis : benchmark.axes) {
+      Strings names;
+      for (const AxisValue& value : axis.values) names.push_back(value.name);
+      if (selection.asks_for(axis.name)) add_once(lines, fmt::format("\n{} has: {}", axis.name, join_some(names)));
+    }
+  }
+  fail("no cell matches the selection; for several values repeat --only, and 'furlong plan' lists all cells{}",
+       join(lines, ""));
+}
+
+/// Only running a build tells what it gives. So a failure stands while the build is not wanted, and so do the programs
+/// that `clean` has freed.
+std::optional<Fingerprint> as_last_built(const Cell& cell, const Builds::Build& build, const Fingerprint& own,
+                                         const StoredRuns& stored_runs) {
+  if (!build.failure.empty() || (build.wanted && !build.is_gone())) return std::nullopt;
+  std::optional<Fingerprint> last = stored_runs.current_fingerprint(cell);
+  if (!last || !(last->parts.has("build outcome") ? !build.wanted : build.is_gone())) return std::nullopt;
+  return own.before_build().is_part_of(last->before_build()) ? last : std::nullopt;
+}
+
+}  // namespace
+
+Plan::Plan(Campaign campaign, Selection selection, const Path& results, const Strings& stored_output_keys)
+    : campaign_(std::move(campaign)),
+      selection_(std::move(selection)),
+      results_(absolute_path(results)),
+      groups_(expand(campaign_)),
+      builds_(campaign_, results_) {
+  Strings axes;
+  Strings output_keys = stored_output_keys;
+  for (const Benchmark& benchmark : campaign_.benchmarks) {
+    definitions_.push_back(benchmark.definition());
+    for (const Axis& axis : benchmark.axes) add_once(axes, axis.name);
+    for (const std::string& key : definitions_.back().output_keys) add_once(output_keys, key);
+  }
+  for (size_t i = 0; i < groups_.size(); ++i) {
+    const Cell& cell = groups_[i].front();
+    if (i > 0 && &cell.benchmark() == &groups_[i - 1].front().benchmark()) continue;
+    const Keys placeholders =
+        cell.reader_placeholders().with({{"out", ""}, {"round", ""}, {"build", ""}, {"source", ""}});
+    for (const Reader& reader : cell.benchmark().reading->readers) {
+      if (!reader.reads_files()) continue;
+      const NamePattern pattern(reader.from, reader.place, placeholders);
+      for (const std::string& key : pattern.names()) add_once(output_keys, key);
+    }
+  }
+  selection_.resolve(axes, output_keys);
+
+  bool any_selected = false;
+  for (const Group& group : groups_) {
+    const std::vector<Commands> commands = commands_of(group);
+    for (size_t i = 0; i < group.size(); ++i) {
+      any_selected |= selection_.empty() || selection_.keeps_cell(group[i].benchmark().name, group[i].keys());
+      builds_.add(group[i], commands[i], selects(group[i]));
+      for (const Command* command : commands[i].all()) {
+        if (!command->wrapper.empty()) static_cast<void>(command->wrapper_words());  // fails for a name that is none
+      }
+      if (trim(commands[i].run.script.text()).empty()) {
+        fail(commands[i].run.script.place(), "the command of {} is empty", group[i].label());
+      }
+      static_cast<void>(group[i].reader_placeholders());  // fails for an axis that the cell lacks
+    }
+  }
+  if (!any_selected) refuse_selection(campaign_, selection_);
+}
+
+bool Plan::selects(const Cell& cell) const {
+  if (cell.revision() != nullptr && cell.revision()->stored_runs_only) return false;
+  return selection_.empty() || selection_.keeps_cell(cell.benchmark().name, cell.keys());
+}
+
+const BenchmarkInfo& Plan::definition(const Benchmark& benchmark) const {
+  return *std::ranges::find(definitions_, benchmark.name, &BenchmarkInfo::name);
+}
+
+std::vector<Commands> Plan::built_commands(const Group& group) const {
+  std::vector<Commands> all = commands_of(group);
+  for (size_t i = 0; i < group.size(); ++i) {
+    const bool is_built =
+        std::ranges::any_of(all[i].all(), [](const Command* command) { return command->uses("build"); });
+    if (is_built || group[i].revision() != nullptr) all[i] = builds_.placed(group[i], all[i]);
+  }
+  return all;
+}
+
+GroupPlan Plan::assemble(const Group& group, std::vector<Commands> commands, const Strings& fingerprints) const {
+  const Benchmark& benchmark = group.front().benchmark();
+  GroupPlan plan{benchmark.name,         {},
+                 commands.front().setup, commands.front().cleanup,
+                 benchmark.reading,      benchmark.settings,
+                 benchmark.policy.warmup};
+  const auto service_of = [&](size_t i) {
+    return std::pair(describe_fully(*commands[i].service), builds_.of(group[i]));
+  };
+  for (size_t i = 1; i < group.size() && benchmark.commands.service; ++i) {
+    plan.shares_service &= service_of(i) == service_of(0);
+  }
+  for (size_t i = 0; i < group.size(); ++i) {
+    plan.variants.push_back({group[i].keys(), fingerprints[i],
+                             group[i].revision() != nullptr ? group[i].revision()->label : "",
+                             std::move(commands[i].run), std::move(commands[i].prepare),
+                             std::move(commands[i].conclude), commands[i].service, std::move(commands[i].ready),
+                             group[i].reader_placeholders().with(builds_.placeholders(group[i]))});
+  }
+  return plan;
+}
+
+Fingerprint Plan::of_stored_runs(const Cell& cell, const Fingerprint& own, const StoredRuns& stored_runs) {
+  const auto is_of_revision = [&](const Fingerprint& stored) {
+    return stored.parts.get("revision") == cell.revision()->content;
+  };
+  const bool has_script = own.parts.has("script");  // so it lies outside the checkout, which is not there
+  const Fingerprint settings = own.of_settings(has_script);
+  const auto is_alike = [&](const Fingerprint& stored) {
+    return is_of_revision(stored) && stored.of_settings(has_script).parts == settings.parts;
+  };
+  if (std::optional<Fingerprint> alike = stored_runs.last_fingerprint(cell, is_alike)) return std::move(*alike);
+  const std::optional<Fingerprint> last = stored_runs.last_fingerprint(cell, is_of_revision);
+  if (last) {
+    add_once(warnings_,
+             fmt::format(
+                 "since the stored runs of {} were made, {}; the sides differ in that too, until it is measured again",
+                 cell.keys().get(revision_axis), settings.difference_from(last->of_settings(has_script).parts)));
+  }
+  return last.value_or(own);
+}
+
+Plan::Resolved Plan::resolve(const Group& group, const StoredRuns& stored_runs, bool probe) {
+  std::vector<Commands> commands = built_commands(group);
+  std::vector<Fingerprint> fingerprints;
+  Strings digests;
+  for (size_t i = 0; i < group.size(); ++i) {
+    Fingerprint& own = fingerprints.emplace_back(
+        fingerprinter_.of(group[i], commands[i], probe && selects(group[i]) ? &probes_ : nullptr));
+    // So a failed build hides the runs of the program that it left behind, and is itself forgotten once it works.
+    const Builds::Build* build = builds_.of(group[i]);
+    if (build != nullptr && !build->failure.empty()) own.parts.set("build outcome", "failed");
+    if (build != nullptr && !build->products.empty()) own.parts.set("build", build->products);
+    if (group[i].revision() != nullptr && group[i].revision()->stored_runs_only) {
+      own = of_stored_runs(group[i], own, stored_runs);
+    } else if (std::optional<Fingerprint> kept =
+                   build != nullptr ? as_last_built(group[i], *build, own, stored_runs) : std::nullopt) {
+      own = std::move(*kept);
+    } else if (!own.is_whole) {
+      own = stored_runs.last_fingerprint(group[i], [&](const Fingerprint& stored) { return own.is_part_of(stored); })
+                .value_or(own);
+    }
+    digests.push_back(own.digest());
+  }
+  return {assemble(group, std::move(commands), digests), std::move(fingerprints)};
+}
+
+GroupPlan Plan::group_plan(const Group& group, const Strings& fingerprints) const {
+  return assemble(group, built_commands(group), fingerprints);
+}
+
+GroupScheduler Plan::schedule(const Group& group) const {
+  const Benchmark& benchmark = group.front().benchmark();
+  std::vector<Keys> cells;
+  std::vector<bool> selected;
+  for (const Cell& cell : group) {
+    cells.push_back(cell.keys());
+    selected.push_back(selects(cell));
+  }
+  return {definition(benchmark), benchmark.policy, benchmark.reading->retries_by_status(), std::move(cells),
+          std::move(selected)};
+}
+
+std::pair<size_t, bool> Plan::least_comparisons() const {
+  size_t total = 0;
+  bool open = false;
+  for (const Group& group : groups_) {
+    const Benchmark& benchmark = group.front().benchmark();
+    if (!benchmark.policy.is_paired() || group.size() < 2) continue;
+    const Metrics& metrics = benchmark.reading->metrics;
+    size_t judged = metrics.find(wall_time) == nullptr && metrics.describe(wall_time).judged ? 1 : 0;
+    for (const Metric& metric : metrics.declared()) {
+      judged += metric.named && metrics.describe(metric.name).judged ? 1 : 0;
+    }
+    const std::optional<Contest> contest = schedule(group).contest();
+    total += std::max<size_t>(judged, 1) * (contest ? contest->matchups().size() : 0);
+    open |= !benchmark.reading->readers.empty();
+  }
+  return {total, open};
+}
+
+}  // namespace furlong

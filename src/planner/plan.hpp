@@ -1,0 +1,66 @@
+#pragma once
+
+#include "executor/group_plan.hpp"
+#include "model/selection.hpp"
+#include "planner/builds.hpp"
+#include "planner/stored_runs.hpp"
+
+namespace furlong {
+
+/// A campaign's cells and builds, checked so that nothing in the file can go wrong once commands run.
+class Plan {
+ public:
+  /// `stored_output_keys` may be selected on, beside those that the readers declare.
+  Plan(Campaign campaign, Selection selection, const Path& results, const Strings& stored_output_keys);
+  Plan(const Plan&) = delete;
+  Plan& operator=(const Plan&) = delete;
+  ~Plan() = default;
+
+  [[nodiscard]] const Campaign& campaign() const { return campaign_; }
+  [[nodiscard]] const std::vector<Group>& groups() const { return groups_; }
+  [[nodiscard]] const Selection& selection() const { return selection_; }
+  [[nodiscard]] const Path& results() const { return results_; }
+  [[nodiscard]] const std::vector<BenchmarkInfo>& definitions() const { return definitions_; }
+  [[nodiscard]] Builds& builds() { return builds_; }
+  [[nodiscard]] Probes& probes() { return probes_; }
+  [[nodiscard]] const Fingerprinter& fingerprinter() const { return fingerprinter_; }
+  /// What `resolve` has come across.
+  [[nodiscard]] const Strings& warnings() const { return warnings_; }
+  [[nodiscard]] bool selects(const Cell& cell) const;
+
+  /// A group as it stands now. After the builds, this is what runs.
+  struct Resolved {
+    GroupPlan plan;
+    std::vector<Fingerprint> fingerprints;
+  };
+  /// A cell keeps the fingerprint of its stored runs where its own cannot be taken. Wrappers are entered only if
+  /// `probe`.
+  Resolved resolve(const Group& group, const StoredRuns& stored_runs, bool probe);
+  /// The same commands, with fingerprints that were taken before anything ran.
+  [[nodiscard]] GroupPlan group_plan(const Group& group, const Strings& fingerprints) const;
+  /// Without any runs yet.
+  [[nodiscard]] GroupScheduler schedule(const Group& group) const;
+
+  /// The number of comparisons as far as it can be told before running, and whether the output can add to it.
+  [[nodiscard]] std::pair<size_t, bool> least_comparisons() const;
+
+ private:
+  [[nodiscard]] std::vector<Commands> built_commands(const Group& group) const;
+  [[nodiscard]] GroupPlan assemble(const Group& group, std::vector<Commands> commands,
+                                   const Strings& fingerprints) const;
+  /// For a revision that is not to run: that of its last runs, if possible of those made with today's settings.
+  Fingerprint of_stored_runs(const Cell& cell, const Fingerprint& own, const StoredRuns& stored_runs);
+  [[nodiscard]] const BenchmarkInfo& definition(const Benchmark& benchmark) const;
+
+  Campaign campaign_;
+  Selection selection_;
+  Path results_;
+  std::vector<Group> groups_;
+  std::vector<BenchmarkInfo> definitions_;
+  Builds builds_;
+  Fingerprinter fingerprinter_;
+  Probes probes_{results_};
+  Strings warnings_;
+};
+
+}  // namespace furlong

@@ -1,0 +1,40 @@
+#include "planner/preview.hpp"
+
+#include "analysis/analysis.hpp"
+
+namespace furlong {
+
+size_t preview(Plan& plan, const Store* store, const std::function<void(const CellPreview&)>& visit) {
+  const size_t comparisons =
+      store != nullptr && plan.least_comparisons().first > 0 ? count_comparisons(store->load()) : 0;
+  StoredRuns stored_runs(store);
+  for (const Group& group : plan.groups()) {
+    if (std::ranges::none_of(group, [&](const Cell& cell) { return plan.selects(cell); })) continue;
+    const auto [resolved, fingerprints] = plan.resolve(group, stored_runs, store != nullptr);
+    std::vector<std::vector<Run>> runs;
+    std::vector<CellPreview> cells;
+    for (size_t i = 0; i < group.size(); ++i) {
+      const Variant& variant = resolved.variants[i];
+      StoredRuns::OfCell stored = stored_runs.take(resolved.benchmark, variant.cell, fingerprints[i]);
+      CellPreview& cell =
+          cells.emplace_back(CellPreview{resolved.benchmark, variant.cell, variant.run.text(), false, "", ""});
+      for (const Run& run : stored.current) {
+        if (run.failed() || cell.status.empty()) cell.status = run.status;
+      }
+      cell.reason = stored.current.empty()        ? stored.reason
+                    : cell.status == status::lost ? "its run was lost"
+                                                  : "its group needs more whole rounds";
+      runs.push_back(std::move(stored.current));
+    }
+    GroupScheduler schedule = plan.schedule(group);
+    schedule.resume(runs);
+    for (size_t i = 0; i < group.size(); ++i) {
+      cells[i].done = schedule.is_done(i, comparisons);
+      if (cells[i].done) cells[i].reason.clear();
+      if (plan.selects(group[i])) visit(cells[i]);
+    }
+  }
+  return comparisons;
+}
+
+}  // namespace furlong

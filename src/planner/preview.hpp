@@ -1,0 +1,21 @@
+#pragma once
+
+#include "planner/plan.hpp"
+
+namespace furlong {
+
+/// What `run` would do about one cell.
+struct CellPreview {
+  std::string benchmark;
+  Keys cell;
+  std::string command;
+  bool done = false;
+  std::string status;  ///< Of its last failed run, or else of its last run; empty if it has none.
+  std::string reason;  ///< Why it will run again.
+};
+
+/// Visits the selected cells in order, and returns the number of comparisons in the stored results. Runs nothing and
+/// writes nothing.
+size_t preview(Plan& plan, const Store* store, const std::function<void(const CellPreview&)>& visit);
+
+}  // namespace furlong

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "planner/fingerprint.hpp"
+#include "store/store.hpp"
+
+namespace furlong {
+
+/// The stored runs that a plan may use, by cell.
+class StoredRuns {
+ public:
+  /// Null for a folder without results.
+  explicit StoredRuns(const Store* store);
+
+  struct OfCell {
+    std::vector<Run> current;
+    size_t out_of_date = 0;
+    size_t newly_out_of_date = 0;  ///< Those that the last plan still used.
+    std::string reason;
+  };
+  /// Hands over the runs of a cell.
+  OfCell take(const std::string& benchmark, const Keys& cell, const Fingerprint& fingerprint);
+  /// That of the runs which the last plan used.
+  [[nodiscard]] std::optional<Fingerprint> current_fingerprint(const Cell& cell) const;
+  /// That of the cell's last run that started, among those whose fingerprints are `wanted`.
+  [[nodiscard]] std::optional<Fingerprint> last_fingerprint(
+      const Cell& cell, const std::function<bool(const Fingerprint&)>& wanted) const;
+  /// The runs of the cells that nobody took.
+  [[nodiscard]] std::unordered_map<std::string, std::vector<Run>>& rest() { return runs_; }
+
+ private:
+  const Store* store_;
+  std::unordered_map<std::string, std::vector<Run>> runs_;
+};
+
+}  // namespace furlong

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "base/files.hpp"
+
+namespace furlong {
+
+/// Where one repository's checkouts, builds and snapshots are kept. It is outside the repository, and cannot be
+/// cleaned while this object lives.
+class BuildCache {
+ public:
+  /// `repository` is the git folder that all its worktrees share.
+  explicit BuildCache(const Path& repository);
+
+  /// $FURLONG_CACHE, or `furlong` in the user's cache folder.
+  static Path root();
+  static Path folder_of(const Path& repository);
+  /// The folders of all repositories.
+  static std::vector<Path> all();
+  /// Removes one of them, unless it is in use.
+  static void clean(const Path& folder);
+
+  /// Jobs on other machines hold no lock here, so the results folders that have had any are noted.
+  void add_user(const Path& results) const;
+  static std::vector<Path> users_of(const Path& folder);
+
+  /// Git objects that furlong made or fetched.
+  [[nodiscard]] Path objects() const { return folder_ / "objects"; }
+
+  /// A checkout with its build. All have paths of equal length, since the length of a path can change a timing.
+  struct Slot {
+    Path folder;
+
+    [[nodiscard]] Path source() const { return folder / "src"; }
+    [[nodiscard]] Path build() const { return folder / "build"; }
+    [[nodiscard]] Path log() const { return folder / "build.log"; }
+    /// Empty if another furlong is at work on it.
+    [[nodiscard]] Descriptor try_to_lock() const;
+    [[nodiscard]] bool is_finished() const;
+    void finish() const;
+    /// The digest of the programs and libraries that it held when it was finished.
+    [[nodiscard]] std::string products() const;
+    void clear() const;
+  };
+  [[nodiscard]] Slot slot(const std::string& key) const;
+
+ private:
+  Path folder_;
+  Descriptor use_;
+};
+
+/// The programs and shared libraries below a folder, in order. Links to folders are not followed.
+std::vector<Path> programs_in(const Path& folder);
+
+}  // namespace furlong

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "revisions/git.hpp"
+
+namespace furlong {
+
+/// Writes a commit with its submodules into a new folder. The folder is a repository of its own that borrows the user's
+/// objects, so a build can ask `git describe`, and the user's repository does not know of it.
+void check_out(const Git& git, const std::string& commit, const Path& folder);
+
+}  // namespace furlong

@@ -1,0 +1,109 @@
+#include "revisions/git.hpp"
+
+#include "base/error.hpp"
+
+namespace furlong {
+
+Git::Git(const Path& folder) {
+  // A git hook that calls furlong sets these, and they would turn the commands in a checkout on the user's repository.
+  for (const char* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR"}) {
+    unsetenv(name);
+  }
+  ToolAnswer answer = run_tool({{"git", "rev-parse", "--show-toplevel"}, folder});
+  work_tree_ = answer.line();
+  if (answer) answer = locate(work_tree_, {});
+  if (!answer) {
+    fail("{} is not in a git working tree, which revisions need; run furlong in one\n{}", folder.string(),
+         answer.complaint());
+  }
+}
+
+ToolAnswer Git::locate(const Path& folder, const Strings& options) {
+  ToolCall call{{"git"}, folder};
+  call.arguments.insert(call.arguments.end(), options.begin(), options.end());
+  call.arguments.insert(call.arguments.end(), {"rev-parse", "--absolute-git-dir", "--git-common-dir"});
+  ToolAnswer answer = run_tool(call);
+  const std::vector<std::string_view> lines = split(answer.output, '\n');
+  if (answer && lines.size() > 1) {
+    own_folder_ = lines[0];
+    common_folder_ = absolute_path(folder / lines[1]);
+  }
+  return answer;
+}
+
+std::optional<Git> Git::submodule(const Path& place) const {
+  const Path folder = path_exists(place / ".git") ? place / ".git" : place;
+  Git inner;
+  inner.work_tree_ = place;
+  inner.own_objects_ = own_objects_;
+  if (!is_folder(place) || !inner.locate(place, {"--git-dir", folder, "--work-tree", place})) return std::nullopt;
+  return inner;
+}
+
+Git Git::with_index(Path index, const Path& work_tree) const {
+  Git other = *this;
+  other.index_ = std::move(index);
+  if (!work_tree.empty()) other.work_tree_ = work_tree;
+  return other;
+}
+
+ToolAnswer Git::ask(const Strings& arguments, std::string input, Keys variables, std::optional<double> timeout) const {
+  Strings words{"git", "--git-dir", own_folder_, "--work-tree", work_tree_};
+  for (const char* setting :
+       {"core.hooksPath=/dev/null", "core.fsmonitor=", "core.splitIndex=false", "core.safecrlf=false", "gc.auto=0",
+        "maintenance.auto=false", "fetch.writeCommitGraph=false", "fetch.bundleURI=", "submodule.recurse=false"}) {
+    words.insert(words.end(), {"-c", setting});
+  }
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  variables.set("GIT_OPTIONAL_LOCKS", "0");
+  if (!index_.empty()) variables.set("GIT_INDEX_FILE", index_);
+  if (!own_objects_.empty()) {
+    variables.set("GIT_OBJECT_DIRECTORY", own_objects_);
+    // In quotes, since a colon would split the path.
+    const std::string objects =
+        replace_all(replace_all((common_folder_ / "objects").native(), "\\", "\\\\"), "\"", "\\\"");
+    variables.set("GIT_ALTERNATE_OBJECT_DIRECTORIES", '"' + objects + '"');
+  }
+  return run_tool({std::move(words), work_tree_, std::move(variables), std::move(input), timeout});
+}
+
+std::string Git::run(const Strings& arguments, std::string input, Keys variables) const {
+  const ToolAnswer answer = ask(arguments, std::move(input), std::move(variables));
+  if (!answer) fail("'git {}' failed in {}\n{}", join(arguments, " "), work_tree_.string(), answer.complaint());
+  return answer.line();
+}
+
+Strings Git::list(const Strings& arguments) const {
+  const std::string output = run(arguments);
+  Strings records;
+  for (const std::string_view record : split(output, '\0')) {
+    if (!record.empty()) records.emplace_back(record);
+  }
+  return records;
+}
+
+std::optional<std::string> Git::find_commit(const std::string& ref) const {
+  if (ref.starts_with('-')) return std::nullopt;
+  // In two steps, since a suffix would become part of a search such as ":/fix the parser".
+  ToolAnswer answer = ask({"rev-parse", "--quiet", "--verify", ref});
+  if (answer) answer = ask({"rev-parse", "--quiet", "--verify", answer.line() + "^{commit}"});
+  return answer ? std::optional(answer.line()) : std::nullopt;
+}
+
+ToolAnswer Git::fetch(const std::string& remote, const std::string& what) const {
+  return ask({"fetch", "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-recurse-submodules",
+              "--refmap=", "--", remote, what});
+}
+
+Keys submodules_in(const Strings& entries) {
+  Keys submodules;
+  for (const std::string& entry : entries) {
+    if (!entry.starts_with("160000 ")) continue;
+    const size_t tab = entry.find('\t');
+    const std::vector<std::string_view> fields = split(std::string_view(entry).substr(0, tab), ' ');
+    submodules.set(entry.substr(tab + 1), std::string(fields[1] == "commit" ? fields[2] : fields[1]));
+  }
+  return submodules;
+}
+
+}  // namespace furlong

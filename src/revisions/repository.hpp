@@ -1,0 +1,52 @@
+#pragma once
+
+#include "base/error.hpp"
+#include "revisions/cache.hpp"
+#include "revisions/git.hpp"
+
+namespace furlong {
+
+/// The repository of a campaign: what its refs and branches mean, and where its builds are kept.
+class Repository {
+ public:
+  /// `campaign_file` may be empty.
+  Repository(const Path& folder, const Path& campaign_file, std::string remote = {});
+
+  [[nodiscard]] const Git& git() const { return git_; }
+  [[nodiscard]] const BuildCache& cache() const { return cache_; }
+  /// The campaign's folder, below the root.
+  [[nodiscard]] const Path& subfolder() const { return subfolder_; }
+  [[nodiscard]] bool is_campaign_file(const Path& path) const { return path == git_.work_tree() / campaign_file_; }
+
+  /// A branch that only the remote has will do too.
+  [[nodiscard]] std::string commit_of(const std::string& ref, const Place& place) const;
+  /// Equal for commits whose files are, apart from the campaign file.
+  [[nodiscard]] std::string content_of(const std::string& commit) const;
+  /// "1a2b3c4d5e Speed up the parser"
+  [[nodiscard]] std::string describe(const std::string& commit) const;
+
+  /// The remote's default branch, or else develop, main or master.
+  [[nodiscard]] std::string default_branch() const;
+  /// Fetches the head of a pull request or merge request, and returns its commit.
+  [[nodiscard]] std::string fetch_request(int number) const;
+  /// The commit that the branch has on the remote now, fetched; else the one that it has here.
+  [[nodiscard]] std::string fetch_branch(const std::string& branch, const Place& place) const;
+  /// `branch` is for messages.
+  [[nodiscard]] std::string merge_base(const std::string& head, const std::string& tip,
+                                       const std::string& branch) const;
+  /// From `good` to `bad` along first parents, both included.
+  [[nodiscard]] Strings line_of_commits(const std::string& good, const std::string& bad) const;
+
+ private:
+  /// The commit of the first of these refs that the remote has.
+  [[nodiscard]] std::optional<std::string> fetch_first(const Strings& refs) const;
+  [[nodiscard]] std::string advice_if_shallow() const;
+
+  Git git_;
+  BuildCache cache_;
+  Path subfolder_;
+  Path campaign_file_;
+  std::string remote_;
+};
+
+}  // namespace furlong

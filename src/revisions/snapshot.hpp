@@ -1,0 +1,18 @@
+#pragma once
+
+#include <functional>
+#include "revisions/git.hpp"
+
+namespace furlong {
+
+/// The working tree as a commit that only furlong's objects hold.
+struct Snapshot {
+  std::string commit;   ///< HEAD itself, if nothing differs from it.
+  Strings untracked{};  ///< The untracked files that went in.
+  Strings left_out{};   ///< Untracked repositories.
+};
+
+/// Takes uncommitted edits, also in submodules, and the untracked files that are not ignored or `unwanted`.
+Snapshot take_snapshot(const Git& git, const std::function<bool(const Path&)>& unwanted);
+
+}  // namespace furlong

@@ -1,0 +1,146 @@
+#include <set>
+
+#include "base/hash.hpp"
+#include "executor/campaign_scheduler.hpp"
+#include "executor/process_worker.hpp"
+#include "process/interrupt.hpp"
+#include "runner/slurm/batch.hpp"
+#include "store/running.hpp"
+
+namespace furlong {
+namespace {
+
+class FileRecorder : public Recorder {
+ public:
+  FileRecorder(const SlurmBatch& batch, size_t task) : batch_(batch), task_(task) {
+    while (path_exists(batch.record_file(task, written_))) {
+      earlier.push_back(read_record(batch.record_file(task, written_++)));
+    }
+  }
+
+  void begin(const Round& round) override { round_ = round; }
+  void record(const Run& run, const Strings& replaced) override {
+    // Slurm signals all of a job's processes, so a command can end, even with status 0, before furlong hears of it. The
+    // note of the run in hand then stands for it.
+    if (run.failed()) wait_for(-1, run.signal || run.exit_code > 128 ? 1 : 0.05);
+    throw_if_interrupted();
+    if (run.status == status::interrupted) throw Interrupted();
+    write({run, run.round_id.empty() ? std::nullopt : round_, replaced, machines[run.machine]});
+  }
+  void write(RunRecord record) {
+    write_file(batch_.record_file(task_, written_++), record_to_text(std::move(record)), true);
+  }
+
+  std::vector<RunRecord> earlier;  ///< From before a requeue.
+  std::map<std::string, Keys> machines;
+
+ private:
+  const SlurmBatch& batch_;
+  size_t task_;
+  size_t written_ = 0;
+  std::optional<Round> round_;
+};
+
+void add_earlier_runs(NodeTask& task, const std::vector<RunRecord>& records) {
+  std::set<std::string> replaced;
+  std::map<std::string, size_t> finished;  // by round
+  std::multimap<std::string, const RunRecord*> by_cell;
+  for (const RunRecord& record : records) {
+    if (record.run.status == status::interrupted) continue;
+    replaced.insert(record.replaced.begin(), record.replaced.end());
+    ++finished[record.run.round_id];
+    by_cell.emplace(cell_identity(record.run.benchmark, record.run.cell), &record);
+  }
+  for (NodeTask::Share& group : task.groups) {
+    for (size_t i = 0; i < group.runs.size(); ++i) {
+      for (auto [at, end] = by_cell.equal_range(cell_identity(group.plan.benchmark, group.plan.variants[i].cell));
+           at != end; ++at) {
+        const RunRecord& record = *at->second;
+        group.runs[i].emplace_back(record.run).paired =
+            record.round && finished[record.round->id] == record.round->members.size();
+      }
+      std::erase_if(group.runs[i], [&](const Run& run) { return replaced.contains(run.id); });
+    }
+  }
+}
+
+std::vector<GroupScheduler> schedules_of(const NodeTask& task, std::deque<BenchmarkInfo>& definitions) {
+  for (const NodeTask::Rules& rules : task.benchmarks) {
+    definitions.push_back({rules.benchmark, rules.reading->metrics, {}, rules.baseline});
+  }
+  std::vector<GroupScheduler> schedules;
+  for (const auto& [plan, selected, runs] : task.groups) {
+    const auto at = std::ranges::find(task.benchmarks, plan.benchmark, &NodeTask::Rules::benchmark);
+    std::vector<Keys> cells;
+    std::vector<bool> flags;
+    for (const Variant& variant : plan.variants) {
+      flags.push_back(contains(selected, cells.size()));
+      cells.push_back(variant.cell);
+    }
+    schedules
+        .emplace_back(definitions[at - task.benchmarks.begin()], at->policy, at->reading->retries_by_status(), cells,
+                      flags)
+        .resume(runs);
+  }
+  return schedules;
+}
+
+/// A job can wait for days, and its runs would be stored as those of the program that was there at its submission.
+class ProgramWatch {
+ public:
+  explicit ProgramWatch(const Keys& digests) : digests_(digests) {}
+
+  void refuse_changes() {
+    for (const auto& [file, digest] : digests_) {
+      const std::optional<FileStamp> stamp = file_stamp(file);
+      if (std::exchange(stamps_[file], stamp) == stamp || file_digest(file).starts_with(digest)) continue;
+      fail("{} has changed since this job was submitted, so it stops; run again to measure the new one", file);
+    }
+  }
+
+ private:
+  const Keys& digests_;
+  std::map<std::string, std::optional<FileStamp>> stamps_;
+};
+
+}  // namespace
+
+void work_on_task(const SlurmBatch& batch, size_t number, const std::function<void(const std::string&)>& warn) {
+  if (batch.is_cancelled()) return;
+  NodeTask task = task_from_text(read_file(batch.task_file(number), largest_batch_file));
+  FileRecorder recorder(batch, number);
+  for (const UnfinishedRun& unfinished : noted_runs(batch.task_folder(number))) {
+    const auto is_it = [&](const RunRecord& record) { return record.run.id == unfinished.run.id; };
+    if (unfinished.run.round == 0 || std::ranges::any_of(recorder.earlier, is_it)) continue;
+    recorder.write({settle_unfinished(unfinished, batch.results(), status::interrupted,
+                                      "its Slurm job was requeued during this run"),
+                    {},
+                    {},
+                    {}});
+  }
+  add_earlier_runs(task, std::exchange(recorder.earlier, {}));
+  std::deque<BenchmarkInfo> definitions;
+  std::vector<GroupScheduler> schedules = schedules_of(task, definitions);
+
+  RunningFolder running(batch.task_folder(number), 0, boot_id());
+  running.keep(true);
+  Probes probes(batch.results());
+  const auto save_machine = [&](const Keys& facts) {
+    return recorder.machines.try_emplace(machine_digest(facts), facts).first->first;
+  };
+  const char* node = std::getenv("SLURMD_NODENAME");
+  Workplace place(batch.results(), running.path(), probes,
+                  {[&](const Run& run) { running.note(run); }, {}, warn, save_machine},
+                  node != nullptr ? Keys{{"node", node}} : Keys{});
+  CampaignScheduler scheduler(schedules, task.other_comparisons, deadline_after(task.budget));
+  scheduler.expect_elsewhere(task.other_unseen_groups);
+  ProgramWatch watch(task.programs);
+  scheduler.run([&](size_t index, const Pace& pace, size_t /*worker*/) {
+    watch.refuse_changes();
+    ProcessWorker worker(task.groups[index].plan, place);
+    schedules[index].play(worker, recorder, pace);
+  });
+  batch.mark_done(number);
+}
+
+}  // namespace furlong

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+
+#include "base/files.hpp"
+#include "shell/template.hpp"
+
+namespace furlong {
+
+/// A command with all that surrounds it. Once it is resolved for a cell, only `{out}`, `{round}`, `{build}` and
+/// references to furlong's environment are left in its templates.
+struct Command {
+  struct Variable {
+    std::string name;
+    std::optional<Template> value;  ///< Absent to leave it unset.
+  };
+
+  Template script;
+  std::vector<Variable> env{};
+  Template dir{};     ///< Below `base`; empty for `base` itself.
+  Template shell{};   ///< The words before `-c`; empty for `sh -e`.
+  Template prefix{};  ///< `inside`
+  Path base{};
+  bool use_shell = false;
+  std::optional<double> timeout{};
+  std::string wrapper{};    ///< The program of a named wrapper, such as `ssh`. `prefix` then holds its options.
+  Template target{};        ///< Its container, image or host.
+  bool needs_base = false;  ///< It must not run in another folder, even behind a wrapper that lacks this one.
+
+  /// An `env` entry is left unset if `is_absent` holds for one of its slots.
+  [[nodiscard]] Command bind(const Template::Lookup& lookup,
+                             const std::function<bool(const Slot&)>& is_absent = nullptr) const;
+  [[nodiscard]] Command bind(const Keys& values) const;
+  [[nodiscard]] std::vector<const Template*> templates() const;
+  [[nodiscard]] bool uses(std::string_view placeholder) const;
+
+  [[nodiscard]] Path folder() const;
+  [[nodiscard]] Strings shell_words() const;
+  /// What starts a command behind its named wrapper, with stdin passed on.
+  [[nodiscard]] Strings wrapper_words() const;
+  /// "podman box"
+  [[nodiscard]] std::string wrapper_label() const { return wrapper + ' ' + target.text(); }
+  /// As it could be typed in `base`. It holds nothing of furlong's environment.
+  [[nodiscard]] std::string text() const;
+};
+
+inline const Strings named_wrappers{"toolbox", "podman", "docker", "apptainer", "ssh"};
+
+/// The words of a resolved template.
+Strings words_of(const Template& text);
+
+}  // namespace furlong
