@@ -40,7 +40,7 @@ class Replay : public Worker, public Recorder {
   Replay(Noise& noise, double factor) : noise_(noise), factor_(factor) { noise.jump(); }
 
   std::map<size_t, Run> open(const std::vector<size_t>& /*variants*/) override { return {}; }
-  Run run(size_t variant, int /*round*/, int /*attempt*/) override {
+  Run run(size_t variant, const Turn& /*turn*/) override {
     Run made;
     made.measurements = {{wall_time, {}, noise_.next() * (variant == 0 ? 1 : factor_), "s"}};
     return made;

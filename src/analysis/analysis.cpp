@@ -19,7 +19,7 @@ size_t hold_contest(GroupResult& group, const BenchmarkInfo& definition, const K
   for (size_t i = 0; i < size; ++i) {
     variants.push_back(group.cells[i]->stored->keys);
     for (const Run* run : group.cells[i]->runs) {
-      if (run->paired) rounds.try_emplace(run->round_id, size).first->second[i] = run;
+      if (run->state.paired) rounds.try_emplace(run->round_id, size).first->second[i] = run;
       if (run->usable()) latest[i] = run;
     }
   }
@@ -46,16 +46,16 @@ std::vector<const Run*> runs_to_show(const CellResult& cell) {
   size_t all = 0;
   for (const CellResult* other : cell.group->cells) {
     if (other == &cell ||
-        std::ranges::none_of(other->runs, [](const Run* run) { return run->paired && run->usable(); }))
+        std::ranges::none_of(other->runs, [](const Run* run) { return run->state.paired && run->usable(); }))
       continue;
     ++all;
-    for (const Run* run : other->runs) partners[run->round_id] += run->paired ? 1 : 0;
+    for (const Run* run : other->runs) partners[run->round_id] += run->state.paired ? 1 : 0;
   }
-  const auto last = std::ranges::find_if(runs.rbegin(), runs.rend(), &Run::paired);
+  const auto last = std::ranges::find_if(runs.rbegin(), runs.rend(), &Run::is_paired);
   const size_t least = all > 0 && last != runs.rend() && partners[(*last)->round_id] == all ? all : 1;
   const auto is_compared = [&](const Run* run) { return partners[run->round_id] >= least; };
   if (std::ranges::any_of(runs, is_compared)) {
-    std::erase_if(runs, [&](const Run* run) { return run->paired && !is_compared(run); });
+    std::erase_if(runs, [&](const Run* run) { return run->state.paired && !is_compared(run); });
   }
   return runs;
 }
@@ -94,7 +94,7 @@ Analysis::Analysis(const Results& results, Keys baseline) : results_(results), b
   for (GroupResult& group : groups_) {
     const BenchmarkInfo& definition = *group.cells.front()->definition;
     const Keys& wanted = this->baseline(definition);
-    multiplicity_ +=
+    comparison_count_ +=
         hold_contest(group, definition, wanted.without(definition.compare).empty() ? wanted : definition.baseline);
   }
   compare_with_baselines();
@@ -119,7 +119,7 @@ void Analysis::gather_cells() {
   }
   for (const Run& run : results_.runs) {
     const auto found = cells.find(cell_identity(run.benchmark, run.cell));
-    if (!run.current || found == cells.end()) continue;
+    if (!run.state.current || found == cells.end()) continue;
     found->second->runs.push_back(&run);
     if (run.failed()) found->second->failures.push_back(&run);
   }
@@ -205,7 +205,7 @@ Comparison Analysis::compare(const Sample& baseline, const Sample& variant) cons
         continue;
       }
       result.paired = true;
-      result.judgement = group.contest->judge(*series, at, multiplicity_);
+      result.judgement = group.contest->judge(*series, at, comparison_count_);
       return result;
     }
   }
@@ -228,6 +228,6 @@ Comparison compare_as_logged(const Sample& baseline, const Sample& variant) {
   return result;
 }
 
-size_t count_comparisons(const Results& results) { return Analysis(results).multiplicity(); }
+size_t count_comparisons(const Results& results) { return Analysis(results).comparison_count(); }
 
 }  // namespace furlong

@@ -79,7 +79,7 @@ class Analysis {
   [[nodiscard]] const std::deque<Sample>& samples() const { return samples_; }
   [[nodiscard]] const std::deque<Comparison>& comparisons() const { return comparisons_; }
   /// The number of paired comparisons that the results were searched with, which sets the bar for a change.
-  [[nodiscard]] size_t multiplicity() const { return multiplicity_; }
+  [[nodiscard]] size_t comparison_count() const { return comparison_count_; }
 
   [[nodiscard]] const Keys& baseline(const BenchmarkInfo& definition) const {
     return baseline_.empty() ? definition.baseline : baseline_;
@@ -102,7 +102,7 @@ class Analysis {
   std::deque<Sample> samples_;
   std::deque<Comparison> comparisons_;
   std::map<std::pair<std::string, std::string>, Metric> metrics_;  ///< By benchmark and name.
-  size_t multiplicity_ = 0;
+  size_t comparison_count_ = 0;
 };
 
 size_t count_comparisons(const Results& results);

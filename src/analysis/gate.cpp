@@ -157,7 +157,7 @@ size_t Gate::count(Verdict verdict) const {
 
 Gate judge_gate(const Analysis& analysis, const Selection& selection, const GateOptions& options) {
   Gate gate;
-  gate.multiplicity = analysis.multiplicity();
+  gate.comparison_count = analysis.comparison_count();
   gate.notes = analysis.results().notes();
   const std::vector<const CellResult*> cells = check_cells(gate, analysis, selection);
   // Numbers that were kept apart meet no baseline, so a regression among them would pass.
@@ -170,7 +170,7 @@ Gate judge_gate(const Analysis& analysis, const Selection& selection, const Gate
     if (!comparison.paired && !options.unpaired) continue;
     gate.comparisons.push_back(&comparison);
     const Judgement& judgement = comparison.judgement;
-    const bool could_not_fail = comparison.paired && has_too_few_rounds(judgement, gate.multiplicity);
+    const bool could_not_fail = comparison.paired && has_too_few_rounds(judgement, gate.comparison_count);
     short_of_rounds += could_not_fail ? 1 : 0;
     if (could_not_fail || (options.strict && judgement.verdict != Verdict::worse && !judgement.regression_ruled_out)) {
       gate.undecided.push_back(&comparison);
@@ -196,7 +196,7 @@ Gate judge_gate(const Analysis& analysis, const Selection& selection, const Gate
     gate.outcome = Gate::Outcome::undecided;
   }
 
-  if (short_of_rounds > 0) gate.warnings.push_back(few_rounds_warning(short_of_rounds, gate.multiplicity));
+  if (short_of_rounds > 0) gate.warnings.push_back(few_rounds_warning(short_of_rounds, gate.comparison_count));
   if (gate.groups_not_run > 0) {
     gate.warnings.push_back(fmt::format("No run yet for {}. Finish the campaign, or select what has run with --only.",
                                         counted(gate.groups_not_run, "group")));

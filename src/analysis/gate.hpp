@@ -27,7 +27,7 @@ struct Gate {
   std::vector<const Comparison*> undecided;  ///< Those that keep it from passing.
   size_t groups_not_run = 0;
   size_t cells_not_judged = 0;  ///< Their baseline failed, or there is none.
-  size_t multiplicity = 0;
+  size_t comparison_count = 0;
   bool same_tree = false;  ///< The revisions to compare do not differ, so nothing ran.
   /// As a fraction, the largest regression that is not ruled out; absent if there is no bound.
   std::optional<double> largest_possible_regression;

@@ -26,17 +26,17 @@ std::vector<size_t> ranking(const TableRow& row) {
 
 /// `other` against `first`, whichever of them the contest took as the baseline.
 Judgement judge_between(const Contest& contest, const Contest::Series& series, size_t first, size_t other,
-                        size_t multiplicity) {
+                        size_t comparison_count) {
   const auto& matchups = contest.matchups();
   const auto found = std::ranges::find_if(matchups, [&](const Contest::Matchup& m) {
     return std::minmax(m.baseline, m.variant) == std::minmax(first, other);
   });
-  const Judgement judgement = contest.judge(series, static_cast<size_t>(found - matchups.begin()), multiplicity);
+  const Judgement judgement = contest.judge(series, static_cast<size_t>(found - matchups.begin()), comparison_count);
   return found->baseline == first ? judgement : judgement.reversed();
 }
 
 /// Absent unless all the columns are variants of one group that met in rounds.
-std::optional<Lead> paired_lead(const TableRow& row, const std::vector<size_t>& ranked, size_t multiplicity) {
+std::optional<Lead> paired_lead(const TableRow& row, const std::vector<size_t>& ranked, size_t comparison_count) {
   const GroupResult& group = *row.entries[ranked.front()].cell->group;
   const Contest::Series* series = group.series_of(*row.entries[ranked.front()].sample);
   if (series == nullptr || group.has_baseline || !group.contest) return std::nullopt;
@@ -49,7 +49,7 @@ std::optional<Lead> paired_lead(const TableRow& row, const std::vector<size_t>& 
     }
     present[entry.cell->variant] = true;
   }
-  const Standing standing = group.contest->standing(*series, present, multiplicity);
+  const Standing standing = group.contest->standing(*series, present, comparison_count);
   const auto variant_of = [&](size_t column) { return row.entries[column].cell->variant; };
   Lead lead{.kind = Lead::Kind::tie, .paired = true, .settled = standing.settled};
   std::ranges::copy_if(ranked, std::back_inserter(lead.columns),
@@ -58,7 +58,7 @@ std::optional<Lead> paired_lead(const TableRow& row, const std::vector<size_t>& 
   if (lead.columns.size() == 1) lead.kind = standing.has_winner ? Lead::Kind::winner : Lead::Kind::leader;
   const size_t first = lead.columns.front();
   const size_t second = lead.columns.size() > 1 ? lead.columns[1] : ranked[ranked.front() == first ? 1 : 0];
-  lead.evidence = judge_between(*group.contest, *series, variant_of(first), variant_of(second), multiplicity);
+  lead.evidence = judge_between(*group.contest, *series, variant_of(first), variant_of(second), comparison_count);
   if (lead.evidence->ratio) lead.margin = relative_gap(*lead.evidence->ratio, 1);
   return lead;
 }
@@ -88,7 +88,7 @@ void find_leads(Table& table, const Analysis& analysis) {
     table.competes = true;
     if (ranked.size() == 1) {
       row.lead = {Lead::Kind::sole, ranked};
-    } else if (std::optional<Lead> lead = paired_lead(row, ranked, analysis.multiplicity())) {
+    } else if (std::optional<Lead> lead = paired_lead(row, ranked, analysis.comparison_count())) {
       row.lead = std::move(*lead);
     } else {
       row.lead = logged_lead(row, ranked);
@@ -96,15 +96,15 @@ void find_leads(Table& table, const Analysis& analysis) {
   }
 }
 
-Comparison against_best(const TableRow& row, size_t column, size_t multiplicity) {
+Comparison against_best(const TableRow& row, size_t column, size_t comparison_count) {
   const Sample& best = *row.entries[row.lead.columns.front()].sample;
   const Sample& other = *row.entries[column].sample;
   Comparison result = compare_as_logged(best, other);
   if (row.lead.paired && &best != &other) {
     const GroupResult& group = *best.cell->group;
     result.paired = true;
-    result.judgement =
-        judge_between(*group.contest, *group.series_of(best), best.cell->variant, other.cell->variant, multiplicity);
+    result.judgement = judge_between(*group.contest, *group.series_of(best), best.cell->variant, other.cell->variant,
+                                     comparison_count);
   }
   return result;
 }

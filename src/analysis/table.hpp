@@ -93,7 +93,7 @@ Report make_report(const Analysis& analysis, const Selection& selection, const L
 bool is_shown(const Sample& sample, const Selection& selection);
 
 /// An entry with a value against the first of its row's lead.
-Comparison against_best(const TableRow& row, size_t column, size_t multiplicity);
+Comparison against_best(const TableRow& row, size_t column, size_t comparison_count);
 
 /// For pictures of results that name nothing to compare: the axis that most likely holds the rivals, if any does.
 std::optional<std::string> likely_rivals(const Analysis& analysis, const Selection& selection, const Layout& layout);

@@ -49,17 +49,17 @@ struct TableFindings {
   std::vector<const Comparison*> changes;
   bool lacks_compare = false;  ///< Rounds were made, and the variants were not in the same ones.
 
-  void note(const std::string& label, const Judgement& judgement, bool settled, size_t multiplicity) {
+  void note(const std::string& label, const Judgement& judgement, bool settled, size_t comparison_count) {
     paired = true;
-    if (!settled) ++(has_too_few_rounds(judgement, multiplicity) ? short_of_rounds : undecided);
+    if (!settled) ++(has_too_few_rounds(judgement, comparison_count) ? short_of_rounds : undecided);
     if (std::string warning = mean_warning(label, judgement); !warning.empty()) {
       mean_warnings.push_back(std::move(warning));
     }
   }
 
-  void look_at(const Table& table, const TableRow& row, size_t multiplicity) {
+  void look_at(const Table& table, const TableRow& row, size_t comparison_count) {
     const Lead& lead = row.lead;
-    if (lead.evidence) note(table.keys.with(row.keys).text(), *lead.evidence, lead.settled, multiplicity);
+    if (lead.evidence) note(table.keys.with(row.keys).text(), *lead.evidence, lead.settled, comparison_count);
     as_logged |= !lead.paired && lead.kind != Lead::Kind::none && lead.kind != Lead::Kind::sole;
     without_spreads |= !lead.paired && lead.kind == Lead::Kind::leader;
     for (const Entry& entry : row.entries) {
@@ -76,7 +76,7 @@ struct TableFindings {
       as_logged |= !change->paired && metric.judged;
       if (change->paired) {
         note(comparison_label(*change), change->judgement, change->judgement.verdict != Verdict::inconclusive,
-             multiplicity);
+             comparison_count);
       }
     }
   }
@@ -104,11 +104,11 @@ Strings machine_warnings(const Results& results, const std::vector<const CellRes
         machines.push_back(&machine->second);
         if (!is_chosen) meant_alike.push_back(&machine->second);
       }
-      if (!run->other_load) continue;
+      if (!run->load.other_cores) continue;
       ++looks;
-      load += *run->other_load;
+      load += *run->load.other_cores;
       cores += parse_double(machine->second.get("cores")).value_or(1);
-      swapped += run->swapped.value_or(0);
+      swapped += run->load.swapped_pages.value_or(0);
     }
   }
   Strings warnings{unlike_machines(meant_alike, hosts_count), power_saving(machines)};
@@ -137,7 +137,7 @@ Strings reading_warnings(const std::vector<const CellResult*>& cells) {
   Strings warnings;
   for (const CellResult* cell : cells) {
     for (const Run* run : cell->runs) {
-      if (!run->caveat.empty()) add_once(warnings, run->caveat);
+      if (!run->state.caveat.empty()) add_once(warnings, run->state.caveat);
     }
   }
   return warnings;
@@ -162,15 +162,15 @@ std::string baseline_warning(const std::vector<const Comparison*>& comparisons) 
       (*found)->variant->keys().only(by).text(), (*found)->baseline->keys().only(by).text(), join(by));
 }
 
-bool has_too_few_rounds(const Judgement& judgement, size_t multiplicity) {
-  return judgement.verdict == Verdict::inconclusive && std::cmp_less(judgement.rounds, rounds_needed(multiplicity));
+bool has_too_few_rounds(const Judgement& judgement, size_t comparison_count) {
+  return judgement.verdict == Verdict::inconclusive && std::cmp_less(judgement.rounds, rounds_needed(comparison_count));
 }
 
-std::string few_rounds_warning(size_t comparisons, size_t multiplicity) {
+std::string few_rounds_warning(size_t comparisons, size_t comparison_count) {
   return fmt::format(
       "Too few rounds for {}: among {}, proving a change takes at least {} rounds. Run with --rounds auto, and "
       "enough --max-rounds and --budget.",
-      counted(comparisons, "comparison"), multiplicity, rounds_needed(multiplicity));
+      counted(comparisons, "comparison"), comparison_count, rounds_needed(comparison_count));
 }
 
 std::string comparison_label(const Comparison& comparison) {
@@ -200,12 +200,12 @@ Strings keys_that_part_rivals(const Table& table) {
 }  // namespace
 
 void add_notes(Report& report, const Selection& selection) {
-  const size_t multiplicity = report.analysis->multiplicity();
+  const size_t comparison_count = report.analysis->comparison_count();
   TableFindings found;
   Strings parting_keys;
   for (const Table& table : report.tables) {
     for (const std::string& key : keys_that_part_rivals(table)) add_once(parting_keys, key);
-    for (const TableRow& row : table.rows) found.look_at(table, row, multiplicity);
+    for (const TableRow& row : table.rows) found.look_at(table, row, comparison_count);
   }
   Strings promoted;
   size_t waiting = 0;
@@ -242,7 +242,7 @@ void add_notes(Report& report, const Selection& selection) {
           "{} undecided. More rounds (--max-rounds), a larger --threshold or a quieter machine would settle it.",
           counted(found.undecided, "comparison") + (found.undecided == 1 ? " is" : " are")));
 
-  add(report.warnings, found.short_of_rounds > 0, few_rounds_warning(found.short_of_rounds, multiplicity));
+  add(report.warnings, found.short_of_rounds > 0, few_rounds_warning(found.short_of_rounds, comparison_count));
   add(report.warnings, !parting_keys.empty(),
       fmt::format("No two variants printed the same {}, so they never meet in a row. Leave out what differs, as in "
                   "'read: {{use: READER, ignore: [KEY]}}'.",

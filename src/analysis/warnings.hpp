@@ -19,10 +19,10 @@ std::string mean_warning(const std::string& label, const Judgement& judgement);
 std::string baseline_warning(const std::vector<const Comparison*>& comparisons);
 
 /// For comparisons that are undecided with fewer rounds than a change needs.
-std::string few_rounds_warning(size_t comparisons, size_t multiplicity);
+std::string few_rounds_warning(size_t comparisons, size_t comparison_count);
 
 /// Whether it could not have been called worse or better, whatever was measured.
-bool has_too_few_rounds(const Judgement& judgement, size_t multiplicity);
+bool has_too_few_rounds(const Judgement& judgement, size_t comparison_count);
 
 /// "sort size=1024 wall_time: head against base"
 std::string comparison_label(const Comparison& comparison);

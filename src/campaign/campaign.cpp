@@ -39,7 +39,7 @@ Strings Benchmark::axis_names() const {
 BenchmarkInfo Benchmark::definition() const {
   Strings keys = reading->declared_keys();
   for (std::string& key : keys) key = axis_index(key) < axes.size() ? "log." + key : key;
-  BenchmarkInfo result{name, reading->metrics, compare, baseline, keys, false, notes};
+  BenchmarkInfo result{name, reading->metrics, compare, baseline, keys, false, notes, policy};
   if (!commands.run.wrapper.empty() && reading->metrics.describe(wall_time).shown) {
     result.notes.push_back(
         fmt::format("wall_time includes the start of {}, behind which CPU time and memory are not measured.",

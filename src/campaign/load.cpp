@@ -21,7 +21,7 @@ void parse_policy(Benchmark& benchmark, const Node& settings) {
     if (lower(node->text()) != "auto" && !parse_integer(node->text())) {
       fail(node->place, "'rounds' must be a number or auto, not '{}'", node->text());
     }
-    policy.rounds = lower(node->text()) == "auto" ? RoundPolicy::automatic : node->count(1);
+    policy.rounds = lower(node->text()) == "auto" ? RoundPolicy::automatic : std::optional(node->count(1));
   }
   policy.warmup = policy.is_auto() ? 1 : 0;
   if (const Node* node = given(settings, "warmup")) policy.warmup = node->count();

@@ -96,8 +96,8 @@ Side stored_side(const Path& results, const std::string& name, const std::string
   if (Store::exists(results)) {
     // That of the last comparison, even if it failed, or made no runs because it found older ones.
     Store(results).for_each_run(Runs::reusable, [&](const Run& run) {
-      if (run.cell.get(revision_axis) != name || (!run.current && (is_current || !run.usable()))) return;
-      is_current = run.current;
+      if (run.cell.get(revision_axis) != name || (!run.state.current && (is_current || !run.usable()))) return;
+      is_current = run.state.current;
       label = run.commit;
       fingerprint = run.fingerprint;
     });

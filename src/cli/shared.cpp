@@ -159,7 +159,7 @@ std::string rounds_warning(const Plan& plan) {
   const int needed = rounds_needed(comparisons);
   for (const Benchmark& benchmark : plan.campaign().benchmarks) {
     const RoundPolicy& policy = benchmark.policy;
-    const int most = policy.is_auto() ? policy.max_rounds : policy.rounds;
+    const int most = policy.most_rounds();
     const bool has_exact = std::ranges::any_of(benchmark.reading->metrics.declared(), &Metric::exact);
     if (benchmark.baseline.empty() || !policy.is_paired() || most >= needed || has_exact) continue;
     return fmt::format(

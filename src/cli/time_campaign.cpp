@@ -107,9 +107,10 @@ RoundPolicy time_policy(const Arguments& arguments, bool compares) {
   const auto number = [&](const std::string& flag, int least, int otherwise) {
     return arguments.has(flag) ? arguments.node(flag).count(least) : otherwise;
   };
-  RoundPolicy policy{.rounds = arguments.text("runs", "auto") == "auto" ? RoundPolicy::automatic : number("runs", 1, 0),
-                     .warmup = number("warmup", 0, 1),
-                     .quick = arguments.has("quick")};
+  RoundPolicy policy{
+      .rounds = arguments.text("runs", "auto") == "auto" ? RoundPolicy::automatic : std::optional(number("runs", 1, 0)),
+      .warmup = number("warmup", 0, 1),
+      .quick = arguments.has("quick")};
   policy.max_rounds = number("max-runs", 1, std::max(1000, number("min-runs", 1, 0)));
   policy.min_rounds = number("min-runs", 1, std::min(10, policy.max_rounds));
   if (policy.min_rounds > policy.max_rounds) fail("--min-runs is larger than --max-runs; lower it");
@@ -124,12 +125,17 @@ RunSettings time_settings(const Arguments& arguments) {
     settings.input = absolute_path(input);
   }
   const bool reads = arguments.has("read");
-  settings.output = arguments.has("show-output") ? "inherit" : arguments.text("output", reads ? "" : "null");
-  if (reads && !settings.output.empty()) {
-    fail("--read needs the output for itself; leave out --output and --show-output");
-  }
-  if (!contains(Strings{"", "null", "pipe", "inherit"}, settings.output)) {
-    settings.output = absolute_path(settings.output);
+  const std::string output = arguments.has("show-output") ? "inherit" : arguments.text("output", reads ? "" : "null");
+  if (reads && !output.empty()) fail("--read needs the output for itself; leave out --output and --show-output");
+  if (output == "null") {
+    settings.output = OutputMode::discard;
+  } else if (output == "pipe") {
+    settings.output = OutputMode::pipe;
+  } else if (output == "inherit") {
+    settings.output = OutputMode::inherit;
+  } else if (!output.empty()) {
+    settings.output = OutputMode::file;
+    settings.output_file = absolute_path(output);
   }
   return settings;
 }

@@ -43,7 +43,7 @@ void GroupScheduler::count(size_t variant, const Run& run) {
   tally.has_succeeded |= run.usable();
   tally.failures += run.usable() ? 0 : run.attempt;
   const bool never_started =
-      run.round_id.empty() && (run.ending == status::setup_error || run.ending == status::build_error);
+      run.round_id.empty() && (run.ending.status == status::setup_error || run.ending.status == status::build_error);
   tally.blocked |= never_started || run.status == status::lost;
 }
 
@@ -51,12 +51,12 @@ void GroupScheduler::resume(const std::vector<std::vector<Run>>& runs) {
   std::map<std::string, std::vector<const Run*>> rounds;  // ids sort by time
   for (size_t variant = 0; variant < runs.size(); ++variant) {
     for (const Run& run : runs[variant]) {
-      if (run.replaced) {
+      if (run.state.to_repeat) {
         tallies_[variant].to_repeat.emplace(policy_.is_paired() ? run.round : 1, run.id);
         continue;
       }
       count(variant, run);
-      if (run.paired) rounds.try_emplace(run.round_id, runs.size()).first->second[variant] = &run;
+      if (run.state.paired) rounds.try_emplace(run.round_id, runs.size()).first->second[variant] = &run;
     }
   }
   for (const auto& [id, members] : rounds) {
@@ -98,7 +98,7 @@ bool GroupScheduler::wants_more(size_t comparisons) const {
   const auto owes_a_run = [&](size_t variant) { return !tallies_[variant].to_repeat.empty(); };
   if (!policy_.is_paired() || std::ranges::any_of(positions_of(present), owes_a_run)) return true;
   const int done = rounds_done();
-  if (!policy_.is_auto()) return done < policy_.rounds;
+  if (!policy_.is_auto()) return done < *policy_.rounds;
   if (done >= policy_.max_rounds) return false;
   if (done < policy_.min_rounds) return true;
   if (out_of_time_) return false;
@@ -115,9 +115,8 @@ bool GroupScheduler::is_done(size_t variant, size_t comparisons) const {
 
 size_t GroupScheduler::runs_left(size_t comparisons) const {
   if (!wants_more(comparisons)) return 0;
-  const int goal = policy_.is_auto()
-                       ? std::min(policy_.max_rounds, std::max(policy_.min_rounds, rounds_needed(comparisons)))
-                       : policy_.rounds;
+  const int least_auto = std::min(policy_.max_rounds, std::max(policy_.min_rounds, rounds_needed(comparisons)));
+  const int goal = policy_.rounds.value_or(least_auto);
   const int rounds = policy_.is_paired() ? std::max(1, goal - rounds_done()) : 1;
   return positions_of(active()).size() * static_cast<size_t>(rounds);
 }
@@ -152,22 +151,23 @@ int GroupScheduler::next_round_number() const {
   int next = has_gap ? 1 : done + 1;
   while (has_gap && std::ranges::any_of(whole, [&](const auto* numbers) { return numbers->contains(next); })) ++next;
   // Rounds that are still to come will reach it by themselves.
-  return owed && (*owed < next || done >= policy_.rounds) ? *owed : next;
+  return owed && (*owed < next || done >= policy_.rounds.value_or(0)) ? *owed : next;
 }
 
-Run GroupScheduler::make_run(Worker& worker, Recorder& recorder, size_t variant, int round, int attempt,
+Run GroupScheduler::make_run(Worker& worker, Recorder& recorder, size_t variant, Turn turn,
                              const std::string& round_id) {
-  Run run = worker.run(variant, round, tallies_[variant].lost_run.empty() ? attempt : std::max(attempt, 2));
+  if (!tallies_[variant].lost_run.empty()) turn.attempt = std::max(turn.attempt, 2);
+  Run run = worker.run(variant, turn);
   run.round_id = round_id;
   if (run.status != status::interrupted) return run;
-  if (round > 0) recorder.record(run, {});
+  if (!run.is_warm_up()) recorder.record(run, {});
   worker.after_run();
   throw Interrupted();
 }
 
 void GroupScheduler::play_single(Worker& worker, Recorder& recorder, size_t variant) {
   for (int attempt = 1; active()[variant];) {
-    const Run run = make_run(worker, recorder, variant, 1, attempt, "");
+    const Run run = make_run(worker, recorder, variant, {.attempt = attempt}, "");
     Strings replaced = take_replaced(variant, 1, !should_retry(run));
     if (should_retry(run)) {
       replaced.push_back(run.id);
@@ -194,7 +194,8 @@ void GroupScheduler::play_round(Worker& worker, Recorder& recorder, const Pace& 
     for (const size_t variant : order) round.members.push_back(cells_[variant]);
     recorder.begin(round);
     for (auto variant = order.begin(); variant != order.end() && !again; ++variant) {
-      const Run& run = runs[*variant] = make_run(worker, recorder, *variant, number, attempts[*variant], round.id);
+      runs[*variant] = make_run(worker, recorder, *variant, {.round = number, .attempt = attempts[*variant]}, round.id);
+      const Run& run = runs[*variant];
       again = should_retry(run);
       Strings replaced = take_replaced(*variant, number, !again);
       if (again) {  // a retry repeats the whole round
@@ -218,7 +219,7 @@ void GroupScheduler::play_opened(Worker& worker, Recorder& recorder, const Pace&
   const auto wanted = [&] { return wants_more(pace.comparisons(comparisons())); };
   for (int i = 0; i < policy_.warmup && !worker.warms_up_itself() && wanted(); ++i) {
     for (const size_t variant : positions_of(active())) {
-      make_run(worker, recorder, variant, 0, 1, "");
+      make_run(worker, recorder, variant, Turn::warm_up(), "");
       worker.after_run();
     }
   }

@@ -21,8 +21,7 @@ class Worker {
 
   /// Gets ready. Returns a failed run for each of these variants that cannot run at all.
   virtual std::map<size_t, Run> open(const std::vector<size_t>& variants) = 0;
-  /// Round 0 is a warm-up.
-  virtual Run run(size_t variant, int round, int attempt) = 0;
+  virtual Run run(size_t variant, const Turn& turn) = 0;
   /// Called once a run is stored. It may throw to stop the campaign.
   virtual void after_run() {}
   /// Whether every run has a warm-up of its own.
@@ -66,7 +65,7 @@ class GroupScheduler {
   /// Under `rounds: auto`, a rule to stop by in place of the verdicts.
   void stop_when(Enough enough) { enough_ = std::move(enough); }
   [[nodiscard]] bool stops_at_verdicts() const { return !enough_; }
-  /// Takes in the current stored runs of each variant. Those marked `replaced` are to be made again, and each stays in
+  /// Takes in the current stored runs of each variant. Those marked `to_repeat` are to be made again, and each stays in
   /// the results until it has been.
   void resume(const std::vector<std::vector<Run>>& runs);
 
@@ -108,7 +107,7 @@ class GroupScheduler {
   /// A failed or broken round is repeated under its own number, since `{round}` may choose a seed or an input.
   [[nodiscard]] int next_round_number() const;
   [[nodiscard]] bool should_retry(const Run& run) const;
-  Run make_run(Worker& worker, Recorder& recorder, size_t variant, int round, int attempt, const std::string& round_id);
+  Run make_run(Worker& worker, Recorder& recorder, size_t variant, Turn turn, const std::string& round_id);
   void play_single(Worker& worker, Recorder& recorder, size_t variant);
   void play_round(Worker& worker, Recorder& recorder, const Pace& pace);
   void play_opened(Worker& worker, Recorder& recorder, const Pace& pace);

@@ -3,14 +3,11 @@
 #include "executor/group_plan.hpp"
 #include "model/results.hpp"
 #include "model/round_policy.hpp"
-#include "model/run.hpp"
+#include "model/run_record.hpp"
 
 namespace furlong {
 
-// What travels to a compute node, and what comes back. Both are JSON files; a later furlong may be the one that reads a
-// record, so a field of one may be added and never renamed.
-
-/// Groups for one node to play in turn.
+/// Groups for one compute node to play in turn. It travels as JSON, between two copies of one program.
 struct NodeTask {
   struct Rules {
     std::string benchmark;
@@ -33,17 +30,7 @@ struct NodeTask {
   Keys programs{};
 };
 
-/// One finished run, with all that storing it takes.
-struct RunRecord {
-  Run run;
-  std::optional<Round> round;
-  Strings replaced;
-  Keys machine;
-};
-
-std::string task_to_text(NodeTask task);
+std::string task_to_text(const NodeTask& task);
 NodeTask task_from_text(std::string_view text);
-std::string record_to_text(RunRecord record);
-RunRecord record_from_text(std::string_view text);
 
 }  // namespace furlong

@@ -1,14 +1,11 @@
 #include "executor/process_worker.hpp"
 
-#include "base/hash.hpp"
+#include "model/layout.hpp"
 #include "process/interrupt.hpp"
 
 namespace furlong {
 void ProcessWorker::keep_group_log(const std::string& name) const {
-  const Keys& cell = plan_.variants.front().cell;
-  const std::string folder =
-      fmt::format("hooks-{}-{}", slug(join(cell.values(), "_")), digest(cell.identity()).substr(0, 8));
-  place_.keep(name + ".log", place_.results / "logs" / slug(plan_.benchmark) / folder);
+  place_.keep(name + ".log", layout::group_logs(place_.results, plan_.benchmark, plan_.variants.front().cell));
 }
 
 std::string ProcessWorker::wrapper_failure(const Variant& variant, Strings& probed_again) {
@@ -41,7 +38,8 @@ std::map<size_t, Run> ProcessWorker::open(const std::vector<size_t>& variants) {
     const Variant& variant = plan_.variants[index];
     std::string failure = for_all.empty() ? wrapper_failure(variant, probed_again) : for_all;
     if (failure.empty() && variant.service && plan_.shares_service) {
-      failure = for_all = bring_up_service(index, false);
+      for_all = bring_up_service(index, false);
+      failure = for_all;
       log = service_.log();
     }
     if (failure.empty()) continue;
@@ -59,9 +57,9 @@ std::string ProcessWorker::bring_up_service(size_t index, bool warm_up) {
   if (service_.is_started()) return {};
   std::string failure = service_.start(plan_.variants[index], plan_.settings.output_limit);
   for (int i = 0; warm_up && i < plan_.warmup && failure.empty(); ++i) {
-    const Run run = maker_.make(index, 0, 1, {});
+    const Run run = maker_.make(index, Turn::warm_up(), {});
     if (run.status == status::interrupted) throw Interrupted();
-    if (!service_.is_started()) failure = run.ending_note;
+    if (!service_.is_started()) failure = run.ending.note;
   }
   return failure;
 }
@@ -82,9 +80,11 @@ void ProcessWorker::close() {
   keep_group_log("cleanup");
 }
 
-Run ProcessWorker::run(size_t index, int round, int attempt) {
+Run ProcessWorker::run(size_t index, const Turn& turn) {
   throw_if_interrupted();
-  return maker_.make(index, round, attempt, plan_.variants[index].service ? bring_up_service(index, round > 0) : "");
+  std::string service_failure;
+  if (plan_.variants[index].service) service_failure = bring_up_service(index, turn.purpose != Purpose::warm_up);
+  return maker_.make(index, turn, service_failure);
 }
 
 void ProcessWorker::after_run() { fail_on_survivor(place_.stuck); }

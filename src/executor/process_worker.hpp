@@ -12,7 +12,7 @@ class ProcessWorker : public Worker {
       : plan_(plan), place_(place), service_(place), maker_(plan, place, service_) {}
 
   std::map<size_t, Run> open(const std::vector<size_t>& variants) override;
-  Run run(size_t index, int round, int attempt) override;
+  Run run(size_t index, const Turn& turn) override;
   void after_run() override;
   [[nodiscard]] bool warms_up_itself() const override { return !plan_.shares_service; }
   void close() override;

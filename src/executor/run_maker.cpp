@@ -8,8 +8,8 @@ namespace {
 using protocol::Ending;
 
 void end_run(Run& run, const std::string& ending, std::string note) {
-  run.ending = ending;
-  run.ending_note = std::move(note);
+  run.ending.status = ending;
+  run.ending.note = std::move(note);
 }
 
 const std::string& ending_of(const Outcome& outcome, bool wrapped, bool ignore_exit_status) {
@@ -30,8 +30,8 @@ const std::string& ending_of(const Outcome& outcome, bool wrapped, bool ignore_e
 bool RunMaker::run_hook_of(Run& run, const Command& command, const std::string& name) {
   const Outcome outcome =
       place_.run_hook(place_.for_run_hooks, command, name, plan_.settings, name == "conclude" ? 1 : 0);
-  has_logs_ |= place_.keep(name + ".log", place_.results / run.logs);
-  if (!outcome.succeeded() && run.ending != status::interrupted && run.ending != status::setup_error) {
+  has_logs_ |= place_.keep(name + ".log", place_.results / run.logs.folder);
+  if (!outcome.succeeded() && run.ending.status != status::interrupted && run.ending.status != status::setup_error) {
     end_run(run, outcome.cancelled() ? status::interrupted : status::setup_error, outcome.note);
   }
   return outcome.succeeded();
@@ -42,65 +42,72 @@ Supervision RunMaker::supervision_of(const Command& command) const {
   Supervision supervision{.timeout = command.timeout, .tick = place_.events.tick};
   if (service_.is_started()) supervision.abandon = [this] { return service_.dies_within(0); };
   if (!settings.input.empty()) supervision.input = settings.input;
-  if (settings.output.empty()) {
-    supervision.output = place_.capture / run_file::standard_output;
-    supervision.error = place_.capture / run_file::standard_error;
-    supervision.output_limit = settings.output_limit;
-  } else if (settings.output == "inherit") {
-    supervision.output = supervision.error = Path();
-  } else if (settings.output == "pipe") {
-    supervision.discard_through_pipe = true;
-  } else if (settings.output != "null") {
-    supervision.output = settings.output;
+  switch (settings.output) {
+    case OutputMode::keep:
+      supervision.output = place_.capture / run_file::standard_output;
+      supervision.error = place_.capture / run_file::standard_error;
+      supervision.output_limit = settings.output_limit;
+      break;
+    case OutputMode::inherit:
+      supervision.output = Path();
+      supervision.error = Path();
+      break;
+    case OutputMode::pipe: supervision.discard_through_pipe = true; break;
+    case OutputMode::file: supervision.output = settings.output_file; break;
+    case OutputMode::discard: break;
   }
   return supervision;
 }
 
 void RunMaker::measure(Run& run, size_t index, const Keys& late) {
   const Command& command = plan_.variants[index].run;
-  std::optional<Invocation>& invocation = invocations_[index];
-  if (!invocation || !invocation->mark.empty() || command.uses("out") || command.uses("round")) {
-    invocation = invocation_of(command.bind(late));
+  std::optional<ProcessSpec>& spec = specs_[index];
+  if (!spec || !spec->mark.empty() || command.uses("out") || command.uses("round")) {
+    spec = process_spec_of(command.bind(late));
   }
-  const Outcome outcome = place_.for_runs.run(*invocation, supervision_of(command));
+  const Outcome outcome = place_.for_runs.run(*spec, supervision_of(command));
   if (outcome.survivor != 0) place_.stuck = outcome;
 
-  end_run(run, ending_of(outcome, invocation->wrapped, plan_.settings.ignore_exit_status), outcome.note);
-  run.exit_code = outcome.exit_code;
-  run.signal = outcome.signal;
+  end_run(run, ending_of(outcome, spec->wrapped, plan_.settings.ignore_exit_status), outcome.note);
+  run.ending.exit_code = outcome.exit_code;
+  run.ending.signal = outcome.signal;
   if (!outcome.started()) {
-    invocation.reset();  // a hook may yet make the program
+    spec.reset();  // a hook may yet make the program
     return;
   }
-  run.measurements = {{wall_time, {}, outcome.wall_seconds, "s"},
-                      {user_time, {}, outcome.user_seconds, "s"},
-                      {system_time, {}, outcome.system_seconds, "s"},
-                      {peak_rss, {}, static_cast<double>(outcome.peak_bytes), "B"}};
-  if (!command.wrapper.empty()) run.measurements.resize(1);  // the others would be the client's
+  const auto add = [&](const std::string& metric, double value, const std::string& unit) {
+    run.measurements.push_back({.metric = metric, .value = value, .unit = unit, .source = Source::process});
+  };
+  add(wall_time, outcome.wall_seconds, "s");
+  if (command.wrapper.empty()) {  // or else these would be the client's
+    add(user_time, outcome.user_seconds, "s");
+    add(system_time, outcome.system_seconds, "s");
+    add(peak_rss, static_cast<double>(outcome.peak_bytes), "B");
+  }
   for (const std::string& name : {run_file::standard_output, run_file::standard_error}) {
     constexpr std::uintmax_t kept_of_endless_output = 1U << 20U;
     const Path file = place_.capture / name;
-    if (run.ending == status::output_limit && std::filesystem::file_size(file) > kept_of_endless_output) {
+    if (run.ending.status == status::output_limit && std::filesystem::file_size(file) > kept_of_endless_output) {
       std::filesystem::resize_file(file, kept_of_endless_output);
     }
-    if (!plan_.settings.output.empty() || file_stamp(file).value_or(FileStamp{}).size == 0) continue;
+    if (plan_.settings.output != OutputMode::keep || file_stamp(file).value_or(FileStamp{}).size == 0) continue;
     place_.fail_if_disk_is_full();
-    has_logs_ |= place_.keep(name, place_.results / run.logs);
+    has_logs_ |= place_.keep(name, place_.results / run.logs.folder);
   }
 }
 
 /// Logs and `{out}` exist only where they are not empty, and a warm-up leaves nothing.
 void RunMaker::tidy_logs(Run& run) const {
-  const Path folder = place_.results / run.logs;
+  const Path folder = place_.results / run.logs.folder;
   if (has_logs_) {
     std::error_code ignored;
-    if (run.round == 0) std::filesystem::remove_all(folder, ignored);
-    run.log_files = static_cast<int>(list_files(folder).size());
+    if (run.is_warm_up()) std::filesystem::remove_all(folder, ignored);
+    run.logs.files = static_cast<int>(list_files(folder).size());
     for (const Path& path : {folder / run_file::out, folder, folder.parent_path()}) {
       std::filesystem::remove(path, ignored);
     }
   }
-  if (!has_logs_ || !path_exists(folder)) run.logs.clear();
+  if (!has_logs_ || !path_exists(folder)) run.logs.folder.clear();
 }
 
 void RunMaker::run_commands(Run& run, size_t index, RunFiles& files, RemoteFiles& remote) {
@@ -113,13 +120,14 @@ void RunMaker::run_commands(Run& run, size_t index, RunFiles& files, RemoteFiles
     try {
       step();
     } catch (const WrapperError& error) {
-      if (run.ending != status::setup_error) end_run(run, status::setup_error, error.what());
+      if (run.ending.status != status::setup_error) end_run(run, status::setup_error, error.what());
     }
   };
   bool ran = false;
   const auto keep_files = [&] {
     has_logs_ |= ran && files.keep_written();
-    if (ran && run.ending != status::interrupted && run.ending != status::setup_error) has_logs_ |= remote.bring_back();
+    if (ran && run.ending.status != status::interrupted && run.ending.status != status::setup_error)
+      has_logs_ |= remote.bring_back();
   };
   guarded([&] {
     if (variant.prepare && !run_hook_of(run, variant.prepare->bind(late(*variant.prepare)), "prepare")) return;
@@ -136,7 +144,7 @@ void RunMaker::run_commands(Run& run, size_t index, RunFiles& files, RemoteFiles
       keep_files();  // and after, for what it collected
     });
   }
-  if (run.ending != status::interrupted) guarded([&] { remote.tidy(); });
+  if (run.ending.status != status::interrupted) guarded([&] { remote.tidy(); });
   for (const std::string& file : files.grown()) {
     if (!place_.grown_files.insert(file).second) continue;
     place_.events.warn(
@@ -149,25 +157,25 @@ void RunMaker::run_commands(Run& run, size_t index, RunFiles& files, RemoteFiles
 void RunMaker::note_service(Run& run) {
   // A client can see its server die sooner than furlong does.
   if (!service_.is_started() || interrupt_signal() != 0 ||
-      !service_.dies_within(run.ending == status::ok ? 0.01 : 0.3)) {
+      !service_.dies_within(run.ending.status == status::ok ? 0.01 : 0.3)) {
     return;
   }
   end_run(run, status::setup_error, service_.stop());
 }
 
-Run RunMaker::make(size_t index, int round, int attempt, const std::string& service_failure) {
+Run RunMaker::make(size_t index, const Turn& turn, const std::string& service_failure) {
   if (std::exchange(place_.has_run, true) && plan_.settings.cooldown > 0) wait_for(-1, plan_.settings.cooldown);
   throw_if_interrupted();
   const Variant& variant = plan_.variants[index];
-  Run run = place_.new_run(plan_.benchmark, variant, round, attempt);
+  Run run = place_.new_run(plan_.benchmark, variant, turn);
   place_.events.starting(run);
 
-  const Path folder = place_.results / run.logs;
+  const Path folder = place_.results / run.logs.folder;
   const auto uses_out = [](const std::optional<Command>& hook) { return hook && hook->uses("out"); };
   has_logs_ = variant.run.uses("out") || uses_out(variant.prepare) || uses_out(variant.conclude);
   if (has_logs_) make_folders(folder / run_file::out);
-  RunFiles files(*plan_.reading, variant.reader_placeholders.with({{"round", std::to_string(round)}}), variant.run.base,
-                 folder);
+  RunFiles files(*plan_.reading, variant.reader_placeholders.with({{"round", std::to_string(turn.round)}}),
+                 variant.run.base, folder);
   RemoteFiles remote(place_.probes, files, folder / run_file::out, run.id);
   if (service_failure.empty()) {
     run_commands(run, index, files, remote);
@@ -175,12 +183,12 @@ Run RunMaker::make(size_t index, int round, int attempt, const std::string& serv
     end_run(run, status::setup_error, service_failure);
   }
   if (variant.prepare || variant.conclude) place_.for_run_hooks.sweep();
-  if (!plan_.shares_service && round > 0) service_.stop();
-  if (variant.service && !service_.is_started() && round > 0) has_logs_ |= place_.keep("service.log", folder);
-  if (run.ending != status::ok && run.ending != status::interrupted) place_.fail_if_disk_is_full();
+  if (!plan_.shares_service && !run.is_warm_up()) service_.stop();
+  if (variant.service && !service_.is_started() && !run.is_warm_up()) has_logs_ |= place_.keep("service.log", folder);
+  if (run.ending.status != status::ok && run.ending.status != status::interrupted) place_.fail_if_disk_is_full();
 
-  run.status = run.ending;
-  if (round > 0) {
+  run.status = run.ending.status;
+  if (!run.is_warm_up()) {
     static const Output silence{};
     read_output(run, *plan_.reading, has_logs_ || !plan_.reading->readers.empty() ? files.output() : silence);
   }
@@ -188,7 +196,7 @@ Run RunMaker::make(size_t index, int round, int attempt, const std::string& serv
   place_.load.note(
       run, place_.for_runs.cpu_seconds() + place_.for_run_hooks.cpu_seconds() + place_.for_group_hooks.cpu_seconds());
   // The campaign's own work would pass for that of others.
-  if (!variant.run.wrapper.empty() || variant.service || place_.job_facts.has("jobs")) run.other_load.reset();
+  if (!variant.run.wrapper.empty() || variant.service || place_.job_facts.has("jobs")) run.load.other_cores.reset();
   return run;
 }
 

@@ -9,10 +9,10 @@ namespace furlong {
 class RunMaker {
  public:
   RunMaker(const GroupPlan& plan, Workplace& place, Service& service)
-      : plan_(plan), place_(place), service_(service), invocations_(plan.variants.size()) {}
+      : plan_(plan), place_(place), service_(service), specs_(plan.variants.size()) {}
 
   /// With a `service_failure`, nothing runs, and that is the result.
-  Run make(size_t index, int round, int attempt, const std::string& service_failure);
+  Run make(size_t index, const Turn& turn, const std::string& service_failure);
 
  private:
   void run_commands(Run& run, size_t index, RunFiles& files, RemoteFiles& remote);
@@ -26,8 +26,8 @@ class RunMaker {
   const GroupPlan& plan_;
   Workplace& place_;
   Service& service_;
-  std::vector<std::optional<Invocation>> invocations_;  ///< Of the variants whose command is the same in every run.
-  bool has_logs_ = false;                               ///< The folder of the run in hand may exist.
+  std::vector<std::optional<ProcessSpec>> specs_;  ///< Of the variants whose command is the same in every run.
+  bool has_logs_ = false;                          ///< The folder of the run in hand may exist.
 };
 
 }  // namespace furlong

@@ -10,12 +10,12 @@ namespace furlong {
 Outcome Service::ask_if_ready(const Command& ready, double most_seconds) {
   const Path log = place_.capture / "ready.txt";
   Outcome outcome =
-      Launcher().run(invocation_of(ready), {.output = log,
-                                            .error = log,
-                                            .timeout = most_seconds,
-                                            .output_limit = supervision_.output_limit,
-                                            .tick = place_.events.tick,
-                                            .abandon = [this] { return is_started() && dies_within(0); }});
+      Launcher().run(process_spec_of(ready), {.output = log,
+                                              .error = log,
+                                              .timeout = most_seconds,
+                                              .output_limit = supervision_.output_limit,
+                                              .tick = place_.events.tick,
+                                              .abandon = [this] { return is_started() && dies_within(0); }});
   throw_if_interrupted();
   if (!outcome.succeeded()) outcome.note = failure_note("its last try", outcome, log);
   return outcome;
@@ -29,8 +29,8 @@ std::string Service::start(const Variant& variant, int64_t output_limit) {
     return "'ready' succeeds before the service has started, so another server would be measured; stop that one, or "
            "use another port";
   }
-  invocation_ = invocation_of(*variant.service);
-  launcher_.emplace().begin(invocation_, supervision_);
+  spec_ = process_spec_of(*variant.service);
+  launcher_.emplace().begin(spec_, supervision_);
   const auto started = Clock::now();
   for (double waited = 0; variant.ready;) {
     const Outcome outcome = ask_if_ready(*variant.ready, std::max(patience - waited, 0.1));

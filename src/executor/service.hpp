@@ -22,7 +22,7 @@ class Service {
   Outcome ask_if_ready(const Command& ready, double most_seconds);
 
   Workplace& place_;
-  Invocation invocation_;
+  ProcessSpec spec_;
   Supervision supervision_;
   std::optional<Launcher> launcher_;
 };

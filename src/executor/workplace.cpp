@@ -3,12 +3,12 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-#include "base/hash.hpp"
 #include "extract/log/log.hpp"
+#include "model/layout.hpp"
 
 namespace furlong {
 
-Run Workplace::new_run(const std::string& benchmark, const Variant& variant, int round, int attempt) {
+Run Workplace::new_run(const std::string& benchmark, const Variant& variant, const Turn& turn) {
   const Command& command = variant.run;
   const std::string wrapper = command.wrapper.empty() ? "" : join(command.wrapper_words());
   if (!machines.contains(wrapper)) {
@@ -22,28 +22,25 @@ Run Workplace::new_run(const std::string& benchmark, const Variant& variant, int
   run.cell = variant.cell;
   run.fingerprint = variant.fingerprint;
   run.commit = variant.commit;
-  run.round = round;
-  run.attempt = attempt;
+  run.purpose = turn.purpose;
+  run.round = turn.round;
+  run.attempt = turn.attempt;
   run.started_ms = now_ms();
   std::tie(run.host, run.machine) = machines[wrapper];
-  // The name is for people, and the digest keeps apart the cells whose names look alike.
-  run.logs = fmt::format(
-      "logs/{}/{}-{}/{}-{}", slug(benchmark), slug(variant.cell.empty() ? benchmark : join(variant.cell.values(), "_")),
-      digest(cell_identity(benchmark, variant.cell)).substr(0, 8), round, run.id.substr(run.id.size() - 10));
+  run.logs.folder = layout::run_logs(benchmark, variant.cell, turn.round, run.id);
   return run;
 }
 
 Run Workplace::unstarted_run(const std::string& benchmark, const Variant& variant, const std::string& status,
                              const std::string& note, const Path& log) {
-  Run run = new_run(benchmark, variant, 1, 1);
-  run.status = run.ending = status;
-  run.evidence = run.ending_note = note;
+  Run run = new_run(benchmark, variant, {});
+  run.end_as(status, note);
   if (const std::string text = read_tail(log, size_t{1} << 20U); text.empty()) {
-    run.logs.clear();
+    run.logs.folder.clear();
   } else {
-    make_folders(results / run.logs);
-    write_file(results / run.logs / log.filename(), text);
-    run.log_files = 1;
+    make_folders(results / run.logs.folder);
+    write_file(results / run.logs.folder / log.filename(), text);
+    run.logs.files = 1;
   }
   return run;
 }
@@ -71,14 +68,15 @@ std::string failure_note(const std::string& name, const Outcome& outcome, const 
 
 Outcome Workplace::run_hook(Launcher& launcher, const Command& command, const std::string& name,
                             const RunSettings& settings, int tolerated_interrupts) {
-  const Path log = settings.output == "inherit" ? Path() : capture / (name + ".log");
-  Outcome outcome = launcher.run(invocation_of(command, true), {.output = log,
-                                                                .error = log,
-                                                                .timeout = command.timeout,
-                                                                .output_limit = log.empty() ? 0 : settings.output_limit,
-                                                                .keep_leftovers = true,
-                                                                .tolerated_interrupts = tolerated_interrupts,
-                                                                .tick = events.tick});
+  const Path log = settings.output == OutputMode::inherit ? Path() : capture / (name + ".log");
+  Outcome outcome =
+      launcher.run(process_spec_of(command, true), {.output = log,
+                                                    .error = log,
+                                                    .timeout = command.timeout,
+                                                    .output_limit = log.empty() ? 0 : settings.output_limit,
+                                                    .keep_leftovers = true,
+                                                    .tolerated_interrupts = tolerated_interrupts,
+                                                    .tick = events.tick});
   if (outcome.survivor != 0) stuck = outcome;
   if (!outcome.succeeded()) outcome.note = failure_note(name, outcome, log);
   return outcome;

@@ -47,7 +47,7 @@ struct Workplace {
   Outcome run_hook(Launcher& launcher, const Command& command, const std::string& name, const RunSettings& settings,
                    int tolerated_interrupts);
   /// A run with its identity and the name of its folder, which is not made yet.
-  [[nodiscard]] Run new_run(const std::string& benchmark, const Variant& variant, int round, int attempt);
+  [[nodiscard]] Run new_run(const std::string& benchmark, const Variant& variant, const Turn& turn);
   /// A run that never started, with a copy of the log that tells why.
   [[nodiscard]] Run unstarted_run(const std::string& benchmark, const Variant& variant, const std::string& status,
                                   const std::string& note, const Path& log);

@@ -266,27 +266,24 @@ void avoid_axis_names(Run& run) {
   }
 }
 
+/// What furlong measured itself outlasts a reading, unless the output has a metric of that name.
+void add_own_measurements(Run& run, std::vector<Measurement> earlier, const Metrics& metrics) {
+  for (Measurement& measurement : earlier) {
+    if (measurement.source == Source::output || run.find(measurement.metric) != nullptr) continue;
+    const MetricUnits wanted({{measurement.metric, metrics.describe(measurement.metric).unit}});
+    static_cast<void>(wanted.express(measurement));  // or else it keeps its own unit
+    run.measurements.push_back(std::move(measurement));
+  }
+}
+
 }  // namespace
 
 void read_output(Run& run, const ReaderConfig& reading, const Output& output, const Trace& trace) {
   Extraction found(reading, output, trace);
   run.reading = reading.digest;
   run.promoted = std::move(found.promoted);
-  std::vector<Measurement> own = std::exchange(run.measurements, std::move(found.measurements));
-  for (Measurement& measurement : own) {
-    if (!is_process_metric(measurement.metric) || !measurement.keys.empty() ||
-        run.find(measurement.metric) != nullptr) {
-      continue;
-    }
-    const Metric* declared = reading.metrics.find(measurement.metric);
-    const std::string unit =
-        reading.metrics.describe(measurement.metric, declared != nullptr ? declared->unit : "").unit;
-    if (const std::optional<double> value = convert(measurement.value.value_or(0), measurement.unit, unit)) {
-      measurement.value = value;
-      measurement.unit = unit;
-    }
-    run.measurements.push_back(std::move(measurement));
-  }
+  std::vector<Measurement> earlier = std::exchange(run.measurements, std::move(found.measurements));
+  add_own_measurements(run, std::move(earlier), reading.metrics);
   const std::string underived = derive_metrics(reading.metrics, run.cell, run.measurements);
   avoid_axis_names(run);
   const bool has_empty_rows = std::ranges::any_of(run.measurements, [](const Measurement& m) { return !m.value; });

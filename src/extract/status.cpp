@@ -19,11 +19,11 @@ void set_status(Run& run, const ReaderConfig& reading, const std::vector<Log>& s
     const std::string lines = last_output(streams);
     return headline + (headline.empty() || lines.empty() ? "" : "\n") + lines;
   };
-  run.status = run.ending;
-  const bool ran_to_its_end =
-      run.ending == status::ok || run.ending == status::crash || run.ending == status::runtime_error;
+  run.status = run.ending.status;
+  const bool ran_to_its_end = run.ending.status == status::ok || run.ending.status == status::crash ||
+                              run.ending.status == status::runtime_error;
   if (!ran_to_its_end) {
-    run.evidence = run.ending == status::timeout ? with_output(run.ending_note) : run.ending_note;
+    run.evidence = run.ending.status == status::timeout ? with_output(run.ending.note) : run.ending.note;
     return;
   }
   for (const FailureRule& rule : reading.failures) {
@@ -37,8 +37,8 @@ void set_status(Run& run, const ReaderConfig& reading, const std::vector<Log>& s
   }
   const auto empty_row = std::ranges::find_if(run.measurements, [](const Measurement& m) { return !m.value; });
   run.evidence.clear();
-  if (run.ending != status::ok) {
-    run.evidence = with_output(run.ending_note);
+  if (run.ending.status != status::ok) {
+    run.evidence = with_output(run.ending.note);
   } else if (!found.problem.empty()) {
     run.status = status::incomplete;
     run.evidence = found.found_nothing ? with_output(found.problem) : found.problem;

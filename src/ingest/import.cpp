@@ -11,6 +11,7 @@
 #include "base/unicode.hpp"
 #include "extract/builtin.hpp"
 #include "extract/log/name_pattern.hpp"
+#include "model/layout.hpp"
 
 namespace furlong {
 namespace {
@@ -25,7 +26,8 @@ void list_below(const Path& folder, const Path& results, std::vector<Candidate>&
   const Strings names = list_files(folder);
   Strings skipped{results.lexically_relative(folder).string() + '/'};
   for (const std::string& name : names) {
-    if (name.ends_with('/' + database_name)) skipped.push_back(name.substr(0, name.size() - database_name.size()));
+    if (name.ends_with('/' + layout::database_name))
+      skipped.push_back(name.substr(0, name.size() - layout::database_name.size()));
   }
   for (const std::string& name : names) {
     const bool hidden = name.starts_with('.') || has_text(name, "/.");
@@ -86,10 +88,10 @@ class Importer {
     check_results_folder(request.results);
     if (!Store::exists(request.results)) return;
     open_store().for_each_run(Runs::reusable, [&](Run& run) {
-      if (run.origin.empty()) return;
-      known_[run.origin] = {run.id, run.fingerprint, run.source};
+      if (!run.imported) return;
+      known_[run.imported->identity] = {run.id, run.fingerprint, run.imported->path};
       logs_.insert(log_identity(run));
-      origins_[placed_identity(run)] = run.origin;
+      origins_[placed_identity(run)] = run.imported->identity;
     });
   }
 
@@ -115,9 +117,10 @@ class Importer {
     Run run = identify(file, reader, reading);
     if (const auto same = origins_.empty() ? origins_.end() : origins_.find(placed_identity(run));
         same != origins_.end())
-      run.origin = same->second;
+      run.imported->identity = same->second;
     if (request_.wanted && !request_.wanted(run.benchmark, run.cell)) return {};
-    if (const auto known = known_.find(run.origin); known != known_.end() && is_same_log(known->second, run)) {
+    if (const auto known = known_.find(run.imported->identity);
+        known != known_.end() && is_same_log(known->second, run)) {
       return {.unchanged = true};
     }
     read_output(run, reading, output);
@@ -131,9 +134,9 @@ class Importer {
     const Run& run = *outcome.run;
     StoreWriter& store = open_store();
     define(run.benchmark, *outcome.reading);
-    if (const auto known = known_.find(run.origin); known != known_.end()) {
+    if (const auto known = known_.find(run.imported->identity); known != known_.end()) {
       store.replace(known->second.id);
-      if (known->second.source != run.source) summary_.superseded.push_back(short_path(known->second.source));
+      if (known->second.source != run.imported->path) summary_.superseded.push_back(short_path(known->second.source));
     } else if (logs_.contains(log_identity(run))) {
       ++summary_.under_other_keys;
     }
@@ -155,17 +158,17 @@ class Importer {
   };
 
   /// A file that is written anew for each import is a new log each time.
-  static std::string log_identity(const Run& run) { return fmt::format("{} {}", run.started_ms, run.source); }
+  static std::string log_identity(const Run& run) { return fmt::format("{} {}", run.started_ms, run.imported->path); }
 
   /// The same file with the same keys is one run, whichever of the folders above it was named.
   static std::string placed_identity(const Run& run) {
-    return fmt::format("{} {} {}", cell_identity(run.benchmark, run.cell), run.round, run.source);
+    return fmt::format("{} {} {}", cell_identity(run.benchmark, run.cell), run.round, run.imported->path);
   }
 
   /// Logs that were unpacked together can have one size and date, so a namesake that is still there is compared.
   static bool is_same_log(const Known& known, const Run& run) {
-    return known.fingerprint == run.fingerprint && (known.source == run.source || !path_exists(known.source) ||
-                                                    file_digest(known.source) == file_digest(run.source));
+    return known.fingerprint == run.fingerprint && (known.source == run.imported->path || !path_exists(known.source) ||
+                                                    file_digest(known.source) == file_digest(run.imported->path));
   }
 
   static Run identify(const Candidate& file, const std::string& reader, const ReaderConfig& reading) {
@@ -177,8 +180,7 @@ class Importer {
     run.cell = file.keys.without({"round", benchmark_key});
     run.round = static_cast<int>(parse_integer(round).value_or(1));
     run.started_ms = stamp.modified_ns / 1'000'000;
-    run.source = file.path;
-    run.origin = file.keys.identity() + file.relative;
+    run.imported = {file.path, file.keys.identity() + file.relative};
     run.fingerprint = digest(fmt::format("{} {} {}", stamp.size, stamp.modified_ns, reading.digest));
     return run;
   }

@@ -2,6 +2,7 @@
 
 #include <set>
 #include "base/error.hpp"
+#include "model/layout.hpp"
 
 namespace furlong {
 namespace {
@@ -58,7 +59,7 @@ void refuse_hiding(const Store& target, const MergeSource& source, const Selecti
   std::map<std::string, std::string> fingerprints;
   store.for_each_run(Runs::current, [&](const Run& run) {
     const Keys cell = with_host(run.cell, source.host);
-    if (run.origin.empty() && selection.keeps_cell(run.benchmark, cell))
+    if (!run.imported && selection.keeps_cell(run.benchmark, cell))
       fingerprints[cell_identity(run.benchmark, cell)] = run.fingerprint;
   });
   target.for_each_run(Runs::current, [&](const Run& run) {
@@ -135,9 +136,9 @@ size_t take_in_folder(StoreWriter& store, const MergeSource& given, const Select
   size_t added = 0;
   source.for_each_run(Runs::stored, [&](Run& run) {
     if (!selection.keeps_cell(run.benchmark, with_host(run.cell, host))) return;
-    if (!run.current && owners.contains(run.id)) return;
+    if (!run.state.current && owners.contains(run.id)) return;
     if (const std::optional<Keys> merged = store.cell_of_run(run.id)) {
-      if (!run.current && *merged != with_host(run.cell, host)) return;
+      if (!run.state.current && *merged != with_host(run.cell, host)) return;
       if (*merged != with_host(run.cell, host)) {
         fail("{} was merged into {} under another name, '{}'; use that name, or a new folder",
              short_path(source.folder()), short_path(store.folder()), merged->get(host_key));
@@ -145,14 +146,14 @@ size_t take_in_folder(StoreWriter& store, const MergeSource& given, const Select
       store.update(run);
     } else {
       run.cell = with_host(run.cell, host);
-      if (!run.origin.empty()) run.origin = Keys{{host_key, host}}.identity() + run.origin;
+      if (run.imported) run.imported->identity = Keys{{host_key, host}}.identity() + run.imported->identity;
       // The path comes from a database that another person may have made.
-      if (has_text(run.logs, "/../") || !run.logs.starts_with("logs/")) run.logs.clear();
-      if (!run.logs.empty()) copy_logs(source.folder() / run.logs, store.folder() / run.logs);
+      if (!layout::is_run_logs(run.logs.folder)) run.logs.folder.clear();
+      if (!run.logs.folder.empty()) copy_logs(source.folder() / run.logs.folder, store.folder() / run.logs.folder);
       store.add(run);
       ++added;
     }
-    if (run.replaced) store.replace(run.id);
+    if (run.state.replaced) store.replace(run.id);
   });
   store.commit();
   return added;

@@ -5,8 +5,8 @@
 namespace furlong {
 
 bool reread(StoreWriter& store, Run& run, const ReaderConfig& reading, Keys placeholders, const Path& base) {
-  const Path folder = store.folder() / (run.logs.empty() ? "logs/-" : run.logs);
-  if (std::ssize(list_files(folder)) < run.log_files) return false;
+  const Path folder = store.folder() / (run.logs.folder.empty() ? "logs/-" : run.logs.folder);
+  if (std::ssize(list_files(folder)) < run.logs.files) return false;
   placeholders.set("round", std::to_string(run.round));
   const RunFiles files(reading, std::move(placeholders), base, folder);
   read_output(run, reading, files.output());

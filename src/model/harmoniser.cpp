@@ -22,7 +22,7 @@ void make_settings_facts(Run& run, const Strings& promoted) {
   for (const auto& [row, own] : settings) of_all_rows = of_all_rows.shared_with(own);
   for (Measurement& m : run.measurements) {
     const auto row = settings.find(m.keys.identity());
-    if (!is_process_metric(m.metric)) m.facts = m.facts.with(row != settings.end() ? row->second : of_all_rows);
+    if (m.source == Source::output) m.facts = m.facts.with(row != settings.end() ? row->second : of_all_rows);
   }
 }
 
@@ -38,14 +38,14 @@ void Harmoniser::apply(Run& run) {
     }
     if (!measurement.value) continue;
     convert_unit(run, measurement);
-    if (run.current && run.usable()) check_input_units(run, measurement);
+    if (run.state.current && run.usable()) check_input_units(run, measurement);
   }
 }
 
 void Harmoniser::convert_unit(Run& run, Measurement& measurement) {
   Keys& units = units_[run.benchmark];
   const std::string* unit = units.find(measurement.metric);
-  if (unit == nullptr && run.current && run.usable()) units.set(measurement.metric, measurement.unit);
+  if (unit == nullptr && run.state.current && run.usable()) units.set(measurement.metric, measurement.unit);
   if (unit == nullptr || *unit == measurement.unit) return;
   const auto converted = [&](const std::optional<double>& value) {
     return value && !unit->empty() && !measurement.unit.empty() ? convert(*value, measurement.unit, *unit)
@@ -59,7 +59,7 @@ void Harmoniser::convert_unit(Run& run, Measurement& measurement) {
     // Numbers that cannot be converted must not compete.
     const auto named = [](const std::string& text) { return text.empty() ? "no unit" : text; };
     if (run.usable())
-      run.caveat = fmt::format(
+      run.state.caveat = fmt::format(
           "{0} was printed with {1} and with {2}, which cannot be compared. Give {0} a 'unit' under 'metrics', or read "
           "it as two metrics.",
           measurement.metric, named(*unit), named(measurement.unit));
@@ -75,7 +75,7 @@ void Harmoniser::check_input_units(Run& run, Measurement& measurement) {
     if (!units.has(input)) units.set(input, unit);
     if (convert(1, unit, units.get(input)) == 1) continue;
     measurement.metric += fmt::format(" ({} in {})", input, unit);
-    run.caveat = fmt::format(
+    run.state.caveat = fmt::format(
         "A formula uses {0}, which was printed in {1} and in {2}, so its results cannot be compared. Give {0} a 'unit' "
         "under 'metrics'; the logs are then read again, and nothing is run.",
         input, units.get(input), unit);

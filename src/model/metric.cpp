@@ -4,9 +4,21 @@
 
 namespace furlong {
 
-bool is_process_metric(std::string_view name) {
-  return name == wall_time || name == user_time || name == system_time || name == peak_rss;
+namespace {
+
+/// A metric that furlong measures itself, so that no campaign has to declare it.
+struct OwnMetric {
+  std::string_view name;
+  std::string_view unit;
+};
+
+const OwnMetric* find_own_metric(std::string_view name) {
+  static const std::vector<OwnMetric> all{{wall_time, "s"}, {user_time, "s"}, {system_time, "s"}, {peak_rss, "B"}};
+  const auto found = std::ranges::find(all, name, &OwnMetric::name);
+  return found == all.end() ? nullptr : &*found;
 }
+
+}  // namespace
 
 Metrics::Metrics(Node settings, Strings named, bool has_readers, double threshold)
     : settings_(std::move(settings)), named_(std::move(named)), has_readers_(has_readers), threshold_(threshold) {
@@ -88,7 +100,8 @@ Metric Metrics::describe(const std::string& name, const std::string& unit) const
   const Metric* declared = find(name);
   Metric metric = declared != nullptr ? *declared : Metric{.name = name, .threshold = threshold_, .judged = true};
   if (!unit.empty()) metric.unit = unit;
-  if (metric.unit.empty() && is_process_metric(name)) metric.unit = name == peak_rss ? "B" : "s";
+  const OwnMetric* own = find_own_metric(name);
+  if (metric.unit.empty() && own != nullptr) metric.unit = own->unit;
 
   if (declared == nullptr || settings_.at(name).find("better") == nullptr) {
     metric.better = better_by_unit(metric.unit);
@@ -97,7 +110,7 @@ Metric Metrics::describe(const std::string& name, const std::string& unit) const
       metric.better = curve.better;
     }
   }
-  metric.shown = declared != nullptr || !is_process_metric(name) || (name == wall_time && !has_readers_);
+  metric.shown = declared != nullptr || own == nullptr || (name == wall_time && !has_readers_);
   const bool only_drawn = std::ranges::any_of(declared_, [&](const Metric& other) { return other.of == name; });
   metric.judged = metric.judged && metric.shown && metric.better != Better::neither && !only_drawn;
   return metric;

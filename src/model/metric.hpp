@@ -13,9 +13,6 @@ inline const std::string user_time = "user_time";
 inline const std::string system_time = "system_time";
 inline const std::string peak_rss = "peak_rss";
 
-/// Whether furlong measures this itself for every run.
-bool is_process_metric(std::string_view name);
-
 /// How repeats, or the points of a curve, become one value.
 enum class Take : std::uint8_t { mean, median, min, max, first, last, sum, area };
 

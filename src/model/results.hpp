@@ -3,6 +3,7 @@
 #include <map>
 
 #include "model/metric.hpp"
+#include "model/round_policy.hpp"
 #include "model/run.hpp"
 
 namespace furlong {
@@ -15,7 +16,8 @@ struct BenchmarkInfo {
   Keys baseline{};
   Strings output_keys{};  ///< Those that its readers declare.
   bool imported = false;
-  Strings notes{};  ///< What every report says of it, such as which commits it compares.
+  Strings notes{};       ///< What every report says of it, such as which commits it compares.
+  RoundPolicy policy{};  ///< Each cell has its own `rounds`.
 };
 
 /// A cell that the campaign asks for, whether or not it has run.
@@ -24,7 +26,18 @@ struct StoredCell {
   Keys keys;
   std::string fingerprint{};
   std::string command{};
-  int rounds = 1;  ///< The runs that it is to get, or 0 under `rounds: auto`.
+  std::optional<int> rounds = 1;  ///< The runs that it is to get; absent under `rounds: auto`.
+};
+
+/// One call of furlong that planned or added runs.
+struct Invocation {
+  std::string id = new_id();
+  int64_t started_ms = now_ms();
+  std::string commit{};  ///< What the campaign's repository had checked out; empty outside one.
+  bool dirty = false;    ///< Its tracked files differed from that commit.
+
+  /// As runs name it.
+  [[nodiscard]] std::string commit_label() const { return dirty ? commit + "-dirty" : commit; }
 };
 
 /// The content of a results folder.

@@ -14,6 +14,13 @@ Keys Run::keys_of(const Measurement& measurement) const {
   return keys;
 }
 
+void Run::end_as(const std::string& ending_status, const std::string& why) {
+  ending.status = ending_status;
+  ending.note = why;
+  status = ending_status;
+  evidence = why;
+}
+
 const Measurement* Run::find(std::string_view metric) const {
   const auto found = std::ranges::find(measurements, metric, &Measurement::metric);
   return found == measurements.end() ? nullptr : &*found;

@@ -22,6 +22,12 @@ inline const std::string interrupted = "interrupted";
 inline const std::string lost = "lost";
 }  // namespace status
 
+/// Where a number comes from. The values are stored.
+enum class Source : std::uint8_t {
+  output = 0,   ///< Read from the run's logs, or derived from what was read. A new reading makes it anew.
+  process = 1,  ///< Measured on the run's processes.
+};
+
 /// One number from a run.
 struct Measurement {
   std::string metric;
@@ -31,57 +37,99 @@ struct Measurement {
   std::optional<double> stddev{};
   std::optional<int64_t> n{};
   Keys facts{};  ///< The other columns of its row.
+  Source source = Source::output;
 };
 
 /// What a formula gives depends on the units of its inputs. Where only the log settled one, a fact with this name and
 /// the input's records it.
 inline const std::string input_unit_fact = "unit of ";
 
+/// Why a run is made. Only a measurement enters results. The values are stored.
+enum class Purpose : std::uint8_t { measurement = 0, warm_up = 1, profile = 2 };
+
 /// One execution of a cell, or one imported log.
 struct Run {
+  /// How it ended, before its output was read. A new reading starts from this.
+  struct Ending {
+    std::string status = status::ok;
+    std::string note;  ///< What furlong has to say about it.
+    std::optional<int> exit_code;
+    std::optional<int> signal;
+  };
+  struct Logs {
+    std::string folder;  ///< Relative to the results folder; empty if the run left nothing.
+    int files = 0;       ///< How many the folder held, so that a deleted one is noticed.
+  };
+  struct ImportedLog {
+    std::string path;
+    std::string identity;  ///< Its keys and relative path.
+  };
+  /// What else the machine did, taken about once a second.
+  struct Load {
+    std::optional<double> other_cores;
+    std::optional<int64_t> swapped_pages;
+  };
+  /// What follows from the other runs and the plan.
+  struct State {
+    bool current = true;
+    bool replaced = false;    ///< By a retry or a new measurement.
+    bool to_repeat = false;   ///< It failed, and stays in the results only until it has been made again.
+    bool paired = false;      ///< Its round was finished.
+    bool harmonised = false;  ///< Its keys and units are those of its benchmark's other runs.
+    std::string caveat;       ///< Why some of its numbers are kept apart from those of other runs.
+  };
+
   std::string id;  ///< Unique across results folders.
   std::string benchmark;
   Keys cell;
   std::string fingerprint;
   std::string commit;
+  std::string invocation;  ///< The id of the one that made it; empty in a run of format 1.
+
+  Purpose purpose = Purpose::measurement;
   std::string round_id;  ///< The stored round that it belongs to; runs pair by this, never by `round`.
-  int round = 1;
+  int round = 1;         ///< The value of `{round}`.
   int attempt = 1;
   int64_t started_ms = 0;
   std::string host;
   std::string machine;  ///< The digest of the machine's facts.
 
-  /// The status before the output was read, which a new reading starts from.
-  std::string ending = status::ok;
-  std::string ending_note;  ///< What furlong has to say about that ending.
-  std::string status = status::ok;
-  std::optional<int> exit_code;
-  std::optional<int> signal;
-  std::string evidence;
+  Ending ending;
+  Logs logs;
+  Load load;
+  std::optional<ImportedLog> imported;
 
-  std::string logs;     ///< Its folder, relative to the results folder; empty if it left nothing.
-  int log_files = 0;    ///< How many files that folder held, so that a deleted one is noticed.
-  std::string source;   ///< The path of an imported log.
-  std::string origin;   ///< What identifies an imported log: its keys and relative path.
+  // What reading its output gave.
+  std::string status = status::ok;
+  std::string evidence;
   std::string reading;  ///< The digest of the settings that it was read with.
   Strings promoted;     ///< Facts that told rows of its log apart.
   std::vector<Measurement> measurements;
 
-  /// What else the machine did, taken about once a second: cores kept busy by others, and pages swapped.
-  std::optional<double> other_load;
-  std::optional<int64_t> swapped;
-
-  // Derived by the store.
-  bool current = true;
-  bool replaced = false;  ///< By a retry or a new measurement.
-  bool paired = false;    ///< Its round was finished.
-  std::string caveat;     ///< Why some of its numbers are kept apart from those of other runs.
+  State state;
 
   /// Whether its numbers may enter a statistic.
   [[nodiscard]] bool usable() const { return status == status::ok || status == status::partial; }
   [[nodiscard]] bool failed() const { return status != status::ok && status != status::interrupted; }
+  [[nodiscard]] bool is_current() const { return state.current; }
+  [[nodiscard]] bool is_paired() const { return state.paired; }
+  [[nodiscard]] bool is_warm_up() const { return purpose == Purpose::warm_up; }
+  /// Empty unless it was imported.
+  [[nodiscard]] std::string imported_path() const { return imported ? imported->path : ""; }
+  /// Gives it a status that does not come from its output.
+  void end_as(const std::string& ending_status, const std::string& why);
   [[nodiscard]] Keys keys_of(const Measurement& measurement) const;
   [[nodiscard]] const Measurement* find(std::string_view metric) const;
+};
+
+/// The place of one run among those of its cell.
+struct Turn {
+  Purpose purpose = Purpose::measurement;
+  int round = 1;
+  int attempt = 1;
+
+  /// Commands see a warm-up as round 0.
+  static Turn warm_up() { return {Purpose::warm_up, 0, 1}; }
 };
 
 /// Each variant of a group run once, in the order of `members`.

@@ -5,13 +5,17 @@
 
 namespace furlong {
 
+/// Where a run's output goes.
+enum class OutputMode : std::uint8_t { keep, discard, pipe, inherit, file };
+
 /// How each run is supervised.
 struct RunSettings {
   double cooldown = 0;
   int64_t output_limit = int64_t{1} << 30U;
   bool ignore_exit_status = false;
-  std::string input{};   ///< A file for stdin.
-  std::string output{};  ///< Empty to keep it; else `null`, `pipe`, `inherit` or a file.
+  std::string input{};  ///< A file for stdin.
+  OutputMode output = OutputMode::keep;
+  std::string output_file{};
 };
 
 }  // namespace furlong

@@ -86,7 +86,7 @@ class PageWriter {
         const Entry& entry = row.entries[i];
         if (entry.cell != nullptr && positions_.try_emplace(identity(entry), shown_.size()).second) {
           shown_.push_back(
-              {entry, entry_text(entry, scales[i]).front().text, heat_of(row, i, analysis_.multiplicity())});
+              {entry, entry_text(entry, scales[i]).front().text, heat_of(row, i, analysis_.comparison_count())});
         }
         write_position(entry);
       }
@@ -242,8 +242,8 @@ class PageWriter {
             .value(run->status)
             .value(iso_time(run->started_ms))
             .value(run->machine.substr(0, 8));
-        if (!run->evidence.empty() || !run->source.empty()) {
-          json.value(run->evidence).value(Path(run->source).filename().string());
+        if (!run->evidence.empty() || !run->imported_path().empty()) {
+          json.value(run->evidence).value(Path(run->imported_path()).filename().string());
         }
         json.end_list();
       }

@@ -2,6 +2,7 @@
 
 #include "base/hash.hpp"
 #include "executor/workplace.hpp"
+#include "model/layout.hpp"
 #include "process/interrupt.hpp"
 #include "revisions/checkout.hpp"
 
@@ -13,11 +14,11 @@ void run_build_command(Builds::Build& build, const std::string& label, Progress&
   progress.working_on(label);
   make_folders(build.log.parent_path());
   if (build.has_own_folder) make_folders(build.folder);
-  const Outcome outcome = Launcher().run(invocation_of(*build.command), {.output = build.log,
-                                                                         .error = build.log,
-                                                                         .timeout = build.command->timeout,
-                                                                         .output_limit = RunSettings().output_limit,
-                                                                         .tick = [&] { progress.tick(); }});
+  const Outcome outcome = Launcher().run(process_spec_of(*build.command), {.output = build.log,
+                                                                           .error = build.log,
+                                                                           .timeout = build.command->timeout,
+                                                                           .output_limit = RunSettings().output_limit,
+                                                                           .tick = [&] { progress.tick(); }});
   // A compiler's error stands above the complaints of each level of make.
   if (!outcome.succeeded()) build.failure = failure_note("the build", outcome, build.log, 20);
   if (std::error_code ignored; std::filesystem::is_empty(build.log, ignored)) remove_tree(build.log.parent_path());
@@ -93,7 +94,7 @@ void Builds::add(const Cell& cell, const Commands& commands, bool wanted) {
     return;
   }
   Build& build = builds_.emplace_back(Build{.command = commands.build,
-                                            .log = results_ / "logs" / "builds" / key / "build.log",
+                                            .log = layout::build_log(results_, key),
                                             .label = cell.label(),
                                             .revision = cell.revision(),
                                             .base = cell.benchmark().folder,
@@ -111,7 +112,7 @@ void Builds::add(const Cell& cell, const Commands& commands, bool wanted) {
   build.command = build.command->bind(placeholders(cell).only({"source"}));
   build.has_own_folder = build.command->uses("build");
   if (build.has_own_folder) {
-    build.folder = build.revision != nullptr ? build.slot.build() : results_ / "builds" / key;
+    build.folder = build.revision != nullptr ? build.slot.build() : layout::builds(results_) / key;
     build.command = build.command->bind(placeholders(cell));
 
     return;

@@ -4,7 +4,7 @@
 
 #include "base/hash.hpp"
 #include "planner/programs.hpp"
-#include "process/invocation.hpp"
+#include "process/process_spec.hpp"
 
 namespace furlong {
 namespace {

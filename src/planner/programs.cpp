@@ -1,7 +1,7 @@
 #include "planner/programs.hpp"
 
 #include "extract/log/pattern.hpp"
-#include "process/invocation.hpp"
+#include "process/process_spec.hpp"
 
 namespace furlong {
 namespace {

@@ -7,7 +7,7 @@ namespace furlong {
 StoredRuns::StoredRuns(const Store* store) : store_(store) {
   if (store == nullptr) return;
   store->for_each_run(Runs::reusable, [&](Run& run) {
-    if (run.origin.empty()) runs_[cell_identity(run.benchmark, run.cell)].push_back(std::move(run));
+    if (!run.imported) runs_[cell_identity(run.benchmark, run.cell)].push_back(std::move(run));
   });
 }
 
@@ -23,8 +23,8 @@ StoredRuns::OfCell StoredRuns::take(const std::string& benchmark, const Keys& ce
       continue;
     }
     ++result.out_of_date;
-    result.newly_out_of_date += run.current ? 1 : 0;
-    if (run.current || result.newly_out_of_date == 0) older = run.fingerprint;
+    result.newly_out_of_date += run.state.current ? 1 : 0;
+    if (run.state.current || result.newly_out_of_date == 0) older = run.fingerprint;
   }
   if (!older.empty()) result.reason = fingerprint.difference_from(store_->fingerprint_parts(older));
   return result;
@@ -33,7 +33,7 @@ StoredRuns::OfCell StoredRuns::take(const std::string& benchmark, const Keys& ce
 std::optional<Fingerprint> StoredRuns::current_fingerprint(const Cell& cell) const {
   const auto found = runs_.find(cell_identity(cell.benchmark().name, cell.keys()));
   if (found == runs_.end()) return std::nullopt;
-  const auto run = std::ranges::find(found->second, true, &Run::current);
+  const auto run = std::ranges::find(found->second, true, &Run::is_current);
   return run != found->second.end() ? std::optional(Fingerprint{store_->fingerprint_parts(run->fingerprint)})
                                     : std::nullopt;
 }
@@ -43,7 +43,7 @@ std::optional<Fingerprint> StoredRuns::last_fingerprint(const Cell& cell,
   const auto found = runs_.find(cell_identity(cell.benchmark().name, cell.keys()));
   if (found == runs_.end()) return std::nullopt;
   for (const Run& run : found->second | std::views::reverse) {
-    if (run.ending == status::build_error || run.ending == status::setup_error) continue;
+    if (run.ending.status == status::build_error || run.ending.status == status::setup_error) continue;
     if (Fingerprint stored{store_->fingerprint_parts(run.fingerprint)}; wanted(stored)) return stored;
   }
   return std::nullopt;

@@ -64,7 +64,7 @@ std::string ending_in_words(const Outcome& outcome) {
   return name != nullptr ? fmt::format("SIG{}", name) : fmt::format("signal {}", *outcome.signal);
 }
 
-Outcome outcome_of(const protocol::Reply& reply, const Invocation& invocation, const Supervision& supervision,
+Outcome outcome_of(const protocol::Reply& reply, const ProcessSpec& spec, const Supervision& supervision,
                    const std::optional<InsideReport>& inside = {}) {
   Outcome outcome{.ending = reply.ending,
                   .survivor = reply.survivor,
@@ -80,8 +80,8 @@ Outcome outcome_of(const protocol::Reply& reply, const Invocation& invocation, c
   if (inside) {
     if (!inside->ended() && reply.ending == Ending::finished) {
       outcome.ending = Ending::wrapper_failed;
-      outcome.note = fmt::format("{} ended with {} before the command did", invocation.arguments.front(),
-                                 ending_in_words(outcome));
+      outcome.note =
+          fmt::format("{} ended with {} before the command did", spec.arguments.front(), ending_in_words(outcome));
     }
     if (inside->no_folder) outcome.ending = Ending::no_folder;
     outcome.exit_code = inside->exit_code;
@@ -107,15 +107,15 @@ Outcome outcome_of(const protocol::Reply& reply, const Invocation& invocation, c
       outcome.note =
           inside && inside->no_folder
               ? fmt::format("cannot enter the folder {} behind {}; share it, or set 'dir' to one that is there",
-                            invocation.folder_inside.string(), invocation.arguments.front())
-              : fmt::format("cannot enter the folder {}: {}", invocation.folder.string(), cause);
+                            spec.folder_inside.string(), spec.arguments.front())
+              : fmt::format("cannot enter the folder {}: {}", spec.folder.string(), cause);
       break;
     case Ending::no_input: outcome.note = fmt::format("cannot read {}: {}", supervision.input.string(), cause); break;
     case Ending::no_output: errno = reply.error; fail_system("write", short_path(supervision.output));
     case Ending::no_program:
       outcome.exit_code = reply.error == ENOENT ? 127 : 126;
-      outcome.note = fmt::format("cannot run {}: {}", invocation.arguments.front(),
-                                 invocation.program.empty() ? "not found on the PATH" : cause);
+      outcome.note = fmt::format("cannot run {}: {}", spec.arguments.front(),
+                                 spec.program.empty() ? "not found on the PATH" : cause);
       break;
   }
   return outcome;
@@ -170,25 +170,25 @@ protocol::Reply Launcher::receive() {
   return reply;
 }
 
-void Launcher::begin(const Invocation& invocation, const Supervision& supervision) {
-  invocation_ = &invocation;
+void Launcher::begin(const ProcessSpec& spec, const Supervision& supervision) {
+  spec_ = &spec;
   supervision_ = &supervision;
-  if (invocation.program.empty()) return;
+  if (spec.program.empty()) return;
   if (!socket_) start();
   std::string strings;
   const auto add = [&](const std::string& text) { strings.append(text, 0, text.find('\0')).push_back('\0'); };
-  add(invocation.folder);
-  add(invocation.script.empty() ? supervision.input.native() : invocation.script);
-  for (const Path* path : {&supervision.output, &supervision.error, &invocation.program}) {
+  add(spec.folder);
+  add(spec.script.empty() ? supervision.input.native() : spec.script);
+  for (const Path* path : {&supervision.output, &supervision.error, &spec.program}) {
     add(path->native());
   }
-  std::ranges::for_each(invocation.arguments, add);
-  std::ranges::for_each(invocation.environment, add);
+  std::ranges::for_each(spec.arguments, add);
+  std::ranges::for_each(spec.environment, add);
   send({.keep_leftovers = supervision.keep_leftovers,
         .discard_through_pipe = supervision.discard_through_pipe,
-        .is_client = !invocation.script.empty(),
-        .arguments = static_cast<uint32_t>(invocation.arguments.size()),
-        .variables = static_cast<uint32_t>(invocation.environment.size()),
+        .is_client = !spec.script.empty(),
+        .arguments = static_cast<uint32_t>(spec.arguments.size()),
+        .variables = static_cast<uint32_t>(spec.environment.size()),
         .size = strings.size(),
         .timeout_ns = static_cast<int64_t>(std::min(supervision.timeout.value_or(0), 1e9) * 1e9),
         .output_limit = supervision.output_limit},
@@ -196,20 +196,20 @@ void Launcher::begin(const Invocation& invocation, const Supervision& supervisio
 }
 
 bool Launcher::ends_within(double seconds) const {
-  return invocation_->program.empty() || wait_for(socket_.get(), seconds, supervision_->tolerated_interrupts);
+  return spec_->program.empty() || wait_for(socket_.get(), seconds, supervision_->tolerated_interrupts);
 }
 
 Outcome Launcher::finish() {
-  if (invocation_->program.empty()) return outcome_of({Ending::no_program, ENOENT}, *invocation_, *supervision_);
+  if (spec_->program.empty()) return outcome_of({Ending::no_program, ENOENT}, *spec_, *supervision_);
   if (char byte = 0; recv(socket_.get(), &byte, 1, MSG_PEEK | MSG_DONTWAIT) < 0) {
     send({.order = protocol::Order::cancel});
   }
   const protocol::Reply reply = receive();
   std::optional<InsideReport> inside;
-  if (!invocation_->mark.empty() && reply.ending <= Ending::cancelled) {
-    inside = take_report(supervision_->error, invocation_->mark);
+  if (!spec_->mark.empty() && reply.ending <= Ending::cancelled) {
+    inside = take_report(supervision_->error, spec_->mark);
   }
-  Outcome outcome = outcome_of(reply, *invocation_, *supervision_, inside);
+  Outcome outcome = outcome_of(reply, *spec_, *supervision_, inside);
   cpu_seconds_ += outcome.user_seconds + outcome.system_seconds;
   return outcome;
 }
@@ -221,35 +221,34 @@ void Launcher::attend(const Supervision& supervision, const std::function<bool(d
   }
 }
 
-Outcome Launcher::run(const Invocation& invocation, const Supervision& supervision) {
-  if (supervision.keep_leftovers && !invocation.mark.empty()) return run_lingering(invocation, supervision);
-  begin(invocation, supervision);
+Outcome Launcher::run(const ProcessSpec& spec, const Supervision& supervision) {
+  if (supervision.keep_leftovers && !spec.mark.empty()) return run_lingering(spec, supervision);
+  begin(spec, supervision);
   attend(supervision, [&](double seconds) { return ends_within(seconds); });
   return finish();
 }
 
-Outcome Launcher::run_lingering(const Invocation& invocation, const Supervision& supervision) {
+Outcome Launcher::run_lingering(const ProcessSpec& spec, const Supervision& supervision) {
   auto client = std::make_unique<Launcher>();
   Supervision endless = supervision;
   endless.timeout.reset();
-  client->begin(invocation, endless);
+  client->begin(spec, endless);
   const auto deadline =
       std::chrono::steady_clock::now() + std::chrono::duration<double>(supervision.timeout.value_or(1e9));
   InsideReport report;
   bool timed_out = false;
   attend(supervision, [&](double /*seconds*/) {
     if (client->ends_within(0.02)) return true;
-    report = take_report(supervision.error, invocation.mark);
+    report = take_report(supervision.error, spec.mark);
     timed_out = std::chrono::steady_clock::now() > deadline;
     return report.ended() || timed_out;
   });
   if (report.ended()) {
     lingering_.push_back(std::move(client));
-    return outcome_of({}, invocation, supervision, report);
+    return outcome_of({}, spec, supervision, report);
   }
   const Outcome outcome = client->finish();
-  return timed_out ? outcome_of({.ending = Ending::timeout, .survivor = outcome.survivor}, invocation, supervision)
-                   : outcome;
+  return timed_out ? outcome_of({.ending = Ending::timeout, .survivor = outcome.survivor}, spec, supervision) : outcome;
 }
 
 void Launcher::sweep() {

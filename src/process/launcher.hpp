@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "process/invocation.hpp"
+#include "process/process_spec.hpp"
 #include "process/protocol.hpp"
 
 namespace furlong {
@@ -46,9 +46,9 @@ class Launcher {
   Launcher& operator=(const Launcher&) = delete;
   ~Launcher();
 
-  Outcome run(const Invocation& invocation, const Supervision& supervision);
+  Outcome run(const ProcessSpec& spec, const Supervision& supervision);
   /// Starts a command and leaves it running. Its arguments must live until `finish`.
-  void begin(const Invocation& invocation, const Supervision& supervision);
+  void begin(const ProcessSpec& spec, const Supervision& supervision);
   [[nodiscard]] bool ends_within(double seconds) const;
   /// Cancels the command that was begun, unless it has ended.
   Outcome finish();
@@ -65,12 +65,12 @@ class Launcher {
   /// Waits until `is_over` holds or the command must be cancelled. It is given the seconds that it may wait.
   static void attend(const Supervision& supervision, const std::function<bool(double)>& is_over);
   /// A client must stay for as long as what its command started is to live.
-  Outcome run_lingering(const Invocation& invocation, const Supervision& supervision);
+  Outcome run_lingering(const ProcessSpec& spec, const Supervision& supervision);
 
   Descriptor socket_;
   int pid_ = 0;
   double cpu_seconds_ = 0;
-  const Invocation* invocation_ = nullptr;
+  const ProcessSpec* spec_ = nullptr;
   const Supervision* supervision_ = nullptr;
   std::vector<std::unique_ptr<Launcher>> lingering_;
 };

@@ -102,8 +102,8 @@ void LoadWatch::note(Run& run, double own_cpu_seconds) {
   const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - last_.time).count();
   if (seconds < 1) return;
   const Counters now = take(own_cpu_seconds);
-  run.other_load = std::max(0.0, (now.others_seconds - last_.others_seconds) / seconds);
-  run.swapped = now.swapped_pages - last_.swapped_pages;
+  run.load.other_cores = std::max(0.0, (now.others_seconds - last_.others_seconds) / seconds);
+  run.load.swapped_pages = now.swapped_pages - last_.swapped_pages;
   last_ = now;
 }
 

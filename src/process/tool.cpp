@@ -9,7 +9,7 @@
 #include <csignal>
 #include "base/error.hpp"
 #include "process/interrupt.hpp"
-#include "process/invocation.hpp"
+#include "process/process_spec.hpp"
 
 namespace furlong {
 namespace {
@@ -35,16 +35,16 @@ std::vector<char*> pointers_to(Strings& texts) {
   return pointers;
 }
 
-pid_t start_tool(Invocation invocation, const std::array<Descriptor, 3>& streams) {
-  const std::vector<char*> arguments = pointers_to(invocation.arguments);
-  const std::vector<char*> variables = pointers_to(invocation.environment);
+pid_t start_tool(ProcessSpec spec, const std::array<Descriptor, 3>& streams) {
+  const std::vector<char*> arguments = pointers_to(spec.arguments);
+  const std::vector<char*> variables = pointers_to(spec.environment);
   const pid_t pid = fork();
-  if (pid < 0) fail_system("start", invocation.arguments.front());
+  if (pid < 0) fail_system("start", spec.arguments.front());
   if (pid > 0) return pid;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   static_cast<void>(std::signal(SIGPIPE, SIG_DFL));
   for (int number = 0; const Descriptor& stream : streams) dup2(stream.get(), number++);
-  if (chdir(invocation.folder.c_str()) == 0) execve(invocation.program.c_str(), arguments.data(), variables.data());
+  if (chdir(spec.folder.c_str()) == 0) execve(spec.program.c_str(), arguments.data(), variables.data());
   _exit(126);
 }
 
@@ -56,10 +56,10 @@ std::string ToolAnswer::complaint() const {
 
 ToolAnswer run_tool(const ToolCall& call) {
   using Clock = std::chrono::steady_clock;
-  Invocation invocation = invocation_of(call.arguments, absolute_path(call.folder), call.variables);
-  if (invocation.program.empty()) fail("cannot run {}: it is not on the PATH; install it", call.arguments.front());
+  ProcessSpec spec = process_spec_of(call.arguments, absolute_path(call.folder), call.variables);
+  if (spec.program.empty()) fail("cannot run {}: it is not on the PATH; install it", call.arguments.front());
   const std::array streams{file_in_memory(call.input), file_in_memory({}), file_in_memory({})};
-  const pid_t pid = start_tool(std::move(invocation), streams);
+  const pid_t pid = start_tool(std::move(spec), streams);
   const auto is_interrupted = [&] { return interrupt_count() > call.tolerated_interrupts; };
   int status = 0;
   for (const auto start = Clock::now(); waitpid(pid, &status, WNOHANG) == 0;) {

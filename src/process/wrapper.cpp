@@ -46,24 +46,24 @@ std::string advice_for(const Command& command) {
 
 }  // namespace
 
-Invocation invocation_inside(const Command& command, const Strings& words, const Keys& variables, const Strings& unset,
-                             bool linger) {
-  Invocation invocation = invocation_of(shell_behind(command), command.base);
-  invocation.wrapped = true;
-  invocation.folder_inside = command.folder();
-  invocation.mark = "furlong-" + new_id();
+ProcessSpec invocation_inside(const Command& command, const Strings& words, const Keys& variables, const Strings& unset,
+                              bool linger) {
+  ProcessSpec spec = process_spec_of(shell_behind(command), command.base);
+  spec.wrapped = true;
+  spec.folder_inside = command.folder();
+  spec.mark = "furlong-" + new_id();
   Strings call{"supervise", linger ? "linger" : "end"};
   for (const std::string& name : unset) call.insert(call.end(), {"-u", name});
-  call.push_back("FURLONG_RUN=" + invocation.mark);
+  call.push_back("FURLONG_RUN=" + spec.mark);
   for (const auto& [name, value] : variables) call.push_back(name + '=' + value);
   if (has_text(words.front(), "=")) {
     call.insert(call.end(), {"nice", "-n", "0"});  // or env would take it for a variable
   }
   call.insert(call.end(), words.begin(), words.end());
   // In braces, so that the shell runs all of it or none.
-  invocation.script = fmt::format("{{\nmark={}\n{}{}{}\n}}\n", invocation.mark, folder_function(command),
-                                  inside_script("supervise"), shell_join(call));
-  return invocation;
+  spec.script = fmt::format("{{\nmark={}\n{}{}{}\n}}\n", spec.mark, folder_function(command),
+                            inside_script("supervise"), shell_join(call));
+  return spec;
 }
 
 InsideReport take_report(const Path& log, const std::string& mark) {

@@ -1,15 +1,15 @@
 #pragma once
 
 #include <map>
-#include "process/invocation.hpp"
+#include "process/process_spec.hpp"
 
 namespace furlong {
 
 // Named wrappers. Whatever they enter needs only a POSIX shell and the usual small tools; see process/inside/.
 
 /// The client, with the script that supervises these words inside.
-Invocation invocation_inside(const Command& command, const Strings& words, const Keys& variables, const Strings& unset,
-                             bool linger);
+ProcessSpec invocation_inside(const Command& command, const Strings& words, const Keys& variables, const Strings& unset,
+                              bool linger);
 
 /// What that script reported.
 struct InsideReport {

@@ -80,16 +80,16 @@ void export_json(const ExportSource& source, const Sink& sink) {
     json.new_line().begin_object().member("id", run.id).member("benchmark", run.benchmark).member("cell", run.cell);
     json.member("round", run.round)
         .member("status", run.status)
-        .member("exit_code", run.exit_code)
-        .member("signal", run.signal);
+        .member("exit_code", run.ending.exit_code)
+        .member("signal", run.ending.signal);
     json.member_or_null("evidence", run.evidence).member_or_null("host", run.host).member("attempt", run.attempt);
-    json.member("current", run.current)
-        .member_or_null("round_id", run.paired ? run.round_id : "")
+    json.member("current", run.state.current)
+        .member_or_null("round_id", run.state.paired ? run.round_id : "")
         .member("started", iso_time(run.started_ms));
     json.member_or_null("commit", run.commit)
         .member_or_null("command", source.command(run.fingerprint))
         .member_or_null("machine", run.machine);
-    json.member_or_null("logs", run.logs).member_or_null("source", run.source);
+    json.member_or_null("logs", run.logs.folder).member_or_null("source", run.imported_path());
     write_measurements(json, run);
     sink(json.end_object().take());
   });
@@ -121,10 +121,10 @@ void export_csv(const ExportSource& source, const Sink& sink) {
       csv.text(run.benchmark);
       for (const std::string& key : keys) csv.text(run.cell.get(key, m.keys.get(key)));
       csv.number(run.round).text(run.status).text(m.metric).number(m.value).text(m.unit).number(m.stddev).number(m.n);
-      csv.number(run.exit_code)
-          .number(run.signal)
+      csv.number(run.ending.exit_code)
+          .number(run.ending.signal)
           .text(run.host)
-          .text(run.current ? "true" : "false")
+          .text(run.state.current ? "true" : "false")
           .text(run.evidence)
           .text(run.id)
           .end_row();

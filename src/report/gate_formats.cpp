@@ -45,11 +45,11 @@ Paragraph gate_headline(const Gate& gate) {
             Tone::good};
   }
   const auto too_few = [&](const Comparison* c) {
-    return c->paired && has_too_few_rounds(c->judgement, gate.multiplicity);
+    return c->paired && has_too_few_rounds(c->judgement, gate.comparison_count);
   };
   const std::string reason =
       std::ranges::any_of(gate.undecided, too_few)
-          ? fmt::format("The gate could not have failed: it needs {} rounds.", rounds_needed(gate.multiplicity))
+          ? fmt::format("The gate could not have failed: it needs {} rounds.", rounds_needed(gate.comparison_count))
       : gate.undecided.empty()
           ? why_incomplete(gate)
           : fmt::format("Under --strict, {} must still rule out a regression as large as the threshold; add rounds.",
@@ -135,7 +135,7 @@ std::string gate_json(const Gate& gate) {
       .new_line()
       .member("exit_status", static_cast<int>(gate.outcome))
       .member("summary", gate_headline(gate).text);
-  json.member("m", gate.multiplicity).member("rounds_needed", rounds_needed(gate.multiplicity));
+  json.member("m", gate.comparison_count).member("rounds_needed", rounds_needed(gate.comparison_count));
   return json.member("not_ruled_out", gate.largest_possible_regression)
              .member("warnings", gate.warnings)
              .member("notes", gate.notes)

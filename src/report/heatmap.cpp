@@ -36,7 +36,7 @@ bool is_change(const Judgement& judgement) {
 /// Puts the entries of all tables into one grid.
 class HeatmapBuilder {
  public:
-  explicit HeatmapBuilder(const Report& report) : multiplicity_(report.analysis->multiplicity()) {
+  explicit HeatmapBuilder(const Report& report) : comparison_count_(report.analysis->comparison_count()) {
     // The points of a curve, and what has no direction, would only crowd out the verdicts.
     only_judged_ = std::ranges::any_of(report.tables, [](const Table& table) {
       return std::ranges::any_of(
@@ -67,7 +67,7 @@ class HeatmapBuilder {
       if (entry.sample == nullptr || !entry.sample->is_baseline) heatmap.columns[*column].is_baseline = false;
       std::vector<Heatmap::Cell>& cells = row_for(keys).cells;
       cells.resize(heatmap.columns.size());
-      cells[*column] = {entry, heat_of(row, i, multiplicity_)};
+      cells[*column] = {entry, heat_of(row, i, comparison_count_)};
       has_rivals_ |= table.competes;
       as_logged_ |= !row.lead.columns.empty() && row.lead.kind != Lead::Kind::sole && !row.lead.paired;
       if (entry.sample != nullptr && entry.sample->is_baseline) add_once(baselines_, heatmap.columns[*column].label);
@@ -119,7 +119,7 @@ class HeatmapBuilder {
                                                    : "Nothing is compared; choose rivals with --cols, or a --baseline.";
   }
 
-  size_t multiplicity_;
+  size_t comparison_count_;
   bool only_judged_ = false;
   bool has_rivals_ = false;
   bool has_unlike_metrics_ = false;  ///< Benchmarks may give one name different units and directions.
@@ -148,7 +148,7 @@ Heat heat_of(const Sample& sample) {
   return {sample.value ? value_text(sample) : "", sample.is_baseline ? "the baseline" : ""};
 }
 
-Heat heat_of(const TableRow& row, size_t column, size_t multiplicity) {
+Heat heat_of(const TableRow& row, size_t column, size_t comparison_count) {
   const Entry& entry = row.entries[column];
   if (const std::string failure = entry.failure(); !failure.empty()) {
     return {.text = status_label(failure), .failed = true};
@@ -159,7 +159,7 @@ Heat heat_of(const TableRow& row, size_t column, size_t multiplicity) {
     const bool proven = row.lead.kind == Lead::Kind::winner;
     return {proven ? "best" : "best?", proven ? "the winner" : "first, but not a proven winner", 1, 3, !proven};
   }
-  const Comparison change = against_best(row, column, multiplicity);
+  const Comparison change = against_best(row, column, comparison_count);
   const bool has_spreads = change.variant->metric->exact || (change.baseline->spread && change.variant->spread);
   return heat_of_change(change, is_change(change.judgement) && (change.paired || has_spreads));
 }

@@ -25,7 +25,7 @@ constexpr std::array<double, 4> shade_steps{0.05, 0.10, 0.25, 0.50};
 Heat heat_of(const Sample& sample);
 
 /// Against its baseline, or else the row's best.
-Heat heat_of(const TableRow& row, size_t column, size_t multiplicity);
+Heat heat_of(const TableRow& row, size_t column, size_t comparison_count);
 
 /// A report's tables side by side: a row for each test, and a column for each metric and variant.
 struct Heatmap {

@@ -70,7 +70,7 @@ std::string hyperfine_json(const std::vector<Timing>& timings) {
     json.name("memory_usage_byte").begin_list();
     for (const double bytes : timing.values(peak_rss)) json.value(static_cast<int64_t>(bytes));
     json.end_list().name("exit_codes").begin_list();
-    for (const Run* run : timing.runs) json.value(run->exit_code);
+    for (const Run* run : timing.runs) json.value(run->ending.exit_code);
     json.end_list();
     if (!timing.parameters.empty()) json.member("parameters", timing.parameters);
     json.end_object();

@@ -220,7 +220,7 @@ std::vector<FailureGroup> group_failures(const std::vector<const Run*>& failures
   std::unordered_map<std::string, size_t> positions;
   for (const Run* run : failures) {
     const bool never_started =
-        run->ending == status::setup_error && run->round_id.empty() && run->find(wall_time) == nullptr;
+        run->ending.status == status::setup_error && run->round_id.empty() && run->find(wall_time) == nullptr;
     const std::string identity =
         run->status + '\0' + (never_started ? run->evidence : cell_identity(run->benchmark, run->cell));
     const size_t at = positions.try_emplace(identity, groups.size()).first->second;

@@ -88,8 +88,8 @@ void Reconciler::take_in_group(const Group& group, StoredRuns& stored_runs) {
         ++tally_.timed;
       }
       // Other runs may already settle the cell, so a failure among them must not vanish before it is repeated.
-      run.replaced = selected && options_.retry_failed && run.failed();
-      if ((selected && (options_.fresh || build_failed)) || (run.replaced && !has_succeeded)) {
+      run.state.to_repeat = selected && options_.retry_failed && run.failed();
+      if ((selected && (options_.fresh || build_failed)) || (run.state.to_repeat && !has_succeeded)) {
         store_.replace(run.id);
       } else {
         kept.push_back(std::move(run));
@@ -114,7 +114,7 @@ void Reconciler::keep_cells_of_absent_files(StoredRuns& stored_runs) {
   const Campaign& campaign = plan_.campaign();
   std::vector<std::vector<Run>*> kept;
   for (auto& [identity, runs] : stored_runs.rest()) {
-    std::erase_if(runs, [](const Run& run) { return !run.current; });
+    std::erase_if(runs, [](const Run& run) { return !run.state.current; });
     if (runs.empty()) continue;
     const auto benchmark = std::ranges::find(campaign.benchmarks, runs.front().benchmark, &Benchmark::name);
     const Run& first = runs.front();

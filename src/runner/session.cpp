@@ -59,7 +59,7 @@ void Session::open_workplaces() {
     RunningFolder& running = running_.emplace_back(store_.folder(), worker, boot_id());
     const auto starting = [this, &running](const Run& run) {
       running.note(run);
-      progress_.working_on(cell_label(run.benchmark, run.cell) + (run.round == 0 ? " (warm-up)" : ""));
+      progress_.working_on(cell_label(run.benchmark, run.cell) + (run.is_warm_up() ? " (warm-up)" : ""));
     };
     WorkEvents events{starting, [this] { progress_.tick(); }, [this](const std::string& text) { progress_.warn(text); },
                       [this](const Keys& facts) { return store_.save_machine(facts); }};

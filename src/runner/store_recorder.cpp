@@ -2,15 +2,15 @@
 
 #include <fcntl.h>
 #include "base/json.hpp"
+#include "model/layout.hpp"
 
 namespace furlong {
 namespace {
 
 constexpr std::chrono::milliseconds short_round{20};
 constexpr std::chrono::milliseconds commit_interval{200};
-const std::string journal_name = "finished.jsonl";
 
-std::vector<Path> journals_in(const Path& results) { return find_files(results, "running*/" + journal_name); }
+std::vector<Path> journals_in(const Path& results) { return layout::worker_files(results, layout::journal_name); }
 
 void add_record(StoreWriter& store, const RunRecord& record) {
   if (!record.machine.empty()) store.save_machine(record.machine);
@@ -29,9 +29,9 @@ void StoreRecorder::begin(const Round& round) {
 void StoreRecorder::record(const Run& run, const Strings& replaced) {
   waiting_.push_back({run, run.round_id.empty() ? std::nullopt : std::optional(round_), replaced, {}});
   if (rounds_are_short_ && run.status == status::ok && Pace::Clock::now() - committed_ < commit_interval) {
-    if (!journal_) journal_ = Descriptor::open(running_.path() / journal_name, O_WRONLY | O_CREAT | O_APPEND);
+    if (!journal_) journal_ = Descriptor::open(running_.path() / layout::journal_name, O_WRONLY | O_CREAT | O_APPEND);
     running_.keep(true);
-    journal_.write(record_to_text(waiting_.back()) + '\n', journal_name);
+    journal_.write(record_to_text(waiting_.back()) + '\n', layout::journal_name);
   } else {
     commit();
   }
@@ -44,7 +44,7 @@ void StoreRecorder::commit() {
   store_.commit();
   committed_ = Pace::Clock::now();
   if (!std::exchange(journal_, Descriptor())) return;
-  std::filesystem::remove(running_.path() / journal_name);
+  std::filesystem::remove(running_.path() / layout::journal_name);
   running_.keep(false);
 }
 

@@ -47,6 +47,20 @@ Database::~Database() {
   for (const auto& [sql, statement] : statements_) sqlite3_finalize(statement);
 }
 
+void Database::detach_from_file() {
+  sqlite3* opened = nullptr;
+  const int code = sqlite3_open("", &opened);
+  decltype(connection_) copy(opened, sqlite3_close);
+  check(code);
+  sqlite3_backup* backup = sqlite3_backup_init(copy.get(), "main", connection_.get(), "main");
+  if (backup == nullptr) check(sqlite3_errcode(copy.get()));
+  const int copied = sqlite3_backup_step(backup, -1);
+  check(sqlite3_backup_finish(backup));
+  if (copied != SQLITE_DONE) check(copied);
+  for (const auto& [sql, statement] : std::exchange(statements_, {})) sqlite3_finalize(statement);
+  connection_ = std::move(copy);
+}
+
 void Database::check(int code) const {
   if (code == SQLITE_OK) return;
   const std::string name = short_path(file_);

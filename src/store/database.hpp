@@ -53,6 +53,9 @@ class Database {
   Database& operator=(const Database&) = delete;
   ~Database();
 
+  /// From here on it works on a temporary copy, and the file stays as it is.
+  void detach_from_file();
+
   /// Runs statements that take no values.
   void script(const std::string& sql) const;
 

@@ -75,11 +75,47 @@ CREATE VIEW run_states AS
   FROM runs CROSS JOIN cells ON cells.id = runs.cell;
 )sql";
 
+constexpr std::string_view format_2 = R"sql(
+CREATE TABLE invocations (
+  number INTEGER PRIMARY KEY,
+  id TEXT NOT NULL UNIQUE,
+  started_ms INTEGER NOT NULL,
+  git_commit TEXT NOT NULL,
+  dirty INTEGER NOT NULL
+);
+
+-- Every plan so far. A cell is in those of the invocations from `since` up to, but not including, `until`.
+CREATE TABLE plan_entries (
+  cell INTEGER NOT NULL REFERENCES cells,
+  fingerprint TEXT NOT NULL,
+  rounds INTEGER NOT NULL,
+  since INTEGER NOT NULL,
+  until INTEGER
+);
+CREATE UNIQUE INDEX open_plan_entries ON plan_entries (cell) WHERE until IS NULL;
+INSERT INTO plan_entries SELECT id, fingerprint, rounds, 0, NULL FROM cells WHERE fingerprint IS NOT NULL;
+
+ALTER TABLE runs ADD COLUMN invocation TEXT NOT NULL DEFAULT '';
+ALTER TABLE runs ADD COLUMN purpose INTEGER NOT NULL DEFAULT 0;  -- 0 a measurement, 1 a warm-up, 2 a profile
+UPDATE runs SET purpose = 1 WHERE round = 0 AND origin = '';
+CREATE INDEX runs_of_cell ON runs (cell);
+
+ALTER TABLE measurements ADD COLUMN source INTEGER NOT NULL DEFAULT 0;  -- 0 the output, 1 the process
+UPDATE measurements SET source = 1
+  WHERE metric IN ('wall_time', 'user_time', 'system_time', 'peak_rss')
+    AND keys IN (SELECT id FROM key_sets WHERE json = '{}')
+    AND run NOT IN (SELECT number FROM runs WHERE origin <> '');
+)sql";
+
 }  // namespace
 
 std::span<const std::string_view> schema_steps() {
-  static constexpr std::array steps{format_1};
+  static constexpr std::array steps{format_1, format_2};
   return steps;
+}
+
+bool needs_migration(const Database& database) {
+  return std::cmp_less(database.number("PRAGMA user_version").value_or(0), schema_steps().size());
 }
 
 void migrate(const Database& database, std::span<const std::string_view> steps) {

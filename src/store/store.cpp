@@ -7,6 +7,7 @@
 #include "base/hash.hpp"
 #include "base/json.hpp"
 #include "model/harmoniser.hpp"
+#include "model/layout.hpp"
 #include "store/schema.hpp"
 
 namespace furlong {
@@ -19,7 +20,7 @@ Database::Access access_for_reading(const Path& folder) {
   }
   // Reading in WAL mode needs a side file, which a read-only folder has no room for. It needs none if no log is
   // pending.
-  const bool frozen = access(folder.c_str(), W_OK) != 0 && !path_exists(folder / (database_name + "-wal"));
+  const bool frozen = access(folder.c_str(), W_OK) != 0 && !path_exists(layout::database(folder).concat("-wal"));
   return frozen ? Database::Access::frozen : Database::Access::existing;
 }
 
@@ -54,22 +55,24 @@ void read_run_columns(Query& row, Run& run) {
   run.started_ms = row.integer();
   run.host = row.text();
   run.machine = row.text();
-  run.ending = row.text();
-  run.ending_note = row.text();
+  run.ending.status = row.text();
+  run.ending.note = row.text();
   run.status = row.text();
-  run.exit_code = row.maybe<int>();
-  run.signal = row.maybe<int>();
+  run.ending.exit_code = row.maybe<int>();
+  run.ending.signal = row.maybe<int>();
   run.evidence = row.text();
-  run.logs = row.text();
-  run.log_files = static_cast<int>(row.integer());
-  run.source = row.text();
-  run.origin = row.text();
+  run.logs.folder = row.text();
+  run.logs.files = static_cast<int>(row.integer());
+  Run::ImportedLog imported{row.text(), row.text()};
+  if (!imported.identity.empty()) run.imported = std::move(imported);
   run.reading = row.text();
   if (const std::string promoted = row.text(); promoted != "[]") run.promoted = parse_json(promoted).texts();
-  run.other_load = row.maybe<double>();
-  run.swapped = row.maybe<int64_t>();
-  run.current = row.integer() != 0;
-  run.replaced = row.integer() != 0;
+  run.load.other_cores = row.maybe<double>();
+  run.load.swapped_pages = row.maybe<int64_t>();
+  run.invocation = row.text();
+  run.purpose = static_cast<Purpose>(row.integer());
+  run.state.current = row.integer() != 0;
+  run.state.replaced = row.integer() != 0;
 }
 
 Strings names_in(const Database& database, std::string_view sql) {
@@ -82,15 +85,17 @@ Strings names_in(const Database& database, std::string_view sql) {
 
 }  // namespace
 
-bool Store::exists(const Path& folder) { return path_exists(folder / database_name); }
+bool Store::exists(const Path& folder) { return path_exists(layout::database(folder)); }
 
 Store::Store(const Path& folder, Database::Access access)
-    : folder_(absolute_path(folder)), database_(folder_ / database_name, access) {
+    : folder_(absolute_path(folder)), database_(layout::database(folder_), access) {
   // Fingerprints are looked up in no order, so with the default of 2 MB large results would read the disk for each.
   database_.script("PRAGMA cache_size = -64000");
 }
 
 Store::Store(const Path& folder) : Store(folder, access_for_reading(folder)) {
+  // Only a writer changes the format: the folder may be read-only, or an older furlong may be at work in it.
+  if (needs_migration(database_)) database_.detach_from_file();
   migrate(database_);
   database_.script("BEGIN");
 }
@@ -122,7 +127,7 @@ void Store::for_each_run(Runs which, const std::function<void(Run&)>& visit) con
       database_.query(fmt::format("SELECT number, keys, id, benchmark, fingerprint, git_commit, round_id, round, "
                                   "attempt, started_ms, host, machine, ending, "
                                   "ending_note, status, exit_code, signal, evidence, logs, log_files, source, origin, "
-                                  "reading, promoted, other_load, swapped, "
+                                  "reading, promoted, other_load, swapped, invocation, purpose, "
                                   "is_current, replaced FROM run_states WHERE {} ORDER BY number",
                                   wanted));
   while (rows.step()) {
@@ -130,12 +135,14 @@ void Store::for_each_run(Runs which, const std::function<void(Run&)>& visit) con
     Run run;
     run.cell = parse_json(rows.text()).keys();
     read_run_columns(rows, run);
-    run.paired = !run.round_id.empty() && !broken_rounds.contains(run.round_id);
+    run.state.paired = !run.round_id.empty() && !broken_rounds.contains(run.round_id);
     Query row = database_.query(
-        "SELECT metric, keys, value, unit, stddev, n, facts FROM measurements WHERE run = ? ORDER BY position", number);
+        "SELECT metric, keys, value, unit, stddev, n, facts, source FROM measurements WHERE run = ? ORDER BY position",
+        number);
     while (row.step()) {
       run.measurements.push_back({row.text(), key_sets.at(row.integer()), row.maybe<double>(), row.text(),
-                                  row.maybe<double>(), row.maybe<int64_t>(), key_sets.at(row.integer())});
+                                  row.maybe<double>(), row.maybe<int64_t>(), key_sets.at(row.integer()),
+                                  static_cast<Source>(row.integer())});
     }
     if (which == Runs::current || which == Runs::all) harmoniser.apply(run);
     visit(run);
@@ -166,11 +173,11 @@ std::vector<BenchmarkInfo> Store::definitions() const {
 std::vector<StoredCell> Store::cells() const {
   std::vector<StoredCell> cells;
   Query row = database_.query(
-      "SELECT benchmark, keys, fingerprint, rounds FROM cells "
+      "SELECT benchmark, keys, fingerprint, nullif(rounds, 0) FROM cells "
       "WHERE fingerprint IS NOT NULL OR id IN (SELECT cell FROM runs WHERE origin <> '' AND NOT replaced) ORDER BY "
       "position, id");
   while (row.step()) {
-    cells.push_back({row.text(), parse_json(row.text()).keys(), row.text(), "", static_cast<int>(row.integer())});
+    cells.push_back({row.text(), parse_json(row.text()).keys(), row.text(), "", row.maybe<int>()});
   }
   return cells;
 }

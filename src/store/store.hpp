@@ -60,8 +60,6 @@ class Store {
   [[nodiscard]] std::map<std::string, Strings> promoted_facts() const;
 };
 
-inline const std::string database_name = "furlong.db";
-
 /// What runs know a machine by.
 std::string machine_digest(const Keys& facts);
 

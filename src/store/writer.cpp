@@ -67,7 +67,7 @@ void StoreWriter::plan(const StoredCell& cell, const Keys& fingerprint_parts) {
   changing().run(
       "INSERT INTO cells (benchmark, identity, keys, position, rounds, fingerprint) VALUES (?, ?, ?, ?, ?, ?) "
       "ON CONFLICT DO UPDATE SET keys = ?3, position = ?4, rounds = ?5, fingerprint = ?6",
-      cell.benchmark, cell.keys.identity(), to_json(cell.keys), ++planned_, cell.rounds, cell.fingerprint);
+      cell.benchmark, cell.keys.identity(), to_json(cell.keys), ++planned_, cell.rounds.value_or(0), cell.fingerprint);
   changing().run("INSERT INTO fingerprints VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET command = ?3 WHERE command <> ?3",
                  cell.fingerprint, to_json(fingerprint_parts), cell.command);
 }
@@ -130,8 +130,8 @@ int64_t StoreWriter::key_set(const Keys& keys) {
 
 void StoreWriter::add_measurements(int64_t number, const Run& run) {
   for (int position = 0; const Measurement& m : run.measurements) {
-    changing().run("INSERT INTO measurements VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", number, position++, m.metric,
-                   key_set(m.keys), key_set(m.facts), m.value, m.unit, m.stddev, m.n);
+    changing().run("INSERT INTO measurements VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", number, position++, m.metric,
+                   key_set(m.keys), key_set(m.facts), m.value, m.unit, m.stddev, m.n, static_cast<int>(m.source));
   }
 }
 
@@ -140,11 +140,14 @@ void StoreWriter::add(const Run& run) {
   changing().run(
       "INSERT INTO runs (id, cell, fingerprint, git_commit, round_id, round, attempt, started_ms, host, machine, "
       "ending, ending_note, "
-      "status, exit_code, signal, evidence, logs, log_files, source, origin, reading, promoted, other_load, swapped) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      "status, exit_code, signal, evidence, logs, log_files, source, origin, reading, promoted, other_load, swapped, "
+      "invocation, purpose) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       run.id, cell, run.fingerprint, run.commit, or_null(run.round_id), run.round, run.attempt, run.started_ms,
-      run.host, run.machine, run.ending, run.ending_note, run.status, run.exit_code, run.signal, run.evidence, run.logs,
-      run.log_files, run.source, run.origin, run.reading, to_json(run.promoted), run.other_load, run.swapped);
+      run.host, run.machine, run.ending.status, run.ending.note, run.status, run.ending.exit_code, run.ending.signal,
+      run.evidence, run.logs.folder, run.logs.files, run.imported_path(), run.imported ? run.imported->identity : "",
+      run.reading, to_json(run.promoted), run.load.other_cores, run.load.swapped_pages, run.invocation,
+      static_cast<int>(run.purpose));
   add_measurements(database_.last_row(), run);
 }
 

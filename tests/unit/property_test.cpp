@@ -93,10 +93,10 @@ RC_GTEST_PROP(Json, TextAndEveryDigitSurvive, ()) {
 RC_GTEST_PROP(Records, KeepAnyBytesAndSeeds, (const std::string& bytes, uint64_t seed, int exit_code)) {
   RunRecord record{{}, Round{"id", seed, {}}, {}, {}};
   record.run.cell = {{"path", bytes}};
-  record.run.exit_code = exit_code;
+  record.run.ending.exit_code = exit_code;
   const RunRecord back = record_from_text(record_to_text(record));
   RC_ASSERT(back.run.cell == record.run.cell);
-  RC_ASSERT(back.run.exit_code == record.run.exit_code);
+  RC_ASSERT(back.run.ending.exit_code == record.run.ending.exit_code);
   RC_ASSERT(back.round.value().seed == seed);
 }
 

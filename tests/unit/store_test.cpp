@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/error.hpp"
+#include "model/layout.hpp"
 #include "process/machine.hpp"
 #include "store/schema.hpp"
 #include "store/writer.hpp"
@@ -26,7 +27,7 @@ class Migration : public testing::Test {
 };
 
 TEST_F(Migration, RunsOnlyTheNewStepsAndKeepsTheRuns) {
-  const Database database(folder.path() / database_name, Database::Access::existing);
+  const Database database(layout::database(folder.path()), Database::Access::existing);
   steps.emplace_back("ALTER TABLE runs ADD COLUMN joules REAL DEFAULT 7");
   migrate(database, steps);
   EXPECT_EQ(database.number("PRAGMA user_version"), steps.size());
@@ -34,7 +35,7 @@ TEST_F(Migration, RunsOnlyTheNewStepsAndKeepsTheRuns) {
 }
 
 TEST_F(Migration, ThatFailsChangesNothing) {
-  const Database database(folder.path() / database_name, Database::Access::existing);
+  const Database database(layout::database(folder.path()), Database::Access::existing);
   steps.emplace_back("DELETE FROM runs; SELECT * FROM no_such_table");
   EXPECT_THROW(migrate(database, steps), Error);
   EXPECT_EQ(database.number("PRAGMA user_version"), schema_steps().size());

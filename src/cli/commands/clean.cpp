@@ -1,6 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/shared.hpp"
+#include "model/layout.hpp"
 #include "revisions/cache.hpp"
 #include "revisions/git.hpp"
 #include "shell/words.hpp"
@@ -34,10 +35,10 @@ int clean(const Arguments& arguments) {
   refuse_if_jobs_remain(results);
   for (const Path& cache : caches) std::ranges::for_each(BuildCache::users_of(cache), refuse_if_jobs_remain);
   Strings freed;
-  if (Store::exists(results) && is_folder(results / "builds")) {
+  if (Store::exists(results) && is_folder(layout::builds(results))) {
     const FolderLock lock(results);
-    remove_tree(results / "builds");
-    freed.push_back(short_path(results / "builds"));
+    remove_tree(layout::builds(results));
+    freed.push_back(short_path(layout::builds(results)));
   }
   for (const Path& cache : caches) {
     BuildCache::clean(cache);

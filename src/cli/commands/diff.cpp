@@ -2,6 +2,7 @@
 #include "cli/console.hpp"
 #include "cli/diff_sides.hpp"
 #include "cli/progress_display.hpp"
+#include "model/layout.hpp"
 #include "pictures/pictures.hpp"
 #include "process/interrupt.hpp"
 
@@ -61,7 +62,7 @@ int diff(const Arguments& flags) {
   const Arguments settings =
       defaults != nullptr ? flags.with_defaults(with_whole_paths(*defaults, text.folder), diff_options()) : flags;
   const Path folder = results_of(text, settings);
-  const Path pictures = settings.text("outdir", (folder / "report").native());
+  const Path pictures = settings.text("outdir", layout::report(folder).native());
   const Sides sides = sides_of(flags, settings, text, folder);
   Overrides overrides = revision_overrides(settings);
   overrides.revisions = sides.values;

@@ -38,7 +38,7 @@ void print_logs(const Run& run, const std::string& state, const std::vector<Path
   const auto heading = [&](const std::string& what) {
     print(terminal_of(1).paint(printable(fmt::format("==> {} ({}) <==", label, what)), Tone::strong) + '\n');
   };
-  if (std::ssize(files) < run.log_files && !path_exists(run.source)) {
+  if (std::ssize(files) < run.logs.files && !path_exists(run.imported_path())) {
     tell_warning(label + ": some of its logs have been deleted");
   }
   if (files.empty() && !only_paths) heading("no output");
@@ -49,7 +49,7 @@ void print_logs(const Run& run, const std::string& state, const std::vector<Path
     }
     heading(short_path(file));
     const bool is_text = !contains(Descriptor::open(file, O_RDONLY).read(4096, file.native()), '\0');
-    if (is_text || file.extension() == ".log" || file == run.source) print_file(file);
+    if (is_text || file.extension() == ".log" || file == run.imported_path()) print_file(file);
   }
 }
 
@@ -60,10 +60,11 @@ int show_logs(const Arguments& arguments) {
   store.for_each_run(arguments.has("all") ? Runs::all : Runs::current, [&](Run& run) {
     if (!selection.narrow(run) || (arguments.has("failed") && !run.failed())) return;
     ++shown;
-    std::vector<Path> files = run.logs.empty() ? std::vector<Path>{} : files_in(store.folder() / run.logs);
-    if (file_stamp(run.source)) files.emplace_back(run.source);
-    if (!run.source.empty() && files.empty()) {
-      tell_warning("the imported log " + run.source + " has been moved or deleted");
+    std::vector<Path> files =
+        run.logs.folder.empty() ? std::vector<Path>{} : files_in(store.folder() / run.logs.folder);
+    if (file_stamp(run.imported_path())) files.emplace_back(run.imported_path());
+    if (!run.imported_path().empty() && files.empty()) {
+      tell_warning("the imported log " + run.imported_path() + " has been moved or deleted");
     }
     print_logs(run, run.status, files, arguments.has("paths"));
   });

@@ -29,7 +29,7 @@ Standings count_cells(const Analysis& analysis, const Selection& selection) {
   double seconds = 0;
   for (const CellResult& cell : analysis.cells()) {
     if (!selection.keeps_cell(cell.stored->benchmark, cell.stored->keys)) continue;
-    const auto wanted = static_cast<size_t>(std::max(cell.stored->rounds, 1));
+    const auto wanted = static_cast<size_t>(cell.stored->rounds.value_or(1));
     const size_t left = !cell.runs.empty() && cell.samples.empty() ? 0 : wanted - std::min(wanted, cell.runs.size());
     ++standings.cells;
     standings.done += left == 0 ? 1 : 0;

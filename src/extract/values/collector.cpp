@@ -28,50 +28,59 @@ double take_one(std::vector<double> values, Take take) {
   return mean(values);
 }
 
-std::string Collector::add(const Measurement& sample) {
-  const Metric* declared = reading_.metrics.find(sample.metric);
-  std::string unit = declared != nullptr && !declared->unit.empty()
-                         ? declared->unit
-                         : units_.get(sample.metric, is_mere_prefix(sample.unit) ? "" : sample.unit);
-  if (sample.value && !units_.has(sample.metric)) units_.set(sample.metric, unit);
+void Collector::complete_unit(Measurement& number) const {
+  const std::string& unit = *units_.find(number.metric);
+  if (number.unit.empty()) number.unit = reading_.bare_units.get(number.metric, unit);
+  if (!unit.empty() || number.unit.empty()) return;
+  const Unit given = parse_unit(number.unit);
+  if (!given.over.empty()) return;
+  *number.value *= given.scale;
+  if (number.stddev) *number.stddev *= given.scale;
+  number.unit.clear();
+}
 
-  const std::string given = sample.unit.empty() ? reading_.bare_units.get(sample.metric, unit) : sample.unit;
-  std::optional<double> value = sample.value;
-  if (value && given != unit) {
-    value = unit.empty() && parse_unit(given).over.empty() ? *value * parse_unit(given).scale
-                                                           : convert(*value, given, unit);
-    if (!value) {
+std::string Collector::add(Measurement number) {
+  const Metric* declared = reading_.metrics.find(number.metric);
+  if (declared != nullptr && !declared->unit.empty()) units_.settle(number.metric, declared->unit);
+  const std::string printed = is_mere_prefix(number.unit) ? "" : number.unit;
+  if (number.value) {
+    units_.settle(number.metric, printed);
+    complete_unit(number);
+    if (!units_.express(number)) {
+      const std::string& unit = *units_.find(number.metric);
       return fmt::format("{} is in {} here, which cannot be converted to {}; set its 'unit', or read it as two metrics",
-                         sample.metric, given, unit.empty() ? "its plain numbers" : unit);
+                         number.metric, number.unit, unit.empty() ? "its plain numbers" : unit);
     }
+  } else {
+    number.unit = units_.all().get(number.metric, printed);
   }
 
   // Repeats usually follow each other, which saves making the identity.
   const auto is_same = [&](const Series& series) {
-    return series.first.metric == sample.metric && series.first.keys == sample.keys &&
-           series.first.facts == sample.facts;
+    return series.first.metric == number.metric && series.first.keys == number.keys &&
+           series.first.facts == number.facts;
   };
   size_t at = series_.size() - 1;
   if (series_.empty() || !is_same(series_.back())) {
     at =
         index_
-            .try_emplace(sample.metric + '\0' + sample.keys.identity() + '\0' + sample.facts.identity(), series_.size())
+            .try_emplace(number.metric + '\0' + number.keys.identity() + '\0' + number.facts.identity(), series_.size())
             .first->second;
     if (at == max_measurements) throw TooMany();
-    if (at == series_.size()) series_.push_back({sample, {}});
+    if (at == series_.size()) series_.push_back({number, {}});
   }
   Series& series = series_[at];
   // A value with a count of its own is a summary, which gives way to the single values that it is made of.
-  if (value && !series.values.empty() && sample.n.has_value() != series.first.n.has_value()) {
-    if (sample.n) return {};
+  if (number.value && !series.values.empty() && number.n.has_value() != series.first.n.has_value()) {
+    if (number.n) return {};
     series.values.clear();
   }
   if (series.values.empty()) {
-    series.first.stddev = sample.stddev && given != unit ? convert(*sample.stddev, given, unit) : sample.stddev;
-    series.first.n = sample.n;
-    series.first.unit = std::move(unit);
+    series.first.stddev = number.stddev;
+    series.first.n = number.n;
+    series.first.unit = number.unit;
   }
-  if (value) series.values.push_back(*value);
+  if (number.value) series.values.push_back(*number.value);
   return {};
 }
 

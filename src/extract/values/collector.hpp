@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "extract/reader_config.hpp"
+#include "model/metric_units.hpp"
 #include "model/run.hpp"
 
 namespace furlong {
@@ -18,7 +19,7 @@ class Collector {
   explicit Collector(const ReaderConfig& reading) : reading_(reading) {}
 
   /// Returns why the number cannot be taken, or nothing.
-  std::string add(const Measurement& sample);
+  std::string add(Measurement number);
 
   /// Facts in which rows with the same keys differ become keys, and are listed in `promoted`. A fault is put in
   /// `problem` unless that holds one already.
@@ -30,10 +31,13 @@ class Collector {
     std::vector<double> values;
   };
 
+  /// Gives a number that was printed without a full unit the one that it stands for.
+  void complete_unit(Measurement& number) const;
+
   const ReaderConfig& reading_;
   std::vector<Series> series_;
   std::unordered_map<std::string, size_t> index_;
-  Keys units_;
+  MetricUnits units_;
 };
 
 /// One value from several, which are in order. `area` is not for this.

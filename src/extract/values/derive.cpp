@@ -86,7 +86,7 @@ class Deriver {
   [[nodiscard]] Keys facts_as_input(const Measurement& input) const {
     const Metric* declared = metrics_.find(input.metric);
     const bool unit_is_fixed =
-        input.unit.empty() || is_process_metric(input.metric) || (declared != nullptr && !declared->unit.empty());
+        input.unit.empty() || input.source != Source::output || (declared != nullptr && !declared->unit.empty());
     return unit_is_fixed ? input.facts : input.facts.with({{input_unit_fact + input.metric, input.unit}});
   }
 

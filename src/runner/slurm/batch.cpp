@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <unistd.h>
 #include "base/json.hpp"
+#include "model/layout.hpp"
 #include "runner/store_recorder.hpp"
 #include "store/running.hpp"
 
@@ -29,7 +30,7 @@ SlurmBatch::SlurmBatch(Path folder) : folder_(std::move(folder)) {
 
 SlurmBatch SlurmBatch::create(const Path& results, const std::string& name, const Strings& clusters, size_t tasks) {
   const std::string id = new_id().substr(0, 16);
-  const Path folder = results / "slurm" / id;
+  const Path folder = layout::slurm_batches(results) / id;
   make_folders(folder);
   JsonWriter json;
   json.begin_object()
@@ -46,7 +47,7 @@ SlurmBatch SlurmBatch::create(const Path& results, const std::string& name, cons
 
 std::vector<SlurmBatch> SlurmBatch::all_in(const Path& results) {
   std::vector<SlurmBatch> batches;
-  for (const Path& manifest : find_files(results, "slurm/*/" + manifest_name)) {
+  for (const Path& manifest : find_files(layout::slurm_batches(results), "*/" + manifest_name)) {
     batches.emplace_back(manifest.parent_path());
   }
   return batches;
@@ -70,7 +71,7 @@ std::vector<Path> SlurmBatch::finish(StoreWriter& store, const Stored& stored) {
   const bool wanted = !is_cancelled();
   for (size_t task = 0; task < tasks(); ++task) {
     for (const UnfinishedRun& unfinished : done_[task] ? std::vector<UnfinishedRun>{} : noted_runs(task_folder(task))) {
-      if (store.has_run(unfinished.run.id) || (unfinished.run.round == 0 && !wanted)) continue;
+      if (store.has_run(unfinished.run.id) || (unfinished.run.is_warm_up() && !wanted)) continue;
       const Run run = settle_unfinished(
           unfinished, results(), wanted ? status::lost : status::interrupted,
           wanted ? "its Slurm job ended during this run: cancelled, out of time or memory, or its node failed"
@@ -86,7 +87,7 @@ std::vector<Path> SlurmBatch::finish(StoreWriter& store, const Stored& stored) {
   std::vector<Path> logs;
   for (const Path& log : find_files(folder_, "*.log")) {
     if (file_stamp(log).value_or(FileStamp{}).size == 0) continue;
-    logs.push_back(results() / "logs" / "slurm" / log.filename());
+    logs.push_back(layout::slurm_logs(results()) / log.filename());
     make_folders(logs.back().parent_path());
     std::filesystem::rename(log, logs.back());
   }

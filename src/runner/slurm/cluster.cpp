@@ -3,6 +3,7 @@
 #include <unistd.h>
 #include <csignal>
 #include "extract/log/log.hpp"
+#include "model/layout.hpp"
 #include "process/interrupt.hpp"
 #include "runner/store_recorder.hpp"
 #include "shell/words.hpp"
@@ -163,7 +164,7 @@ void Cluster::wait() {
 }
 
 void collect_if_possible(const Path& results) {
-  if ((!is_folder(results / "slurm") && !has_journals(results)) || access(results.c_str(), W_OK) != 0 ||
+  if ((!is_folder(layout::slurm_batches(results)) && !has_journals(results)) || access(results.c_str(), W_OK) != 0 ||
       !FolderLock::holder(results).empty()) {
     return;
   }

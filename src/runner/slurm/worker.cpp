@@ -22,7 +22,7 @@ class FileRecorder : public Recorder {
   void record(const Run& run, const Strings& replaced) override {
     // Slurm signals all of a job's processes, so a command can end, even with status 0, before furlong hears of it. The
     // note of the run in hand then stands for it.
-    if (run.failed()) wait_for(-1, run.signal || run.exit_code > 128 ? 1 : 0.05);
+    if (run.failed()) wait_for(-1, run.ending.signal || run.ending.exit_code > 128 ? 1 : 0.05);
     throw_if_interrupted();
     if (run.status == status::interrupted) throw Interrupted();
     write({run, run.round_id.empty() ? std::nullopt : round_, replaced, machines[run.machine]});
@@ -56,7 +56,7 @@ void add_earlier_runs(NodeTask& task, const std::vector<RunRecord>& records) {
       for (auto [at, end] = by_cell.equal_range(cell_identity(group.plan.benchmark, group.plan.variants[i].cell));
            at != end; ++at) {
         const RunRecord& record = *at->second;
-        group.runs[i].emplace_back(record.run).paired =
+        group.runs[i].emplace_back(record.run).state.paired =
             record.round && finished[record.round->id] == record.round->members.size();
       }
       std::erase_if(group.runs[i], [&](const Run& run) { return replaced.contains(run.id); });
@@ -111,7 +111,7 @@ void work_on_task(const SlurmBatch& batch, size_t number, const std::function<vo
   FileRecorder recorder(batch, number);
   for (const UnfinishedRun& unfinished : noted_runs(batch.task_folder(number))) {
     const auto is_it = [&](const RunRecord& record) { return record.run.id == unfinished.run.id; };
-    if (unfinished.run.round == 0 || std::ranges::any_of(recorder.earlier, is_it)) continue;
+    if (unfinished.run.is_warm_up() || std::ranges::any_of(recorder.earlier, is_it)) continue;
     recorder.write({settle_unfinished(unfinished, batch.results(), status::interrupted,
                                       "its Slurm job was requeued during this run"),
                     {},

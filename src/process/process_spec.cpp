@@ -1,4 +1,4 @@
-#include "process/invocation.hpp"
+#include "process/process_spec.hpp"
 
 #include <unistd.h>
 #include "process/wrapper.hpp"
@@ -31,7 +31,7 @@ Strings environment_with(const Keys& variables, const Strings& unset) {
   return environment;
 }
 
-Invocation with_variables(Strings arguments, const Path& folder, Keys variables, const Strings& unset) {
+ProcessSpec with_variables(Strings arguments, const Path& folder, Keys variables, const Strings& unset) {
   if (!variables.has("PWD")) variables.set("PWD", folder);
   Path program = search_path(arguments.at(0), variables.get("PATH", own_variable("PATH")), folder);
   return {std::move(arguments), environment_with(variables, unset), folder, std::move(program)};
@@ -45,11 +45,11 @@ Command with_environment(const Command& command) {
   });
 }
 
-Invocation invocation_of(Strings arguments, const Path& folder, const Keys& variables) {
+ProcessSpec process_spec_of(Strings arguments, const Path& folder, const Keys& variables) {
   return with_variables(std::move(arguments), folder, variables, {});
 }
 
-Invocation invocation_of(const Command& command, bool linger) {
+ProcessSpec process_spec_of(const Command& command, bool linger) {
   Strings words = command.use_shell ? command.shell_words() : words_of(command.script);
   if (command.use_shell) words.push_back(command.script.text());
   if (words.empty()) fail(command.script.place(), "the command is empty");
@@ -68,9 +68,9 @@ Invocation invocation_of(const Command& command, bool linger) {
   for (const std::string& name : unset) prefix.insert(prefix.end(), {"-u", name});
   for (const auto& [name, value] : variables) prefix.push_back(name + '=' + value);
   prefix.insert(prefix.end(), words.begin(), words.end());
-  Invocation invocation = with_variables(std::move(prefix), command.folder(), {}, {});
-  invocation.wrapped = true;
-  return invocation;
+  ProcessSpec spec = with_variables(std::move(prefix), command.folder(), {}, {});
+  spec.wrapped = true;
+  return spec;
 }
 
 Path find_program(const std::string& name, const Command& command) {

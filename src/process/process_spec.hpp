@@ -5,7 +5,7 @@
 namespace furlong {
 
 /// Exactly what is to be executed.
-struct Invocation {
+struct ProcessSpec {
   Strings arguments;
   Strings environment{};  ///< NAME=VALUE
   Path folder{};
@@ -19,9 +19,9 @@ struct Invocation {
 
 /// For a command in which only references to furlong's environment are left.
 /// If it is to `linger`, a named wrapper keeps what the command started until it is stopped.
-Invocation invocation_of(const Command& command, bool linger = false);
+ProcessSpec process_spec_of(const Command& command, bool linger = false);
 /// A program with furlong's own environment and these additions.
-Invocation invocation_of(Strings arguments, const Path& folder, const Keys& variables = {});
+ProcessSpec process_spec_of(Strings arguments, const Path& folder, const Keys& variables = {});
 
 /// Fills in references to furlong's environment.
 Command with_environment(const Command& command);

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "model/run.hpp"
+
+namespace furlong {
+
+/// A run outside the database, with all that storing it takes: in a journal, in a file from a compute node, or as the
+/// note of the run in hand. A later furlong may be the one that reads it, so a field may be added and never renamed.
+struct RunRecord {
+  Run run;
+  std::optional<Round> round{};
+  Strings replaced{};
+  Keys machine{};
+};
+
+/// On one line.
+std::string record_to_text(const RunRecord& record);
+RunRecord record_from_text(std::string_view text);
+
+/// A run that has begun, and the boot of the machine in which it did.
+struct RunNote {
+  Run run;
+  std::string boot_id;
+};
+
+std::string note_to_text(const RunNote& note);
+/// Absent if the text is cut off. What follows the note is passed over.
+std::optional<RunNote> note_from_text(std::string_view text);
+
+}  // namespace furlong
