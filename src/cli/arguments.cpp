@@ -89,6 +89,11 @@ std::string Arguments::text(const std::string& option, std::string_view otherwis
   return all(option).empty() ? std::string(otherwise) : values_.at(option).back();
 }
 
+std::optional<std::string> Arguments::find(const std::string& option) const {
+  if (!has(option)) return std::nullopt;
+  return text(option);
+}
+
 Node Arguments::node(const std::string& option) const {
   return Node::of_text(text(option), Place::named("--" + option));
 }

@@ -33,6 +33,8 @@ class Arguments {
   [[nodiscard]] Strings all(const std::string& option) const;
   /// The last value.
   [[nodiscard]] std::string text(const std::string& option, std::string_view otherwise = {}) const;
+  /// The last value, if the option was given.
+  [[nodiscard]] std::optional<std::string> find(const std::string& option) const;
   /// The last value as a setting, whose errors name the flag.
   [[nodiscard]] Node node(const std::string& option) const;
   /// From an option that takes NAME=VALUE.

@@ -1,58 +1,25 @@
-#include "base/json.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/progress_display.hpp"
-#include "cli/revisions.hpp"
+#include "cli/revision_flags.hpp"
 #include "process/interrupt.hpp"
-#include "report/wording.hpp"
+#include "report/bisect_answer.hpp"
 #include "runner/bisector.hpp"
 
 namespace furlong {
 namespace {
 
-struct BisectAnswer {
-  Strings commits;  ///< One, or a range.
-  Bisector::Target target;
-  Bisection bisection;
-};
-
-std::string finding_json(const BisectAnswer& finding, const Strings& line) {
-  const Judgement judgement = finding.bisection.evidence.judge(1);
-  Strings skipped;
-  for (const size_t commit : finding.bisection.skipped) skipped.push_back(line[commit]);
-  JsonWriter json;
-  json.begin_object()
-      .member("format", 1)
-      .member("commits", finding.commits)
-      .member("metric", finding.target.metric.name);
-  json.member("ratio", judgement.ratio).member("low", judgement.low).member("high", judgement.high);
-  json.member("benchmark", finding.target.benchmark)
-      .member("keys", finding.target.cell.with(finding.target.output_keys));
-  return json.member("ratio_of_ends", finding.target.ends.judge(1).ratio)
-             .member("skipped", skipped)
-             .end_object()
-             .take() +
-         '\n';
-}
-
-Document finding_document(const BisectAnswer& finding, const Repository& repository) {
-  const auto& [commits, target, bisection] = finding;
-  const std::string change = change_text(bisection.evidence.judge(1), target.metric);
-  if (commits.size() == 1) {
-    return {Paragraph{repository.describe(commits.front()), Tone::strong},
-            Paragraph{fmt::format("This commit changed {} by {} against its parent.", target.label(), change)},
-            Paragraph{fmt::format("The ends differ by {}.", change_text(target.ends.judge(1), target.metric)),
-                      Tone::faint}};
-  }
-  Document document{Paragraph{
-      fmt::format("{} changed by {} within these {} commits:", target.label(), change, commits.size()), Tone::strong}};
-  for (const std::string& commit : commits) document.emplace_back(Bullet{repository.describe(commit)});
-  document.emplace_back(
-      Paragraph{bisection.gradual ? "No single one was shown to hold much of the change, so it may be gradual."
-                                  : "The range cannot be narrowed: its commits do not build, do not run, or need more "
-                                    "rounds (--max-rounds, --budget).",
-                Tone::warning});
-  return document;
+BisectAnswer answer_of(const Bisector::Target& target, const Bisection& bisection, const Strings& line) {
+  BisectAnswer answer{.benchmark = target.benchmark,
+                      .keys = target.cell.with(target.output_keys),
+                      .metric = target.metric,
+                      .label = target.label(),
+                      .change = bisection.evidence.judge(1),
+                      .ends = target.ends.judge(1),
+                      .gradual = bisection.gradual};
+  for (size_t i = bisection.first; i <= bisection.last; ++i) answer.commits.push_back(line[i]);
+  for (const size_t commit : bisection.skipped) answer.skipped.push_back(line[commit]);
+  return answer;
 }
 
 int bisect_commits(const Arguments& arguments) {
@@ -82,7 +49,7 @@ int bisect_commits(const Arguments& arguments) {
   };
 
   StoreWriter store(folder);
-  std::optional<BisectAnswer> finding;
+  BisectAnswer answer;
   try {
     ProgressDisplay progress(ProgressDisplay::usual_style());
     Bisector bisector(repository, commits, make, selection_of(arguments), store, run_options_of(arguments), progress);
@@ -92,18 +59,19 @@ int bisect_commits(const Arguments& arguments) {
     if (!arguments.has("max-rounds")) {
       overrides.settings.set("max-rounds", Node::of_text(std::to_string(most_rounds_of_a_step)));
     }
-    finding = BisectAnswer{{}, target, bisector.search(target)};
+    answer = answer_of(target, bisector.search(target), line);
   } catch (const Interrupted&) {
     tell_line("interrupted; finished builds and runs are kept, and the same command goes on from here");
     throw;
   }
-  for (size_t i = finding->bisection.first; i <= finding->bisection.last; ++i) finding->commits.push_back(line[i]);
   if (arguments.text("format") == "json") {
-    print(finding_json(*finding, line));
+    print(bisect_json(answer));
   } else {
-    print(finding_document(*finding, repository), arguments.text("format"));
+    Strings descriptions;
+    for (const std::string& commit : answer.commits) descriptions.push_back(repository.describe(commit));
+    print(bisect_document(answer, descriptions), arguments.text("format"));
   }
-  return finding->commits.size() == 1 ? exit_status::fine : exit_status::undecided;
+  return answer.commits.size() == 1 ? exit_status::fine : exit_status::undecided;
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/progress_display.hpp"
-#include "cli/shared.hpp"
+#include "cli/results_flags.hpp"
 #include "process/interrupt.hpp"
 
 namespace furlong {

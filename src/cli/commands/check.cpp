@@ -1,8 +1,5 @@
 #include "cli/commands.hpp"
-#include "cli/console.hpp"
-#include "cli/shared.hpp"
-#include "report/gate_formats.hpp"
-#include "report/summary.hpp"
+#include "cli/reporting.hpp"
 
 namespace furlong {
 namespace {
@@ -16,34 +13,6 @@ int check(const Arguments& arguments) {
 }
 
 }  // namespace
-
-Options gate_options() {
-  return {{"format", "text|md|github|json|junit", "The form of the verdicts"},
-          {"strict", "", "Exit 3 unless every regression as large as the threshold is ruled out"},
-          {"unpaired", "", "Also judge results that were not paired, which noise can fool"}};
-}
-
-void print_gate(const Gate& gate, const Arguments& arguments) {
-  const std::string format = arguments.text("format", "text");
-  if (format == "json" || format == "junit") {
-    print(format == "json" ? gate_json(gate) : gate_junit(gate));
-    for (const std::string& warning : gate.warnings) tell_warning(warning);
-  } else {
-    print(gate_document(gate), format == "text" ? "text" : "md");
-  }
-}
-
-int print_gate(const Analysis& analysis, const Selection& selection, const Arguments& arguments,
-               const GateOptions& options) {
-  const Gate gate = judge_gate(analysis, selection, options);
-  if (arguments.text("format") == "github") {
-    const Report report = make_report(analysis, selection, {});
-    print(github_comment(report, summarise(report, selection, options)));
-  } else {
-    print_gate(gate, arguments);
-  }
-  return static_cast<int>(gate.outcome);
-}
 
 Subcommand check_command() {
   return {"check",

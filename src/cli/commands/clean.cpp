@@ -1,6 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/shared.hpp"
+#include "cli/results_flags.hpp"
 #include "model/layout.hpp"
 #include "revisions/cache.hpp"
 #include "revisions/git.hpp"

@@ -1,13 +1,63 @@
+#include <sys/stat.h>
+
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/diff_sides.hpp"
 #include "cli/progress_display.hpp"
+#include "cli/reporting.hpp"
+#include "cli/revision_flags.hpp"
 #include "model/layout.hpp"
 #include "pictures/pictures.hpp"
+#include "planner/diff_sides.hpp"
 #include "process/interrupt.hpp"
 
 namespace furlong {
 namespace {
+
+/// Whether furlong wrote the file: as a picture, or as its output that was redirected there.
+class OwnFiles {
+ public:
+  bool operator()(const Path& file) {
+    struct stat about{};
+    for (const int stream : {1, 2}) {
+      struct stat own{};
+      if (fstat(stream, &own) == 0 && stat(file.c_str(), &about) == 0 && own.st_dev == about.st_dev &&
+          own.st_ino == about.st_ino) {
+        return true;
+      }
+    }
+    const Path folder = file.parent_path();
+    return file.filename() == set_index_name || is_listed(folder, file) || is_listed(folder.parent_path(), file);
+  }
+
+ private:
+  bool is_listed(const Path& folder, const Path& file) {
+    const auto [entry, is_new] = indexes_.try_emplace(folder);
+    if (is_new) entry->second = '\n' + read_if_possible(folder / set_index_name);
+    return has_text(entry->second, '\n' + file.lexically_relative(folder).string() + '\n');
+  }
+
+  std::map<Path, std::string> indexes_;
+};
+
+Options side_options() {
+  return {
+      {"base-branch", "REF",
+       "Compare with the merge base with this (default: the remote's default branch, else develop, main or master)"},
+      {"base", "REF", "Compare with exactly this commit"},
+      {"head", "REF", "Measure this commit, in place of the working tree"},
+      {"pr", "N", "Measure this pull request or merge request, in place of the working tree"},
+      {"remote", "NAME", "The remote for --pr and the default branch (default origin)"},
+      {"branch-args", "ARGS", "Added to {build_args...} for the head alone"},
+      {"variant",
+       "NAME:K=V,...:ARGS",
+       "The head again, with this environment, and these build arguments in place of --branch-args; repeatable",
+       0,
+       {"variant-args"}},
+      {"baseline-dir", "DIR", "Use this finished build as the base's {build}"},
+      {"branch-dir", "DIR", "Use this finished build as the head's {build}"},
+      {"skip-baseline", "", "Use the base's stored runs; implies --unpaired", 0, {"skip-develop"}},
+      {"skip-branch", "", "Use the head's stored runs; implies --unpaired"}};
+}
 
 Options diff_options() {
   return side_options() + revision_options() + cluster_options() + gate_options() +
@@ -23,6 +73,40 @@ Node with_whole_paths(Node defaults, const Path& folder) {
     }
   }
   return defaults;
+}
+
+Path finished_build(const Arguments& settings, const std::string& flag) {
+  if (!settings.has(flag)) return {};
+  if (!is_folder(settings.text(flag))) {
+    fail("--{}: there is no folder {}; name a finished build", flag, settings.text(flag));
+  }
+  return absolute_path(settings.text(flag));
+}
+
+/// `flags` were typed, and win over those of `settings` that came from the campaign file.
+SidesRequest sides_request(const Arguments& flags, const Arguments& settings) {
+  if (settings.has("pr") && settings.has("head")) fail("--pr and --head both name the head; leave out one");
+  if (flags.has("base") && flags.has("base-branch") && !settings.has("skip-baseline")) {
+    fail("--base is exact and --base-branch finds a merge base; leave out one");
+  }
+  SidesRequest request;
+  request.base = {.ref = settings.find("base"),
+                  .typed_ref = flags.find("base"),
+                  .use_stored_runs = settings.has("skip-baseline"),
+                  .finished_build = finished_build(settings, "baseline-dir")};
+  request.head = {.ref = settings.find("head"),
+                  .typed_ref = flags.find("head"),
+                  .use_stored_runs = settings.has("skip-branch"),
+                  .finished_build = finished_build(settings, "branch-dir")};
+  if (flags.has("base-branch")) request.base.ref.reset();
+  request.base_branch = settings.find("base-branch");
+  if (settings.has("pr")) request.pull_request = settings.node("pr").count(1);
+  request.remote = settings.text("remote");
+  request.build_args = join(settings.all("build-args"), " ");
+  request.head_build_args = join(settings.all("branch-args"), " ");
+  request.variants = settings.all("variant");
+  request.is_own_file = OwnFiles();
+  return request;
 }
 
 /// Returns false if it has left the work with Slurm.
@@ -63,7 +147,8 @@ int diff(const Arguments& flags) {
       defaults != nullptr ? flags.with_defaults(with_whole_paths(*defaults, text.folder), diff_options()) : flags;
   const Path folder = results_of(text, settings);
   const Path pictures = settings.text("outdir", layout::report(folder).native());
-  const Sides sides = sides_of(flags, settings, text, folder);
+  ProgressDisplay notes(ProgressDisplay::Style::lines);
+  const Sides sides = sides_of(sides_request(flags, settings), text, folder, notes);
   Overrides overrides = revision_overrides(settings);
   overrides.revisions = sides.values;
   Campaign campaign = campaign_of(text, overrides, folder);

@@ -2,7 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/shared.hpp"
+#include "cli/results_flags.hpp"
 
 namespace furlong {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/shared.hpp"
+#include "cli/results_flags.hpp"
 #include "extract/log/name_pattern.hpp"
 #include "process/interrupt.hpp"
 

@@ -3,7 +3,7 @@
 #include "base/unicode.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/shared.hpp"
+#include "cli/results_flags.hpp"
 #include "extract/log/run_files.hpp"
 
 namespace furlong {

@@ -1,7 +1,7 @@
 #include "ingest/merge.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/shared.hpp"
+#include "cli/results_flags.hpp"
 
 namespace furlong {
 namespace {

@@ -1,8 +1,8 @@
 #include "base/json.hpp"
 #include "base/unicode.hpp"
+#include "cli/campaign_flags.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/shared.hpp"
 #include "planner/preview.hpp"
 
 namespace furlong {

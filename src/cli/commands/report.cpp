@@ -1,41 +1,8 @@
 #include "cli/commands.hpp"
-#include "cli/console.hpp"
-#include "cli/shared.hpp"
-#include "pictures/pictures.hpp"
-#include "report/tables.hpp"
+#include "cli/reporting.hpp"
 
 namespace furlong {
 namespace {
-
-std::optional<Strings> keys_given(const Arguments& arguments, const std::string& option) {
-  return arguments.has(option) ? std::optional(split_list(join(arguments.all(option), ","))) : std::nullopt;
-}
-
-/// A default of the campaign gives way where a flag puts its key elsewhere.
-Layout layout_of(const Arguments& flags, const Arguments& with_defaults) {
-  const Strings names{"rows", "cols", "tables"};
-  const auto part = [&](const std::string& name) {
-    std::optional<Strings> keys = keys_given(with_defaults, name);
-    for (const std::string& other : keys && !flags.has(name) ? names : Strings{}) {
-      std::erase_if(
-          *keys, [&](const std::string& key) { return contains(keys_given(flags, other).value_or(Strings{}), key); });
-    }
-    return keys;
-  };
-  return {part("rows"), part("cols"), part("tables")};
-}
-
-/// A heatmap with one column shows nothing, so where no rivals are named it takes the likeliest.
-Report report_for_pictures(const Analysis& analysis, const Selection& selection, Layout layout) {
-  const std::optional<std::string> rivals = likely_rivals(analysis, selection, layout);
-  if (rivals) layout.columns = {*rivals};
-  Report report = make_report(analysis, selection, layout);
-  if (rivals) {
-    report.notes.push_back(fmt::format(
-        "The results name nothing to compare, so the columns are by {}; --cols chooses another key.", *rivals));
-  }
-  return report;
-}
 
 int report(const Arguments& arguments) {
   const Store store(collected_results(arguments));
@@ -44,63 +11,6 @@ int report(const Arguments& arguments) {
 }
 
 }  // namespace
-
-Options report_options() {
-  return Options{{"format", "text|md|csv|json|html|github|heatmap",
-                  "The form of the report; github is a pull-request comment, and heatmap is for a terminal"},
-                 {"outdir", "DIR", "Also write the heatmap, a chart for each test and index.html to this folder"},
-                 {"rows", "KEYS", "The keys of the rows, with commas between (default: those that vary)"},
-                 {"cols", "KEYS", "The keys of the columns, which compete (default: the compare axes)"},
-                 {"tables", "KEYS", "The keys that make separate tables, beside metric"},
-                 {"baseline", "KEY=NAME", "Show changes from this variant, in place of winners"},
-                 {"threshold", "PERCENT", "The least change that matters, for every metric"}} +
-         selection_options();
-}
-
-void write_pictures(const Analysis& analysis, const Selection& selection, const Layout& layout, const Path& folder,
-                    const GateOptions& options) {
-  const Report report = report_for_pictures(analysis, selection, layout);
-  for (const std::string& warning : write_picture_set(report, summarise(report, selection, options), folder)) {
-    tell_warning(warning);
-  }
-  tell_line(fmt::format("wrote the pictures and the page {}", short_path(folder / "index.html")));
-}
-
-void print_report(const Store& store, const Arguments& arguments, const Selection& given) {
-  const Arguments settings = arguments.with_defaults(store.setting("report"), report_options());
-  Results results = load_results(store, settings);
-  if (settings.has("outdir") || settings.text("format") == "html") store.add_commands(results.cells);
-  Selection selection = given;
-  if (given.empty()) {
-    selection = selection_of(settings);
-    if (std::ranges::any_of(results.runs, &Run::usable)) selection.resolve(results.axes(), results.output_keys());
-  }
-  const Analysis analysis(results, baseline_of(settings, results));
-  const Layout layout = layout_of(arguments, settings);
-  const std::string format = settings.text("format", "text");
-  if (settings.has("outdir")) write_pictures(analysis, selection, layout, settings.text("outdir"), {});
-  const bool is_picture = format == "html" || format == "heatmap";
-  const Report report =
-      is_picture ? report_for_pictures(analysis, selection, layout) : make_report(analysis, selection, layout);
-  if (format == "csv") {
-    print(report_csv(report));
-    Document remarks;
-    add_failures(remarks, report);
-    add_remarks(remarks, {}, report.warnings);
-    tell(to_text(remarks, terminal_of(2)));
-  } else if (format == "json") {
-    print(report_json(report));
-  } else if (format == "html" || format == "github") {
-    print((format == "html" ? html_page : github_comment)(report, summarise(report, selection)));
-  } else if (format == "heatmap") {
-    Document document = compact_heatmap(make_heatmap(report), terminal_of(1).width);
-    if (document.empty()) add_failures(document, report);
-    add_remarks(document, report.notes, report.warnings);
-    print(document);
-  } else {
-    print(report_document(report), format);
-  }
-}
 
 Subcommand report_command() {
   return {"report",

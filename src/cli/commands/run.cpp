@@ -1,7 +1,8 @@
+#include "cli/campaign_flags.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/progress_display.hpp"
-#include "cli/shared.hpp"
+#include "cli/reporting.hpp"
 #include "process/interrupt.hpp"
 
 namespace furlong {

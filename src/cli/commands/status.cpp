@@ -1,7 +1,7 @@
 #include "base/numbers.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/shared.hpp"
+#include "cli/results_flags.hpp"
 #include "extract/log/run_files.hpp"
 #include "report/export.hpp"
 #include "report/wording.hpp"

@@ -1,20 +1,90 @@
 #include <unistd.h>
 
-#include "analysis/warnings.hpp"
-#include "base/averages.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/progress_display.hpp"
-#include "cli/shared.hpp"
-#include "cli/time_campaign.hpp"
+#include "cli/reporting.hpp"
+#include "planner/time_campaign.hpp"
 #include "process/interrupt.hpp"
-#include "report/tables.hpp"
+#include "report/time_document.hpp"
 #include "report/timings.hpp"
+#include "runner/session.hpp"
 
 namespace furlong {
 namespace {
 
 const Strings export_flags{"export-json", "export-csv", "export-markdown"};
+
+RoundPolicy time_policy(const Arguments& arguments) {
+  const auto number = [&](const std::string& flag, int least, int otherwise) {
+    return arguments.has(flag) ? arguments.node(flag).count(least) : otherwise;
+  };
+  RoundPolicy policy{
+      .rounds = arguments.text("runs", "auto") == "auto" ? RoundPolicy::automatic : std::optional(number("runs", 1, 0)),
+      .warmup = number("warmup", 0, 1),
+      .quick = arguments.has("quick")};
+  policy.max_rounds = number("max-runs", 1, std::max(1000, number("min-runs", 1, 0)));
+  policy.min_rounds = number("min-runs", 1, std::min(10, policy.max_rounds));
+  if (policy.min_rounds > policy.max_rounds) fail("--min-runs is larger than --max-runs; lower it");
+  return policy;
+}
+
+RunSettings time_settings(const Arguments& arguments) {
+  RunSettings settings{.ignore_exit_status = arguments.has("ignore-failure")};
+  if (const std::string input = arguments.text("input", "null"); input != "null") {
+    if (!path_exists(input)) fail("--input: there is no file {}", input);
+    settings.input = absolute_path(input);
+  }
+  const bool reads = arguments.has("read");
+  const std::string output = arguments.has("show-output") ? "inherit" : arguments.text("output", reads ? "" : "null");
+  if (reads && !output.empty()) fail("--read needs the output for itself; leave out --output and --show-output");
+  if (output == "null") {
+    settings.output = OutputMode::discard;
+  } else if (output == "pipe") {
+    settings.output = OutputMode::pipe;
+  } else if (output == "inherit") {
+    settings.output = OutputMode::inherit;
+  } else if (!output.empty()) {
+    settings.output = OutputMode::file;
+    settings.output_file = absolute_path(output);
+  }
+  return settings;
+}
+
+void read_parameters(TimeRequest& request, const Arguments& arguments) {
+  const Strings scans = arguments.all("parameter-scan");
+  if (scans.empty() && arguments.has("parameter-step-size")) {
+    fail("--parameter-step-size goes with --parameter-scan; add -P VAR MIN MAX");
+  }
+  for (size_t i = 0; i < scans.size(); i += 3) {
+    request.scans.push_back({scans[i], scans[i + 1], scans[i + 2], arguments.text("parameter-step-size")});
+  }
+  const Strings lists = arguments.all("parameter-list");
+  for (size_t i = 0; i < lists.size(); i += 2) request.lists.push_back({lists[i], lists[i + 1]});
+}
+
+TimeRequest time_request(const Arguments& arguments) {
+  TimeRequest request;
+  request.commands = arguments.operands;
+  request.names = arguments.all("command-name");
+  if (const std::optional<std::string> reference = arguments.find("reference")) {
+    request.reference = {*reference, arguments.text("reference-name", *reference)};
+  }
+  read_parameters(request, arguments);
+  for (const std::string& hook : time_hooks) {
+    if (arguments.has(hook)) request.hooks[hook] = arguments.all(hook);
+  }
+  const std::string shell = arguments.text("shell", "default");
+  request.direct = arguments.has("no-shell") || shell == "none";
+  if (!request.direct && shell != "default") request.shell = shell;
+  request.reader = arguments.find("read");
+  if (arguments.has("threshold")) request.threshold = arguments.node("threshold").percentage();
+  if (arguments.has("timeout")) request.timeout = arguments.node("timeout").duration();
+  if (arguments.has("budget")) request.budget = arguments.node("budget").duration();
+  request.policy = time_policy(arguments);
+  request.settings = time_settings(arguments);
+  return request;
+}
 
 std::vector<Timing> timings_of(const std::vector<TimedCommand>& commands, const Results& results) {
   const Analysis analysis(results);
@@ -29,79 +99,6 @@ std::vector<Timing> timings_of(const std::vector<TimedCommand>& commands, const 
     }
   }
   return timings;
-}
-
-/// Every other command against the baseline, which is the reference or the fastest.
-void add_summary(Document& document, const Analysis& analysis, const std::vector<Timing>& timings,
-                 const Timing& baseline, bool is_reference) {
-  std::map<std::string, const Comparison*> paired;
-  for (const Comparison& comparison : analysis.comparisons()) {
-    if (comparison.paired && comparison.variant->metric->name == wall_time) {
-      paired[comparison.variant->cell->stored->keys.get(command_axis)] = &comparison;
-    }
-  }
-  Grid grid{{"Command", "Time", "Change [95%]", "Verdict"}, {false, true, true, false}, 1, {}};
-  size_t beaten = 0;
-  for (const Timing& timing : timings) {
-    if (&timing == &baseline) continue;
-    const Comparison* comparison = paired[timing.label];
-    const Judgement judgement =
-        comparison != nullptr
-            ? comparison->judgement
-            : Judgement{.ratio = median(timing.values(wall_time)) / median(baseline.values(wall_time))};
-    const Metric metric{.name = wall_time, .unit = "s", .better = Better::lower};
-    const Tone tone = verdict_tone(judgement.verdict);
-    beaten += judgement.verdict == Verdict::worse ? 1 : 0;
-    grid.rows.push_back({{{timing.label}},
-                         {{fmt::format("{:.2f}×", judgement.ratio.value_or(1))}},
-                         {{change_text(judgement, metric), tone}},
-                         {{comparison != nullptr ? verdict_text(judgement, metric) : "none: not paired", tone}}});
-  }
-  const bool wins = !is_reference && beaten + 1 == timings.size();
-  document.emplace_back(
-      Heading{wins ? fmt::format("🏆 {} is the fastest. Against it:", baseline.label)
-                   : fmt::format("Against {} ({}):", baseline.label,
-                                 is_reference ? "the reference" : "the lowest median, not a proven winner")});
-  document.emplace_back(std::move(grid));
-}
-
-Document time_document(const Arguments& arguments, const Results& results, const std::vector<Timing>& timings,
-                       const std::string& unit) {
-  Document document;
-  if (!timings.empty()) document.emplace_back(timing_grid(timings, unit));
-  const Keys& reference = results.definition("time").baseline;
-  auto baseline = std::ranges::find(timings, reference.get(command_axis), &Timing::label);
-  const bool has_reference = !reference.empty() && baseline != timings.end();
-  if (!has_reference) {
-    baseline =
-        std::ranges::min_element(timings, {}, [](const Timing& timing) { return median(timing.values(wall_time)); });
-  }
-
-  const bool summarises = timings.size() > 1 && !arguments.has("read");
-  const Analysis analysis(results, summarises ? Keys{{command_axis, baseline->label}} : Keys{});
-  const Report report = make_report(analysis, {}, {});
-  if (arguments.has("read")) {
-    for (Block& block : report_document(report)) document.push_back(std::move(block));
-    return document;
-  }
-  if (summarises) add_summary(document, analysis, timings, *baseline, has_reference);
-  add_failures(document, report);
-  Strings notes;
-  if (!report.failures.empty()) {
-    const bool would_pass = !arguments.has("ignore-failure") &&
-                            std::ranges::count(report.failures, status::runtime_error, &Run::status) > 0;
-    notes.push_back(fmt::format("--show-output shows what a command prints{}.",
-                                would_pass ? ", and -i takes any exit status for success" : ""));
-  }
-  const auto is_undecided = [](const Comparison& c) {
-    return c.paired && c.judgement.verdict == Verdict::inconclusive;
-  };
-  if (std::ranges::any_of(analysis.comparisons(), is_undecided)) {
-    notes.emplace_back(
-        "More rounds (-M, --budget), a larger --threshold or a quieter machine would settle what is inconclusive.");
-  }
-  add_remarks(document, notes, report.warnings);
-  return document;
 }
 
 ProgressDisplay::Style progress_style(const Arguments& arguments) {
@@ -138,12 +135,13 @@ int time_commands(const Arguments& arguments) {
       fail("--{}: cannot write {}; name a file in a folder that exists", flag, file.string());
     }
   }
-  const std::vector<TimedCommand> commands = timed_commands(arguments);
+  const TimeRequest request = time_request(arguments);
+  const std::vector<TimedCommand> commands = timed_commands(request);
   catch_interrupts();
   std::optional<TemporaryFolder> scratch;
   const Path folder = arguments.has("results") ? Path(arguments.text("results")) : scratch.emplace().path();
   refuse_results_of_a_campaign(folder);
-  Plan plan(time_campaign(arguments, commands), selection_of(arguments), folder, {});
+  Plan plan(time_campaign(request, commands), selection_of(arguments), folder, {});
   StoreWriter store(folder, scratch ? StoreWriter::Keep::in_memory : StoreWriter::Keep::on_disk);
   if (plan.groups().size() > 1) {
     tell_warning(
@@ -171,7 +169,11 @@ int time_commands(const Arguments& arguments) {
   if (const std::string format = arguments.text("format", "text"); format == "json" || format == "csv") {
     print_report(store, arguments, plan.selection());
   } else if (arguments.text("style") != "none" && !exports_to_stdout) {
-    print(time_document(arguments, results, timings, unit), format);
+    const TimeView view{.axis = command_axis,
+                        .unit = unit,
+                        .reads_output = request.reader.has_value(),
+                        .ignores_exit_status = request.settings.ignore_exit_status};
+    print(time_document(results, timings, view), format);
   } else {
     warn_of_failures(results);
   }

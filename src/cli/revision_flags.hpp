@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/shared.hpp"
+#include "cli/campaign_flags.hpp"
 #include "revisions/repository.hpp"
 
 namespace furlong {

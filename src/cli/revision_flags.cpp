@@ -1,4 +1,4 @@
-#include "cli/revisions.hpp"
+#include "cli/revision_flags.hpp"
 
 #include "cli/console.hpp"
 

@@ -1,4 +1,4 @@
-#include "cli/time_campaign.hpp"
+#include "planner/time_campaign.hpp"
 
 #include <cmath>
 
@@ -9,7 +9,6 @@ namespace furlong {
 namespace {
 
 constexpr size_t max_timed_commands = 10'000;
-const Strings time_hooks{"setup", "prepare", "conclude", "cleanup"};
 
 /// At commas, except after a backslash.
 Strings list_values(const std::string& list) {
@@ -52,7 +51,7 @@ Strings scan_values(const std::string& from, const std::string& to, const std::s
 }
 
 /// Earlier parameters vary faster.
-std::vector<Keys> parameter_sets(const Arguments& arguments) {
+std::vector<Keys> parameter_sets(const TimeRequest& request) {
   std::vector<Keys> sets(1);
   const auto cross = [&](const std::string& name, const Strings& values) {
     if (sets.front().has(name)) fail("the parameter '{}' is given twice; rename one", name);
@@ -65,15 +64,8 @@ std::vector<Keys> parameter_sets(const Arguments& arguments) {
     }
     sets = std::move(crossed);
   };
-  const Strings scans = arguments.all("parameter-scan");
-  if (scans.empty() && arguments.has("parameter-step-size")) {
-    fail("--parameter-step-size goes with --parameter-scan; add -P VAR MIN MAX");
-  }
-  for (size_t i = 0; i < scans.size(); i += 3) {
-    cross(scans[i], scan_values(scans[i + 1], scans[i + 2], arguments.text("parameter-step-size")));
-  }
-  const Strings lists = arguments.all("parameter-list");
-  for (size_t i = 0; i < lists.size(); i += 2) cross(lists[i], list_values(lists[i + 1]));
+  for (const TimeRequest::Scan& scan : request.scans) cross(scan.parameter, scan_values(scan.from, scan.to, scan.step));
+  for (const TimeRequest::List& list : request.lists) cross(list.parameter, list_values(list.values));
   return sets;
 }
 
@@ -89,71 +81,32 @@ std::string pasted(std::string_view text, const Keys& parameters) {
   return result;
 }
 
-void add_hooks(std::vector<TimedCommand>& commands, const Arguments& arguments) {
+void add_hooks(std::vector<TimedCommand>& commands, const TimeRequest& request) {
   for (const std::string& hook : time_hooks) {
-    const Strings given = arguments.all(hook);
+    if (!request.hooks.contains(hook)) continue;
+    const Strings& given = request.hooks.at(hook);
     if (given.size() > 1 && given.size() != commands.size()) {
       fail("--{} is given {} times; give it once, or once for each of the {}", hook, given.size(),
            counted(commands.size(), "command"));
     }
-    for (size_t i = 0; i < commands.size() && !given.empty(); ++i) {
+    for (size_t i = 0; i < commands.size(); ++i) {
       const std::string text = pasted(given[given.size() > 1 ? i : 0], commands[i].parameters);
       commands[i].texts.set(hook, trim(text).empty() ? "true" : text);
     }
   }
 }
 
-RoundPolicy time_policy(const Arguments& arguments, bool compares) {
-  const auto number = [&](const std::string& flag, int least, int otherwise) {
-    return arguments.has(flag) ? arguments.node(flag).count(least) : otherwise;
-  };
-  RoundPolicy policy{
-      .rounds = arguments.text("runs", "auto") == "auto" ? RoundPolicy::automatic : std::optional(number("runs", 1, 0)),
-      .warmup = number("warmup", 0, 1),
-      .quick = arguments.has("quick")};
-  policy.max_rounds = number("max-runs", 1, std::max(1000, number("min-runs", 1, 0)));
-  policy.min_rounds = number("min-runs", 1, std::min(10, policy.max_rounds));
-  if (policy.min_rounds > policy.max_rounds) fail("--min-runs is larger than --max-runs; lower it");
-  if (!arguments.has("budget")) policy.time_limit = compares ? 30 : 3;
-  return policy;
-}
-
-RunSettings time_settings(const Arguments& arguments) {
-  RunSettings settings{.ignore_exit_status = arguments.has("ignore-failure")};
-  if (const std::string input = arguments.text("input", "null"); input != "null") {
-    if (!path_exists(input)) fail("--input: there is no file {}", input);
-    settings.input = absolute_path(input);
-  }
-  const bool reads = arguments.has("read");
-  const std::string output = arguments.has("show-output") ? "inherit" : arguments.text("output", reads ? "" : "null");
-  if (reads && !output.empty()) fail("--read needs the output for itself; leave out --output and --show-output");
-  if (output == "null") {
-    settings.output = OutputMode::discard;
-  } else if (output == "pipe") {
-    settings.output = OutputMode::pipe;
-  } else if (output == "inherit") {
-    settings.output = OutputMode::inherit;
-  } else if (!output.empty()) {
-    settings.output = OutputMode::file;
-    settings.output_file = absolute_path(output);
-  }
-  return settings;
-}
-
-void add_commands(Benchmark& benchmark, const Arguments& arguments, bool direct) {
-  const std::string shell = arguments.text("shell", "default");
+void add_commands(Benchmark& benchmark, const TimeRequest& request) {
   const auto from_field = [&](const std::string& field) {
     return Command{.script = Template({{"", Slot{command_axis + '.' + field}}}, {}),
-                   .shell = Template::literal(direct || shell == "default" ? "sh" : shell),
+                   .shell = Template::literal(request.shell.value_or("sh")),
                    .base = benchmark.folder,
-                   .use_shell = !direct && shell != "default"};
+                   .use_shell = request.shell.has_value()};
   };
   benchmark.commands.run = from_field("run");
-  if (arguments.has("timeout") && arguments.node("timeout").duration() > 0) {
-    benchmark.commands.run.timeout = arguments.node("timeout").duration();
-  }
+  if (request.timeout > 0) benchmark.commands.run.timeout = request.timeout;
   for (const auto& [name, member] : Commands::others()) {
-    if (contains(time_hooks, name) && arguments.has(name)) benchmark.commands.*member = from_field(name);
+    if (request.hooks.contains(name)) benchmark.commands.*member = from_field(name);
   }
 }
 
@@ -168,15 +121,15 @@ Keys without_shell_syntax(Keys texts) {
 
 }  // namespace
 
-std::vector<TimedCommand> timed_commands(const Arguments& arguments) {
-  const std::vector<Keys> sets = parameter_sets(arguments);
-  const Strings names = arguments.all("command-name");
-  if (names.size() > sets.size() * arguments.operands.size()) {
+std::vector<TimedCommand> timed_commands(const TimeRequest& request) {
+  const std::vector<Keys> sets = parameter_sets(request);
+  const Strings& names = request.names;
+  if (names.size() > sets.size() * request.commands.size()) {
     fail("there are more names (-n) than commands; remove some");
   }
   std::vector<TimedCommand> commands;
   for (const Keys& parameters : sets) {
-    for (const std::string& command : arguments.operands) {
+    for (const std::string& command : request.commands) {
       const size_t at = names.size() == 1 && !parameters.empty() ? 0 : commands.size();
       const std::string& name = at < names.size() ? names[at] : command;
       Strings unused;
@@ -191,22 +144,22 @@ std::vector<TimedCommand> timed_commands(const Arguments& arguments) {
                           {{"run", pasted(command, parameters)}}});
     }
   }
-  if (arguments.has("reference")) {
-    const std::string name = arguments.text("reference-name", arguments.text("reference"));
-    commands.insert(commands.begin(), {name, name, {}, {{"run", arguments.text("reference")}}});
+  if (request.reference) {
+    const auto& [command, name] = *request.reference;
+    commands.insert(commands.begin(), {name, name, {}, {{"run", command}}});
   }
   std::map<std::string, int> uses;
   for (TimedCommand& command : commands) {
     while (const int earlier = uses[command.label]++) command.label += fmt::format(" #{}", earlier + 1);
   }
-  add_hooks(commands, arguments);
+  add_hooks(commands, request);
   return commands;
 }
 
-Campaign time_campaign(const Arguments& arguments, const std::vector<TimedCommand>& commands) {
+Campaign time_campaign(const TimeRequest& request, const std::vector<TimedCommand>& commands) {
   Campaign campaign;
   Benchmark& benchmark = campaign.benchmarks.emplace_back(Benchmark{"time", absolute_path("."), absolute_path(".")});
-  const bool direct = arguments.has("no-shell") || arguments.text("shell") == "none";
+
   const auto surroundings = [](const TimedCommand& command) {
     return command.texts.only({"setup", "cleanup"}).identity();
   };
@@ -218,7 +171,7 @@ Campaign time_campaign(const Arguments& arguments, const std::vector<TimedComman
   for (const TimedCommand& command : commands) {
     benchmark.axes[0].values.push_back({.name = command.label,
                                         .text = "",
-                                        .fields = direct ? without_shell_syntax(command.texts) : command.texts,
+                                        .fields = request.direct ? without_shell_syntax(command.texts) : command.texts,
                                         .only_included = true});
     Keys& cell = benchmark.included.emplace_back(Keys{{command_axis, command.label}});
     if (blocks.size() > 1) {
@@ -229,17 +182,17 @@ Campaign time_campaign(const Arguments& arguments, const std::vector<TimedComman
     benchmark.axes[1].values.push_back({std::to_string(i), ""});
   }
   benchmark.compare = {command_axis};
-  if (arguments.has("reference")) benchmark.baseline = {{command_axis, commands.front().label}};
+  if (request.reference) benchmark.baseline = {{command_axis, commands.front().label}};
 
-  ReaderConfig reading = arguments.has("read") ? load_reading(arguments.text("read")) : parse_reading({}, ".");
-  if (arguments.has("threshold")) {
-    reading.metrics = reading.metrics.with_threshold(arguments.node("threshold").percentage());
-  }
+  ReaderConfig reading = request.reader ? load_reading(*request.reader) : parse_reading({}, ".");
+  if (request.threshold) reading.metrics = reading.metrics.with_threshold(*request.threshold);
   benchmark.reading = std::make_shared<const ReaderConfig>(std::move(reading));
-  add_commands(benchmark, arguments, direct);
-  benchmark.policy = time_policy(arguments, blocks.size() < commands.size());
-  benchmark.settings = time_settings(arguments);
-  if (arguments.has("budget")) campaign.budget = arguments.node("budget").duration();
+  add_commands(benchmark, request);
+  benchmark.policy = request.policy;
+  const bool compares = blocks.size() < commands.size();
+  if (!request.budget) benchmark.policy.time_limit = compares ? 30 : 3;
+  benchmark.settings = request.settings;
+  campaign.budget = request.budget;
   return campaign;
 }
 

@@ -1,0 +1,31 @@
+#pragma once
+
+// The flags of the commands that plan or run a campaign.
+
+#include "cli/results_flags.hpp"
+#include "runner/session.hpp"
+
+namespace furlong {
+
+/// With `selection_options`, for the commands that take FILE.
+Options campaign_options();
+
+/// The flags that replace settings of a campaign.
+Overrides overrides_of(const Arguments& arguments);
+/// Loads FILE and checks it, with warnings on stderr. It writes nothing.
+std::unique_ptr<Plan> load_plan(const Arguments& arguments);
+/// The `-o DIR`, or the folder beside the campaign file.
+Path results_of(const CampaignText& text, const Arguments& arguments);
+/// Checks the campaign, with warnings on stderr.
+Campaign campaign_of(const CampaignText& text, const Overrides& overrides, const Path& results);
+std::unique_ptr<Plan> plan_of(Campaign campaign, const Selection& selection, const Path& results);
+/// `--on` and `--detach`.
+Options cluster_options();
+void tell_detached(const Path& results, const std::string& command);
+/// `--retry-failed`, `--fresh`, `--rebuild` and `--jobs`.
+Options run_options();
+RunOptions run_options_of(const Arguments& arguments);
+/// If a plan's gate could not fail, what to say before it runs; otherwise empty.
+std::string rounds_warning(const Plan& plan);
+
+}  // namespace furlong

@@ -1,0 +1,26 @@
+#pragma once
+
+// Reports and verdicts in the form that the flags ask for. Several commands end with one.
+
+#include "analysis/gate.hpp"
+#include "analysis/table.hpp"
+#include "cli/results_flags.hpp"
+
+namespace furlong {
+
+/// Those of `report`, which `run` and the setting `report` share.
+Options report_options();
+/// Prints the report that the flags, and the stored defaults for them, ask for.
+/// `given` is the selection on the command line, already checked.
+void print_report(const Store& store, const Arguments& arguments, const Selection& given);
+void write_pictures(const Analysis& analysis, const Selection& selection, const Layout& layout, const Path& folder,
+                    const GateOptions& options);
+
+/// `--format`, `--strict` and `--unpaired`.
+Options gate_options();
+void print_gate(const Gate& gate, const Arguments& arguments);
+/// Prints the verdicts in the `--format`, and returns the exit status.
+int print_gate(const Analysis& analysis, const Selection& selection, const Arguments& arguments,
+               const GateOptions& options);
+
+}  // namespace furlong

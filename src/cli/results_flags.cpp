@@ -1,0 +1,77 @@
+#include "cli/results_flags.hpp"
+
+#include <set>
+
+namespace furlong {
+
+Path results_beside(Path campaign) { return campaign.replace_extension(".results"); }
+
+Options selection_options() {
+  return {{"only", "KEY=GLOB",
+           "Select by an axis, an output key, benchmark or metric. Repeats of one key are alternatives; different keys "
+           "must all hold"},
+          {"except", "KEY=GLOB", "Leave out what --only would select with the same terms"}};
+}
+
+Options results_options() {
+  return selection_options() + Options{{"results", "DIR", "The results folder, in place of DIR", 'o'}};
+}
+
+Path results_folder(const Arguments& arguments) {
+  const Path given =
+      arguments.operands.empty() ? arguments.text("results", "furlong.results") : arguments.operands.front();
+  return (given.extension() == ".yaml" || given.extension() == ".yml") && !is_folder(given) ? results_beside(given)
+                                                                                            : given;
+}
+
+Path collected_results(const Arguments& arguments) {
+  Path folder = results_folder(arguments);
+  collect_if_possible(folder);
+  return folder;
+}
+
+Selection selection_of(const Arguments& arguments) { return {arguments.all("only"), arguments.all("except")}; }
+
+Selection selection_of(const Arguments& arguments, const Store& store) {
+  Selection selection = selection_of(arguments);
+  if (!selection.empty()) selection.resolve(store.axes(), store.output_keys());
+  return selection;
+}
+
+Results load_results(const Store& store, const Arguments& arguments) {
+  Results results = store.load();
+  for (BenchmarkInfo& definition : results.benchmarks) {
+    if (arguments.has("threshold")) {
+      definition.metrics = definition.metrics.with_threshold(arguments.node("threshold").percentage());
+    }
+  }
+  return results;
+}
+
+Keys baseline_of(const Arguments& arguments, const Results& results) {
+  Keys baseline = arguments.assignments("baseline");
+  for (const auto& [key, name] : baseline) {
+    std::set<std::string> values;
+    for (const StoredCell& cell : results.cells) {
+      if (key == benchmark_key || cell.keys.has(key)) values.insert(cell.keys.get(key, cell.benchmark));
+    }
+    for (const Run& run : results.runs) {
+      for (const Measurement& measurement : run.measurements) {
+        if (const std::string* value = measurement.keys.find(key)) values.insert(*value);
+      }
+    }
+    if (values.empty()) fail("--baseline: there is no key '{}'; {}", key, suggest(key, results.axes()));
+    if (!values.contains(name)) {
+      fail("--baseline: the key '{}' has no value '{}'; {}", key, name, suggest(name, {values.begin(), values.end()}));
+    }
+  }
+  return baseline;
+}
+
+bool any_selected_run_failed(const Store& store, const Selection& selection) {
+  const std::vector<StoredCell> cells = store.failed_cells();
+  return std::ranges::any_of(cells,
+                             [&](const StoredCell& cell) { return selection.keeps_cell(cell.benchmark, cell.keys); });
+}
+
+}  // namespace furlong

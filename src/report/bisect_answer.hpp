@@ -1,0 +1,24 @@
+#pragma once
+
+#include "report/wording.hpp"
+
+namespace furlong {
+
+/// What `furlong bisect` found.
+struct BisectAnswer {
+  std::string benchmark;
+  Keys keys;
+  Metric metric;
+  std::string label;   ///< Of the comparison that was followed.
+  Judgement change{};  ///< A single commit against its parent; else the ends.
+  Judgement ends{};
+  Strings commits{};     ///< One, or a range.
+  Strings skipped{};     ///< The commits that could not be measured.
+  bool gradual = false;  ///< No single commit was shown to hold much of the change.
+};
+
+std::string bisect_json(const BisectAnswer& answer);
+/// `descriptions` has a line for each of the answer's commits.
+Document bisect_document(const BisectAnswer& answer, const Strings& descriptions);
+
+}  // namespace furlong
