@@ -116,21 +116,20 @@ std::vector<const CellResult*> check_cells(Gate& gate, const Analysis& analysis,
   return seen;
 }
 
-[[noreturn]] void refuse_empty(const Analysis& analysis, const Gate& gate) {
+std::string why_empty(const Analysis& analysis, const Gate& gate) {
   const std::vector<BenchmarkInfo>& benchmarks = analysis.results().benchmarks;
   if (std::ranges::all_of(benchmarks,
                           [&](const BenchmarkInfo& definition) { return analysis.baseline(definition).empty(); })) {
     const auto compared =
         std::ranges::find_if(benchmarks, [](const BenchmarkInfo& definition) { return !definition.compare.empty(); });
-    fail(
+    return fmt::format(
         "there is nothing to judge, as the results have no baseline; name one with --baseline {}=NAME, or 'baseline' "
         "in the campaign",
         compared != benchmarks.end() ? compared->compare.front() : "KEY");
   }
-  if (!gate.warnings.empty()) fail("there is nothing to judge. {}", gate.warnings.front());
-  fail(
-      "there is nothing to judge: no selected metric with a direction has values for both a baseline and a variant; "
-      "set 'better' under 'metrics', or widen the selection");
+  if (!gate.warnings.empty()) return "there is nothing to judge. " + gate.warnings.front();
+  return "there is nothing to judge: no selected metric with a direction has values for both a baseline and a variant; "
+         "set 'better' under 'metrics', or widen the selection";
 }
 
 std::optional<double> largest_possible_regression(const std::vector<const Comparison*>& comparisons) {
@@ -155,13 +154,15 @@ size_t Gate::count(Verdict verdict) const {
       std::ranges::count(comparisons, verdict, [](const Comparison* c) { return c->judgement.verdict; }));
 }
 
-Gate judge_gate(const Analysis& analysis, const Selection& selection, const GateOptions& options) {
+GateResult judge_gate(const Analysis& analysis, const Selection& selection, const GateOptions& options) {
   Gate gate;
   gate.comparison_count = analysis.comparison_count();
   gate.notes = analysis.results().notes();
   const std::vector<const CellResult*> cells = check_cells(gate, analysis, selection);
   // Numbers that were kept apart meet no baseline, so a regression among them would pass.
-  if (const Strings caveats = reading_warnings(cells); !caveats.empty()) fail("{}", join(caveats, "\n"));
+  if (const Strings caveats = reading_warnings(cells); !caveats.empty()) {
+    return NothingToJudge{join(caveats, "\n")};
+  }
   size_t unpaired = 0;
   size_t short_of_rounds = 0;
   for (const Comparison* each : worst_first(analysis, selection)) {
@@ -185,13 +186,12 @@ Gate judge_gate(const Analysis& analysis, const Selection& selection, const Gate
   if (!gate.failures.empty() || gate.count(Verdict::worse) > 0) {
     gate.outcome = Gate::Outcome::failed;
   } else if (unpaired > 0 && !options.unpaired) {
-    fail(
+    return NothingToJudge{fmt::format(
         "{} not paired (imported logs, single rounds, or runs made at different times), and without pairing drift "
-        "looks like "
-        "change; measure with 'rounds: auto', or accept that with --unpaired",
-        counted(unpaired, "comparison") + (unpaired == 1 ? " is" : " are"));
+        "looks like change; measure with 'rounds: auto', or accept that with --unpaired",
+        counted(unpaired, "comparison") + (unpaired == 1 ? " is" : " are"))};
   } else if (gate.comparisons.empty()) {
-    refuse_empty(analysis, gate);
+    return NothingToJudge{why_empty(analysis, gate)};
   } else if (!gate.undecided.empty() || gate.groups_not_run > 0 || (options.strict && gate.cells_not_judged > 0)) {
     gate.outcome = Gate::Outcome::undecided;
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <variant>
+
 #include "analysis/analysis.hpp"
 #include "model/selection.hpp"
 
@@ -37,8 +39,14 @@ struct Gate {
   [[nodiscard]] size_t count(Verdict verdict) const;
 };
 
-/// Fails, with the mend, where there is nothing to judge.
-Gate judge_gate(const Analysis& analysis, const Selection& selection, const GateOptions& options);
+/// The results allow no verdict: they have no baseline, were not paired, or were read in doubt.
+struct NothingToJudge {
+  std::string reason;  ///< With the mend.
+};
+
+using GateResult = std::variant<Gate, NothingToJudge>;
+
+GateResult judge_gate(const Analysis& analysis, const Selection& selection, const GateOptions& options);
 
 /// The selected comparisons of judged metrics.
 std::vector<const Comparison*> worst_first(const Analysis& analysis, const Selection& selection);

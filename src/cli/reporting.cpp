@@ -116,7 +116,9 @@ void print_gate(const Gate& gate, const Arguments& arguments) {
 
 int print_gate(const Analysis& analysis, const Selection& selection, const Arguments& arguments,
                const GateOptions& options) {
-  const Gate gate = judge_gate(analysis, selection, options);
+  const GateResult result = judge_gate(analysis, selection, options);
+  if (const auto* nothing = std::get_if<NothingToJudge>(&result)) fail("{}", nothing->reason);
+  const Gate& gate = std::get<Gate>(result);
   if (arguments.text("format") == "github") {
     const Report report = make_report(analysis, selection, {});
     print(github_comment(report, summarise(report, selection, options)));

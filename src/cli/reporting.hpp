@@ -19,7 +19,7 @@ void write_pictures(const Analysis& analysis, const Selection& selection, const 
 /// `--format`, `--strict` and `--unpaired`.
 Options gate_options();
 void print_gate(const Gate& gate, const Arguments& arguments);
-/// Prints the verdicts in the `--format`, and returns the exit status.
+/// Prints the verdicts in the `--format`, and returns the exit status. Fails if there is nothing to judge.
 int print_gate(const Analysis& analysis, const Selection& selection, const Arguments& arguments,
                const GateOptions& options);
 

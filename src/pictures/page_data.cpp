@@ -1,5 +1,6 @@
 #include "pictures/page_data.hpp"
 
+#include <cmath>
 #include <ranges>
 #include <unordered_map>
 
@@ -200,15 +201,26 @@ class PageWriter {
     }
   }
 
-  void write_views() {
-    json.name("views")
-        .begin_list()
-        .begin_object()
-        .member("label", heatmap_.title.substr(0, heatmap_.title.find(':')))
-        .name("heats")
-        .begin_list();
-    for (const Shown& shown : shown_) write_heat(shown.heat);
+  /// The changes are what the heatmap is sorted by: in percent, and as exact as they are shown.
+  void write_view(const std::string& label, const std::vector<Heat>& heats) {
+    json.new_line().begin_object().member("label", label).name("heats").begin_list();
+    for (const Heat& heat : heats) write_heat(heat);
+    json.end_list().name("changes").begin_list();
+    for (const Heat& heat : heats) {
+      if (heat.ratio) {
+        json.value(std::round((*heat.ratio - 1) * 1000) / 10);
+      } else {
+        json.null();
+      }
+    }
     json.end_list().end_object();
+  }
+
+  void write_views() {
+    json.name("views").begin_list();
+    std::vector<Heat> heats;
+    for (const Shown& shown : shown_) heats.push_back(shown.heat);
+    write_view(heatmap_.title.substr(0, heatmap_.title.find(':')), heats);
     std::vector<Keys> baselines;
     for (const Heatmap::Column& column : heatmap_.columns) {
       if (!column.keys.empty() && baselines.size() <= most_baselines) add_once(baselines, column.keys);
@@ -218,11 +230,11 @@ class PageWriter {
     for (const Sample& sample : analysis_.samples()) sample_positions.try_emplace(&sample, sample_positions.size());
     for (const Keys& baseline : baselines) {
       const Analysis other(analysis_.results(), baseline);  // it has the same samples, in the same order
-      json.new_line().begin_object().member("label", "Change from " + keys_label(baseline)).name("heats").begin_list();
-      for (const auto& [entry, text, heat] : shown_) {
-        write_heat(entry.sample != nullptr ? heat_of(other.samples()[sample_positions.at(entry.sample)]) : heat);
+      for (size_t i = 0; i < shown_.size(); ++i) {
+        const Sample* sample = shown_[i].entry.sample;
+        if (sample != nullptr) heats[i] = heat_of(other.samples()[sample_positions.at(sample)]);
       }
-      json.end_list().end_object();
+      write_view("Change from " + keys_label(baseline), heats);
     }
     json.end_list().member("words", words_);
   }

@@ -1,6 +1,5 @@
 #include "report/summary.hpp"
 
-#include "base/error.hpp"
 #include "report/gate_formats.hpp"
 #include "report/wording.hpp"
 
@@ -52,18 +51,17 @@ Paragraph headline_without_gate(const Summary& summary, const Report& report) {
 Summary summarise(const Report& report, const Selection& selection, const GateOptions& options) {
   Summary summary;
   count_wins_and_failures(summary, report);
-  try {
-    summary.gate = judge_gate(*report.analysis, selection, options);
-  } catch (const Error&) {
-    summary.gate.reset();  // there is nothing to judge, and a report shows the results all the same
-  }
-  for (const Comparison* comparison :
-       summary.gate ? summary.gate->comparisons : worst_first(*report.analysis, selection)) {
-    const Verdict verdict = comparison->judgement.verdict;
-    (verdict == Verdict::worse    ? summary.regressions
-     : verdict == Verdict::better ? summary.improvements
-                                  : summary.others)
-        .push_back(comparison);
+  // With nothing to judge, a report shows the results all the same.
+  GateResult result = judge_gate(*report.analysis, selection, options);
+  if (Gate* gate = std::get_if<Gate>(&result)) summary.gate = std::move(*gate);
+  const std::vector<const Comparison*> comparisons =
+      summary.gate ? summary.gate->comparisons : worst_first(*report.analysis, selection);
+  for (const Comparison* comparison : comparisons) {
+    switch (comparison->judgement.verdict) {
+      case Verdict::worse: summary.regressions.push_back(comparison); break;
+      case Verdict::better: summary.improvements.push_back(comparison); break;
+      default: summary.others.push_back(comparison);
+    }
   }
   std::ranges::reverse(summary.improvements);
   summary.headline = summary.gate ? gate_headline(*summary.gate) : headline_without_gate(summary, report);

@@ -81,6 +81,25 @@ def test_filters_baseline_and_sorting_live_in_the_fragment(page, judged):
     wait_until(lambda: len(page.all("#heatmap tbody tr")) == 1)
 
 
+def test_heatmap_sorts_by_change_and_tables_by_value(page, furlong):
+    furlong.write("bench", """
+        #!/bin/sh
+        case "$1 $2" in
+          'large base') echo rate=1000 ;;
+          'large head') echo rate=500 ;;
+          'small base') echo rate=10 ;;
+          'small head') echo rate=20 ;;
+        esac""")
+    furlong.campaign(matrix={"case": ["small", "large"], "side": ["base", "head"]}, baseline={"side": "base"},
+                     run="./bench {case} {side}", read=RATE, metrics={"rate": {"unit": "t/s"}})
+    furlong("run")
+    page.open(furlong)
+    page.all("#heatmap thead button")[-1].click()
+    assert page.texts("#heatmap tbody th") == ["large", "small"]
+    page.all("#tables thead button")[-1].click()
+    assert page.texts("#tables tbody th") == ["small", "large"]
+
+
 def test_detail_of_a_cell_by_keyboard(page, judged):
     page.open(judged)
     cell = page.all("#heatmap td button")[-1]

@@ -18,7 +18,8 @@
  * @property {Sheet} heatmap
  * @property {Sheet[]} tables
  * @property {Entry[]} entries
- * @property {{label: string, heats: number[]}[]} views One for each baseline. Three words an entry: text, detail, colours.
+ * @property {{label: string, heats: number[], changes: (number | null)[]}[]} views One for each baseline. An entry has three
+ *   words in `heats` (text, detail, colours), and its change in percent, if it shows one.
  * @property {string[]} words
  * @property {Cell[]} cells
  * @property {Record<string, Keys>} machines
@@ -96,10 +97,10 @@ const hasWantedStatus = (cell) => !view.has("status") || cell.runs.some((run) =>
 
 /** @param {number} entry */
 function heatOf(entry) {
-  const { heats } = data.views[Number(view.get("baseline"))] ?? data.views[0];
+  const { heats, changes } = data.views[Number(view.get("baseline"))] ?? data.views[0];
   const [text, detail, colours] = heats.slice(3 * entry, 3 * entry + 3).map((word) => data.words[word]);
   const [background, color] = colours.split(" ");
-  return { text, detail, background, color };
+  return { text, detail, background, color, percent: changes[entry] };
 }
 
 /**
@@ -126,13 +127,15 @@ function sorted(sheet, rows, order) {
   const number = (row) => {
     const entry = row.entries[column - sheet.rowKeys.length] ?? null;
     if (entry === null) return null;
-    const { text } = heatOf(entry);
-    if (sheet !== data.heatmap || !/%|^best/.test(text)) return data.entries[entry][2];
-    return parseFloat(text) || 0;
+    const value = data.entries[entry][2];
+    if (sheet !== data.heatmap) return value;
+    return heatOf(entry).percent ?? value;
   };
   const places = rows.map((row) => ({ row, number: key === undefined ? number(row) : 0, text: valueOf(row.keys, key) ?? "" }));
-  places.sort((a, b) => a.number === null || b.number === null ? Number(a.number === null) - Number(b.number === null)
-    : direction * (a.number - b.number || collator.compare(a.text, b.text)));
+  places.sort((a, b) => {
+    if (a.number === null || b.number === null) return Number(a.number === null) - Number(b.number === null);
+    return direction * (a.number - b.number || collator.compare(a.text, b.text));
+  });
   return places.map(({ row }) => row);
 }
 
