@@ -171,9 +171,9 @@ GateResult judge_gate(const Analysis& analysis, const Selection& selection, cons
     if (!comparison.paired && !options.unpaired) continue;
     gate.comparisons.push_back(&comparison);
     const Judgement& judgement = comparison.judgement;
-    const bool could_not_fail = comparison.paired && has_too_few_rounds(judgement, gate.comparison_count);
-    short_of_rounds += could_not_fail ? 1 : 0;
-    if (could_not_fail || (options.strict && judgement.verdict != Verdict::worse && !judgement.regression_ruled_out)) {
+    const bool lacks_rounds = comparison.paired && has_too_few_rounds(judgement, gate.comparison_count);
+    short_of_rounds += lacks_rounds ? 1 : 0;
+    if (lacks_rounds || (options.strict && judgement.verdict != Verdict::worse && !judgement.regression_ruled_out)) {
       gate.undecided.push_back(&comparison);
     }
     if (std::string warning = mean_warning(comparison_label(comparison), judgement); !warning.empty()) {
@@ -202,12 +202,16 @@ GateResult judge_gate(const Analysis& analysis, const Selection& selection, cons
                                         counted(gate.groups_not_run, "group")));
   }
   if (unpaired > 0) {
-    gate.warnings.push_back(fmt::format(
-        fmt::runtime(options.unpaired
-                         ? "Not paired: {}, judged by the threshold and the spreads alone. On a noisy machine this "
-                           "flags unchanged code more often than not; prefer 'rounds: auto'."
-                         : "Not paired, and so not judged: {}. Measure with 'rounds: auto', or pass --unpaired."),
-        counted(unpaired, "comparison")));
+    const std::string count = counted(unpaired, "comparison");
+    if (options.unpaired) {
+      gate.warnings.push_back(
+          fmt::format("Not paired: {}, judged by the threshold and the spreads alone. On a noisy machine this "
+                      "flags unchanged code more often than not; prefer 'rounds: auto'.",
+                      count));
+    } else {
+      gate.warnings.push_back(
+          fmt::format("Not paired, and so not judged: {}. Measure with 'rounds: auto', or pass --unpaired.", count));
+    }
   }
   if (std::string warning = baseline_warning(gate.comparisons); !warning.empty()) {
     gate.warnings.push_back(std::move(warning));

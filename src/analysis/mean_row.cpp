@@ -39,7 +39,7 @@ MeanRow::Mean column_mean(const std::vector<const Sample*>& samples) {
 
 }  // namespace
 
-void close_table(Table& table) {
+void add_mean_row(Table& table) {
   const size_t width = table.columns.size();
   std::vector<bool> has_values(width);
   for (const TableRow& row : table.rows) {
@@ -55,26 +55,26 @@ void close_table(Table& table) {
     }
     return true;
   };
-  MeanRow closing;
+  MeanRow mean_row;
   std::vector<const Sample*> firsts(width);
   for (size_t i = 0; i < width; ++i) {
     std::vector<const Sample*> samples;
     for (const TableRow& row : table.rows) {
       if (has_values[i] && is_complete(row, i)) samples.push_back(row.entries[i].sample);
     }
-    closing.means.push_back(column_mean(samples));
+    mean_row.means.push_back(column_mean(samples));
     if (!samples.empty()) firsts[i] = samples.front();
   }
   for (size_t i = 0; i < width; ++i) {
-    const auto base = firsts[i] != nullptr && firsts[i]->change != nullptr
-                          ? std::ranges::find(firsts, firsts[i]->change->baseline)
-                          : firsts.end();
-    const std::optional<double> from =
-        base != firsts.end() ? closing.means[static_cast<size_t>(base - firsts.begin())].value : std::nullopt;
-    if (MeanRow::Mean& mean = closing.means[i]; from && *from > 0 && mean.value) mean.ratio = *mean.value / *from;
+    if (firsts[i] == nullptr || firsts[i]->change == nullptr) continue;
+    const auto base = std::ranges::find(firsts, firsts[i]->change->baseline);
+    if (base == firsts.end()) continue;
+    const std::optional<double> from = mean_row.means[static_cast<size_t>(base - firsts.begin())].value;
+    MeanRow::Mean& mean = mean_row.means[i];
+    if (from && *from > 0 && mean.value) mean.ratio = *mean.value / *from;
   }
-  const bool any_weighted = std::ranges::any_of(closing.means, &MeanRow::Mean::weighted);
-  if (contains(has_values, true) && (table.rows.size() > 1 || any_weighted)) table.closing = std::move(closing);
+  const bool any_weighted = std::ranges::any_of(mean_row.means, &MeanRow::Mean::weighted);
+  if (contains(has_values, true) && (table.rows.size() > 1 || any_weighted)) table.mean_row = std::move(mean_row);
 }
 
 }  // namespace furlong

@@ -1,6 +1,7 @@
 // Lays samples and failures out in tables, rows and columns.
 
 #include <set>
+#include <unordered_set>
 
 #include "analysis/table.hpp"
 #include "base/numbers.hpp"
@@ -90,8 +91,8 @@ bool varies(const Items& items, const std::string& key) {
 }
 
 size_t distinct(const Items& items, const Strings& by) {
-  std::unordered_map<std::string, bool> seen;
-  for (const Item* item : items) seen[item->keys.only(by).identity()];
+  std::unordered_set<std::string> seen;
+  for (const Item* item : items) seen.insert(item->keys.only(by).identity());
   return seen.size();
 }
 
@@ -196,9 +197,11 @@ class Pivot {
       }
     }
     column_keys_ = layout_.columns.value_or(Strings{});
-    for (const CellResult* cell : layout_.columns ? std::vector<const CellResult*>{} : report_.cells) {
-      for (const std::string& key : analysis_.compared_keys(*cell->definition)) {
-        if (!contains(given, key)) add_once(column_keys_, key);
+    if (!layout_.columns) {
+      for (const CellResult* cell : report_.cells) {
+        for (const std::string& key : analysis_.compared_keys(*cell->definition)) {
+          if (!contains(given, key)) add_once(column_keys_, key);
+        }
       }
     }
     given = joined(given, column_keys_);
@@ -238,9 +241,10 @@ class Pivot {
     for (const std::string& key : order.names) {
       if (!contains(placed, key) && varies(items, key)) extra.push_back(key);
     }
-    for (size_t i = extra.size(); layout_.rows && i-- > 0;) {
+    if (!layout_.rows) return extra;
+    for (auto position = std::ssize(extra) - 1; position >= 0; --position) {
       Strings fewer = extra;
-      fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(i));
+      fewer.erase(fewer.begin() + position);
       if (distinct(items, joined(placed, fewer)) == items.size()) extra = std::move(fewer);
     }
     return joined(rows, extra);
@@ -297,7 +301,7 @@ class Pivot {
     }
     name_metrics(table);
     find_leads(table, analysis_);
-    close_table(table);
+    add_mean_row(table);
     report_.tables.push_back(std::move(table));
   }
 

@@ -61,7 +61,7 @@ struct Table {
   Strings column_keys{};
   std::vector<TableColumn> columns{};
   std::vector<TableRow> rows{};
-  std::optional<MeanRow> closing{};
+  std::optional<MeanRow> mean_row{};
   bool competes = false;  ///< Its rows have a `lead`.
 };
 
@@ -100,7 +100,7 @@ std::optional<std::string> likely_rivals(const Analysis& analysis, const Selecti
 
 // The steps after the layout.
 void find_leads(Table& table, const Analysis& analysis);
-void close_table(Table& table);
+void add_mean_row(Table& table);
 void add_notes(Report& report, const Selection& selection);
 
 }  // namespace furlong

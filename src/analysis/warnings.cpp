@@ -51,7 +51,11 @@ struct TableFindings {
 
   void note(const std::string& label, const Judgement& judgement, bool settled, size_t comparison_count) {
     paired = true;
-    if (!settled) ++(has_too_few_rounds(judgement, comparison_count) ? short_of_rounds : undecided);
+    if (!settled && has_too_few_rounds(judgement, comparison_count)) {
+      ++short_of_rounds;
+    } else if (!settled) {
+      ++undecided;
+    }
     if (std::string warning = mean_warning(label, judgement); !warning.empty()) {
       mean_warnings.push_back(std::move(warning));
     }
@@ -99,7 +103,10 @@ Strings machine_warnings(const Results& results, const std::vector<const CellRes
       const auto machine = results.machines.find(run->machine);
       if (machine == results.machines.end()) continue;
       const bool is_chosen = cell->stored->keys.has("host") || machine->second.get("inside").starts_with("ssh ");
-      if (!is_chosen) hosts_count |= hosts.try_emplace(cell->group, run->host).first->second != run->host;
+      if (!is_chosen) {
+        const std::string_view first_host = hosts.try_emplace(cell->group, run->host).first->second;
+        hosts_count |= first_host != run->host;
+      }
       if (seen.insert(&machine->second).second) {
         machines.push_back(&machine->second);
         if (!is_chosen) meant_alike.push_back(&machine->second);
@@ -223,8 +230,7 @@ void add_notes(Report& report, const Selection& selection) {
       "Values are medians. Changes, with their 95% intervals, and verdicts come from shuffled, paired rounds.");
   add(report.notes, found.as_logged,
       std::string("As logged: these runs were not paired, so they get no verdict, and what the machine did between "
-                  "them counts as a "
-                  "difference. ") +
+                  "them counts as a difference. ") +
           (found.without_spreads ? "Without spreads there is no trophy. " : "") +
           (found.lacks_compare ? "For verdicts, name the axis under 'compare'." : "For verdicts, use 'rounds: auto'."));
   add(report.notes, !found.undirected.empty(),

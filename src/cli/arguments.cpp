@@ -15,6 +15,16 @@ constexpr int first_long_code = 256;
   fail("unknown option '{}'; {}", flag, suggest(flag, known));
 }
 
+/// A mapping stands for NAME=VALUE, once for each of its values.
+Strings values_in(const Node& setting) {
+  if (!setting.is_map()) return setting.texts();
+  Strings values;
+  for (const Node& member : setting.items) {
+    for (const std::string& value : member.texts()) values.push_back(member.name + '=' + value);
+  }
+  return values;
+}
+
 void check_choice(const Option& option, const std::string& value, const Place& place) {
   if (const Strings choices = option.choices(); !choices.empty() && !contains(choices, value)) {
     fail(place, "--{} cannot be '{}'; choose one of: {}", option.name, value, join(choices));
@@ -53,7 +63,8 @@ Arguments::Arguments(const Strings& words, const Options& options) {
   const int count = static_cast<int>(argv.size());
   argv.push_back(nullptr);
 
-  for (optind = 0;;) {
+  optind = 0;  // makes getopt start afresh
+  while (true) {
     const auto at = static_cast<size_t>(std::max(optind, 1));
     const int code = getopt_long(count, argv.data(), letters.c_str(), longs.data(), nullptr);
     if (code == -1) break;
@@ -74,10 +85,14 @@ Arguments::Arguments(const Strings& words, const Options& options) {
     }
 
     Strings& values = values_[option.name];
-    if (option.arity() > 0) check_choice(option, values.emplace_back(optarg), {});
+    if (option.arity() > 0) {
+      check_choice(option, optarg, {});
+      values.emplace_back(optarg);
+    }
     for (size_t i = 1; i < option.arity(); ++i) {
       if (optind >= count) fail("--{} needs {}", option.name, option.values);
-      values.push_back(storage[static_cast<size_t>(optind++)]);
+      values.push_back(storage[static_cast<size_t>(optind)]);
+      ++optind;
     }
   }
   operands.insert(operands.end(), storage.begin() + optind, storage.end());
@@ -117,12 +132,11 @@ Arguments Arguments::with_defaults(const Node& defaults, const Options& options)
   Arguments result = *this;
   for (const Option& option : options) {
     const Node* given = defaults.find(option.name);
-    for (const std::string& alias : option.aliases) given = given != nullptr ? given : defaults.find(alias);
-    if (given == nullptr || (option.arity() == 0 && !given->boolean())) continue;
-    Strings values = option.arity() == 0 || given->is_map() ? Strings{} : given->texts();
-    for (const Node& member : given->is_map() ? given->items : std::vector<Node>{}) {
-      for (const std::string& value : member.texts()) values.push_back(member.name + '=' + value);
+    for (const std::string& alias : option.aliases) {
+      if (given == nullptr) given = defaults.find(alias);
     }
+    if (given == nullptr || (option.arity() == 0 && !given->boolean())) continue;
+    Strings values = option.arity() == 0 ? Strings{} : values_in(*given);
     for (const std::string& value : values) check_choice(option, value, given->place);
     result.values_.try_emplace(option.name, std::move(values));
   }

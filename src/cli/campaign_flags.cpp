@@ -34,7 +34,7 @@ Campaign campaign_of(const CampaignText& text, const Overrides& overrides, const
   check_results_folder(results);
   Campaign campaign =
       make_campaign(text, overrides, Store::exists(results) ? Store(results).file_names() : FileNames{});
-  // A slip there must not wait for the end.
+  // Check the setting 'report' now, so that a mistake in it is found before anything runs.
   static_cast<void>(Arguments({}, {}).with_defaults(campaign.report, report_options()));
   for (const std::string& warning : campaign.warnings) tell_warning(warning);
   return campaign;

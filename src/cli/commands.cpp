@@ -16,9 +16,13 @@ const Options help_option{{"help", "", "Show this help", 'h'}};
 void print_pairs(const std::vector<std::pair<std::string, std::string>>& pairs, size_t indent) {
   for (const auto& [term, meaning] : pairs) {
     std::string start = "  " + term;
-    if (start.size() + 2 > indent) print(std::exchange(start, "") + '\n');
+    if (start.size() + 2 > indent) {
+      print(start + '\n');
+      start.clear();
+    }
     for (const std::string& line : wrap(meaning, help_width - indent)) {
-      print(fmt::format("{:<{}}{}\n", std::exchange(start, ""), indent, line));
+      print(fmt::format("{:<{}}{}\n", start, indent, line));
+      start.clear();
     }
   }
 }

@@ -70,11 +70,16 @@ Terminal terminal_of(int descriptor) {
   winsize size{};
   const bool is_terminal = ioctl(descriptor, TIOCGWINSZ, &size) == 0;
   const int64_t columns = parse_integer(variable("COLUMNS")).value_or(0);
-  return {size.ws_col > 0 ? size.ws_col
-          : columns > 0   ? static_cast<size_t>(columns)
-          : is_terminal   ? 80
-                          : 0,
-          forced_colour.value_or(is_terminal && variable("NO_COLOR").empty() && variable("TERM") != "dumb")};
+  Terminal terminal;
+  if (size.ws_col > 0) {
+    terminal.width = size.ws_col;
+  } else if (columns > 0) {
+    terminal.width = static_cast<size_t>(columns);
+  } else if (is_terminal) {
+    terminal.width = 80;
+  }
+  terminal.colour = forced_colour.value_or(is_terminal && variable("NO_COLOR").empty() && variable("TERM") != "dumb");
+  return terminal;
 }
 
 bool can_redraw() { return isatty(STDERR_FILENO) == 1 && variable("TERM") != "dumb"; }

@@ -21,18 +21,20 @@ std::string leading_interval(const GroupScheduler& schedule, size_t comparisons)
   size_t open = 0;
   for (const Contest::Series& series : contest->series()) {
     for (size_t at = 0; at < series.pairs.size(); ++at) {
-      if (series.pairs[at].verdict(comparisons) == Verdict::inconclusive && open++ == 0) {
-        std::tie(shown, shown_at) = std::pair(&series, at);
+      if (series.pairs[at].verdict(comparisons) != Verdict::inconclusive) continue;
+      if (open == 0) {
+        shown = &series;
+        shown_at = at;
       }
+      ++open;
     }
   }
   const Judgement judgement = contest->judge(*shown, shown_at, comparisons);
-  const std::string state = contest->size() > 1 ? fmt::format(", {} of {} undecided", open, contest->size())
-                            : open == 0         ? fmt::format(", {}", verdict_name(judgement.verdict))
-                                                : "";
-  return judgement.rounds == 0
-             ? ""
-             : fmt::format("{} {}{}", shown->metric.name, change_text(judgement, shown->metric), state);
+  if (judgement.rounds == 0) return {};
+  std::string text = shown->metric.name + ' ' + change_text(judgement, shown->metric);
+  if (contest->size() > 1) return fmt::format("{}, {} of {} undecided", text, open, contest->size());
+  if (open == 0) return fmt::format("{}, {}", text, verdict_name(judgement.verdict));
+  return text;
 }
 
 }  // namespace
@@ -54,7 +56,8 @@ void ProgressDisplay::expect(size_t runs, bool at_least, double seconds_each) {
     if (style_ == Style::lines) {
       tell_line(fmt::format("{}{} to make", at_least ? "at least " : "", counted(runs, "run")));
     }
-    started_ = last_finished_ = Clock::now();
+    last_finished_ = Clock::now();
+    started_ = last_finished_;
   }
   left_ = runs;
   at_least_ = at_least;
@@ -76,10 +79,9 @@ std::string ProgressDisplay::time_left() const {
   const double each =
       done_ > 0 ? std::chrono::duration<double>(last_finished_ - *started_).count() / static_cast<double>(done_)
                 : stored_seconds_each_;
+  if (each == 0) return {};
   const double seconds = each * static_cast<double>(left_) - std::min(each, since(last_finished_));
-  return each == 0
-             ? ""
-             : fmt::format("{}{} left", at_least_ ? "≥ " : "", format_duration(std::max(1.0, std::round(seconds))));
+  return fmt::format("{}{} left", at_least_ ? "≥ " : "", format_duration(std::max(1.0, std::round(seconds))));
 }
 
 void ProgressDisplay::finished(const Run& run, bool will_retry) {
@@ -108,7 +110,8 @@ void ProgressDisplay::round_done(const GroupScheduler& schedule, size_t comparis
   if (style_ == Style::quiet || (!last && since(interval_made_) < (style_ == Style::bar ? 0.1 : 2))) return;
   const std::string interval = last && style_ == Style::bar ? "" : leading_interval(schedule, comparisons);
   interval_made_ = Clock::now();
-  interval_ = last ? "" : fmt::format("round {}{}{}", schedule.rounds_done(), interval.empty() ? "" : ": ", interval);
+  interval_.clear();
+  if (!last) interval_ = fmt::format("round {}{}{}", schedule.rounds_done(), interval.empty() ? "" : ": ", interval);
   if (style_ == Style::bar) return;
   Keys shared = schedule.cells().front();
   for (const Keys& cell : schedule.cells()) {

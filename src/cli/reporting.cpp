@@ -18,9 +18,10 @@ Layout layout_of(const Arguments& flags, const Arguments& with_defaults) {
   const Strings names{"rows", "cols", "tables"};
   const auto part = [&](const std::string& name) {
     std::optional<Strings> keys = keys_given(with_defaults, name);
-    for (const std::string& other : keys && !flags.has(name) ? names : Strings{}) {
-      std::erase_if(
-          *keys, [&](const std::string& key) { return contains(keys_given(flags, other).value_or(Strings{}), key); });
+    if (!keys || flags.has(name)) return keys;
+    for (const std::string& other : names) {
+      const Strings placed = keys_given(flags, other).value_or(Strings{});
+      std::erase_if(*keys, [&](const std::string& key) { return contains(placed, key); });
     }
     return keys;
   };
@@ -86,8 +87,10 @@ void print_report(const Store& store, const Arguments& arguments, const Selectio
     tell(to_text(remarks, terminal_of(2)));
   } else if (format == "json") {
     print(report_json(report));
-  } else if (format == "html" || format == "github") {
-    print((format == "html" ? html_page : github_comment)(report, summarise(report, selection)));
+  } else if (format == "html") {
+    print(html_page(report, summarise(report, selection)));
+  } else if (format == "github") {
+    print(github_comment(report, summarise(report, selection)));
   } else if (format == "heatmap") {
     Document document = compact_heatmap(make_heatmap(report), terminal_of(1).width);
     if (document.empty()) add_failures(document, report);

@@ -20,8 +20,8 @@ Options results_options() {
 Path results_folder(const Arguments& arguments) {
   const Path given =
       arguments.operands.empty() ? arguments.text("results", "furlong.results") : arguments.operands.front();
-  return (given.extension() == ".yaml" || given.extension() == ".yml") && !is_folder(given) ? results_beside(given)
-                                                                                            : given;
+  const bool is_campaign = (given.extension() == ".yaml" || given.extension() == ".yml") && !is_folder(given);
+  return is_campaign ? results_beside(given) : given;
 }
 
 Path collected_results(const Arguments& arguments) {

@@ -34,7 +34,11 @@ class ChartPicture {
       drawing.height += 10;
       drawing.add_paragraph(metric_title(*panel->metric), Drawing::faint_ink, size);
       drawing.height += 10;
-      panel->over.empty() ? draw_bars(*panel) : draw_curves(*panel);
+      if (panel->over.empty()) {
+        draw_bars(*panel);
+      } else {
+        draw_curves(*panel);
+      }
     }
     drawing.height += Drawing::margin;
   }
@@ -46,6 +50,7 @@ class ChartPicture {
   using Anchor = Drawing::Anchor;
   static constexpr double size = Drawing::text_size;
   static constexpr size_t most_panels = 8;
+  static constexpr size_t most_markers = 40;
 
   static Colour colour_of(const Chart::Series& series) {
     return series_colours.at(series.style % series_colours.size());
@@ -80,7 +85,10 @@ class ChartPicture {
       const std::string note = failed != series.points.end() ? " (" + status_label(failed->entry.failure()) + ')' : "";
       const Strings lines = wrap_to_width(series.label + note, right - Drawing::margin - sample, size);
       if (lines.empty()) continue;
-      if (x + sample + widest(lines, size) > right) std::tie(x, top) = std::pair(Drawing::margin, drawing.height);
+      if (x + sample + widest(lines, size) > right) {
+        x = Drawing::margin;
+        top = drawing.height;
+      }
       const double height = Drawing::line_height * static_cast<double>(lines.size()) + 2;
       draw_line(series, {{x, top + height / 2}, {x + sample - 6, top + height / 2}});
       draw_marker(series, {x + sample / 2 - 3, top + height / 2});
@@ -151,7 +159,9 @@ class ChartPicture {
     }
     band.corners.insert(band.corners.end(), lower_edge.rbegin(), lower_edge.rend());
     drawing.add(std::move(band));
-    for (const Point& point : line.size() <= 40 ? line : std::vector<Point>{}) draw_marker(series, point);
+    if (line.size() <= most_markers) {
+      for (const Point& point : line) draw_marker(series, point);
+    }
     draw_line(series, std::move(line));
   }
 
@@ -185,7 +195,8 @@ class ChartPicture {
     for (const Chart::Series& series : panel.series) {
       const Strings lines = wrap_to_width(series.label, widest_label, size);
       const double height = Drawing::line_height * static_cast<double>(std::max<size_t>(lines.size(), 1)) + 8;
-      const double y = (drawing.height += height) - height / 2;
+      drawing.height += height;
+      const double y = drawing.height - height / 2;
       drawing.add_lines({{left - 10, y}, "", Anchor::end}, lines);
       const Entry& entry = series.points.front().entry;
       if (!entry.value()) {

@@ -40,7 +40,8 @@ class Fonts {
     // Whoever opens the SVG may have a font for a character that this machine lacks.
     const double advance =
         index == 0 ? 1 : static_cast<double>(face->outlines->glyph->metrics.horiAdvance) / face->outlines->units_per_EM;
-    return entry->second = {face->for_cairo, index, advance};
+    entry->second = {face->for_cairo, index, advance};
+    return entry->second;
   }
 
  private:

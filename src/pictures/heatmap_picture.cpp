@@ -82,7 +82,8 @@ class HeatmapPage {
       most_lines = std::max(most_lines, lines.size());
       spans.emplace_back(first, end, std::move(lines));
     }
-    const double bottom = drawing.height += height_of(most_lines);
+    drawing.height += height_of(most_lines);
+    const double bottom = drawing.height;
     for (const auto& [first, end, lines] : spans) {
       drawing.add_lines({{(x_of(first) + x_of(end)) / 2, bottom - height_of(lines.size()) / 2}, "", Anchor::middle},
                         lines);
@@ -107,16 +108,18 @@ class HeatmapPage {
     for (size_t i = 0; i < label_widths_.size(); ++i) {
       height = std::max(height, height_of(wrap_to_width(heatmap_.row_keys[i], label_widths_[i], size).size()));
     }
-    const double bottom = drawing.height += height;
+    drawing.height += height;
+    const double bottom = drawing.height;
     for (size_t i = 0; i < columns_.size(); ++i) {
       const Strings lines = wrapped(columns_[i], room);
       const Drawing::Point at{x_of(i) + cell_width_ / 2, bottom - (upright ? 6 : height_of(lines.size()) / 2)};
       drawing.add_lines({at, "", upright ? Anchor::start : Anchor::middle, Drawing::ink, size, upright}, lines);
     }
     double x = Drawing::margin;
-    for (size_t i = 0; i < label_widths_.size(); x += label_widths_[i++] + gap) {
+    for (size_t i = 0; i < label_widths_.size(); ++i) {
       const Strings lines = wrap_to_width(heatmap_.row_keys[i], label_widths_[i], size);
       drawing.add_lines({{x, bottom - height_of(lines.size()) / 2}, "", Anchor::start, Drawing::faint_ink}, lines);
+      x += label_widths_[i] + gap;
     }
   }
 
@@ -139,8 +142,9 @@ class HeatmapPage {
     }
     const double height = height_of(texts.empty() ? 1 : std::ranges::max(texts, {}, &Strings::size).size());
     double x = Drawing::margin;
-    for (size_t i = 0; i < label_widths_.size(); x += label_widths_[i++] + gap) {
+    for (size_t i = 0; i < label_widths_.size(); ++i) {
       drawing.add_lines({{x, drawing.height + height / 2}, ""}, texts[i]);
+      x += label_widths_[i] + gap;
     }
     for (size_t i = 0; i < columns_.size(); ++i) {
       const Heat& heat = row.cells[columns_[i]].heat;
@@ -155,10 +159,11 @@ class HeatmapPage {
     const double middle = drawing.height + 10;
     drawing.add(Text{{Drawing::margin, middle}, "worse", Anchor::start, Drawing::faint_ink});
     double x = Drawing::margin + 42;
-    for (int shade = -5; shade <= 5; ++shade, x += swatch) {
+    for (int shade = -5; shade <= 5; ++shade) {
       const auto step = static_cast<size_t>(std::abs(shade));
       draw_cell({.shade = shade}, x, swatch, 20,
                 {step < 2 ? "" : fmt::format("{:.0f}%", shade_steps.at(step - 2) * 100)});
+      x += swatch;
     }
     drawing.add(Text{{x + 6, middle}, "better", Anchor::start, Drawing::faint_ink});
     drawing.height += 28;

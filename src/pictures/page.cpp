@@ -48,9 +48,10 @@ std::string html_page(const Report& report, const Summary& summary) {
       {"data", data.size() > largest_plain_data ? deflated_in_base64(data) : replace_all(data, "<", "\\u003c")}};
   // Names stand between pairs of @ in the frame, so every other piece is one.
   std::string page;
-  bool is_name = true;
+  bool is_name = false;
   for (const std::string_view piece : split(page_part("frame"), '@')) {
-    page += (is_name = !is_name) ? parts.get(piece) : std::string(piece);
+    page += is_name ? parts.get(piece) : std::string(piece);
+    is_name = !is_name;
   }
   return page;
 }

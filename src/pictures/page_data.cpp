@@ -23,14 +23,17 @@ std::string one_line(const GridCell& cell) {
   return join(lines, "\n");
 }
 
+std::string_view tone_class(Tone tone) {
+  if (tone == Tone::bad) return "bad";
+  return tone == Tone::good ? "good" : "";
+}
+
 class PageWriter {
  public:
   PageWriter(const Report& report, const Summary& summary)
       : report_(report), analysis_(*report.analysis), heatmap_(make_heatmap(report)) {
     for (const CellResult* cell : report.cells) cells_.try_emplace(cell, cells_.size());
-    json.begin_object().member("tone", summary.headline.tone == Tone::bad    ? "bad"
-                                       : summary.headline.tone == Tone::good ? "good"
-                                                                             : "");
+    json.begin_object().member("tone", tone_class(summary.headline.tone));
     json.member("notes", report.notes).member("warnings", report.warnings).member("legend", heatmap_.legend);
     json.name("tables").begin_list();
     for (const Table& table : report.tables) write_table(table);
@@ -60,7 +63,11 @@ class PageWriter {
 
   void write_position(const Entry& entry) {
     const auto found = positions_.find(identity(entry));
-    found == positions_.end() ? json.null() : json.value(found->second);
+    if (found == positions_.end()) {
+      json.null();
+    } else {
+      json.value(found->second);
+    }
   }
 
   void write_table(const Table& table) {
@@ -93,9 +100,9 @@ class PageWriter {
       }
       json.end_list().end_object();
     }
-    json.end_list().member("closingLabel", closing_label(table)).name("closing").begin_list();
-    for (size_t i = 0; table.closing && i < table.columns.size(); ++i) {
-      json.value(one_line(grid.rows.back()[grid.labels + i]));
+    json.end_list().member("meansLabel", mean_row_label(table).text).name("means").begin_list();
+    if (table.mean_row) {
+      for (size_t i = 0; i < table.columns.size(); ++i) json.value(one_line(grid.rows.back()[grid.labels + i]));
     }
     json.end_list().end_object();
   }
@@ -149,12 +156,13 @@ class PageWriter {
       write_position({comparison->variant->cell, comparison->variant});
     };
     json.name("highlights").begin_list();
-    write_highlight("New failures", "bad", summary.gate ? summary.gate->failures : std::vector<GateFailure>{},
-                    [&](const GateFailure& failure) {
-                      json.member("text", cell_label(failure.cell->stored->benchmark, failure.cell->stored->keys))
-                          .member("figure", status_label(failure.status));
-                      if (cells_.contains(failure.cell)) json.member("cell", cells_.at(failure.cell));
-                    });
+    if (summary.gate) {
+      write_highlight("New failures", "bad", summary.gate->failures, [&](const GateFailure& failure) {
+        json.member("text", cell_label(failure.cell->stored->benchmark, failure.cell->stored->keys));
+        json.member("figure", status_label(failure.status));
+        if (cells_.contains(failure.cell)) json.member("cell", cells_.at(failure.cell));
+      });
+    }
     write_highlight(summary.gate ? "Regressions" : "Worse as logged", "bad", summary.regressions, change);
     write_highlight(summary.gate ? "Improvements" : "Better as logged", "good", summary.improvements, change);
     write_highlight(
@@ -180,8 +188,8 @@ class PageWriter {
       if (const Sample* sample = entry.sample; sample != nullptr) {
         const Scale scale(sample->metric->unit, sample->values);
         Strings values;
-        for (const double value : sample->values.size() > 1 ? sample->values : std::vector<double>{}) {
-          values.push_back(scale.text(value));
+        if (sample->values.size() > 1) {
+          for (const double value : sample->values) values.push_back(scale.text(value));
         }
         json.value(cell_label(metric_label(*sample->metric), sample->output_keys)).value(join(values));
       }

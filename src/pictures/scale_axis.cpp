@@ -7,21 +7,38 @@
 
 namespace furlong {
 
+namespace {
+
+Strings prefixed_units(const std::string& unit, bool is_binary) {
+  if (unit == "s") return {"ns", "µs", "ms", "s"};
+  if (is_binary) return {"B", "KiB", "MiB", "GiB", "TiB"};
+  return {"B", "kB", "MB", "GB", "TB"};
+}
+
+/// The least of 1, 2, 5 and 10 decades that covers the rough step.
+double round_multiple(double rough, double decade) {
+  for (const double multiple : {1.0, 2.0, 5.0}) {
+    if (rough <= multiple * decade) return multiple;
+  }
+  return 10;
+}
+
+}  // namespace
+
 std::string human_quantity(double value, const std::string& unit) {
   if (value == 0) return "0";
   const Unit parsed = parse_unit(unit);
   const bool is_plain = parsed.under.empty() && (parsed.over == "s" || parsed.over == "B");
   const bool is_binary = parsed.over == "B" && (unit == "B" || has_text(unit, "i"));
-  const Strings names = !is_plain            ? Strings{"", "k", "M", "G", "T"}
-                        : parsed.over == "s" ? Strings{"ns", "µs", "ms", "s"}
-                        : is_binary          ? Strings{"B", "KiB", "MiB", "GiB", "TiB"}
-                                             : Strings{"B", "kB", "MB", "GB", "TB"};
+  const Strings names = is_plain ? prefixed_units(parsed.over, is_binary) : Strings{"", "k", "M", "G", "T"};
   if (is_plain) value *= parsed.scale * (parsed.over == "s" ? 1e9 : 1);
   const double factor = is_plain && is_binary ? 1024 : 1000;
   size_t prefix = 0;
-  for (; prefix + 1 < names.size() && std::abs(value) >= (!is_plain && prefix == 0 ? 1e5 : factor * 0.99999);
-       ++prefix) {
+  while (prefix + 1 < names.size()) {
+    const double limit = !is_plain && prefix == 0 ? 1e5 : factor * 0.99999;
+    if (std::isnan(value) || std::abs(value) < limit) break;
     value /= factor;
+    ++prefix;
   }
   return fmt::format("{:.{}g}{}{}", value, std::abs(value) < 1e4 ? 4 : 5, names[prefix].empty() ? "" : " ",
                      names[prefix]);
@@ -33,7 +50,7 @@ void ScaleAxis::span_evenly(double low, double high, const std::string& unit) {
   const double base = unit == "B" ? std::pow(1024, std::floor(std::log2(high - low) / 10)) : 1;
   const double rough = (high / 5 - low / 5) / base;
   const double decade = std::pow(10, std::floor(std::log10(rough)));
-  const double step = base * decade * (rough <= decade ? 1 : rough <= 2 * decade ? 2 : rough <= 5 * decade ? 5 : 10);
+  const double step = base * decade * round_multiple(rough, decade);
   low_ = std::floor(low / step) * step;
   high_ = std::ceil(high / step) * step;
   for (int i = 0; i <= 12 && low_ + step * i <= high_ + step / 2; ++i) {
@@ -54,9 +71,10 @@ ScaleAxis ScaleAxis::of_values(const std::vector<double>& values, const std::str
   axis.high_ = high * 1.2;
   const bool is_binary = unit == "B";
   const double base = is_binary ? 4 : 10;
+  const std::vector<double> multiples = high / low < 1000 && !is_binary ? std::vector{1.0, 2.0, 5.0} : std::vector{1.0};
   const auto last = static_cast<int>(std::ceil(std::log(high) / std::log(base)));
   for (auto power = static_cast<int>(std::floor(std::log(low) / std::log(base))); power <= last; ++power) {
-    for (const double multiple : high / low < 1000 && !is_binary ? std::vector{1.0, 2.0, 5.0} : std::vector{1.0}) {
+    for (const double multiple : multiples) {
       const double value = multiple * std::pow(base, power);
       if (value >= axis.low_ && value <= axis.high_) axis.ticks.push_back({value, human_quantity(value, unit)});
     }

@@ -7,14 +7,19 @@ namespace furlong {
 
 namespace {
 
+/// The name of a colour that follows the page's theme, or null.
+const char* theme_variable(Colour colour) {
+  if (colour == Drawing::ink) return "ink";
+  if (colour == Drawing::faint_ink) return "faint";
+  if (colour == Drawing::rule) return "rule";
+  return nullptr;
+}
+
 struct SvgPainter {
   bool for_page;
 
   [[nodiscard]] std::string paint(std::string_view property, Colour colour) const {
-    const char* name = colour == Drawing::ink         ? "ink"
-                       : colour == Drawing::faint_ink ? "faint"
-                       : colour == Drawing::rule      ? "rule"
-                                                      : nullptr;
+    const char* name = theme_variable(colour);
     return for_page && name != nullptr ? fmt::format(R"x({}="var(--{})")x", property, name)
                                        : fmt::format(R"({}="#{:06x}")", property, colour);
   }

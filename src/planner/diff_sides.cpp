@@ -63,7 +63,7 @@ Side stored_side(const Path& results, const std::string& name, const std::string
   std::string fingerprint;
   bool is_current = false;
   if (Store::exists(results)) {
-    // That of the last comparison, even if it failed, or made no runs because it found older ones.
+    // Prefer the runs of the last comparison, even failed ones. Without any, take the latest usable run.
     Store(results).for_each_run(Runs::reusable, [&](const Run& run) {
       if (run.cell.get(revision_axis) != name || (!run.state.current && (is_current || !run.usable()))) return;
       is_current = run.state.current;

@@ -16,9 +16,11 @@ Strings list_values(const std::string& list) {
   for (size_t i = 0; i < list.size(); ++i) {
     if (list[i] == ',') {
       values.emplace_back();
-    } else {
-      values.back() += list[i] == '\\' && i + 1 < list.size() && is_one_of(list[i + 1], ",\\") ? list[++i] : list[i];
+      continue;
     }
+    const bool escapes = list[i] == '\\' && i + 1 < list.size() && is_one_of(list[i + 1], ",\\");
+    if (escapes) ++i;
+    values.back() += list[i];
   }
   return values;
 }
@@ -75,8 +77,13 @@ std::string pasted(std::string_view text, const Keys& parameters) {
   while (!text.empty()) {
     const size_t close = text[0] == '{' ? text.find('}') : text.npos;
     const std::string* value = close == text.npos ? nullptr : parameters.find(text.substr(1, close - 1));
-    result += value != nullptr ? *value : text.substr(0, 1);
-    text.remove_prefix(value != nullptr ? close + 1 : 1);
+    if (value != nullptr) {
+      result += *value;
+      text.remove_prefix(close + 1);
+    } else {
+      result += text[0];
+      text.remove_prefix(1);
+    }
   }
   return result;
 }
@@ -150,7 +157,11 @@ std::vector<TimedCommand> timed_commands(const TimeRequest& request) {
   }
   std::map<std::string, int> uses;
   for (TimedCommand& command : commands) {
-    while (const int earlier = uses[command.label]++) command.label += fmt::format(" #{}", earlier + 1);
+    while (uses[command.label] > 0) {
+      const int number = ++uses[command.label];
+      command.label += fmt::format(" #{}", number);
+    }
+    uses[command.label] = 1;
   }
   add_hooks(commands, request);
   return commands;
@@ -178,8 +189,8 @@ Campaign time_campaign(const TimeRequest& request, const std::vector<TimedComman
       cell.set("block", std::to_string(std::ranges::find(blocks, surroundings(command)) - blocks.begin() + 1));
     }
   }
-  for (size_t i = 1; blocks.size() > 1 && i <= blocks.size(); ++i) {
-    benchmark.axes[1].values.push_back({std::to_string(i), ""});
+  if (blocks.size() > 1) {
+    for (size_t i = 1; i <= blocks.size(); ++i) benchmark.axes[1].values.push_back({std::to_string(i), ""});
   }
   benchmark.compare = {command_axis};
   if (request.reference) benchmark.baseline = {{command_axis, commands.front().label}};

@@ -55,8 +55,9 @@ bool wait_for(int descriptor, double seconds, int tolerated) {
     std::array<pollfd, 2> watched{{{descriptor, POLLIN, 0}, {tolerated == 0 ? wake_up.load() : -1, POLLIN, 0}}};
     const double left = std::chrono::duration<double>(deadline - Clock::now()).count();
     if (left <= 0 && descriptor < 0) break;
-    poll(watched.data(), watched.size(),
-         static_cast<int>(std::ceil(std::clamp(left, 0.0, tolerated == 0 ? 60 : 0.2) * 1000)));
+    // Once an interrupt is tolerated, `wake_up` stays readable, so further ones are looked for at short intervals.
+    const double longest_wait = tolerated == 0 ? 60 : 0.2;
+    poll(watched.data(), watched.size(), static_cast<int>(std::ceil(std::clamp(left, 0.0, longest_wait) * 1000)));
     if (watched[0].revents != 0) return true;
     if (left <= 0) break;
   }

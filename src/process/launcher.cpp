@@ -163,8 +163,9 @@ protocol::Reply Launcher::receive() {
   if (const GiveWay others_may_run; recv(socket_.get(), &reply, sizeof reply, MSG_WAITALL) != sizeof reply) {
     fail("the launcher was killed from outside; finished runs are stored, so run again to go on");
   }
-  if (reply.survivor != 0) {  // it has given up and left
-    waitpid(std::exchange(pid_, 0), nullptr, 0);
+  if (reply.survivor != 0) {  // the launcher could not end that process, and has exited
+    waitpid(pid_, nullptr, 0);
+    pid_ = 0;
     socket_ = Descriptor();
   }
   return reply;
@@ -176,7 +177,10 @@ void Launcher::begin(const ProcessSpec& spec, const Supervision& supervision) {
   if (spec.program.empty()) return;
   if (!socket_) start();
   std::string strings;
-  const auto add = [&](const std::string& text) { strings.append(text, 0, text.find('\0')).push_back('\0'); };
+  const auto add = [&](const std::string& text) {
+    strings.append(text, 0, text.find('\0'));
+    strings += '\0';
+  };
   add(spec.folder);
   add(spec.script.empty() ? supervision.input.native() : spec.script);
   for (const Path* path : {&supervision.output, &supervision.error, &spec.program}) {

@@ -56,7 +56,7 @@ Keys machine_facts(const Path& root) {
   const std::string processors = read_if_possible(root / "proc/cpuinfo");
   std::string cpu;
   for (const char* name : {"model name", "Model", "cpu model", "CPU part"}) {
-    cpu = cpu.empty() ? entry_in(processors, name) : cpu;
+    if (cpu.empty()) cpu = entry_in(processors, name);
   }
   const std::string memory = entry_in(read_if_possible(root / "proc/meminfo"), "MemTotal");
   const double kib = parse_double(split(memory, ' ').front()).value_or(0);

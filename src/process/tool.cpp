@@ -43,7 +43,7 @@ pid_t start_tool(ProcessSpec spec, const std::array<Descriptor, 3>& streams) {
   if (pid > 0) return pid;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   static_cast<void>(std::signal(SIGPIPE, SIG_DFL));
-  for (int number = 0; const Descriptor& stream : streams) dup2(stream.get(), number++);
+  for (size_t number = 0; number < streams.size(); ++number) dup2(streams[number].get(), static_cast<int>(number));
   if (chdir(spec.folder.c_str()) == 0) execve(spec.program.c_str(), arguments.data(), variables.data());
   _exit(126);
 }
@@ -64,7 +64,7 @@ ToolAnswer run_tool(const ToolCall& call) {
   int status = 0;
   for (const auto start = Clock::now(); waitpid(pid, &status, WNOHANG) == 0;) {
     const double seconds = std::chrono::duration<double>(Clock::now() - start).count();
-    if (is_interrupted() || seconds > call.timeout.value_or(seconds)) {
+    if (is_interrupted() || (call.timeout && seconds > *call.timeout)) {
       kill(pid, SIGKILL);
       waitpid(pid, &status, 0);
       break;

@@ -63,8 +63,11 @@ std::vector<std::vector<int>> split_cpus(size_t sets) {
   if (sets > cpus) fail("-j {0}: each job needs a CPU of its own, and there are {1}; use -j {1}", sets, cpus);
   std::vector<std::vector<int>> units;
   for (const auto& [where, threads] : cores) {
-    if (sets <= cores.size()) units.push_back(threads);
-    for (const int cpu : sets <= cores.size() ? std::vector<int>{} : threads) units.push_back({cpu});
+    if (sets <= cores.size()) {
+      units.push_back(threads);
+    } else {
+      for (const int cpu : threads) units.push_back({cpu});
+    }
   }
   std::vector<std::vector<int>> result(sets);
   const size_t each = units.size() / sets;

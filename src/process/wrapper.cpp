@@ -30,9 +30,10 @@ Strings shell_behind(const Command& command) {
 std::string folder_function(const Command& command) {
   const std::string dir = command.dir.text();
   const bool is_shared = command.needs_base || command.wrapper == "toolbox" || command.wrapper == "apptainer";
-  const std::string base = dir.starts_with('/') ? ":"
-                                                : fmt::format("cd {} 2>/dev/null{}", shell_quote(command.base.native()),
-                                                              is_shared ? "" : " || :");
+  std::string base = ":";
+  if (!dir.starts_with('/')) {
+    base = fmt::format("cd {} 2>/dev/null{}", shell_quote(command.base.native()), is_shared ? "" : " || :");
+  }
   return fmt::format("enter_folder() {{ {{ {}; }} && CDPATH= cd -- {} >/dev/null 2>&1; }}\n", base,
                      shell_quote(dir.empty() ? "." : dir));
 }
@@ -74,8 +75,9 @@ InsideReport take_report(const Path& log, const std::string& mark) {
   if (!has_text(tail, start)) tail = read_tail(log, size_t{1} << 23U);
   const size_t first = tail.find(start);
   size_t removed = 0;
-  for (size_t at = first, end = 0; at != tail.npos && (end = tail.find('\n', at + 1)) != tail.npos;
-       at = tail.find(start, at)) {
+  for (size_t at = first; at != tail.npos; at = tail.find(start, at)) {
+    const size_t end = tail.find('\n', at + 1);
+    if (end == tail.npos) break;
     const std::vector<std::string_view> words =
         split(std::string_view(tail).substr(at + start.size(), end - at - start.size()), ' ');
     const auto number = static_cast<int>(parse_integer(words.back()).value_or(0));
@@ -203,7 +205,8 @@ const Inside::Probe& Probes::of(const Command& command, bool again) {
   static_cast<void>(Descriptor(open(token.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0644)));
   const std::unique_ptr<const char, int (*)(const char*)> remover(token.c_str(), unlink);
   Inside::Probe probe = Inside(command).probe(token);
-  return probes_[words] = std::move(probe);
+  probes_[words] = std::move(probe);
+  return probes_.at(words);
 }
 
 Strings Probes::failures() const {

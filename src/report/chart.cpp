@@ -27,7 +27,10 @@ class CurveKey {
     }
     std::map<std::string, size_t> sizes;
     for (const std::string& value : values) {
-      if (const std::optional<Position> position = position_in(value)) ++sizes[(positions_[value] = *position).stem];
+      const std::optional<Position> position = position_in(value);
+      if (!position) continue;
+      positions_[value] = *position;
+      ++sizes[position->stem];
     }
     // A label leaves out a part that is zero: "tg128" starts the curve of "tg128 @ d".
     for (const auto& [stem, size] : sizes) {
@@ -112,7 +115,11 @@ class ChartBuilder {
     const CurveKey::Position* position = curve ? curve->find(keys) : nullptr;
     const std::string over = position != nullptr ? curve->name : "";
     const std::string place = keys.get(over);
-    if (position != nullptr) position->stem.empty() ? keys.erase(over) : keys.set(over, position->stem + 'N');
+    if (position != nullptr && position->stem.empty()) {
+      keys.erase(over);
+    } else if (position != nullptr) {
+      keys.set(over, position->stem + 'N');
+    }
     for (size_t i = 0; i < row.entries.size(); ++i) {
       const Entry& entry = row.entries[i];
       const Metric* metric = entry.sample != nullptr ? entry.sample->metric : table.columns[i].metric;
@@ -128,10 +135,10 @@ class ChartBuilder {
           [&](const Chart::Panel& p) { return p.metric->name == metric->name && p.over == axis; },
           Chart::Panel{metric, axis});
       const size_t style = style_of(table.columns[i]);
-      found_or_added(
-          panel.series, [&](const Chart::Series& series) { return series.style == style; },
-          Chart::Series{keys_label(table.columns[i].keys.without({metric_key})), style})
-          .points.push_back({place, position != nullptr ? position->x : 0, entry});
+      Chart::Series& series = found_or_added(
+          panel.series, [&](const Chart::Series& each) { return each.style == style; },
+          Chart::Series{keys_label(table.columns[i].keys.without({metric_key})), style});
+      series.points.push_back({place, position != nullptr ? position->x : 0, entry});
     }
   }
 

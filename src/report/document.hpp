@@ -30,7 +30,7 @@ struct Grid {
   std::vector<bool> to_the_right;
   size_t labels = 0;  ///< The first columns, which name the row and are repeated if the table is split.
   std::vector<std::vector<GridCell>> rows;
-  bool has_closing_row = false;
+  bool has_mean_row = false;
 };
 
 struct Heading {

@@ -12,6 +12,32 @@ std::string why_incomplete(const Gate& gate) {
                                  : "Under --strict, every variant needs a baseline that ran.";
 }
 
+std::string why_undecided(const Gate& gate) {
+  if (gate.undecided.empty()) return why_incomplete(gate);
+  const auto has_too_few = [&](const Comparison* comparison) {
+    return comparison->paired && has_too_few_rounds(comparison->judgement, gate.comparison_count);
+  };
+  if (std::ranges::any_of(gate.undecided, has_too_few)) {
+    return fmt::format("Too few rounds were run to detect a regression: the gate needs {} rounds.",
+                       rounds_needed(gate.comparison_count));
+  }
+  return fmt::format("Under --strict, {} must still rule out a regression as large as the threshold; add rounds.",
+                     counted(gate.undecided.size(), "comparison"));
+}
+
+std::string what_was_ruled_out(const Gate& gate) {
+  const std::optional<double> possible = gate.largest_possible_regression;
+  if (!possible) return "No size of regression was ruled out.";
+  if (*possible <= 0) return "Any regression was ruled out.";
+  return fmt::format("A regression of up to {:.1f}% was not ruled out.", *possible * 100);
+}
+
+/// Empty for a test case that passes.
+std::string_view junit_element(const Gate& gate, const Comparison* comparison) {
+  if (comparison->judgement.verdict == Verdict::worse) return "failure";
+  return contains(gate.undecided, comparison) ? "error" : "";
+}
+
 Keys shared_keys(const Comparison& comparison) {
   return comparison.variant->keys().without(comparison.by).without({benchmark_key, metric_key});
 }
@@ -36,25 +62,9 @@ Paragraph gate_headline(const Gate& gate) {
   const std::string counts = verdict_counts(gate);
   if (gate.outcome == Gate::Outcome::failed) return {fmt::format("Failed: {}.", counts), Tone::bad};
   if (gate.outcome == Gate::Outcome::passed) {
-    const std::optional<double> possible = gate.largest_possible_regression;
-    return {fmt::format("Passed: {}. {}", counts,
-                        !possible ? "No size of regression was ruled out."
-                        : *possible <= 0
-                            ? "Any regression was ruled out."
-                            : fmt::format("A regression of up to {:.1f}% was not ruled out.", *possible * 100)),
-            Tone::good};
+    return {fmt::format("Passed: {}. {}", counts, what_was_ruled_out(gate)), Tone::good};
   }
-  const auto too_few = [&](const Comparison* c) {
-    return c->paired && has_too_few_rounds(c->judgement, gate.comparison_count);
-  };
-  const std::string reason =
-      std::ranges::any_of(gate.undecided, too_few)
-          ? fmt::format("The gate could not have failed: it needs {} rounds.", rounds_needed(gate.comparison_count))
-      : gate.undecided.empty()
-          ? why_incomplete(gate)
-          : fmt::format("Under --strict, {} must still rule out a regression as large as the threshold; add rounds.",
-                        counted(gate.undecided.size(), "comparison"));
-  return {fmt::format("Undecided: {}. {}", counts, reason), Tone::warning};
+  return {fmt::format("Undecided: {}. {}", counts, why_undecided(gate)), Tone::warning};
 }
 
 Grid comparison_grid(std::span<const Comparison* const> comparisons, bool gated) {
@@ -136,12 +146,8 @@ std::string gate_json(const Gate& gate) {
       .member("exit_status", static_cast<int>(gate.outcome))
       .member("summary", gate_headline(gate).text);
   json.member("m", gate.comparison_count).member("rounds_needed", rounds_needed(gate.comparison_count));
-  return json.member("not_ruled_out", gate.largest_possible_regression)
-             .member("warnings", gate.warnings)
-             .member("notes", gate.notes)
-             .end_object()
-             .take() +
-         '\n';
+  json.member("not_ruled_out", gate.largest_possible_regression).member("warnings", gate.warnings);
+  return json.member("notes", gate.notes).end_object().take() + '\n';
 }
 
 std::string gate_junit(const Gate& gate) {
@@ -165,10 +171,7 @@ std::string gate_junit(const Gate& gate) {
     const Metric& metric = *comparison->variant->metric;
     const Judgement& judgement = comparison->judgement;
     const std::string message = fmt::format("{}: {}", change_text(judgement, metric), verdict_text(judgement, metric));
-    add(comparison->variant->cell->stored->benchmark, comparison_label(*comparison),
-        judgement.verdict == Verdict::worse    ? "failure"
-        : contains(gate.undecided, comparison) ? "error"
-                                               : "",
+    add(comparison->variant->cell->stored->benchmark, comparison_label(*comparison), junit_element(gate, comparison),
         message, counted(judgement.rounds, "paired round"));
   }
   const bool is_incomplete =

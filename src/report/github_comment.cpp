@@ -11,6 +11,15 @@ namespace {
 /// GitHub takes 65,536 characters. The rest is room for the last lines, and for what a workflow adds.
 constexpr size_t comment_bytes = 58'000;
 
+std::string_view sign_of(Tone tone) {
+  switch (tone) {
+    case Tone::bad: return "❌ ";
+    case Tone::good: return "✅ ";
+    case Tone::warning: return "⚠️ ";
+    default: return "";
+  }
+}
+
 /// Adds sections in order of importance, each with as many of its items as there is room for.
 class Comment {
  public:
@@ -27,7 +36,11 @@ class Comment {
     size_t fits = 0;
     for (size_t too_many = std::min(items, room / 8) + 1; fits + 1 < too_many;) {
       const size_t middle = (fits + too_many) / 2;
-      (section(middle).size() <= room ? fits : too_many) = middle;
+      if (section(middle).size() <= room) {
+        fits = middle;
+      } else {
+        too_many = middle;
+      }
     }
     if (fits > 0) text += section(fits);
     if (fits < items) left_out.push_back(fmt::format("{} of {} under “{}”", items - fits, items, shorten(title, 40)));
@@ -47,14 +60,9 @@ class Comment {
 }  // namespace
 
 std::string github_comment(const Report& report, const Summary& summary) {
-  const Tone tone = summary.headline.tone;
   Comment comment;
-  comment.text = fmt::format("### {}{}\n",
-                             tone == Tone::bad       ? "❌ "
-                             : tone == Tone::good    ? "✅ "
-                             : tone == Tone::warning ? "⚠️ "
-                                                     : "",
-                             markdown_text(shorten(summary.headline.text, 300)));
+  comment.text =
+      fmt::format("### {}{}\n", sign_of(summary.headline.tone), markdown_text(shorten(summary.headline.text, 300)));
   const auto add_comparisons = [&](const std::string& title, std::span<const Comparison* const> all, bool folded) {
     comment.add(
         fmt::format("{} ({})", title, all.size()), all.size(), folded,
@@ -77,15 +85,16 @@ std::string github_comment(const Report& report, const Summary& summary) {
   add_comparisons(summary.gate ? "Improvements" : "Better as logged", summary.improvements, true);
   add_comparisons("Same or inconclusive", summary.others, true);
 
-  for (const Table& table : report.tables) {
-    if (!report.analysis->comparisons().empty()) break;
-    const Grid whole = table_grid(table);
-    comment.add(table_title(table), whole.rows.size(), true, [&](size_t shown) {
-      return Document{Grid{whole.headings,
-                           whole.to_the_right,
-                           whole.labels,
-                           {whole.rows.begin(), whole.rows.begin() + static_cast<std::ptrdiff_t>(shown)}}};
-    });
+  if (report.analysis->comparisons().empty()) {
+    for (const Table& table : report.tables) {
+      const Grid whole = table_grid(table);
+      comment.add(table_title(table), whole.rows.size(), true, [&](size_t shown) {
+        return Document{Grid{whole.headings,
+                             whole.to_the_right,
+                             whole.labels,
+                             {whole.rows.begin(), whole.rows.begin() + static_cast<std::ptrdiff_t>(shown)}}};
+      });
+    }
   }
   if (comment.left_out.empty()) return comment.text;
   return fmt::format("{}\nLeft out for length: {}. `furlong report` shows everything.\n", comment.text,

@@ -105,18 +105,24 @@ class HeatmapBuilder {
 
   void describe() {
     const bool has_baseline = !baselines_.empty();
-    heatmap.title = has_baseline  ? "Change from " + (baselines_.size() == 1 && !baselines_[0].empty() ? baselines_[0]
-                                                                                                       : "the baseline")
-                    : has_rivals_ ? "Against the best of each row"
-                                  : "Results";
+    if (has_baseline) {
+      const bool has_one_name = baselines_.size() == 1 && !baselines_[0].empty();
+      heatmap.title = "Change from " + (has_one_name ? baselines_[0] : "the baseline");
+    } else {
+      heatmap.title = has_rivals_ ? "Against the best of each row" : "Results";
+    }
     if (heatmap.has_one_metric()) {
       const Metric& metric = *heatmap.columns.front().metric;
       heatmap.title += ": " + (has_unlike_metrics_ ? metric.name : metric_title(metric));
     }
-    heatmap.legend = as_logged_ ? "As logged, without verdicts. A change marked ? is within the threshold or the "
-                                  "spreads, or has no spreads."
-                     : has_baseline || has_rivals_ ? "A change marked ? is not proven."
-                                                   : "Nothing is compared; choose rivals with --cols, or a --baseline.";
+    if (as_logged_) {
+      heatmap.legend =
+          "As logged, without verdicts. A change marked ? is within the threshold or the spreads, or has no spreads.";
+    } else if (has_baseline || has_rivals_) {
+      heatmap.legend = "A change marked ? is not proven.";
+    } else {
+      heatmap.legend = "Nothing is compared; choose rivals with --cols, or a --baseline.";
+    }
   }
 
   size_t comparison_count_;
@@ -136,7 +142,8 @@ Colour Heat::colour() const {
   constexpr std::array<Colour, 11> strong{0x8C2D04, 0xCC4C02, 0xF5913E, 0xFDB870, 0xFDD5A5, 0xF0F0F0,
                                           0xC6DBEF, 0x9ECAE1, 0x6BAED6, 0x2171B5, 0x084594};
   if (failed) return 0x3B3B44;
-  if (muted) return shade < 0 ? 0xFBEFE2 : shade > 0 ? 0xE8F0F8 : 0xF7F7F7;
+  if (muted && shade == 0) return 0xF7F7F7;
+  if (muted) return shade < 0 ? 0xFBEFE2 : 0xE8F0F8;
   const int position = shade + 5;
   return strong.at(static_cast<size_t>(position));
 }
@@ -181,9 +188,8 @@ bool Heatmap::has_one_metric() const {
 
 std::string Heatmap::heading(size_t column) const {
   const Column& shown = columns[column];
-  return shown.label.empty() ? shown.metric->name
-         : has_one_metric()  ? shown.label
-                             : shown.metric->name + ": " + shown.label;
+  if (shown.label.empty()) return shown.metric->name;
+  return has_one_metric() ? shown.label : shown.metric->name + ": " + shown.label;
 }
 
 Heatmap make_heatmap(const Report& report) { return HeatmapBuilder(report).heatmap; }

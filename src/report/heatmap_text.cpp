@@ -77,8 +77,13 @@ std::string heatmap_csv(const Heatmap& heatmap) {
     for (const std::string& key : heatmap.row_keys) csv.text(row.keys.get(key));
     for (const size_t column : columns) {
       const auto& [entry, heat] = row.cells[column];
-      heat.failed ? csv.text(entry.failure())
-                  : csv.number(heat.ratio ? std::optional((*heat.ratio - 1) * 100) : std::nullopt);
+      if (heat.failed) {
+        csv.text(entry.failure());
+      } else if (heat.ratio) {
+        csv.number((*heat.ratio - 1) * 100);
+      } else {
+        csv.number(std::nullopt);
+      }
     }
     csv.end_row();
   }

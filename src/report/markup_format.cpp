@@ -6,6 +6,15 @@
 namespace furlong {
 namespace {
 
+std::string entity_of(char c) {
+  switch (c) {
+    case '<': return "&lt;";
+    case '>': return "&gt;";
+    case '&': return "&amp;";
+    default: return fmt::format("&#{};", static_cast<int>(c));
+  }
+}
+
 std::string markdown_phrase(const Phrase& phrase) {
   // Without the selector, many fonts draw the sign as a small black glyph.
   std::string text = markdown_text(phrase.text);
@@ -63,7 +72,7 @@ std::string markdown_text(std::string_view text) {
         return at < line.size() && (is_letter(line[at]) || is_digit(line[at]));
       };
       if (c == '<' || c == '>' || c == '&') {
-        escaped += c == '<' ? "&lt;" : c == '>' ? "&gt;" : "&amp;";
+        escaped += entity_of(c);
         continue;
       }
       if (c == '@' && is_letter(line[i + 1]) && !(i > 0 && is_alphanumeric(i - 1))) {
@@ -75,7 +84,8 @@ std::string markdown_text(std::string_view text) {
       const bool special =
           is_one_of(c, "\\|*`~$") || (c == '_' && !(i > 0 && is_alphanumeric(i - 1) && is_alphanumeric(i + 1))) ||
           (c == '[' && (has_text(line, "](") || has_text(line, "][") || has_text(line, "]:") || has_text(line, "[^")));
-      escaped.append(special ? "\\" : "").append(1, c);
+      if (special) escaped += '\\';
+      escaped += c;
     }
   }
   return join(lines, "<br>");
@@ -85,7 +95,7 @@ std::string xml_text(std::string_view text) {
   std::string result;
   for (const char c : replace_all(replace_all(valid_utf8(text), "\uFFFE", "\uFFFD"), "\uFFFF", "\uFFFD")) {
     if (is_one_of(c, "<>&\"'\n\t\r")) {
-      result += c == '<' ? "&lt;" : c == '>' ? "&gt;" : c == '&' ? "&amp;" : fmt::format("&#{};", static_cast<int>(c));
+      result += entity_of(c);
     } else {
       result += static_cast<unsigned char>(c) < 0x20 ? printable({&c, 1}) : std::string(1, c);
     }
@@ -104,10 +114,9 @@ std::string to_markdown(const Document& document) {
     if (const auto* heading = std::get_if<Heading>(&block)) text += "### " + markdown_text(heading->text) + '\n';
     if (const auto* grid = std::get_if<Grid>(&block)) text += markdown_grid(*grid);
     if (const auto* paragraph = std::get_if<Paragraph>(&block)) {
-      text += (paragraph->tone == Tone::plain || paragraph->tone == Tone::faint
-                   ? markdown_line(paragraph->text)
-                   : markdown_phrase({paragraph->text, paragraph->tone})) +
-              '\n';
+      const bool is_plain = paragraph->tone == Tone::plain || paragraph->tone == Tone::faint;
+      text += is_plain ? markdown_line(paragraph->text) : markdown_phrase({paragraph->text, paragraph->tone});
+      text += '\n';
     }
   }
   return text;

@@ -8,8 +8,9 @@ namespace furlong {
 namespace {
 
 void tally(std::vector<Summary::Tally>& tallies, const Keys& column) {
-  const auto found = std::ranges::find(tallies, column, &Summary::Tally::column);
-  ++(found != tallies.end() ? *found : tallies.emplace_back(Summary::Tally{column, keys_label(column)})).count;
+  auto found = std::ranges::find(tallies, column, &Summary::Tally::column);
+  if (found == tallies.end()) found = tallies.insert(found, {column, keys_label(column)});
+  ++found->count;
 }
 
 void count_wins_and_failures(Summary& summary, const Report& report) {

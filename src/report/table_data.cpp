@@ -52,8 +52,8 @@ class ReportCsv {
 
  private:
   void survey(const Table& table, bool one_of_several) {
-    for (const std::string& key : table.keys.names()) {
-      if (one_of_several) add_once(keys_, key);
+    if (one_of_several) {
+      for (const std::string& key : table.keys.names()) add_once(keys_, key);
     }
     for (const std::string& key : table.row_keys) add_once(keys_, key);
     competes_ |= table.competes;
@@ -91,7 +91,11 @@ class ReportCsv {
     for (size_t i = 0; i < table.columns.size(); ++i) entries[data_label(table, i)] = row.entries[i];
     for (const CsvColumn& column : columns_) {
       const Entry& entry = entries[column.label];
-      entry.failure().empty() ? csv_.number(entry.value()) : csv_.text(entry.failure());
+      if (entry.failure().empty()) {
+        csv_.number(entry.value());
+      } else {
+        csv_.text(entry.failure());
+      }
       const Comparison* change = entry.sample != nullptr ? entry.sample->change : nullptr;
       const Judgement judgement = change != nullptr ? change->judgement : Judgement{};
       if (column.has_spread) csv_.number(entry.sample != nullptr ? entry.sample->spread : std::nullopt);
@@ -121,9 +125,12 @@ void write_metric(JsonWriter& json, const Metric* metric) {
   const Metric none{};
   const Metric& shown = metric != nullptr ? *metric : none;
   json.member_or_null("metric", shown.name).member_or_null("unit", shown.unit);
-  json.member_or_null("better", shown.better == Better::neither ? ""
-                                : shown.better == Better::lower ? "lower"
-                                                                : "higher");
+  json.member_or_null("better", direction_name(shown.better));
+}
+
+std::string entry_status(const Entry& entry) {
+  if (entry.sample == nullptr) return entry.failure();
+  return entry.value() ? status::ok : status::partial;
 }
 
 void write_entry(JsonWriter& json, const Entry& entry) {
@@ -135,10 +142,7 @@ void write_entry(JsonWriter& json, const Entry& entry) {
   json.begin_object().member("value", sample.value).member("stddev", sample.spread).member("mean", if_any(mean));
   json.member("max", if_any(std::ranges::max)).member("runs", sample.values.size());
   json.member("failed", entry.cell != nullptr ? entry.cell->failures.size() : 0);
-  json.member_or_null("status", sample.value              ? status::ok
-                                : entry.sample != nullptr ? status::partial
-                                                          : entry.failure())
-      .name("change");
+  json.member_or_null("status", entry_status(entry)).name("change");
   if (sample.change != nullptr) {
     write_judgement(json.begin_object(), sample.change->judgement, sample.change->paired);
     json.end_object();
@@ -173,9 +177,9 @@ void write_table(JsonWriter& json, const Table& table) {
     json.end_object();
   }
   json.end_list().new_line().name("closing");
-  if (table.closing) {
+  if (table.mean_row) {
     json.begin_list();
-    for (const MeanRow::Mean& mean : table.closing->means) {
+    for (const MeanRow::Mean& mean : table.mean_row->means) {
       json.begin_object().member("value", mean.value).member("mean", mean.weighted ? "weighted" : "geometric");
       json.member("rows", mean.rows).member("ratio", mean.ratio).end_object();
     }

@@ -5,24 +5,24 @@
 namespace furlong {
 namespace {
 
-std::vector<GridCell> closing_cells(const Table& table, const MeanRow& closing) {
+std::vector<GridCell> mean_row_cells(const Table& table, const MeanRow& mean_row) {
   std::vector<double> values;
-  for (const MeanRow::Mean& mean : closing.means) {
+  for (const MeanRow::Mean& mean : mean_row.means) {
     if (mean.value) values.push_back(*mean.value);
   }
-  const std::string label = closing_label(table);
+  const MeanRowLabel label = mean_row_label(table);
   std::vector<GridCell> cells;
   for (size_t i = 0; i < table.columns.size(); ++i) {
-    const MeanRow::Mean& mean = closing.means[i];
+    const MeanRow::Mean& mean = mean_row.means[i];
     GridCell& cell = cells.emplace_back();
     if (!mean.value) continue;
     const Metric& metric = *table.columns[i].metric;
     cell.push_back({Scale(metric.unit, table.metric != nullptr ? values : std::vector{*mean.value}).text(*mean.value)});
     if (mean.ratio) cell.push_back({percent_change(*mean.ratio)});
-    if (label.starts_with("mean")) {
+    if (!label.names_kind) {
       cell.push_back({mean.weighted ? "weighted by " + metric.weight : "geometric", Tone::faint});
     }
-    if (mean.rows < table.rows.size() && !has_text(label, "(")) {
+    if (mean.rows < table.rows.size() && !label.counts_rows) {
       cell.push_back({fmt::format("{} of {} rows", mean.rows, table.rows.size()), Tone::faint});
     }
   }
@@ -71,7 +71,7 @@ GridCell entry_text(const Entry& entry, const Scale& scale) {
 Grid table_grid(const Table& table) {
   Grid grid;
   grid.headings = table.row_keys;
-  if (table.closing && grid.headings.empty()) grid.headings.emplace_back();
+  if (table.mean_row && grid.headings.empty()) grid.headings.emplace_back();
   grid.labels = grid.headings.size();
   grid.to_the_right.resize(grid.labels);
   for (size_t i = 0; i < table.columns.size(); ++i) {
@@ -98,13 +98,13 @@ Grid table_grid(const Table& table) {
     for (size_t i = 0; i < row.entries.size(); ++i) cells.push_back(entry_text(row.entries[i], scales[i]));
     if (table.competes) cells.push_back(lead_text(table, row));
   }
-  if (table.closing) {
-    std::vector<GridCell> cells = closing_cells(table, *table.closing);
+  if (table.mean_row) {
+    std::vector<GridCell> cells = mean_row_cells(table, *table.mean_row);
     cells.insert(cells.begin(), grid.labels, GridCell{});
-    cells.front() = {{closing_label(table)}};
+    cells.front() = {{mean_row_label(table).text}};
     cells.resize(grid.headings.size());
     grid.rows.push_back(std::move(cells));
-    grid.has_closing_row = true;
+    grid.has_mean_row = true;
   }
   return grid;
 }

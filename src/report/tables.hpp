@@ -13,7 +13,7 @@ GridCell entry_text(const Entry& entry, const Scale& scale);
 void add_failures(Document& document, const Report& report);
 void add_remarks(Document& document, const Strings& notes, const Strings& warnings);
 
-/// One header for all tables, and no closing rows, so that every line is data.
+/// One header for all tables, and no mean rows, so that every line is data.
 std::string report_csv(const Report& report);
 std::string report_json(const Report& report);
 

@@ -32,13 +32,13 @@ class GridPainter {
       std::vector<size_t> columns(grid_.labels);
       std::iota(columns.begin(), columns.end(), 0);
       while (next < widths_.size()) {
-        columns.push_back(next++);
-        if (terminal_.width == 0 || columns.size() == grid_.labels + 1 || width_of(columns) <= terminal_.width) {
-          continue;
+        columns.push_back(next);
+        const bool is_first = columns.size() == grid_.labels + 1;
+        if (terminal_.width > 0 && !is_first && width_of(columns) > terminal_.width) {
+          columns.pop_back();
+          break;
         }
-        columns.pop_back();
-        --next;
-        break;
+        ++next;
       }
       text += (text.empty() ? "" : "\n") + panel(columns);
     } while (next < widths_.size());
@@ -122,7 +122,7 @@ class GridPainter {
     }
     std::string text = line_of(headings, columns) + line_of(rule, columns);
     for (const std::vector<GridCell>& row : grid_.rows) {
-      if (grid_.has_closing_row && &row == &grid_.rows.back()) text += line_of(rule, columns);
+      if (grid_.has_mean_row && &row == &grid_.rows.back()) text += line_of(rule, columns);
       text += line_of(row, columns);
     }
     return text;

@@ -33,10 +33,9 @@ void add_summary(Document& document, const Analysis& analysis, const std::vector
                          {{comparison != nullptr ? verdict_text(judgement, metric) : "none: not paired", tone}}});
   }
   const bool wins = !is_reference && beaten + 1 == timings.size();
-  document.emplace_back(
-      Heading{wins ? fmt::format("🏆 {} is the fastest. Against it:", baseline.label)
-                   : fmt::format("Against {} ({}):", baseline.label,
-                                 is_reference ? "the reference" : "the lowest median, not a proven winner")});
+  const std::string role = is_reference ? "the reference" : "the lowest median, not a proven winner";
+  document.emplace_back(Heading{wins ? fmt::format("🏆 {} is the fastest. Against it:", baseline.label)
+                                     : fmt::format("Against {} ({}):", baseline.label, role)});
   document.emplace_back(std::move(grid));
 }
 

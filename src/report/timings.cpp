@@ -10,7 +10,15 @@
 namespace furlong {
 namespace {
 
-std::string unit_for(double seconds) { return seconds < 0.001 ? "µs" : seconds < 1 ? "ms" : "s"; }
+std::string unit_for(double seconds) {
+  if (seconds < 0.001) return "µs";
+  return seconds < 1 ? "ms" : "s";
+}
+
+int decimals_in(const std::string& unit, double seconds) {
+  if (unit == "s") return 3;
+  return unit == "ms" && seconds < 0.1 ? 2 : 1;
+}
 
 /// A code span in a table's cell.
 std::string markdown_code(std::string_view text) {
@@ -38,7 +46,7 @@ Grid timing_grid(const std::vector<Timing>& timings, const std::string& unit) {
   for (const Timing& timing : timings) {
     const std::vector<double> times = timing.values(wall_time);
     const std::string shown = unit.empty() ? unit_for(median(times)) : unit;
-    const Scale scale = Scale::fixed("s", shown, shown == "s" ? 3 : shown == "ms" && median(times) < 0.1 ? 2 : 1);
+    const Scale scale = Scale::fixed("s", shown, decimals_in(shown, median(times)));
     const double memory = median(timing.values(peak_rss));
     grid.rows.push_back({{{timing.label}},
                          {{scale.text(median(times)), Tone::strong}},
@@ -104,7 +112,8 @@ std::string hyperfine_markdown(const std::vector<Timing>& timings, const std::st
   const auto relative_spread = [&](const Timing& timing) {
     return standard_deviation(timing.values(wall_time)).value_or(0) / mean_time(timing);
   };
-  const std::string shown = !unit.empty() ? unit : timings.empty() ? "s" : unit_for(mean_time(timings.front()));
+  std::string shown = unit;
+  if (shown.empty()) shown = timings.empty() ? "s" : unit_for(mean_time(timings.front()));
   const Scale scale = Scale::fixed("s", shown, shown == "s" ? 3 : 1);
   std::string text =
       fmt::format("| Command | Mean [{0}] | Min [{0}] | Max [{0}] | Relative |\n|:---|---:|---:|---:|---:|\n", shown);

@@ -1,5 +1,6 @@
 #include "report/wording.hpp"
 
+#include <array>
 #include <cmath>
 
 #include "analysis/gate.hpp"
@@ -35,8 +36,8 @@ Scale::Scale(const std::string& unit, const std::vector<double>& values) {
   }
   if (carries_unit(unit)) {
     suffix_ = unit;
-    for (const char* candidate :
-         unit == "B" ? std::vector{"KiB", "MiB", "GiB", "TiB"} : std::vector{"ns", "µs", "ms", "s"}) {
+    const auto candidates = unit == "B" ? std::array{"KiB", "MiB", "GiB", "TiB"} : std::array{"ns", "µs", "ms", "s"};
+    for (const char* candidate : candidates) {
       if (smallest > 0 && (convert(smallest, unit, candidate) >= 1 || std::string_view(candidate) == "ns")) {
         suffix_ = candidate;
       }
@@ -105,13 +106,14 @@ std::string verdict_text(const Judgement& judgement, const Metric& metric) {
     }
     return fmt::format("{}: no worse than {}", text, percent_change(*worst));
   }
-  return judgement.timed_out    ? text + ": a run timed out"
-         : judgement.rounds > 0 ? fmt::format("{} after {}", text, counted(judgement.rounds, "round"))
-                                : text;
+  if (judgement.timed_out) return text + ": a run timed out";
+  if (judgement.rounds > 0) return fmt::format("{} after {}", text, counted(judgement.rounds, "round"));
+  return text;
 }
 
 Tone verdict_tone(Verdict verdict) {
-  return verdict == Verdict::worse ? Tone::bad : verdict == Verdict::better ? Tone::good : Tone::plain;
+  if (verdict == Verdict::worse) return Tone::bad;
+  return verdict == Verdict::better ? Tone::good : Tone::plain;
 }
 
 std::string status_label(const std::string& status) {
@@ -141,10 +143,14 @@ std::string metric_label(const Metric& metric) {
                                                                  : fmt::format("{} ({})", metric.name, metric.unit);
 }
 
+std::string direction_name(Better better) {
+  if (better == Better::neither) return {};
+  return better == Better::lower ? "lower" : "higher";
+}
+
 std::string metric_title(const Metric& metric) {
-  return metric_label(metric) + (metric.better == Better::neither ? ""
-                                 : metric.better == Better::lower ? ", lower is better"
-                                                                  : ", higher is better");
+  if (metric.better == Better::neither) return metric_label(metric);
+  return fmt::format("{}, {} is better", metric_label(metric), direction_name(metric.better));
 }
 
 std::string table_title(const Table& table) {
@@ -199,20 +205,23 @@ GridCell lead_text(const Table& table, const TableRow& row) {
   return cell;
 }
 
-std::string closing_label(const Table& table) {
-  if (!table.closing) return {};
+MeanRowLabel mean_row_label(const Table& table) {
+  if (!table.mean_row) return {};
   Strings kinds;
   std::vector<size_t> covered;
   for (size_t i = 0; i < table.columns.size(); ++i) {
-    const MeanRow::Mean& mean = table.closing->means[i];
+    const MeanRow::Mean& mean = table.mean_row->means[i];
     if (!mean.value) continue;
     add_once(kinds, mean.weighted ? "weighted" : "geometric");
     add_once(covered, mean.rows);
   }
-  if (kinds.empty()) return fmt::format("mean (0 of {} rows are complete)", table.rows.size());
-  const bool partial = covered.size() == 1 && covered[0] < table.rows.size();
-  return (kinds.size() == 1 ? kinds[0] + " mean" : "mean") +
-         (partial ? fmt::format(" ({} of {} rows)", covered[0], table.rows.size()) : "");
+  if (kinds.empty()) return {fmt::format("mean (0 of {} rows are complete)", table.rows.size())};
+  MeanRowLabel label{.text = "mean",
+                     .names_kind = kinds.size() == 1,
+                     .counts_rows = covered.size() == 1 && covered[0] < table.rows.size()};
+  if (label.names_kind) label.text = kinds[0] + " mean";
+  if (label.counts_rows) label.text += fmt::format(" ({} of {} rows)", covered[0], table.rows.size());
+  return label;
 }
 
 std::vector<FailureGroup> group_failures(const std::vector<const Run*>& failures) {
@@ -224,8 +233,11 @@ std::vector<FailureGroup> group_failures(const std::vector<const Run*>& failures
     const std::string identity =
         run->status + '\0' + (never_started ? run->evidence : cell_identity(run->benchmark, run->cell));
     const size_t at = positions.try_emplace(identity, groups.size()).first->second;
-    FailureGroup& group = at == groups.size() ? groups.emplace_back() : groups[at];
-    group = {run, group.runs + 1, never_started ? group.runs + 1 : 1};
+    if (at == groups.size()) groups.emplace_back();
+    FailureGroup& group = groups[at];
+    group.last = run;
+    ++group.runs;
+    group.cells = never_started ? group.runs : 1;
   }
   return groups;
 }

@@ -44,6 +44,8 @@ std::string status_label(const std::string& status);
 std::string keys_label(const Keys& keys);
 /// "throughput (t/s)"
 std::string metric_label(const Metric& metric);
+/// "lower", "higher", or nothing.
+std::string direction_name(Better better);
 /// "throughput (t/s), higher is better"
 std::string metric_title(const Metric& metric);
 std::string table_title(const Table& table);
@@ -51,8 +53,14 @@ std::string table_title(const Table& table);
 Keys keys_of_lone_row(const Table& table, const TableRow& row);
 std::string column_label(const Table& table, size_t column);
 GridCell lead_text(const Table& table, const TableRow& row);
-/// "geometric mean (9 of 11 rows)"
-std::string closing_label(const Table& table);
+
+/// What the columns of a mean row have in common is said once, in its label.
+struct MeanRowLabel {
+  std::string text{};  ///< "geometric mean (9 of 11 rows)"
+  bool names_kind = false;
+  bool counts_rows = false;
+};
+MeanRowLabel mean_row_label(const Table& table);
 
 /// Failed runs of one cell with one status, told once.
 struct FailureGroup {

@@ -50,8 +50,12 @@ Snapshot take_snapshot(const Git& git, const std::function<bool(const Path&)>& u
   std::string added;
   for (const std::string& name : staging.list({"ls-files", "--others", "--exclude-standard", "-z"})) {
     if (unwanted(git.work_tree() / name)) continue;
-    (name.ends_with('/') ? snapshot.left_out : snapshot.untracked).push_back(name);
-    if (!name.ends_with('/')) added += name + '\0';
+    if (name.ends_with('/')) {
+      snapshot.left_out.push_back(name);
+    } else {
+      snapshot.untracked.push_back(name);
+      added += name + '\0';
+    }
   }
   if (!added.empty()) staging.run({"update-index", "--add", "--remove", "--replace", "-z", "--stdin"}, added);
 

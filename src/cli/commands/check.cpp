@@ -19,8 +19,7 @@ Subcommand check_command() {
           "[DIR]",
           "Give verdicts against the baseline, and an exit status for CI",
           "It runs nothing. The exit status is 0 for a pass; 1 if anything is worse, or fails where the baseline "
-          "succeeded; 2 if there "
-          "is nothing to judge; 3 if there were too few rounds for it to have failed.",
+          "succeeded; 2 if there is nothing to judge; 3 if too few rounds were run to detect a regression.",
           gate_options() +
               Options{{"baseline", "KEY=NAME", "The variant to compare with, in place of the campaign's"},
                       {"threshold", "PERCENT", "The least change that matters, for every metric"}} +

@@ -18,9 +18,14 @@ int export_runs(const Arguments& arguments) {
                             [&](const std::string& fingerprint) { return store.command(fingerprint); },
                             store.machines(), store.definitions()};
   const std::string format = arguments.text("format", "json");
-  (format == "json"  ? export_json
-   : format == "csv" ? export_csv
-                     : export_gobench)(source, [](std::string_view text) { print(text); });
+  const auto write = [](std::string_view text) { print(text); };
+  if (format == "json") {
+    export_json(source, write);
+  } else if (format == "csv") {
+    export_csv(source, write);
+  } else {
+    export_gobench(source, write);
+  }
   return exit_status::fine;
 }
 

@@ -78,7 +78,8 @@ int import(const Arguments& arguments) {
 
   catch_interrupts();
   const ImportSummary summary = import_showing_count(request);
-  if (tell_summary(summary, request.results) + summary.unchanged == 0 && !summary.stopped) {
+  const size_t imported = tell_summary(summary, request.results);
+  if (imported + summary.unchanged == 0 && !summary.stopped) {
     fail("nothing was imported{}",
          summary.unmatched.empty() && summary.unread.empty() ? ": no file was found or selected" : "");
   }

@@ -12,8 +12,11 @@ namespace {
 void print_file(const Path& path) {
   const Descriptor file = Descriptor::open(path, O_RDONLY);
   char last = '\n';
-  for (std::string bytes; !(bytes = file.read(size_t{1} << 20U, path.native())).empty(); last = bytes.back()) {
+  while (true) {
+    const std::string bytes = file.read(size_t{1} << 20U, path.native());
+    if (bytes.empty()) break;
     print(bytes);
+    last = bytes.back();
   }
   if (last != '\n') print("\n");
 }

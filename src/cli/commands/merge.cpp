@@ -9,18 +9,24 @@ namespace {
 int merge(const Arguments& arguments) {
   std::vector<MergeSource> sources;
   for (const std::string& operand : arguments.operands) {
-    const size_t equals = is_folder(operand) ? std::string::npos : operand.find('=');
-    sources.push_back({operand.substr(equals + 1), equals == std::string::npos ? "" : operand.substr(0, equals)});
+    const size_t equals = operand.find('=');
+    if (equals == std::string::npos || is_folder(operand)) {
+      sources.push_back({operand, ""});
+    } else {
+      sources.push_back({operand.substr(equals + 1), operand.substr(0, equals)});
+    }
   }
   for (const MergeSource& source : sources) collect_if_possible(source.folder);
   const std::string results = arguments.text("results", "furlong.results");
-  tell_line(fmt::format("merged {} into {}",
-                        counted(merge_results(sources, selection_of(arguments), results), "new run"), results));
-  for (Strings hosts; const MergeSource& source : sources) {
-    if (std::ranges::count(hosts, source.host) == 1)
+  const size_t merged = merge_results(sources, selection_of(arguments), results);
+  tell_line(fmt::format("merged {} into {}", counted(merged, "new run"), results));
+  Strings hosts;
+  for (const MergeSource& source : sources) {
+    if (std::ranges::count(hosts, source.host) == 1) {
       tell_warning(fmt::format(
           "several folders are from {}, so the runs of a cell that they share are pooled; NAME=DIR keeps them apart",
           source.host));
+    }
     hosts.push_back(source.host);
   }
   return exit_status::fine;

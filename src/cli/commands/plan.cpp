@@ -12,16 +12,17 @@ void print_command(const std::string& command) {
   for (const std::string_view line : split(command, '\n')) print("    " + printable(line) + '\n');
 }
 
+Phrase state_of(const CellPreview& cell) {
+  if (cell.done && cell.status != status::ok) return {cell.status + "; --retry-failed repeats it", Tone::warning};
+  if (cell.done) return {"done", Tone::good};
+  if (cell.reason.empty()) return {"to run", Tone::faint};
+  return {"to run again: " + cell.reason, Tone::faint};
+}
+
 void print_cell(const CellPreview& cell, const Terminal& terminal) {
-  const bool failed = cell.done && cell.status != status::ok;
-  const std::string state = failed                ? cell.status + "; --retry-failed repeats it"
-                            : cell.done           ? "done"
-                            : cell.reason.empty() ? "to run"
-                                                  : "to run again: " + cell.reason;
+  const Phrase state = state_of(cell);
   print(fmt::format("{}  {}\n", terminal.paint(printable(cell_label(cell.benchmark, cell.cell)), Tone::strong),
-                    terminal.paint('[' + printable(state) + ']', failed      ? Tone::warning
-                                                                 : cell.done ? Tone::good
-                                                                             : Tone::faint)));
+                    terminal.paint('[' + printable(state.text) + ']', state.tone)));
   print_command(cell.command);
 }
 
@@ -38,9 +39,11 @@ int plan(const Arguments& arguments) {
       builds.push_back(build.command->text());
     }
   }
-  for (const std::string& build : as_json ? Strings{} : builds) {
-    print(terminal.paint("build", Tone::strong) + '\n');
-    print_command(build);
+  if (!as_json) {
+    for (const std::string& build : builds) {
+      print(terminal.paint("build", Tone::strong) + '\n');
+      print_command(build);
+    }
   }
   JsonWriter json;
   json.begin_object().member("format", 1).name("cells").begin_list();
@@ -55,11 +58,8 @@ int plan(const Arguments& arguments) {
         .member("benchmark", cell.benchmark)
         .member("cell", cell.cell)
         .member("command", cell.command);
-    print(json.member("done", cell.done)
-              .member_or_null("status", cell.status)
-              .member_or_null("reason", cell.reason)
-              .end_object()
-              .take());
+    json.member("done", cell.done).member_or_null("status", cell.status).member_or_null("reason", cell.reason);
+    print(json.end_object().take());
   });
 
   const auto [least, can_grow] = plan->least_comparisons();

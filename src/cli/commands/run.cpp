@@ -31,8 +31,8 @@ int run(const Arguments& arguments) {
   }
   const Store stored(plan->results());
   print_report(stored, arguments, plan->selection());
-  return status == exit_status::fine && any_selected_run_failed(stored, plan->selection()) ? exit_status::failed
-                                                                                           : status;
+  if (status != exit_status::fine) return status;
+  return any_selected_run_failed(stored, plan->selection()) ? exit_status::failed : exit_status::fine;
 }
 
 }  // namespace
@@ -42,8 +42,7 @@ Subcommand run_command() {
           "[FILE]",
           "Run what is missing, then print the report",
           "Finished runs are kept, so it can be stopped and started at any time. FILE defaults to furlong.yaml. The "
-          "exit status is 1 "
-          "while any selected cell has a failed run.",
+          "exit status is 1 while any selected cell has a failed run.",
           campaign_options() + run_options() + cluster_options() + report_options(),
           {"furlong run", "furlong run sweep.yaml --only backend=vulkan --retry-failed"},
           run};

@@ -109,7 +109,7 @@ ProgressDisplay::Style progress_style(const Arguments& arguments) {
   return wants_bar ? ProgressDisplay::Style::bar : ProgressDisplay::Style::quiet;
 }
 
-/// Its plan would take the place of the campaign's, and hide those runs.
+/// The plan of `time` would replace that of a campaign in the same folder, and so hide the campaign's runs.
 void refuse_results_of_a_campaign(const Path& folder) {
   if (!Store::exists(folder)) return;
   for (const StoredCell& cell : Store(folder).cells()) {
@@ -121,25 +121,37 @@ void refuse_results_of_a_campaign(const Path& folder) {
 void warn_of_failures(const Results& results) {
   Strings warnings;
   for (const Run& run : results.runs) {
-    if (run.failed())
-      add_once(warnings, fmt::format("{}: {}: {}", run.cell.get(command_axis), run.status, run.evidence));
+    if (!run.failed()) continue;
+    add_once(warnings, fmt::format("{}: {}: {}", run.cell.get(command_axis), run.status, run.evidence));
   }
   std::ranges::for_each(warnings, tell_warning);
 }
 
-int time_commands(const Arguments& arguments) {
-  for (const std::string& flag : export_flags) {  // before the time is spent
+void check_export_files(const Arguments& arguments) {
+  for (const std::string& flag : export_flags) {
     const Path file = arguments.text(flag, "-");
-    if (file != "-" && (is_folder(file) ||
-                        access((path_exists(file) ? file : absolute_path(file).parent_path()).c_str(), W_OK) != 0)) {
+    if (file == "-") continue;
+    const Path written = path_exists(file) ? file : absolute_path(file).parent_path();
+    if (is_folder(file) || access(written.c_str(), W_OK) != 0) {
       fail("--{}: cannot write {}; name a file in a folder that exists", flag, file.string());
     }
   }
+}
+
+std::string exported(const std::string& flag, const std::vector<Timing>& timings, const std::string& unit) {
+  if (flag == "export-json") return hyperfine_json(timings);
+  if (flag == "export-csv") return hyperfine_csv(timings);
+  return hyperfine_markdown(timings, unit);
+}
+
+int time_commands(const Arguments& arguments) {
+  check_export_files(arguments);  // before the time is spent
   const TimeRequest request = time_request(arguments);
   const std::vector<TimedCommand> commands = timed_commands(request);
   catch_interrupts();
   std::optional<TemporaryFolder> scratch;
-  const Path folder = arguments.has("results") ? Path(arguments.text("results")) : scratch.emplace().path();
+  if (!arguments.has("results")) scratch.emplace();
+  const Path folder = scratch ? scratch->path() : Path(arguments.text("results"));
   refuse_results_of_a_campaign(folder);
   Plan plan(time_campaign(request, commands), selection_of(arguments), folder, {});
   StoreWriter store(folder, scratch ? StoreWriter::Keep::in_memory : StoreWriter::Keep::on_disk);
@@ -179,10 +191,12 @@ int time_commands(const Arguments& arguments) {
   }
   for (const std::string& flag : export_flags) {
     if (!arguments.has(flag)) continue;
-    const std::string text = flag == "export-json"  ? hyperfine_json(timings)
-                             : flag == "export-csv" ? hyperfine_csv(timings)
-                                                    : hyperfine_markdown(timings, unit);
-    arguments.text(flag) == "-" ? print(text) : write_file(arguments.text(flag), text);
+    const std::string text = exported(flag, timings, unit);
+    if (arguments.text(flag) == "-") {
+      print(text);
+    } else {
+      write_file(arguments.text(flag), text);
+    }
   }
   return any_selected_run_failed(store, plan.selection()) ? exit_status::failed : exit_status::fine;
 }

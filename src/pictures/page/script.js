@@ -7,7 +7,7 @@
  * @typedef {{keys: Keys, command: string, runs: Run[]}} Cell
  * @typedef {{keys: Keys, entries: (number | null)[], winner?: string}} Row
  * @typedef {{title: string, keys: Keys, rowKeys: string[], columns: {label: string, keys: Keys}[], rows: Row[],
- *   closing?: string[], closingLabel?: string}} Sheet
+ *   means?: string[], meansLabel?: string}} Sheet
  * @typedef {{text: string, figure: string, entry?: number | null, cell?: number, filter?: Keys, status?: string}} Item
  * @typedef {object} Data
  * @property {string} tone
@@ -86,8 +86,11 @@ function change(changes) {
 /** A filter holds for what lacks its key, unless that key is among those `required`. @param {Keys} keys @param {string[]} required */
 function passes(keys, required = []) {
   for (const [name, wanted] of view) {
-    const key = name.startsWith("key.") ? name.slice(4) : null;
-    if (key !== null && (valueOf(keys, key) ?? (required.includes(key) ? null : wanted)) !== wanted) return false;
+    if (!name.startsWith("key.")) continue;
+    const key = name.slice("key.".length);
+    const value = valueOf(keys, key);
+    if (value === undefined && !required.includes(key)) continue;
+    if (value !== wanted) return false;
   }
   return true;
 }
@@ -144,7 +147,9 @@ function sortingHeading(name, column, text, className) {
   const order = view.get(`sort.${name}`);
   const sorter = button([text], () => change({ [`sort.${name}`]: `${column}:${order === `${column}:1` ? -1 : 1}` }));
   sorter.id = `sort-${name}-${column}`;
-  const ariaSort = order === `${column}:1` ? "ascending" : order === `${column}:-1` ? "descending" : null;
+  let ariaSort = null;
+  if (order === `${column}:1`) ariaSort = "ascending";
+  if (order === `${column}:-1`) ariaSort = "descending";
   return make("th", { scope: "col", className, ariaSort }, [sorter]);
 }
 
@@ -185,10 +190,10 @@ function renderSheet(sheet, name) {
     ]))),
   ]);
   // The means are of all rows, so they would mislead below some of them.
-  if (sheet.closing?.length && sheet.rowKeys.length > 0 && isOriginal && rows.length === sheet.rows.length) {
+  if (sheet.means?.length && sheet.rowKeys.length > 0 && isOriginal && rows.length === sheet.rows.length) {
     table.append(make("tfoot", {}, [make("tr", {}, [
-      make("th", { className: "label", colSpan: sheet.rowKeys.length + Number(hasWinners) }, [sheet.closingLabel ?? ""]),
-      ...columns.map((i) => make("td", {}, [sheet.closing?.[i] ?? ""])),
+      make("th", { className: "label", colSpan: sheet.rowKeys.length + Number(hasWinners) }, [sheet.meansLabel ?? ""]),
+      ...columns.map((i) => make("td", {}, [sheet.means?.[i] ?? ""])),
     ])]));
   }
   return [make("div", { className: "scroller" }, [table]), ...more];
@@ -253,7 +258,9 @@ function render() {
   });
   const title = view.has("baseline") ? data.views[Number(view.get("baseline"))]?.label : undefined;
   const legend = make("p", { className: "faint" }, [`Blue is better, and orange worse. ${data.legend} Open a cell for its runs.`]);
-  fill("heatmap", title ?? data.heatmap.title, heatmap.length > 0 ? [legend, ...heatmap] : tables.length > 0 ? [] : ["No result matches."]);
+  if (heatmap.length > 0) heatmap.unshift(legend);
+  const nothingMatches = heatmap.length === 0 && tables.length === 0;
+  fill("heatmap", title ?? data.heatmap.title, nothingMatches ? ["No result matches."] : heatmap);
   fill("tables", "Values", tables);
   renderFailures();
   renderCharts();
