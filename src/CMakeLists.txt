@@ -2,6 +2,7 @@ find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
+find_package(utf8cpp REQUIRED)
 
 # Libraries are linked by name and not by path, so that the same objects also make the static program.
 set(static_libraries "")
@@ -35,7 +36,8 @@ function(furlong_part name)
   target_link_libraries(${name} PUBLIC ${part_USES} PRIVATE ${part_LINKS})
 endfunction()
 
-furlong_part(base USES fmt::fmt-header-only Threads::Threads LINKS nlohmann_json::nlohmann_json lib::yaml lib::utf8proc lib::md)
+furlong_part(base USES fmt::fmt-header-only Threads::Threads
+             LINKS nlohmann_json::nlohmann_json utf8cpp lib::yaml lib::utf8proc lib::md)
 furlong_part(shell USES base)
 furlong_part(model USES base LINKS nlohmann_json::nlohmann_json)
 furlong_part(extract USES model shell LINKS lib::re2)

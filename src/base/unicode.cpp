@@ -1,9 +1,14 @@
 #include "base/unicode.hpp"
 
 #include <fmt/format.h>
+#include <utf8.h>
 #include <utf8proc.h>
 
+#include <algorithm>
 #include <array>
+#include <bit>
+#include <iterator>
+#include <utility>
 
 namespace furlong {
 namespace {
@@ -13,9 +18,7 @@ using namespace std::string_view_literals;
 constexpr int32_t replacement_character = 0xFFFD;
 
 void append_character(std::string& text, int32_t code) {
-  std::array<utf8proc_uint8_t, 4> bytes{};
-  const auto size = utf8proc_encode_char(utf8proc_codepoint_valid(code) ? code : replacement_character, bytes.data());
-  text.append(bytes.begin(), bytes.begin() + size);
+  utf8::append(static_cast<uint32_t>(code), std::back_inserter(text));
 }
 
 /// Removes and returns the first character. A byte that is not UTF-8 gives its negated value.
@@ -46,10 +49,61 @@ std::string_view head_within(std::string_view text, size_t width) {
   return text.substr(0, text.size() - rest.size());
 }
 
-int32_t code_unit(std::string_view bytes, size_t size, bool little) {
-  uint32_t unit = 0;
-  for (size_t i = 0; i < size; ++i) unit = unit << 8U | static_cast<unsigned char>(bytes[little ? size - 1 - i : i]);
-  return static_cast<int32_t>(unit);
+/// The whole code units in the bytes.
+template <typename Char>
+std::basic_string<Char> code_units(std::string_view bytes, std::endian order) {
+  std::basic_string<Char> units(bytes.size() / sizeof(Char), Char{});
+  auto* copy = reinterpret_cast<char*>(units.data());
+  std::copy_n(bytes.begin(), units.size() * sizeof(Char), copy);
+  if (order == std::endian::native) return units;
+  for (size_t i = 0; i < units.size(); ++i) std::reverse(copy + i * sizeof(Char), copy + (i + 1) * sizeof(Char));
+  return units;
+}
+
+/// It goes by characters, so that a damaged one costs no others.
+std::string take_from_utf16(std::string_view& bytes, std::endian order) {
+  const std::u16string units = code_units<char16_t>(bytes, order);
+  std::string text;
+  std::u16string_view rest = units;
+  while (!rest.empty()) {
+    const bool starts_pair = rest[0] >= 0xD800 && rest[0] < 0xDC00;
+    const size_t size = starts_pair ? 2 : 1;
+    if (rest.size() < size) break;
+    try {
+      utf8::utf16to8(rest.begin(), rest.begin() + size, std::back_inserter(text));
+      rest.remove_prefix(size);
+    } catch (const utf8::exception&) {
+      append_character(text, replacement_character);
+      rest.remove_prefix(1);
+    }
+  }
+  bytes.remove_prefix((units.size() - rest.size()) * sizeof(char16_t));
+  return text;
+}
+
+std::string take_from_utf32(std::string_view& bytes, std::endian order) {
+  const std::u32string units = code_units<char32_t>(bytes, order);
+  std::string text;
+  for (const char32_t unit : units) {
+    try {
+      utf8::append(unit, std::back_inserter(text));
+    } catch (const utf8::exception&) {
+      append_character(text, replacement_character);
+    }
+  }
+  bytes.remove_prefix(units.size() * sizeof(char32_t));
+  return text;
+}
+
+/// UTF-16 without a mark has four Latin characters in a row near its start. It also has a NUL in its first line and in
+/// its last, unlike a log to which only one of several programs wrote UTF-16.
+bool is_unmarked_utf16(std::string_view head, std::endian order) {
+  const std::u16string start = code_units<char16_t>(head.substr(0, 512), order);
+  const auto is_latin = [](char16_t unit, bool /*wanted*/) { return unit > 0 && unit <= 0xFF; };
+  if (std::ranges::search_n(start, 4, true, is_latin).empty()) return false;
+  const size_t first_break = head.find('\n');
+  if (first_break == head.npos) return true;
+  return head.find('\0') <= first_break + 1 && head.rfind('\0') + 1 >= head.rfind('\n');
 }
 
 }  // namespace
@@ -66,33 +120,20 @@ Encoding take_encoding(std::string_view& head) {
       return encoding;
     }
   }
-  // Without a mark, UTF-16 shows as a NUL in nearly every other byte.
-  const size_t pairs = std::min<size_t>(head.size() / 2, 256);
-  std::array<size_t, 2> zeros{};
-  for (size_t i = 0; i < 2 * pairs; ++i) zeros.at(i % 2) += head[i] == '\0' ? 1 : 0;
-  if (pairs >= 4 && zeros[0] == 0 && zeros[1] * 10 >= pairs * 8) return Encoding::utf16_little;
-  if (pairs >= 4 && zeros[1] == 0 && zeros[0] * 10 >= pairs * 8) return Encoding::utf16_big;
+  if (is_unmarked_utf16(head, std::endian::little)) return Encoding::utf16_little;
+  if (is_unmarked_utf16(head, std::endian::big)) return Encoding::utf16_big;
   return Encoding::utf8;
 }
 
 std::string take_utf8(std::string_view& bytes, Encoding encoding) {
-  if (encoding == Encoding::utf8) return std::string(std::exchange(bytes, {}));
-  const bool little = encoding == Encoding::utf16_little || encoding == Encoding::utf32_little;
-  const size_t size = encoding == Encoding::utf16_little || encoding == Encoding::utf16_big ? 2 : 4;
-  std::string text;
-  while (bytes.size() >= size) {
-    int32_t code = code_unit(bytes, size, little);
-    if (size == 2 && code >= 0xD800 && code < 0xDC00) {
-      if (bytes.size() < 4) break;
-      if (const int32_t low = code_unit(bytes.substr(2), 2, little); low >= 0xDC00 && low < 0xE000) {
-        code = 0x10000 + (code - 0xD800) * 0x400 + (low - 0xDC00);
-        bytes.remove_prefix(2);
-      }
-    }
-    bytes.remove_prefix(size);
-    append_character(text, code);
+  switch (encoding) {
+    case Encoding::utf16_little: return take_from_utf16(bytes, std::endian::little);
+    case Encoding::utf16_big: return take_from_utf16(bytes, std::endian::big);
+    case Encoding::utf32_little: return take_from_utf32(bytes, std::endian::little);
+    case Encoding::utf32_big: return take_from_utf32(bytes, std::endian::big);
+    case Encoding::utf8: break;
   }
-  return text;
+  return std::string(std::exchange(bytes, {}));
 }
 
 std::string valid_utf8(std::string_view text) {

@@ -1,0 +1,34 @@
+"""Text in each encoding that furlong reads, whole and damaged."""
+import pytest
+from harness import RATE, value, values
+
+CSV = {"csv": "output", "keys": "名前"}
+TEXT = "名前,speed\r\nfirst μ 😀,1.5\r\nsecond 上,2\r\n"
+READ = {("speed", "first μ 😀"): 1.5, ("speed", "second 上"): 2}
+WIDE = ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
+
+
+@pytest.mark.parametrize("encoding", WIDE)
+def test_a_damaged_character_and_a_cut_end_cost_nothing_else(furlong, encoding):
+    text = "\ufeff" + TEXT + "a\ud800b\udc00c,3\r\n😀"
+    saved = text.encode(encoding, "surrogatepass")[:-1]
+    assert values(furlong.read(saved, CSV)) == {**READ, ("speed", "a\ufffdb\ufffdc"): 3}
+
+
+@pytest.mark.parametrize("encoding", WIDE[:2])
+@pytest.mark.parametrize("text", [TEXT, TEXT.rstrip()], ids=["ended", "unended"])
+def test_utf16_needs_no_mark(furlong, encoding, text):
+    assert values(furlong.read(text.encode(encoding), CSV)) == READ
+
+
+@pytest.mark.parametrize("log", [
+    "banner\n".encode("utf-16-le") + b"rate=42\n", b"rate=42\n" + "footers\n".encode("utf-16-le"),
+    b"a\0b\0 rate=42\n\0"], ids=["before", "after", "stray"])
+def test_some_nuls_do_not_make_a_log_utf16(furlong, log):
+    assert value(furlong.read(log, RATE)) == 42
+
+
+def test_a_pair_of_surrogates_may_span_two_blocks(furlong):
+    padding = "\ufeff" + "x" * (2 ** 21 - 4) + "\n<"
+    log = (padding + "😀> 42\n").encode("utf-16-le")
+    assert value(furlong.read(log, {"regex": r"<😀> (?P<rate>\d+)"})) == 42
