@@ -21,7 +21,8 @@ std::optional<size_t> read_quoted(std::string_view text, size_t at, char separat
     if (text[at] != '"') {
       cell += text[at];
     } else if (text.substr(at).starts_with("\"\"")) {
-      cell += text[at++];
+      cell += '"';
+      ++at;
     } else {
       const size_t next = std::min(text.find_first_not_of(' ', at + 1), text.size());
       return next == text.size() || text[next] == separator || text[next] == '\n' ? std::optional(next) : std::nullopt;
@@ -47,14 +48,15 @@ CsvTable split_rows(std::string_view text, char separator) {
       cell = text.substr(at, *end - at);
       const bool is_torn = std::ranges::count(cell, '"') % 2 == 1;
       if (is_torn && quoted) table.open_quote = line;
-      table.torn_cells += is_torn ? 1 : 0;
+      if (is_torn) ++table.torn_cells;
     }
     row.cells.emplace_back(trim(cell));
     at = *end;
     if (at == text.size() || text[at] == '\n') {
       const bool is_fence = row.cells.size() == 1 && row.cells[0].starts_with("```");  // pasted from Markdown
       if (filled_cells(row) > 0 && !is_fence) table.rows.push_back(std::move(row));
-      row = {++line, {}};
+      ++line;
+      row = {line, {}};
     }
   }
   return table;
@@ -70,7 +72,9 @@ std::optional<size_t> header_by_shape(const std::vector<CsvRow>& rows) {
   const size_t usual =
       std::max_element(widths.rbegin(), widths.rend(), [](auto& a, auto& b) { return a.second < b.second; })->first;
   size_t fullest = 0;
-  for (const CsvRow& row : rows) fullest = std::max(fullest, row.cells.size() == usual ? filled_cells(row) : 0);
+  for (const CsvRow& row : rows) {
+    if (row.cells.size() == usual) fullest = std::max(fullest, filled_cells(row));
+  }
   for (size_t i = 0; i < rows.size(); ++i) {
     const size_t filled = filled_cells(rows[i]);
     if (filled > 1 && filled + (rows[i].cells[0].empty() ? 1 : 0) >= fullest) return i;
@@ -91,7 +95,7 @@ void take_header(CsvTable& table, const HeaderTest& is_header) {
   }
   table.header = std::move(*header);
   table.rows.erase(table.rows.begin(), header + 1);
-  if (table.open_quote < table.header.line) table.open_quote = 0;
+  if (table.open_quote && *table.open_quote < table.header.line) table.open_quote.reset();
 
   Strings& names = table.header.cells;
   std::erase_if(table.rows, [&](const CsvRow& row) { return row.cells == names; });
@@ -106,8 +110,8 @@ void take_header(CsvTable& table, const HeaderTest& is_header) {
   }
 }
 
-/// Better where it tears no quoted cell apart, then where more rows are as wide as the header, then where that is
-/// wider.
+/// How well the separator fits; the greater the better. It should tear no quoted cell apart, give many rows that are
+/// as wide as the header, and give a wide header, in that order.
 std::tuple<bool, size_t, size_t> separator_fit(const CsvTable& table) {
   const size_t width = table.header.cells.size();
   const auto even = std::ranges::count_if(table.rows, [&](const CsvRow& row) { return row.cells.size() == width; });
@@ -133,7 +137,8 @@ CsvTable parse_csv(std::string_view text, const HeaderTest& is_header) {
 }
 
 CsvWriter& CsvWriter::raw(std::string_view cell) {
-  if (std::exchange(in_row_, true)) text_ += ',';
+  if (in_row_) text_ += ',';
+  in_row_ = true;
   text_ += cell;
   return *this;
 }

@@ -18,8 +18,8 @@ struct CsvTable {
   CsvRow header;             ///< Without cells if none was found.
   std::vector<CsvRow> rows;  ///< Not padded: a row may have more or fewer cells than the header.
   char separator = ',';
-  int open_quote = 0;  ///< The line of a quote that is never closed.
-  int torn_cells = 0;  ///< With half a pair of quotes, as a wrong separator leaves them.
+  std::optional<int> open_quote{};  ///< The line of a quote that is never closed.
+  int torn_cells = 0;               ///< With half a pair of quotes, as a wrong separator leaves them.
 };
 
 using HeaderTest = std::function<bool(const Strings&)>;

@@ -122,7 +122,8 @@ JsonWriter& JsonWriter::name(std::string_view member) {
 }
 
 JsonWriter& JsonWriter::new_line() {
-  text_ += std::exchange(needs_comma_, false) ? ",\n" : "\n";
+  text_ += needs_comma_ ? ",\n" : "\n";
+  needs_comma_ = false;
   return *this;
 }
 

@@ -87,7 +87,10 @@ std::string Keys::identity() const {
 
 std::string Keys::text() const {
   std::string result;
-  for (const auto& [name, value] : entries_) result.append(result.empty() ? "" : " ").append(name + '=').append(value);
+  for (const auto& [name, value] : entries_) {
+    if (!result.empty()) result += ' ';
+    result.append(name).append("=").append(value);
+  }
   return result;
 }
 

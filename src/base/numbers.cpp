@@ -106,7 +106,8 @@ bool is_unit_text(std::string_view unit) {
 }
 
 Quantity parse_single(std::string_view text, Decimal decimal) {
-  const std::string_view whole = text = trim(text);
+  text = trim(text);
+  const std::string_view whole = text;
   const bool negative = consume(text, "-") || consume(text, "−");
   if (!negative) consume(text, "+");
   const std::string mantissa = take_mantissa(text);
@@ -127,7 +128,9 @@ Quantity parse_single(std::string_view text, Decimal decimal) {
   bool use_comma = decimal == Decimal::comma || (decimal != Decimal::point && result.shows == Decimal::comma);
   if (with_point && with_comma && with_point != with_comma && decimal != Decimal::point && !use_comma) {
     const bool has_comma = contains(mantissa, ',');
-    if (exponent.empty() && has_comma == (decimal == Decimal::unknown)) return {QuantityKind::ambiguous};
+    // A point is trusted unless other numbers had a decimal comma, and a comma only if they had.
+    const bool is_trusted = has_comma ? decimal == Decimal::likely_comma : decimal == Decimal::unknown;
+    if (exponent.empty() && !is_trusted) return {QuantityKind::ambiguous};
     use_comma = has_comma;
   }
   const std::optional<std::string>& digits = use_comma ? with_comma : with_point;

@@ -95,7 +95,10 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 
 std::string escape_each(std::string_view text, std::string_view special) {
   std::string result;
-  for (const char c : text) result.append(is_one_of(c, special) ? "\\" : "").append(1, c);
+  for (const char c : text) {
+    if (is_one_of(c, special)) result += '\\';
+    result += c;
+  }
   return result;
 }
 

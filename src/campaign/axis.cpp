@@ -35,8 +35,11 @@ std::vector<AxisValue> range_values(const Node& range, AxisContext& context) {
   const Node* factor = range.find("factor");
   const Node* step = range.find("step");
   if (factor != nullptr && step != nullptr) fail(factor->name_place, "a range takes 'step' or 'factor'; remove one");
-  const double by = factor != nullptr ? number(*factor) : step != nullptr ? number(*step) : std::copysign(1, to - from);
-  const double steps = from == to ? 0 : factor != nullptr ? std::log(to / from) / std::log(by) : (to - from) / by;
+  double by = std::copysign(1, to - from);
+  if (factor != nullptr) by = number(*factor);
+  if (step != nullptr) by = number(*step);
+  double steps = 0;
+  if (from != to) steps = factor != nullptr ? std::log(to / from) / std::log(by) : (to - from) / by;
   if (!std::isfinite(steps) || steps < 0 || (factor != nullptr && by <= 0)) {
     fail(range.place, "this range never gets from {} to {}; change its {}", from, to,
          factor != nullptr ? "factor" : "step");
@@ -106,9 +109,9 @@ CellCondition CellCondition::parse(const Node& node) {
   CellCondition condition;
   for (const Node& member : node.members()) {
     const size_t dot = member.name.find('.');
-    condition.terms.push_back({member.name.substr(0, dot),
-                               dot == member.name.npos ? "name" : member.name.substr(dot + 1),
-                               member.is_blank() ? Strings{""} : member.texts(), member.name_place});
+    const std::string field = dot == member.name.npos ? "name" : member.name.substr(dot + 1);
+    const Strings globs = member.is_blank() ? Strings{""} : member.texts();
+    condition.terms.push_back({member.name.substr(0, dot), field, globs, member.name_place});
   }
   return condition;
 }

@@ -26,8 +26,10 @@ Commands Commands::transformed(const std::function<Command(const Command&)>& cha
   return result;
 }
 
-size_t Benchmark::axis_index(std::string_view axis) const {
-  return static_cast<size_t>(std::ranges::find(axes, axis, &Axis::name) - axes.begin());
+std::optional<size_t> Benchmark::axis_index(std::string_view axis) const {
+  const auto found = std::ranges::find(axes, axis, &Axis::name);
+  if (found == axes.end()) return std::nullopt;
+  return static_cast<size_t>(found - axes.begin());
 }
 
 Strings Benchmark::axis_names() const {
@@ -38,7 +40,9 @@ Strings Benchmark::axis_names() const {
 
 BenchmarkInfo Benchmark::definition() const {
   Strings keys = reading->declared_keys();
-  for (std::string& key : keys) key = axis_index(key) < axes.size() ? "log." + key : key;
+  for (std::string& key : keys) {
+    if (axis_index(key)) key.insert(0, "log.");
+  }
   BenchmarkInfo result{name, reading->metrics, compare, baseline, keys, false, notes, policy};
   if (!commands.run.wrapper.empty() && reading->metrics.describe(wall_time).shown) {
     result.notes.push_back(

@@ -56,8 +56,8 @@ struct Benchmark {
   bool exclusive = true;
   Strings notes{};  ///< For its reports.
 
-  /// Its position, or the number of axes if there is none of that name.
-  [[nodiscard]] size_t axis_index(std::string_view axis) const;
+  /// Its position, if there is an axis of that name.
+  [[nodiscard]] std::optional<size_t> axis_index(std::string_view axis) const;
   [[nodiscard]] Strings axis_names() const;
   [[nodiscard]] BenchmarkInfo definition() const;
 };

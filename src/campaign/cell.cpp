@@ -75,9 +75,10 @@ class Expansion {
 
   Group& group_of_cell() {
     if (benchmark_.compare.empty() && benchmark_.included.empty()) return groups_.emplace_back();
-    const size_t at =
-        positions_.try_emplace(cell_.keys().without(benchmark_.compare).identity(), groups_.size()).first->second;
-    return at == groups_.size() ? groups_.emplace_back() : groups_[at];
+    const std::string identity = cell_.keys().without(benchmark_.compare).identity();
+    const auto [position, is_new] = positions_.try_emplace(identity, groups_.size());
+    if (is_new) groups_.emplace_back();
+    return groups_[position->second];
   }
 
   const Benchmark& benchmark_;
@@ -106,19 +107,21 @@ const Revision* Cell::revision() const {
 
 bool Cell::meets(const CellCondition& condition) const {
   return std::ranges::all_of(condition.terms, [&](const CellCondition::Term& term) {
-    const size_t axis = benchmark_->axis_index(term.axis);
+    const std::optional<size_t> axis = benchmark_->axis_index(term.axis);
     const std::string* text = term.axis == benchmark_key ? &benchmark_->name : benchmark_->variables.find(term.axis);
-    if (axis < values_.size() && values_[axis] != nullptr) text = values_[axis]->field(term.field);
+    if (axis && values_[*axis] != nullptr) text = values_[*axis]->field(term.field);
     return text != nullptr ? any_glob_match(term.globs, *text) : contains(term.globs, "");
   });
 }
 
 bool Cell::lacks(const Slot& slot) const {
   const std::string_view name = axis_part(slot.name);
-  const size_t axis = benchmark_->axis_index(name);
-  if (axis == values_.size()) return false;
-  return values_[axis] == nullptr ||
-         (name.size() < slot.name.size() && values_[axis]->field(slot.name.substr(name.size() + 1)) == nullptr);
+  const std::optional<size_t> axis = benchmark_->axis_index(name);
+  if (!axis) return false;
+  const AxisValue* value = values_[*axis];
+  if (value == nullptr) return true;
+  const bool names_a_field = name.size() < slot.name.size();
+  return names_a_field && value->field(slot.name.substr(name.size() + 1)) == nullptr;
 }
 
 std::optional<std::string> Cell::lookup(const Slot& slot, Paths paths, const Place& place) const {
@@ -128,14 +131,14 @@ std::optional<std::string> Cell::lookup(const Slot& slot, Paths paths, const Pla
     fail(place, "the cell {0} has no {{{1}}}; give it one, or write {{{1}...}}, which is then left out", label(),
          slot.name);
   }
-  if (const size_t axis = benchmark_->axis_index(name); axis < values_.size()) {
-    const AxisValue& value = *values_[axis];
+  if (const std::optional<size_t> axis = benchmark_->axis_index(name)) {
+    const AxisValue& value = *values_[*axis];
     if (name.size() < slot.name.size()) return *value.field(slot.name.substr(name.size() + 1));
     return paths == Paths::portable && !value.files.empty() ? value.portable_path : value.text;
   }
   if (name == "build_args") {
-    return std::string(
-        trim(benchmark_->variables.get(name) + ' ' + (revision() != nullptr ? revision()->build_args : "")));
+    const std::string of_revision = revision() != nullptr ? revision()->build_args : "";
+    return std::string(trim(benchmark_->variables.get(name) + ' ' + of_revision));
   }
   if (const std::string* variable = benchmark_->variables.find(name)) return *variable;
   if (paths == Paths::real && name == "here") return benchmark_->folder;
@@ -148,15 +151,18 @@ Template Cell::resolve(const Template& text, Paths paths) const {
 }
 
 Command Cell::resolve(const Command& command, Paths paths, Scope scope) const {
-  Command resolved =
-      command.bind([&](const Slot& slot) { return lookup(slot, paths, command.script.place()); },
-                   [&](const Slot& slot) {
-                     return lacks(slot) || (scope != Scope::run && (slot.name == "out" || slot.name == "round")) ||
-                            (scope == Scope::group && contains(benchmark_->compare, axis_part(slot.name)));
-                   });
-  for (const auto& [name, value] : scope >= Scope::variant && revision() != nullptr ? revision()->run_env : Keys{}) {
-    std::erase_if(resolved.env, [&own = name](const Command::Variable& variable) { return variable.name == own; });
-    resolved.env.push_back({name, Template::literal(value)});
+  const auto value_of = [&](const Slot& slot) { return lookup(slot, paths, command.script.place()); };
+  const auto is_absent = [&](const Slot& slot) {
+    if (scope != Scope::run && (slot.name == "out" || slot.name == "round")) return true;
+    if (scope == Scope::group && contains(benchmark_->compare, axis_part(slot.name))) return true;
+    return lacks(slot);
+  };
+  Command resolved = command.bind(value_of, is_absent);
+  if (scope >= Scope::variant && revision() != nullptr) {
+    for (const auto& [name, value] : revision()->run_env) {
+      std::erase_if(resolved.env, [&own = name](const Command::Variable& variable) { return variable.name == own; });
+      resolved.env.push_back({name, Template::literal(value)});
+    }
   }
   resolved.use_shell |= needs_shell(resolved.script.text());
   return resolved;
@@ -164,20 +170,21 @@ Command Cell::resolve(const Command& command, Paths paths, Scope scope) const {
 
 Commands Cell::commands(Paths paths) const {
   const Commands& written = benchmark_->commands;
-  return written.transformed([&](const Command& command) {
+  const auto scope_of = [&](const Command& command) {
     const auto is = [&](const std::optional<Command>& other) { return other && &*other == &command; };
-    return resolve(command, paths,
-                   written.is_for_whole_group(command)        ? Scope::group
-                   : is(written.build)                        ? Scope::build
-                   : is(written.service) || is(written.ready) ? Scope::variant
-                                                              : Scope::run);
-  });
+    if (written.is_for_whole_group(command)) return Scope::group;
+    if (is(written.build)) return Scope::build;
+    if (is(written.service) || is(written.ready)) return Scope::variant;
+    return Scope::run;
+  };
+  return written.transformed([&](const Command& command) { return resolve(command, paths, scope_of(command)); });
 }
 
 Keys Cell::reader_placeholders() const {
   Keys values;
   for (const Reader& reader : benchmark_->reading->readers) {
-    for (const Slot& slot : reader.reads_files() ? Template::plain(reader.from).slots() : std::vector<Slot>{}) {
+    if (!reader.reads_files()) continue;
+    for (const Slot& slot : Template::plain(reader.from).slots()) {
       if (const std::optional<std::string> value = lookup(slot, Paths::real, reader.place)) {
         values.set(slot.name, *value);
       }
@@ -203,9 +210,9 @@ std::vector<Commands> commands_of(const Group& group) {
 bool lost_only_its_file(const Benchmark& benchmark, const Keys& cell, const FileNames& file_names) {
   bool any_gone = false;
   for (const auto& [axis, name] : cell) {
-    const size_t index = benchmark.axis_index(axis);
-    if (index == benchmark.axes.size()) return false;
-    const std::vector<AxisValue>& values = benchmark.axes[index].values;
+    const std::optional<size_t> index = benchmark.axis_index(axis);
+    if (!index) return false;
+    const std::vector<AxisValue>& values = benchmark.axes[*index].values;
     if (std::ranges::find(values, name, &AxisValue::name) != values.end()) continue;
     const auto names = file_names.find(axis);
     const auto is_gone = [&, &wanted = name](const auto& entry) {

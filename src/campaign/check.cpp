@@ -31,10 +31,10 @@ class BenchmarkCheck {
       : benchmark_(benchmark), used_variables_(used_variables), warnings_(warnings) {}
 
   void check(const Strings& axes_of_campaign) {
-    const Strings axes = benchmark_.axis_names();
-    for (auto axis = axes.begin(); axis != axes.end(); ++axis) {
-      check_condition(benchmark_.axes[static_cast<size_t>(axis - axes.begin())].when, Strings(axes.begin(), axis),
-                      "earlier axis");
+    Strings earlier_axes;
+    for (const Axis& axis : benchmark_.axes) {
+      check_condition(axis.when, earlier_axes, "earlier axis");
+      earlier_axes.push_back(axis.name);
     }
     // Defaults hold for every benchmark, so they may exclude by an axis that this one lacks.
     for (const CellCondition& condition : benchmark_.excluded) check_condition(condition, axes_of_campaign, "axis");
@@ -61,9 +61,9 @@ class BenchmarkCheck {
       if (!contains(allowed, term.axis)) {
         fail(term.place, "there is no {} '{}'; {}", kind, term.axis, suggest(term.axis, allowed));
       }
-      const size_t index = benchmark_.axis_index(term.axis);
-      if (index == benchmark_.axes.size()) continue;
-      const Axis& axis = benchmark_.axes[index];
+      const std::optional<size_t> index = benchmark_.axis_index(term.axis);
+      if (!index) continue;
+      const Axis& axis = benchmark_.axes[*index];
       check_field(axis, term.field, term.place);
       const auto matches = [&](const AxisValue& value) {
         return !value.files.empty() ||
@@ -88,7 +88,7 @@ class BenchmarkCheck {
   }
 
   [[nodiscard]] bool is_own_name(const std::string& name) const {
-    return benchmark_.axis_index(name) < benchmark_.axes.size() || benchmark_.variables.has(name);
+    return benchmark_.axis_index(name).has_value() || benchmark_.variables.has(name);
   }
 
   /// `${level}` for `{level}` is empty to the shell, so every cell would run the same command.
@@ -115,19 +115,19 @@ class BenchmarkCheck {
     }
   }
 
-  /// What is not `strict` may use what its command has no value for: the variable is then left unset.
+  /// The value of an `env` variable is not `strict`: if it uses a placeholder that its command lacks, it is left unset.
   void check_template(const Template& text, const std::string& setting, bool strict) {
     for (const Slot& slot : text.slots()) {
       const size_t dot = slot.name.find('.');
       const std::string name = slot.name.substr(0, dot);
-      const size_t axis = benchmark_.axis_index(name);
+      const std::optional<size_t> axis = benchmark_.axis_index(name);
       if (name.starts_with('$')) {
         if (std::getenv(name.substr(1).c_str()) == nullptr) {
           warn(text.place(),
                fmt::format("{0} is not set, so it is empty here; write ${{{0}:-}} if that is right", name.substr(1)));
         }
-      } else if (axis < benchmark_.axes.size()) {
-        if (dot != slot.name.npos) check_field(benchmark_.axes[axis], slot.name.substr(dot + 1), text.place());
+      } else if (axis) {
+        if (dot != slot.name.npos) check_field(benchmark_.axes[*axis], slot.name.substr(dot + 1), text.place());
         if (setting == "slurm" && contains(benchmark_.compare, name)) {
           fail(text.place(),
                "all values of '{}' run in one job, so 'slurm' cannot use {{{}}}; ask for what the largest needs", name,

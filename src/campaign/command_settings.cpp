@@ -8,9 +8,13 @@ Template command_template(const Node& node) {
   return Template::command(node.text(), node.place);
 }
 
+/// YAML takes a lone placeholder such as `{wrapper}` for a mapping with one blank member.
+bool is_lone_placeholder(const Node& node) {
+  return node.is_map() && node.items.size() == 1 && node.items[0].is_blank();
+}
+
 void parse_inside(Command& command, const Node& node) {
-  if (!node.is_map() ||
-      (node.items.size() == 1 && node.items[0].is_blank() && !contains(named_wrappers, node.items[0].name))) {
+  if (!node.is_map() || (is_lone_placeholder(node) && !contains(named_wrappers, node.items[0].name))) {
     command.prefix = command_template(node);
     return;
   }
@@ -35,7 +39,7 @@ void parse_inside(Command& command, const Node& node) {
 /// From settings that hold `run` and what surrounds it.
 Command parse_command(const Node& settings, const Path& folder) {
   const Node& run = settings.at("run");
-  if (trim(run.is_scalar() ? run.scalar : "-").empty()) fail(run.name_place, "the command is empty; write what to run");
+  if (run.is_scalar() && trim(run.scalar).empty()) fail(run.name_place, "the command is empty; write what to run");
   Command command{.script = command_template(run), .base = folder};
   if (const Node* node = given(settings, "env")) {
     for (const Node& entry : node->members()) {
@@ -60,7 +64,7 @@ Command parse_hook(const Node& hook, const Node& settings, const Path& folder) {
   for (const char* name : {"env", "dir", "shell", "inside"}) {
     if (const Node* shared = settings.find(name)) own.set(name, *shared);
   }
-  if (hook.is_map() && !(hook.items.size() == 1 && hook.items[0].is_blank())) {
+  if (hook.is_map() && !is_lone_placeholder(hook)) {
     hook.allow({"run", "env", "dir", "shell", "inside", "timeout"});
     own = merged(std::move(own), hook);
   } else {

@@ -1,4 +1,4 @@
-// The `files` source: globs, sharded sets, and names that stay.
+// The `files` source: globs, sharded sets, and names that do not change when files are added.
 
 #include <set>
 
@@ -31,7 +31,8 @@ Strings possible_names(const Path& file) {
     folders = folders.empty() ? above.filename() : above.filename() / folders;
     names.push_back(folders / plain.stem());
   }
-  add_once(names, file.filename().string());  // without an extension it is the first, and must not collide with itself
+  // A file without an extension has this name already, and would be counted as its own rival.
+  add_once(names, file.filename().string());
   names.push_back(file);
   for (std::string& name : names) name = valid_utf8(name);
   return names;
@@ -77,7 +78,8 @@ std::vector<AxisValue> file_values(const Node& node, AxisContext& context) {
       }
       const std::vector<Path> shards = shards_of(file);
       const Path& first = shards.front();
-      if (!seen.insert(first).second) continue;
+      const bool is_new = seen.insert(first).second;
+      if (!is_new) continue;
       for (const Path& shard : shards) {
         if (!file_stamp(shard)) {
           fail(given->place, "the shard {} is missing; fetch it, or leave the set out with 'skip'", short_path(shard));

@@ -28,9 +28,9 @@ std::vector<AxisValue> csv_entries(const Path& path) {
   const CsvTable table = parse_csv(text_of_file(path));
   Place place = Place::named(short_path(path));
   const auto at_line = [&](int line) { return Place{place.file, line}; };
-  if (table.open_quote != 0) fail(at_line(table.open_quote), "a quote is not closed; close it");
+  if (table.open_quote) fail(at_line(*table.open_quote), "a quote is not closed; close it");
   const Strings& headings = table.header.cells;
-  // A column that is called so stays the name when the columns are rearranged.
+  // The column called `name` names the entries, wherever it stands. Without one, the first column does.
   const auto named = std::ranges::find(headings, "name", lower);
   const size_t name_column = named == headings.end() ? 0 : static_cast<size_t>(named - headings.begin());
   std::map<std::string, int> lines;
@@ -77,14 +77,17 @@ std::vector<AxisValue> yaml_entries(const Path& path) {
 std::vector<AxisValue> line_values(const Node& node, AxisContext& context) {
   const std::string text = replace_all(text_of_file(source_file(node.at("lines"), context)), "\\\n", "");
   std::vector<AxisValue> values;
-  std::map<std::string, int> repeats;
+  std::map<std::string, int> uses;
   for (const std::string_view raw : split(text, '\n')) {
     const std::string line(trim(raw));
     if (line.empty() || line.starts_with('#')) continue;
+    // A repeated line is numbered, past any number that another line has taken.
     std::string name = line;
-    for (int& count = repeats[line]; count++ > 0;) {
-      name = fmt::format("{} #{}", line, count);
-      if (repeats[name]++ == 0) break;
+    ++uses[line];
+    while (uses[name] > 1) {
+      name = fmt::format("{} #{}", line, uses[line]);
+      ++uses[name];
+      if (uses[name] > 1) ++uses[line];
     }
     values.push_back({name, line});
   }
@@ -99,7 +102,8 @@ std::vector<AxisValue> entry_values(const Node& node, AxisContext& context) {
   const Node* defaults = node.find("defaults");
   for (AxisValue& value : values) {
     value.text = value.fields.get("value", value.name);
-    for (const Node& fallback : defaults != nullptr ? defaults->members() : std::vector<Node>{}) {
+    if (defaults == nullptr) continue;
+    for (const Node& fallback : defaults->members()) {
       // A spreadsheet cannot tell an empty cell from one that was not filled in.
       const std::string* own = value.field(fallback.name);
       if (own == nullptr || (is_csv && own->empty())) {

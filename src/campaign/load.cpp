@@ -52,21 +52,24 @@ Keys parse_variables(const Node& settings, const Keys& from_flags) {
   return variables.with(from_flags);
 }
 
+Axis& axis_named(Benchmark& benchmark, const std::string& name, const Place& place) {
+  const std::optional<size_t> index = benchmark.axis_index(name);
+  if (!index) fail(place, "there is no axis '{}'; {}", name, suggest(name, benchmark.axis_names()));
+  return benchmark.axes[*index];
+}
+
 void parse_included(Benchmark& benchmark, const Node& list) {
   for (const Node* cell : list.elements()) {
     Keys& keys = benchmark.included.emplace_back();
     for (const Node& member : cell->members()) {
-      const size_t index = benchmark.axis_index(member.name);
-      if (index == benchmark.axes.size()) {
-        fail(member.name_place, "there is no axis '{}'; {}", member.name, suggest(member.name, benchmark.axis_names()));
-      }
+      Axis& axis = axis_named(benchmark, member.name, member.name_place);
       AxisValue value = parse_axis_value(member);
       value.only_included = true;
       keys.set(member.name, value.name);
-      std::vector<AxisValue>& values = benchmark.axes[index].values;
+      std::vector<AxisValue>& values = axis.values;
       const auto known = std::ranges::find(values, value.name, &AxisValue::name);
       if (known == values.end()) {
-        if (benchmark.axes[index].holds_revisions()) value = with_revision(value, {value.text, member.place});
+        if (axis.holds_revisions()) value = with_revision(value, {value.text, member.place});
         values.push_back(std::move(value));
       } else if (member.is_map() && (known->text != value.text || known->fields != value.fields)) {
         fail(member.place, "the axis '{}' has another value named '{}'; give this one a name of its own", member.name,
@@ -77,16 +80,10 @@ void parse_included(Benchmark& benchmark, const Node& list) {
 }
 
 void parse_comparison(Benchmark& benchmark, const Node& settings) {
-  const auto axis_named = [&](const std::string& name, const Place& place) -> const Axis& {
-    const size_t index = benchmark.axis_index(name);
-    if (index == benchmark.axes.size()) {
-      fail(place, "there is no axis '{}'; {}", name, suggest(name, benchmark.axis_names()));
-    }
-    return benchmark.axes[index];
-  };
   const Node* compare = given(settings, "compare");
-  for (const Node* name : compare != nullptr ? compare->elements() : std::vector<const Node*>{}) {
-    add_once(benchmark.compare, axis_named(name->text(), name->place).name);
+  if (compare != nullptr) {
+    for (const Node* name : compare->elements())
+      add_once(benchmark.compare, axis_named(benchmark, name->text(), name->place).name);
   }
   const Node* baseline = given(settings, "baseline");
   if (baseline == nullptr) return;
@@ -97,7 +94,8 @@ void parse_comparison(Benchmark& benchmark, const Node& settings) {
   }
   for (const Node& member : baseline->members()) {
     Strings names;
-    for (const AxisValue& value : axis_named(member.name, member.name_place).values) names.push_back(value.name);
+    const Axis& axis = axis_named(benchmark, member.name, member.name_place);
+    for (const AxisValue& value : axis.values) names.push_back(value.name);
     if (!contains(names, member.text())) {
       fail(member.place, "the axis '{}' has no value '{}'; {}", member.name, member.text(),
            suggest(member.text(), names));
@@ -112,7 +110,6 @@ void parse_comparison(Benchmark& benchmark, const Node& settings) {
 
 /// The benchmark's own `compare` axes become plain ones, so each of their values is compared across the revisions.
 void compare_revisions(Benchmark& benchmark, const std::vector<AxisValue>& revisions) {
-  const size_t index = benchmark.axis_index(revision_axis);
   for (const Axis& axis : benchmark.axes) {
     if (axis.holds_revisions() != (axis.name == revision_axis)) {
       fail(axis.place,
@@ -120,11 +117,16 @@ void compare_revisions(Benchmark& benchmark, const std::vector<AxisValue>& revis
            revision_axis, axis.name);
     }
   }
-  if (index == benchmark.axes.size()) benchmark.axes.emplace_back();
-  benchmark.axes[index] = {revision_axis, revisions};
-  for (const Keys& cell : std::exchange(benchmark.included, {})) {
-    for (const AxisValue& value : revisions) benchmark.included.push_back(cell.with({{revision_axis, value.name}}));
+  if (const std::optional<size_t> index = benchmark.axis_index(revision_axis)) {
+    benchmark.axes[*index] = {revision_axis, revisions};
+  } else {
+    benchmark.axes.push_back({revision_axis, revisions});
   }
+  std::vector<Keys> included;
+  for (const Keys& cell : benchmark.included) {
+    for (const AxisValue& value : revisions) included.push_back(cell.with({{revision_axis, value.name}}));
+  }
+  benchmark.included = std::move(included);
   benchmark.compare = {revision_axis};
   benchmark.baseline = {{revision_axis, revisions.front().name}};
 }

@@ -1,4 +1,5 @@
 #include <cmath>
+
 #include "base/numbers.hpp"
 #include "campaign/settings.hpp"
 #include "shell/words.hpp"
@@ -16,6 +17,33 @@ void add_sbatch_option(Benchmark& benchmark, const std::string& word, const Plac
   benchmark.sbatch_options.push_back(Template::plain(word, place));
 }
 
+/// One `NAME: VALUE`, whose name may have hyphens in front and underscores inside.
+void parse_slurm_setting(Benchmark& benchmark, const Node& member) {
+  const size_t hyphens = std::min(member.name.size(), member.name.find_first_not_of('-'));
+  const std::string name = replace_all(member.name.substr(hyphens), "_", "-");
+  std::string value = join(member.texts(), ",");
+  if (name == "groups-per-task") {
+    benchmark.groups_per_task = member.count(1);
+    return;
+  }
+  if (name == "time" && value != "0") {
+    // Slurm has no units, and counts in minutes.
+    if (const std::optional<double> seconds = parse_duration(value))
+      value = fmt::format("{:.0f}", std::ceil(*seconds / 60));
+  }
+  const bool is_short = name.size() == 1;
+  const std::string flag = (is_short ? "-" : "--") + name;
+  const bool takes_yes_or_no = name == "kill-on-invalid-dep";
+  if (!takes_yes_or_no && contains(Strings{"", "true", "yes"}, lower(value))) {
+    add_sbatch_option(benchmark, flag, member.place);
+  } else if (!takes_yes_or_no && contains(Strings{"false", "no"}, lower(value))) {
+    if (name == "requeue") add_sbatch_option(benchmark, "--no-requeue", member.place);
+    if (name == "exclusive") benchmark.exclusive = false;
+  } else {
+    add_sbatch_option(benchmark, flag + (is_short ? "" : "=") + value, member.place);
+  }
+}
+
 }  // namespace
 
 void parse_slurm(Benchmark& benchmark, const Node& node) {
@@ -27,27 +55,7 @@ void parse_slurm(Benchmark& benchmark, const Node& node) {
     }
     return;
   }
-  for (const Node& member : node.items) {
-    const std::string name =
-        replace_all(member.name.substr(std::min(member.name.size(), member.name.find_first_not_of('-'))), "_", "-");
-    std::string value = join(member.texts(), ",");
-    if (name == "groups-per-task") {
-      benchmark.groups_per_task = member.count(1);
-      continue;
-    }
-    // Slurm has no units, and counts in minutes.
-    const std::optional<double> seconds = name == "time" && value != "0" ? parse_duration(value) : std::nullopt;
-    if (seconds) value = fmt::format("{:.0f}", std::ceil(*seconds / 60));
-    const bool takes_word = name == "kill-on-invalid-dep";
-    const bool is_on = !takes_word && contains(Strings{"", "true", "yes"}, lower(value));
-    const bool is_off = !takes_word && contains(Strings{"false", "no"}, lower(value));
-    if (is_off && name == "requeue") add_sbatch_option(benchmark, "--no-requeue", member.place);
-    const std::string flag = (name.size() == 1 ? "-" : "--") + name;
-    if (is_off && name == "exclusive") benchmark.exclusive = false;
-    if (!is_off) {
-      add_sbatch_option(benchmark, is_on ? flag : flag + (name.size() == 1 ? "" : "=") + value, member.place);
-    }
-  }
+  for (const Node& member : node.items) parse_slurm_setting(benchmark, member);
 }
 
 }  // namespace furlong

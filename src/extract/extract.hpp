@@ -4,6 +4,7 @@
 
 #include "extract/log/log.hpp"
 #include "extract/reader_config.hpp"
+#include "extract/values/table_columns.hpp"
 #include "model/run.hpp"
 
 namespace furlong {
@@ -27,11 +28,14 @@ struct Output {
   std::function<FoundFiles(const Reader&)> files{};
 };
 
-/// Is told each step of a reading, for someone who tries a reader out.
-using Trace = std::function<void(const std::string&)>;
+/// Is told how a reading goes, for someone who tries a reader out. Either member may be empty.
+struct Trace {
+  std::function<void(const std::string&)> step{};
+  RoleListener column{};  ///< It hears of a column once for each row.
+};
 
 /// Gives a run its measurements, status and evidence. It must have its `ending`, and keeps what furlong measured
 /// itself.
-void read_output(Run& run, const ReaderConfig& reading, const Output& output, const Trace& trace = nullptr);
+void read_output(Run& run, const ReaderConfig& config, const Output& output, const Trace& trace = {});
 
 }  // namespace furlong

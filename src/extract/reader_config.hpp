@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
-
 #include <map>
+
 #include "base/files.hpp"
 #include "base/numbers.hpp"
 #include "extract/log/pattern.hpp"
@@ -54,6 +54,7 @@ struct Reader {
   std::optional<Strings> facts;
   Strings expect;
 
+  [[nodiscard]] bool has_parts() const { return kind == Kind::use || kind == Kind::either; }
   [[nodiscard]] bool reads_files() const { return !from.empty() && from != "stdout" && from != "stderr"; }
 };
 

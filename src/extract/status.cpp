@@ -14,7 +14,7 @@ std::string last_output(const std::vector<Log>& streams) {
 
 }  // namespace
 
-void set_status(Run& run, const ReaderConfig& reading, const std::vector<Log>& streams, const ReadOutcome& found) {
+void set_status(Run& run, const ReaderConfig& config, const std::vector<Log>& streams, const ReadOutcome& found) {
   const auto with_output = [&](const std::string& headline) {
     const std::string lines = last_output(streams);
     return headline + (headline.empty() || lines.empty() ? "" : "\n") + lines;
@@ -26,7 +26,7 @@ void set_status(Run& run, const ReaderConfig& reading, const std::vector<Log>& s
     run.evidence = run.ending.status == status::timeout ? with_output(run.ending.note) : run.ending.note;
     return;
   }
-  for (const FailureRule& rule : reading.failures) {
+  for (const FailureRule& rule : config.failures) {
     const Logs logs = rule.drops_labels ? unlabelled(found.logs) : found.logs;
     const std::optional<std::string> line = line_that_matches(rule.match, logs);
     if (line && !(rule.unless && line_that_matches(*rule.unless, logs))) {

@@ -14,6 +14,6 @@ struct ReadOutcome {
 };
 
 /// Gives a run, which has its `ending` and its measurements, the first status that applies and the evidence for it.
-void set_status(Run& run, const ReaderConfig& reading, const std::vector<Log>& streams, const ReadOutcome& found);
+void set_status(Run& run, const ReaderConfig& config, const std::vector<Log>& streams, const ReadOutcome& found);
 
 }  // namespace furlong

@@ -3,6 +3,17 @@
 #include "shell/words.hpp"
 
 namespace furlong {
+namespace {
+
+/// What comes before the user's options. Only toolbox takes the target there; the others take it last.
+Strings entering_words(const std::string& wrapper, const std::string& target) {
+  if (wrapper == "toolbox") return {"toolbox", "run", "-c", target};
+  if (wrapper == "apptainer") return {"apptainer", "exec"};
+  if (wrapper == "ssh") return {"ssh", "-T", "-o", "BatchMode=yes"};
+  return {wrapper, "exec", "-i"};
+}
+
+}  // namespace
 
 Strings words_of(const Template& text) {
   std::optional<Strings> words = split_words(text.text());
@@ -11,8 +22,16 @@ Strings words_of(const Template& text) {
 }
 
 Command Command::bind(const Template::Lookup& lookup, const std::function<bool(const Slot&)>& is_absent) const {
-  Command bound{script.bind(lookup), {},      dir.bind(lookup), shell.bind(lookup),  prefix.bind(lookup), base,
-                use_shell,           timeout, wrapper,          target.bind(lookup), needs_base};
+  Command bound{.script = script.bind(lookup),
+                .dir = dir.bind(lookup),
+                .shell = shell.bind(lookup),
+                .prefix = prefix.bind(lookup),
+                .base = base,
+                .use_shell = use_shell,
+                .timeout = timeout,
+                .wrapper = wrapper,
+                .target = target.bind(lookup),
+                .needs_base = needs_base};
   for (const auto& [name, value] : env) {
     const bool unset = !value || (is_absent && std::ranges::any_of(value->slots(), is_absent));
     bound.env.push_back({name, unset ? std::nullopt : std::optional(value->bind(lookup))});
@@ -47,10 +66,7 @@ Strings Command::wrapper_words() const {
   if (name.empty() || name.starts_with('-')) {
     fail(target.place(), "'{}' cannot be what {} enters; give its name", name, wrapper);
   }
-  Strings words = wrapper == "toolbox"     ? Strings{"toolbox", "run", "-c", name}
-                  : wrapper == "apptainer" ? Strings{"apptainer", "exec"}
-                  : wrapper == "ssh"       ? Strings{"ssh", "-T", "-o", "BatchMode=yes"}
-                                           : Strings{wrapper, "exec", "-i"};
+  Strings words = entering_words(wrapper, name);
   for (std::string& option : words_of(prefix)) words.push_back(std::move(option));
   if (wrapper != "toolbox") words.push_back(name);
   return words;

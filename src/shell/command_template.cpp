@@ -90,7 +90,8 @@ class CommandScanner {
     if (frame.quoting == Quoting::arithmetic) return enter("(", Quoting::arithmetic, ")");
     if (frame.quoting != Quoting::bare) return false;
     const std::string& before = pieces.back().text;
-    if (rest_[0] == '#' && (before.empty() ? pieces.size() == 1 : is_space(before.back()) || before.back() == ';')) {
+    const bool starts_word = before.empty() ? pieces.size() == 1 : is_space(before.back()) || before.back() == ';';
+    if (rest_[0] == '#' && starts_word) {
       copy(rest_.find('\n'));
     } else if (rest_.starts_with("<<<")) {
       copy(3);

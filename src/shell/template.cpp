@@ -64,7 +64,9 @@ size_t closing_brace(std::string_view text) {
   int depth = 0;
   for (size_t i = 0; i < text.size(); ++i) {
     if (text[i] == '{') ++depth;
-    if (text[i] == '}' && --depth == 0) return i;
+    if (text[i] != '}') continue;
+    --depth;
+    if (depth == 0) return i;
   }
   return text.npos;
 }
@@ -78,7 +80,7 @@ enum class Variables : std::uint8_t { none, braced, any };
 
 void parse_plain(Pieces& pieces, std::string_view text, Variables variables, const Place& place);
 
-/// Takes `${NAME}` or `${NAME:-default}`. Which of the two sides counts is settled here.
+/// Takes `${NAME}` or `${NAME:-default}`. Whether the default applies is decided now, from the present environment.
 void take_variable(Pieces& pieces, std::string_view& text, const Place& place) {
   const size_t end = closing_brace(text);
   const std::string_view inside = text.substr(2, end == text.npos ? 0 : end - 2);

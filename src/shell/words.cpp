@@ -18,7 +18,8 @@ class WordScanner {
 
  private:
   void end_word() {
-    if (in_word_) commands.back().push_back(std::exchange(word_, {}));
+    if (in_word_) commands.back().push_back(std::move(word_));
+    word_.clear();
     in_word_ = false;
   }
 
@@ -34,8 +35,7 @@ class WordScanner {
     }
     const bool separates = is_one_of(c, ";&|()\n");
     const bool redirects = c == '&' && at_ > 0 && is_one_of(text_[at_ - 1], "<>");
-    has_syntax |= separates || is_one_of(c, "<>$`*?[") || (!in_word_ && is_one_of(c, "#~")) ||
-                  (c == '{' && opens_brace_list()) || (c == '~' && is_one_of(text_[at_ - 1], "=:"));
+    has_syntax |= separates || is_expanded(c);
     if (split_commands_ && c == '#' && !in_word_) {
       at_ = std::min(text_.find('\n', at_), text_.size()) - 1;
     } else if (is_space(c) || (split_commands_ && (separates || is_one_of(c, "<>")))) {
@@ -46,9 +46,18 @@ class WordScanner {
       if (c == '\'' || c == '"') {
         read_quoted(c);
       } else {
-        word_ += c == '\\' && at_ + 1 < text_.size() ? text_[++at_] : c;
+        if (c == '\\' && at_ + 1 < text_.size()) ++at_;
+        word_ += text_[at_];
       }
     }
+  }
+
+  /// Whether the shell gives this unquoted character a meaning where it stands.
+  [[nodiscard]] bool is_expanded(char c) const {
+    if (c == '#') return !in_word_;
+    if (c == '~') return !in_word_ || is_one_of(text_[at_ - 1], "=:");
+    if (c == '{') return opens_brace_list();
+    return is_one_of(c, "<>$`*?[");
   }
 
   [[nodiscard]] bool opens_brace_list() const {
@@ -59,7 +68,8 @@ class WordScanner {
   void read_quoted(char quote) {
     for (++at_; at_ < text_.size() && text_[at_] != quote; ++at_) {
       if (quote == '"' && text_[at_] == '\\' && at_ + 1 < text_.size() && is_one_of(text_[at_ + 1], "$`\"\\\n")) {
-        if (text_[++at_] != '\n') word_ += text_[at_];
+        ++at_;
+        if (text_[at_] != '\n') word_ += text_[at_];
       } else {
         has_syntax |= quote == '"' && is_one_of(text_[at_], "$`");
         word_ += text_[at_];
@@ -137,8 +147,8 @@ std::vector<Pipeline> pipelines(std::string_view script) {
   WordScanner scanner(script, true);
   std::vector<Pipeline> all;
   for (size_t i = 0; i < scanner.commands.size() && !scanner.commands[i].empty(); ++i) {
-    (std::ranges::binary_search(scanner.after_pipes, i) ? all.back() : all.emplace_back())
-        .push_back(std::move(scanner.commands[i]));
+    if (!std::ranges::binary_search(scanner.after_pipes, i)) all.emplace_back();
+    all.back().push_back(std::move(scanner.commands[i]));
   }
   return all;
 }

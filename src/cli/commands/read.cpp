@@ -61,7 +61,7 @@ int try_reader(const Arguments& arguments) {
   const ReaderConfig reading = chosen_reading(arguments, output.streams.front(), reader);
   Run run;
   Strings steps;
-  read_output(run, reading, output, [&](const std::string& step) { add_once(steps, step); });
+  read_output(run, reading, output, {[&](const std::string& step) { add_once(steps, step); }});
 
   if (arguments.text("format") == "json") {
     JsonWriter json;

@@ -110,8 +110,8 @@ std::optional<AlignedTable> AlignedTable::start(std::string_view header, const S
 
   std::vector<Strings> splits = splits_into(first_row, headings.size());
   const bool header_is_wide = at_wide_gaps(header).size() > 1;
-  if (std::optional<Strings> cells = header_is_wide ? table.under_headings(first_row) : std::nullopt) {
-    splits.push_back(*cells);
+  if (header_is_wide) {
+    if (std::optional<Strings> cells = table.under_headings(first_row)) splits.push_back(*cells);
   }
   for (const Strings& cells : splits) {
     const auto numbers = static_cast<size_t>(std::ranges::count_if(cells, starts_as_number));
@@ -143,14 +143,16 @@ std::optional<Strings> AlignedTable::under_headings(std::string_view line) const
 std::optional<Strings> AlignedTable::cells(std::string_view line, bool below_a_row) const {
   std::vector<Strings> splits = splits_into(line, headings_.size());
   const bool is_wide = at_wide_gaps(line).size() > 1;
-  if (std::optional<Strings> placed = below_a_row && is_wide ? under_headings(line) : std::nullopt) {
-    splits.push_back(*placed);
+  if (below_a_row && is_wide) {
+    if (std::optional<Strings> placed = under_headings(line)) splits.push_back(*placed);
   }
   const auto wanted = static_cast<size_t>(std::ranges::count(numeric_, true));
   std::optional<Strings> damaged;
   for (Strings& cells : splits) {
     size_t good = 0;
-    for (size_t i = 0; i < cells.size(); ++i) good += numeric_[i] && is_number_or_gap(cells[i]) ? 1 : 0;
+    for (size_t i = 0; i < cells.size(); ++i) {
+      if (numeric_[i] && is_number_or_gap(cells[i])) ++good;
+    }
     if (good == wanted) return std::move(cells);
     if (below_a_row && (is_wide || 2 * good >= wanted) && !damaged) damaged = std::move(cells);
   }
@@ -159,7 +161,8 @@ std::optional<Strings> AlignedTable::cells(std::string_view line, bool below_a_r
 
 std::optional<Strings> AlignedTable::wrapped_cells(std::string_view name, std::string_view rest) const {
   const Words words = at_wide_gaps(name);
-  std::optional<Strings> cells = words.size() == 1 && !numeric_[0] ? under_headings(rest) : std::nullopt;
+  if (words.size() != 1 || numeric_[0]) return std::nullopt;
+  std::optional<Strings> cells = under_headings(rest);
   if (!cells || !cells->front().empty() || std::ranges::none_of(*cells, starts_as_number)) return std::nullopt;
   cells->front() = words.front();
   return cells;

@@ -14,7 +14,8 @@ Strings markdown_cells(std::string_view line, bool spaced) {
   Strings cells(1);
   for (size_t at = 0; at < line.size(); ++at) {
     if (line[at] == '\\' && line.substr(at + 1, 1) == "|") {
-      cells.back() += line[++at];
+      cells.back() += '|';
+      ++at;
     } else if (line[at] != '|' || (spaced && at > 0 && !is_space(line[at - 1]))) {
       cells.back() += line[at];
     } else if (at + 1 < line.size()) {

@@ -7,7 +7,8 @@ void csv_rows(const Reader& reader, std::string_view text, const RowSink& sink) 
   const HeaderTest is_header = [&](const Strings& cells) { return is_wanted_header(reader, cells, join(cells, ",")); };
   const CsvTable table = parse_csv(text, describes_header(reader) ? is_header : nullptr);
   if (table.header.cells.empty()) {
-    const Strings headings = sink.hint ? parse_csv(text).header.cells : Strings{};
+    if (!sink.hint) return;
+    const Strings headings = parse_csv(text).header.cells;
     if (!headings.empty()) sink.hint("no header has the wanted columns; the file has: " + join_some(headings));
     return;
   }
@@ -15,7 +16,7 @@ void csv_rows(const Reader& reader, std::string_view text, const RowSink& sink) 
   std::vector<size_t> line_starts{0};
   for (size_t at = text.find('\n'); at != text.npos; at = text.find('\n', at + 1)) line_starts.push_back(at + 1);
   const auto spot_of = [&](int line) { return Spot{text, line_starts.at(static_cast<size_t>(line) - 1)}; };
-  if (table.open_quote != 0) sink.problem(spot_of(table.open_quote), "a quote is not closed; was the file cut off?");
+  if (table.open_quote) sink.problem(spot_of(*table.open_quote), "a quote is not closed; was the file cut off?");
 
   std::vector<Field> columns = column_fields(table.header.cells);
   std::vector<Row> rows;

@@ -10,19 +10,21 @@ bool holds_objects(const Node& node) { return node.is_list() && std::ranges::any
 
 /// Members of nested objects get dotted names. Lists of objects are left to be rows of their own.
 void flatten(const Node& object, const std::string& prefix, std::vector<Field>& fields) {
-  const auto add = [&](const std::string& name, const Node& scalar, Field::Role role) {
-    fields.push_back({.name = name, .text = scalar.scalar, .role = role, .json_number = !scalar.quoted});
+  const auto add = [&](const std::string& name, const Node& scalar, Field::Origin origin) {
+    fields.push_back({.name = name, .text = scalar.scalar, .origin = origin, .json_number = !scalar.quoted});
   };
   for (const Node& member : object.items) {
     const std::string name = prefix + member.name;
     if (member.is_map()) {
       flatten(member, name + '.', fields);
     } else if (member.is_scalar()) {
-      add(name, member, Field::Role::open);
+      add(name, member, Field::Origin::row);
     } else {
       for (const Node& element : member.items) {
-        for (const Node* inner : element.is_list() ? element.elements() : std::vector{&element}) {
-          if (inner->is_scalar()) add(name, *inner, Field::Role::repeated);
+        if (element.is_scalar()) add(name, element, Field::Origin::list);
+        if (!element.is_list()) continue;
+        for (const Node& inner : element.items) {
+          if (inner.is_scalar()) add(name, inner, Field::Origin::list);
         }
       }
     }
@@ -56,9 +58,11 @@ class JsonWalk {
   /// What the objects below one inherit: its plain members, and those of its small nested objects.
   static std::vector<Field> as_context(std::vector<Field> fields, std::string_view taken_branch) {
     std::erase_if(fields, [&](const Field& field) {
-      return field.role == Field::Role::repeated || (!taken_branch.empty() && field.name.starts_with(taken_branch));
+      return field.origin == Field::Origin::list || (!taken_branch.empty() && field.name.starts_with(taken_branch));
     });
-    for (Field& field : fields) field.role = field.role == Field::Role::key ? field.role : Field::Role::context;
+    for (Field& field : fields) {
+      if (field.origin != Field::Origin::title) field.origin = Field::Origin::context;
+    }
     return fields;
   }
 
@@ -73,7 +77,8 @@ class JsonWalk {
       for (const Node& member : node.items) {
         if (member.is_scalar() || (!captures && !name_matches(step, member.name))) continue;
         std::vector<Field> context = as_context(fields_of(node, inherited), member.name + '.');
-        if (captures) context.push_back({std::string(step.substr(1, step.size() - 2)), member.name, Field::Role::key});
+        if (captures)
+          context.push_back({std::string(step.substr(1, step.size() - 2)), member.name, Field::Origin::title});
         follow(member, path.subspan(1), context);
       }
     }
@@ -114,6 +119,7 @@ void json_rows(const Reader& reader, const std::string& text, const RowSink& sin
   static const Pattern not_finite(R"(([:,\[]\s*)-?(?:NaN|nan|Infinity|inf)(\s*[,}\]]))");
   static const Pattern opening(R"(\{\s*"|\[\s*\{)");
   static const Pattern closing_line(R"(^\]\s*$)");
+  // Twice, since neighbours in a list share the comma between them.
   const std::string json = not_finite.replace_all(not_finite.replace_all(text, "\\1null\\2"), "\\1null\\2");
 
   std::vector<Row> rows;
@@ -136,8 +142,9 @@ void json_rows(const Reader& reader, const std::string& text, const RowSink& sin
       }
       end = std::max(start->begin + 1, json.rfind('\n', end - 1) + 1);
     }
-    for (const Node& member :
-         value.value.is_list() && !value.value.items.empty() ? value.value.items[0].items : value.value.items) {
+    const bool has_elements = value.value.is_list() && !value.value.items.empty();
+    const Node& first_object = has_elements ? value.value.items[0] : value.value;
+    for (const Node& member : first_object.items) {
       if (members.size() < 40) add_once(members, member.name);
     }
     start = opening.find(json, end);

@@ -48,7 +48,8 @@ void regex_rows(const Reader& reader, const Log& log, const RowSink& sink) {
       if (reader.within) {
         const std::string_view part = block.text.substr(match->begin, match->end - match->begin);
         for (auto each = inner.find(part); each; each = inner.next(part, *each)) {
-          add_groups(rows.emplace_back(row), *each);
+          rows.push_back(row);
+          add_groups(rows.back(), *each);
           rows.back().spot.offset += each->begin;
         }
       } else {

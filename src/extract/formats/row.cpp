@@ -1,5 +1,7 @@
 #include "extract/formats/row.hpp"
+
 #include <map>
+#include <ranges>
 
 namespace furlong {
 namespace {
@@ -41,6 +43,40 @@ std::string renamed(const Keys& rename, const std::string& name) {
   return name;
 }
 
+bool is_called(const Field& field, std::string_view wanted) {
+  return name_matches(wanted, field.name) || (!field.heading.empty() && name_matches(wanted, field.heading));
+}
+
+const std::string* name_among(const Field& field, const Strings& wanted) {
+  const auto found = std::ranges::find_if(wanted, [&](const std::string& name) { return is_called(field, name); });
+  return found == wanted.end() ? nullptr : &*found;
+}
+
+const Field* field_called(const Row& row, std::string_view name) {
+  auto found = std::ranges::find(row.fields, name, &Field::name);
+  if (found == row.fields.end()) {
+    found = std::ranges::find_if(row.fields, [&](const Field& field) { return is_called(field, name); });
+  }
+  return found == row.fields.end() ? nullptr : &*found;
+}
+
+std::string text_called(const Row& row, std::string_view name) {
+  const Field* field = field_called(row, name);
+  return field != nullptr ? field->text : "";
+}
+
+bool is_long_form(const Row& row) {
+  return field_called(row, "value") != nullptr && field_called(row, "metric") != nullptr;
+}
+
+Keys fields_with(const Row& row, Role role) {
+  Keys keys;
+  for (const Field& field : row.fields) {
+    if (field.role == role && !field.text.empty()) keys.set(field.name, field.text);
+  }
+  return keys;
+}
+
 Field column_field(std::string_view heading) {
   Field field{.name = {}, .text = {}};
   // Runs of blanks count as one.
@@ -48,7 +84,9 @@ Field column_field(std::string_view heading) {
     if (!is_space(c) || !field.heading.ends_with(' ')) field.heading += is_space(c) ? ' ' : c;
   }
   std::string_view name = field.heading;
-  const size_t open = name.ends_with(')') ? name.rfind('(') : name.ends_with(']') ? name.rfind('[') : name.npos;
+  size_t open = name.npos;
+  if (name.ends_with(')')) open = name.rfind('(');
+  if (name.ends_with(']')) open = name.rfind('[');
   if (open != name.npos && open > 0) {
     const std::string_view unit = trim(name.substr(open + 1, name.size() - open - 2));
     if (parse_unit(unit).known) {
@@ -65,9 +103,13 @@ Field column_field(std::string_view heading) {
 std::vector<Field> column_fields(const Strings& headings) {
   std::vector<Field> columns;
   std::map<std::string, size_t> uses;
-  for (const std::string& heading : headings) ++uses[columns.emplace_back(column_field(heading)).name];
+  for (const std::string& heading : headings) {
+    columns.push_back(column_field(heading));
+    ++uses[columns.back().name];
+  }
   std::map<std::string, size_t> numbers;
   for (Field& column : columns) {
+    // Beside `time (max)`, the `(min)` of `time (min)` does not mean minutes.
     const bool is_minimum =
         column.unit == "min" && (uses.contains(column.name + " (max)") || uses.contains(column.name + "(max)"));
     if (column.name.empty() || (uses[column.name] == 1 && !is_minimum)) continue;
@@ -118,7 +160,7 @@ void Sections::advance(size_t offset) {
       ++passed_;
       titles_[i].fields.clear();
       for (const auto& [name, text] : next->groups) {
-        titles_[i].fields.push_back({std::string(name), std::string(trim(text)), Field::Role::key});
+        titles_[i].fields.push_back({std::string(name), std::string(trim(text)), Field::Origin::title});
       }
     }
   }
@@ -126,9 +168,8 @@ void Sections::advance(size_t offset) {
 
 void Sections::add_fields(Row& row) {
   advance(row.spot.offset);
-  auto at = row.fields.begin();
-  for (const Title& title : titles_) {
-    at = row.fields.insert(at, title.fields.begin(), title.fields.end()) + std::ssize(title.fields);
+  for (const Title& title : titles_ | std::views::reverse) {
+    row.fields.insert(row.fields.begin(), title.fields.begin(), title.fields.end());
   }
 }
 

@@ -8,24 +8,31 @@
 
 namespace furlong {
 
+/// What becomes of a column. `classify` decides it.
+enum class Role : std::uint8_t {
+  key,
+  metric,
+  fact,       ///< It is kept beside the measurements, and becomes a key if rows differ in it.
+  companion,  ///< The unit, spread, count or name of a metric.
+  dropped,
+};
+
 /// A named group, a table's cell or a JSON member.
 struct Field {
-  enum class Role : std::uint8_t {
-    open,      ///< The reader's settings and the column's content decide.
-    key,       ///< From a file's name, a section title or a JSON path.
-    repeated,  ///< An element of a JSON list: a value or nothing.
-    context,   ///< From an enclosing JSON object: a key or nothing.
-    value,
-    fact,
-    dropped,
+  enum class Origin : std::uint8_t {
+    row,
+    title,    ///< A section title, or a name on the path to a JSON row.
+    list,     ///< An element of a JSON list.
+    context,  ///< An enclosing JSON object, or the table's place in the log.
   };
 
   std::string name;
   std::string text;
-  Role role = Role::open;
+  Origin origin = Origin::row;
   std::string unit{};     ///< From its column's heading.
   std::string heading{};  ///< What it was called in the log, if that differs from its name.
   bool json_number = false;
+  std::optional<Role> role{};  ///< Set by `assign_roles`.
 };
 
 struct Row {
@@ -52,6 +59,19 @@ void json_rows(const Reader& reader, const std::string& text, const RowSink& sin
 bool name_matches(std::string_view wanted, std::string_view name);
 bool names_match(const Strings& wanted, std::string_view name);
 std::string renamed(const Keys& rename, const std::string& name);
+
+/// Whether `wanted` matches the field's name or its heading.
+bool is_called(const Field& field, std::string_view wanted);
+/// The first of the wanted names that the field is called by, or null.
+const std::string* name_among(const Field& field, const Strings& wanted);
+/// The field with exactly this name, or else the first that is called so, or null.
+const Field* field_called(const Row& row, std::string_view name);
+/// Empty if there is no such field.
+std::string text_called(const Row& row, std::string_view name);
+/// Whether the row names its own metric, in the fields `metric` and `value`.
+bool is_long_form(const Row& row);
+/// Those that are not blank.
+Keys fields_with(const Row& row, Role role);
 
 /// A field for a cell under a heading such as `Latency (us)` or `t[usec]`.
 Field column_field(std::string_view heading);

@@ -56,13 +56,23 @@ class TableFinder {
 
   void note_header(const Strings& headings, bool wanted) const {
     if (!sink_.hint) return;
-    sink_.hint(fmt::format(fmt::runtime(wanted ? "no row follows the header on line {}"
-                                               : "the table on line {} lacks the wanted columns; it has: {}"),
-                           at_ + 1, join_some(headings)));
+    if (wanted) {
+      sink_.hint(fmt::format("no row follows the header on line {}", at_ + 1));
+    } else {
+      sink_.hint(
+          fmt::format("the table on line {} lacks the wanted columns; it has: {}", at_ + 1, join_some(headings)));
+    }
   }
 
   std::vector<Field> columns_of(const Strings& headings) const {
     return column_fields(reader_.columns.empty() ? headings : reader_.columns);
+  }
+
+  /// `table_number` is for a program that prints several tables under one title, and nothing to tell them apart.
+  void count_table() {
+    if (sections_.passed() != titles_) tables_ = 0;
+    titles_ = sections_.passed();
+    ++tables_;
   }
 
   void add_row(std::vector<Row>& rows, const std::vector<Field>& columns, const Strings& cells) {
@@ -70,9 +80,9 @@ class TableFinder {
     for (size_t i = 0; i < cells.size(); ++i) row.fields[i].text = cells[i];
     std::erase_if(row.fields, [](const Field& field) { return field.name.empty(); });
     sections_.add_fields(row);
-    // For a program that prints several tables under one title, and nothing to tell them apart.
-    if (rows.size() == 1) tables_ = std::exchange(titles_, sections_.passed()) == sections_.passed() ? tables_ + 1 : 1;
-    if (!reader_.fields.empty()) row.fields.push_back({"table_number", std::to_string(tables_), Field::Role::context});
+    if (rows.size() == 1) count_table();
+    if (!reader_.fields.empty())
+      row.fields.push_back({"table_number", std::to_string(tables_), Field::Origin::context});
   }
 
   /// If another table starts here, in the middle of one with this layout, the line on which the outer one goes on.
@@ -80,8 +90,9 @@ class TableFinder {
     const BarLayout inner(lines_[at_]);
     if (inner == outer || trim(lines_[at_ - 1]).empty()) return std::nullopt;
     bool has_header = false;
-    for (size_t line = at_; line < std::min(lines_.size(), at_ + (has_header ? 100 : 4)) && !trim(lines_[line]).empty();
-         ++line) {
+    for (size_t line = at_; line < lines_.size() && !trim(lines_[line]).empty(); ++line) {
+      const size_t most_lines = has_header ? 100 : 4;
+      if (line >= at_ + most_lines) break;
       if (!has_text(lines_[line], "|")) continue;
       if (const BarLayout layout(lines_[line]); layout != inner) {
         const bool goes_on = has_header && layout.cells == outer.cells && layout.first_width >= outer.first_width &&
@@ -141,7 +152,7 @@ class TableFinder {
     std::erase_if(ways, [&](const Strings& headings) { return !any && !is_wanted_header(reader_, headings, header); });
 
     // Rules and units may stand below any header, and messages below one that is known to be the right one.
-    size_t patience = described_ && !any ? 20 : 0;
+    size_t messages_allowed = described_ && !any ? 20 : 0;
     for (size_t first = line + 1; first < std::min(lines_.size(), line + 40) && !ways.empty(); ++first) {
       const std::string_view row = trim(lines_[first]);
       if (row.empty() || is_rule(row) || trim(row.substr(row.starts_with('#') ? 1 : 0)).starts_with('(')) continue;
@@ -150,7 +161,8 @@ class TableFinder {
           return Start{std::move(*table), first};
         }
       }
-      if (patience-- == 0 || (named && reader_.header->occurs_in(lines_[first]))) break;
+      if (messages_allowed == 0 || (named && reader_.header->occurs_in(lines_[first]))) break;
+      --messages_allowed;
     }
     return std::nullopt;
   }
@@ -159,9 +171,8 @@ class TableFinder {
     const std::string_view header = lines_[at_];
     std::vector<Field> columns = columns_of(table.headings());
     std::vector<Row> rows;
-    if (const std::optional<Strings> units =
-            first_row > at_ + 1 ? table.under_headings(lines_[at_ + 1]) : std::nullopt) {
-      take_units(columns, *units);
+    if (first_row > at_ + 1) {
+      if (const std::optional<Strings> units = table.under_headings(lines_[at_ + 1])) take_units(columns, *units);
     }
     bool below_a_row = true;
     for (at_ = first_row; at_ < lines_.size() && columns.size() == table.headings().size(); ++at_) {
@@ -171,7 +182,7 @@ class TableFinder {
       std::optional<Strings> cells = is_remark ? std::nullopt : table.cells(line, below_a_row);
       if (!cells && !is_remark && below_a_row && at_ + 1 < lines_.size()) {
         cells = table.wrapped_cells(line, lines_[at_ + 1]);
-        at_ += cells ? 1 : 0;
+        if (cells) ++at_;
       }
       if (cells) {
         add_row(rows, columns, *cells);

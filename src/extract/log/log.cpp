@@ -39,7 +39,10 @@ size_t escape_length(std::string_view text) {
 
 void append_clean(std::string& clean, std::string_view text) {
   std::string valid;
-  if (!is_ascii(text)) text = valid = valid_utf8(text);
+  if (!is_ascii(text)) {
+    valid = valid_utf8(text);
+    text = valid;
+  }
   constexpr std::string_view special{"\r\x1b\0", 3};
   if (std::ranges::none_of(special, [&](char c) { return text.find(c) != text.npos; })) {
     clean += text;
@@ -50,7 +53,8 @@ void append_clean(std::string& clean, std::string_view text) {
       at += escape_length(text.substr(at));
       continue;
     }
-    const char c = text[at++];
+    const char c = text[at];
+    ++at;
     if (c == '\0' || (c == '\r' && at < text.size() && is_one_of(text[at], "\r\n"))) continue;
     clean += c == '\r' ? '\n' : c;
   }

@@ -31,7 +31,11 @@ bool closes_too_early(const Pattern& end, const Log& log, Stretch rows) {
     for (auto match = end.find(block.text); match && !stands_outside; match = end.next(block.text, *match)) {
       line = Spot{block.text.substr(counted), match->end - counted, line}.line_number();
       counted = match->end;
-      (line < rows.first || line >= rows.last ? stands_outside : closes) = true;
+      if (line < rows.first || line >= rows.last) {
+        stands_outside = true;
+      } else {
+        closes = true;
+      }
     }
     return !stands_outside;
   });

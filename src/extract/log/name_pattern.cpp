@@ -20,12 +20,15 @@ NamePattern::NamePattern(std::string_view pattern, const Place& place, const Key
   while (!pattern.empty()) {
     size_t size = 1;
     if (pattern[0] == '{') {
-      size = pattern.find('}') + 1;
-      const std::string_view inside = pattern.substr(1, size - 2);
+      const size_t close = pattern.find('}');
+      const bool is_closed = close != pattern.npos;
+      size = close + 1;
+      const std::string_view inside = pattern.substr(1, close - 1);
       const std::string name(inside.substr(0, inside.find('=')));
-      if (const std::string* value = size == 0 ? nullptr : placeholders.find(inside)) {
+      const std::string* value = placeholders.find(inside);
+      if (is_closed && value != nullptr) {
         add_text(*value);
-      } else if (size == 0 || !is_identifier(name)) {
+      } else if (!is_closed || !is_identifier(name)) {
         fail(place, "cannot read '{}' in the pattern '{}'; write {{name}} or {{name=default}}", pattern, whole);
       } else if (contains(names_, name)) {
         fail(place, "{{{}}} stands twice in the pattern '{}'; write * for one of them", name, whole);

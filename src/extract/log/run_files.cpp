@@ -10,16 +10,13 @@ namespace {
 /// Stands for `{out}` at the start of a path, wherever the results folder is by now.
 const std::string out_mark = "{out}";
 
-/// A file that runs append to starts out smaller than this.
+/// Only files up to this size are checked for whether a run appended to them.
 constexpr int64_t most_compared = 1 << 20;
 
 }  // namespace
 
-RunFiles::RunFiles(const ReaderConfig& reading, Keys placeholders, Path base, Path run_folder)
-    : reading_(reading),
-      placeholders_(std::move(placeholders)),
-      base_(std::move(base)),
-      folder_(std::move(run_folder)) {
+RunFiles::RunFiles(const ReaderConfig& config, Keys placeholders, Path base, Path run_folder)
+    : config_(config), placeholders_(std::move(placeholders)), base_(std::move(base)), folder_(std::move(run_folder)) {
   placeholders_.set("out", out_mark);
 }
 
@@ -28,14 +25,14 @@ Path RunFiles::place_of(const std::string& folder) const {
   Path place = folder_ / run_file::kept;
   const Path relative = (base_ / folder).lexically_normal().lexically_relative(base_);
   const bool outside = !relative.empty() && *relative.begin() == "..";
-  for (const Path& part : outside&& folder.starts_with('/') ? Path("_root" + folder).lexically_normal() : relative) {
-    place /= part == ".." ? "_up" : part;
-  }
+  const bool keeps_whole_path = outside && folder.starts_with('/');
+  const Path parts = keeps_whole_path ? Path("_root" + folder).lexically_normal() : relative;
+  for (const Path& part : parts) place /= part == ".." ? "_up" : part;
   return place;
 }
 
 void RunFiles::for_each_pattern(const std::function<void(const NamePattern&, const Path& copies)>& visit) const {
-  for (const Reader& reader : reading_.readers) {
+  for (const Reader& reader : config_.readers) {
     if (!reader.reads_files() || reader.from.starts_with(out_mark)) continue;
     const NamePattern pattern(reader.from, reader.place, placeholders_);
     visit(pattern, place_of(pattern.folder()));
@@ -94,18 +91,19 @@ FoundFiles RunFiles::find(const Reader& reader) const {
   for (auto& [name, keys] : pattern.files_in(place)) {
     found.files.push_back({pattern.folder() + name, place / name, std::move(keys)});
   }
-  if (!found.files.empty()) return found;
-
-  const auto stale = reader.from.starts_with(out_mark) ? decltype(pattern.files_in(base_)){}
-                                                       : pattern.files_in(base_ / pattern.folder());
-  found.absence = stale.empty() ? fmt::format("the run wrote no file that matches {}", reader.from)
-                  : is_live_
-                      ? fmt::format("{}{} is stale: this run did not write it", pattern.folder(), stale.front().first)
-                      : fmt::format(
-                            "no copy of {}{} was kept: the run did not write it, or no reader named it then; "
-                            "--retry-failed runs it again",
-                            pattern.folder(), stale.front().first);
+  if (found.files.empty()) found.absence = why_absent(reader, pattern);
   return found;
+}
+
+std::string RunFiles::why_absent(const Reader& reader, const NamePattern& pattern) const {
+  std::vector<std::pair<std::string, Keys>> stale;
+  if (!reader.from.starts_with(out_mark)) stale = pattern.files_in(base_ / pattern.folder());
+  if (stale.empty()) return fmt::format("the run wrote no file that matches {}", reader.from);
+  const std::string name = pattern.folder() + stale.front().first;
+  if (is_live_) return fmt::format("{} is stale: this run did not write it", name);
+  return fmt::format(
+      "no copy of {} was kept: the run did not write it, or no reader named it then; --retry-failed runs it again",
+      name);
 }
 
 Output RunFiles::output() const {

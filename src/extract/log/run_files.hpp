@@ -20,7 +20,7 @@ inline const std::string kept = "files";  ///< Copies of what readers read outsi
 class RunFiles {
  public:
   /// `placeholders` holds the values of those in the readers' paths. Relative paths start at `base`.
-  RunFiles(const ReaderConfig& reading, Keys placeholders, Path base, Path run_folder);
+  RunFiles(const ReaderConfig& config, Keys placeholders, Path base, Path run_folder);
 
   /// Notes how the files outside `{out}` stand before the run.
   void look_before();
@@ -35,12 +35,13 @@ class RunFiles {
   [[nodiscard]] Output output() const;
 
  private:
+  [[nodiscard]] std::string why_absent(const Reader& reader, const NamePattern& pattern) const;
   template <typename Visit>
   void for_each_outside(Visit visit) const;
   [[nodiscard]] Path place_of(const std::string& folder) const;
   [[nodiscard]] FoundFiles find(const Reader& reader) const;
 
-  const ReaderConfig& reading_;
+  const ReaderConfig& config_;
   Keys placeholders_;
   Path base_;
   Path folder_;

@@ -30,7 +30,7 @@ double take_one(std::vector<double> values, Take take) {
 
 void Collector::complete_unit(Measurement& number) const {
   const std::string& unit = *units_.find(number.metric);
-  if (number.unit.empty()) number.unit = reading_.bare_units.get(number.metric, unit);
+  if (number.unit.empty()) number.unit = config_.bare_units.get(number.metric, unit);
   if (!unit.empty() || number.unit.empty()) return;
   const Unit given = parse_unit(number.unit);
   if (!given.over.empty()) return;
@@ -39,8 +39,21 @@ void Collector::complete_unit(Measurement& number) const {
   number.unit.clear();
 }
 
+Collector::Series& Collector::series_of(const Measurement& number) {
+  // Repeats usually follow each other, which saves making the identity.
+  if (!series_.empty()) {
+    const Measurement& last = series_.back().first;
+    if (last.metric == number.metric && last.keys == number.keys && last.facts == number.facts) return series_.back();
+  }
+  const std::string identity = number.metric + '\0' + number.keys.identity() + '\0' + number.facts.identity();
+  const auto [position, is_new] = index_.try_emplace(identity, series_.size());
+  if (position->second == max_measurements) throw TooMany();
+  if (is_new) series_.push_back({number, {}});
+  return series_[position->second];
+}
+
 std::string Collector::add(Measurement number) {
-  const Metric* declared = reading_.metrics.find(number.metric);
+  const Metric* declared = config_.metrics.find(number.metric);
   if (declared != nullptr && !declared->unit.empty()) units_.settle(number.metric, declared->unit);
   const std::string printed = is_mere_prefix(number.unit) ? "" : number.unit;
   if (number.value) {
@@ -55,21 +68,7 @@ std::string Collector::add(Measurement number) {
     number.unit = units_.all().get(number.metric, printed);
   }
 
-  // Repeats usually follow each other, which saves making the identity.
-  const auto is_same = [&](const Series& series) {
-    return series.first.metric == number.metric && series.first.keys == number.keys &&
-           series.first.facts == number.facts;
-  };
-  size_t at = series_.size() - 1;
-  if (series_.empty() || !is_same(series_.back())) {
-    at =
-        index_
-            .try_emplace(number.metric + '\0' + number.keys.identity() + '\0' + number.facts.identity(), series_.size())
-            .first->second;
-    if (at == max_measurements) throw TooMany();
-    if (at == series_.size()) series_.push_back({number, {}});
-  }
-  Series& series = series_[at];
+  Series& series = series_of(number);
   // A value with a count of its own is a summary, which gives way to the single values that it is made of.
   if (number.value && !series.values.empty() && number.n.has_value() != series.first.n.has_value()) {
     if (number.n) return {};
@@ -88,9 +87,10 @@ std::vector<Measurement> Collector::finish(Strings& promoted, std::string& probl
   std::unordered_map<std::string, const Keys*> facts_by_keys;
   for (const Series& series : series_) {
     const Keys& facts = series.first.facts;
-    const Keys& others =
-        *facts_by_keys.try_emplace(series.first.metric + '\0' + series.first.keys.identity(), &facts).first->second;
-    if (&others == &facts) continue;
+    const std::string identity = series.first.metric + '\0' + series.first.keys.identity();
+    const auto [earlier, is_new] = facts_by_keys.try_emplace(identity, &facts);
+    if (is_new) continue;
+    const Keys& others = *earlier->second;
     for (const std::string& name : others.with(facts).names()) {
       if (facts.get(name) != others.get(name)) add_once(promoted, name);
     }
@@ -103,7 +103,7 @@ std::vector<Measurement> Collector::finish(Strings& promoted, std::string& probl
     result.facts = result.facts.without(promoted);
     std::vector<double>& values = series.values;
     if (values.empty()) continue;
-    const Metric* declared = reading_.metrics.find(result.metric);
+    const Metric* declared = config_.metrics.find(result.metric);
     const size_t skip = declared != nullptr ? declared->skip : 0;
     const Take take = declared != nullptr ? declared->take : Take::mean;
     if (skip >= values.size()) {

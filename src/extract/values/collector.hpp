@@ -16,7 +16,7 @@ class Collector {
   /// Thrown past that limit, since reading on would only take time.
   struct TooMany : std::exception {};
 
-  explicit Collector(const ReaderConfig& reading) : reading_(reading) {}
+  explicit Collector(const ReaderConfig& config) : config_(config) {}
 
   /// Returns why the number cannot be taken, or nothing.
   std::string add(Measurement number);
@@ -31,10 +31,12 @@ class Collector {
     std::vector<double> values;
   };
 
+  /// Starts one if there is none for its metric, keys and facts.
+  Series& series_of(const Measurement& number);
   /// Gives a number that was printed without a full unit the one that it stands for.
   void complete_unit(Measurement& number) const;
 
-  const ReaderConfig& reading_;
+  const ReaderConfig& config_;
   std::vector<Series> series_;
   std::unordered_map<std::string, size_t> index_;
   MetricUnits units_;

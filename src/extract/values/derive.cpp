@@ -1,13 +1,13 @@
 #include "extract/values/derive.hpp"
 
-#include "extract/values/formula.hpp"
-
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "base/numbers.hpp"
 #include "extract/formats/row.hpp"
 #include "extract/values/collector.hpp"
+#include "extract/values/formula.hpp"
 
 namespace furlong {
 namespace {
@@ -108,11 +108,13 @@ class Deriver {
 
     const Formula formula(metric.formula, metric.place);
     std::vector<double> values(inputs.size());
-    std::map<std::string, bool> done;
+    std::set<std::string> done;
     std::string lacking;
     const size_t size_before = measurements_.size();
     for (const Keys& keys : rows) {
-      if (keys.size() < most_keys || std::exchange(done[keys.identity()], true)) continue;
+      if (keys.size() < most_keys) continue;
+      const bool is_new = done.insert(keys.identity()).second;
+      if (!is_new) continue;
       bool complete = true;
       Keys facts;
       for (size_t i = 0; i < inputs.size(); ++i) {

@@ -4,6 +4,8 @@
 #include <charconv>
 #include <cmath>
 #include <map>
+#include <optional>
+
 #include "base/averages.hpp"
 
 namespace furlong {
@@ -40,13 +42,13 @@ constexpr std::array<Operator, 14> operators{{
 }};
 
 struct MathFunction {
-  size_t arity;  ///< 0 for any.
+  std::optional<size_t> arity;  ///< None if it takes any number of values.
   double (*apply)(const Numbers&);
 };
 
 const std::map<std::string, MathFunction> math_functions{
     {"abs", {1, [](const Numbers& x) { return std::abs(x[0]); }}},
-    {"avg", {0, [](const Numbers& x) { return mean(x); }}},
+    {"avg", {std::nullopt, [](const Numbers& x) { return mean(x); }}},
     {"ceil", {1, [](const Numbers& x) { return std::ceil(x[0]); }}},
     {"exp", {1, [](const Numbers& x) { return std::exp(x[0]); }}},
     {"floor", {1, [](const Numbers& x) { return std::floor(x[0]); }}},
@@ -54,12 +56,12 @@ const std::map<std::string, MathFunction> math_functions{
     {"log", {1, [](const Numbers& x) { return std::log(x[0]); }}},
     {"log10", {1, [](const Numbers& x) { return std::log10(x[0]); }}},
     {"log2", {1, [](const Numbers& x) { return std::log2(x[0]); }}},
-    {"max", {0, [](const Numbers& x) { return std::ranges::max(x); }}},
-    {"min", {0, [](const Numbers& x) { return std::ranges::min(x); }}},
+    {"max", {std::nullopt, [](const Numbers& x) { return std::ranges::max(x); }}},
+    {"min", {std::nullopt, [](const Numbers& x) { return std::ranges::min(x); }}},
     {"pow", {2, [](const Numbers& x) { return std::pow(x[0], x[1]); }}},
     {"round", {1, [](const Numbers& x) { return std::round(x[0]); }}},
     {"sqrt", {1, [](const Numbers& x) { return std::sqrt(x[0]); }}},
-    {"sum", {0, [](const Numbers& x) { return sum(x); }}},
+    {"sum", {std::nullopt, [](const Numbers& x) { return sum(x); }}},
 };
 
 class FormulaParser {
@@ -147,9 +149,9 @@ class FormulaParser {
     arguments.push_back(choice());
     while (take(",")) arguments.push_back(choice());
     if (!take(")")) refuse("')'");
-    const size_t arity = function->second.arity;
-    if (arity != 0 && arity != arguments.size()) {
-      fail(place_, "cannot read the formula '{}': {} takes {}", text_, name, counted(arity, "value"));
+    const std::optional<size_t> arity = function->second.arity;
+    if (arity && *arity != arguments.size()) {
+      fail(place_, "cannot read the formula '{}': {} takes {}", text_, name, counted(*arity, "value"));
     }
     return [apply = function->second.apply, arguments = std::move(arguments)](const Numbers& x) {
       Numbers values;

@@ -4,20 +4,20 @@
 
 namespace furlong {
 
-bool PartSums::absorb(Measurement& sample) {
+bool PartSums::absorb(Measurement& measurement) {
   static constexpr const char* fact = "part_of";
-  if (!sample.facts.has(fact)) return false;
-  const std::string whole = sample.facts.get(fact);
-  sample.facts = sample.facts.without({fact});
-  if (!sample.value || parse_unit(sample.unit).under != "s") return false;
-  const auto [entry, is_first] =
-      index_.try_emplace({whole, sample.metric, sample.keys.identity(), sample.facts.identity()}, sums_.size());
+  if (!measurement.facts.has(fact)) return false;
+  const std::string whole = measurement.facts.get(fact);
+  measurement.facts = measurement.facts.without({fact});
+  if (!measurement.value || parse_unit(measurement.unit).under != "s") return false;
+  const auto [entry, is_first] = index_.try_emplace(
+      {whole, measurement.metric, measurement.keys.identity(), measurement.facts.identity()}, sums_.size());
   if (is_first) {
-    sums_.push_back(sample);
+    sums_.push_back(measurement);
     return true;
   }
   Measurement& sum = sums_[entry->second];
-  const std::optional<double> value = convert(*sample.value, sample.unit, sum.unit);
+  const std::optional<double> value = convert(*measurement.value, measurement.unit, sum.unit);
   if (!value) return false;
   sum.value = sum.value.value_or(0) + *value;
   sum.stddev.reset();

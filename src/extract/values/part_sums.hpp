@@ -11,7 +11,7 @@ namespace furlong {
 class PartSums {
  public:
   /// Removes the fact. Returns whether the sample is now part of a sum.
-  bool absorb(Measurement& sample);
+  bool absorb(Measurement& measurement);
 
   std::vector<Measurement> take_sums();
 

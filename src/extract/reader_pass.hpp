@@ -1,0 +1,23 @@
+#pragma once
+
+#include <list>
+
+#include "extract/extract.hpp"
+#include "extract/log/log_search.hpp"
+
+namespace furlong {
+
+/// What the readers found in a run's output.
+struct Extracted {
+  std::vector<Measurement> measurements;
+  Strings promoted;            ///< The facts that became keys.
+  std::string problem;         ///< The first thing that could not be read.
+  bool found_nothing = false;  ///< That problem is a reader that found no row.
+  Logs logs;                   ///< All that were looked at. They point into the output and into `files`.
+  std::list<Log> files;
+};
+
+/// Runs each reader over the streams or files that it names.
+Extracted run_readers(const ReaderConfig& config, const Output& output, const Trace& trace);
+
+}  // namespace furlong
