@@ -34,18 +34,43 @@ Grid measurement_grid(const Run& run, const Metrics& metrics) {
   };
   for (const Measurement& m : run.measurements) {
     const Metric metric = metrics.describe(m.metric, m.unit);
-    const std::string better = metric.better == Better::neither ? ""
-                               : metric.better == Better::lower ? "lower"
-                                                                : "higher";
+    std::string better;
+    if (metric.better == Better::lower) better = "lower";
+    if (metric.better == Better::higher) better = "higher";
+    if (!better.empty() && !metric.judged) better += " (not judged)";
     grid.rows.push_back({{{m.metric}},
                          {{m.keys.text()}},
                          {{number(m.value)}},
                          {{m.unit}},
                          {{number(m.stddev)}},
                          {{number(m.n)}},
-                         {{better + (metric.judged || better.empty() ? "" : " (not judged)")}}});
+                         {{better}}});
   }
   return grid;
+}
+
+/// A name is listed more than once if tables or rows give it different roles.
+using ColumnRoles = std::vector<std::pair<std::string, Classification>>;
+
+Grid role_grid(const ColumnRoles& columns) {
+  Grid grid{{"Column", "Role", "Because"}, {false, false, false}, 1, {}};
+  for (const auto& [name, classification] : columns) {
+    grid.rows.push_back(
+        {{{name}}, {{std::string(role_name(classification.role))}}, {{std::string(classification.reason)}}});
+  }
+  return grid;
+}
+
+void write_roles(JsonWriter& json, const ColumnRoles& columns) {
+  json.name("columns").begin_list();
+  for (const auto& [name, classification] : columns) {
+    json.begin_object()
+        .member("name", name)
+        .member("role", role_name(classification.role))
+        .member("reason", classification.reason)
+        .end_object();
+  }
+  json.end_list();
 }
 
 int try_reader(const Arguments& arguments) {
@@ -53,15 +78,20 @@ int try_reader(const Arguments& arguments) {
   std::optional<TemporaryFolder> scratch;
   Path path = given;
   if (!file_stamp(path)) {  // a pipe can be read only once
-    path = scratch.emplace().path() / "input";
+    scratch.emplace();
+    path = scratch->path() / "input";
     write_file(path, read_file(given == "-" ? "/dev/stdin" : given, Log::max_whole_size));
   }
   const Output output{{Log(given, path)}};
   std::string reader;
-  const ReaderConfig reading = chosen_reading(arguments, output.streams.front(), reader);
+  const ReaderConfig config = chosen_reading(arguments, output.streams.front(), reader);
   Run run;
   Strings steps;
-  read_output(run, reading, output, {[&](const std::string& step) { add_once(steps, step); }});
+  ColumnRoles columns;
+  const Trace trace{
+      [&](const std::string& step) { add_once(steps, step); },
+      [&](const std::string& name, const Classification& role) { add_once(columns, std::pair(name, role)); }};
+  read_output(run, config, output, trace);
 
   if (arguments.text("format") == "json") {
     JsonWriter json;
@@ -71,6 +101,7 @@ int try_reader(const Arguments& arguments) {
         .member("status", run.status)
         .member_or_null("evidence", run.evidence);
     write_measurements(json, run);
+    write_roles(json, columns);
     print(json.end_object().take() + '\n');
   } else {
     Document document;
@@ -79,7 +110,8 @@ int try_reader(const Arguments& arguments) {
       const size_t cut = std::min(step.find('\n'), step.size());
       document.emplace_back(Bullet{step.substr(0, cut), step.substr(std::min(cut + 1, step.size()))});
     }
-    if (!run.measurements.empty()) document.emplace_back(measurement_grid(run, reading.metrics));
+    if (!columns.empty()) document.emplace_back(role_grid(columns));
+    if (!run.measurements.empty()) document.emplace_back(measurement_grid(run, config.metrics));
     if (!run.promoted.empty()) {
       document.emplace_back(Paragraph{"Became keys, since rows differ in them: " + join(run.promoted), Tone::faint});
     }
@@ -101,9 +133,8 @@ Subcommand read_command() {
   return {"read",
           "LOG",
           "Try a reader on one log, and store nothing",
-          "It shows the lines that matched, the measurements and the status, or why nothing matched. LOG may be - for "
-          "stdin. The exit "
-          "status is 1 unless the log reads as ok.",
+          "It shows the lines that matched, the role of each column and the reason for it, the measurements and the "
+          "status, or why nothing matched. LOG may be - for stdin. The exit status is 1 unless the log reads as ok.",
           {{"read", "READER", "A built-in reader, or a YAML file or campaign with 'read' (default: detect the format)"},
            {"regex", "PATTERN", "Try this pattern, whose named groups are metrics"},
            {"keys", "NAMES", "The groups of --regex that are keys, with commas between"},
