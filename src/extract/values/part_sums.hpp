@@ -10,7 +10,7 @@ namespace furlong {
 /// rates add up, which `take: sum` cannot do without also adding up the repeats of that whole.
 class PartSums {
  public:
-  /// Removes the fact. Returns whether the sample is now part of a sum.
+  /// Removes the fact. Returns whether the measurement is now part of a sum.
   bool absorb(Measurement& measurement);
 
   std::vector<Measurement> take_sums();
