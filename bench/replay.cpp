@@ -53,14 +53,19 @@ class Replay : public Worker, public Recorder {
   double factor_;
 };
 
-const BenchmarkInfo definition{"replay", {}, {"side"}, {{"side", "base"}}};
+BenchmarkInfo replayed(const RoundPolicy& policy) {
+  return {.name = "replay", .compare = {"side"}, .baseline = {{"side", "base"}}, .policy = policy};
+}
+
+const BenchmarkInfo definition = replayed({.rounds = RoundPolicy::automatic});
+const BenchmarkInfo of_step = replayed({.rounds = RoundPolicy::automatic, .max_rounds = most_rounds_of_a_step});
+Harmoniser harmoniser;
 const std::vector<Keys> sides{{{"side", "base"}}, {{"side", "head"}}};
 
 /// One campaign with a group for each factor.
 std::vector<Judgement> campaign(Noise& noise, const std::vector<double>& factors, bool with_intervals) {
-  std::vector<GroupScheduler> groups(factors.size(),
-                                     {definition, {.rounds = RoundPolicy::automatic}, {}, sides, {true, true}});
-  CampaignScheduler(groups, 0, std::nullopt)
+  std::vector<GroupScheduler> groups(factors.size(), {definition, sides, {true, true}, harmoniser});
+  CampaignScheduler(groups, {}, std::nullopt)
       .run(
           [&](size_t group, const Pace& pace, size_t /*worker*/) {
             Replay replay(noise, factors[group]);
@@ -155,13 +160,13 @@ void bisections(Noise& noise, size_t trials, Scoreboard& board) {
       made += 2 * (schedule.rounds_done() - before);
       return schedule.contest()->series().front().pairs.front();
     };
-    GroupScheduler ends(definition, {.rounds = RoundPolicy::automatic}, {}, sides, {true, true});
+    GroupScheduler ends(definition, sides, {true, true}, harmoniser);
     const Pair of_ends = play(ends, 1.10);
     if (of_ends.verdict(1) != Verdict::worse) continue;
     const Bisection result = bisect(commits, of_ends, [&](size_t earlier, size_t later, const PairIsEnough& is_enough) {
-      GroupScheduler step(definition, {.rounds = RoundPolicy::automatic, .max_rounds = most_rounds_of_a_step}, {},
-                          sides, {true, true});
-      step.stop_when([&](const Contest& contest) { return is_enough(contest.series().front().pairs.front()); });
+      GroupScheduler step(of_step, sides, {true, true}, harmoniser);
+      step.play_by(std::make_shared<UntilAnswered>(
+          [&](const Contest& contest) { return is_enough(contest.series().front().pairs.front()); }));
       return std::optional(play(step, earlier < culprit && culprit <= later ? 1.10 : 1));
     });
     if (result.first == result.last) ++(result.first == culprit ? found : wrong);

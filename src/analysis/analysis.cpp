@@ -9,31 +9,49 @@ namespace {
 
 std::string series_identity(const std::string& metric, const Keys& keys) { return metric + '\0' + keys.identity(); }
 
-/// Feeds the group's rounds to a contest. Returns how many comparisons that makes under the benchmark's own settings,
-/// since a baseline that is chosen afterwards does not undo the search among all pairs.
-size_t hold_contest(GroupResult& group, const BenchmarkInfo& definition, const Keys& baseline) {
-  const size_t size = group.cells.size();
-  std::vector<Keys> variants;
+/// Feeds the rounds of a group, given the runs of each variant, to a contest. Absent if there is nothing to judge.
+std::optional<Contest> hold_contest(std::vector<Keys> variants, const std::vector<std::vector<const Run*>>& runs,
+                                    const Metrics& metrics, const Keys& baseline) {
+  const size_t size = variants.size();
   std::map<std::string, std::vector<const Run*>> rounds;
   std::vector<const Run*> latest(size);
   for (size_t i = 0; i < size; ++i) {
-    variants.push_back(group.cells[i]->stored->keys);
-    for (const Run* run : group.cells[i]->runs) {
+    for (const Run* run : runs[i]) {
       if (run->state.paired) rounds.try_emplace(run->round_id, size).first->second[i] = run;
       if (run->usable()) latest[i] = run;
     }
   }
-  const bool has_exact = std::ranges::any_of(definition.metrics.declared(), &Metric::exact);
-  if (size < 2 || (rounds.empty() && !has_exact)) return 0;
+  const bool has_exact = std::ranges::any_of(metrics.declared(), &Metric::exact);
+  if (size < 2 || (rounds.empty() && !has_exact)) return std::nullopt;
 
-  group.has_baseline = !baseline.empty();
-  Contest& contest = group.contest.emplace(definition.metrics, std::move(variants), baseline);
+  Contest contest(metrics, std::move(variants), baseline);
   for (const auto& [id, members] : rounds) contest.add_round(members);
   if (rounds.empty()) contest.add_round(latest, false);
-  for (const Contest::Series& series : contest.series()) {
+  return contest;
+}
+
+/// Under the benchmark's own settings, since a baseline that is chosen afterwards does not undo the search among all
+/// pairs.
+ComparisonCount count_in(const std::optional<Contest>& contest, const BenchmarkInfo& benchmark) {
+  if (!contest || contest->series().empty()) return {};
+  if (!benchmark.baseline.empty()) return contest->count();
+  const size_t size = contest->variants().size();
+  return ComparisonCount::of_group(contest->series().size() * size * (size - 1) / 2);
+}
+
+void hold_contest(GroupResult& group, const Keys& baseline) {
+  std::vector<Keys> variants;
+  std::vector<std::vector<const Run*>> runs;
+  for (const CellResult* cell : group.cells) {
+    variants.push_back(cell->stored->keys);
+    runs.push_back(cell->runs);
+  }
+  group.contest = hold_contest(std::move(variants), runs, group.cells.front()->definition->metrics, baseline);
+  if (!group.contest) return;
+  group.has_baseline = !baseline.empty();
+  for (const Contest::Series& series : group.contest->series()) {
     group.series[series_identity(series.metric.name, series.keys)] = &series;
   }
-  return definition.baseline.empty() ? contest.series().size() * size * (size - 1) / 2 : contest.size();
 }
 
 /// After a variant is added or changed, the others keep the runs that they made before. Those tell of the machine as it
@@ -70,9 +88,8 @@ const Contest::Series* GroupResult::series_of(const Sample& sample) const {
 }
 
 double Comparison::worsening() const {
-  const double change = judgement.ratio             ? std::log(*judgement.ratio)
-                        : judgement.difference == 0 ? 0
-                                                    : std::copysign(1, judgement.difference);
+  double change = judgement.difference == 0 ? 0 : std::copysign(1, judgement.difference);
+  if (judgement.ratio) change = std::log(*judgement.ratio);
   return variant->metric->better == Better::higher ? -change : change;
 }
 
@@ -88,14 +105,15 @@ bool differ_clearly(const Sample& a, const Sample& b) {
          std::abs(x - y) > std::hypot(a.spread.value_or(0), b.spread.value_or(0));
 }
 
-Analysis::Analysis(const Results& results, Keys baseline) : results_(results), baseline_(std::move(baseline)) {
+Analysis::Analysis(const Results& results, Keys baseline, ComparisonCount others)
+    : results_(results), baseline_(std::move(baseline)), count_(others) {
   gather_cells();
   for (CellResult& cell : cells_) gather_samples(cell);
   for (GroupResult& group : groups_) {
     const BenchmarkInfo& definition = *group.cells.front()->definition;
     const Keys& wanted = this->baseline(definition);
-    comparison_count_ +=
-        hold_contest(group, definition, wanted.without(definition.compare).empty() ? wanted : definition.baseline);
+    hold_contest(group, wanted.without(definition.compare).empty() ? wanted : definition.baseline);
+    count_ += count_in(group.contest, definition);
   }
   compare_with_baselines();
 }
@@ -111,7 +129,7 @@ void Analysis::gather_cells() {
   for (const StoredCell& stored : results_.cells) {
     CellResult& cell = cells_.emplace_back(CellResult{&stored, &results_.definition(stored.benchmark)});
     cells[cell_identity(stored.benchmark, stored.keys)] = &cell;
-    GroupResult*& group = groups[cell_identity(stored.benchmark, stored.keys.without(cell.definition->compare))];
+    GroupResult*& group = groups[group_identity(*cell.definition, stored.keys)];
     if (group == nullptr) group = &groups_.emplace_back();
     cell.group = group;
     cell.variant = group->cells.size();
@@ -125,23 +143,25 @@ void Analysis::gather_cells() {
   }
 }
 
-std::string Analysis::unit_for(const Measurement& measurement) const {
-  if (!baseline_.has(benchmark_key) || measurement.unit.empty()) return measurement.unit;
-  for (const auto& [place, metric] : metrics_) {
-    if (metric.name == measurement.metric && !metric.unit.empty() && convert(1, measurement.unit, metric.unit))
-      return metric.unit;
-  }
-  return measurement.unit;
+Measurement Analysis::in_shared_unit(Measurement measurement) {
+  if (measurement.unit.empty()) return measurement;
+  shared_units_.settle(measurement.metric, measurement.unit);
+  static_cast<void>(shared_units_.express(measurement));  // or else `Metric::is_like` keeps the two apart
+  return measurement;
 }
 
 void Analysis::gather_samples(CellResult& cell) {
   std::unordered_map<std::string, Sample*> samples;
   cell.shown = runs_to_show(cell);
   for (const Run* run : cell.shown) {
-    for (const Measurement& measurement : run->measurements) {
+    for (const Measurement& stored : run->measurements) {
+      std::optional<Measurement> shared;
+      if (baseline_.has(benchmark_key)) shared = in_shared_unit(stored);
+      const Measurement& measurement = shared ? *shared : stored;
       const auto [metric, is_new] = metrics_.try_emplace({run->benchmark, measurement.metric});
-      if (is_new || (metric->second.unit.empty() && !measurement.unit.empty())) {
-        metric->second = cell.definition->metrics.describe(measurement.metric, unit_for(measurement));
+      // A row without values may name any unit, or none.
+      if (is_new || (measurement.value && metric->second.unit != measurement.unit && !measurement.unit.empty())) {
+        metric->second = cell.definition->metrics.describe(measurement.metric, measurement.unit);
       }
       Sample*& sample = samples[series_identity(measurement.metric, measurement.keys)];
       if (sample == nullptr) {
@@ -149,13 +169,10 @@ void Analysis::gather_samples(CellResult& cell) {
         cell.samples.push_back(sample);
       }
       if (!measurement.value) continue;
-      const auto converted = [&, &unit = metric->second.unit](double value) {
-        return convert(value, measurement.unit, unit).value_or(value);
-      };
-      sample->values.push_back(converted(*measurement.value));
+      sample->values.push_back(*measurement.value);
       sample->spread.reset();
       // The spread of one sample is printed as 0, and would make any lead look certain.
-      if (measurement.stddev && measurement.n.value_or(2) > 1) sample->spread = converted(*measurement.stddev);
+      if (measurement.stddev && measurement.n.value_or(2) > 1) sample->spread = measurement.stddev;
     }
   }
   for (const auto& [identity, sample] : samples) {
@@ -172,7 +189,8 @@ void Analysis::compare_with_baselines() {
     if (baseline(definition).empty() || !sample.value) continue;
     const size_t at =
         positions.try_emplace(sample.keys().without(compared_keys(definition)).identity(), sets.size()).first->second;
-    (at == sets.size() ? sets.emplace_back() : sets[at]).push_back(&sample);
+    if (at == sets.size()) sets.emplace_back();
+    sets[at].push_back(&sample);
   }
   for (const std::vector<Sample*>& set : sets) {
     const Keys& wanted = baseline(*set.front()->cell->definition);
@@ -205,7 +223,7 @@ Comparison Analysis::compare(const Sample& baseline, const Sample& variant) cons
         continue;
       }
       result.paired = true;
-      result.judgement = group.contest->judge(*series, at, comparison_count_);
+      result.judgement = group.contest->judge(*series, at, comparison_count());
       return result;
     }
   }
@@ -228,6 +246,13 @@ Comparison compare_as_logged(const Sample& baseline, const Sample& variant) {
   return result;
 }
 
-size_t count_comparisons(const Results& results) { return Analysis(results).comparison_count(); }
+ComparisonCount count_comparisons(const Results& group) {
+  std::vector<Keys> variants;
+  for (const StoredCell& cell : group.cells) variants.push_back(cell.keys);
+  std::vector<std::vector<const Run*>> runs(variants.size());
+  for (const Run& run : group.runs) runs[std::ranges::find(variants, run.cell) - variants.begin()].push_back(&run);
+  const BenchmarkInfo& benchmark = group.definition(group.cells.front().benchmark);
+  return count_in(hold_contest(std::move(variants), runs, benchmark.metrics, benchmark.baseline), benchmark);
+}
 
 }  // namespace furlong

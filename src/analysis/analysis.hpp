@@ -3,6 +3,7 @@
 #include <deque>
 #include <unordered_map>
 
+#include "model/metric_units.hpp"
 #include "model/results.hpp"
 #include "stats/contest.hpp"
 
@@ -68,8 +69,9 @@ struct Comparison {
 /// Everything that can be said of the current runs, whatever a report then selects. It refers to the results.
 class Analysis {
  public:
-  /// A baseline given here replaces those of the benchmarks.
-  explicit Analysis(const Results& results, Keys baseline = {});
+  /// A baseline given here replaces those of the benchmarks. If these results are a part of larger ones, `others` are
+  /// the comparisons in the rest.
+  explicit Analysis(const Results& results, Keys baseline = {}, ComparisonCount others = {});
   Analysis(const Analysis&) = delete;
   Analysis& operator=(const Analysis&) = delete;
   ~Analysis() = default;
@@ -79,7 +81,7 @@ class Analysis {
   [[nodiscard]] const std::deque<Sample>& samples() const { return samples_; }
   [[nodiscard]] const std::deque<Comparison>& comparisons() const { return comparisons_; }
   /// The number of paired comparisons that the results were searched with, which sets the bar for a change.
-  [[nodiscard]] size_t comparison_count() const { return comparison_count_; }
+  [[nodiscard]] size_t comparison_count() const { return count_.known(); }
 
   [[nodiscard]] const Keys& baseline(const BenchmarkInfo& definition) const {
     return baseline_.empty() ? definition.baseline : baseline_;
@@ -90,7 +92,7 @@ class Analysis {
  private:
   void gather_cells();
   /// Benchmarks that are compared with each other share the first unit of a metric, where it can be converted.
-  [[nodiscard]] std::string unit_for(const Measurement& measurement) const;
+  [[nodiscard]] Measurement in_shared_unit(Measurement measurement);
   void gather_samples(CellResult& cell);
   void compare_with_baselines();
   [[nodiscard]] Comparison compare(const Sample& baseline, const Sample& variant) const;
@@ -102,10 +104,12 @@ class Analysis {
   std::deque<Sample> samples_;
   std::deque<Comparison> comparisons_;
   std::map<std::pair<std::string, std::string>, Metric> metrics_;  ///< By benchmark and name.
-  size_t comparison_count_ = 0;
+  MetricUnits shared_units_;  ///< Across benchmarks, where one is the baseline of the others.
+  ComparisonCount count_;
 };
 
-size_t count_comparisons(const Results& results);
+/// Of results that hold one group.
+ComparisonCount count_comparisons(const Results& group);
 
 /// By the threshold and the spreads alone.
 Comparison compare_as_logged(const Sample& baseline, const Sample& variant);

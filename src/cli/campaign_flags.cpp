@@ -87,7 +87,7 @@ RunOptions run_options_of(const Arguments& arguments) {
 }
 
 std::string rounds_warning(const Plan& plan) {
-  const size_t comparisons = plan.least_comparisons().first;
+  const size_t comparisons = plan.least_comparisons().known();
   const int needed = rounds_needed(comparisons);
   for (const Benchmark& benchmark : plan.campaign().benchmarks) {
     const RoundPolicy& policy = benchmark.policy;

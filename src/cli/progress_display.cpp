@@ -14,8 +14,8 @@ namespace {
 
 /// The comparison that a group is waiting for, or else its first.
 std::string leading_interval(const GroupScheduler& schedule, size_t comparisons) {
-  const std::optional<Contest>& contest = schedule.contest();
-  if (!contest || contest->size() == 0 || !schedule.stops_at_verdicts()) return {};
+  const Contest* contest = schedule.contest();
+  if (contest == nullptr || contest->size() == 0 || !schedule.stops_at_verdicts()) return {};
   const Contest::Series* shown = &contest->series().front();
   size_t shown_at = 0;
   size_t open = 0;

@@ -3,18 +3,18 @@
 
 namespace furlong {
 
-CampaignScheduler::CampaignScheduler(std::span<const GroupScheduler> groups, size_t other_comparisons,
+CampaignScheduler::CampaignScheduler(std::span<const GroupScheduler> groups, ComparisonCount others,
                                      std::optional<Pace::Clock::time_point> deadline)
-    : groups_(groups), other_comparisons_(other_comparisons), deadline_(deadline) {}
+    : groups_(groups), others_(others), deadline_(deadline) {}
 
-size_t CampaignScheduler::comparisons() const {
-  size_t total = other_comparisons_;
+ComparisonCount CampaignScheduler::comparisons() const {
+  ComparisonCount total = others_;
   for (const GroupScheduler& group : groups_) total += group.comparisons();
   return total;
 }
 
 std::vector<size_t> CampaignScheduler::pending() const {
-  const size_t total = comparisons();
+  const size_t total = comparisons().known();
   std::vector<size_t> indexes;
   for (size_t i = 0; i < groups_.size(); ++i) {
     if (groups_[i].wants_more(total)) indexes.push_back(i);
@@ -27,44 +27,59 @@ void CampaignScheduler::run(const Play& play, const std::function<uint64_t()>& s
   }
 }
 
+Pace::Clock::time_point CampaignScheduler::share_of_budget(std::ptrdiff_t sharers) const {
+  const auto at_once = std::clamp<std::ptrdiff_t>(std::ssize(cpu_sets_), 1, sharers);
+  const auto now = Pace::Clock::now();
+  return now + (*deadline_ - now) / sharers * at_once;
+}
+
 bool CampaignScheduler::play_pass(const std::vector<size_t>& pass, const Play& play,
                                   const std::function<uint64_t()>& seed) {
-  const auto is_unseen = [&](size_t index) { return groups_[index].is_unseen(); };
-  size_t known = comparisons() - other_comparisons_;
-  auto seen = static_cast<size_t>(
-      std::ranges::count_if(groups_, [](const GroupScheduler& group) { return group.comparisons() > 0; }));
-  auto unseen = static_cast<size_t>(std::ranges::count_if(pass, is_unseen)) + unseen_elsewhere_;
+  // What each group added to the total when it was last looked at. Others may be playing beside the one that asks.
+  std::vector<ComparisonCount> shares(groups_.size());
+  for (size_t index = 0; index < groups_.size(); ++index) {
+    const ComparisonCount own = groups_[index].comparisons();
+    if (own.known() > 0) shares[index] = own;
+  }
+  for (const size_t index : pass) shares[index] = groups_[index].comparisons();  // only these can yet show theirs
+  ComparisonCount total = others_;
+  for (const ComparisonCount& share : shares) total += share;
+  const auto update = [&](size_t index, const ComparisonCount& own) {
+    total -= shares[index];
+    shares[index] = own;
+    total += own;
+  };
   auto sharers = std::ranges::count_if(pass, [&](size_t index) { return groups_[index].policy().is_auto(); });
 
   bool progressed = false;
   const auto play_one = [&](size_t index, size_t worker) {
     const GroupScheduler& group = groups_[index];
-    const size_t had = group.comparisons();
-    const bool was_unseen = is_unseen(index);
-    // The counts take this group in as it stood, since others may be playing beside it.
-    const auto projected = [&](size_t own) {
-      const size_t with_this = seen + (had == 0 ? 1 : 0);
-      return other_comparisons_ + (known - had + own) * (with_this + unseen - (was_unseen ? 1 : 0)) / with_this;
+    const auto expected = [&](const ComparisonCount& own) {
+      update(index, own);
+      return total.expected();
     };
-    Pace pace{projected, std::nullopt, seed};
+    Pace pace{expected, std::nullopt, seed};
     if (deadline_ && group.policy().is_auto()) {
-      const auto at_once = std::clamp<std::ptrdiff_t>(std::ssize(cpu_sets_), 1, sharers);
-      pace.deadline = Pace::Clock::now() + (*deadline_ - Pace::Clock::now()) / sharers-- * at_once;
+      pace.deadline = share_of_budget(sharers);
+      --sharers;
     }
     if (!pace.deadline || !out_of_time()) {
       const int before = group.rounds_done();
       play(index, pace, worker);
       progressed |= group.rounds_done() != before;
     }
-    known += group.comparisons() - had;
-    seen += had == 0 && group.comparisons() > 0 ? 1 : 0;
-    unseen -= was_unseen ? 1 : 0;
+    const ComparisonCount own = group.comparisons();
+    update(index, own.known() > 0 ? own : ComparisonCount{});
   };
   size_t next = 0;
   const auto work = [&](size_t worker) {
     while (next < pass.size()) play_one(pass[next++], worker);
   };
-  cpu_sets_.empty() ? work(0) : take_turns(cpu_sets_, work);
+  if (cpu_sets_.empty()) {
+    work(0);
+  } else {
+    take_turns(cpu_sets_, work);
+  }
   return progressed;
 }
 

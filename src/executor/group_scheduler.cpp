@@ -1,7 +1,5 @@
 #include "executor/group_scheduler.hpp"
 
-#include <random>
-
 #include "process/interrupt.hpp"
 
 namespace furlong {
@@ -19,18 +17,16 @@ std::vector<size_t> positions_of(const std::vector<bool>& flags) {
 
 }  // namespace
 
-GroupScheduler::GroupScheduler(const BenchmarkInfo& definition, const RoundPolicy& policy,
-                               std::map<std::string, int> retries_by_status, std::vector<Keys> cells,
-                               std::vector<bool> selected)
-    : definition_(&definition),
-      policy_(policy),
+GroupScheduler::GroupScheduler(const BenchmarkInfo& benchmark, std::vector<Keys> cells, std::vector<bool> selected,
+                               Harmoniser& harmoniser, std::map<std::string, int> retries_by_status)
+    : definition_(&benchmark),
+      policy_(benchmark.policy),
       retries_by_status_(std::move(retries_by_status)),
       cells_(std::move(cells)),
       selected_(std::move(selected)),
-      tallies_(cells_.size()) {
-  if (policy_.is_auto() || (policy_.is_paired() && cells_.size() > 1)) {
-    contest_.emplace(definition.metrics, cells_, definition.baseline);
-  }
+      tallies_(cells_.size()),
+      play_(std::make_shared<UntilVerdicts>(policy_.quick)) {
+  if (policy_.is_auto() || (policy_.is_paired() && cells_.size() > 1)) contest_.emplace(benchmark, cells_, harmoniser);
 }
 
 void GroupScheduler::count(size_t variant, const Run& run) {
@@ -60,7 +56,9 @@ void GroupScheduler::resume(const std::vector<std::vector<Run>>& runs) {
     }
   }
   for (const auto& [id, members] : rounds) {
-    rounds_[{members.begin(), members.end()}].insert((*std::ranges::find_if(members, std::identity()))->round);
+    const std::vector<bool> took_part(members.begin(), members.end());
+    const Run* first = *std::ranges::find_if(members, std::identity());
+    rounds_[took_part].insert(first->round);
     if (contest_) contest_->add_round(members);
   }
 }
@@ -70,7 +68,8 @@ std::vector<bool> GroupScheduler::active() const {
   for (size_t i = 0; i < cells_.size(); ++i) {
     const Tally& tally = tallies_[i];
     const bool given_up = tally.blocked || (!tally.has_succeeded && tally.failures >= failures_before_giving_up);
-    flags.push_back(selected_[i] && (policy_.is_paired() ? !given_up : tally.results == 0 || !tally.to_repeat.empty()));
+    const bool lacks_its_run = tally.results == 0 || !tally.to_repeat.empty();
+    flags.push_back(selected_[i] && (policy_.is_paired() ? !given_up : lacks_its_run));
   }
   return flags;
 }
@@ -105,8 +104,7 @@ bool GroupScheduler::wants_more(size_t comparisons) const {
   const bool untested =
       std::ranges::any_of(positions_of(present), [&](size_t variant) { return !tallies_[variant].has_succeeded; });
   if (untested || !contest_) return untested;
-  return enough_ ? !contains(present, false) && !enough_(*contest_)
-                 : !contest_->settled(present, comparisons, policy_.quick);
+  return !play_->has_enough(*contest(), present, comparisons);
 }
 
 bool GroupScheduler::is_done(size_t variant, size_t comparisons) const {
@@ -189,8 +187,7 @@ void GroupScheduler::play_round(Worker& worker, Recorder& recorder, const Pace& 
     again = false;
     runs.clear();
     Round round{new_id(), pace.seed(), {}};
-    std::vector<size_t> order = positions_of(members);
-    std::ranges::shuffle(order, std::mt19937_64(round.seed));
+    const std::vector<size_t> order = play_->order(positions_of(members), round.seed);
     for (const size_t variant : order) round.members.push_back(cells_[variant]);
     recorder.begin(round);
     for (auto variant = order.begin(); variant != order.end() && !again; ++variant) {

@@ -3,11 +3,13 @@
 #include <chrono>
 #include <functional>
 #include <map>
+#include <memory>
 #include <set>
 
+#include "executor/live_contest.hpp"
+#include "executor/play_policy.hpp"
 #include "model/results.hpp"
 #include "model/round_policy.hpp"
-#include "stats/contest.hpp"
 
 namespace furlong {
 
@@ -31,7 +33,7 @@ class Worker {
 
 class GroupScheduler;
 
-/// Takes what a schedule produces.
+/// Takes what a scheduler produces.
 class Recorder {
  public:
   Recorder() = default;
@@ -49,7 +51,7 @@ class Recorder {
 struct Pace {
   using Clock = std::chrono::steady_clock;
   /// The number of comparisons that the whole results will have, given this group's own.
-  std::function<size_t(size_t)> comparisons = [](size_t own) { return own; };
+  std::function<size_t(const ComparisonCount&)> comparisons = [](const ComparisonCount& own) { return own.expected(); };
   std::optional<Clock::time_point> deadline{};
   std::function<uint64_t()> seed = random_seed;
 };
@@ -57,29 +59,28 @@ struct Pace {
 /// Which runs one group still needs, given those that it has: rounds, shuffling, retries, giving up and stopping.
 class GroupScheduler {
  public:
-  /// `cells` are all its variants. Retries for a status replace those of the policy.
-  GroupScheduler(const BenchmarkInfo& definition, const RoundPolicy& policy,
-                 std::map<std::string, int> retries_by_status, std::vector<Keys> cells, std::vector<bool> selected);
+  /// `cells` are all its variants. Retries for a status replace those of the benchmark's policy.
+  GroupScheduler(const BenchmarkInfo& benchmark, std::vector<Keys> cells, std::vector<bool> selected,
+                 Harmoniser& harmoniser, std::map<std::string, int> retries_by_status = {});
 
-  using Enough = std::function<bool(const Contest&)>;
-  /// Under `rounds: auto`, a rule to stop by in place of the verdicts.
-  void stop_when(Enough enough) { enough_ = std::move(enough); }
-  [[nodiscard]] bool stops_at_verdicts() const { return !enough_; }
+  /// In place of `UntilVerdicts`.
+  void play_by(std::shared_ptr<const PlayPolicy> play) { play_ = std::move(play); }
+  [[nodiscard]] bool stops_at_verdicts() const { return play_->waits_for_verdicts(); }
   /// Takes in the current stored runs of each variant. Those marked `to_repeat` are to be made again, and each stays in
   /// the results until it has been.
   void resume(const std::vector<std::vector<Run>>& runs);
 
   [[nodiscard]] bool wants_more(size_t comparisons) const;
+  /// The one rule for a cell that is done: it has a result, and another `run` would add nothing to it.
   [[nodiscard]] bool is_done(size_t variant, size_t comparisons) const;
   /// Under `rounds: auto`, the least that it can be.
   [[nodiscard]] size_t runs_left(size_t comparisons) const;
   /// The whole rounds of the variants that are to run.
   [[nodiscard]] int rounds_done() const;
   /// Those in this group so far.
-  [[nodiscard]] size_t comparisons() const { return contest_ ? contest_->size() : 0; }
-  /// Whether it will have comparisons, and how many is not known yet.
-  [[nodiscard]] bool is_unseen() const { return contest_ && comparisons() == 0; }
-  [[nodiscard]] const std::optional<Contest>& contest() const { return contest_; }
+  [[nodiscard]] ComparisonCount comparisons() const { return contest_ ? contest()->count() : ComparisonCount{}; }
+  /// Null if it has nothing to judge.
+  [[nodiscard]] const Contest* contest() const { return contest_ ? &contest_->contest() : nullptr; }
   [[nodiscard]] const RoundPolicy& policy() const { return policy_; }
   [[nodiscard]] const std::string& benchmark() const { return definition_->name; }
   [[nodiscard]] const std::vector<bool>& selected() const { return selected_; }
@@ -119,8 +120,8 @@ class GroupScheduler {
   std::vector<bool> selected_;
   std::vector<Tally> tallies_;
   std::map<std::vector<bool>, std::multiset<int>> rounds_;  ///< The numbers of the whole rounds with these members.
-  std::optional<Contest> contest_;
-  Enough enough_;
+  std::optional<LiveContest> contest_;
+  std::shared_ptr<const PlayPolicy> play_;
   bool out_of_time_ = false;  ///< By the policy's own limit.
 };
 

@@ -31,10 +31,15 @@ void from_json(const Json& in, std::shared_ptr<const ReaderConfig>& config) {
   config = std::make_shared<const ReaderConfig>(std::move(parsed));
 }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NodeTask::Rules, benchmark, baseline, policy, reading)
+void to_json(Json& out, const MetricUnits& units) { out = units.all(); }
+void from_json(const Json& in, MetricUnits& units) { units = MetricUnits(in.get<Keys>()); }
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Harmoniser::Agreement, promoted, units, input_units)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ComparisonCount, in_groups, counted_groups, unseen_groups, elsewhere)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NodeTask::Rules, benchmark, baseline, policy, reading, agreement)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Invocation, id, started_ms, commit, dirty)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NodeTask::Share, plan, selected, runs)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NodeTask, benchmarks, groups, other_comparisons, other_unseen_groups, budget,
-                                   programs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NodeTask, benchmarks, groups, others, invocation, budget, programs)
 
 std::string task_to_text(const NodeTask& task) { return dump_any_bytes(task); }
 

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "executor/group_plan.hpp"
+#include "model/harmoniser.hpp"
 #include "model/results.hpp"
 #include "model/round_policy.hpp"
 #include "model/run_record.hpp"
+#include "stats/comparison_count.hpp"
 
 namespace furlong {
 
@@ -14,6 +16,7 @@ struct NodeTask {
     Keys baseline;
     RoundPolicy policy;
     std::shared_ptr<const ReaderConfig> reading;
+    Harmoniser::Agreement agreement;
   };
   struct Share {
     GroupPlan plan;
@@ -23,8 +26,8 @@ struct NodeTask {
 
   std::vector<Rules> benchmarks;
   std::vector<Share> groups;
-  size_t other_comparisons = 0;  ///< In the results, and in none of these groups.
-  size_t other_unseen_groups = 0;
+  ComparisonCount others;  ///< In the results, or in other tasks.
+  Invocation invocation;
   std::optional<double> budget;
   /// The digests of the campaign's own programs and scripts, by path. The fingerprints only hold while these do.
   Keys programs{};

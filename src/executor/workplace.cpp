@@ -21,7 +21,8 @@ Run Workplace::new_run(const std::string& benchmark, const Variant& variant, con
   run.benchmark = benchmark;
   run.cell = variant.cell;
   run.fingerprint = variant.fingerprint;
-  run.commit = variant.commit;
+  run.commit = variant.commit.empty() ? invocation.commit_label() : variant.commit;
+  run.invocation = invocation.id;
   run.purpose = turn.purpose;
   run.round = turn.round;
   run.attempt = turn.attempt;

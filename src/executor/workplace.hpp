@@ -3,6 +3,7 @@
 #include <set>
 
 #include "executor/group_plan.hpp"
+#include "model/results.hpp"
 #include "process/launcher.hpp"
 #include "process/machine.hpp"
 #include "process/wrapper.hpp"
@@ -32,6 +33,8 @@ struct Workplace {
   Probes& probes;
   WorkEvents events;
   Keys job_facts{};  ///< What sets this place apart on its machine: its CPUs, or its Slurm job.
+
+  Invocation invocation{};  ///< That the runs belong to.
 
   Launcher for_runs{};         ///< What a run leaves behind ends with it.
   Launcher for_run_hooks{};    ///< What `prepare` starts lives until `conclude` has run.

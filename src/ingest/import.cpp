@@ -115,6 +115,7 @@ class Importer {
     if (reader.empty()) return {.why_unread = short_path(file.path) + ": " + why_not};
     const ReaderConfig& reading = reading_of(reader);
     Run run = identify(file, reader, reading);
+    run.invocation = invocation_.id;
     if (const auto same = origins_.empty() ? origins_.end() : origins_.find(placed_identity(run));
         same != origins_.end())
       run.imported->identity = same->second;
@@ -140,6 +141,7 @@ class Importer {
     } else if (logs_.contains(log_identity(run))) {
       ++summary_.under_other_keys;
     }
+    if (added_ == 0) store.add(invocation_);
     store.add(run);
     ++summary_.statuses[run.status];
     for (const std::string& fact : run.promoted) add_once(summary_.promoted, fact);
@@ -209,6 +211,7 @@ class Importer {
 
   const ImportRequest& request_;
   ImportSummary& summary_;
+  Invocation invocation_;
   std::map<std::string, ReaderConfig> readings_;
   std::mutex readings_lock_;
   std::optional<StoreWriter> store_;

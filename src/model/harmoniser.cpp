@@ -2,7 +2,8 @@
 
 #include <cmath>
 
-#include "model/metric.hpp"
+#include "base/error.hpp"
+#include "base/units.hpp"
 
 namespace furlong {
 namespace {
@@ -26,10 +27,43 @@ void make_settings_facts(Run& run, const Strings& promoted) {
   }
 }
 
+std::string unit_in_words(const std::string& unit) { return unit.empty() ? "no unit" : unit; }
+
+/// Numbers that cannot be converted must not compete, so they become a metric of their own.
+void keep_apart(Run& run, Measurement& measurement, const std::string& settled_unit) {
+  if (run.usable()) {
+    run.state.caveat = fmt::format(
+        "{0} was printed with {1} and with {2}, which cannot be compared. Give {0} a 'unit' under 'metrics', or read "
+        "it as two metrics.",
+        measurement.metric, unit_in_words(settled_unit), unit_in_words(measurement.unit));
+  }
+  measurement.metric += fmt::format(" ({})", unit_in_words(measurement.unit));
+}
+
+void check_input_units(Run& run, Measurement& measurement, MetricUnits& units) {
+  for (const auto& [fact, unit] : measurement.facts) {
+    if (!fact.starts_with(input_unit_fact)) continue;
+    const std::string input = fact.substr(input_unit_fact.size());
+    units.settle(input, unit);
+    const std::string& settled = *units.find(input);
+    if (convert(1, unit, settled) == 1) continue;
+    measurement.metric += fmt::format(" ({} in {})", input, unit);
+    run.state.caveat = fmt::format(
+        "A formula uses {0}, which was printed in {1} and in {2}, so its results cannot be compared. Give {0} a 'unit' "
+        "under 'metrics'; the logs are then read again, and nothing is run.",
+        input, settled, unit);
+  }
+}
+
 }  // namespace
 
+void Harmoniser::learn_keys(const Run& run) {
+  for (const std::string& fact : run.promoted) add_once(agreement(run.benchmark).promoted, fact);
+}
+
 void Harmoniser::apply(Run& run) {
-  const Strings& promoted = promoted_[run.benchmark];
+  auto& [promoted, units, input_units] = agreement(run.benchmark);
+  const bool has_a_say = run.state.current && run.usable();
   if (!promoted.empty()) make_settings_facts(run, promoted);
   for (Measurement& measurement : run.measurements) {
     if (!promoted.empty()) {
@@ -37,49 +71,11 @@ void Harmoniser::apply(Run& run) {
       measurement.facts = measurement.facts.without(promoted);
     }
     if (!measurement.value) continue;
-    convert_unit(run, measurement);
-    if (run.state.current && run.usable()) check_input_units(run, measurement);
+    if (has_a_say) units.settle(measurement.metric, measurement.unit);
+    if (!units.express(measurement)) keep_apart(run, measurement, *units.find(measurement.metric));
+    if (has_a_say) check_input_units(run, measurement, input_units);
   }
-}
-
-void Harmoniser::convert_unit(Run& run, Measurement& measurement) {
-  Keys& units = units_[run.benchmark];
-  const std::string* unit = units.find(measurement.metric);
-  if (unit == nullptr && run.state.current && run.usable()) units.set(measurement.metric, measurement.unit);
-  if (unit == nullptr || *unit == measurement.unit) return;
-  const auto converted = [&](const std::optional<double>& value) {
-    return value && !unit->empty() && !measurement.unit.empty() ? convert(*value, measurement.unit, *unit)
-                                                                : std::nullopt;
-  };
-  if (const std::optional<double> value = converted(measurement.value)) {
-    measurement.stddev = converted(measurement.stddev);
-    measurement.value = value;
-    measurement.unit = *unit;
-  } else {
-    // Numbers that cannot be converted must not compete.
-    const auto named = [](const std::string& text) { return text.empty() ? "no unit" : text; };
-    if (run.usable())
-      run.state.caveat = fmt::format(
-          "{0} was printed with {1} and with {2}, which cannot be compared. Give {0} a 'unit' under 'metrics', or read "
-          "it as two metrics.",
-          measurement.metric, named(*unit), named(measurement.unit));
-    measurement.metric += fmt::format(" ({})", named(measurement.unit));
-  }
-}
-
-void Harmoniser::check_input_units(Run& run, Measurement& measurement) {
-  for (const auto& [fact, unit] : measurement.facts) {
-    if (!fact.starts_with(input_unit_fact)) continue;
-    const std::string input = fact.substr(input_unit_fact.size());
-    Keys& units = input_units_[run.benchmark];
-    if (!units.has(input)) units.set(input, unit);
-    if (convert(1, unit, units.get(input)) == 1) continue;
-    measurement.metric += fmt::format(" ({} in {})", input, unit);
-    run.state.caveat = fmt::format(
-        "A formula uses {0}, which was printed in {1} and in {2}, so its results cannot be compared. Give {0} a 'unit' "
-        "under 'metrics'; the logs are then read again, and nothing is run.",
-        input, units.get(input), unit);
-  }
+  run.state.harmonised = true;
 }
 
 }  // namespace furlong

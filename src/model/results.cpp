@@ -1,5 +1,7 @@
 #include "model/results.hpp"
 
+#include <unordered_map>
+
 namespace furlong {
 
 const BenchmarkInfo& Results::definition(const std::string& benchmark) const {
@@ -37,6 +39,22 @@ Strings Results::notes() const {
     for (const std::string& note : has_cells ? benchmark.notes : Strings{}) add_once(all, note);
   }
   return all;
+}
+
+std::string group_identity(const BenchmarkInfo& benchmark, const Keys& cell) {
+  return cell_identity(benchmark.name, cell.without(benchmark.compare));
+}
+
+std::vector<std::vector<StoredCell>> group_cells(std::vector<StoredCell> cells, const Results& results) {
+  std::vector<std::vector<StoredCell>> groups;
+  std::unordered_map<std::string, size_t> positions;
+  for (StoredCell& cell : cells) {
+    const auto [entry, is_new] =
+        positions.try_emplace(group_identity(results.definition(cell.benchmark), cell.keys), groups.size());
+    if (is_new) groups.emplace_back();
+    groups[entry->second].push_back(std::move(cell));
+  }
+  return groups;
 }
 
 }  // namespace furlong

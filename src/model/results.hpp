@@ -54,4 +54,9 @@ struct Results {
   [[nodiscard]] Strings notes() const;
 };
 
+/// Equal for the cells of one group: those of a benchmark that differ only in the axes that it compares.
+std::string group_identity(const BenchmarkInfo& benchmark, const Keys& cell);
+/// In the order of their first cells. `results` has the benchmarks.
+std::vector<std::vector<StoredCell>> group_cells(std::vector<StoredCell> cells, const Results& results);
+
 }  // namespace furlong

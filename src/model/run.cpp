@@ -5,6 +5,8 @@
 #include <chrono>
 #include <random>
 
+#include "model/metric.hpp"
+
 namespace furlong {
 
 Keys Run::keys_of(const Measurement& measurement) const {
@@ -19,6 +21,11 @@ void Run::end_as(const std::string& ending_status, const std::string& why) {
   ending.note = why;
   status = ending_status;
   evidence = why;
+}
+
+std::optional<double> Run::wall_seconds() const {
+  const Measurement* time = find(wall_time);
+  return time != nullptr && time->value ? convert(*time->value, time->unit, "s") : std::nullopt;
 }
 
 const Measurement* Run::find(std::string_view metric) const {
@@ -40,7 +47,12 @@ uint64_t random_seed() {
   return source();
 }
 
-std::string new_id() { return fmt::format("{:011x}{:016x}", now_ms(), random_seed()); }
+std::string new_id() {
+  const int64_t ns = std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
+  constexpr int64_t ns_per_ms = 1'000'000;
+  constexpr unsigned random_bits = 44;
+  return fmt::format("{:011x}{:05x}{:011x}", ns / ns_per_ms, ns % ns_per_ms, random_seed() >> (64 - random_bits));
+}
 
 std::string iso_time(int64_t ms) { return fmt::format("{:%FT%TZ}", fmt::gmtime(static_cast<time_t>(ms / 1000))); }
 

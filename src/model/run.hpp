@@ -118,6 +118,7 @@ struct Run {
   [[nodiscard]] std::string imported_path() const { return imported ? imported->path : ""; }
   /// Gives it a status that does not come from its output.
   void end_as(const std::string& ending_status, const std::string& why);
+  [[nodiscard]] std::optional<double> wall_seconds() const;
   [[nodiscard]] Keys keys_of(const Measurement& measurement) const;
   [[nodiscard]] const Measurement* find(std::string_view metric) const;
 };

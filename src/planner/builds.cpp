@@ -44,8 +44,12 @@ void copy_build_log(const Path& from, const Path& to) {
 
 std::string products_of(const Builds::Build& build) {
   const Path& given = build.revision->finished_build;
-  std::string products = given.empty() ? build.slot.folder.filename().string() + build.slot.products() : "";
-  for (const Path& file : given.empty() ? std::vector<Path>{} : programs_in(given)) products += file_digest(file);
+  std::string products;
+  if (given.empty()) {
+    products = build.slot.folder.filename().string() + build.slot.products();
+  } else {
+    for (const Path& file : programs_in(given)) products += file_digest(file);
+  }
   return digest(given.string() + products).substr(0, 16);
 }
 

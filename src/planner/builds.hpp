@@ -3,7 +3,7 @@
 #include <map>
 #include "campaign/cell.hpp"
 #include "executor/progress.hpp"
-#include "planner/fingerprint.hpp"
+#include "planner/fingerprinter.hpp"
 #include "revisions/repository.hpp"
 
 namespace furlong {

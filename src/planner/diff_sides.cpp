@@ -75,7 +75,7 @@ Side stored_side(const Path& results, const std::string& name, const std::string
     fail("--{}: {} holds no run of {}; measure it first, without that flag", flag, short_path(results), name);
   }
   const std::string commit = label.substr(0, label.find('-'));
-  const std::string content = Store(results).fingerprint_parts(fingerprint).get("revision");
+  const std::string content = Fingerprint{Store(results).fingerprint_parts(fingerprint)}.get(Part::revision);
   return {{.ref = commit, .commit = commit, .content = content, .label = label, .stored_runs_only = true},
           "its stored runs"};
 }

@@ -1,4 +1,4 @@
-#include "planner/fingerprint.hpp"
+#include "planner/fingerprinter.hpp"
 
 #include <unistd.h>
 
@@ -31,35 +31,6 @@ std::string describe_fully(const Command& command) {
               "\x1f");
 }
 
-std::string Fingerprint::digest() const { return furlong::digest(parts.identity()); }
-
-bool Fingerprint::is_part_of(const Fingerprint& other) const {
-  const Strings hidden{"image", "program", "script", "service's image", "service's program", "service's script"};
-  return other.parts.includes(parts) && other.parts.without(hidden) == parts.without(hidden);
-}
-
-Fingerprint Fingerprint::of_settings(bool with_script) const {
-  Keys settings = before_build().parts.without({"revision", "image", "service's image"});
-  if (with_script) settings.set("script", parts.get("script"));
-  return {std::move(settings)};
-}
-
-Fingerprint Fingerprint::before_build() const {
-  return {parts.without({"build outcome", "build", "program", "script", "service's program", "service's script"})};
-}
-
-std::string Fingerprint::difference_from(const Keys& older_parts) const {
-  if (parts.has("build outcome") != older_parts.has("build outcome")) {
-    return parts.has("build outcome") ? "the build fails" : "the build works again";
-  }
-  if (parts.get("revision") != older_parts.get("revision")) return "the revision changed";
-  Strings changed;
-  for (const std::string& part : older_parts.with(parts).names()) {
-    if (parts.get(part) != older_parts.get(part)) changed.push_back("the " + part);
-  }
-  return changed.empty() ? "the wrapper works again" : join(changed, " and ") + " changed";
-}
-
 const std::string& Fingerprinter::content(const Path& file) {
   const auto [entry, is_new] = contents_.try_emplace(file);
   if (is_new) entry->second = file_digest(file).substr(0, 16);
@@ -80,11 +51,15 @@ const std::string& Fingerprinter::look_up(const Command& command, const std::str
                               path != command.env.end() && path->value ? path->value->text() : ""},
                              "\x1f"));
   if (!is_new) return entry->second;
-  if (!command.wrapper.empty()) return entry->second = Inside(command).digest_of(name, is_program).substr(0, 16);
+  if (!command.wrapper.empty()) {
+    entry->second = Inside(command).digest_of(name, is_program).substr(0, 16);
+    return entry->second;
+  }
   const Path file = is_program ? find_program(name, command) : command.folder() / name;
   if (!file_stamp(file) || (is_program && access(file.c_str(), X_OK) != 0)) return entry->second;
   if (file.lexically_normal().native().starts_with((command.base / "").native())) own_programs_[file] = content(file);
-  return entry->second = content(file);
+  entry->second = content(file);
+  return entry->second;
 }
 
 Strings Fingerprinter::skip_prefix_commands(Strings words, const Command& command) {
@@ -101,12 +76,13 @@ Strings Fingerprinter::skip_prefix_commands(Strings words, const Command& comman
   return words;
 }
 
-void Fingerprinter::add_programs(Keys& parts, const std::string& role, Command command, const Commands& commands) {
-  const auto add = [&](const std::string& part, const std::string& name, bool is_program) {
+void Fingerprinter::add_programs(Fingerprint& fingerprint, const Role& role, Command command,
+                                 const Commands& commands) {
+  const auto add = [&](Part part, const std::string& name, bool is_program) {
     if (is_made_by_hook(name, commands)) {
       own_programs_.erase(command.folder() / name);
     } else {
-      parts.set(role + part, parts.get(role + part) + seen_by(command, name, is_program));
+      fingerprint.set(part, fingerprint.get(part) + seen_by(command, name, is_program));
     }
   };
   for (Strings& stage : measured_pipeline(command)) {
@@ -115,18 +91,18 @@ void Fingerprinter::add_programs(Keys& parts, const std::string& role, Command c
       if (!words.empty()) stage.insert(stage.erase(stage.begin()), words.begin(), words.end());
     }
     const Strings words = skip_prefix_commands(stage, command);
-    add("program", words[0], true);
+    add(role.program, words[0], true);
     if (!is_interpreter(expanded(words[0], command))) continue;
     if (words[0].ends_with("sh") && words.size() > 2 && words[1].starts_with('-') && words[1].ends_with('c') &&
         words[2].size() < command.script.text().size()) {
       Command inner = command;
       inner.script = Template::literal(words[2]);
-      add_programs(parts, role, std::move(inner), commands);
+      add_programs(fingerprint, role, std::move(inner), commands);
       continue;
     }
     for (auto word = words.begin() + 1; word != words.end() && *word != "-c" && *word != "-m"; ++word) {
       if (word->starts_with('-') || seen_by(command, *word, false).empty()) continue;
-      add("script", *word, false);
+      add(role.script, *word, false);
       break;
     }
   }
@@ -144,56 +120,65 @@ std::string Fingerprinter::outside_scripts(const Command& build) {
   return contents;
 }
 
+void Fingerprinter::add_what_runs(Fingerprint& fingerprint, const Role& role, const Command& command,
+                                  const Commands& commands, Probes* probes) {
+  if (!command.wrapper.empty()) {
+    if (probes == nullptr || !probes->of(command).failure.empty()) {
+      fingerprint.is_whole = false;
+      return;
+    }
+    const std::string& image = probes->of(command).image;
+    if (!image.empty()) fingerprint.set(role.image, short_digest(image));
+  }
+  add_programs(fingerprint, role, command, commands);
+}
+
+const std::string& Fingerprinter::dependency(const Path& folder, const std::string& glob) {
+  const auto [entry, is_new] = contents_.try_emplace('\0' + glob);
+  std::string& contents = entry->second;
+  if (!is_new) return contents;
+  if (is_folder(folder / glob)) contents = file_digest(folder / glob);
+  for (const Path& file : find_files(folder, glob)) contents += file_digest(file);
+  return contents;
+}
+
 Fingerprint Fingerprinter::of(const Cell& cell, const Commands& commands, Probes* probes) {
   const Commands portable = cell.commands(Cell::Paths::portable);
   const Command& run = portable.run;
-  Keys parts{{"command", short_digest(run.script.text())}};
-  const auto add = [&](const std::string& part, const std::string& text) {
-    if (!text.empty()) parts.set(part, short_digest(text));
+  Fingerprint fingerprint;
+  const auto add = [&](Part part, const std::string& text, const std::string& owner = {}) {
+    if (!text.empty()) fingerprint.set(part, short_digest(text), owner);
   };
-  add("environment", describe_environment(run));
-  add("folder", run.dir.text());
-  add("shell", run.shell.text());
-  add("wrapper", describe_wrapper(run));
+  fingerprint.set(Part::command, short_digest(run.script.text()));
+  add(Part::environment, describe_environment(run));
+  add(Part::folder, run.dir.text());
+  add(Part::shell, run.shell.text());
+  add(Part::wrapper, describe_wrapper(run));
   for (const auto& [name, member] : Commands::others()) {
-    if (const std::optional<Command>& command = portable.*member) add(name + " command", describe_fully(*command));
+    if (const std::optional<Command>& command = portable.*member) add(Part::hook, describe_fully(*command), name);
   }
-  bool is_whole = true;
-  for (const auto& [role, command] :
-       {std::pair{std::string(), &commands.run}, {"service's ", commands.service ? &*commands.service : nullptr}}) {
-    if (command == nullptr) continue;
-    if (!command->wrapper.empty() && (probes == nullptr || !probes->of(*command).failure.empty())) {
-      is_whole = false;
-      continue;
-    }
-    if (!command->wrapper.empty()) add(role + "image", probes->of(*command).image);
-    add_programs(parts, role, *command, commands);
+  add_what_runs(fingerprint, {Part::image, Part::program, Part::script}, commands.run, commands, probes);
+  if (commands.service) {
+    const Role service{Part::service_image, Part::service_program, Part::service_script};
+    add_what_runs(fingerprint, service, *commands.service, commands, probes);
   }
-  if (const Revision* revision = cell.revision()) add("revision", revision->content);
+  if (const Revision* revision = cell.revision()) add(Part::revision, revision->content);
 
   const Benchmark& benchmark = cell.benchmark();
   for (size_t axis = 0; axis < benchmark.axes.size(); ++axis) {
+    const AxisValue* value = cell.values()[axis];
+    if (value == nullptr) continue;
     std::string contents;
-    for (const Path& file : cell.values()[axis] != nullptr ? cell.values()[axis]->files : std::vector<Path>{}) {
-      contents += content(file);
-    }
-    add(benchmark.axes[axis].name + " file", contents);
+    for (const Path& file : value->files) contents += content(file);
+    add(Part::axis_file, contents, benchmark.axes[axis].name);
   }
   std::string dependencies;
-  for (const Template& path : benchmark.depends) {
-    const std::string glob = cell.resolve(path).text();
-    const auto [entry, is_new] = contents_.try_emplace('\0' + glob);
-    std::string& contents = entry->second;
-    if (is_new && is_folder(benchmark.folder / glob)) contents = file_digest(benchmark.folder / glob);
-    for (const Path& file : is_new ? find_files(benchmark.folder, glob) : std::vector<Path>{}) {
-      contents += file_digest(file);
-    }
-    dependencies += contents + ';';
-  }
-  add("files under 'depends'", dependencies);
-  if (benchmark.settings.ignore_exit_status) add("use of -i", "on");
-  if (!benchmark.settings.input.empty()) add("input", content(benchmark.settings.input));
-  return {std::move(parts), is_whole};
+  for (const Template& path : benchmark.depends)
+    dependencies += dependency(benchmark.folder, cell.resolve(path).text()) + ';';
+  add(Part::dependencies, dependencies);
+  if (benchmark.settings.ignore_exit_status) add(Part::ignored_exit_status, "on");
+  if (!benchmark.settings.input.empty()) add(Part::input, content(benchmark.settings.input));
+  return fingerprint;
 }
 
 }  // namespace furlong

@@ -19,13 +19,15 @@ namespace {
        join(lines, ""));
 }
 
-/// Only running a build tells what it gives. So a failure stands while the build is not wanted, and so do the programs
-/// that `clean` has freed.
+/// If the build was skipped or cleaned, the fingerprint of the last runs stands, since only a build could give another.
 std::optional<Fingerprint> as_last_built(const Cell& cell, const Builds::Build& build, const Fingerprint& own,
                                          const StoredRuns& stored_runs) {
   if (!build.failure.empty() || (build.wanted && !build.is_gone())) return std::nullopt;
   std::optional<Fingerprint> last = stored_runs.current_fingerprint(cell);
-  if (!last || !(last->parts.has("build outcome") ? !build.wanted : build.is_gone())) return std::nullopt;
+  if (!last) return std::nullopt;
+  const bool failure_stands = last->has(Part::build_outcome) && !build.wanted;
+  const bool was_cleaned = !last->has(Part::build_outcome) && build.is_gone();
+  if (!failure_stands && !was_cleaned) return std::nullopt;
   return own.before_build().is_part_of(last->before_build()) ? last : std::nullopt;
 }
 
@@ -118,9 +120,9 @@ GroupPlan Plan::assemble(const Group& group, std::vector<Commands> commands, con
 
 Fingerprint Plan::of_stored_runs(const Cell& cell, const Fingerprint& own, const StoredRuns& stored_runs) {
   const auto is_of_revision = [&](const Fingerprint& stored) {
-    return stored.parts.get("revision") == cell.revision()->content;
+    return stored.get(Part::revision) == cell.revision()->content;
   };
-  const bool has_script = own.parts.has("script");  // so it lies outside the checkout, which is not there
+  const bool has_script = own.has(Part::script);  // so it lies outside the checkout, which is not there
   const Fingerprint settings = own.of_settings(has_script);
   const auto is_alike = [&](const Fingerprint& stored) {
     return is_of_revision(stored) && stored.of_settings(has_script).parts == settings.parts;
@@ -145,8 +147,8 @@ Plan::Resolved Plan::resolve(const Group& group, const StoredRuns& stored_runs, 
         fingerprinter_.of(group[i], commands[i], probe && selects(group[i]) ? &probes_ : nullptr));
     // So a failed build hides the runs of the program that it left behind, and is itself forgotten once it works.
     const Builds::Build* build = builds_.of(group[i]);
-    if (build != nullptr && !build->failure.empty()) own.parts.set("build outcome", "failed");
-    if (build != nullptr && !build->products.empty()) own.parts.set("build", build->products);
+    if (build != nullptr && !build->failure.empty()) own.set(Part::build_outcome, "failed");
+    if (build != nullptr && !build->products.empty()) own.set(Part::build, build->products);
     if (group[i].revision() != nullptr && group[i].revision()->stored_runs_only) {
       own = of_stored_runs(group[i], own, stored_runs);
     } else if (std::optional<Fingerprint> kept =
@@ -165,7 +167,7 @@ GroupPlan Plan::group_plan(const Group& group, const Strings& fingerprints) cons
   return assemble(group, built_commands(group), fingerprints);
 }
 
-GroupScheduler Plan::schedule(const Group& group) const {
+GroupScheduler Plan::scheduler(const Group& group, Harmoniser& harmoniser) const {
   const Benchmark& benchmark = group.front().benchmark();
   std::vector<Keys> cells;
   std::vector<bool> selected;
@@ -173,13 +175,12 @@ GroupScheduler Plan::schedule(const Group& group) const {
     cells.push_back(cell.keys());
     selected.push_back(selects(cell));
   }
-  return {definition(benchmark), benchmark.policy, benchmark.reading->retries_by_status(), std::move(cells),
-          std::move(selected)};
+  return {definition(benchmark), std::move(cells), std::move(selected), harmoniser,
+          benchmark.reading->retries_by_status()};
 }
 
-std::pair<size_t, bool> Plan::least_comparisons() const {
-  size_t total = 0;
-  bool open = false;
+ComparisonCount Plan::least_comparisons() const {
+  ComparisonCount total;
   for (const Group& group : groups_) {
     const Benchmark& benchmark = group.front().benchmark();
     if (!benchmark.policy.is_paired() || group.size() < 2) continue;
@@ -188,11 +189,13 @@ std::pair<size_t, bool> Plan::least_comparisons() const {
     for (const Metric& metric : metrics.declared()) {
       judged += metric.named && metrics.describe(metric.name).judged ? 1 : 0;
     }
-    const std::optional<Contest> contest = schedule(group).contest();
-    total += std::max<size_t>(judged, 1) * (contest ? contest->matchups().size() : 0);
-    open |= !benchmark.reading->readers.empty();
+    std::vector<Keys> cells;
+    for (const Cell& cell : group) cells.push_back(cell.keys());
+    const size_t matchups = Contest(metrics, std::move(cells), benchmark.baseline).matchups().size();
+    total.in_groups += std::max<size_t>(judged, 1) * matchups;
+    total.unseen_groups += benchmark.reading->readers.empty() ? 0 : 1;
   }
-  return {total, open};
+  return total;
 }
 
 }  // namespace furlong

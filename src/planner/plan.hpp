@@ -39,10 +39,10 @@ class Plan {
   /// The same commands, with fingerprints that were taken before anything ran.
   [[nodiscard]] GroupPlan group_plan(const Group& group, const Strings& fingerprints) const;
   /// Without any runs yet.
-  [[nodiscard]] GroupScheduler schedule(const Group& group) const;
+  [[nodiscard]] GroupScheduler scheduler(const Group& group, Harmoniser& harmoniser) const;
 
-  /// The number of comparisons as far as it can be told before running, and whether the output can add to it.
-  [[nodiscard]] std::pair<size_t, bool> least_comparisons() const;
+  /// As far as it can be told before running. The groups whose output can add to it count as unseen too.
+  [[nodiscard]] ComparisonCount least_comparisons() const;
 
  private:
   [[nodiscard]] std::vector<Commands> built_commands(const Group& group) const;

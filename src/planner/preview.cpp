@@ -1,12 +1,13 @@
 #include "planner/preview.hpp"
 
-#include "analysis/analysis.hpp"
+#include "planner/standing.hpp"
 
 namespace furlong {
 
 size_t preview(Plan& plan, const Store* store, const std::function<void(const CellPreview&)>& visit) {
   const size_t comparisons =
-      store != nullptr && plan.least_comparisons().first > 0 ? count_comparisons(store->load()) : 0;
+      store != nullptr && plan.least_comparisons().known() > 0 ? count_comparisons(*store).known() : 0;
+  Harmoniser harmoniser = store != nullptr ? store->harmoniser() : Harmoniser();
   StoredRuns stored_runs(store);
   for (const Group& group : plan.groups()) {
     if (std::ranges::none_of(group, [&](const Cell& cell) { return plan.selects(cell); })) continue;
@@ -21,12 +22,11 @@ size_t preview(Plan& plan, const Store* store, const std::function<void(const Ce
       for (const Run& run : stored.current) {
         if (run.failed() || cell.status.empty()) cell.status = run.status;
       }
-      cell.reason = stored.current.empty()        ? stored.reason
-                    : cell.status == status::lost ? "its run was lost"
-                                                  : "its group needs more whole rounds";
+      cell.reason = cell.status == status::lost ? "its run was lost" : "its group needs more whole rounds";
+      if (stored.current.empty()) cell.reason = stored.reason;
       runs.push_back(std::move(stored.current));
     }
-    GroupScheduler schedule = plan.schedule(group);
+    GroupScheduler schedule = plan.scheduler(group, harmoniser);
     schedule.resume(runs);
     for (size_t i = 0; i < group.size(); ++i) {
       cells[i].done = schedule.is_done(i, comparisons);

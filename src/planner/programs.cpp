@@ -59,7 +59,8 @@ Pipeline measured_pipeline(Command& command) {
 bool is_made_by_hook(const std::string& name, const Commands& commands) {
   const Path file = Path(name).filename();
   for (const std::optional<Command>* hook : {&commands.setup, &commands.prepare}) {
-    for (const Strings& words : hook->has_value() ? simple_commands((*hook)->script.text()) : std::vector<Strings>{}) {
+    if (!hook->has_value()) continue;
+    for (const Strings& words : simple_commands((*hook)->script.text())) {
       const auto names_it = [&](const std::string& word) { return Path(word).filename() == file; };
       if (!is_interpreter(words[0]) && std::any_of(words.begin() + 1, words.end(), names_it)) return true;
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "campaign/cell.hpp"
 #include "planner/fingerprint.hpp"
 #include "store/store.hpp"
 

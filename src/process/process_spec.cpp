@@ -59,7 +59,7 @@ ProcessSpec process_spec_of(const Command& command, bool linger) {
     if (value) variables.set(name, value->text());
     if (!value && (!command.wrapper.empty() || std::getenv(name.c_str()) != nullptr)) unset.push_back(name);
   }
-  if (!command.wrapper.empty()) return invocation_inside(command, words, variables, unset, linger);
+  if (!command.wrapper.empty()) return process_spec_inside(command, words, variables, unset, linger);
   Strings prefix = words_of(command.prefix);
   if (prefix.empty()) return with_variables(std::move(words), command.folder(), variables, unset);
 

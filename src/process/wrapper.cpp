@@ -47,8 +47,8 @@ std::string advice_for(const Command& command) {
 
 }  // namespace
 
-ProcessSpec invocation_inside(const Command& command, const Strings& words, const Keys& variables, const Strings& unset,
-                              bool linger) {
+ProcessSpec process_spec_inside(const Command& command, const Strings& words, const Keys& variables,
+                                const Strings& unset, bool linger) {
   ProcessSpec spec = process_spec_of(shell_behind(command), command.base);
   spec.wrapped = true;
   spec.folder_inside = command.folder();

@@ -8,8 +8,8 @@ namespace furlong {
 // Named wrappers. Whatever they enter needs only a POSIX shell and the usual small tools; see process/inside/.
 
 /// The client, with the script that supervises these words inside.
-ProcessSpec invocation_inside(const Command& command, const Strings& words, const Keys& variables, const Strings& unset,
-                              bool linger);
+ProcessSpec process_spec_inside(const Command& command, const Strings& words, const Keys& variables,
+                                const Strings& unset, bool linger);
 
 /// What that script reported.
 struct InsideReport {

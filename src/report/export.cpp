@@ -90,12 +90,18 @@ void export_json(const ExportSource& source, const Sink& sink) {
         .member_or_null("command", source.command(run.fingerprint))
         .member_or_null("machine", run.machine);
     json.member_or_null("logs", run.logs.folder).member_or_null("source", run.imported_path());
+    json.member_or_null("invocation", run.invocation);
     write_measurements(json, run);
     sink(json.end_object().take());
   });
   json.end_list().new_line().name("machines").begin_object();
   for (const auto& [id, facts] : source.machines) json.member(id, facts);
-  sink(json.end_object().end_object().take() + '\n');
+  json.end_object().name("invocations").begin_list();
+  for (const Invocation& invocation : source.invocations) {
+    json.new_line().begin_object().member("id", invocation.id).member("started", iso_time(invocation.started_ms));
+    json.member_or_null("commit", invocation.commit).member("dirty", invocation.dirty).end_object();
+  }
+  sink(json.end_list().end_object().take() + '\n');
 }
 
 void export_csv(const ExportSource& source, const Sink& sink) {
@@ -117,7 +123,8 @@ void export_csv(const ExportSource& source, const Sink& sink) {
   sink(csv.texts(own).end_row().take());
   const std::vector<Measurement> none(1);
   source.runs([&](const Run& run) {
-    for (const Measurement& m : run.measurements.empty() ? none : run.measurements) {
+    const std::vector<Measurement>& rows = run.measurements.empty() ? none : run.measurements;
+    for (const Measurement& m : rows) {
       csv.text(run.benchmark);
       for (const std::string& key : keys) csv.text(run.cell.get(key, m.keys.get(key)));
       csv.number(run.round).text(run.status).text(m.metric).number(m.value).text(m.unit).number(m.stddev).number(m.n);

@@ -15,6 +15,7 @@ struct ExportSource {
   std::function<std::string(const std::string& fingerprint)> command;
   std::map<std::string, Keys> machines;
   std::vector<BenchmarkInfo> benchmarks;
+  std::vector<Invocation> invocations;
 };
 
 using Sink = std::function<void(std::string_view)>;

@@ -18,7 +18,7 @@ const Pair* pair_for(const Bisector::Target& target, const Contest& contest) {
 
 const Pair* pair_for(const Bisector::Target& target, const Session& session) {
   for (const GroupScheduler& schedule : session.schedules()) {
-    if (schedule.contest() && schedule.benchmark() == target.benchmark &&
+    if (schedule.contest() != nullptr && schedule.benchmark() == target.benchmark &&
         schedule.cells().front().without({revision_axis}) == target.cell) {
       return pair_for(target, *schedule.contest());
     }
@@ -113,10 +113,11 @@ std::optional<Pair> Bisector::duel(const Target& target, size_t earlier, size_t 
   options.fresh &= is_new;
   options.rebuilt = {commits_[earlier].revision->commit};
   if (!is_new) options.rebuilt.push_back(commits_[later].revision->commit);
-  options.enough = [&](const Contest& contest) {
+  options.is_step = true;
+  options.play = std::make_shared<UntilAnswered>([&](const Contest& contest) {
     const Pair* pair = pair_for(target, contest);
     return pair == nullptr || is_enough(*pair);
-  };
+  });
   Session session(plan, store_, options, progress_);
   session.run();
   const Pair* pair = pair_for(target, session);

@@ -9,18 +9,20 @@ namespace {
 
 std::string revision_identity(const Benchmark& benchmark, const Keys& cell, const Keys& fingerprint_parts) {
   const auto axis = std::ranges::find_if(benchmark.axes, &Axis::holds_revisions);
-  return axis == benchmark.axes.end() ? "" : fingerprint_parts.get("revision") + ' ' + cell.get(axis->name);
+  return axis == benchmark.axes.end() ? ""
+                                      : Fingerprint{fingerprint_parts}.get(Part::revision) + ' ' + cell.get(axis->name);
 }
 
 class Reconciler {
  public:
-  Reconciler(Plan& plan, StoreWriter& store, const RunOptions& options, Workplace& place)
-      : plan_(plan), store_(store), options_(options), place_(place) {}
+  Reconciler(Plan& plan, StoreWriter& store, const RunOptions& options, Workplace& place, Harmoniser& harmoniser)
+      : plan_(plan), store_(store), options_(options), place_(place), harmoniser_(harmoniser) {}
   PendingWork reconcile();
   void tell(Progress& progress) const;
 
  private:
   void take_in_group(const Group& group, StoredRuns& stored_runs);
+  void schedule(PendingWork::Entry entry);
   void keep_cells_of_absent_files(StoredRuns& stored_runs);
   void drop_failures_if_asked(std::vector<Run>& runs);
   void refresh(Run& run, const Benchmark& benchmark, const Keys& placeholders, const Path& base);
@@ -38,27 +40,36 @@ class Reconciler {
   StoreWriter& store_;
   const RunOptions& options_;
   Workplace& place_;
+  Harmoniser& harmoniser_;
   Tally tally_;
+  std::vector<PendingWork::Entry> entries_;  ///< Of every group.
   PendingWork pending_;
   std::set<std::string> revisions_{""};  ///< Those of the plan.
 };
 
 PendingWork Reconciler::reconcile() {
   StoredRuns stored_runs(&store_);
-  store_.begin_plan();
+  store_.begin_plan(place_.invocation);
   for (size_t i = 0; i < plan_.definitions().size(); ++i) store_.save(plan_.definitions()[i], i + 1);
   store_.save_file_names(plan_.campaign().file_names);
   store_.save_setting("report", plan_.campaign().report);
   for (const Group& group : plan_.groups()) take_in_group(group, stored_runs);
   keep_cells_of_absent_files(stored_runs);
   store_.commit();
+  // Only now does the store know which runs are current, and so what they have settled.
+  harmoniser_ = store_.harmoniser();
+  for (PendingWork::Entry& entry : entries_) schedule(std::move(entry));
   if (tally_.timed > 0) pending_.seconds_each = tally_.seconds / static_cast<double>(tally_.timed);
   return std::move(pending_);
 }
 
 void Reconciler::refresh(Run& run, const Benchmark& benchmark, const Keys& placeholders, const Path& base) {
   if (run.reading == benchmark.reading->digest || run.reading.empty()) return;
-  ++(reread(store_, run, *benchmark.reading, placeholders, base) ? tally_.reread : tally_.without_logs);
+  if (reread(store_, run, *benchmark.reading, placeholders, base)) {
+    ++tally_.reread;
+  } else {
+    ++tally_.without_logs;
+  }
 }
 
 void Reconciler::take_in_group(const Group& group, StoredRuns& stored_runs) {
@@ -83,8 +94,8 @@ void Reconciler::take_in_group(const Group& group, StoredRuns& stored_runs) {
     std::vector<Run>& kept = runs.emplace_back();
     for (Run& run : stored.current) {
       refresh(run, benchmark, variant.reader_placeholders, variant.run.base);
-      if (const Measurement* time = run.find(wall_time); time != nullptr && time->value) {
-        tally_.seconds += convert(*time->value, time->unit, "s").value_or(0);
+      if (const std::optional<double> seconds = run.wall_seconds()) {
+        tally_.seconds += *seconds;
         ++tally_.timed;
       }
       // Other runs may already settle the cell, so a failure among them must not vanish before it is repeated.
@@ -100,13 +111,17 @@ void Reconciler::take_in_group(const Group& group, StoredRuns& stored_runs) {
           place_.unstarted_run(benchmark.name, variant, status::build_error, build->failure, build->log)));
     }
   }
-  GroupScheduler schedule = plan_.schedule(group);
-  schedule.resume(runs);
-  schedule.stop_when(options_.enough);
-  if (!schedule.contest() && !schedule.wants_more(0)) return;
-  if (!options_.on_slurm) runs.clear();
-  pending_.schedules.push_back(std::move(schedule));
-  pending_.entries.push_back({&group, std::move(digests), std::move(runs)});
+  entries_.push_back({&group, std::move(digests), std::move(runs)});
+}
+
+void Reconciler::schedule(PendingWork::Entry entry) {
+  GroupScheduler scheduler = plan_.scheduler(*entry.group, harmoniser_);
+  scheduler.resume(entry.runs);
+  if (options_.play) scheduler.play_by(options_.play);
+  if (scheduler.contest() == nullptr && !scheduler.wants_more(0)) return;
+  if (!options_.on_slurm) entry.runs.clear();
+  pending_.schedules.push_back(std::move(scheduler));
+  pending_.entries.push_back(std::move(entry));
 }
 
 /// Models are deleted to make room for the next ones, and their results must stay in the tables.
@@ -152,7 +167,7 @@ void Reconciler::drop_failures_if_asked(std::vector<Run>& runs) {
 
 void Reconciler::tell(Progress& progress) const {
   for (const auto& [reason, runs] : tally_.out_of_date) {
-    if (options_.enough) break;
+    if (options_.is_step) break;
     progress.note(
         fmt::format("{} out of date: {}", counted(runs, "stored run") + (runs == 1 ? " is" : " are"), reason));
   }
@@ -179,8 +194,9 @@ void Reconciler::tell(Progress& progress) const {
 
 }  // namespace
 
-PendingWork reconcile(Plan& plan, StoreWriter& store, const RunOptions& options, Workplace& place, Progress* progress) {
-  Reconciler reconciler(plan, store, options, place);
+PendingWork reconcile(Plan& plan, StoreWriter& store, const RunOptions& options, Workplace& place,
+                      Harmoniser& harmoniser, Progress* progress) {
+  Reconciler reconciler(plan, store, options, place, harmoniser);
   PendingWork pending = reconciler.reconcile();
   if (progress != nullptr) reconciler.tell(*progress);
   return pending;

@@ -14,8 +14,10 @@ struct RunOptions {
   size_t jobs = 1;
   bool on_slurm = false;
   bool detach = false;
-  /// For `bisect`, whose every step changes the plan: it ends a group in place of the verdicts.
-  GroupScheduler::Enough enough{};
+  /// In place of playing until the verdicts are in.
+  std::shared_ptr<const PlayPolicy> play{};
+  /// This plan is one of a series, as in `bisect`, so runs that it leaves out or finds done are no news.
+  bool is_step = false;
 };
 
 /// The groups that have runs to make or comparisons to count.
@@ -31,7 +33,8 @@ struct PendingWork {
 };
 
 /// Brings the store up to date with a plan whose builds have run, and tells `progress`, if given, what that came
-/// across.
-PendingWork reconcile(Plan& plan, StoreWriter& store, const RunOptions& options, Workplace& place, Progress* progress);
+/// across. The schedulers refer to the harmoniser, which is set to what the stored runs have settled.
+PendingWork reconcile(Plan& plan, StoreWriter& store, const RunOptions& options, Workplace& place,
+                      Harmoniser& harmoniser, Progress* progress);
 
 }  // namespace furlong

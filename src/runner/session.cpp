@@ -1,10 +1,11 @@
 #include "runner/session.hpp"
 
-#include "analysis/analysis.hpp"
 #include "executor/campaign_scheduler.hpp"
 #include "executor/process_worker.hpp"
+#include "planner/standing.hpp"
 #include "process/interrupt.hpp"
 #include "process/turns.hpp"
+#include "revisions/checked_out.hpp"
 #include "runner/store_recorder.hpp"
 
 namespace furlong {
@@ -44,10 +45,14 @@ bool Session::run() {
     if (options_.detach) return false;
     cluster_.wait();
   }
+  if (const std::optional<CheckedOut> head = checked_out(plan_.campaign().benchmarks.front().folder)) {
+    invocation_.commit = head->commit;
+    invocation_.dirty = head->dirty;
+  }
   plan_.builds().run(progress_, options_.rebuild, options_.rebuilt);
 
   open_workplaces();
-  pending_ = reconcile(plan_, store_, options_, places_.front(), &progress_);
+  pending_ = reconcile(plan_, store_, options_, places_.front(), harmoniser_, &progress_);
   if (options_.on_slurm && pending_.entries.size() > 1) warn_of_shared_files(plan_.campaign(), progress_);
   if (options_.on_slurm) return play_on_slurm();
   play_here();
@@ -69,6 +74,7 @@ void Session::open_workplaces() {
                {"cpus", fmt::format("{}", fmt::join(cpu_sets_[worker], ","))}};
     }
     places_.emplace_back(store_.folder(), running.path(), plan_.probes(), std::move(events), std::move(facts));
+    places_.back().invocation = invocation_;
   }
 }
 
@@ -77,9 +83,9 @@ bool Session::has_auto_rounds() const {
 }
 
 CampaignScheduler Session::scheduler() const {
-  const size_t own = CampaignScheduler(schedules(), 0, std::nullopt).comparisons();
-  const size_t stored = has_auto_rounds() ? count_comparisons(store_.load()) : 0;
-  return {schedules(), stored - std::min(stored, own), deadline_};
+  const size_t own = CampaignScheduler(schedules(), {}, std::nullopt).comparisons().known();
+  const size_t stored = has_auto_rounds() ? count_comparisons(store_).known() : 0;
+  return {schedules(), {.elsewhere = stored - std::min(stored, own)}, deadline_};
 }
 
 GroupPlan Session::group_plan(size_t index) const {
@@ -89,16 +95,17 @@ GroupPlan Session::group_plan(size_t index) const {
 void Session::play_here() {
   const bool any_auto = has_auto_rounds();
   CampaignScheduler scheduler = this->scheduler();
-  const size_t least = std::max(scheduler.comparisons(), plan_.least_comparisons().first);
+  const size_t least = std::max(scheduler.comparisons().known(), plan_.least_comparisons().known());
   std::vector<size_t> left(pending_.schedules.size());
   size_t total = 0;
   const auto recount = [&](size_t index, size_t comparisons) {
     total -= left[index];
-    total += left[index] = pending_.schedules[index].runs_left(comparisons);
+    left[index] = pending_.schedules[index].runs_left(comparisons);
+    total += left[index];
   };
   for (const size_t index : scheduler.pending()) recount(index, least);
   if (total == 0) {
-    if (!options_.enough) tell_nothing_to_run();
+    if (!options_.is_step) tell_nothing_to_run();
     return;
   }
   progress_.expect(total, any_auto, pending_.seconds_each);

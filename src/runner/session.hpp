@@ -26,10 +26,10 @@ class Session {
   void tell_nothing_to_run();
   void warn_if_out_of_budget(const CampaignScheduler& scheduler);
 
-  // In session_on_slurm.cpp.
+  // In slurm/session.cpp.
   bool play_on_slurm();
   [[nodiscard]] std::vector<Cluster::Request> requests_for(const std::vector<size_t>& groups) const;
-  NodeTask task_for(const std::vector<size_t>& groups, size_t comparisons, size_t unseen);
+  NodeTask task_for(const std::vector<size_t>& groups, const ComparisonCount& comparisons);
 
   Plan& plan_;
   StoreWriter& store_;
@@ -40,6 +40,8 @@ class Session {
   std::deque<RunningFolder> running_;
   std::deque<Workplace> places_;
   Cluster cluster_;
+  Invocation invocation_;
+  Harmoniser harmoniser_;
   PendingWork pending_;
 };
 

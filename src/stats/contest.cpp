@@ -1,5 +1,7 @@
 #include "stats/contest.hpp"
 
+#include <stdexcept>
+
 namespace furlong {
 
 std::optional<size_t> baseline_of(std::span<const Keys> variants, size_t index, const Keys& baseline) {
@@ -48,18 +50,18 @@ void Contest::add_round(std::span<const Run* const> runs, bool paired) {
   std::vector<std::vector<std::optional<double>>> table;  // by series and variant
   for (size_t variant = 0; variant < runs.size(); ++variant) {
     const Run* run = runs[variant];
-    if (run != nullptr && run->status == status::timeout) timed_out_[variant] = true;
-    if (run == nullptr || !run->usable()) continue;
+    if (run == nullptr) continue;
+    if (!run->state.harmonised) throw std::logic_error("a contest was given a run that is not harmonised");
+    if (run->status == status::timeout) timed_out_[variant] = true;
+    if (!run->usable()) continue;
     for (const Measurement& measurement : run->measurements) {
       const Metric* declared = metrics_->find(measurement.metric);
       if (!measurement.value || (!paired && (declared == nullptr || !declared->exact))) continue;
       Series* series = series_for(measurement);
-      const auto value =
-          series != nullptr ? convert(*measurement.value, measurement.unit, series->metric.unit) : std::nullopt;
-      if (!value) continue;
+      if (series == nullptr) continue;
       table.resize(series_.size(), std::vector<std::optional<double>>(runs.size()));
-      table[static_cast<size_t>(series - series_.data())][variant] = value;
-      series->values[variant].push_back(*value);
+      table[static_cast<size_t>(series - series_.data())][variant] = measurement.value;
+      series->values[variant].push_back(*measurement.value);
     }
   }
   for (size_t at = 0; at < matchups_.size(); ++at) {

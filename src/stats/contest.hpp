@@ -5,6 +5,7 @@
 
 #include "model/metric.hpp"
 #include "model/run.hpp"
+#include "stats/comparison_count.hpp"
 #include "stats/pair.hpp"
 
 namespace furlong {
@@ -39,10 +40,12 @@ class Contest {
   /// Without a baseline, all pairs are compared.
   Contest(const Metrics& metrics, std::vector<Keys> variants, const Keys& baseline);
 
-  /// One run for each variant, or null where it took no part. Runs that were not paired count for `exact` metrics only.
+  /// One harmonised run for each variant, or null where it took no part. Runs that were not paired count for `exact`
+  /// metrics only.
   void add_round(std::span<const Run* const> runs, bool paired = true);
 
   [[nodiscard]] size_t size() const { return series_.size() * matchups_.size(); }
+  [[nodiscard]] ComparisonCount count() const { return ComparisonCount::of_group(size()); }
   [[nodiscard]] const std::vector<Keys>& variants() const { return variants_; }
   [[nodiscard]] const std::vector<Matchup>& matchups() const { return matchups_; }
   [[nodiscard]] const std::vector<Series>& series() const { return series_; }

@@ -2,12 +2,12 @@
 
 #include <unistd.h>
 
-#include <unordered_set>
-
 #include "base/hash.hpp"
 #include "base/json.hpp"
+#include "base/numbers.hpp"
 #include "model/harmoniser.hpp"
 #include "model/layout.hpp"
+#include "store/run_reader.hpp"
 #include "store/schema.hpp"
 
 namespace furlong {
@@ -24,55 +24,21 @@ Database::Access access_for_reading(const Path& folder) {
   return frozen ? Database::Access::frozen : Database::Access::existing;
 }
 
-/// Few sets of keys are shared by many rows, so each is parsed once.
-class KeySets {
- public:
-  explicit KeySets(const Database& database) : database_(database) {}
+void keep_for_reports(Run& run, Results& results) {
+  for (Measurement& measurement : run.measurements) measurement.facts = {};  // large, and no report shows them
+  results.runs.push_back(std::move(run));
+}
 
-  const Keys& at(int64_t id) {
-    if (known_.size() > 50'000) known_.clear();
-    const auto [entry, is_new] = known_.try_emplace(id);
-    if (is_new) {
-      Query row = database_.query("SELECT json FROM key_sets WHERE id = ?", id);
-      if (row.step()) entry->second = parse_json(row.text()).keys();
-    }
-    return entry->second;
-  }
-
- private:
-  const Database& database_;
-  std::unordered_map<int64_t, Keys> known_;
-};
-
-void read_run_columns(Query& row, Run& run) {
-  run.id = row.text();
-  run.benchmark = row.text();
-  run.fingerprint = row.text();
-  run.commit = row.text();
-  run.round_id = row.text();
-  run.round = static_cast<int>(row.integer());
-  run.attempt = static_cast<int>(row.integer());
-  run.started_ms = row.integer();
-  run.host = row.text();
-  run.machine = row.text();
-  run.ending.status = row.text();
-  run.ending.note = row.text();
-  run.status = row.text();
-  run.ending.exit_code = row.maybe<int>();
-  run.ending.signal = row.maybe<int>();
-  run.evidence = row.text();
-  run.logs.folder = row.text();
-  run.logs.files = static_cast<int>(row.integer());
-  Run::ImportedLog imported{row.text(), row.text()};
-  if (!imported.identity.empty()) run.imported = std::move(imported);
-  run.reading = row.text();
-  if (const std::string promoted = row.text(); promoted != "[]") run.promoted = parse_json(promoted).texts();
-  run.load.other_cores = row.maybe<double>();
-  run.load.swapped_pages = row.maybe<int64_t>();
-  run.invocation = row.text();
-  run.purpose = static_cast<Purpose>(row.integer());
-  run.state.current = row.integer() != 0;
-  run.state.replaced = row.integer() != 0;
+/// The limits of `rounds: auto`, which format 1 did not keep.
+RoundPolicy policy_in(const Node& definition) {
+  RoundPolicy policy;
+  const Node* stored = definition.find("policy");
+  if (stored == nullptr) return policy;
+  policy.min_rounds = stored->at("min_rounds").count();
+  policy.max_rounds = stored->at("max_rounds").count();
+  policy.quick = stored->at("quick").boolean();
+  policy.time_limit = parse_double(stored->at("time_limit").scalar);
+  return policy;
 }
 
 Strings names_in(const Database& database, std::string_view sql) {
@@ -100,62 +66,61 @@ Store::Store(const Path& folder) : Store(folder, access_for_reading(folder)) {
   database_.script("BEGIN");
 }
 
-std::map<std::string, Strings> Store::promoted_facts() const {
-  std::map<std::string, Strings> promoted;
-  for (Query row =
-           database_.query("SELECT DISTINCT benchmark, promoted FROM run_states WHERE promoted <> '[]' AND is_current");
-       row.step();) {
-    Strings& names = promoted[row.text()];
-    for (const std::string& name : parse_json(row.text()).texts()) add_once(names, name);
+Harmoniser Store::harmoniser_of_keys() const {
+  Harmoniser harmoniser;
+  Query row =
+      database_.query("SELECT DISTINCT benchmark, promoted FROM run_states WHERE promoted <> '[]' AND is_current");
+  while (row.step()) {
+    Run run;
+    run.benchmark = row.text();
+    run.promoted = parse_json(row.text()).texts();
+    harmoniser.learn_keys(run);
   }
-  return promoted;
+  return harmoniser;
+}
+
+Harmoniser Store::harmoniser() const {
+  Harmoniser harmoniser = harmoniser_of_keys();
+  // Only the first usable run that has a metric settles anything.
+  const std::string_view firsts =
+      "number IN (SELECT min(number) FROM run_states JOIN measurements ON run = number "
+      "WHERE is_current AND status IN ('ok', 'partial') AND value IS NOT NULL GROUP BY benchmark, metric)";
+  RunReader(database_).for_each(firsts, [&](Run& run) { harmoniser.apply(run); });
+  return harmoniser;
 }
 
 void Store::for_each_run(Runs which, const std::function<void(Run&)>& visit) const {
-  std::unordered_set<std::string> broken_rounds;
-  for (Query row = database_.query("SELECT round_id FROM runs JOIN rounds ON rounds.id = round_id GROUP BY round_id "
-                                   "HAVING sum(ending NOT IN ('interrupted', 'lost')) < size");
-       row.step();) {
-    broken_rounds.insert(row.text());
-  }
-  Harmoniser harmoniser(promoted_facts());
-  KeySets key_sets(database_);
-  const std::string_view wanted = which == Runs::current    ? "is_current"
-                                  : which == Runs::reusable ? "NOT replaced AND status <> 'interrupted'"
-                                                            : "1";
-  Query rows =
-      database_.query(fmt::format("SELECT number, keys, id, benchmark, fingerprint, git_commit, round_id, round, "
-                                  "attempt, started_ms, host, machine, ending, "
-                                  "ending_note, status, exit_code, signal, evidence, logs, log_files, source, origin, "
-                                  "reading, promoted, other_load, swapped, invocation, purpose, "
-                                  "is_current, replaced FROM run_states WHERE {} ORDER BY number",
-                                  wanted));
-  while (rows.step()) {
-    const int64_t number = rows.integer();
-    Run run;
-    run.cell = parse_json(rows.text()).keys();
-    read_run_columns(rows, run);
-    run.state.paired = !run.round_id.empty() && !broken_rounds.contains(run.round_id);
-    Query row = database_.query(
-        "SELECT metric, keys, value, unit, stddev, n, facts, source FROM measurements WHERE run = ? ORDER BY position",
-        number);
-    while (row.step()) {
-      run.measurements.push_back({row.text(), key_sets.at(row.integer()), row.maybe<double>(), row.text(),
-                                  row.maybe<double>(), row.maybe<int64_t>(), key_sets.at(row.integer()),
-                                  static_cast<Source>(row.integer())});
-    }
-    if (which == Runs::current || which == Runs::all) harmoniser.apply(run);
+  RunReader reader(database_);
+  if (which == Runs::stored) return reader.for_each("1", visit);
+  if (which == Runs::reusable) return reader.for_each("NOT replaced AND status <> 'interrupted'", visit);
+  Harmoniser harmoniser = harmoniser_of_keys();
+  reader.for_each(which == Runs::current ? "is_current" : "1", [&](Run& run) {
+    harmoniser.apply(run);
     visit(run);
-  }
+  });
 }
 
 Results Store::load(Runs which) const {
   Results results{definitions(), cells(), {}, machines()};
-  for_each_run(which, [&](Run& run) {
-    for (Measurement& measurement : run.measurements) measurement.facts = {};  // large, and no report shows them
-    results.runs.push_back(std::move(run));
-  });
+  for_each_run(which, [&](Run& run) { keep_for_reports(run, results); });
   return results;
+}
+
+void Store::for_each_group(const std::function<void(const Results&)>& visit) const {
+  Results group{definitions(), {}, {}, {}};
+  Harmoniser harmoniser = this->harmoniser();
+  RunReader reader(database_);
+  for (std::vector<StoredCell>& members : group_cells(cells(), group)) {
+    group.cells = std::move(members);
+    group.runs.clear();
+    for (const StoredCell& cell : group.cells) {
+      reader.for_each_current(cell, [&](Run& run) {
+        harmoniser.apply(run);
+        keep_for_reports(run, group);
+      });
+    }
+    visit(group);
+  }
 }
 
 std::vector<BenchmarkInfo> Store::definitions() const {
@@ -165,9 +130,27 @@ std::vector<BenchmarkInfo> Store::definitions() const {
     const Node stored = parse_json(row.text());
     definitions.push_back({name, Metrics::from_stored(stored.at("metrics")), stored.at("compare").texts(),
                            stored.at("baseline").keys(), stored.at("output_keys").texts(),
-                           stored.at("imported").boolean(), stored.at("notes").texts()});
+                           stored.at("imported").boolean(), stored.at("notes").texts(), policy_in(stored)});
   }
   return definitions;
+}
+
+std::vector<Invocation> Store::invocations() const {
+  std::vector<Invocation> invocations;
+  Query row = database_.query("SELECT id, started_ms, git_commit, dirty FROM invocations ORDER BY number");
+  while (row.step()) invocations.push_back({row.text(), row.integer(), row.text(), row.integer() != 0});
+  return invocations;
+}
+
+std::vector<StoredCell> Store::plan_of(const std::string& invocation) const {
+  std::vector<StoredCell> cells;
+  Query row = database_.query(
+      "SELECT benchmark, keys, entry.fingerprint, nullif(entry.rounds, 0) "
+      "FROM plan_entries AS entry JOIN cells ON cells.id = cell JOIN invocations ON invocations.id = ? "
+      "WHERE since <= number AND (until IS NULL OR number < until) ORDER BY cell",
+      invocation);
+  while (row.step()) cells.push_back({row.text(), parse_json(row.text()).keys(), row.text(), "", row.maybe<int>()});
+  return cells;
 }
 
 std::vector<StoredCell> Store::cells() const {

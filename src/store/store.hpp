@@ -3,6 +3,7 @@
 #include <functional>
 #include <unordered_map>
 
+#include "model/harmoniser.hpp"
 #include "model/results.hpp"
 #include "store/database.hpp"
 
@@ -30,7 +31,15 @@ class Store {
   [[nodiscard]] Results load(Runs which = Runs::current) const;
   /// One at a time, oldest first, for results of any size.
   void for_each_run(Runs which, const std::function<void(Run&)>& visit) const;
+  /// The current results one group at a time, for results of any size. They come without `machines`.
+  void for_each_group(const std::function<void(const Results&)>& visit) const;
+  /// With the keys and units that the current runs have settled.
+  [[nodiscard]] Harmoniser harmoniser() const;
   [[nodiscard]] std::vector<BenchmarkInfo> definitions() const;
+  /// Oldest first.
+  [[nodiscard]] std::vector<Invocation> invocations() const;
+  /// The plan as this invocation left it.
+  [[nodiscard]] std::vector<StoredCell> plan_of(const std::string& invocation) const;
   /// Those in the plan, and the imported ones.
   [[nodiscard]] std::vector<StoredCell> cells() const;
   /// They come without their commands, which take long to look up and which only the page shows.
@@ -57,7 +66,8 @@ class Store {
   Database database_;
 
  private:
-  [[nodiscard]] std::map<std::string, Strings> promoted_facts() const;
+  /// With the facts that the current runs made keys, and no unit settled.
+  [[nodiscard]] Harmoniser harmoniser_of_keys() const;
 };
 
 /// What runs know a machine by.

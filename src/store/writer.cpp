@@ -45,11 +45,13 @@ const Database& StoreWriter::changing() {
 
 void StoreWriter::commit() {
   if (!database_.in_transaction()) return;
+  keep_plan();
   database_.run("COMMIT");
   if (std::chrono::steady_clock::now() - synced_ >= std::chrono::seconds(1)) commit_to_disk();
 }
 
 void StoreWriter::commit_to_disk() {
+  keep_plan();
   if (database_.in_transaction()) database_.run("COMMIT");
   // SQLite holds no lock on its log, so closing this descriptor takes none away.
   if (const Descriptor log(open((database_.file().string() + "-wal").c_str(), O_RDONLY | O_CLOEXEC)); log) {
@@ -58,16 +60,38 @@ void StoreWriter::commit_to_disk() {
   synced_ = std::chrono::steady_clock::now();
 }
 
-void StoreWriter::begin_plan() {
+void StoreWriter::add(const Invocation& invocation) {
+  changing().run("INSERT OR IGNORE INTO invocations (id, started_ms, git_commit, dirty) VALUES (?, ?, ?, ?)",
+                 invocation.id, invocation.started_ms, invocation.commit, invocation.dirty ? 1 : 0);
+}
+
+void StoreWriter::keep_plan() {
+  if (!std::exchange(plan_has_changed_, false)) return;
+  const int64_t now = database_.number("SELECT max(number) FROM invocations").value_or(0);
+  database_.run(
+      "UPDATE plan_entries SET until = ? WHERE until IS NULL AND NOT EXISTS (SELECT 1 FROM cells WHERE id = cell AND "
+      "cells.fingerprint = plan_entries.fingerprint AND cells.rounds = plan_entries.rounds)",
+      now);
+  database_.run(
+      "INSERT OR IGNORE INTO plan_entries SELECT id, fingerprint, rounds, ?, NULL FROM cells WHERE fingerprint IS NOT "
+      "NULL",
+      now);
+}
+
+void StoreWriter::begin_plan(const Invocation& invocation) {
+  add(invocation);
+  plan_has_changed_ = true;
   changing().run("UPDATE cells SET fingerprint = NULL");
   planned_ = 0;
 }
 
 void StoreWriter::plan(const StoredCell& cell, const Keys& fingerprint_parts) {
+  plan_has_changed_ = true;
+  ++planned_;
   changing().run(
       "INSERT INTO cells (benchmark, identity, keys, position, rounds, fingerprint) VALUES (?, ?, ?, ?, ?, ?) "
       "ON CONFLICT DO UPDATE SET keys = ?3, position = ?4, rounds = ?5, fingerprint = ?6",
-      cell.benchmark, cell.keys.identity(), to_json(cell.keys), ++planned_, cell.rounds.value_or(0), cell.fingerprint);
+      cell.benchmark, cell.keys.identity(), to_json(cell.keys), planned_, cell.rounds.value_or(0), cell.fingerprint);
   changing().run("INSERT INTO fingerprints VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET command = ?3 WHERE command <> ?3",
                  cell.fingerprint, to_json(fingerprint_parts), cell.command);
 }
@@ -79,6 +103,9 @@ void StoreWriter::save(const BenchmarkInfo& definition, size_t position) {
       .member("output_keys", definition.output_keys)
       .member("imported", definition.imported)
       .member("notes", definition.notes);
+  const RoundPolicy& policy = definition.policy;
+  json.name("policy").begin_object().member("min_rounds", policy.min_rounds).member("max_rounds", policy.max_rounds);
+  json.member("quick", policy.quick).member("time_limit", policy.time_limit).end_object();
   changing().run("REPLACE INTO benchmarks VALUES (?, ?, ?)", definition.name, static_cast<int64_t>(position),
                  json.end_object().take());
 }

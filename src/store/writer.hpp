@@ -15,8 +15,11 @@ class StoreWriter : private FolderLock, public Store {
 
   explicit StoreWriter(const Path& folder, Keep keep = Keep::on_disk);
 
-  /// Takes every cell out of the plan. `plan` then puts them back one by one, in order.
-  void begin_plan();
+  /// Runs name the invocation that made them, and what is planned from here on belongs to the last one that was added.
+  void add(const Invocation& invocation);
+  /// Adds the invocation, and takes every cell out of the plan. The earlier plans are kept.
+  void begin_plan(const Invocation& invocation);
+  /// Puts a cell at the end of the plan, which can grow at any time.
   void plan(const StoredCell& cell, const Keys& fingerprint_parts);
   void save(const BenchmarkInfo& definition, size_t position);
   void save_file_names(const std::map<std::string, std::map<std::string, std::string>>& names);
@@ -41,12 +44,15 @@ class StoreWriter : private FolderLock, public Store {
  private:
   /// The database, inside a transaction.
   const Database& changing();
+  /// Brings `plan_entries` in line with the plan, if that has changed.
+  void keep_plan();
   int64_t cell_row(const std::string& benchmark, const Keys& keys);
   int64_t key_set(const Keys& keys);
   void add_measurements(int64_t number, const Run& run);
 
   std::unordered_map<std::string, int64_t> key_sets_;
   int64_t planned_ = 0;
+  bool plan_has_changed_ = false;
   std::chrono::steady_clock::time_point synced_;
 };
 

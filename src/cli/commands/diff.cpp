@@ -132,7 +132,7 @@ void retire_last_comparison(const Path& results, const Path& pictures) {
   remove_picture_set(pictures);
   if (!Store::exists(results) || !contains(Store(results).axes(), revision_axis)) return;
   StoreWriter store(results);
-  store.begin_plan();
+  store.begin_plan({});
   store.commit();
 }
 

@@ -16,7 +16,7 @@ int export_runs(const Arguments& arguments) {
                               });
                             },
                             [&](const std::string& fingerprint) { return store.command(fingerprint); },
-                            store.machines(), store.definitions()};
+                            store.machines(), store.definitions(), store.invocations()};
   const std::string format = arguments.text("format", "json");
   const auto write = [](std::string_view text) { print(text); };
   if (format == "json") {

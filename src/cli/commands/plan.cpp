@@ -62,8 +62,9 @@ int plan(const Arguments& arguments) {
     print(json.end_object().take());
   });
 
-  const auto [least, can_grow] = plan->least_comparisons();
-  const size_t comparisons = std::max(least, stored);
+  const ComparisonCount least = plan->least_comparisons();
+  const bool can_grow = least.unseen_groups > 0;
+  const size_t comparisons = std::max(least.known(), stored);
   if (as_json) {
     json.end_list().new_line().member("builds", builds).member("m", comparisons);
     print(json.member("rounds_needed", comparisons > 0 ? std::optional(rounds_needed(comparisons)) : std::nullopt)

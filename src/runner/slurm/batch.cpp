@@ -29,7 +29,7 @@ SlurmBatch::SlurmBatch(Path folder) : folder_(std::move(folder)) {
 }
 
 SlurmBatch SlurmBatch::create(const Path& results, const std::string& name, const Strings& clusters, size_t tasks) {
-  const std::string id = new_id().substr(0, 16);
+  const std::string id = new_id().substr(0, 20);
   const Path folder = layout::slurm_batches(results) / id;
   make_folders(folder);
   JsonWriter json;
@@ -70,7 +70,8 @@ std::vector<Path> SlurmBatch::finish(StoreWriter& store, const Stored& stored) {
   collect(store, stored);
   const bool wanted = !is_cancelled();
   for (size_t task = 0; task < tasks(); ++task) {
-    for (const UnfinishedRun& unfinished : done_[task] ? std::vector<UnfinishedRun>{} : noted_runs(task_folder(task))) {
+    if (done_[task]) continue;
+    for (const UnfinishedRun& unfinished : noted_runs(task_folder(task))) {
       if (store.has_run(unfinished.run.id) || (unfinished.run.is_warm_up() && !wanted)) continue;
       const Run run = settle_unfinished(
           unfinished, results(), wanted ? status::lost : status::interrupted,

@@ -42,8 +42,9 @@ void Cluster::submit(const std::vector<Request>& requests, const MakeTask& make_
     const size_t own_nodes = slurm_nodes(request.options);
     for (const std::string& cluster : slurm_clusters(request.options)) add_once(clusters, cluster);
     nodes = std::max(nodes, own_nodes);
-    total += counts.emplace_back(request.groups_per_task > 0 ? (groups - 1) / request.groups_per_task + 1
-                                                             : std::min(groups, own_nodes * tasks_per_node));
+    const size_t each = request.groups_per_task;
+    counts.push_back(each > 0 ? (groups - 1) / each + 1 : std::min(groups, own_nodes * tasks_per_node));
+    total += counts.back();
   }
   const Strings& options = requests.front().options;
   const std::string name = sbatch_option(options, "job-name");

@@ -4,6 +4,13 @@
 namespace furlong {
 namespace {
 
+/// If a pass leaves this as it was, the jobs got no further.
+struct WorkLeft {
+  size_t runs_left = 0;
+  int rounds_done = 0;
+  bool operator==(const WorkLeft&) const = default;
+};
+
 /// Values of furlong's environment are never stored, so a node takes them from the job's own.
 void refuse_unexported_variables(const Group& group, const Strings& options) {
   const Strings exported = split_list(sbatch_option(options, "export", '\0'));
@@ -38,13 +45,17 @@ std::vector<Cluster::Request> Session::requests_for(const std::vector<size_t>& g
     const auto alike = std::ranges::find_if(requests, [&](const Cluster::Request& other) {
       return other.options == options && other.groups_per_task == size;
     });
-    (alike != requests.end() ? *alike : requests.emplace_back(Cluster::Request{options, size})).groups.push_back(index);
+    if (alike != requests.end()) {
+      alike->groups.push_back(index);
+    } else {
+      requests.push_back({options, size, {index}});
+    }
   }
   return requests;
 }
 
-NodeTask Session::task_for(const std::vector<size_t>& groups, size_t comparisons, size_t unseen) {
-  NodeTask task{{}, {}, comparisons, unseen, {}};
+NodeTask Session::task_for(const std::vector<size_t>& groups, const ComparisonCount& comparisons) {
+  NodeTask task{{}, {}, comparisons, invocation_, {}};
   // Past this many they belong to single cells, and every node would read them all.
   if (const auto& programs = plan_.fingerprinter().own_programs(); programs.size() <= 100) {
     for (const auto& [file, digest] : programs) task.programs.set(file.native(), digest);
@@ -53,26 +64,26 @@ NodeTask Session::task_for(const std::vector<size_t>& groups, size_t comparisons
     const GroupScheduler& schedule = schedules()[index];
     const Benchmark& benchmark = pending_.entries[index].group->front().benchmark();
     if (std::ranges::count(task.benchmarks, benchmark.name, &NodeTask::Rules::benchmark) == 0) {
-      task.benchmarks.push_back({benchmark.name, benchmark.baseline, benchmark.policy, benchmark.reading});
+      task.benchmarks.push_back({benchmark.name, benchmark.baseline, benchmark.policy, benchmark.reading,
+                                 harmoniser_.agreement(benchmark.name)});
     }
     NodeTask::Share& share =
         task.groups.emplace_back(NodeTask::Share{group_plan(index), {}, std::move(pending_.entries[index].runs)});
     for (size_t variant = 0; variant < share.runs.size(); ++variant) {
       if (schedule.selected()[variant]) share.selected.push_back(variant);
     }
-    task.other_comparisons -= schedule.comparisons();
-    task.other_unseen_groups -= schedule.is_unseen() ? 1 : 0;
+    task.others -= schedule.comparisons();
   }
   return task;
 }
 
 bool Session::play_on_slurm() {
   plan_.builds().keep_for_jobs();
-  const size_t least = plan_.least_comparisons().first;
-  std::array<size_t, 2> standing{};  // runs left, and rounds done
+  const size_t least = plan_.least_comparisons().known();
+  WorkLeft standing;
   for (int pass = 0, fruitless = 0;; ++pass) {
     const CampaignScheduler scheduler = this->scheduler();
-    const size_t comparisons = scheduler.comparisons();
+    ComparisonCount comparisons = scheduler.comparisons();
     const double budget_left = deadline_ ? std::chrono::duration<double>(*deadline_ - Pace::Clock::now()).count() : 1;
     std::vector<size_t> pending = scheduler.pending();
     // Time in the queue is not held against a group that has had no round.
@@ -86,12 +97,12 @@ bool Session::play_on_slurm() {
       warn_if_out_of_budget(scheduler);
       return true;
     }
-    const auto before = std::exchange(standing, {});
-    size_t unseen = 0;
+    const WorkLeft before = std::exchange(standing, {});
+    comparisons.unseen_groups = 0;  // only those that are to run can yet show theirs
     for (const size_t index : pending) {
-      standing[0] += schedules()[index].runs_left(std::max(comparisons, least));
-      standing[1] += schedules()[index].rounds_done();
-      unseen += schedules()[index].is_unseen() ? 1 : 0;
+      standing.runs_left += schedules()[index].runs_left(std::max(comparisons.known(), least));
+      standing.rounds_done += schedules()[index].rounds_done();
+      comparisons.unseen_groups += schedules()[index].comparisons().unseen_groups;
     }
     fruitless = standing == before ? fruitless + 1 : 0;
     if (fruitless == 2) {
@@ -100,10 +111,10 @@ bool Session::play_on_slurm() {
           "and that a round fits into the time limit\n{}",
           short_path(store_.folder()), cluster_.last_words());
     }
-    progress_.expect(standing[0], has_auto_rounds(), 0);
+    progress_.expect(standing.runs_left, has_auto_rounds(), 0);
     try {
       cluster_.submit(requests_for(pending), [&](const std::vector<size_t>& groups, double share) {
-        NodeTask task = task_for(groups, comparisons, unseen);
+        NodeTask task = task_for(groups, comparisons);
         if (deadline_) task.budget = (pass == 0 || budget_left <= 0 ? *plan_.campaign().budget : budget_left) * share;
         return task;
       });
@@ -113,8 +124,9 @@ bool Session::play_on_slurm() {
     }
     if (options_.detach) return false;
     cluster_.wait();
-    options_.fresh = options_.retry_failed = false;
-    pending_ = reconcile(plan_, store_, options_, places_.front(), nullptr);
+    options_.fresh = false;
+    options_.retry_failed = false;
+    pending_ = reconcile(plan_, store_, options_, places_.front(), harmoniser_, nullptr);
   }
 }
 

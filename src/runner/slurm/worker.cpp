@@ -27,8 +27,9 @@ class FileRecorder : public Recorder {
     if (run.status == status::interrupted) throw Interrupted();
     write({run, run.round_id.empty() ? std::nullopt : round_, replaced, machines[run.machine]});
   }
-  void write(RunRecord record) {
-    write_file(batch_.record_file(task_, written_++), record_to_text(std::move(record)), true);
+  void write(const RunRecord& record) {
+    write_file(batch_.record_file(task_, written_), record_to_text(record), true);
+    ++written_;
   }
 
   std::vector<RunRecord> earlier;  ///< From before a requeue.
@@ -64,9 +65,14 @@ void add_earlier_runs(NodeTask& task, const std::vector<RunRecord>& records) {
   }
 }
 
-std::vector<GroupScheduler> schedules_of(const NodeTask& task, std::deque<BenchmarkInfo>& definitions) {
+std::vector<GroupScheduler> schedulers_of(const NodeTask& task, std::deque<BenchmarkInfo>& definitions,
+                                          Harmoniser& harmoniser) {
   for (const NodeTask::Rules& rules : task.benchmarks) {
-    definitions.push_back({rules.benchmark, rules.reading->metrics, {}, rules.baseline});
+    definitions.push_back({.name = rules.benchmark,
+                           .metrics = rules.reading->metrics,
+                           .baseline = rules.baseline,
+                           .policy = rules.policy});
+    harmoniser.agreement(rules.benchmark) = rules.agreement;
   }
   std::vector<GroupScheduler> schedules;
   for (const auto& [plan, selected, runs] : task.groups) {
@@ -77,10 +83,9 @@ std::vector<GroupScheduler> schedules_of(const NodeTask& task, std::deque<Benchm
       flags.push_back(contains(selected, cells.size()));
       cells.push_back(variant.cell);
     }
-    schedules
-        .emplace_back(definitions[at - task.benchmarks.begin()], at->policy, at->reading->retries_by_status(), cells,
-                      flags)
-        .resume(runs);
+    const BenchmarkInfo& benchmark = definitions[at - task.benchmarks.begin()];
+    schedules.emplace_back(benchmark, cells, flags, harmoniser, at->reading->retries_by_status());
+    schedules.back().resume(runs);
   }
   return schedules;
 }
@@ -112,15 +117,13 @@ void work_on_task(const SlurmBatch& batch, size_t number, const std::function<vo
   for (const UnfinishedRun& unfinished : noted_runs(batch.task_folder(number))) {
     const auto is_it = [&](const RunRecord& record) { return record.run.id == unfinished.run.id; };
     if (unfinished.run.is_warm_up() || std::ranges::any_of(recorder.earlier, is_it)) continue;
-    recorder.write({settle_unfinished(unfinished, batch.results(), status::interrupted,
-                                      "its Slurm job was requeued during this run"),
-                    {},
-                    {},
-                    {}});
+    const std::string why = "its Slurm job was requeued during this run";
+    recorder.write({settle_unfinished(unfinished, batch.results(), status::interrupted, why)});
   }
   add_earlier_runs(task, std::exchange(recorder.earlier, {}));
   std::deque<BenchmarkInfo> definitions;
-  std::vector<GroupScheduler> schedules = schedules_of(task, definitions);
+  Harmoniser harmoniser;
+  std::vector<GroupScheduler> schedules = schedulers_of(task, definitions, harmoniser);
 
   RunningFolder running(batch.task_folder(number), 0, boot_id());
   running.keep(true);
@@ -132,8 +135,9 @@ void work_on_task(const SlurmBatch& batch, size_t number, const std::function<vo
   Workplace place(batch.results(), running.path(), probes,
                   {[&](const Run& run) { running.note(run); }, {}, warn, save_machine},
                   node != nullptr ? Keys{{"node", node}} : Keys{});
-  CampaignScheduler scheduler(schedules, task.other_comparisons, deadline_after(task.budget));
-  scheduler.expect_elsewhere(task.other_unseen_groups);
+  place.invocation = task.invocation;
+  CampaignScheduler scheduler(schedules, task.others, deadline_after(task.budget));
+
   ProgramWatch watch(task.programs);
   scheduler.run([&](size_t index, const Pace& pace, size_t /*worker*/) {
     watch.refuse_changes();

@@ -1,0 +1,78 @@
+#include "planner/standing.hpp"
+
+#include "analysis/analysis.hpp"
+#include "executor/group_scheduler.hpp"
+
+namespace furlong {
+namespace {
+
+/// The rules that the group was last run by.
+BenchmarkInfo rules_of(const Results& group) {
+  BenchmarkInfo benchmark = group.definition(group.cells.front().benchmark);
+  benchmark.policy.rounds = group.cells.front().rounds;
+  // How long a group has been played is not stored, so one with a limit of time is done once it may stop.
+  if (benchmark.policy.time_limit) benchmark.policy.max_rounds = benchmark.policy.min_rounds;
+  return benchmark;
+}
+
+struct Effort {
+  size_t runs_left = 0;
+  size_t timed_runs = 0;
+  double seconds = 0;
+};
+
+void count_runs(const std::vector<Run>& runs, CampaignStanding& standing, Effort& effort) {
+  standing.failed += std::ranges::any_of(runs, &Run::failed) ? 1 : 0;
+  for (const Run& run : runs) {
+    ++standing.statuses[run.status];
+    if (run.failed()) standing.failures.push_back(run);
+    if (const std::optional<double> seconds = run.wall_seconds()) {
+      ++effort.timed_runs;
+      effort.seconds += *seconds;
+    }
+  }
+}
+
+}  // namespace
+
+ComparisonCount count_comparisons(const Store& store) {
+  ComparisonCount count;
+  store.for_each_group([&](const Results& group) { count += count_comparisons(group); });
+  return count;
+}
+
+CampaignStanding standing_of(const Store& store, const Selection& selection) {
+  const bool any_auto = std::ranges::any_of(store.cells(), [](const StoredCell& cell) { return !cell.rounds; });
+  const size_t comparisons = any_auto ? count_comparisons(store).known() : 0;
+  CampaignStanding standing;
+  Effort effort;
+  Harmoniser harmoniser;
+  store.for_each_group([&](const Results& group) {
+    std::vector<Keys> cells;
+    std::vector<bool> to_run;
+    for (const StoredCell& cell : group.cells) {
+      cells.push_back(cell.keys);
+      const bool is_imported = cell.fingerprint.empty();
+      to_run.push_back(!is_imported && selection.keeps_cell(cell.benchmark, cell.keys));
+    }
+    std::vector<std::vector<Run>> runs(cells.size());
+    for (const Run& run : group.runs) runs[std::ranges::find(cells, run.cell) - cells.begin()].push_back(run);
+    const BenchmarkInfo benchmark = rules_of(group);
+    GroupScheduler scheduler(benchmark, cells, to_run, harmoniser);
+    scheduler.resume(runs);
+    effort.runs_left += scheduler.runs_left(comparisons);
+    for (size_t i = 0; i < cells.size(); ++i) {
+      if (!selection.keeps_cell(benchmark.name, cells[i])) continue;
+      ++standing.cells;
+      standing.done += scheduler.is_done(i, comparisons) ? 1 : 0;
+      count_runs(runs[i], standing, effort);
+    }
+  });
+  if (effort.timed_runs > 0 && effort.runs_left > 0) {
+    standing.seconds_left =
+        effort.seconds / static_cast<double>(effort.timed_runs) * static_cast<double>(effort.runs_left);
+  }
+  return standing;
+}
+
+}  // namespace furlong

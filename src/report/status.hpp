@@ -1,0 +1,31 @@
+#pragma once
+
+#include "base/files.hpp"
+#include "model/campaign_standing.hpp"
+#include "report/document.hpp"
+
+namespace furlong {
+
+/// What `furlong status` tells.
+struct Status {
+  struct RunInHand {
+    Run run;
+    Path output;  ///< The file that its standard output goes to.
+  };
+  struct JobCounts {
+    size_t running = 0;
+    size_t queued = 0;
+  };
+
+  CampaignStanding standing;
+  std::map<std::string, Keys> machines{};
+  std::string writer{};
+  std::vector<RunInHand> running{};
+  std::string slurm{};  ///< How its jobs stand, if it has any.
+  std::optional<JobCounts> jobs{};
+};
+
+Document status_document(const Status& state);
+std::string status_json(const Status& state);
+
+}  // namespace furlong

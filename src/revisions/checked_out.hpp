@@ -1,0 +1,16 @@
+#pragma once
+
+#include "base/files.hpp"
+
+namespace furlong {
+
+/// What a git working tree holds.
+struct CheckedOut {
+  std::string commit;
+  bool dirty = false;  ///< Tracked files differ from the commit.
+};
+
+/// Absent outside a repository, before its first commit, and where git is not installed.
+std::optional<CheckedOut> checked_out(const Path& folder);
+
+}  // namespace furlong

@@ -1,0 +1,92 @@
+#include "store/run_reader.hpp"
+
+#include "base/json.hpp"
+
+namespace furlong {
+namespace {
+
+constexpr std::string_view select_runs =
+    "SELECT number, keys, id, benchmark, fingerprint, git_commit, invocation, purpose, round_id, round, attempt, "
+    "started_ms, host, machine, ending, ending_note, exit_code, signal, logs, log_files, other_load, swapped, source, "
+    "origin, status, evidence, reading, promoted, is_current, replaced FROM run_states";
+
+/// From the columns of `select_runs` that follow `number`.
+Run run_in(Query& row) {
+  Run run;
+  run.cell = parse_json(row.text()).keys();
+  run.id = row.text();
+  run.benchmark = row.text();
+  run.fingerprint = row.text();
+  run.commit = row.text();
+  run.invocation = row.text();
+  run.purpose = static_cast<Purpose>(row.integer());
+  run.round_id = row.text();
+  run.round = static_cast<int>(row.integer());
+  run.attempt = static_cast<int>(row.integer());
+  run.started_ms = row.integer();
+  run.host = row.text();
+  run.machine = row.text();
+  run.ending = {row.text(), row.text(), row.maybe<int>(), row.maybe<int>()};
+  run.logs = {row.text(), static_cast<int>(row.integer())};
+  run.load = {row.maybe<double>(), row.maybe<int64_t>()};
+  Run::ImportedLog imported{row.text(), row.text()};
+  if (!imported.identity.empty()) run.imported = std::move(imported);
+  run.status = row.text();
+  run.evidence = row.text();
+  run.reading = row.text();
+  if (const std::string promoted = row.text(); promoted != "[]") run.promoted = parse_json(promoted).texts();
+  run.state.current = row.integer() != 0;
+  run.state.replaced = row.integer() != 0;
+  return run;
+}
+
+}  // namespace
+
+RunReader::RunReader(const Database& database) : database_(database) {
+  Query row = database_.query(
+      "SELECT round_id FROM runs JOIN rounds ON rounds.id = round_id GROUP BY round_id "
+      "HAVING sum(ending NOT IN ('interrupted', 'lost')) < size");
+  while (row.step()) broken_rounds_.insert(row.text());
+}
+
+void RunReader::for_each(std::string_view condition, const Visit& visit) {
+  Query rows = database_.query(fmt::format("{} WHERE {} ORDER BY number", select_runs, condition));
+  read_rows(rows, visit);
+}
+
+void RunReader::for_each_current(const StoredCell& cell, const Visit& visit) {
+  static const std::string sql = fmt::format(
+      "{} WHERE cell = (SELECT id FROM cells WHERE benchmark = ? AND identity = ?) AND is_current ORDER BY number",
+      select_runs);
+  Query rows = database_.query(sql, cell.benchmark, cell.keys.identity());
+  read_rows(rows, visit);
+}
+
+void RunReader::read_rows(Query& rows, const Visit& visit) {
+  while (rows.step()) {
+    const int64_t number = rows.integer();
+    Run run = run_in(rows);
+    run.state.paired = !run.round_id.empty() && !broken_rounds_.contains(run.round_id);
+    Query row = database_.query(
+        "SELECT metric, keys, value, unit, stddev, n, facts, source FROM measurements WHERE run = ? ORDER BY position",
+        number);
+    while (row.step()) {
+      run.measurements.push_back({row.text(), key_set(row.integer()), row.maybe<double>(), row.text(),
+                                  row.maybe<double>(), row.maybe<int64_t>(), key_set(row.integer()),
+                                  static_cast<Source>(row.integer())});
+    }
+    visit(run);
+  }
+}
+
+const Keys& RunReader::key_set(int64_t id) {
+  if (key_sets_.size() > 50'000) key_sets_.clear();
+  const auto [entry, is_new] = key_sets_.try_emplace(id);
+  if (is_new) {
+    Query row = database_.query("SELECT json FROM key_sets WHERE id = ?", id);
+    if (row.step()) entry->second = parse_json(row.text()).keys();
+  }
+  return entry->second;
+}
+
+}  // namespace furlong

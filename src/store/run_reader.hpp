@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "model/results.hpp"
+#include "store/database.hpp"
+
+namespace furlong {
+
+/// Makes runs of the database's rows, exactly as they were stored and oldest first.
+class RunReader {
+ public:
+  using Visit = std::function<void(Run&)>;
+
+  explicit RunReader(const Database& database);
+
+  /// `condition` is SQL about the view `run_states`.
+  void for_each(std::string_view condition, const Visit& visit);
+  void for_each_current(const StoredCell& cell, const Visit& visit);
+
+ private:
+  void read_rows(Query& rows, const Visit& visit);
+  /// Few sets of keys are shared by many rows, so each is parsed once.
+  const Keys& key_set(int64_t id);
+
+  const Database& database_;
+  std::unordered_set<std::string> broken_rounds_;
+  std::unordered_map<int64_t, Keys> key_sets_;
+};
+
+}  // namespace furlong
