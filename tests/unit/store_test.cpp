@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "model/layout.hpp"
+#include "model/run_record.hpp"
 #include "process/machine.hpp"
 #include "store/schema.hpp"
 #include "store/writer.hpp"
@@ -40,6 +41,47 @@ TEST_F(Migration, ThatFailsChangesNothing) {
   EXPECT_THROW(migrate(database, steps), Error);
   EXPECT_EQ(database.number("PRAGMA user_version"), schema_steps().size());
   EXPECT_EQ(database.number("SELECT count(*) FROM runs"), 1);
+}
+
+TEST(Plans, AreKeptAndCanGrow) {
+  const TemporaryFolder folder;
+  StoreWriter store(folder.path());
+  const auto plan_of = [&](const Invocation& invocation) {
+    Strings cells;
+    for (const StoredCell& cell : store.plan_of(invocation.id))
+      cells.push_back(cell.keys.text() + ' ' + cell.fingerprint);
+    return cells;
+  };
+  const Invocation first;
+  store.begin_plan(first);
+  store.plan({"b", {{"n", "1"}}, "old"}, {});
+  store.plan({"b", {{"n", "2"}}, "old"}, {});
+  store.commit();
+  const Invocation second;
+  store.begin_plan(second);
+  store.plan({"b", {{"n", "1"}}, "new"}, {});
+  store.commit();
+  store.plan({"b", {{"n", "3"}}, "new"}, {});
+  store.commit();
+  EXPECT_EQ(plan_of(first), (Strings{"n=1 old", "n=2 old"}));
+  EXPECT_EQ(plan_of(second), (Strings{"n=1 new", "n=3 new"}));
+  EXPECT_EQ(store.cells().size(), 2U);
+}
+
+TEST(Records, OfFormatOneAreStillRead) {
+  const RunRecord record = record_from_text(R"({"run": {"id": "a", "cell": {"entries": [{"name": "n", "value": "1"}]},
+    "round": 2, "ending": "crash", "exit_code": null, "signal": 11, "paired": 0, "replaced": 0,
+    "measurements": [{"metric": "wall_time", "keys": {"entries": []}, "value": 1, "unit": "s"}]},
+    "round": null, "replaced": [], "machine": {"entries": []}})");
+  EXPECT_EQ(record.run.cell.text(), "n=1");
+  EXPECT_EQ(record.run.ending.signal, 11);
+  EXPECT_EQ(record.run.measurements.at(0).source, Source::process);
+
+  const std::string line = R"({"id": "a", "cell": {"n": "1"}, "round": 0, "boot_id": "b"})";
+  const RunNote note = note_from_text(line + "\nthe end of a longer note").value();
+  EXPECT_EQ(note.run.cell.text(), "n=1");
+  EXPECT_TRUE(note.run.is_warm_up());
+  EXPECT_FALSE(note_from_text(line.substr(0, 20)));
 }
 
 TEST(Machine, NamesTheGpuAndItsDriver) {

@@ -1,0 +1,58 @@
+#include <gtest/gtest.h>
+
+#include "stats/contest.hpp"
+
+namespace furlong {
+namespace {
+
+Run timed(double seconds, const std::string& ending = status::ok) {
+  Run run;
+  run.status = ending;
+  run.measurements = {{"time", {}, seconds, "s"}, {"widgets", {}, 3, ""}};
+  run.state.harmonised = true;
+  return run;
+}
+
+void play(Contest& contest, const std::vector<Run>& runs, int rounds) {
+  std::vector<const Run*> members;
+  for (const Run& run : runs) members.push_back(&run);
+  for (int i = 0; i < rounds; ++i) contest.add_round(members);
+}
+
+const Metrics undeclared;
+const std::vector<Keys> three{{{"v", "a"}}, {{"v", "b"}}, {{"v", "c"}}};
+
+TEST(Contests, CountOnlyMetricsWithADirection) {
+  Contest with_baseline(undeclared, three, three[0]);
+  Contest of_all_pairs(undeclared, three, {});
+  for (Contest* contest : {&with_baseline, &of_all_pairs}) play(*contest, {timed(1), timed(2), timed(3)}, 1);
+  EXPECT_EQ(with_baseline.count().known(), 2U);
+  EXPECT_EQ(of_all_pairs.count().known(), 3U);
+}
+
+TEST(Contests, AWinnerBeatsEveryOther) {
+  Contest contest(undeclared, three, {});
+  play(contest, {timed(2), timed(1), timed(2)}, rounds_needed(3) - 1);
+  EXPECT_FALSE(contest.standing(contest.series()[0], {true, true, true}, 3).has_winner);
+  play(contest, {timed(2), timed(1), timed(2)}, 1);
+  const Standing standing = contest.standing(contest.series()[0], {true, true, true}, 3);
+  EXPECT_TRUE(standing.has_winner);
+  EXPECT_EQ(standing.unbeaten, std::vector<size_t>{1});
+}
+
+TEST(Contests, AVariantThatTimedOutIsNeverBetter) {
+  Contest contest(undeclared, {three[0], three[1]}, three[0]);
+  play(contest, {timed(2), timed(1)}, 20);
+  EXPECT_EQ(contest.judge(contest.series()[0], 0, 1).verdict, Verdict::better);
+  play(contest, {timed(2), timed(1, status::timeout)}, 1);
+  EXPECT_EQ(contest.judge(contest.series()[0], 0, 1).verdict, Verdict::inconclusive);
+}
+
+TEST(Contests, RefuseARunThatIsNotHarmonised) {
+  Contest contest(undeclared, {three[0], three[1]}, three[0]);
+  EXPECT_THROW(play(contest, {timed(1), {}}, 1), std::logic_error);
+}
+
+}  // namespace
+
+}  // namespace furlong

@@ -1,0 +1,93 @@
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+#include <random>
+
+#include "analysis/analysis.hpp"
+#include "executor/campaign_scheduler.hpp"
+#include "planner/standing.hpp"
+#include "scripted_worker.hpp"
+#include "store/writer.hpp"
+
+namespace furlong {
+namespace {
+
+/// What one side prints. From round `late` on it has a second row, which makes the fact `mode` a key.
+struct Side {
+  double seconds = 1;
+  std::string unit;
+  int late = 0;
+};
+
+Side any_side() {
+  return {*rc::gen::element(0.5, 1.0, 1.01, 2.0), *rc::gen::element<std::string>("s", "ms", "us", "ms", "MB"),
+          *rc::gen::element(1, 2, 5, 9, 1000, 1000)};
+}
+
+void print_rows(Run& run, const Side& side, std::mt19937& noise) {
+  const double seconds = side.seconds * std::uniform_real_distribution(0.99, 1.01)(noise);
+  const double value = convert(seconds, "s", side.unit).value_or(seconds);
+  if (run.round < side.late) {
+    run.measurements = {{.metric = "time", .value = value, .unit = side.unit, .facts = {{"mode", "fast"}}}};
+    return;
+  }
+  run.promoted = {"mode"};
+  run.measurements = {{"time", {{"mode", "fast"}}, value, side.unit},
+                      {"time", {{"mode", "slow"}}, 3 * value, side.unit}};
+}
+
+/// The verdict and the rounds of each series.
+std::map<std::string, std::pair<int, size_t>> verdicts_of(const Contest& contest, size_t comparisons) {
+  std::map<std::string, std::pair<int, size_t>> verdicts;
+  for (const Contest::Series& series : contest.series()) {
+    const Judgement judgement = contest.judge(series, 0, comparisons);
+    verdicts[cell_label(series.metric.name, series.keys)] = {static_cast<int>(judgement.verdict), judgement.rounds};
+  }
+  return verdicts;
+}
+
+RC_GTEST_PROP(SchedulerAndReport, ReachTheSameVerdicts, ()) {
+  const BenchmarkInfo benchmark = compared_with_old({.rounds = RoundPolicy::automatic, .max_rounds = 14});
+  const TemporaryFolder folder;
+  StoreWriter store(folder.path(), StoreWriter::Keep::in_memory);
+  store.save(benchmark, 1);
+  Harmoniser harmoniser;
+  std::vector<GroupScheduler> groups;
+  std::vector<std::array<Side, 2>> sides(*rc::gen::inRange<size_t>(1, 3));
+  for (auto& pair : sides) {
+    pair = {any_side(), any_side()};
+    std::vector<Keys> cells = two_sides;
+    for (Keys& cell : cells) {
+      cell.set("n", std::to_string(groups.size()));
+      store.plan({benchmark.name, cell, "planned", "", RoundPolicy::automatic}, {});
+    }
+    groups.emplace_back(benchmark, cells, std::vector{true, true}, harmoniser);
+  }
+
+  std::mt19937 noise(*rc::gen::arbitrary<uint32_t>());
+  CampaignScheduler campaign(groups, {}, std::nullopt);
+  const auto play = [&](size_t index, const Pace& pace, size_t /*worker*/) {
+    ScriptedWorker worker(groups[index], [&](Run& run, size_t variant) {
+      run.fingerprint = "planned";
+      print_rows(run, sides[index].at(variant), noise);
+    });
+    groups[index].play(worker, worker, pace);
+    for (const Round& round : worker.rounds) store.add(round);
+    for (const Run& run : worker.runs) store.add(run);
+  };
+  campaign.run(play, [&] { return noise(); });
+
+  const Results results = store.load();
+  const Analysis report(results);
+  const size_t comparisons = report.comparison_count();
+  RC_ASSERT(campaign.comparisons().known() == comparisons);
+  RC_ASSERT(count_comparisons(store).known() == comparisons);
+  for (size_t i = 0; i < groups.size(); ++i) {
+    const Contest& reported = report.cells()[2 * i].group->contest.value();
+    RC_ASSERT(verdicts_of(*groups[i].contest(), comparisons) == verdicts_of(reported, comparisons));
+  }
+  RC_ASSERT(standing_of(store, {}).done == 2 * groups.size());
+}
+
+}  // namespace
+
+}  // namespace furlong
