@@ -157,6 +157,8 @@ size_t Gate::count(Verdict verdict) const {
 GateResult judge_gate(const Analysis& analysis, const Selection& selection, const GateOptions& options) {
   Gate gate;
   gate.comparison_count = analysis.comparison_count();
+  gate.coverage.gaps = options.gaps;
+  for (const Gap& gap : options.gaps) gate.warnings.push_back(gap.message);
   gate.notes = analysis.results().notes();
   const std::vector<const CellResult*> cells = check_cells(gate, analysis, selection);
   // Numbers that were kept apart meet no baseline, so a regression among them would pass.
@@ -192,7 +194,8 @@ GateResult judge_gate(const Analysis& analysis, const Selection& selection, cons
         counted(unpaired, "comparison") + (unpaired == 1 ? " is" : " are"))};
   } else if (gate.comparisons.empty()) {
     return NothingToJudge{why_empty(analysis, gate)};
-  } else if (!gate.undecided.empty() || gate.groups_not_run > 0 || (options.strict && gate.cells_not_judged > 0)) {
+  } else if (!gate.undecided.empty() || gate.groups_not_run > 0 || (options.strict && gate.cells_not_judged > 0) ||
+             std::ranges::any_of(options.gaps, [&](const Gap& gap) { return gap.blocks(options.strict); })) {
     gate.outcome = Gate::Outcome::undecided;
   }
 

@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "analysis/analysis.hpp"
+#include "analysis/coverage.hpp"
 #include "model/selection.hpp"
 
 namespace furlong {
@@ -10,6 +11,7 @@ namespace furlong {
 struct GateOptions {
   bool strict = false;
   bool unpaired = false;
+  std::vector<Gap> gaps{};  ///< Those that the results alone do not show.
 };
 
 /// A variant that failed or lacks a result, where its baseline succeeded.
@@ -33,6 +35,7 @@ struct Gate {
   bool same_tree = false;  ///< The revisions to compare do not differ, so nothing ran.
   /// As a fraction, the largest regression that is not ruled out; absent if there is no bound.
   std::optional<double> largest_possible_regression;
+  Coverage coverage;
   Strings warnings;
   Strings notes;
 
