@@ -114,26 +114,34 @@ bool Cell::meets(const CellCondition& condition) const {
   });
 }
 
+std::optional<std::string> Cell::field_name(const Slot& slot) const {
+  const std::optional<Slot> chooser = slot.field_chooser();
+  if (chooser) return lacks(*chooser) ? "" : lookup(*chooser, Paths::real, {}).value_or("");
+  const size_t dot = slot.name.find('.');
+  return dot == slot.name.npos ? std::nullopt : std::optional(slot.name.substr(dot + 1));
+}
+
 bool Cell::lacks(const Slot& slot) const {
-  const std::string_view name = axis_part(slot.name);
-  const std::optional<size_t> axis = benchmark_->axis_index(name);
+  const std::optional<size_t> axis = benchmark_->axis_index(axis_part(slot.name));
   if (!axis) return false;
   const AxisValue* value = values_[*axis];
   if (value == nullptr) return true;
-  const bool names_a_field = name.size() < slot.name.size();
-  return names_a_field && value->field(slot.name.substr(name.size() + 1)) == nullptr;
+  const std::optional<std::string> field = field_name(slot);
+  return field && value->field(*field) == nullptr;
 }
 
 std::optional<std::string> Cell::lookup(const Slot& slot, Paths paths, const Place& place) const {
   const std::string_view name = axis_part(slot.name);
+  const std::optional<std::string> field = field_name(slot);
   if (lacks(slot)) {
     if (slot.words) return "";
-    fail(place, "the cell {0} has no {{{1}}}; give it one, or write {{{1}...}}, which is then left out", label(),
-         slot.name);
+    const bool is_chosen = slot.field_chooser() && field && !field->empty();
+    fail(place, "the cell {0} has no {{{1}}}; give it one, or write {{{2}...}}, which is then left out", label(),
+         is_chosen ? fmt::format("{}.{}", name, *field) : slot.name, slot.name);
   }
   if (const std::optional<size_t> axis = benchmark_->axis_index(name)) {
     const AxisValue& value = *values_[*axis];
-    if (name.size() < slot.name.size()) return *value.field(slot.name.substr(name.size() + 1));
+    if (field) return *value.field(*field);
     return paths == Paths::portable && !value.files.empty() ? value.portable_path : value.text;
   }
   if (name == "build_args") {
@@ -154,7 +162,8 @@ Command Cell::resolve(const Command& command, Paths paths, Scope scope) const {
   const auto value_of = [&](const Slot& slot) { return lookup(slot, paths, command.script.place()); };
   const auto is_absent = [&](const Slot& slot) {
     if (scope != Scope::run && (slot.name == "out" || slot.name == "round")) return true;
-    if (scope == Scope::group && contains(benchmark_->compare, axis_part(slot.name))) return true;
+    const auto is_compared = [&](const Slot& each) { return contains(benchmark_->compare, axis_part(each.name)); };
+    if (scope == Scope::group && (is_compared(slot) || is_compared(slot.field_chooser().value_or(slot)))) return true;
     return lacks(slot);
   };
   Command resolved = command.bind(value_of, is_absent);

@@ -31,6 +31,8 @@ class Cell {
 
  private:
   [[nodiscard]] std::optional<std::string> lookup(const Slot& slot, Paths paths, const Place& place) const;
+  /// Absent if the placeholder names no field.
+  [[nodiscard]] std::optional<std::string> field_name(const Slot& slot) const;
   [[nodiscard]] bool lacks(const Slot& slot) const;
   /// What a command is run once for, from the widest to the narrowest.
   enum class Scope : std::uint8_t { group, build, variant, run };

@@ -127,7 +127,14 @@ class BenchmarkCheck {
                fmt::format("{0} is not set, so it is empty here; write ${{{0}:-}} if that is right", name.substr(1)));
         }
       } else if (axis) {
-        if (dot != slot.name.npos) check_field(benchmark_.axes[*axis], slot.name.substr(dot + 1), text.place());
+        if (const std::optional<Slot> chooser = slot.field_chooser()) {
+          if (contains(builtin_placeholders, chooser->name)) {
+            fail(text.place(), "{{{}}} cannot choose a field of '{}'; use an axis or a variable", chooser->name, name);
+          }
+          check_template(Template({{"", chooser}}, text.place()), setting, strict);
+        } else if (dot != slot.name.npos) {
+          check_field(benchmark_.axes[*axis], slot.name.substr(dot + 1), text.place());
+        }
         if (setting == "slurm" && contains(benchmark_.compare, name)) {
           fail(text.place(),
                "all values of '{}' run in one job, so 'slurm' cannot use {{{}}}; ask for what the largest needs", name,

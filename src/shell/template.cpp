@@ -15,12 +15,19 @@ void append_text(Pieces& pieces, std::string_view text) {
   pieces.back().text += text;
 }
 
+bool is_plain_name(std::string_view name) {
+  const std::vector<std::string_view> parts = split(name, '.');
+  return parts.size() <= 2 && std::ranges::all_of(parts, is_identifier);
+}
+
 std::optional<Slot> parse_slot(std::string_view inside) {
   const bool words = inside.ends_with("...");
   if (words) inside.remove_suffix(3);
-  const std::vector<std::string_view> parts = split(inside, '.');
-  if (parts.size() > 2 || !std::ranges::all_of(parts, is_identifier)) return std::nullopt;
-  return Slot{std::string(inside), words};
+  Slot slot{std::string(inside), words};
+  const std::optional<Slot> chooser = slot.field_chooser();
+  const bool is_valid = chooser ? is_identifier(inside.substr(0, inside.find(".{"))) && is_plain_name(chooser->name)
+                                : is_plain_name(inside);
+  return is_valid ? std::optional(std::move(slot)) : std::nullopt;
 }
 
 std::string escaped(const std::string& value, const Slot& slot, const Place& place) {
@@ -123,11 +130,22 @@ std::string written(const Slot& slot) {
 
 }  // namespace
 
+std::optional<Slot> Slot::field_chooser() const {
+  const size_t at = name.find(".{");
+  if (at == name.npos || !name.ends_with('}')) return std::nullopt;
+  return Slot{name.substr(at + 2, name.size() - at - 3)};
+}
+
 std::optional<Template::Piece> take_placeholder(std::string_view& text) {
   if (!text.starts_with('{')) return std::nullopt;
   const bool doubled = text.starts_with("{{");
   const size_t start = doubled ? 2 : 1;
-  const size_t end = text.find_first_of("{} \n", start);
+  const auto next_stop = [&](size_t from) { return text.find_first_of("{} \n", from); };
+  size_t end = next_stop(start);
+  if (end != text.npos && text.substr(end - 1).starts_with(".{")) {  // a placeholder chooses the field
+    const size_t inner_end = next_stop(end + 1);
+    end = inner_end == text.npos ? inner_end : next_stop(inner_end + 1);
+  }
   if (end == text.npos || !text.substr(end).starts_with(doubled ? "}}" : "}")) return std::nullopt;
   std::optional<Slot> slot = parse_slot(text.substr(start, end - start));
   if (!slot) return std::nullopt;

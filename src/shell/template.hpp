@@ -28,6 +28,9 @@ struct Slot {
   bool in_backticks = false;
   bool touches_syntax = false;  ///< A bare value would join a variable's name or a redirection.
   std::string document_end{};   ///< The line that ends its here-document.
+
+  /// The `{backend}` of `{model.{backend}}`, whose value names the field.
+  [[nodiscard]] std::optional<Slot> field_chooser() const;
 };
 
 /// Text with placeholders. Each is replaced once, and its value is data: it is never looked at for more placeholders,
