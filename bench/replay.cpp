@@ -144,6 +144,22 @@ void large_campaigns(Noise& noise, size_t trials, Scoreboard& board) {
   board.at_least("100 cells, those at +10% found, %", percent(found, trials * changed), 90);
 }
 
+/// How often a comparison with a fixed number of rounds looks much worse, which leaves the gate undecided.
+void little_evidence(Noise noise, size_t trials, Scoreboard& board) {
+  for (const int rounds : {10, 20}) {
+    const BenchmarkInfo fixed = replayed({.rounds = rounds});
+    size_t undecided = 0;
+    for (size_t trial = 0; trial < trials; ++trial) {
+      GroupScheduler group(fixed, sides, {true, true}, harmoniser);
+      Replay replay(noise, 1);
+      group.play(replay, replay, {.seed = [&] { return noise.seed(); }});
+      undecided += group.contest()->series().front().pairs.front().judge(1).looks_much_worse ? 1 : 0;
+    }
+    board.at_most(fmt::format("no change left undecided at {} rounds, per 1000", rounds),
+                  10 * percent(undecided, trials), 5);
+  }
+}
+
 /// The first of 64 commits that is 10% slower is chosen at random.
 void bisections(Noise& noise, size_t trials, Scoreboard& board) {
   constexpr size_t commits = 65;
@@ -189,6 +205,7 @@ int main(int count, char** words) try {
     single_comparisons(noise, is_short ? 1000 : 2000, board);
     large_campaigns(noise, is_short ? 60 : 2000, board);
     bisections(noise, is_short ? 200 : 2000, board);
+    little_evidence(Noise(trace), is_short ? 2000 : 20000, board);
   }
   return board.all_met ? 0 : 1;
 } catch (const std::exception& error) {

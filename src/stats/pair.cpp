@@ -6,6 +6,12 @@
 #include "base/averages.hpp"
 
 namespace furlong {
+namespace {
+
+/// Among log ratios, the score of a round in which a value is not positive.
+constexpr double beyond_any_ratio = 100;
+
+}  // namespace
 
 Judgement Judgement::reversed() const {
   const auto inverse = [](std::optional<double> value) { return value ? std::optional(1 / *value) : std::nullopt; };
@@ -20,17 +26,22 @@ Judgement Judgement::reversed() const {
 }
 
 Pair::Pair(Better better, double threshold, bool exact)
-    : sign_(better == Better::higher ? -1 : 1),
-      limit_(std::log1p(threshold)),
-      test_(exact ? PairTest(ExactTest(limit_)) : RatioTest(limit_)) {}
+    : sign_(better == Better::higher ? -1 : 1), limit_(std::log1p(threshold)), test_(new_test(exact)) {}
+
+PairTest Pair::new_test(bool exact) const {
+  if (exact) return ExactTest(has_ratios() ? limit_ : 0);
+  return has_ratios() ? PairTest(RatioTest(limit_)) : SignTest();
+}
 
 void Pair::add(double baseline, double variant) {
   baseline_.push_back(baseline);
   variant_.push_back(variant);
-  if (has_ratios() && (baseline <= 0 || variant <= 0)) {
-    scale_ = Scale::sign;
+  if (has_ratio(baseline_.size() - 1)) ++rounds_with_ratio_;
+  const Scale scale = 2 * rounds_with_ratio_ > baseline_.size() ? Scale::log_ratio : Scale::sign;
+  if (scale != scale_) {
+    scale_ = scale;
     scores_.clear();
-    test_ = is_exact() ? PairTest(ExactTest(0)) : SignTest();
+    test_ = new_test(is_exact());
   }
   while (scores_.size() < baseline_.size()) {
     scores_.push_back(score_of(scores_.size()));
@@ -41,8 +52,12 @@ void Pair::add(double baseline, double variant) {
 double Pair::score_of(size_t round) const {
   const double baseline = baseline_[round];
   const double variant = variant_[round];
-  if (has_ratios()) return sign_ * (std::log(variant) - std::log(baseline));
-  return variant == baseline ? 0 : sign_ * std::copysign(1, variant - baseline);
+  if (variant == baseline) return 0;
+  const double direction = sign_ * std::copysign(1, variant - baseline);
+  if (!has_ratio(round)) return has_ratios() ? direction * beyond_any_ratio : direction;
+  const double log_ratio = sign_ * (std::log(variant) - std::log(baseline));
+  if (has_ratios()) return log_ratio;
+  return std::abs(log_ratio) < limit_ - 1e-12 ? 0 : direction;
 }
 
 Verdict Pair::verdict(size_t comparisons) const {
@@ -80,6 +95,13 @@ Verdict Pair::likely() const {
   return std::ranges::max(scores_) < -limit_ ? Verdict::better : Verdict::inconclusive;
 }
 
+bool Pair::looks_much_worse(const Estimate& estimate) const {
+  constexpr double large_change = 0.25;
+  constexpr double some_evidence = 5;
+  const double bar = std::log1p(std::max(large_change, 2 * std::expm1(limit_)));
+  return estimate.value > bar && wager_at(scores_, 0).up.reaches(some_evidence);
+}
+
 Judgement Pair::judge(size_t comparisons) const {
   Judgement result{.verdict = verdict(comparisons), .rounds = rounds()};
   if (scores_.empty()) return result;
@@ -93,10 +115,13 @@ Judgement Pair::judge(size_t comparisons) const {
 
   const Estimate estimate = this->estimate();
   result.ratio = std::exp(sign_ * estimate.value);
-  if (std::isfinite(estimate.low)) {
+  result.looks_much_worse = result.verdict == Verdict::inconclusive && looks_much_worse(estimate);
+  const double farthest = std::max(std::abs(estimate.low), std::abs(estimate.high));
+  if (farthest < beyond_any_ratio - 1) {
     result.low = std::exp(std::min(sign_ * estimate.low, sign_ * estimate.high));
     result.high = std::exp(std::max(sign_ * estimate.low, sign_ * estimate.high));
   }
+  if (mean(variant_) <= 0 || mean(baseline_) <= 0) return result;
   const double mean_ratio = mean(variant_) / mean(baseline_);
   const double mean_change = sign_ * std::log(mean_ratio);
   if ((result.verdict == Verdict::same && std::abs(mean_change) > limit_) ||

@@ -15,7 +15,7 @@ struct Judgement {
   Verdict verdict = Verdict::inconclusive;
   Verdict likely = Verdict::inconclusive;  ///< A hint after 3 to 6 rounds, which never gates.
   size_t rounds = 0;
-  /// Plain variant / baseline, and its 95% interval. Absent where values are not positive, or the bound is infinite.
+  /// Plain variant / baseline, and its 95% interval. Absent where values are seldom positive, or the bound is infinite.
   std::optional<double> ratio{};
   std::optional<double> low{};
   std::optional<double> high{};
@@ -23,6 +23,7 @@ struct Judgement {
   std::optional<double> mean_ratio{};  ///< Only where the means tell another story than the verdict.
   bool regression_ruled_out = false;   ///< One as large as the threshold.
   bool timed_out = false;              ///< A run of either side did, and has no number here.
+  bool looks_much_worse = false;       ///< Inconclusive, with some evidence of a large regression.
 
   /// The baseline against the variant.
   [[nodiscard]] Judgement reversed() const;
@@ -50,17 +51,21 @@ class Pair {
   [[nodiscard]] Pair as_differences(double unit) const;
 
  private:
-  /// What a round's score is. Where a value is not positive there are no ratios.
+  /// What a round's score is. Only positive values have a ratio, and most rounds must have one.
   enum class Scale : std::uint8_t { log_ratio, sign };
 
   [[nodiscard]] bool is_exact() const { return std::holds_alternative<ExactTest>(test_); }
+  [[nodiscard]] bool has_ratio(size_t round) const { return baseline_[round] > 0 && variant_[round] > 0; }
+  [[nodiscard]] PairTest new_test(bool exact) const;
   [[nodiscard]] double score_of(size_t round) const;
   [[nodiscard]] Verdict likely() const;
+  [[nodiscard]] bool looks_much_worse(const Estimate& estimate) const;
 
   double sign_;   ///< Makes a worse value positive.
   double limit_;  ///< The threshold as a logarithm.
   std::vector<double> baseline_;
   std::vector<double> variant_;
+  size_t rounds_with_ratio_ = 0;
   Scale scale_ = Scale::log_ratio;
   std::vector<double> scores_;
   PairTest test_;
