@@ -139,7 +139,16 @@ void Analysis::gather_cells() {
     const auto found = cells.find(cell_identity(run.benchmark, run.cell));
     if (!run.state.current || found == cells.end()) continue;
     found->second->runs.push_back(&run);
-    if (run.failed()) found->second->failures.push_back(&run);
+  }
+  for (CellResult& cell : cells_) {
+    // Nothing says that a log was made by the same program on the same machine, so it is never pooled with a run.
+    const auto is_imported = [](const Run* run) { return run->imported.has_value(); };
+    if (!std::ranges::all_of(cell.runs, is_imported)) cell.unused_imports = std::erase_if(cell.runs, is_imported);
+    std::ranges::copy_if(cell.runs, std::back_inserter(cell.failures), &Run::failed);
+  }
+  for (const RetriedRuns& retried : results_.retried) {
+    const auto found = cells.find(cell_identity(retried.benchmark, retried.cell));
+    if (found != cells.end()) found->second->retried.push_back(&retried);
   }
 }
 

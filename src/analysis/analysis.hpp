@@ -23,7 +23,10 @@ struct CellResult {
   std::vector<const Sample*> samples{};
   const GroupResult* group = nullptr;
   size_t variant = 0;  ///< Its place in the group.
+  std::vector<const RetriedRuns*> retried{};
+  size_t unused_imports = 0;  ///< Imported runs that gave way to measured ones.
 
+  [[nodiscard]] std::string label() const { return cell_label(stored->benchmark, stored->keys); }
   /// With `benchmark`.
   [[nodiscard]] Keys keys() const { return stored->keys.with({{benchmark_key, stored->benchmark}}); }
 };

@@ -25,7 +25,9 @@ GapTraits traits_of(Gap::Kind kind) {
     case unpaired: return {"unpaired", blocks_strict, "some results were not paired"};
     case no_direction: return {"no_direction", said, "a metric has no direction"};
     case retried: return {"retried", said, "failed runs were retried"};
-    case unjudged_change: return {"unjudged_change", said, "memory or CPU time moved"};
+    case unjudged_change: return {"unjudged_change", said, "memory or CPU time rose"};
+    case unjudged_gain: return {"unjudged_gain", said, "memory or CPU time fell"};
+    case new_rows: return {"new_rows", said, "some results are new"};
     case imports_unused: return {"imports_unused", said, "imported runs were left out"};
     case excluded: return {"excluded", said, "the selection left some out"};
   }

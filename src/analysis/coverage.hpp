@@ -8,18 +8,21 @@ namespace furlong {
 
 /// Something that the gate did not judge, or whose verdict says less than it seems to.
 struct Gap {
+  /// The gravest first.
   enum class Kind : std::uint8_t {
     same_code,        ///< Both sides ran the same program.
     not_run,          ///< Groups that have no run yet.
     out_of_date,      ///< Something that the runs depend on has changed since.
-    no_baseline,      ///< A benchmark, a cell or a row has nothing to be compared with.
     baseline_failed,  ///< So its variants have nothing to be compared with.
-    nothing_judged,   ///< A benchmark has a baseline, and no metric to judge by.
+    no_baseline,      ///< A benchmark or a cell has nothing to be compared with.
+    nothing_judged,   ///< A cell has a baseline, and no metric to judge by.
     unpaired,         ///< Comparisons whose sides were not measured in the same rounds.
-    no_direction,     ///< A metric of which it is not known whether more is better.
     retried,          ///< Runs failed, and a retry took their place.
-    unjudged_change,  ///< Memory or CPU time clearly moved.
+    unjudged_change,  ///< Memory or CPU time clearly rose.
+    no_direction,     ///< A metric of which it is not known whether more is better.
     imports_unused,   ///< Imported runs of a cell that was also measured.
+    new_rows,         ///< Results that only the variant has, such as those of a new test.
+    unjudged_gain,    ///< Memory or CPU time clearly fell.
     excluded,         ///< By `--only` or `--except`.
   };
   enum class Effect : std::uint8_t {
@@ -35,6 +38,8 @@ struct Gap {
   /// It follows from the kind.
   [[nodiscard]] Effect effect() const;
   [[nodiscard]] bool blocks(bool strict) const;
+  /// Otherwise it is only a note, and a pass stays a plain one.
+  [[nodiscard]] bool is_warning() const { return kind < Kind::new_rows; }
   /// A few words for a headline: "results are out of date".
   [[nodiscard]] std::string_view brief() const;
 };

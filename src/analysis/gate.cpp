@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "analysis/gaps.hpp"
 #include "analysis/warnings.hpp"
 #include "base/unicode.hpp"
 
@@ -63,19 +64,23 @@ std::optional<GateFailure> failure_of(const CellResult& variant, const CellResul
   return missing.empty() ? std::nullopt : std::optional(GateFailure{&variant, "missing", std::move(missing)});
 }
 
-std::string label_of(const CellResult& cell) { return cell_label(cell.stored->benchmark, cell.stored->keys); }
+/// What a look at each selected cell beside its baseline found.
+struct CellFindings {
+  Cells seen;  ///< With their baselines.
+  std::vector<GateFailure> failures;
+  Strings groups_not_run;
+  Strings broken_baselines;
+  std::string cause;                      ///< Of the last broken baseline.
+  std::set<const CellResult*> explained;  ///< Variants that one of these keeps from being judged.
+};
 
-/// Looks at each selected cell beside its baseline, and returns the cells that it looked at.
-std::vector<const CellResult*> check_cells(Gate& gate, const Analysis& analysis, const Selection& selection) {
+CellFindings check_cells(const Analysis& analysis, const Selection& selection) {
   std::map<std::string, std::vector<const CellResult*>> sets;
   for (const CellResult& cell : analysis.cells()) {
     if (analysis.baseline(*cell.definition).empty()) continue;
     sets[cell.keys().without(analysis.compared_keys(*cell.definition)).identity()].push_back(&cell);
   }
-  std::vector<const CellResult*> seen;
-  Strings broken_baselines;
-  Strings without_baseline;
-  std::string cause;
+  CellFindings found;
   for (const auto& [identity, cells] : sets) {
     const Keys& wanted = analysis.baseline(*cells.front()->definition);
     std::vector<Keys> keys;
@@ -85,35 +90,111 @@ std::vector<const CellResult*> check_cells(Gate& gate, const Analysis& analysis,
       if (keys[i].includes(wanted) || !selection.keeps_cell(cells[i]->stored->benchmark, cells[i]->stored->keys))
         continue;
       const std::optional<size_t> base = baseline_of(keys, i, wanted);
-      if (!base) {
-        if (!keys[i].only(wanted.names()).empty()) without_baseline.push_back(label_of(*cells[i]));
-        continue;
-      }
+      if (!base) continue;
       const CellResult& baseline = *cells[*base];
-      seen.insert(seen.end(), {cells[i], &baseline});
+      found.seen.insert(found.seen.end(), {cells[i], &baseline});
+      if (baseline.shown.empty()) found.explained.insert(cells[i]);
       if (baseline.runs.empty()) {
         not_run = true;
       } else if (baseline.shown.empty()) {
-        add_once(broken_baselines, label_of(baseline));
-        cause = split(baseline.runs.back()->evidence, '\n').front();
-        ++gate.cells_not_judged;
+        add_once(found.broken_baselines, baseline.label());
+        found.cause = split(baseline.runs.back()->evidence, '\n').front();
       } else if (std::optional<GateFailure> failure = failure_of(*cells[i], baseline, selection)) {
-        gate.failures.push_back(std::move(*failure));
+        found.failures.push_back(std::move(*failure));
       }
     }
-    gate.groups_not_run += not_run ? 1 : 0;
+    const CellResult& first = *cells.front();
+    if (not_run) {
+      found.groups_not_run.push_back(
+          cell_label(first.stored->benchmark, first.stored->keys.without(analysis.compared_keys(*first.definition))));
+    }
   }
-  if (!broken_baselines.empty()) {
-    gate.warnings.push_back(
-        fmt::format("The baseline failed in {}, so nothing there was judged ({}). 'furlong logs --failed' shows why.",
-                    join_some(broken_baselines, 3), shorten(cause, 200)));
+  return found;
+}
+
+/// The gaps where a variant's baseline is there, and gives nothing to compare with.
+void add_gaps_of_baselines(std::vector<Gap>& gaps, const CellFindings& found) {
+  if (!found.groups_not_run.empty()) {
+    gaps.push_back({Gap::Kind::not_run, found.groups_not_run,
+                    fmt::format("No run yet for {}. Finish the campaign, or select what has run with --only.",
+                                counted(found.groups_not_run.size(), "group"))});
   }
-  if (!without_baseline.empty()) {
-    gate.cells_not_judged += without_baseline.size();
-    gate.warnings.push_back(fmt::format("No baseline to judge {} against. Add one, or leave that out with --except.",
-                                        join_some(without_baseline, 3)));
+  if (!found.broken_baselines.empty()) {
+    gaps.push_back(
+        {Gap::Kind::baseline_failed, found.broken_baselines,
+         fmt::format("The baseline failed in {}, so nothing there was judged ({}). 'furlong logs --failed' shows why.",
+                     join_some(found.broken_baselines, 3), shorten(found.cause, 200))});
   }
-  return seen;
+}
+
+/// Why a selected variant got no verdict; absent if the campaign asks for none.
+std::optional<Gap::Kind> why_unjudged(const CellResult& cell, const Selection& selection) {
+  bool is_compared = false;
+  bool wants_verdict = cell.samples.empty();
+  for (const Sample* sample : cell.samples) {
+    is_compared |= sample->change != nullptr;
+    if (!selection.keeps(sample->keys())) continue;
+    wants_verdict |= sample->metric->judged || cell.definition->metrics.lacks_direction(*sample->metric);
+  }
+  if (!wants_verdict) return std::nullopt;
+  return is_compared ? Gap::Kind::nothing_judged : Gap::Kind::no_baseline;
+}
+
+/// Every variant is judged, or left out by the selection, or in a gap.
+Coverage coverage_of(const Gate& gate, const Analysis& analysis, const Selection& selection,
+                     const CellFindings& found) {
+  std::set<const CellResult*> judged;
+  for (const Comparison* comparison : gate.comparisons) judged.insert(comparison->variant->cell);
+  for (const GateFailure& failure : gate.failures) judged.insert(failure.cell);
+  Coverage coverage{.judged = judged.size(), .gaps = {}};
+  const std::set<const CellResult*> seen(found.seen.begin(), found.seen.end());
+  Cells involved;
+  Cells variants;
+  Cells with_verdicts;
+  std::map<Gap::Kind, Cells> unjudged;
+  for (const CellResult& cell : analysis.cells()) {
+    const bool selected = is_selected(cell, selection);
+    if (selected || seen.contains(&cell)) involved.push_back(&cell);
+    if (is_baseline_cell(analysis, cell)) continue;
+    ++coverage.variants;
+    if (!selected) continue;
+    variants.push_back(&cell);
+    if (judged.contains(&cell)) {
+      with_verdicts.push_back(&cell);
+    } else if (const auto kind = why_unjudged(cell, selection); kind && !found.explained.contains(&cell)) {
+      unjudged[*kind].push_back(&cell);
+    }
+  }
+
+  std::vector<Gap>& gaps = coverage.gaps;
+  gaps = unjudged_changes(variants, selection);
+  add_gaps_of_baselines(gaps, found);
+  for (const auto& [kind, cells] : unjudged) {
+    Strings about;
+    std::ranges::transform(cells, std::back_inserter(about), &CellResult::label);
+    const std::string names = join_some(about, 3);
+    gaps.push_back(
+        {kind, about,
+         kind == Gap::Kind::no_baseline
+             ? fmt::format("No baseline to judge {} against. Add one, or leave that out with --except.", names)
+             : fmt::format("Nothing was judged in {}, as no metric with a direction has values on both "
+                           "sides. See to 'metrics', or leave that out with --except.",
+                           names)});
+  }
+  for (const std::optional<Gap>& gap :
+       {direction_gap(variants, selection), new_rows_gap(with_verdicts, selection), retries_gap(involved),
+        imports_gap(involved), excluded_gap(analysis, selection)}) {
+    if (gap) gaps.push_back(*gap);
+  }
+  return coverage;
+}
+
+Gap unpaired_gap(const std::vector<const Comparison*>& comparisons) {
+  Strings about;
+  for (const Comparison* comparison : comparisons) about.push_back(comparison_label(*comparison));
+  return {Gap::Kind::unpaired, about,
+          fmt::format("Not paired, and so not judged: {}. Measure with 'rounds: auto', or pass --unpaired.",
+                      counted(about.size(), "comparison"))};
 }
 
 std::string why_empty(const Analysis& analysis, const Gate& gate) {
@@ -127,18 +208,29 @@ std::string why_empty(const Analysis& analysis, const Gate& gate) {
         "in the campaign",
         compared != benchmarks.end() ? compared->compare.front() : "KEY");
   }
-  if (!gate.warnings.empty()) return "there is nothing to judge. " + gate.warnings.front();
+  for (const Gap& gap : gate.coverage.gaps) {
+    if (gap.kind == Gap::Kind::baseline_failed || gap.kind == Gap::Kind::no_baseline) {
+      return "there is nothing to judge. " + gap.message;
+    }
+  }
   return "there is nothing to judge: no selected metric with a direction has values for both a baseline and a variant; "
          "set 'better' under 'metrics', or widen the selection";
+}
+
+/// As a fraction, the regression that a comparison does not rule out; absent if there is no bound.
+std::optional<double> possible_regression(const Comparison& comparison) {
+  const Better better = comparison.variant->metric->better;
+  const std::optional<double> ratio = worst_ratio(comparison.judgement, better);
+  if (ratio) return better == Better::higher ? 1 - *ratio : *ratio - 1;
+  return comparison.paired && comparison.judgement.regression_ruled_out ? std::optional(0.0) : std::nullopt;
 }
 
 std::optional<double> largest_possible_regression(const std::vector<const Comparison*>& comparisons) {
   double largest = 0;
   for (const Comparison* comparison : comparisons) {
-    const Better better = comparison->variant->metric->better;
-    const std::optional<double> ratio = worst_ratio(comparison->judgement, better);
-    if (ratio) largest = std::max(largest, better == Better::higher ? 1 - *ratio : *ratio - 1);
-    if (!ratio && (!comparison->paired || !comparison->judgement.regression_ruled_out)) return std::nullopt;
+    const std::optional<double> possible = possible_regression(*comparison);
+    if (!possible) return std::nullopt;
+    largest = std::max(largest, *possible);
   }
   return largest;
 }
@@ -154,28 +246,44 @@ size_t Gate::count(Verdict verdict) const {
       std::ranges::count(comparisons, verdict, [](const Comparison* c) { return c->judgement.verdict; }));
 }
 
+bool Gate::has_little_evidence() const {
+  constexpr double large_regression = 0.1;
+  size_t open = 0;
+  for (const Comparison* comparison : comparisons) {
+    const std::optional<double> possible = possible_regression(*comparison);
+    if (!possible || *possible > std::max(large_regression, 2 * comparison->variant->metric->threshold)) return true;
+    open += comparison->judgement.regression_ruled_out ? 0 : 1;
+  }
+  return 2 * open > comparisons.size();
+}
+
 GateResult judge_gate(const Analysis& analysis, const Selection& selection, const GateOptions& options) {
   Gate gate;
+  gate.strict = options.strict;
   gate.comparison_count = analysis.comparison_count();
-  gate.coverage.gaps = options.gaps;
-  for (const Gap& gap : options.gaps) gate.warnings.push_back(gap.message);
   gate.notes = analysis.results().notes();
-  const std::vector<const CellResult*> cells = check_cells(gate, analysis, selection);
+  CellFindings found = check_cells(analysis, selection);
+  gate.failures = found.failures;
+  const Cells& cells = found.seen;
   // Numbers that were kept apart meet no baseline, so a regression among them would pass.
   if (const Strings caveats = reading_warnings(cells); !caveats.empty()) {
     return NothingToJudge{join(caveats, "\n")};
   }
-  size_t unpaired = 0;
+  std::vector<const Comparison*> unpaired;
   size_t short_of_rounds = 0;
   for (const Comparison* each : worst_first(analysis, selection)) {
     const Comparison& comparison = *each;
-    unpaired += comparison.paired ? 0 : 1;
-    if (!comparison.paired && !options.unpaired) continue;
+    if (!comparison.paired) unpaired.push_back(&comparison);
+    if (!comparison.paired && !options.unpaired) {
+      found.explained.insert(comparison.variant->cell);
+      continue;
+    }
     gate.comparisons.push_back(&comparison);
     const Judgement& judgement = comparison.judgement;
     const bool lacks_rounds = comparison.paired && has_too_few_rounds(judgement, gate.comparison_count);
     short_of_rounds += lacks_rounds ? 1 : 0;
-    if (lacks_rounds || (options.strict && judgement.verdict != Verdict::worse && !judgement.regression_ruled_out)) {
+    if (lacks_rounds || judgement.looks_much_worse ||
+        (options.strict && judgement.verdict != Verdict::worse && !judgement.regression_ruled_out)) {
       gate.undecided.push_back(&comparison);
     }
     if (std::string warning = mean_warning(comparison_label(comparison), judgement); !warning.empty()) {
@@ -184,37 +292,32 @@ GateResult judge_gate(const Analysis& analysis, const Selection& selection, cons
   }
 
   gate.largest_possible_regression = largest_possible_regression(gate.comparisons);
+  gate.coverage = coverage_of(gate, analysis, selection, found);
+  std::vector<Gap>& gaps = gate.coverage.gaps;
+  gaps.insert(gaps.end(), options.gaps.begin(), options.gaps.end());
+  if (!unpaired.empty() && !options.unpaired) gaps.push_back(unpaired_gap(unpaired));
+  std::ranges::stable_sort(gaps, {}, &Gap::kind);
 
   if (!gate.failures.empty() || gate.count(Verdict::worse) > 0) {
     gate.outcome = Gate::Outcome::failed;
-  } else if (unpaired > 0 && !options.unpaired) {
+  } else if (!unpaired.empty() && !options.unpaired) {
     return NothingToJudge{fmt::format(
         "{} not paired (imported logs, single rounds, or runs made at different times), and without pairing drift "
         "looks like change; measure with 'rounds: auto', or accept that with --unpaired",
-        counted(unpaired, "comparison") + (unpaired == 1 ? " is" : " are"))};
+        counted(unpaired.size(), "comparison") + (unpaired.size() == 1 ? " is" : " are"))};
   } else if (gate.comparisons.empty()) {
     return NothingToJudge{why_empty(analysis, gate)};
-  } else if (!gate.undecided.empty() || gate.groups_not_run > 0 || (options.strict && gate.cells_not_judged > 0) ||
-             std::ranges::any_of(options.gaps, [&](const Gap& gap) { return gap.blocks(options.strict); })) {
+  } else if (!gate.undecided.empty() ||
+             std::ranges::any_of(gaps, [&](const Gap& gap) { return gap.blocks(options.strict); })) {
     gate.outcome = Gate::Outcome::undecided;
   }
 
   if (short_of_rounds > 0) gate.warnings.push_back(few_rounds_warning(short_of_rounds, gate.comparison_count));
-  if (gate.groups_not_run > 0) {
-    gate.warnings.push_back(fmt::format("No run yet for {}. Finish the campaign, or select what has run with --only.",
-                                        counted(gate.groups_not_run, "group")));
-  }
-  if (unpaired > 0) {
-    const std::string count = counted(unpaired, "comparison");
-    if (options.unpaired) {
-      gate.warnings.push_back(
-          fmt::format("Not paired: {}, judged by the threshold and the spreads alone. On a noisy machine this "
-                      "flags unchanged code more often than not; prefer 'rounds: auto'.",
-                      count));
-    } else {
-      gate.warnings.push_back(
-          fmt::format("Not paired, and so not judged: {}. Measure with 'rounds: auto', or pass --unpaired.", count));
-    }
+  if (!unpaired.empty() && options.unpaired) {
+    gate.warnings.push_back(
+        fmt::format("Not paired: {}, judged by the threshold and the spreads alone. On a noisy machine this "
+                    "flags unchanged code more often than not; prefer 'rounds: auto'.",
+                    counted(unpaired.size(), "comparison")));
   }
   if (std::string warning = baseline_warning(gate.comparisons); !warning.empty()) {
     gate.warnings.push_back(std::move(warning));

@@ -29,17 +29,18 @@ struct Gate {
   std::vector<const Comparison*> comparisons;  ///< The worst first.
   std::vector<GateFailure> failures;
   std::vector<const Comparison*> undecided;  ///< Those that keep it from passing.
-  size_t groups_not_run = 0;
-  size_t cells_not_judged = 0;  ///< Their baseline failed, or there is none.
+  bool strict = false;
   size_t comparison_count = 0;
   bool same_tree = false;  ///< The revisions to compare do not differ, so nothing ran.
   /// As a fraction, the largest regression that is not ruled out; absent if there is no bound.
   std::optional<double> largest_possible_regression;
   Coverage coverage;
-  Strings warnings;
+  Strings warnings;  ///< Beside the gaps.
   Strings notes;
 
   [[nodiscard]] size_t count(Verdict verdict) const;
+  /// Whether most comparisons leave a regression open, or one leaves a large one open.
+  [[nodiscard]] bool has_little_evidence() const;
 };
 
 /// The results allow no verdict: they have no baseline, were not paired, or were read in doubt.

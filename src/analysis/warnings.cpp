@@ -1,6 +1,7 @@
 #include "analysis/warnings.hpp"
 
 #include <set>
+#include "analysis/gaps.hpp"
 #include "analysis/table.hpp"
 #include "base/numbers.hpp"
 
@@ -248,6 +249,9 @@ void add_notes(Report& report, const Selection& selection) {
           "{} undecided. More rounds (--max-rounds), a larger --threshold or a quieter machine would settle it.",
           counted(found.undecided, "comparison") + (found.undecided == 1 ? " is" : " are")));
 
+  for (const std::optional<Gap>& gap : {retries_gap(report.cells), imports_gap(report.cells)}) {
+    if (gap) report.warnings.push_back(gap->message);
+  }
   add(report.warnings, found.short_of_rounds > 0, few_rounds_warning(found.short_of_rounds, comparison_count));
   add(report.warnings, !parting_keys.empty(),
       fmt::format("No two variants printed the same {}, so they never meet in a row. Leave out what differs, as in "

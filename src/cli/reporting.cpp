@@ -103,7 +103,8 @@ void print_report(const Store& store, const Arguments& arguments, const Selectio
 
 Options gate_options() {
   return {{"format", "text|md|github|json|junit", "The form of the verdicts"},
-          {"strict", "", "Exit 3 unless every regression as large as the threshold is ruled out"},
+          {"strict", "",
+           "Exit 3 unless everything was judged, and every regression as large as the threshold is ruled out"},
           {"unpaired", "", "Also judge results that were not paired, which noise can fool"}};
 }
 
@@ -111,7 +112,7 @@ void print_gate(const Gate& gate, const Arguments& arguments) {
   const std::string format = arguments.text("format", "text");
   if (format == "json" || format == "junit") {
     print(format == "json" ? gate_json(gate) : gate_junit(gate));
-    for (const std::string& warning : gate.warnings) tell_warning(warning);
+    for (const std::string& warning : with_gaps(gate, gate.warnings, Remark::warning)) tell_warning(warning);
   } else {
     print(gate_document(gate), format == "text" ? "text" : "md");
   }

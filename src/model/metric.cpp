@@ -87,6 +87,22 @@ Metrics Metrics::with_threshold(double threshold) const {
   return {std::move(settings), named_, has_readers_, threshold};
 }
 
+Metrics Metrics::with_own_judged(const Strings& names) const {
+  Node settings = settings_;
+  for (const std::string& name : names) {
+    if (find_own_metric(name) == nullptr || find(name) != nullptr || describe(name).judged) continue;
+    settings.set(name, Node::of_kind(Node::Kind::map));
+  }
+  return {std::move(settings), named_, has_readers_, threshold_};
+}
+
+bool Metrics::lacks_direction(const Metric& metric) const {
+  if (metric.better != Better::neither || !metric.shown) return false;
+  if (std::ranges::any_of(declared_, [&](const Metric& other) { return other.of == metric.name; })) return false;
+  const Metric* declared = find(metric.name);
+  return declared == nullptr || (declared->judged && settings_.at(metric.name).find("better") == nullptr);
+}
+
 const Metric* Metrics::find(std::string_view name) const {
   const size_t at = position(name);
   return at < declared_.size() ? &declared_[at] : nullptr;

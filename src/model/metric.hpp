@@ -52,11 +52,15 @@ class Metrics {
   [[nodiscard]] Node stored() const;
   /// The same, with one threshold for all.
   [[nodiscard]] Metrics with_threshold(double threshold) const;
+  /// The same, with those of furlong's own metrics judged that are among the `names`.
+  [[nodiscard]] Metrics with_own_judged(const Strings& names) const;
 
   [[nodiscard]] const std::vector<Metric>& declared() const { return declared_; }
   [[nodiscard]] const Metric* find(std::string_view name) const;
   /// Any metric, declared or not. `unit` is what its values came with.
   [[nodiscard]] Metric describe(const std::string& name, const std::string& unit = {}) const;
+  /// Whether a described metric goes unjudged only because nobody said which way is better.
+  [[nodiscard]] bool lacks_direction(const Metric& metric) const;
   /// Its place in reports: declared metrics come first.
   [[nodiscard]] size_t position(std::string_view name) const;
 

@@ -40,12 +40,21 @@ struct Invocation {
   [[nodiscard]] std::string commit_label() const { return dirty ? commit + "-dirty" : commit; }
 };
 
+/// Failed runs of a cell, with one status, whose place a current run took by an automatic retry.
+struct RetriedRuns {
+  std::string benchmark;
+  Keys cell;
+  std::string status;
+  size_t count = 0;
+};
+
 /// The content of a results folder.
 struct Results {
   std::vector<BenchmarkInfo> benchmarks;
   std::vector<StoredCell> cells;  ///< In the campaign's order.
   std::vector<Run> runs;          ///< Oldest first.
   std::map<std::string, Keys> machines;
+  std::vector<RetriedRuns> retried{};
 
   [[nodiscard]] const BenchmarkInfo& definition(const std::string& benchmark) const;
   /// In the order of first use.

@@ -24,6 +24,8 @@ class Selection {
   [[nodiscard]] bool empty() const { return only_.empty() && except_.empty(); }
   /// Whether `--only` names this key.
   [[nodiscard]] bool asks_for(const std::string& key) const { return only_.contains(key); }
+  /// The globs that `--only` gives for this key.
+  [[nodiscard]] Strings asked(const std::string& key) const { return asks_for(key) ? only_.at(key) : Strings{}; }
   /// Whether anything of this cell can be selected.
   [[nodiscard]] bool keeps_cell(const std::string& benchmark, const Keys& cell) const;
   [[nodiscard]] bool keeps_metric(const std::string& metric) const;

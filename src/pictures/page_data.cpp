@@ -7,6 +7,7 @@
 #include "analysis/warnings.hpp"
 #include "base/json.hpp"
 #include "pictures/pictures.hpp"
+#include "report/gate_formats.hpp"
 #include "report/tables.hpp"
 
 namespace furlong {
@@ -34,7 +35,10 @@ class PageWriter {
       : report_(report), analysis_(*report.analysis), heatmap_(make_heatmap(report)) {
     for (const CellResult* cell : report.cells) cells_.try_emplace(cell, cells_.size());
     json.begin_object().member("tone", tone_class(summary.headline.tone));
-    json.member("notes", report.notes).member("warnings", report.warnings).member("legend", heatmap_.legend);
+    const std::optional<Gate>& gate = summary.gate;
+    json.member("notes", gate ? with_gaps(*gate, report.notes, Remark::note) : report.notes);
+    json.member("warnings", gate ? with_gaps(*gate, report.warnings, Remark::warning) : report.warnings);
+    json.member("legend", heatmap_.legend);
     json.name("tables").begin_list();
     for (const Table& table : report.tables) write_table(table);
     json.end_list();

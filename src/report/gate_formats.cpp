@@ -7,19 +7,34 @@
 namespace furlong {
 namespace {
 
-std::string why_incomplete(const Gate& gate) {
-  return gate.groups_not_run > 0 ? "Some groups have not run."
-                                 : "Under --strict, every variant needs a baseline that ran.";
+/// The gaps that keep the gate from passing, or else those that qualify a pass.
+Strings gap_briefs(const Gate& gate, bool blocking) {
+  Strings briefs;
+  for (const Gap& gap : gate.coverage.gaps) {
+    if (blocking ? gap.blocks(gate.strict) : gap.is_warning()) add_once(briefs, gap.brief());
+  }
+  return briefs;
 }
 
 std::string why_undecided(const Gate& gate) {
-  if (gate.undecided.empty()) return why_incomplete(gate);
+  const std::vector<Gap>& gaps = gate.coverage.gaps;
+  if (const Strings briefs = gap_briefs(gate, true); !briefs.empty()) {
+    const bool in_any_case = std::ranges::any_of(gaps, [](const Gap& gap) { return gap.blocks(false); });
+    return fmt::format("{} cannot pass, as {}.", in_any_case ? "It" : "Under --strict it", join(briefs, " and "));
+  }
   const auto has_too_few = [&](const Comparison* comparison) {
     return comparison->paired && has_too_few_rounds(comparison->judgement, gate.comparison_count);
   };
   if (std::ranges::any_of(gate.undecided, has_too_few)) {
     return fmt::format("Too few rounds were run to detect a regression: the gate needs {} rounds.",
                        rounds_needed(gate.comparison_count));
+  }
+  for (const Comparison* comparison : gate.undecided) {
+    const Judgement& judgement = comparison->judgement;
+    if (!judgement.looks_much_worse) continue;
+    return fmt::format("A change of {} is likely, but not proven after {} ({}); add rounds.",
+                       percent_change(judgement.ratio.value_or(1)), counted(judgement.rounds, "round"),
+                       comparison_label(*comparison));
   }
   return fmt::format("Under --strict, {} must still rule out a regression as large as the threshold; add rounds.",
                      counted(gate.undecided.size(), "comparison"));
@@ -30,6 +45,32 @@ std::string what_was_ruled_out(const Gate& gate) {
   if (!possible) return "No size of regression was ruled out.";
   if (*possible <= 0) return "Any regression was ruled out.";
   return fmt::format("A regression of up to {:.1f}% was not ruled out.", *possible * 100);
+}
+
+/// With a space before it; empty if every variant was judged.
+std::string how_much_was_judged(const Coverage& coverage) {
+  if (coverage.judged == coverage.variants) return {};
+  return fmt::format(" Judged {} of {}.", coverage.judged, counted(coverage.variants, "variant"));
+}
+
+Paragraph passing_headline(const Gate& gate, const std::string& counts) {
+  const Strings briefs = gap_briefs(gate, false);
+  const bool is_weak = gate.has_little_evidence();
+  const std::string but = briefs.empty() ? "" : ", but " + join(briefs, " and ");
+  return {fmt::format("Passed{}: {}{}. {}{}", is_weak ? " on little evidence" : "", counts, but,
+                      what_was_ruled_out(gate), how_much_was_judged(gate.coverage)),
+          is_weak || !briefs.empty() ? Tone::warning : Tone::good};
+}
+
+void write_coverage(JsonWriter& json, const Gate& gate) {
+  json.name("coverage").begin_object();
+  json.member("variants", gate.coverage.variants).member("judged", gate.coverage.judged);
+  json.name("gaps").begin_list();
+  for (const Gap& gap : gate.coverage.gaps) {
+    json.new_line().begin_object().member("kind", kind_name(gap.kind)).member("effect", effect_name(gap.effect()));
+    json.member("about", gap.about).member("message", gap.message).end_object();
+  }
+  json.end_list().end_object();
 }
 
 /// Empty for a test case that passes.
@@ -60,11 +101,17 @@ std::string verdict_counts(const Gate& gate) {
 Paragraph gate_headline(const Gate& gate) {
   if (gate.same_tree) return {"Passed: base and head are the same tree, so there is nothing to measure.", Tone::good};
   const std::string counts = verdict_counts(gate);
-  if (gate.outcome == Gate::Outcome::failed) return {fmt::format("Failed: {}.", counts), Tone::bad};
-  if (gate.outcome == Gate::Outcome::passed) {
-    return {fmt::format("Passed: {}. {}", counts, what_was_ruled_out(gate)), Tone::good};
+  if (gate.outcome == Gate::Outcome::passed) return passing_headline(gate, counts);
+  const std::string judged = how_much_was_judged(gate.coverage);
+  if (gate.outcome == Gate::Outcome::failed) return {fmt::format("Failed: {}.{}", counts, judged), Tone::bad};
+  return {fmt::format("Undecided: {}. {}{}", counts, why_undecided(gate), judged), Tone::warning};
+}
+
+Strings with_gaps(const Gate& gate, Strings remarks, Remark kind) {
+  for (const Gap& gap : gate.coverage.gaps) {
+    if (gap.is_warning() == (kind == Remark::warning)) add_once(remarks, gap.message);
   }
-  return {fmt::format("Undecided: {}. {}", counts, why_undecided(gate)), Tone::warning};
+  return remarks;
 }
 
 Grid comparison_grid(std::span<const Comparison* const> comparisons, bool gated) {
@@ -109,7 +156,7 @@ Document gate_document(const Gate& gate) {
   if (!gate.failures.empty()) document.emplace_back(Heading{"Failed where the baseline succeeded"});
   for (const GateFailure& failure : gate.failures) document.emplace_back(gate_failure_bullet(failure));
   if (!gate.comparisons.empty()) document.emplace_back(comparison_grid(gate.comparisons));
-  add_remarks(document, gate.notes, gate.warnings);
+  add_remarks(document, with_gaps(gate, gate.notes, Remark::note), with_gaps(gate, gate.warnings, Remark::warning));
   document.emplace_back(gate_headline(gate));
   return document;
 }
@@ -146,16 +193,21 @@ std::string gate_json(const Gate& gate) {
       .member("exit_status", static_cast<int>(gate.outcome))
       .member("summary", gate_headline(gate).text);
   json.member("m", gate.comparison_count).member("rounds_needed", rounds_needed(gate.comparison_count));
-  json.member("not_ruled_out", gate.largest_possible_regression).member("warnings", gate.warnings);
-  return json.member("notes", gate.notes).end_object().take() + '\n';
+  json.member("not_ruled_out", gate.largest_possible_regression);
+  json.member("warnings", with_gaps(gate, gate.warnings, Remark::warning)).member("notes", gate.notes);
+  json.member("little_evidence", gate.has_little_evidence());
+  write_coverage(json, gate);
+  return json.end_object().take() + '\n';
 }
 
 std::string gate_junit(const Gate& gate) {
   std::string cases;
   size_t count = 0;
+  std::map<std::string_view, size_t> elements;
   const auto add = [&](const std::string& suite, const std::string& name, std::string_view element,
                        const std::string& message, const std::string& detail) {
     ++count;
+    ++elements[element];
     const std::string body =
         element.empty() ? fmt::format("<system-out>{}</system-out>", xml_text(message))
                         : fmt::format(R"(<{0} message="{1}">{2}</{0}>)", element, xml_text(message), xml_text(detail));
@@ -174,17 +226,20 @@ std::string gate_junit(const Gate& gate) {
     add(comparison->variant->cell->stored->benchmark, comparison_label(*comparison), junit_element(gate, comparison),
         message, counted(judgement.rounds, "paired round"));
   }
-  const bool is_incomplete =
-      gate.groups_not_run > 0 || (gate.outcome == Gate::Outcome::undecided && gate.undecided.empty());
-  if (is_incomplete) add("furlong", "all groups were judged", "error", why_incomplete(gate), "");
-  const std::string counts =
-      fmt::format(R"(name="furlong" tests="{}" failures="{}" errors="{}")", count,
-                  gate.failures.size() + gate.count(Verdict::worse), gate.undecided.size() + (is_incomplete ? 1 : 0));
+  for (const Gap& gap : gate.coverage.gaps) {
+    add("coverage", std::string(kind_name(gap.kind)), gap.blocks(gate.strict) ? "error" : "skipped", gap.message,
+        join(gap.about, "\n"));
+  }
+  // Jenkins fails a report that has no test case.
+  if (gate.same_tree) add("furlong", "base and head are the same tree", "", gate_headline(gate).text, "");
+  const std::string counts = fmt::format(R"(name="furlong" tests="{}" failures="{}" errors="{}" skipped="{}")", count,
+                                         elements["failure"], elements["error"], elements["skipped"]);
   return fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0}>\n{1}    "
       "<system-out>{2}</system-out>\n"
       "    <system-err>{3}</system-err>\n  </testsuite>\n</testsuites>\n",
-      counts, cases, xml_text(gate_headline(gate).text), xml_text(join(gate.warnings, "\n")));
+      counts, cases, xml_text(gate_headline(gate).text),
+      xml_text(join(with_gaps(gate, gate.warnings, Remark::warning), "\n")));
 }
 
 }  // namespace furlong

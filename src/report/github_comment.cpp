@@ -75,6 +75,11 @@ std::string github_comment(const Report& report, const Summary& summary) {
   }
   comment.add("Failed where the baseline succeeded", new_failures, false, comment_bytes / 6);
   add_comparisons(summary.gate ? "Regressions" : "Worse as logged", summary.regressions, false);
+  Document gaps;
+  if (summary.gate) {
+    for (const Gap& gap : summary.gate->coverage.gaps) gaps.emplace_back(Bullet{gap.message});
+  }
+  comment.add("What the verdict does not cover", gaps, false, comment_bytes / 12);
 
   Document remarks;
   add_remarks(remarks, report.notes, summary.gate ? summary.gate->warnings : report.warnings);

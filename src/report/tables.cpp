@@ -132,7 +132,10 @@ Document report_document(const Report& report) {
   }
   add_failures(document, report);
   if (report.failures.empty() && report.runs() > 0) {
-    document.emplace_back(Paragraph{counted(report.runs(), "run") + ", none failed.", Tone::faint});
+    const bool retried =
+        std::ranges::any_of(report.cells, [](const CellResult* cell) { return !cell->retried.empty(); });
+    const std::string_view failed = retried ? "some only after a retry" : "none failed";
+    document.emplace_back(Paragraph{fmt::format("{}, {}.", counted(report.runs(), "run"), failed), Tone::faint});
   }
   add_remarks(document, report.notes, report.warnings);
   return document;

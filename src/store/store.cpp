@@ -101,7 +101,7 @@ void Store::for_each_run(Runs which, const std::function<void(Run&)>& visit) con
 }
 
 Results Store::load(Runs which) const {
-  Results results{definitions(), cells(), {}, machines()};
+  Results results{definitions(), cells(), {}, machines(), retried_runs()};
   for_each_run(which, [&](Run& run) { keep_for_reports(run, results); });
   return results;
 }
@@ -175,6 +175,22 @@ std::vector<StoredCell> Store::failed_cells() const {
       "SELECT DISTINCT benchmark, keys FROM run_states WHERE status <> 'ok' AND origin = '' AND is_current");
   while (row.step()) cells.push_back({row.text(), parse_json(row.text()).keys()});
   return cells;
+}
+
+std::vector<RetriedRuns> Store::retried_runs() const {
+  // A retry counts its attempts on. --retry-failed and --fresh start again at 1, and so end the search.
+  Query row = database_.query(
+      "SELECT benchmark, keys, status, count(*) FROM run_states AS failed "
+      "WHERE replaced AND status NOT IN ('ok', 'interrupted') AND purpose = 0 AND ("
+      "  SELECT status = 'ok' AND attempt > failed.attempt FROM run_states "
+      "  WHERE cell = failed.cell AND round = failed.round AND number > failed.number "
+      "    AND (is_current OR attempt <= failed.attempt) ORDER BY number LIMIT 1) "
+      "GROUP BY cell, status ORDER BY min(number)");
+  std::vector<RetriedRuns> retried;
+  while (row.step()) {
+    retried.push_back({row.text(), parse_json(row.text()).keys(), row.text(), static_cast<size_t>(row.integer())});
+  }
+  return retried;
 }
 
 void Store::for_each_round(const std::function<void(Round&)>& visit) const {

@@ -46,6 +46,7 @@ class Store {
   void add_commands(std::vector<StoredCell>& cells) const;
   /// Those of the plan that have a current failed run.
   [[nodiscard]] std::vector<StoredCell> failed_cells() const;
+  [[nodiscard]] std::vector<RetriedRuns> retried_runs() const;
   void for_each_round(const std::function<void(Round&)>& visit) const;
   [[nodiscard]] std::map<std::string, Keys> machines() const;
   /// Of all cells and all measurements, current or not.

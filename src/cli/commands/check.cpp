@@ -4,9 +4,21 @@
 namespace furlong {
 namespace {
 
+void judge_own_metrics(Results& results, const Strings& names) {
+  for (BenchmarkInfo& benchmark : results.benchmarks) {
+    const size_t declared = benchmark.metrics.declared().size();
+    benchmark.metrics = benchmark.metrics.with_own_judged(names);
+    if (benchmark.metrics.declared().size() == declared) continue;
+    benchmark.notes.emplace_back(
+        "--only adds a metric that the campaign does not judge. For 'rounds: auto' to wait for its verdict, name it "
+        "under 'metrics'.");
+  }
+}
+
 int check(const Arguments& arguments) {
   const Store store(collected_results(arguments));
-  const Results results = load_results(store, arguments);
+  Results results = load_results(store, arguments);
+  judge_own_metrics(results, selection_of(arguments).asked(metric_key));
   const Analysis analysis(results, baseline_of(arguments, results));
   return print_gate(analysis, selection_of(arguments, store), arguments,
                     {arguments.has("strict"), arguments.has("unpaired")});
@@ -19,7 +31,8 @@ Subcommand check_command() {
           "[DIR]",
           "Give verdicts against the baseline, and an exit status for CI",
           "It runs nothing. The exit status is 0 for a pass; 1 if anything is worse, or fails where the baseline "
-          "succeeded; 2 if there is nothing to judge; 3 if too few rounds were run to detect a regression.",
+          "succeeded; 2 if there is nothing to judge; 3 if it is undecided, as when too few rounds were run to detect "
+          "a regression.",
           gate_options() +
               Options{{"baseline", "KEY=NAME", "The variant to compare with, in place of the campaign's"},
                       {"threshold", "PERCENT", "The least change that matters, for every metric"}} +

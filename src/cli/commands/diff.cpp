@@ -165,6 +165,9 @@ int diff(const Arguments& flags) {
   const bool uses_stored_runs = settings.has("skip-baseline") || settings.has("skip-branch");
   for (Benchmark& benchmark : campaign.benchmarks) {
     benchmark.notes = {sides.note};
+    ReaderConfig reading = *benchmark.reading;
+    reading.metrics = reading.metrics.with_own_judged(selection_of(settings).asked(metric_key));
+    benchmark.reading = std::make_shared<const ReaderConfig>(std::move(reading));
     // Without a partner there is no verdict to wait for, but a spread is needed.
     if (uses_stored_runs) benchmark.policy.min_rounds = std::min(10, benchmark.policy.max_rounds);
   }
