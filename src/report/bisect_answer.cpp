@@ -3,13 +3,39 @@
 #include "base/json.hpp"
 
 namespace furlong {
+namespace {
+
+std::string remark_on(const std::string& commit, const BisectAnswer& answer) {
+  if (commit == answer.suspect) return " (the likeliest)";
+  if (contains(answer.undecided, commit)) return " (too noisy to place in the rounds that it got)";
+  return contains(answer.skipped, commit) ? " (does not build or run)" : "";
+}
+
+std::string why_a_range(const BisectAnswer& answer) {
+  if (answer.gradual) return "No single one was shown to hold much of the change, so it may be gradual.";
+  if (answer.budget_ran_out) {
+    return fmt::format(
+        "The budget ran out before {}. The same command goes on from here; or raise --budget.",
+        answer.suspect ? "the likeliest was proven against its parent" : "the search could narrow this range");
+  }
+  if (answer.suspect) {
+    return "The likeliest was not proven against its parent, so the change may be gradual; more rounds would tell "
+           "(--max-rounds).";
+  }
+  return answer.undecided.empty() ? "The range cannot be narrowed, as the marked commits do not build or run."
+                                  : "The range cannot be narrowed without more rounds (--max-rounds).";
+}
+
+}  // namespace
 
 std::string bisect_json(const BisectAnswer& answer) {
   JsonWriter json;
   json.begin_object().member("format", 1).member("commits", answer.commits).member("metric", answer.metric.name);
   json.member("ratio", answer.change.ratio).member("low", answer.change.low).member("high", answer.change.high);
   json.member("benchmark", answer.benchmark).member("keys", answer.keys);
-  json.member("ratio_of_ends", answer.ends.ratio).member("skipped", answer.skipped).end_object();
+  json.member("ratio_of_ends", answer.ends.ratio).member("skipped", answer.skipped);
+  json.member("undecided", answer.undecided).member("suspect", answer.suspect);
+  json.member("budget_ran_out", answer.budget_ran_out).end_object();
   return json.take() + '\n';
 }
 
@@ -23,12 +49,10 @@ Document bisect_document(const BisectAnswer& answer, const Strings& descriptions
   Document document{
       Paragraph{fmt::format("{} changed by {} within these {} commits:", answer.label, change, descriptions.size()),
                 Tone::strong}};
-  for (const std::string& description : descriptions) document.emplace_back(Bullet{description});
-  document.emplace_back(
-      Paragraph{answer.gradual ? "No single one was shown to hold much of the change, so it may be gradual."
-                               : "The range cannot be narrowed: its commits do not build, do not run, or need more "
-                                 "rounds (--max-rounds, --budget).",
-                Tone::warning});
+  for (size_t i = 0; i < descriptions.size(); ++i) {
+    document.emplace_back(Bullet{descriptions[i] + remark_on(answer.commits[i], answer)});
+  }
+  document.emplace_back(Paragraph{why_a_range(answer), Tone::warning});
   return document;
 }
 

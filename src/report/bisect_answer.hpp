@@ -12,8 +12,11 @@ struct BisectAnswer {
   std::string label;   ///< Of the comparison that was followed.
   Judgement change{};  ///< A single commit against its parent; else the ends.
   Judgement ends{};
-  Strings commits{};     ///< One, or a range.
-  Strings skipped{};     ///< The commits that could not be measured.
+  Strings commits{};                     ///< One, or a range.
+  Strings skipped{};                     ///< The commits that could not be measured.
+  Strings undecided{};                   ///< Those of them that ran, but too noisily to be placed.
+  std::optional<std::string> suspect{};  ///< The search led to it, but it was not proven against its parent.
+  bool budget_ran_out = false;
   bool gradual = false;  ///< No single commit was shown to hold much of the change.
 };
 

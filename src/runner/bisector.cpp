@@ -1,10 +1,15 @@
 #include "runner/bisector.hpp"
 
 #include <cmath>
+#include <utility>
 #include "analysis/gate.hpp"
+#include "executor/campaign_scheduler.hpp"
 
 namespace furlong {
 namespace {
+
+/// Fewer prove nothing, so a comparison gets them even beyond its share of the budget.
+constexpr size_t least_rounds_of_a_step = 10;
 
 /// A glob for exactly this text.
 std::string exactly(std::string_view text) { return escape_each(text, "*?[\\"); }
@@ -60,11 +65,22 @@ Bisector::Bisector(const Repository& repository, std::vector<AxisValue> commits,
       selection_(std::move(selection)),
       store_(store),
       options_(std::move(options)),
-      progress_(progress) {}
+      progress_(progress),
+      budget_(make_({commits_.front(), commits_.back()}).budget) {}
+
+std::optional<double> Bisector::seconds_left() const {
+  if (!budget_) return std::nullopt;
+  return *budget_ - std::chrono::duration<double>(Pace::Clock::now() - started_).count();
+}
+
+std::optional<double> Bisector::share_of_budget() const {
+  const std::optional<double> left = seconds_left();
+  return left && steps_left_ > 1 ? std::optional(*left / steps_left_) : std::nullopt;
+}
 
 Campaign Bisector::campaign_for(size_t earlier, size_t later) const {
   Campaign campaign = make_({commits_[earlier], commits_[later]});
-  if (campaign.budget) *campaign.budget -= std::chrono::duration<double>(Pace::Clock::now() - started_).count();
+  campaign.budget = seconds_left();
   return campaign;
 }
 
@@ -99,13 +115,12 @@ Bisector::Target Bisector::compare_ends() {
 }
 
 std::optional<Pair> Bisector::duel(const Target& target, size_t earlier, size_t later, const PairIsEnough& is_enough) {
-  Campaign campaign = campaign_for(earlier, later);
-  if (campaign.budget.value_or(1) <= 0) {
-    return later + 1 == commits_.size() && earlier == 0 ? target.ends : Pair(target.metric.better, 0, false);
-  }
+  std::optional<Pair>& outcome =
+      outcomes_.try_emplace({earlier, later}, Pair(target.metric.better, 0, false)).first->second;
+  if (is_out_of_budget() || !outcome) return outcome;
   Strings only{benchmark_key + '=' + exactly(target.benchmark)};
   for (const auto& [axis, value] : target.cell) only.push_back(axis + '=' + exactly(value));
-  Plan plan(std::move(campaign), Selection(only, {}), store_.folder(), {});
+  Plan plan(campaign_for(earlier, later), Selection(only, {}), store_.folder(), {});
 
   const bool is_new = met_.insert(later).second;
   if (is_new) progress_.note("trying " + repository_.describe(commits_[later].revision->commit));
@@ -114,14 +129,22 @@ std::optional<Pair> Bisector::duel(const Target& target, size_t earlier, size_t 
   options.rebuilt = {commits_[earlier].revision->commit};
   if (!is_new) options.rebuilt.push_back(commits_[later].revision->commit);
   options.is_step = true;
+  std::optional<Pace::Clock::time_point> end_of_share;
   options.play = std::make_shared<UntilAnswered>([&](const Contest& contest) {
     const Pair* pair = pair_for(target, contest);
-    return pair == nullptr || is_enough(*pair);
+    if (pair == nullptr || is_enough(*pair)) return true;
+    if (!end_of_share) end_of_share = deadline_after(share_of_budget());  // from here, so that builds do not use it up
+    const bool is_over = end_of_share && Pace::Clock::now() >= *end_of_share &&
+                         std::cmp_greater_equal(pair->rounds(), least_rounds_of_a_step);
+    was_cut_short_ |= is_over;
+    return is_over;
   });
   Session session(plan, store_, options, progress_);
   session.run();
   const Pair* pair = pair_for(target, session);
+  if (pair == nullptr && is_out_of_budget()) return outcome;
   if (pair == nullptr) {
+    outcome.reset();
     progress_.note(fmt::format("stepping over {}, which gives no {}", commits_[later].name, target.metric.name));
     return std::nullopt;
   }
@@ -129,13 +152,31 @@ std::optional<Pair> Bisector::duel(const Target& target, size_t earlier, size_t 
     progress_.note(fmt::format("{} against {}: {} {:+.1f}%", commits_[later].name, commits_[earlier].name,
                                target.metric.name, (*ratio - 1) * 100));
   }
-  return *pair;
+  outcome = *pair;
+  return outcome;
 }
 
 Bisection Bisector::search(const Target& target) {
-  return bisect(commits_.size(), target.ends, [&](size_t earlier, size_t later, const PairIsEnough& is_enough) {
-    return duel(target, earlier, later, is_enough);
-  });
+  outcomes_[{0, commits_.size() - 1}] = target.ends;
+  // The halvings, the size of the change before them, and the culprit against its parent after them.
+  const double steps = std::ceil(std::log2(static_cast<double>(commits_.size() - 1))) + 2;
+  const auto pass = [&] {
+    steps_left_ = steps;
+    was_cut_short_ = false;
+    return bisect(commits_.size(), target.ends, [&](size_t earlier, size_t later, const PairIsEnough& is_enough) {
+      std::optional<Pair> pair = duel(target, earlier, later, is_enough);
+      if (pair) steps_left_ -= 1;
+      return pair;
+    });
+  };
+  // What easy steps did not need goes to those that were cut short. Their rounds are stored, so none is repeated.
+  Bisection result = pass();
+  while (result.first < result.last && was_cut_short_ && !is_out_of_budget()) {
+    Bisection next = pass();
+    const bool is_unfinished = is_out_of_budget() && !next.gradual && !next.suspect;
+    if (!is_unfinished || next.last - next.first <= result.last - result.first) result = std::move(next);
+  }
+  return result;
 }
 
 }  // namespace furlong

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include "runner/session.hpp"
 #include "stats/bisection.hpp"
@@ -32,9 +33,13 @@ class Bisector {
   /// Fails if they do not differ.
   Target compare_ends();
   Bisection search(const Target& target);
+  [[nodiscard]] bool is_out_of_budget() const { return seconds_left().value_or(1) <= 0; }
 
  private:
   [[nodiscard]] Campaign campaign_for(size_t earlier, size_t later) const;
+  [[nodiscard]] std::optional<double> seconds_left() const;
+  /// The seconds that the next comparison may take, so that those after it get their turn.
+  [[nodiscard]] std::optional<double> share_of_budget() const;
   std::optional<Pair> duel(const Target& target, size_t earlier, size_t later, const PairIsEnough& is_enough);
 
   const Repository& repository_;
@@ -45,6 +50,11 @@ class Bisector {
   RunOptions options_;
   Progress& progress_;
   Pace::Clock::time_point started_ = Pace::Clock::now();
+  std::optional<double> budget_;
+  double steps_left_ = 0;       ///< How many comparisons share what is left of the budget.
+  bool was_cut_short_ = false;  ///< A comparison of this pass has used up its share.
+  /// By its commits, what each comparison last gave. It stands once the budget is spent.
+  std::map<std::pair<size_t, size_t>, std::optional<Pair>> outcomes_;
   std::set<size_t> met_;  ///< The commits that `--fresh` and `--rebuild` have been applied to.
 };
 

@@ -139,7 +139,7 @@ void Session::tell_nothing_to_run() {
 }
 
 void Session::warn_if_out_of_budget(const CampaignScheduler& scheduler) {
-  if (const size_t undecided = scheduler.pending().size(); undecided > 0 && deadline_) {
+  if (const size_t undecided = scheduler.pending().size(); undecided > 0 && deadline_ && !options_.is_step) {
     progress_.warn(
         fmt::format("the budget ran out with {} undecided; another 'run' adds rounds", counted(undecided, "group")));
   }

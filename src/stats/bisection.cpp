@@ -7,7 +7,7 @@ namespace furlong {
 namespace {
 
 /// Each costs the most rounds there are, so after a few the answer is a range.
-constexpr int most_undecided_steps = 3;
+constexpr size_t most_undecided_steps = 3;
 
 /// The ends stop at their first verdict, where the estimate is rough. Half of a rough estimate can lie on either level.
 bool size_is_known(const Pair& pair) {
@@ -40,10 +40,11 @@ Bisection search(size_t commits, const Pair& ends, const Duel& duel) {
     return pair.verdict(1) == (direction > 0 ? Verdict::worse : Verdict::better);
   };
 
-  for (int undecided = 0; undecided < most_undecided_steps;) {
+  while (result.undecided.size() < most_undecided_steps) {
     const std::optional<size_t> commit = next_commit(result.first - 1, result.last, result.skipped);
     if (!commit) break;
     const std::optional<Pair> pair = duel(0, *commit, is_decided);
+    if (pair && pair->rounds() == 0) break;
     if (pair && has_step(*pair) < 0) {
       result.first = *commit + 1;
     } else if (pair && (has_step(*pair) > 0 || has_changed(*pair))) {
@@ -52,7 +53,7 @@ Bisection search(size_t commits, const Pair& ends, const Duel& duel) {
       result.last = *commit;
     } else {
       result.skipped.push_back(*commit);
-      undecided += pair ? 1 : 0;
+      if (pair) result.undecided.push_back(*commit);
     }
   }
   if (result.first < result.last) return result;
@@ -65,7 +66,11 @@ Bisection search(size_t commits, const Pair& ends, const Duel& duel) {
     result.evidence = *last;
     return result;
   }
-  return {1, commits - 1, result.evidence, true, result.skipped};
+  if (last && !is_settled(*last)) result.suspect = result.last;
+  result.gradual = !result.suspect;
+  result.first = 1;
+  result.last = commits - 1;
+  return result;
 }
 
 }  // namespace

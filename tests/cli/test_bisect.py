@@ -108,3 +108,24 @@ def test_it_resumes(furlong, repo):
     assert {"built 0", "built 7", "built 3", "ran 7"} <= set(repo.builds())
     assert bisect(furlong, commits)["commits"] == [commits[5]]
     assert not {"built 0", "built 7", "built 3", "ran 7"} & set(repo.builds())
+
+
+def test_a_budget_that_runs_out_blames_no_commit_that_was_not_tried(furlong, repo):
+    repo.campaign(build="cp speed program; case $(cat other) in [1-6]) sleep $(cat $COUNT.pause);; esac")
+    commits = history(repo, [100] * 5 + [80] * 3)
+    bisect(furlong, commits, status=3)  # only the ends build, and their rounds are kept
+    furlong.write("../builds.txt.pause", "2")
+    found = bisect(furlong, commits, "--budget", "2s", status=3)
+    assert (found["commits"], found["skipped"], found["budget_ran_out"]) == (commits[1:], [], True)
+    told = furlong("bisect", commits[0], commits[-1], "--budget", "1ms", status=3).out
+    assert "The budget ran out" in told and "build or run" not in told
+    furlong.write("../builds.txt.pause", "0")
+    assert bisect(furlong, commits)["commits"] == [commits[5]]
+
+
+def test_noisy_ends_leave_some_of_the_budget_for_the_search(furlong, repo):
+    """The last commit is always slower, but by so varying an amount that the whole budget would not tell how much."""
+    repo.campaign(run="test $(cat other) != 3 || { test {round} -lt 12 || sleep 0.3; "
+                      "echo rate=$(({round} % 2 ? 90 : 10)); exit; }; echo rate=$(cat program)")
+    commits = history(repo, [100, 100, 10, 10])
+    assert bisect(furlong, commits, "--budget", "12s")["commits"] == [commits[2]]

@@ -19,6 +19,8 @@ BisectAnswer answer_of(const Bisector::Target& target, const Bisection& bisectio
                       .gradual = bisection.gradual};
   for (size_t i = bisection.first; i <= bisection.last; ++i) answer.commits.push_back(line[i]);
   for (const size_t commit : bisection.skipped) answer.skipped.push_back(line[commit]);
+  for (const size_t commit : bisection.undecided) answer.undecided.push_back(line[commit]);
+  if (bisection.suspect) answer.suspect = line[*bisection.suspect];
   return answer;
 }
 
@@ -60,6 +62,7 @@ int bisect_commits(const Arguments& arguments) {
       overrides.settings.set("max-rounds", Node::of_text(std::to_string(most_rounds_of_a_step)));
     }
     answer = answer_of(target, bisector.search(target), line);
+    answer.budget_ran_out = answer.commits.size() > 1 && bisector.is_out_of_budget();
   } catch (const Interrupted&) {
     tell_line("interrupted; finished builds and runs are kept, and the same command goes on from here");
     throw;
