@@ -5,6 +5,7 @@
 #include "model/layout.hpp"
 #include "process/interrupt.hpp"
 #include "revisions/checkout.hpp"
+#include "revisions/toolchain.hpp"
 
 namespace furlong {
 namespace {
@@ -51,6 +52,40 @@ std::string products_of(const Builds::Build& build) {
     for (const Path& file : programs_in(given)) products += file_digest(file);
   }
   return digest(given.string() + products).substr(0, 16);
+}
+
+bool has_unknown_toolchain(const Builds::Build& build) {
+  return build.revision != nullptr && build.command && build.slot.is_finished() && !build.slot.toolchain();
+}
+
+/// What has changed since the slot's build was made, in words. Empty if nothing is known to have.
+std::string changes_since(const BuildCache::Slot& slot, const Builds::Build& build) {
+  const std::optional<Keys> before = slot.toolchain();
+  return before ? join_some(toolchain_changes(*before, build.toolchain)) : "";
+}
+
+void repeat_warnings(const Builds::Build& build, Progress& progress) {
+  const std::string warnings = read_if_possible(build.slot.warnings());
+  for (const std::string_view line : split(warnings, '\n')) {
+    if (!line.empty()) progress.warn(fmt::format("{}: {}", build.label, line));
+  }
+}
+
+std::string warnings_about(const Strings& pointers, const Strings& survivors) {
+  std::string lines;
+  if (!pointers.empty()) {
+    lines += fmt::format(
+        "its checkout has only a Git LFS pointer for {}, where the working tree has content; get the "
+        "objects with 'git lfs fetch --all', and pass --rebuild\n",
+        join_some(pointers));
+  }
+  if (!survivors.empty()) {
+    lines += fmt::format(
+        "the build did not make {}, so the working tree's untracked copy is used; if that is left over "
+        "from an old build, remove it or have git ignore it\n",
+        join_some(survivors));
+  }
+  return lines;
 }
 
 bool compares_revisions(const Benchmark& benchmark) {
@@ -102,12 +137,15 @@ void Builds::add(const Cell& cell, const Commands& commands, bool wanted) {
                                             .label = cell.label(),
                                             .revision = cell.revision(),
                                             .base = cell.benchmark().folder,
-                                            .wanted = wanted});
+                                            .wanted = wanted,
+                                            .key = key});
   if (build.revision != nullptr) {
-    build.slot = repository_->cache().slot(key);
+    build.is_given = build.command && !build.revision->finished_build.empty();
+    if (build.is_given) build.command.reset();
+    if (build.command) build.toolchain = toolchain_of(*build.command);
+    build.slot = slot_for(build);
     build.base = absolute_path(build.slot.source() / repository_->subfolder());
     build.folder = build.revision->finished_build.empty() ? build.base : build.revision->finished_build;
-    if (!build.revision->finished_build.empty()) build.command.reset();
     build.products = products_of(build);
   }
   if (!build.command) return;
@@ -130,21 +168,84 @@ void Builds::add(const Cell& cell, const Commands& commands, bool wanted) {
   }
 }
 
+BuildCache::Slot Builds::slot_for(const Build& build) const {
+  const BuildCache& cache = repository_->cache();
+  // An older furlong kept every build under its plain key, and the runs that it made depend on that name.
+  BuildCache::Slot plain = cache.slot(build.key);
+  if (!build.command || (plain.is_finished() && changes_since(plain, build).empty())) return plain;
+  BuildCache::Slot own = cache.slot(build.key, build.toolchain);
+  return build.revision->any_toolchain && !own.is_finished() ? cache.latest(build.key) : own;
+}
+
+bool Builds::distrusts_unknown_toolchains() const {
+  return std::ranges::any_of(builds_, [](const Build& build) {
+    if (!build.wanted || build.revision == nullptr || !build.command) return false;
+    return !has_unknown_toolchain(build) || !build.revision->uncommitted.empty();
+  });
+}
+
+Leftovers::Evidence Builds::evidence_of_products() const {
+  Leftovers::Evidence evidence{repository_->git().work_tree()};
+  for (const Build& other : builds_) {
+    if (other.revision == nullptr || !other.revision->uncommitted.empty() || !other.slot.is_finished()) continue;
+    evidence.other_checkout = other.slot.source();
+    const std::string names = read_if_possible(other.slot.made());
+    for (const std::string_view name : split(names, '\0')) evidence.made_there.emplace(name);
+    break;
+  }
+  return evidence;
+}
+
+void Builds::check_out_and_build(Build& build, Progress& progress) {
+  progress.working_on("checkout for " + build.label);
+  const Path source = build.slot.source();
+  const Strings pointers = check_out(repository_->git(), build.revision->commit, source);
+  Leftovers leftovers(source, build.revision->uncommitted, evidence_of_products());
+  if (!leftovers.removed().empty()) {
+    progress.note(fmt::format("{} starts without {} of an earlier build: {}", build.label,
+                              counted(leftovers.removed().size(), "leftover"), join_some(leftovers.removed(), 5)));
+  }
+  make_folders(build.base);  // the revision may be older than the campaign's folder
+  if (build.command) {
+    const CheckoutFiles before = files_of_checkout(source);
+    run_build_command(build, "build for " + build.label, progress);
+    if (leftovers.restore_missing() && !build.failure.empty()) {
+      build.failure.clear();
+      run_build_command(build, "build for " + build.label + " with the leftovers that it did not make", progress);
+    }
+    std::string made;
+    for (const std::string& name : files_of_checkout(source)) {
+      if (!before.contains(name)) made += name + '\0';
+    }
+    write_file(build.slot.made(), made);
+    build.slot.note_toolchain(build.toolchain);
+  } else {
+    leftovers.restore_missing();
+  }
+  const Strings survivors = build.command || build.is_given ? leftovers.survivors(build.is_given) : Strings{};
+  write_file(build.slot.warnings(), warnings_about(pointers, survivors));
+}
+
 void Builds::make_revision(Build& build, Progress& progress, Rebuild rebuild) {
   const Descriptor lock = wait_for_slot(build, progress);
   if (rebuild != Rebuild::all && build.slot.is_finished()) {
     if (!path_exists(build.log)) copy_build_log(build.slot.log(), build.log);
+    if (const std::string changes = changes_since(build.slot, build); !changes.empty()) {
+      progress.warn(fmt::format("{} changed since the build for {}; leave out --skip-build to make it again", changes,
+                                build.label));
+    }
+    repeat_warnings(build, progress);
     return;
   }
   if (rebuild == Rebuild::none && build.command) {
     fail("there is no cached build for {}; leave out --skip-build to make it", build.label);
   }
+  if (const std::string changes = changes_since(repository_->cache().latest(build.key), build); !changes.empty()) {
+    progress.note(fmt::format("building {} again, as {} changed", build.label, changes));
+  }
   build.slot.clear();
   try {
-    progress.working_on("checkout for " + build.label);
-    check_out(repository_->git(), build.revision->commit, build.slot.source());
-    make_folders(build.base);  // the revision may be older than the campaign's folder
-    if (build.command) run_build_command(build, "build for " + build.label, progress);
+    check_out_and_build(build, progress);
   } catch (const std::exception&) {
     build.slot.clear();
     throw;
@@ -152,6 +253,8 @@ void Builds::make_revision(Build& build, Progress& progress, Rebuild rebuild) {
   if (build.failure.empty()) {
     copy_build_log(build.log, build.slot.log());
     build.slot.finish();
+    repository_->cache().note_latest(build.key, build.slot);
+    repeat_warnings(build, progress);
     return;
   }
   build.slot.clear();
@@ -165,11 +268,18 @@ void Builds::keep_for_jobs() const {
 }
 
 void Builds::run(Progress& progress, Rebuild rebuild, const Strings& rebuilt) {
+  const bool distrusts = rebuild == Rebuild::missing && distrusts_unknown_toolchains();
   for (Build& build : builds_) {
     if (!build.wanted) continue;
     throw_if_interrupted();
     if (build.revision != nullptr) {
-      make_revision(build, progress, contains(rebuilt, build.revision->commit) ? Rebuild::missing : rebuild);
+      Rebuild own = contains(rebuilt, build.revision->commit) ? Rebuild::missing : rebuild;
+      if (distrusts && has_unknown_toolchain(build)) {
+        progress.note(
+            fmt::format("building {} again, as it is not known what its cached build was made with", build.label));
+        own = Rebuild::all;
+      }
+      make_revision(build, progress, own);
       build.products = products_of(build);
     } else {
       run_build_command(build, builds_.size() > 1 ? "build for " + build.label : "build", progress);

@@ -4,6 +4,7 @@
 #include "campaign/cell.hpp"
 #include "executor/progress.hpp"
 #include "planner/fingerprinter.hpp"
+#include "revisions/leftovers.hpp"
 #include "revisions/repository.hpp"
 
 namespace furlong {
@@ -26,6 +27,9 @@ class Builds {
     bool wanted = false;      ///< A selected cell needs it.
     std::string failure{};    ///< Empty unless it ran and failed.
     std::string products{};   ///< For a revision: changes with what was built, which a driver script would hide.
+    std::string key{};
+    Keys toolchain{};       ///< Of a revision's build command.
+    bool is_given = false;  ///< The campaign has a build command, and a finished build stands for it.
 
     [[nodiscard]] bool is_gone() const { return !is_folder(folder) || !is_folder(base); }
   };
@@ -51,7 +55,12 @@ class Builds {
  private:
   /// Empty if the cell has neither a build nor a revision.
   [[nodiscard]] std::string key_of(const Cell& cell) const;
+  [[nodiscard]] BuildCache::Slot slot_for(const Build& build) const;
+  /// Whether the builds of an older furlong must be made again, since nobody knows if they would match the new ones.
+  [[nodiscard]] bool distrusts_unknown_toolchains() const;
+  [[nodiscard]] Leftovers::Evidence evidence_of_products() const;
   void make_revision(Build& build, Progress& progress, Rebuild rebuild);
+  void check_out_and_build(Build& build, Progress& progress);
 
   Path results_;
   std::optional<Repository> repository_;

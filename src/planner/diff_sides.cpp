@@ -1,5 +1,6 @@
 #include "planner/diff_sides.hpp"
 
+#include "planner/finished_builds.hpp"
 #include "planner/programs.hpp"
 #include "revisions/repository.hpp"
 #include "revisions/snapshot.hpp"
@@ -33,6 +34,7 @@ Side working_tree(const SidesRequest& request, const Repository& repository, Pro
   Side committed = exact_side(repository, repository.commit_of("HEAD", {}), "");
   Side side = exact_side(repository, snapshot.commit, "with uncommitted changes");
   side.revision.label = committed.revision.commit + "-dirty";
+  side.revision.uncommitted = snapshot.added;
   return side.revision.content == committed.revision.content ? committed : side;
 }
 
@@ -46,7 +48,7 @@ Side head_of(const SidesRequest& request, const Repository& repository, Progress
   return exact_side(repository, repository.commit_of(*ref, Place::named("--head")), *ref);
 }
 
-Side base_of(const SidesRequest& request, const Repository& repository, const std::string& head) {
+Side base_of(const SidesRequest& request, const Repository& repository, const std::string& head, Progress& progress) {
   if (const std::optional<std::string>& ref = request.base.ref) {
     return exact_side(repository, repository.commit_of(*ref, Place::named("--base")), *ref);
   }
@@ -55,7 +57,18 @@ Side base_of(const SidesRequest& request, const Repository& repository, const st
   // A request may have forked from a commit that this clone has not seen yet.
   const std::string tip =
       request.pull_request ? repository.fetch_branch(branch, place) : repository.commit_of(branch, place);
-  return exact_side(repository, repository.merge_base(head, tip, branch), "the merge base with " + branch);
+  const std::string base = repository.merge_base(head, tip, branch);
+  std::string origin = "the merge base with " + branch;
+  const std::optional<std::string> newer =
+      request.base_branch ? std::nullopt : repository.branch_with_newer_base(head, base, branch);
+  if (newer) {
+    progress.warn(
+        fmt::format("base may be stale: {0} has a newer merge base than {1}, so its commits count as part of "
+                    "your change; to leave them out, pass --base-branch {0}",
+                    *newer, branch));
+    origin += fmt::format(", which is older than that with {}", *newer);
+  }
+  return exact_side(repository, base, origin);
 }
 
 Side stored_side(const Path& results, const std::string& name, const std::string& flag) {
@@ -131,7 +144,7 @@ Sides sides_of(const SidesRequest& request, const CampaignText& text, const Path
   const Repository repository(text.folder, text.file, request.remote);
   const Side tree = head_of(request, repository, progress);
   Side base = request.base.use_stored_runs ? stored_side(results, "base", "skip-baseline")
-                                           : base_of(request, repository, tree.revision.commit);
+                                           : base_of(request, repository, tree.revision.commit, progress);
   Side head = request.head.use_stored_runs ? stored_side(results, "head", "skip-branch") : tree;
   warn_if_passed_over(request.base, "base", base, repository, progress);
   warn_if_passed_over(request.head, "head", head, repository, progress);
@@ -142,6 +155,10 @@ Sides sides_of(const SidesRequest& request, const CampaignText& text, const Path
   base.revision.finished_build = request.base.finished_build;
   head.revision.finished_build = request.head.finished_build;
   base.revision.must_build = true;
+  for (Revision* each : {&base.revision, &head.revision, &variant}) each->any_toolchain = request.skips_builds;
+  for (const std::string& doubt : doubts_about_finished_builds(repository, base.revision, head.revision)) {
+    progress.warn(doubt);
+  }
 
   Sides sides{{with_revision({"base", "base"}, base.revision), with_revision({"head", "head"}, head.revision)},
               fmt::format("base is {}; head is {}.", described(base), described(head))};

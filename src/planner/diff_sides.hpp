@@ -25,6 +25,7 @@ struct SidesRequest {
   std::string build_args;
   std::string head_build_args;  ///< Added to `build_args`.
   Strings variants;             ///< Each as NAME:K=V,...:ARGS.
+  bool skips_builds = false;
   /// Whether furlong wrote an untracked file, which is then no part of the working tree.
   std::function<bool(const Path&)> is_own_file;
 };

@@ -12,6 +12,7 @@ namespace {
 /// Names the repository, marks the folder as furlong's, and is locked by those who use it.
 const std::string owner_name = "furlong-repository";
 const std::string finished_name = "finished";
+const std::string toolchain_name = "toolchain";
 const std::string users_name = "users";
 
 /// A file system without locks gets the benefit of the doubt.
@@ -76,6 +77,36 @@ std::vector<Path> BuildCache::users_of(const Path& folder) {
 }
 
 BuildCache::Slot BuildCache::slot(const std::string& key) const { return {folder_ / key}; }
+
+BuildCache::Slot BuildCache::slot(const std::string& key, const Keys& toolchain) const {
+  return slot(digest(key + toolchain.identity()).substr(0, key.size()));
+}
+
+BuildCache::Slot BuildCache::latest(const std::string& key) const {
+  const std::string name = read_if_possible(folder_ / (key + ".latest"));
+  return slot(name.empty() ? key : name);
+}
+
+void BuildCache::note_latest(const std::string& key, const Slot& slot) const {
+  write_file(folder_ / (key + ".latest"), slot.folder.filename().native());
+}
+
+std::optional<Keys> BuildCache::Slot::toolchain() const {
+  if (!path_exists(folder / toolchain_name)) return std::nullopt;
+  const std::string lines = read_file(folder / toolchain_name);
+  Keys toolchain;
+  for (const std::string_view line : split(lines, '\n')) {
+    const size_t space = line.find(' ');
+    if (space != std::string_view::npos) toolchain.set(line.substr(space + 1), std::string(line.substr(0, space)));
+  }
+  return toolchain;
+}
+
+void BuildCache::Slot::note_toolchain(const Keys& toolchain) const {
+  std::string lines;
+  for (const auto& [name, identity] : toolchain) lines += fmt::format("{} {}\n", identity, name);
+  write_file(folder / toolchain_name, lines);
+}
 
 Descriptor BuildCache::Slot::try_to_lock() const {
   Descriptor file = Descriptor::open(folder.string() + ".lock", O_RDWR | O_CREAT);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/files.hpp"
+#include "base/keys.hpp"
 
 namespace furlong {
 
@@ -33,6 +34,13 @@ class BuildCache {
     [[nodiscard]] Path source() const { return folder / "src"; }
     [[nodiscard]] Path build() const { return folder / "build"; }
     [[nodiscard]] Path log() const { return folder / "build.log"; }
+    /// The names of the files that the build added to the checkout, each closed by a NUL.
+    [[nodiscard]] Path made() const { return folder / "made"; }
+    /// What each user of the build is to be warned of, one to a line.
+    [[nodiscard]] Path warnings() const { return folder / "warnings"; }
+    /// Absent for a build that was made before toolchains were noted.
+    [[nodiscard]] std::optional<Keys> toolchain() const;
+    void note_toolchain(const Keys& toolchain) const;
     /// Empty if another furlong is at work on it.
     [[nodiscard]] Descriptor try_to_lock() const;
     [[nodiscard]] bool is_finished() const;
@@ -42,6 +50,11 @@ class BuildCache {
     void clear() const;
   };
   [[nodiscard]] Slot slot(const std::string& key) const;
+  /// The slot of the build with this key that was made with this toolchain.
+  [[nodiscard]] Slot slot(const std::string& key, const Keys& toolchain) const;
+  /// The slot in which the build with this key was last made, with any toolchain.
+  [[nodiscard]] Slot latest(const std::string& key) const;
+  void note_latest(const std::string& key, const Slot& slot) const;
 
  private:
   Path folder_;

@@ -18,9 +18,13 @@ bool has_git_folder_above(Path folder) {
 
 std::optional<CheckedOut> checked_out(const Path& folder) {
   if (!has_git_folder_above(absolute_path(folder)) || !file_stamp(find_program("git", {}))) return std::nullopt;
-  const ToolAnswer answer = run_tool({{"git", "--no-optional-locks", "-c", "core.fsmonitor=", "status",
-                                       "--porcelain=v2", "--branch", "--no-ahead-behind", "--untracked-files=no"},
-                                      folder});
+  // To compare an edited file, Git LFS stores it, and installs its hooks.
+  const TemporaryFolder scratch;
+  const ToolAnswer answer =
+      run_tool({{"git", "--no-optional-locks", "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null", "-c",
+                 "lfs.storage=" + scratch.path().string(), "status", "--porcelain=v2", "--branch", "--no-ahead-behind",
+                 "--untracked-files=no"},
+                folder});
   if (!answer) return std::nullopt;
   constexpr std::string_view commit_line = "# branch.oid ";
   CheckedOut head;

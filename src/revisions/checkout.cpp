@@ -1,6 +1,7 @@
 #include "revisions/checkout.hpp"
 
 #include "base/error.hpp"
+#include "revisions/large_files.hpp"
 
 namespace furlong {
 namespace {
@@ -8,9 +9,10 @@ namespace {
 void make_borrowing_repository(const Git& git, const std::string& commit, const Path& folder) {
   make_folders(folder);
   const std::string hash = commit.size() > 40 ? "sha256" : "sha1";
-  const ToolAnswer made = run_tool({{"git", "init", "--quiet", "--template="},
-                                    folder,
-                                    {{"GIT_DEFAULT_HASH", hash}, {"GIT_DEFAULT_REF_FORMAT", "files"}}});
+  ToolCall init = git.call_without_hooks(folder);
+  init.arguments.insert(init.arguments.end(), {"init", "--quiet", "--template="});
+  init.variables = init.variables.with({{"GIT_DEFAULT_HASH", hash}, {"GIT_DEFAULT_REF_FORMAT", "files"}});
+  const ToolAnswer made = run_tool(init);
   if (!made) fail("cannot make a checkout in {}\n{}", folder.string(), made.complaint());
   const Path own = folder / ".git";
   write_file(own / "objects/info/alternates",
@@ -46,35 +48,44 @@ std::optional<Git> local_source(const Git& git, const std::string& path, const s
   return std::nullopt;
 }
 
+bool is_switched_off(const Git& git, const std::string& name) {
+  return git.ask({"config", "submodule." + name + ".update"}).line() == "none" ||
+         git.ask({"config", "--type=bool", "submodule." + name + ".active"}).line() == "false";
+}
+
 void clone_submodule(const Git& git, const Path& folder, const std::string& path, const std::string& name) {
   // A relative address starts at the remote's, and the user may have set another.
   const ToolAnswer origin = git.ask({"config", "remote.origin.url"});
-  Strings words{"git", "-c", "remote.origin.url=" + (origin ? origin.line() : git.work_tree().string())};
+  ToolCall call = git.call_without_hooks(folder);
+  Strings& words = call.arguments;
+  words.insert(words.end(), {"-c", "remote.origin.url=" + (origin ? origin.line() : git.work_tree().string())});
   const std::string setting = "submodule." + name + ".url";
   if (const ToolAnswer address = git.ask({"config", setting})) {
     words.insert(words.end(), {"-c", setting + '=' + address.line()});
   }
   words.insert(words.end(), {"submodule", "--quiet", "update", "--init", "--recursive", "--", path});
-  if (const ToolAnswer answer = run_tool({words, folder}); !answer) {
+  if (const ToolAnswer answer = run_tool(call); !answer) {
     fail("cannot get the submodule {}; try 'git submodule update --init --recursive'\n{}", path, answer.complaint());
   }
 }
 
 }  // namespace
 
-void check_out(const Git& git, const std::string& commit, const Path& folder) {
+Strings check_out(const Git& git, const std::string& commit, const Path& folder) {
   make_borrowing_repository(git, commit, folder);
   // The user's repository writes the files, as it has the settings for filters and for a partial clone.
-  git.with_index(folder / ".git/index", folder)
-      .run({"-c", "core.sparseCheckout=false", "-c", "index.sparse=false", "read-tree", "--reset", "-u", commit});
+  const Git checkout = git.with_index(folder / ".git/index", folder);
+  checkout.run({"read-tree", "--reset", "-u", commit}, {}, {{"GIT_LFS_SKIP_SMUDGE", "1"}});
+  Strings pointers = fill_in_large_files(git, checkout);
   for (const auto& [path, wanted] : submodules_in(git.list({"ls-tree", "-r", "-z", commit}))) {
     const std::string name = submodule_name(git, commit, path);
     if (const std::optional<Git> source = local_source(git, path, name, wanted)) {
-      check_out(*source, wanted, folder / path);
-    } else if (!name.empty()) {
+      for (const std::string& file : check_out(*source, wanted, folder / path)) pointers.push_back(Path(path) / file);
+    } else if (!name.empty() && !is_switched_off(git, name)) {
       clone_submodule(git, folder, path, name);
     }
   }
+  return pointers;
 }
 
 }  // namespace furlong

@@ -27,8 +27,24 @@ ToolAnswer Git::locate(const Path& folder, const Strings& options) {
   if (answer && lines.size() > 1) {
     own_folder_ = lines[0];
     common_folder_ = absolute_path(folder / lines[1]);
+    const std::string events = run_tool({{"git", "--git-dir", own_folder_, "config", "-z", "--name-only",
+                                          "--get-regexp", R"(^hook\..*\.event$)"}})
+                                   .output;
+    for (const std::string_view setting : split(events, '\0')) {
+      if (!setting.empty()) add_once(configured_hooks_, setting.substr(0, setting.rfind('.')));
+    }
   }
   return answer;
+}
+
+ToolCall Git::call_without_hooks(const Path& folder) const {
+  ToolCall call{{"git", "-c", "core.hooksPath=/dev/null"}, folder};
+  for (const std::string& hook : configured_hooks_) {
+    // Unlike -c, this takes a name with an equals sign.
+    call.arguments.push_back("--config-env=" + hook + ".enabled=FURLONG_HOOKS_ENABLED");
+    call.variables.set("FURLONG_HOOKS_ENABLED", "false");
+  }
+  return call;
 }
 
 std::optional<Git> Git::submodule(const Path& place) const {
@@ -48,12 +64,18 @@ Git Git::with_index(Path index, const Path& work_tree) const {
 }
 
 ToolAnswer Git::ask(const Strings& arguments, std::string input, Keys variables, std::optional<double> timeout) const {
-  Strings words{"git", "--git-dir", own_folder_, "--work-tree", work_tree_};
+  const ToolCall plain = call_without_hooks(work_tree_);
+  variables = variables.with(plain.variables);
+  Strings words = plain.arguments;
+  words.insert(words.end(), {"--git-dir", own_folder_, "--work-tree", work_tree_});
+  if (!own_objects_.empty()) words.insert(words.end(), {"-c", "lfs.storage=" + own_large_files().string()});
   for (const char* setting :
-       {"core.hooksPath=/dev/null", "core.fsmonitor=", "core.splitIndex=false", "core.safecrlf=false", "gc.auto=0",
-        "maintenance.auto=false", "fetch.writeCommitGraph=false", "fetch.bundleURI=", "submodule.recurse=false"}) {
+       {"core.fsmonitor=", "core.splitIndex=false", "core.safecrlf=false", "gc.auto=0", "maintenance.auto=false",
+        "fetch.writeCommitGraph=false", "fetch.bundleURI=", "submodule.recurse=false"}) {
     words.insert(words.end(), {"-c", setting});
   }
+  // Furlong's own indexes hold every file, and git would pass over those outside a sparse checkout's patterns.
+  if (!index_.empty()) words.insert(words.end(), {"-c", "core.sparseCheckout=false", "-c", "index.sparse=false"});
   words.insert(words.end(), arguments.begin(), arguments.end());
   variables.set("GIT_OPTIONAL_LOCKS", "0");
   if (!index_.empty()) variables.set("GIT_INDEX_FILE", index_);

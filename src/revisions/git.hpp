@@ -33,6 +33,10 @@ class Git {
   /// The git folder that linked worktrees share.
   [[nodiscard]] const Path& common_folder() const { return common_folder_; }
   [[nodiscard]] const Path& own_objects() const { return own_objects_; }
+  /// Where Git LFS is to keep its objects. It still reads those of the repository.
+  [[nodiscard]] Path own_large_files() const { return own_objects_ / "lfs"; }
+  /// `git`, with the options that keep the user's hooks from running.
+  [[nodiscard]] ToolCall call_without_hooks(const Path& folder) const;
   [[nodiscard]] bool is_shallow() const { return path_exists(common_folder_ / "shallow"); }
 
  private:
@@ -44,6 +48,7 @@ class Git {
   Path common_folder_;
   Path own_objects_;
   Path index_;
+  Strings configured_hooks_;  ///< As "hook.NAME".
 };
 
 /// The paths and commits of the submodules in a listing by `ls-tree` or `ls-files --stage`.

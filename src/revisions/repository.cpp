@@ -116,6 +116,36 @@ std::string Repository::merge_base(const std::string& head, const std::string& t
   return answer.line();
 }
 
+std::optional<std::string> Repository::branch_with_newer_base(const std::string& head, const std::string& base,
+                                                              const std::string& branch) const {
+  const std::string name = branch.substr(branch.starts_with(remote_ + '/') ? remote_.size() + 1 : 0);
+  Strings candidates;
+  const std::string remotes = git_.run({"remote"});
+  for (const std::string_view remote : split(remotes, '\n')) {
+    if (remote.empty() || remote == remote_) continue;
+    const ToolAnswer known =
+        git_.ask({"symbolic-ref", "--quiet", "--short", fmt::format("refs/remotes/{}/HEAD", remote)});
+    if (known) candidates.push_back(known.line());
+    for (const std::string& usual : Strings{name, "develop", "main", "master"}) {
+      if (!known) add_once(candidates, fmt::format("{}/{}", remote, usual));
+    }
+  }
+  if (name != branch && git_.ask({"symbolic-ref", "--quiet", "--short", "HEAD"}).line() != name) {
+    candidates.push_back(name);
+  }
+  std::optional<std::string> found;
+  std::string newest = base;
+  for (const std::string& candidate : candidates) {
+    const ToolAnswer shared = git_.ask({"merge-base", "--", head, candidate});
+    // A branch that holds all of head is where it was pushed to, not where it came from.
+    if (!shared || shared.line() == newest || shared.line() == head) continue;
+    if (!git_.ask({"merge-base", "--is-ancestor", newest, shared.line()})) continue;
+    newest = shared.line();
+    found = candidate;
+  }
+  return found;
+}
+
 Strings Repository::line_of_commits(const std::string& good, const std::string& bad) const {
   if (good == bad) fail("GOOD and BAD are the same commit, {}; name two", short_hash(good));
   if (!git_.ask({"merge-base", "--is-ancestor", good, bad})) {

@@ -34,6 +34,10 @@ class Repository {
   /// `branch` is for messages.
   [[nodiscard]] std::string merge_base(const std::string& head, const std::string& tip,
                                        const std::string& branch) const;
+  /// The default branch of another remote, or the local copy of `branch`, that shares more history with `head` than
+  /// `base`.
+  [[nodiscard]] std::optional<std::string> branch_with_newer_base(const std::string& head, const std::string& base,
+                                                                  const std::string& branch) const;
   /// From `good` to `bad` along first parents, both included.
   [[nodiscard]] Strings line_of_commits(const std::string& good, const std::string& bad) const;
 

@@ -58,6 +58,7 @@ Snapshot take_snapshot(const Git& git, const std::function<bool(const Path&)>& u
     }
   }
   if (!added.empty()) staging.run({"update-index", "--add", "--remove", "--replace", "-z", "--stdin"}, added);
+  snapshot.added = staging.list({"diff-index", "--cached", "--diff-filter=A", "--name-only", "-z", *head, "--"});
 
   for (const auto& [path, recorded] : submodules_in(staging.list({"ls-files", "--stage", "-z"}))) {
     const std::optional<Git> submodule = git.submodule(git.work_tree() / path);
@@ -65,6 +66,7 @@ Snapshot take_snapshot(const Git& git, const std::function<bool(const Path&)>& u
     const Snapshot inner = take_snapshot(*submodule, unwanted);
     if (inner.commit != recorded) staging.run({"update-index", "--cacheinfo", "160000", inner.commit, path});
     for (const std::string& name : inner.untracked) snapshot.untracked.push_back(path + '/' + name);
+    for (const std::string& name : inner.added) snapshot.added.push_back(path + '/' + name);
   }
   snapshot.commit = commit_of(git, staging.run({"write-tree"}), *head);
   return snapshot;

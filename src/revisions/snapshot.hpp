@@ -9,6 +9,7 @@ namespace furlong {
 struct Snapshot {
   std::string commit;   ///< HEAD itself, if nothing differs from it.
   Strings untracked{};  ///< The untracked files that went in.
+  Strings added{};      ///< The files that no commit has yet, staged or not.
   Strings left_out{};   ///< Untracked repositories.
 };
 

@@ -105,6 +105,7 @@ SidesRequest sides_request(const Arguments& flags, const Arguments& settings) {
   request.build_args = join(settings.all("build-args"), " ");
   request.head_build_args = join(settings.all("branch-args"), " ");
   request.variants = settings.all("variant");
+  request.skips_builds = settings.has("skip-build");
   request.is_own_file = OwnFiles();
   return request;
 }

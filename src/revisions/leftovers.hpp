@@ -1,0 +1,45 @@
+#pragma once
+
+#include <set>
+#include "base/files.hpp"
+
+namespace furlong {
+
+using CheckoutFiles = std::set<std::string>;
+
+/// The files and links of a checkout, relative to it.
+CheckoutFiles files_of_checkout(const Path& checkout);
+
+/// Keeps what was built by hand from standing in for the build of a fresh checkout.
+///
+/// An uncommitted file may be a new source or an old product, and its name does not tell which. So it is removed only
+/// on evidence. The rest are made older than every committed source, so that a build tool remakes those that it can.
+class Leftovers {
+ public:
+  struct Evidence {
+    Path work_tree;
+    Path other_checkout{};  ///< Of a revision that was built without uncommitted files.
+    CheckoutFiles made_there{};
+  };
+
+  /// Removes and ages files. `uncommitted` are relative to the checkout.
+  Leftovers(Path checkout, Strings uncommitted, Evidence evidence);
+
+  [[nodiscard]] const Strings& removed() const { return removed_; }
+  /// After the build, puts back the data and sources that this revision does not generate. Returns whether there were
+  /// any.
+  bool restore_missing();
+  /// The uncommitted files that look like products, and that no build has replaced.
+  [[nodiscard]] Strings survivors(bool with_scripts) const;
+
+ private:
+  [[nodiscard]] bool is_product(const std::string& name) const;
+
+  Path checkout_;
+  Strings uncommitted_;
+  Evidence evidence_;
+  Strings removed_;
+  Strings restorable_;  ///< Those that the other checkout has an exact copy of.
+};
+
+}  // namespace furlong

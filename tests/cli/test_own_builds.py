@@ -1,0 +1,153 @@
+"""Each side of a diff is built from its own code, with the same tools, against the right base."""
+import os
+
+import pytest
+from repository import Repository, ratios
+
+MAKEFILE = "program: speed\n\tcp speed program && chmod +x program"
+
+
+@pytest.fixture
+def repo(furlong):
+    repository = Repository(furlong)
+    repository.campaign()
+    repository.commit(speed=100)
+    return repository
+
+
+def diff(furlong, *words, status=1, **variables):
+    return furlong("diff", "--format", "json", *words, status=status, env={**furlong.env, **variables})
+
+
+@pytest.mark.parametrize("staged", [False, True])
+@pytest.mark.parametrize("recipe", [MAKEFILE, "program:\n\tcp speed program", "program: out\n\tcp out/a $@\n"
+                                    "out:\n\tmkdir out; cp speed out/a"])
+def test_what_was_built_by_hand_does_not_stand_in_for_the_build(furlong, repo, recipe, staged):
+    repo.campaign(build="make")
+    repo.commit(Makefile=recipe)
+    furlong.sh("make; echo 50 > speed" + "; git add --all" * staged)
+    before = repo.state()
+    answer = diff(furlong)
+    assert ratios(answer) == {"head": 0.5} and "starts without" in answer.err
+    assert repo.state() == before
+
+
+def test_a_product_that_only_head_has_is_made_again(furlong, repo):
+    repo.campaign(build="make")
+    repo.commit(Makefile=MAKEFILE)
+    furlong.write("Makefile", "program: a\n\tcp a program\na: b\n\tcp b a\nb: new\n\tcp new b\n")
+    furlong.sh("echo 100 > new; make; touch -d '1 hour ago' a b program; echo 50 > new")
+    assert ratios(diff(furlong)) == {"head": 0.5}
+
+
+def test_a_leftover_in_a_submodule_is_made_again(furlong, repo):
+    furlong.write("../library/Makefile", "program:\n\tcp speed program\n")
+    furlong.sh("cd ../library; git init; echo 100 > speed; git add .; git commit -m One; cd -; "
+               "git submodule add ../library lib")
+    repo.campaign(build="make -C lib", run="echo rate=$(cat lib/program)")
+    repo.commit()
+    furlong.sh("make -C lib; echo 50 > lib/speed")
+    assert ratios(diff(furlong)) == {"head": 0.5}
+
+
+def test_an_untracked_helper_reaches_head_and_is_named(furlong, repo):
+    repo.campaign(build="cp speed program; if test -e helper; then ./helper 50 > program; fi")
+    repo.commit()
+    furlong.sh("cp /bin/echo helper")
+    for _ in ("built", "cached"):
+        answer = diff(furlong)
+        assert ratios(answer) == {"head": 0.5} and "the build did not make helper" in answer.err
+
+
+def test_the_users_own_version_of_a_default_reaches_head(furlong, repo):
+    repo.campaign(build="test -e tuning || cp speed tuning; cp tuning program")
+    furlong.write("tuning", "50\n")
+    answer = diff(furlong)
+    assert ratios(answer) == {"head": 0.5} and "the build did not make tuning" in answer.err
+
+
+def test_a_file_that_is_no_longer_generated_reaches_head(furlong, repo):
+    repo.campaign(build="make")
+    repo.commit(Makefile="program: table\n\tcp table program\ntable:\n\techo 100 > table")
+    furlong.sh("make table")
+    furlong.write("Makefile", "program: table\n\texpr $$(cat table) / 2 > program\n")
+    assert ratios(diff(furlong)) == {"head": 0.5}
+
+
+def test_finished_builds_that_may_hold_the_wrong_code_get_a_warning(furlong, repo):
+    repo.campaign(build="cp speed {build}/program", run="echo rate=$(cat {build}/program)")
+    furlong.sh("mkdir ../old; install speed ../old/program; touch -d '1 hour ago' ../old/program; echo 50 > speed")
+    assert "built before the last edit of speed" in diff(furlong, "--branch-dir", "../old", status=0).err
+    assert "same folder" in diff(furlong, "--branch-dir", "../old", "--baseline-dir", "../old", status=0).err
+    furlong.write("../old/CMakeCache.txt", f"#\nCMAKE_HOME_DIRECTORY:INTERNAL={furlong.folder}\n")
+    assert "--baseline-dir" not in diff(furlong, "--baseline-dir", "../old").err
+    furlong.sh("touch -d '1 minute ago' speed; install speed ../old/program")
+    assert "may hold head's code" in diff(furlong, "--baseline-dir", "../old", status=0).err
+    assert "--branch-dir" not in diff(furlong, "--branch-dir", "../old").err
+
+
+@pytest.mark.parametrize("name", ["CFLAGS", "CC", "RUSTFLAGS", "CMAKE_BUILD_TYPE", "TUNED"])
+def test_an_inherited_variable_belongs_to_the_cached_build(furlong, repo, name):
+    furlong.env.pop(name, None)
+    repo.campaign(build="sh make.sh $TUNED")
+    recipe = f'echo built >> $COUNT; if test -n "${name}"; then echo 180; else echo 100; fi > program'
+    repo.commit(**{"make.sh": recipe})
+    furlong.write("README", "one")
+    diff(furlong, status=0, **{name: "-Dhush-hush"})
+    furlong.write("README", "two")
+    answer = diff(furlong, status=0)
+    assert ratios(answer) == {"head": 1} and f"revision=base again, as {name} changed" in answer.err
+    assert len(repo.builds()) == 4
+    diff(furlong, status=0, MAKEFLAGS="-j9", UNRELATED="1")
+    assert repo.builds() == []
+    assert not [path for path in repo.outside.rglob("*") if path.is_file() and b"hush-hush" in path.read_bytes()]
+
+
+def test_a_new_compiler_builds_both_sides_again(furlong, repo):
+    furlong.env["PATH"] = f"{repo.outside}/tools:{furlong.env['PATH']}"
+    repo.campaign(build="sh make.sh")
+    repo.commit(**{"make.sh": "cc > program"})
+    for speed in (100, 1000):
+        furlong.write("../tools/cc", f"#!/bin/sh\necho {speed}\n")
+        furlong.write("README", str(speed))
+        answer = diff(furlong, status=0)
+        assert answer.json["comparisons"][0]["baseline_value"] == speed
+    assert "as the compiler cc changed" in answer.err
+
+
+def test_skip_build_takes_the_last_build_and_says_what_changed(furlong, repo):
+    furlong.write("speed", "50\n")
+    diff(furlong, CFLAGS="-O9")
+    answer = diff(furlong, "--skip-build")
+    assert "CFLAGS changed since the build" in answer.err and len(repo.builds()) == 2
+
+
+def test_a_base_that_another_remote_has_left_behind_gets_a_warning(furlong, repo):
+    repo.git("push", "origin", "main")
+    repo.git("checkout", "-b", "topic")
+    repo.commit(speed=200)
+    furlong.sh("git init --bare ../up.git; git remote add upstream ../up.git; git push upstream topic:main")
+    assert "stale" not in diff(furlong, status=0).err
+    repo.commit(speed=160)
+    assert "--base-branch upstream/main" in diff(furlong, status=0).err
+    answer = diff(furlong, "--base-branch", "upstream/main")
+    assert ratios(answer) == {"head": 0.8} and "stale" not in answer.err
+
+
+def test_an_edit_outside_a_sparse_checkout_counts_and_absent_files_stay(furlong, repo):
+    repo.campaign(build="cp lib/speed program; test -e lib/absent")
+    repo.commit(**{"app/a": "", "lib/speed": 100, "lib/absent": ""})
+    repo.git("sparse-checkout", "set", "app")
+    furlong.write("lib/speed", "50\n")
+    assert ratios(diff(furlong)) == {"head": 0.5}
+
+
+@pytest.mark.parametrize("setting, value", [("update", "none"), ("active", "false")])
+def test_a_submodule_that_is_switched_off_stays_empty(furlong, repo, setting, value):
+    furlong.sh("git init ../private; git -C ../private commit --allow-empty -m One; git submodule add ../private lib")
+    repo.commit()
+    repo.git("push", "origin", "main")
+    other = repo.clone("other")
+    os.rename(repo.outside / "private", repo.outside / "gone")
+    other.sh(f"git config submodule.lib.{setting} {value}; echo 50 > speed")
+    assert ratios(diff(other)) == {"head": 0.5}
