@@ -23,6 +23,7 @@ GapTraits traits_of(Gap::Kind kind) {
     case baseline_failed: return {"baseline_failed", blocks_strict, "a baseline failed"};
     case nothing_judged: return {"nothing_judged", blocks_strict, "a benchmark has no metric to judge"};
     case unpaired: return {"unpaired", blocks_strict, "some results were not paired"};
+    case shared_code: return {"shared_code", said, "both sides shared some code"};
     case no_direction: return {"no_direction", said, "a metric has no direction"};
     case retried: return {"retried", said, "failed runs were retried"};
     case unjudged_change: return {"unjudged_change", said, "memory or CPU time rose"};

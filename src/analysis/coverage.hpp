@@ -17,6 +17,7 @@ struct Gap {
     no_baseline,      ///< A benchmark or a cell has nothing to be compared with.
     nothing_judged,   ///< A cell has a baseline, and no metric to judge by.
     unpaired,         ///< Comparisons whose sides were not measured in the same rounds.
+    shared_code,      ///< Both sides ran some code that belongs to neither.
     retried,          ///< Runs failed, and a retry took their place.
     unjudged_change,  ///< Memory or CPU time clearly rose.
     no_direction,     ///< A metric of which it is not known whether more is better.

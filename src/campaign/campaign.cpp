@@ -1,6 +1,18 @@
 #include "campaign/campaign.hpp"
 
+#include "shell/words.hpp"
+
 namespace furlong {
+
+namespace {
+
+bool hides_failures(const Command& command) {
+  const std::string script = command.script.text();
+  if (has_text(script, "pipefail") || has_text(command.shell.text(), "pipefail")) return false;
+  return std::ranges::any_of(pipelines(script), [](const Pipeline& stages) { return stages.size() > 1; });
+}
+
+}  // namespace
 
 const std::vector<std::pair<std::string, Commands::Member>>& Commands::others() {
   static const std::vector<std::pair<std::string, Member>> members{
@@ -48,6 +60,15 @@ BenchmarkInfo Benchmark::definition() const {
     result.notes.push_back(
         fmt::format("wall_time includes the start of {}, behind which CPU time and memory are not measured.",
                     commands.run.wrapper));
+  }
+  // With a reader, a program that fails leaves a gap in the output, which is noticed.
+  const bool run_can_hide = reading->readers.empty() && hides_failures(commands.run);
+  const bool build_can_hide = commands.build && hides_failures(*commands.build);
+  if (!baseline.empty() && (run_can_hide || build_can_hide)) {
+    result.notes.push_back(
+        fmt::format("'{}' has a pipeline, which succeeds whenever its last command does, so a broken variant can pass "
+                    "or look fast. Set 'shell: bash -eo pipefail'.",
+                    build_can_hide ? "build" : "run"));
   }
   return result;
 }

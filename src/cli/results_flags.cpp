@@ -68,10 +68,12 @@ Keys baseline_of(const Arguments& arguments, const Results& results) {
   return baseline;
 }
 
-bool any_selected_run_failed(const Store& store, const Selection& selection) {
-  const std::vector<StoredCell> cells = store.failed_cells();
-  return std::ranges::any_of(cells,
-                             [&](const StoredCell& cell) { return selection.keeps_cell(cell.benchmark, cell.keys); });
+bool any_selected_run_failed(const Store& store, const Plan& plan) {
+  // The folder may hold another campaign's benchmarks too.
+  return std::ranges::any_of(store.failed_cells(), [&](const StoredCell& cell) {
+    return std::ranges::count(plan.definitions(), cell.benchmark, &BenchmarkInfo::name) > 0 &&
+           plan.selection().keeps_cell(cell.benchmark, cell.keys);
+  });
 }
 
 }  // namespace furlong

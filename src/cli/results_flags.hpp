@@ -4,6 +4,7 @@
 
 #include "analysis/analysis.hpp"
 #include "cli/arguments.hpp"
+#include "planner/plan.hpp"
 #include "runner/session.hpp"
 
 namespace furlong {
@@ -25,6 +26,6 @@ Selection selection_of(const Arguments& arguments, const Store& store);
 Results load_results(const Store& store, const Arguments& arguments);
 /// The `--baseline`, checked against the results.
 Keys baseline_of(const Arguments& arguments, const Results& results);
-bool any_selected_run_failed(const Store& store, const Selection& selection);
+bool any_selected_run_failed(const Store& store, const Plan& plan);
 
 }  // namespace furlong

@@ -3,6 +3,7 @@
 #include "extract/reader_config.hpp"
 #include "model/run.hpp"
 #include "model/run_settings.hpp"
+#include "observer/observer.hpp"
 #include "shell/command.hpp"
 
 namespace furlong {
@@ -30,6 +31,7 @@ struct GroupPlan {
   RunSettings settings;
   int warmup = 0;
   bool shares_service = true;  ///< Or else its variants differ in it, and it starts afresh for every run.
+  ProjectFolders project{};
 };
 
 }  // namespace furlong

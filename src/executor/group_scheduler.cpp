@@ -47,7 +47,9 @@ void GroupScheduler::resume(const std::vector<std::vector<Run>>& runs) {
   std::map<std::string, std::vector<const Run*>> rounds;  // ids sort by time
   for (size_t variant = 0; variant < runs.size(); ++variant) {
     for (const Run& run : runs[variant]) {
-      if (run.state.to_repeat) {
+      // A run whose round was broken off stays only until that round has been made again.
+      const bool is_orphan = !run.round_id.empty() && !run.state.paired && run.status != status::lost;
+      if (run.state.to_repeat || is_orphan) {
         tallies_[variant].to_repeat.emplace(policy_.is_paired() ? run.round : 1, run.id);
         continue;
       }

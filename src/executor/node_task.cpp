@@ -16,7 +16,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Command, script, env, dir, shell, prefix, bas
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, cell, fingerprint, commit, run, prepare, conclude, service, ready,
                                    reader_placeholders)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunSettings, cooldown, output_limit)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GroupPlan, benchmark, variants, setup, cleanup, settings, warmup, shares_service)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProjectFolders, campaign, root)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GroupPlan, benchmark, variants, setup, cleanup, settings, warmup, shares_service,
+                                   project)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RoundPolicy, rounds, warmup, min_rounds, max_rounds, quick, retries, time_limit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Node, kind, quoted, scalar, items, name)
 

@@ -22,6 +22,7 @@ std::string ProcessWorker::wrapper_failure(const Variant& variant, Strings& prob
 
 std::map<size_t, Run> ProcessWorker::open(const std::vector<size_t>& variants) {
   throw_if_interrupted();
+  observer_.before_group(variants);
   std::string for_all = plan_.setup && !plan_.setup->wrapper.empty() ? place_.probes.of(*plan_.setup).failure : "";
   Path log;
   opened_ = for_all.empty();
@@ -47,6 +48,7 @@ std::map<size_t, Run> ProcessWorker::open(const std::vector<size_t>& variants) {
     failures[index] =
         place_.unstarted_run(plan_.benchmark, variant, status::setup_error, failure, for_all.empty() ? Path() : log);
   }
+  if (plan_.setup || plan_.variants.front().service) observer_.after_group_hooks();
   return failures;
 }
 
@@ -70,6 +72,7 @@ void ProcessWorker::close() {
   if (plan_.variants.front().service) keep_group_log("service");
   if (plan_.cleanup) {
     const Outcome outcome = place_.run_hook(place_.for_group_hooks, *plan_.cleanup, "cleanup", plan_.settings, 1);
+    observer_.after_group_hooks();
     if (!outcome.succeeded()) {
       place_.events.warn(cell_label(plan_.benchmark, plan_.variants.front().cell) + ": " + outcome.note);
     }
@@ -82,6 +85,7 @@ void ProcessWorker::close() {
 
 Run ProcessWorker::run(size_t index, const Turn& turn) {
   throw_if_interrupted();
+  observer_.before_run(index);
   std::string service_failure;
   if (plan_.variants[index].service) service_failure = bring_up_service(index, turn.purpose != Purpose::warm_up);
   return maker_.make(index, turn, service_failure);

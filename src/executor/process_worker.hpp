@@ -9,7 +9,7 @@ namespace furlong {
 class ProcessWorker : public Worker {
  public:
   ProcessWorker(const GroupPlan& plan, Workplace& place)
-      : plan_(plan), place_(place), service_(place), maker_(plan, place, service_) {}
+      : plan_(plan), place_(place), service_(place), observer_(plan, place), maker_(plan, place, service_, observer_) {}
 
   std::map<size_t, Run> open(const std::vector<size_t>& variants) override;
   Run run(size_t index, const Turn& turn) override;
@@ -27,6 +27,7 @@ class ProcessWorker : public Worker {
   const GroupPlan& plan_;
   Workplace& place_;
   Service service_;
+  GroupObserver observer_;
   RunMaker maker_;
   bool opened_ = false;
 };

@@ -1,5 +1,7 @@
 #include "executor/run_maker.hpp"
 
+#include <fcntl.h>
+
 #include "process/interrupt.hpp"
 
 namespace furlong {
@@ -27,9 +29,10 @@ const std::string& ending_of(const Outcome& outcome, bool wrapped, bool ignore_e
 
 }  // namespace
 
-bool RunMaker::run_hook_of(Run& run, const Command& command, const std::string& name) {
+bool RunMaker::run_hook_of(Run& run, size_t index, const Command& command, const std::string& name) {
   const Outcome outcome =
       place_.run_hook(place_.for_run_hooks, command, name, plan_.settings, name == "conclude" ? 1 : 0);
+  observer_.after_hook(index);
   has_logs_ |= place_.keep(name + ".log", place_.results / run.logs.folder);
   if (!outcome.succeeded() && run.ending.status != status::interrupted && run.ending.status != status::setup_error) {
     end_run(run, outcome.cancelled() ? status::interrupted : status::setup_error, outcome.note);
@@ -39,7 +42,11 @@ bool RunMaker::run_hook_of(Run& run, const Command& command, const std::string& 
 
 Supervision RunMaker::supervision_of(const Command& command) const {
   const RunSettings& settings = plan_.settings;
-  Supervision supervision{.timeout = command.timeout, .tick = place_.events.tick};
+  Supervision supervision{.timeout = command.timeout};
+  supervision.tick = [this] {
+    observer_.tick();
+    if (place_.events.tick) place_.events.tick();
+  };
   if (service_.is_started()) supervision.abandon = [this] { return service_.dies_within(0); };
   if (!settings.input.empty()) supervision.input = settings.input;
   switch (settings.output) {
@@ -66,6 +73,7 @@ void RunMaker::measure(Run& run, size_t index, const Keys& late) {
     spec = process_spec_of(command.bind(late));
   }
   const Outcome outcome = place_.for_runs.run(*spec, supervision_of(command));
+  observer_.after_command(index);
   if (outcome.survivor != 0) place_.stuck = outcome;
 
   end_run(run, ending_of(outcome, spec->wrapped, plan_.settings.ignore_exit_status), outcome.note);
@@ -93,6 +101,21 @@ void RunMaker::measure(Run& run, size_t index, const Keys& late) {
     if (plan_.settings.output != OutputMode::keep || file_stamp(file).value_or(FileStamp{}).size == 0) continue;
     place_.fail_if_disk_is_full();
     has_logs_ |= place_.keep(name, place_.results / run.logs.folder);
+  }
+}
+
+void RunMaker::cut_unread_output(Run& run) const {
+  constexpr size_t kept_of_each_end = size_t{128} << 10U;
+  if (!has_logs_ || !plan_.reading->readers.empty() || run.failed() || run.is_warm_up()) return;
+  for (const std::string& name : {run_file::standard_output, run_file::standard_error}) {
+    const Path file = place_.results / run.logs.folder / name;
+    const auto size = static_cast<size_t>(file_stamp(file).value_or(FileStamp{}).size);
+    if (size <= 2 * kept_of_each_end) continue;
+    const std::string start = Descriptor::open(file, O_RDONLY).read(kept_of_each_end, name);
+    const std::string gap = fmt::format("\n[furlong left out {} bytes here, since no reader reads this output]\n",
+                                        size - 2 * kept_of_each_end);
+    write_file(file, start + gap + read_tail(file, kept_of_each_end));
+    run.logs.cut = true;
   }
 }
 
@@ -130,7 +153,7 @@ void RunMaker::run_commands(Run& run, size_t index, RunFiles& files, RemoteFiles
       has_logs_ |= remote.bring_back();
   };
   guarded([&] {
-    if (variant.prepare && !run_hook_of(run, variant.prepare->bind(late(*variant.prepare)), "prepare")) return;
+    if (variant.prepare && !run_hook_of(run, index, variant.prepare->bind(late(*variant.prepare)), "prepare")) return;
     files.look_before();
     remote.look_before(variant.run);
     measure(run, index, late(variant.run));
@@ -140,7 +163,7 @@ void RunMaker::run_commands(Run& run, size_t index, RunFiles& files, RemoteFiles
   });
   if (variant.conclude) {
     guarded([&] {
-      run_hook_of(run, variant.conclude->bind(late(*variant.conclude)), "conclude");
+      run_hook_of(run, index, variant.conclude->bind(late(*variant.conclude)), "conclude");
       keep_files();  // and after, for what it collected
     });
   }
@@ -187,11 +210,13 @@ Run RunMaker::make(size_t index, const Turn& turn, const std::string& service_fa
   if (variant.service && !service_.is_started() && !run.is_warm_up()) has_logs_ |= place_.keep("service.log", folder);
   if (run.ending.status != status::ok && run.ending.status != status::interrupted) place_.fail_if_disk_is_full();
 
+  run.observation = observer_.observation(index, run);
   run.status = run.ending.status;
   if (!run.is_warm_up()) {
     static const Output silence{};
     read_output(run, *plan_.reading, has_logs_ || !plan_.reading->readers.empty() ? files.output() : silence);
   }
+  cut_unread_output(run);
   tidy_logs(run);
   place_.load.note(
       run, place_.for_runs.cpu_seconds() + place_.for_run_hooks.cpu_seconds() + place_.for_group_hooks.cpu_seconds());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "executor/group_observer.hpp"
 #include "executor/remote_files.hpp"
 #include "executor/service.hpp"
 
@@ -8,8 +9,8 @@ namespace furlong {
 /// Makes single runs of a group: the hooks around each, the measured command, its files, and the reading of them.
 class RunMaker {
  public:
-  RunMaker(const GroupPlan& plan, Workplace& place, Service& service)
-      : plan_(plan), place_(place), service_(service), specs_(plan.variants.size()) {}
+  RunMaker(const GroupPlan& plan, Workplace& place, Service& service, GroupObserver& observer)
+      : plan_(plan), place_(place), service_(service), observer_(observer), specs_(plan.variants.size()) {}
 
   /// With a `service_failure`, nothing runs, and that is the result.
   Run make(size_t index, const Turn& turn, const std::string& service_failure);
@@ -17,15 +18,17 @@ class RunMaker {
  private:
   void run_commands(Run& run, size_t index, RunFiles& files, RemoteFiles& remote);
   /// Returns whether it succeeded, and ends the run with the reason if not.
-  bool run_hook_of(Run& run, const Command& command, const std::string& name);
+  bool run_hook_of(Run& run, size_t index, const Command& command, const std::string& name);
   void measure(Run& run, size_t index, const Keys& late);
   [[nodiscard]] Supervision supervision_of(const Command& command) const;
   void note_service(Run& run);
+  void cut_unread_output(Run& run) const;
   void tidy_logs(Run& run) const;
 
   const GroupPlan& plan_;
   Workplace& place_;
   Service& service_;
+  GroupObserver& observer_;
   std::vector<std::optional<ProcessSpec>> specs_;  ///< Of the variants whose command is the same in every run.
   bool has_logs_ = false;                          ///< The folder of the run in hand may exist.
 };

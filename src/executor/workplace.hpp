@@ -36,9 +36,10 @@ struct Workplace {
 
   Invocation invocation{};  ///< That the runs belong to.
 
-  Launcher for_runs{};         ///< What a run leaves behind ends with it.
-  Launcher for_run_hooks{};    ///< What `prepare` starts lives until `conclude` has run.
-  Launcher for_group_hooks{};  ///< What `setup` starts lives until `cleanup` has run.
+  Launcher for_runs{};                 ///< What a run leaves behind ends with it.
+  Launcher for_run_hooks{};            ///< What `prepare` starts lives until `conclude` has run.
+  Launcher for_group_hooks{};          ///< What `setup` starts lives until `cleanup` has run.
+  std::optional<Observer> observer{};  ///< Absent if the results will not be kept.
   LoadWatch load{};
   Outcome stuck{};                      ///< Of a command that left a process that cannot be ended.
   bool has_run = false;                 ///< A cooldown comes between runs, not before the first.

@@ -99,7 +99,10 @@ void copy_logs(const Path& from, const Path& to) {
 }
 
 void take_in_plan(StoreWriter& store, const Store& source, const std::string& host, const Selection& selection) {
-  for (size_t position = 0; const BenchmarkInfo& definition : source.definitions()) store.save(definition, ++position);
+  for (size_t position = 0; BenchmarkInfo & definition : source.definitions()) {
+    definition.campaign.clear();  // it is relative to the source
+    store.save(definition, ++position);
+  }
   for (const auto& [digest, facts] : source.machines()) store.save_machine(facts);
   if (store.setting("report").is_blank()) store.save_setting("report", source.setting("report"));
   const std::set<std::string> measured = cells_with_runs(source);
@@ -156,6 +159,7 @@ size_t take_in_folder(StoreWriter& store, const MergeSource& given, const Select
       ++added;
     }
     if (run.state.replaced) store.replace(run.id);
+    store.set_outdated(run.id, run.state.outdated);
   });
   store.commit();
   return added;

@@ -16,8 +16,9 @@ struct BenchmarkInfo {
   Keys baseline{};
   Strings output_keys{};  ///< Those that its readers declare.
   bool imported = false;
-  Strings notes{};       ///< What every report says of it, such as which commits it compares.
-  RoundPolicy policy{};  ///< Each cell has its own `rounds`.
+  Strings notes{};         ///< What every report says of it, such as which commits it compares.
+  RoundPolicy policy{};    ///< Each cell has its own `rounds`.
+  std::string campaign{};  ///< Its file, relative to the results folder; empty if it has none.
 };
 
 /// A cell that the campaign asks for, whether or not it has run.

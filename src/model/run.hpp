@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "base/keys.hpp"
+#include "model/watched_files.hpp"
 
 namespace furlong {
 
@@ -59,6 +60,7 @@ struct Run {
   struct Logs {
     std::string folder;  ///< Relative to the results folder; empty if the run left nothing.
     int files = 0;       ///< How many the folder held, so that a deleted one is noticed.
+    bool cut = false;    ///< Nothing read its output, so only the ends of that were kept.
   };
   struct ImportedLog {
     std::string path;
@@ -73,6 +75,7 @@ struct Run {
   struct State {
     bool current = true;
     bool replaced = false;    ///< By a retry or a new measurement.
+    bool outdated = false;    ///< A file that it used has changed since.
     bool to_repeat = false;   ///< It failed, and stays in the results only until it has been made again.
     bool paired = false;      ///< Its round was finished.
     bool harmonised = false;  ///< Its keys and units are those of its benchmark's other runs.
@@ -97,6 +100,7 @@ struct Run {
   Ending ending;
   Logs logs;
   Load load;
+  Observation observation;
   std::optional<ImportedLog> imported;
 
   // What reading its output gave.

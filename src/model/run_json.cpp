@@ -54,6 +54,8 @@ void for_each_field(MaybeConstRun& run, const Visit& field) {
   field("log_files", run.logs.files);
   field("other_load", run.load.other_cores);
   field("swapped", run.load.swapped_pages);
+  field("logs_cut", run.logs.cut);
+  field("observation", run.observation);
   field("status", run.status);
   field("evidence", run.evidence);
   field("reading", run.reading);
@@ -77,6 +79,19 @@ void complete_format_1(Run& run) {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Measurement, metric, keys, value, unit, stddev, n, facts, source)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Round, id, seed, members)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunRecord, run, round, replaced, machine)
+
+void to_json(Json& out, const Observation& observation) {
+  out = {{"method", observation.method}, {"used_own_revision", observation.used_own_revision}};
+  // As a list, since only values may hold any bytes.
+  if (observation.files) out["files"] = std::vector<Keys::Entry>(observation.files->begin(), observation.files->end());
+}
+
+void from_json(const Json& in, Observation& observation) {
+  observation = {in.at("method"), nullptr, in.at("used_own_revision")};
+  if (!in.contains("files")) return;
+  const auto entries = in.at("files").get<std::vector<Keys::Entry>>();
+  observation.files = std::make_shared<const WatchedFiles>(entries.begin(), entries.end());
+}
 
 void to_json(Json& out, const Keys& keys) {
   Json& entries = out["entries"];

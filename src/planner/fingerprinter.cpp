@@ -134,11 +134,15 @@ void Fingerprinter::add_what_runs(Fingerprint& fingerprint, const Role& role, co
 }
 
 const std::string& Fingerprinter::dependency(const Path& folder, const std::string& glob) {
-  const auto [entry, is_new] = contents_.try_emplace('\0' + glob);
+  const auto [entry, is_new] = dependencies_.try_emplace(glob);
   std::string& contents = entry->second;
   if (!is_new) return contents;
   if (is_folder(folder / glob)) contents = file_digest(folder / glob);
-  for (const Path& file : find_files(folder, glob)) contents += file_digest(file);
+  for (const Path& file : find_files(folder, glob)) {
+    const std::string of_file = file_digest(file);
+    contents += of_file;
+    contents_[file] = of_file.substr(0, 16);
+  }
   return contents;
 }
 

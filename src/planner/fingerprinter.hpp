@@ -19,6 +19,8 @@ class Fingerprinter {
   /// path.
   std::string outside_scripts(const Command& build);
 
+  /// By path, the digests of all the files so far.
+  [[nodiscard]] const std::unordered_map<std::string, std::string>& files() const { return contents_; }
   /// By path, the digests of the programs and scripts so far that lie in the folder where their command starts.
   [[nodiscard]] const std::map<Path, std::string>& own_programs() const { return own_programs_; }
 
@@ -41,6 +43,7 @@ class Fingerprinter {
   const std::string& dependency(const Path& folder, const std::string& glob);
 
   std::unordered_map<std::string, std::string> contents_;
+  std::unordered_map<std::string, std::string> dependencies_;  ///< By glob.
   std::unordered_map<std::string, std::string> seen_;
   std::map<Path, std::string> own_programs_;
 };

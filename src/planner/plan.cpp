@@ -43,6 +43,8 @@ Plan::Plan(Campaign campaign, Selection selection, const Path& results, const St
   Strings output_keys = stored_output_keys;
   for (const Benchmark& benchmark : campaign_.benchmarks) {
     definitions_.push_back(benchmark.definition());
+    if (!campaign_.file.empty())
+      definitions_.back().campaign = absolute_path(campaign_.file).lexically_relative(results_);
     for (const Axis& axis : benchmark.axes) add_once(axes, axis.name);
     for (const std::string& key : definitions_.back().output_keys) add_once(output_keys, key);
   }
@@ -102,6 +104,7 @@ GroupPlan Plan::assemble(const Group& group, std::vector<Commands> commands, con
                  commands.front().setup, commands.front().cleanup,
                  benchmark.reading,      benchmark.settings,
                  benchmark.policy.warmup};
+  plan.project = project();
   const auto service_of = [&](size_t i) {
     return std::pair(describe_fully(*commands[i].service), builds_.of(group[i]));
   };
@@ -161,6 +164,44 @@ Plan::Resolved Plan::resolve(const Group& group, const StoredRuns& stored_runs, 
     digests.push_back(own.digest());
   }
   return {assemble(group, std::move(commands), digests), std::move(fingerprints)};
+}
+
+StoredRuns::OfCell Plan::take_runs(const Cell& cell, const Variant& variant, const Fingerprint& fingerprint,
+                                   StoredRuns& stored_runs) {
+  const Builds::Build* build = builds_.of(cell);
+  const bool stays_as_stored = (build != nullptr && (!build->wanted || build->is_gone())) ||
+                               (cell.revision() != nullptr && cell.revision()->stored_runs_only);
+  const bool is_wrapped = !variant.run.wrapper.empty();
+  const ReaderConfig& config = *cell.benchmark().reading;
+  const auto objection = [&](const Run& run) -> std::string {
+    if (run.logs.cut && !config.readers.empty()) return "their output was cut short, and now has a reader";
+    if (stays_as_stored || (is_wrapped && (!selects(cell) || !probes_.of(variant.run).failure.empty()))) {
+      return run.state.outdated ? "a file that they used changed" : "";
+    }
+    const Strings changed = file_check_.changed(run, is_wrapped ? &variant.run : nullptr);
+    return changed.empty() ? "" : join_some(changed, 3) + " changed";
+  };
+  return stored_runs.take(cell.benchmark().name, variant.cell, fingerprint, objection);
+}
+
+void Plan::forget_files() {
+  fingerprinter_ = {};
+  file_check_ = {project(), results_};
+}
+
+ProjectFolders Plan::project() const {
+  const Benchmark& any = campaign_.benchmarks.front();
+  return {absolute_path(any.folder), absolute_path(any.source.empty() ? any.folder : any.source)};
+}
+
+Strings Plan::warnings() const {
+  Strings warnings = warnings_;
+  if (const std::set<std::string>& files = file_check_.doubtful(); !files.empty()) {
+    warnings.push_back(
+        fmt::format("the system's {} changed since stored runs used it; they are kept, and --fresh measures them again",
+                    join_some({files.begin(), files.end()}, 3)));
+  }
+  return warnings;
 }
 
 GroupPlan Plan::group_plan(const Group& group, const Strings& fingerprints) const {

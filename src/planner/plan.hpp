@@ -3,6 +3,7 @@
 #include "executor/group_plan.hpp"
 #include "model/selection.hpp"
 #include "planner/builds.hpp"
+#include "planner/file_check.hpp"
 #include "planner/stored_runs.hpp"
 
 namespace furlong {
@@ -24,8 +25,9 @@ class Plan {
   [[nodiscard]] Builds& builds() { return builds_; }
   [[nodiscard]] Probes& probes() { return probes_; }
   [[nodiscard]] const Fingerprinter& fingerprinter() const { return fingerprinter_; }
-  /// What `resolve` has come across.
-  [[nodiscard]] const Strings& warnings() const { return warnings_; }
+  /// What `resolve` and `take_runs` have come across.
+  [[nodiscard]] Strings warnings() const;
+  [[nodiscard]] ProjectFolders project() const;
   [[nodiscard]] bool selects(const Cell& cell) const;
 
   /// A group as it stands now. After the builds, this is what runs.
@@ -36,6 +38,11 @@ class Plan {
   /// A cell keeps the fingerprint of its stored runs where its own cannot be taken. Wrappers are entered only if
   /// `probe`.
   Resolved resolve(const Group& group, const StoredRuns& stored_runs, bool probe);
+  /// The stored runs of one of its variants.
+  StoredRuns::OfCell take_runs(const Cell& cell, const Variant& variant, const Fingerprint& fingerprint,
+                               StoredRuns& stored_runs);
+  /// The next `resolve` looks at the disk again.
+  void forget_files();
   /// The same commands, with fingerprints that were taken before anything ran.
   [[nodiscard]] GroupPlan group_plan(const Group& group, const Strings& fingerprints) const;
   /// Without any runs yet.
@@ -59,6 +66,7 @@ class Plan {
   std::vector<BenchmarkInfo> definitions_;
   Builds builds_;
   Fingerprinter fingerprinter_;
+  FileCheck file_check_{project(), results_};
   Probes probes_{results_};
   Strings warnings_;
 };

@@ -4,6 +4,25 @@
 
 namespace furlong {
 
+namespace {
+
+/// In the order in which they run.
+Keys hooks_of(const GroupPlan& group, const Variant& variant) {
+  Keys hooks;
+  const auto add = [&](const char* name, const std::optional<Command>& command) {
+    if (command) hooks.set(name, command->text());
+  };
+  add("setup", group.setup);
+  add("service", variant.service);
+  add("ready", variant.ready);
+  add("prepare", variant.prepare);
+  add("conclude", variant.conclude);
+  add("cleanup", group.cleanup);
+  return hooks;
+}
+
+}  // namespace
+
 size_t preview(Plan& plan, const Store* store, const std::function<void(const CellPreview&)>& visit) {
   const size_t comparisons =
       store != nullptr && plan.least_comparisons().known() > 0 ? count_comparisons(*store).known() : 0;
@@ -16,9 +35,15 @@ size_t preview(Plan& plan, const Store* store, const std::function<void(const Ce
     std::vector<CellPreview> cells;
     for (size_t i = 0; i < group.size(); ++i) {
       const Variant& variant = resolved.variants[i];
-      StoredRuns::OfCell stored = stored_runs.take(resolved.benchmark, variant.cell, fingerprints[i]);
+      StoredRuns::OfCell stored = plan.take_runs(group[i], variant, fingerprints[i], stored_runs);
       CellPreview& cell =
           cells.emplace_back(CellPreview{resolved.benchmark, variant.cell, variant.run.text(), false, "", ""});
+      cell.hooks = hooks_of(resolved, variant);
+      cell.is_behind_wrapper = !variant.run.wrapper.empty();
+      if (stored.last_watched) {
+        cell.watched.emplace();
+        for (const auto& [file, digest] : *stored.last_watched) cell.watched->push_back(file);
+      }
       for (const Run& run : stored.current) {
         if (run.failed() || cell.status.empty()) cell.status = run.status;
       }

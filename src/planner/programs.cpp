@@ -1,6 +1,6 @@
 #include "planner/programs.hpp"
 
-#include "extract/log/pattern.hpp"
+#include "observer/code_files.hpp"
 #include "process/process_spec.hpp"
 
 namespace furlong {
@@ -14,12 +14,6 @@ void assign(Command& command, const std::string& assignment) {
 }
 
 }  // namespace
-
-bool is_interpreter(const std::string& program) {
-  static const Pattern names(
-      R"(\A(?:(?:ba|da|z|k|c|tc|fi|a)?sh|python|pypy|perl|ruby|node(?:js)?|deno|bun|lua(?:jit)?|julia|Rscript|php|tclsh|[gm]?awk|java|octave|guile|uv|torchrun)[\d.]*\z)");
-  return names.occurs_in(Path(program).filename().string());
-}
 
 bool is_assignment(std::string_view word) {
   return has_text(word, "=") && is_identifier(word.substr(0, word.find('=')));

@@ -3,11 +3,11 @@
 // What can be told of a command's programs from its text, without running it.
 
 #include "campaign/cell.hpp"
+#include "observer/code_files.hpp"
 #include "shell/words.hpp"
 
 namespace furlong {
 
-bool is_interpreter(const std::string& program);
 bool is_assignment(std::string_view word);
 
 /// As the command's shell would expand it. Behind a wrapper only the declared variables are known, and `~` is left for

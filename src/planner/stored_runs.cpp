@@ -11,22 +11,29 @@ StoredRuns::StoredRuns(const Store* store) : store_(store) {
   });
 }
 
-StoredRuns::OfCell StoredRuns::take(const std::string& benchmark, const Keys& cell, const Fingerprint& fingerprint) {
+StoredRuns::OfCell StoredRuns::take(const std::string& benchmark, const Keys& cell, const Fingerprint& fingerprint,
+                                    const Objection& objection) {
   OfCell result;
   auto entry = runs_.empty() ? decltype(runs_)::node_type() : runs_.extract(cell_identity(benchmark, cell));
   if (entry.empty()) return result;
   const std::string digest = fingerprint.digest();
   std::string older;
   for (Run& run : entry.mapped()) {
-    if (run.fingerprint == digest) {
+    if (run.observation.files) result.last_watched = run.observation.files;
+    const std::string why_not = run.fingerprint == digest ? objection(run) : "";
+    if (run.fingerprint == digest && why_not.empty()) {
       result.current.push_back(std::move(run));
       continue;
     }
+    if (!why_not.empty()) result.outdated.push_back(run.id);
     ++result.out_of_date;
     result.newly_out_of_date += run.state.current ? 1 : 0;
-    if (run.state.current || result.newly_out_of_date == 0) older = run.fingerprint;
+    if (run.state.current || result.newly_out_of_date == 0) {
+      older = run.fingerprint;
+      result.reason = why_not;
+    }
   }
-  if (!older.empty()) result.reason = fingerprint.difference_from(store_->fingerprint_parts(older));
+  if (!older.empty() && older != digest) result.reason = fingerprint.difference_from(store_->fingerprint_parts(older));
   return result;
 }
 

@@ -17,9 +17,14 @@ class StoredRuns {
     size_t out_of_date = 0;
     size_t newly_out_of_date = 0;  ///< Those that the last plan still used.
     std::string reason;
+    Strings outdated;  ///< The ids of those that have the fingerprint, and are out of date all the same.
+    std::shared_ptr<const WatchedFiles> last_watched;  ///< Of its last run, current or not.
   };
+  /// Why a run that has the right fingerprint is out of date, or nothing.
+  using Objection = std::function<std::string(const Run&)>;
   /// Hands over the runs of a cell.
-  OfCell take(const std::string& benchmark, const Keys& cell, const Fingerprint& fingerprint);
+  OfCell take(const std::string& benchmark, const Keys& cell, const Fingerprint& fingerprint,
+              const Objection& objection);
   /// That of the runs which the last plan used.
   [[nodiscard]] std::optional<Fingerprint> current_fingerprint(const Cell& cell) const;
   /// That of the cell's last run that started, among those whose fingerprints are `wanted`.

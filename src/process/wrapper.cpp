@@ -45,6 +45,11 @@ std::string advice_for(const Command& command) {
                                       : fmt::format("'{} ps' must show it running", command.wrapper);
 }
 
+/// One shell word, in which `~` is the home there.
+std::string as_path_inside(const std::string& name) {
+  return name.starts_with("~/") ? "~/" + shell_quote(name.substr(2)) : shell_quote(name);
+}
+
 }  // namespace
 
 ProcessSpec process_spec_inside(const Command& command, const Strings& words, const Keys& variables,
@@ -160,10 +165,27 @@ std::string Inside::digest_of(const std::string& name, bool is_program) const {
   for (const auto& [variable, value] : command_.env) {
     if (variable == "PATH" && value) path = fmt::format("PATH={}:$PATH; ", shell_quote(value->text()));
   }
-  const std::string word = name.starts_with("~/") ? "~/" + shell_quote(name.substr(2)) : shell_quote(name);
+  const std::string word = as_path_inside(name);
   const auto parts =
       ask(fmt::format("{}enter_folder && {} {}", path, is_program ? "send_program_digest" : "send_digest", word));
   return parts.empty() ? "" : digest(parts.front().second);
+}
+
+std::map<std::string, std::string> Inside::digests_of(const Strings& words) const {
+  std::map<std::string, std::string> digests;
+  if (words.empty()) return digests;
+  std::string script = "enter_folder || exit 0\n";
+  for (const std::string& word : words)
+    script += fmt::format("send_text word ''; send_digest {}\n", as_path_inside(word));
+  size_t asked = 0;
+  for (const auto& [title, answer] : ask(script)) {
+    if (title == "word") {
+      ++asked;
+    } else {
+      digests[words.at(asked - 1)] = digest(answer).substr(0, 16);
+    }
+  }
+  return digests;
 }
 
 std::map<std::string, std::string> Inside::stamps(const std::string& folder, size_t depth,

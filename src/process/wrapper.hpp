@@ -44,6 +44,8 @@ class Inside {
 
   /// Empty if there is no such file; for a program, if the command's PATH has none.
   [[nodiscard]] std::string digest_of(const std::string& name, bool is_program) const;
+  /// Of those among the words that name files, in one call.
+  [[nodiscard]] std::map<std::string, std::string> digests_of(const Strings& words) const;
   /// The files below a folder, with something that changes when they are written. `name` is a glob for the last part.
   [[nodiscard]] std::map<std::string, std::string> stamps(const std::string& folder, size_t depth,
                                                           const std::string& name) const;

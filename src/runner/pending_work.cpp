@@ -3,6 +3,7 @@
 #include <set>
 
 #include "ingest/reread.hpp"
+#include "planner/inputs.hpp"
 
 namespace furlong {
 namespace {
@@ -22,13 +23,16 @@ class Reconciler {
 
  private:
   void take_in_group(const Group& group, StoredRuns& stored_runs);
+  [[nodiscard]] std::vector<StoredCell> cells_of_other_campaigns() const;
   void schedule(PendingWork::Entry entry);
   void keep_cells_of_absent_files(StoredRuns& stored_runs);
+  [[nodiscard]] bool loses_its_partners(const Benchmark& benchmark, const Run& run) const;
   void drop_failures_if_asked(std::vector<Run>& runs);
   void refresh(Run& run, const Benchmark& benchmark, const Keys& placeholders, const Path& base);
 
   struct Tally {
     std::map<std::string, size_t> out_of_date;  ///< Runs, by reason.
+    Strings other_benchmarks;
     size_t reread = 0;
     size_t dropped_failures = 0;
     size_t without_logs = 0;
@@ -49,18 +53,46 @@ class Reconciler {
 
 PendingWork Reconciler::reconcile() {
   StoredRuns stored_runs(&store_);
+  const std::vector<StoredCell> of_others = cells_of_other_campaigns();
   store_.begin_plan(place_.invocation);
   for (size_t i = 0; i < plan_.definitions().size(); ++i) store_.save(plan_.definitions()[i], i + 1);
   store_.save_file_names(plan_.campaign().file_names);
   store_.save_setting("report", plan_.campaign().report);
   for (const Group& group : plan_.groups()) take_in_group(group, stored_runs);
+  for (const StoredCell& cell : of_others) {
+    store_.plan(cell, {});
+    stored_runs.rest().erase(cell_identity(cell.benchmark, cell.keys));
+    add_once(tally_.other_benchmarks, cell.benchmark);
+  }
   keep_cells_of_absent_files(stored_runs);
+  save_inputs(store_, plan_);
   store_.commit();
   // Only now does the store know which runs are current, and so what they have settled.
   harmoniser_ = store_.harmoniser();
   for (PendingWork::Entry& entry : entries_) schedule(std::move(entry));
   if (tally_.timed > 0) pending_.seconds_each = tally_.seconds / static_cast<double>(tally_.timed);
   return std::move(pending_);
+}
+
+/// Another campaign file may share the folder, and its regressions must not vanish from it. One that is gone was
+/// renamed.
+std::vector<StoredCell> Reconciler::cells_of_other_campaigns() const {
+  const std::vector<BenchmarkInfo>& own = plan_.definitions();
+  Strings others;
+  for (const BenchmarkInfo& stored : store_.definitions()) {
+    const bool is_other_file =
+        !stored.campaign.empty() && !own.front().campaign.empty() && stored.campaign != own.front().campaign;
+    if (is_other_file && path_exists(absolute_path(store_.folder() / stored.campaign)) &&
+        std::ranges::count(own, stored.name, &BenchmarkInfo::name) == 0) {
+      others.push_back(stored.name);
+    }
+  }
+  if (others.empty()) return {};
+  std::vector<StoredCell> cells = store_.cells();
+  std::erase_if(cells,
+                [&](const StoredCell& cell) { return cell.fingerprint.empty() || !contains(others, cell.benchmark); });
+  store_.add_commands(cells);
+  return cells;
 }
 
 void Reconciler::refresh(Run& run, const Benchmark& benchmark, const Keys& placeholders, const Path& base) {
@@ -84,7 +116,8 @@ void Reconciler::take_in_group(const Group& group, StoredRuns& stored_runs) {
                 fingerprints[i].parts);
     if (group[i].revision() != nullptr)
       revisions_.insert(revision_identity(benchmark, variant.cell, fingerprints[i].parts));
-    StoredRuns::OfCell stored = stored_runs.take(benchmark.name, variant.cell, fingerprints[i]);
+    StoredRuns::OfCell stored = plan_.take_runs(group[i], variant, fingerprints[i], stored_runs);
+    for (const std::string& id : stored.outdated) store_.set_outdated(id, true);
     if (stored.newly_out_of_date > 0) tally_.out_of_date[stored.reason] += stored.newly_out_of_date;
 
     const Builds::Build* build = plan_.builds().of(group[i]);
@@ -93,6 +126,7 @@ void Reconciler::take_in_group(const Group& group, StoredRuns& stored_runs) {
     const bool has_succeeded = std::ranges::any_of(stored.current, &Run::usable);
     std::vector<Run>& kept = runs.emplace_back();
     for (Run& run : stored.current) {
+      if (std::exchange(run.state.outdated, false)) store_.set_outdated(run.id, false);
       refresh(run, benchmark, variant.reader_placeholders, variant.run.base);
       if (const std::optional<double> seconds = run.wall_seconds()) {
         tally_.seconds += *seconds;
@@ -138,6 +172,10 @@ void Reconciler::keep_cells_of_absent_files(StoredRuns& stored_runs) {
     } else if (!revisions_.contains(
                    revision_identity(*benchmark, first.cell, store_.fingerprint_parts(first.fingerprint)))) {
       tally_.out_of_date["the revision changed"] += runs.size();
+    } else if (loses_its_partners(*benchmark, first)) {
+      for (const Run& run : runs) store_.replace(run.id);
+      tally_.out_of_date["their file has left the disk, and what they were compared with is measured again"] +=
+          runs.size();
     } else {
       drop_failures_if_asked(runs);
       if (!runs.empty()) kept.push_back(&runs);
@@ -152,6 +190,15 @@ void Reconciler::keep_cells_of_absent_files(StoredRuns& stored_runs) {
                 {});
     for (Run& run : *runs) refresh(run, benchmark, benchmark.variables.with(run.cell), benchmark.folder);
   }
+}
+
+/// A variant whose file is gone can join no new round, so it would keep the gate from ever deciding.
+bool Reconciler::loses_its_partners(const Benchmark& benchmark, const Run& run) const {
+  if (!options_.fresh || !run.state.paired || !plan_.selection().keeps_cell(run.benchmark, run.cell)) return false;
+  const Keys shared = run.cell.without(benchmark.compare);
+  return std::ranges::any_of(plan_.groups(), [&](const Group& group) {
+    return &group.front().benchmark() == &benchmark && group.front().keys().without(benchmark.compare) == shared;
+  });
 }
 
 /// Without its file a run cannot be made again, and its failure would otherwise stand for ever.
@@ -170,6 +217,10 @@ void Reconciler::tell(Progress& progress) const {
     if (options_.is_step) break;
     progress.note(
         fmt::format("{} out of date: {}", counted(runs, "stored run") + (runs == 1 ? " is" : " are"), reason));
+  }
+  if (!tally_.other_benchmarks.empty()) {
+    progress.note(fmt::format("{} also holds {} of another campaign file, which stays in its reports and its gate",
+                              short_path(store_.folder()), join_some(tally_.other_benchmarks, 3)));
   }
   if (tally_.dropped_failures > 0) {
     progress.note(

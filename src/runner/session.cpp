@@ -22,6 +22,16 @@ void warn_of_shared_files(const Campaign& campaign, Progress& progress) {
   }
 }
 
+void tell_of_wrappers(const Campaign& campaign, Progress& progress) {
+  for (const Benchmark& benchmark : campaign.benchmarks) {
+    if (benchmark.commands.run.wrapper.empty()) continue;
+    progress.note(
+        fmt::format("behind {} only the files that the command names are watched; list others under 'depends'",
+                    benchmark.commands.run.wrapper));
+    return;
+  }
+}
+
 }  // namespace
 
 Session::Session(Plan& plan, StoreWriter& store, RunOptions options, Progress& progress)
@@ -53,10 +63,20 @@ bool Session::run() {
 
   open_workplaces();
   pending_ = reconcile(plan_, store_, options_, places_.front(), harmoniser_, &progress_);
+  if (!pending_.entries.empty() && !options_.is_step) tell_of_wrappers(plan_.campaign(), progress_);
   if (options_.on_slurm && pending_.entries.size() > 1) warn_of_shared_files(plan_.campaign(), progress_);
   if (options_.on_slurm) return play_on_slurm();
-  play_here();
-  return true;
+  while (true) {
+    try {
+      play_here();
+      return true;
+    } catch (const CodeChanged& change) {
+      progress_.warn(std::string(change.what()) + ", so what used it is measured again");
+    }
+    plan_.forget_files();
+    options_.fresh = false;
+    pending_ = reconcile(plan_, store_, options_, places_.front(), harmoniser_, &progress_);
+  }
 }
 
 void Session::open_workplaces() {
@@ -75,6 +95,7 @@ void Session::open_workplaces() {
     }
     places_.emplace_back(store_.folder(), running.path(), plan_.probes(), std::move(events), std::move(facts));
     places_.back().invocation = invocation_;
+    if (store_.is_on_disk() && !options_.on_slurm) places_.back().observer.emplace(places_.back().events.warn);
   }
 }
 
@@ -111,6 +132,9 @@ void Session::play_here() {
   progress_.expect(total, any_auto, pending_.seconds_each);
 
   if (!cpu_sets_.empty()) warn_of_shared_files(plan_.campaign(), progress_);
+  for (Workplace& place : places_) {
+    if (place.observer) place.observer->expect(plan_.fingerprinter().own_programs());
+  }
   scheduler.side_by_side(cpu_sets_);
   scheduler.run([&](size_t index, const Pace& pace, size_t job) {
     StoreRecorder recorder(store_, running_[job], progress_);
@@ -125,11 +149,17 @@ void Session::play_here() {
     } catch (const Interrupted&) {
       recorder.commit();
       throw;
+    } catch (const CodeChanged&) {
+      recorder.commit();
+      throw;
     }
     recorder.commit();
     total -= std::exchange(left[index], 0);
     progress_.expect(total, any_auto, pending_.seconds_each);
   });
+  for (Workplace& place : places_) {
+    if (place.observer) place.observer->refuse_changes();  // during the last run
+  }
   warn_if_out_of_budget(scheduler);
 }
 

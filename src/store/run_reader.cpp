@@ -8,9 +8,10 @@ namespace {
 constexpr std::string_view select_runs =
     "SELECT number, keys, id, benchmark, fingerprint, git_commit, invocation, purpose, round_id, round, attempt, "
     "started_ms, host, machine, ending, ending_note, exit_code, signal, logs, log_files, other_load, swapped, source, "
-    "origin, status, evidence, reading, promoted, is_current, replaced FROM run_states";
+    "origin, status, evidence, reading, promoted, is_current, replaced, outdated, logs_cut, "
+    "observed, used_own_revision, watched FROM run_states";
 
-/// From the columns of `select_runs` that follow `number`.
+/// From the columns of `select_runs` between `number` and `watched`.
 Run run_in(Query& row) {
   Run run;
   run.cell = parse_json(row.text()).keys();
@@ -37,6 +38,10 @@ Run run_in(Query& row) {
   if (const std::string promoted = row.text(); promoted != "[]") run.promoted = parse_json(promoted).texts();
   run.state.current = row.integer() != 0;
   run.state.replaced = row.integer() != 0;
+  run.state.outdated = row.integer() != 0;
+  run.logs.cut = row.integer() != 0;
+  run.observation.method = static_cast<Observation::Method>(row.integer());
+  run.observation.used_own_revision = row.integer() != 0;
   return run;
 }
 
@@ -66,6 +71,7 @@ void RunReader::read_rows(Query& rows, const Visit& visit) {
   while (rows.step()) {
     const int64_t number = rows.integer();
     Run run = run_in(rows);
+    if (const std::optional<int64_t> watched = rows.maybe<int64_t>()) run.observation.files = file_set(*watched);
     run.state.paired = !run.round_id.empty() && !broken_rounds_.contains(run.round_id);
     Query row = database_.query(
         "SELECT metric, keys, value, unit, stddev, n, facts, source FROM measurements WHERE run = ? ORDER BY position",
@@ -87,6 +93,18 @@ const Keys& RunReader::key_set(int64_t id) {
     if (row.step()) entry->second = parse_json(row.text()).keys();
   }
   return entry->second;
+}
+
+std::shared_ptr<const WatchedFiles> RunReader::file_set(int64_t id) {
+  std::shared_ptr<const WatchedFiles>& known = file_sets_[id];
+  if (known) return known;
+  Query row = database_.query("SELECT files FROM file_sets WHERE id = ?", id);
+  const std::string text = row.step() ? row.text() : "";
+  const std::vector<std::string_view> fields = split(text, '\0');
+  WatchedFiles files;
+  for (size_t i = 0; i + 1 < fields.size(); i += 2) files.emplace(fields[i], fields[i + 1]);
+  known = std::make_shared<const WatchedFiles>(std::move(files));
+  return known;
 }
 
 }  // namespace furlong

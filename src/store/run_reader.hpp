@@ -24,10 +24,12 @@ class RunReader {
   void read_rows(Query& rows, const Visit& visit);
   /// Few sets of keys are shared by many rows, so each is parsed once.
   const Keys& key_set(int64_t id);
+  std::shared_ptr<const WatchedFiles> file_set(int64_t id);
 
   const Database& database_;
   std::unordered_set<std::string> broken_rounds_;
   std::unordered_map<int64_t, Keys> key_sets_;
+  std::unordered_map<int64_t, std::shared_ptr<const WatchedFiles>> file_sets_;
 };
 
 }  // namespace furlong

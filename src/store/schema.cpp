@@ -100,6 +100,21 @@ ALTER TABLE runs ADD COLUMN purpose INTEGER NOT NULL DEFAULT 0;  -- 0 a measurem
 UPDATE runs SET purpose = 1 WHERE round = 0 AND origin = '';
 CREATE INDEX runs_of_cell ON runs (cell);
 
+-- Each is a path and a digest in turn, every one ended by a NUL.
+CREATE TABLE file_sets (id INTEGER PRIMARY KEY, digest TEXT NOT NULL UNIQUE, files TEXT NOT NULL);
+ALTER TABLE runs ADD COLUMN observed INTEGER NOT NULL DEFAULT 0;  -- 0 not, 1 yes, 2 by name, 3 by name behind a wrapper
+ALTER TABLE runs ADD COLUMN watched INTEGER REFERENCES file_sets;
+ALTER TABLE runs ADD COLUMN used_own_revision INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE runs ADD COLUMN outdated INTEGER NOT NULL DEFAULT 0;  -- as the last plan found its watched files
+ALTER TABLE runs ADD COLUMN logs_cut INTEGER NOT NULL DEFAULT 0;
+
+DROP VIEW run_states;
+CREATE VIEW run_states AS
+  SELECT runs.*, cells.benchmark, cells.keys,
+         NOT replaced AND NOT outdated AND status <> 'interrupted'
+           AND (origin <> '' OR runs.fingerprint IS cells.fingerprint) AS is_current
+  FROM runs CROSS JOIN cells ON cells.id = runs.cell;
+
 ALTER TABLE measurements ADD COLUMN source INTEGER NOT NULL DEFAULT 0;  -- 0 the output, 1 the process
 UPDATE measurements SET source = 1
   WHERE metric IN ('wall_time', 'user_time', 'system_time', 'peak_rss')

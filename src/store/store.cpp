@@ -130,7 +130,8 @@ std::vector<BenchmarkInfo> Store::definitions() const {
     const Node stored = parse_json(row.text());
     definitions.push_back({name, Metrics::from_stored(stored.at("metrics")), stored.at("compare").texts(),
                            stored.at("baseline").keys(), stored.at("output_keys").texts(),
-                           stored.at("imported").boolean(), stored.at("notes").texts(), policy_in(stored)});
+                           stored.at("imported").boolean(), stored.at("notes").texts(), policy_in(stored),
+                           stored.text_of("campaign")});
   }
   return definitions;
 }

@@ -30,7 +30,9 @@ std::optional<std::string_view> or_null(const std::string& text) {
 }  // namespace
 
 StoreWriter::StoreWriter(const Path& folder, Keep keep)
-    : FolderLock(folder), Store(folder, keep == Keep::on_disk ? Database::Access::create : Database::Access::memory) {
+    : FolderLock(folder),
+      Store(folder, keep == Keep::on_disk ? Database::Access::create : Database::Access::memory),
+      keep_(keep) {
   // Each run writes a few whole pages, and each checkpoint waits for the disk.
   database_.script("PRAGMA synchronous = NORMAL; PRAGMA page_size = 2048; PRAGMA wal_autocheckpoint = 10000");
   migrate(database_);
@@ -102,7 +104,8 @@ void StoreWriter::save(const BenchmarkInfo& definition, size_t position) {
   json.member("baseline", definition.baseline)
       .member("output_keys", definition.output_keys)
       .member("imported", definition.imported)
-      .member("notes", definition.notes);
+      .member("notes", definition.notes)
+      .member("campaign", definition.campaign);
   const RoundPolicy& policy = definition.policy;
   json.name("policy").begin_object().member("min_rounds", policy.min_rounds).member("max_rounds", policy.max_rounds);
   json.member("quick", policy.quick).member("time_limit", policy.time_limit).end_object();
@@ -155,6 +158,19 @@ int64_t StoreWriter::key_set(const Keys& keys) {
   return entry->second;
 }
 
+std::optional<int64_t> StoreWriter::file_set(const std::shared_ptr<const WatchedFiles>& files) {
+  if (!files) return std::nullopt;
+  if (file_sets_.size() > 100) file_sets_.clear();
+  const auto [entry, is_new] = file_sets_.try_emplace(files);
+  if (!is_new) return entry->second;
+  std::string text;
+  for (const auto& [path, content] : *files) text += path + '\0' + content + '\0';
+  const std::string id = digest(text);
+  changing().run("INSERT OR IGNORE INTO file_sets (digest, files) VALUES (?, ?)", id, text);
+  entry->second = database_.number("SELECT id FROM file_sets WHERE digest = ?", id).value_or(0);
+  return entry->second;
+}
+
 void StoreWriter::add_measurements(int64_t number, const Run& run) {
   for (int position = 0; const Measurement& m : run.measurements) {
     changing().run("INSERT INTO measurements VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", number, position++, m.metric,
@@ -164,17 +180,20 @@ void StoreWriter::add_measurements(int64_t number, const Run& run) {
 
 void StoreWriter::add(const Run& run) {
   const int64_t cell = cell_row(run.benchmark, run.cell);
+  const std::optional<int64_t> watched = file_set(run.observation.files);
   changing().run(
       "INSERT INTO runs (id, cell, fingerprint, git_commit, round_id, round, attempt, started_ms, host, machine, "
       "ending, ending_note, "
       "status, exit_code, signal, evidence, logs, log_files, source, origin, reading, promoted, other_load, swapped, "
-      "invocation, purpose) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      "invocation, purpose, "
+      "observed, watched, used_own_revision, outdated, logs_cut) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       run.id, cell, run.fingerprint, run.commit, or_null(run.round_id), run.round, run.attempt, run.started_ms,
       run.host, run.machine, run.ending.status, run.ending.note, run.status, run.ending.exit_code, run.ending.signal,
       run.evidence, run.logs.folder, run.logs.files, run.imported_path(), run.imported ? run.imported->identity : "",
       run.reading, to_json(run.promoted), run.load.other_cores, run.load.swapped_pages, run.invocation,
-      static_cast<int>(run.purpose));
+      static_cast<int>(run.purpose), static_cast<int>(run.observation.method), watched,
+      run.observation.used_own_revision ? 1 : 0, run.state.outdated ? 1 : 0, run.logs.cut ? 1 : 0);
   add_measurements(database_.last_row(), run);
 }
 
@@ -188,6 +207,10 @@ void StoreWriter::update(const Run& run) {
 
 void StoreWriter::replace(const std::string& run_id) {
   changing().run("UPDATE runs SET replaced = 1 WHERE id = ?", run_id);
+}
+
+void StoreWriter::set_outdated(const std::string& run_id, bool outdated) {
+  changing().run("UPDATE runs SET outdated = ? WHERE id = ?", outdated ? 1 : 0, run_id);
 }
 
 void StoreWriter::replace_lost(const Run& retry) {

@@ -36,6 +36,10 @@ class StoreWriter : private FolderLock, public Store {
   /// Likewise for the lost runs that this one was a second try of.
   void replace_lost(const Run& retry);
 
+  /// Leaves a run out of reports for as long as a file that it used is not as it was.
+  void set_outdated(const std::string& run_id, bool outdated);
+
+  [[nodiscard]] bool is_on_disk() const { return keep_ == Keep::on_disk; }
   /// Survives the end of the process at once, and a power cut within about a second.
   void commit();
   /// Survives a power cut at once, for when the only other copy is about to go.
@@ -48,9 +52,12 @@ class StoreWriter : private FolderLock, public Store {
   void keep_plan();
   int64_t cell_row(const std::string& benchmark, const Keys& keys);
   int64_t key_set(const Keys& keys);
+  std::optional<int64_t> file_set(const std::shared_ptr<const WatchedFiles>& files);
   void add_measurements(int64_t number, const Run& run);
 
+  Keep keep_;
   std::unordered_map<std::string, int64_t> key_sets_;
+  std::map<std::shared_ptr<const WatchedFiles>, int64_t> file_sets_;
   int64_t planned_ = 0;
   bool plan_has_changed_ = false;
   std::chrono::steady_clock::time_point synced_;

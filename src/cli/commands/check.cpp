@@ -1,5 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/reporting.hpp"
+#include "planner/code_gaps.hpp"
 
 namespace furlong {
 namespace {
@@ -20,8 +21,9 @@ int check(const Arguments& arguments) {
   Results results = load_results(store, arguments);
   judge_own_metrics(results, selection_of(arguments).asked(metric_key));
   const Analysis analysis(results, baseline_of(arguments, results));
-  return print_gate(analysis, selection_of(arguments, store), arguments,
-                    {arguments.has("strict"), arguments.has("unpaired")});
+  const Selection selection = selection_of(arguments, store);
+  return print_gate(analysis, selection, arguments,
+                    {arguments.has("strict"), arguments.has("unpaired"), code_gaps(store, results, selection)});
 }
 
 }  // namespace

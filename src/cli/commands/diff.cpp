@@ -7,6 +7,7 @@
 #include "cli/revision_flags.hpp"
 #include "model/layout.hpp"
 #include "pictures/pictures.hpp"
+#include "planner/code_gaps.hpp"
 #include "planner/diff_sides.hpp"
 #include "process/interrupt.hpp"
 
@@ -185,7 +186,8 @@ int diff(const Arguments& flags) {
   Results results = store.load();
   store.add_commands(results.cells);
   const Analysis analysis(results);
-  const GateOptions options{settings.has("strict"), settings.has("unpaired") || uses_stored_runs};
+  const GateOptions options{settings.has("strict"), settings.has("unpaired") || uses_stored_runs,
+                            code_gaps(store, results, plan->selection())};
   write_pictures(analysis, plan->selection(), {}, pictures, options);
   return print_gate(analysis, plan->selection(), settings, options);
 }

@@ -26,6 +26,17 @@ void print_cell(const CellPreview& cell, const Terminal& terminal) {
   print_command(cell.command);
 }
 
+std::string watched_in_words(const CellPreview& cell) {
+  const std::string how = cell.is_behind_wrapper ? " (behind its wrapper, only files that the command names)" : "";
+  if (!cell.watched) return "known once it has run" + how;
+  return (cell.watched->empty() ? "nothing" : join(*cell.watched, "\n         ")) + how;
+}
+
+void print_details(const CellPreview& cell) {
+  for (const auto& [name, command] : cell.hooks) print_command(name + ": " + command);
+  print_command("watched: " + watched_in_words(cell));
+}
+
 int plan(const Arguments& arguments) {
   const std::unique_ptr<Plan> plan = load_plan(arguments);
   std::optional<Store> store;
@@ -52,13 +63,18 @@ int plan(const Arguments& arguments) {
   const size_t stored = preview(*plan, store ? &*store : nullptr, [&](const CellPreview& cell) {
     ++cells;
     done += cell.done ? 1 : 0;
-    if (!as_json) return print_cell(cell, terminal);
+    if (!as_json) {
+      print_cell(cell, terminal);
+      if (arguments.has("verbose")) print_details(cell);
+      return;
+    }
     json.new_line()
         .begin_object()
         .member("benchmark", cell.benchmark)
         .member("cell", cell.cell)
         .member("command", cell.command);
     json.member("done", cell.done).member_or_null("status", cell.status).member_or_null("reason", cell.reason);
+    if (arguments.has("verbose")) json.member("hooks", cell.hooks).member("watched", cell.watched);
     print(json.end_object().take());
   });
 
@@ -80,6 +96,7 @@ int plan(const Arguments& arguments) {
     }
   }
   flush_results();
+  for (const std::string& warning : plan->warnings()) tell_warning(warning);
   if (const std::string warning = rounds_warning(*plan); !warning.empty()) tell_warning(warning);
   return exit_status::fine;
 }
@@ -87,13 +104,15 @@ int plan(const Arguments& arguments) {
 }  // namespace
 
 Subcommand plan_command() {
-  return {"plan",
-          "[FILE]",
-          "List the cells and their exact commands, and run nothing",
-          "It shows which cells are done, and why a done cell will run again. FILE defaults to furlong.yaml.",
-          campaign_options() + Options{{"format", "text|json", "The form of the list"}},
-          {"furlong plan", "furlong plan sweep.yaml --only 'model=gemma*' --format json"},
-          plan};
+  return {
+      "plan",
+      "[FILE]",
+      "List the cells and their exact commands, and run nothing",
+      "It shows which cells are done, and why a done cell will run again. FILE defaults to furlong.yaml.",
+      campaign_options() + Options{{"format", "text|json", "The form of the list"},
+                                   {"verbose", "", "Also show each cell's hooks, its service and its watched files"}},
+      {"furlong plan", "furlong plan sweep.yaml --only 'model=gemma*' --format json"},
+      plan};
 }
 
 }  // namespace furlong

@@ -32,7 +32,7 @@ int run(const Arguments& arguments) {
   const Store stored(plan->results());
   print_report(stored, arguments, plan->selection());
   if (status != exit_status::fine) return status;
-  return any_selected_run_failed(stored, plan->selection()) ? exit_status::failed : exit_status::fine;
+  return any_selected_run_failed(stored, *plan) ? exit_status::failed : exit_status::fine;
 }
 
 }  // namespace

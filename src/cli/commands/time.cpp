@@ -198,7 +198,7 @@ int time_commands(const Arguments& arguments) {
       write_file(arguments.text(flag), text);
     }
   }
-  return any_selected_run_failed(store, plan.selection()) ? exit_status::failed : exit_status::fine;
+  return any_selected_run_failed(store, plan) ? exit_status::failed : exit_status::fine;
 }
 
 }  // namespace

@@ -56,9 +56,9 @@ std::vector<Cluster::Request> Session::requests_for(const std::vector<size_t>& g
 
 NodeTask Session::task_for(const std::vector<size_t>& groups, const ComparisonCount& comparisons) {
   NodeTask task{{}, {}, comparisons, invocation_, {}};
-  // Past this many they belong to single cells, and every node would read them all.
-  if (const auto& programs = plan_.fingerprinter().own_programs(); programs.size() <= 100) {
-    for (const auto& [file, digest] : programs) task.programs.set(file.native(), digest);
+  for (const auto& [file, digest] : plan_.fingerprinter().own_programs()) {
+    if (task.programs.size() == 1000) break;  // so many belong to single cells, and every task would carry them all
+    task.programs.set(file.native(), digest);
   }
   for (const size_t index : groups) {
     const GroupScheduler& schedule = schedules()[index];

@@ -90,24 +90,6 @@ std::vector<GroupScheduler> schedulers_of(const NodeTask& task, std::deque<Bench
   return schedules;
 }
 
-/// A job can wait for days, and its runs would be stored as those of the program that was there at its submission.
-class ProgramWatch {
- public:
-  explicit ProgramWatch(const Keys& digests) : digests_(digests) {}
-
-  void refuse_changes() {
-    for (const auto& [file, digest] : digests_) {
-      const std::optional<FileStamp> stamp = file_stamp(file);
-      if (std::exchange(stamps_[file], stamp) == stamp || file_digest(file).starts_with(digest)) continue;
-      fail("{} has changed since this job was submitted, so it stops; run again to measure the new one", file);
-    }
-  }
-
- private:
-  const Keys& digests_;
-  std::map<std::string, std::optional<FileStamp>> stamps_;
-};
-
 }  // namespace
 
 void work_on_task(const SlurmBatch& batch, size_t number, const std::function<void(const std::string&)>& warn) {
@@ -138,11 +120,15 @@ void work_on_task(const SlurmBatch& batch, size_t number, const std::function<vo
   place.invocation = task.invocation;
   CampaignScheduler scheduler(schedules, task.others, deadline_after(task.budget));
 
-  ProgramWatch watch(task.programs);
+  // A job can wait for days, and its runs would be stored as those of the programs that were there at its submission.
+  place.observer.emplace(warn).expect({task.programs.begin(), task.programs.end()});
   scheduler.run([&](size_t index, const Pace& pace, size_t /*worker*/) {
-    watch.refuse_changes();
     ProcessWorker worker(task.groups[index].plan, place);
-    schedules[index].play(worker, recorder, pace);
+    try {
+      schedules[index].play(worker, recorder, pace);
+    } catch (const CodeChanged& change) {
+      fail("{} has changed since this job was submitted, so it stops; run again to measure the new one", change.files);
+    }
   });
   batch.mark_done(number);
 }

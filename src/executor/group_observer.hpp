@@ -1,0 +1,49 @@
+#pragma once
+
+#include "executor/workplace.hpp"
+
+namespace furlong {
+
+/// Tells each run of a group which code it used. Without an observer in the workplace it does nothing.
+class GroupObserver {
+ public:
+  GroupObserver(const GroupPlan& plan, Workplace& place)
+      : plan_(plan), place_(place), variants_(plan.variants.size()) {}
+
+  // Each of these two throws CodeChanged if what earlier runs used is no longer as it was.
+  void before_group(const std::vector<size_t>& variants);
+  void before_run(size_t index);
+
+  /// What `setup` and a shared service use counts for every run.
+  void after_group_hooks();
+  void after_hook(size_t index) { note(index, Observer::Actor::hook); }
+  /// Called once a second while a command runs.
+  void tick();
+  void after_command(size_t index) { note(index, Observer::Actor::run); }
+  /// With all that the variant's runs have used so far, its warm-ups included.
+  Observation observation(size_t index, const Run& run);
+
+ private:
+  struct OfVariant {
+    Observer::Files used;
+    std::vector<Path> own_folders;  ///< The checkout and build of its revision.
+    bool used_own_revision = false;
+    bool may_run_elsewhere = false;
+    std::optional<FolderWatch> own_watch;
+    std::optional<WatchedFiles> behind_wrapper;  ///< Before its first run.
+    std::optional<Observation> last;
+  };
+
+  void look_at(size_t index);
+  void look_behind_wrapper(size_t index);
+  void note(size_t index, Observer::Actor actor);
+  Observation observation_behind_wrapper(size_t index, const Run& run);
+
+  const GroupPlan& plan_;
+  Workplace& place_;
+  std::vector<OfVariant> variants_;
+  Observer::Files used_by_group_;
+  unsigned ticks_ = 0;
+};
+
+}  // namespace furlong

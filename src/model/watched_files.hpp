@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+
+namespace furlong {
+
+/// The programs, scripts and libraries that a run used, with their digests. A path is relative to the campaign's folder
+/// if the file belongs to its project, so that the project can be moved.
+using WatchedFiles = std::map<std::string, std::string>;
+
+/// What furlong knows of the code that a run used.
+struct Observation {
+  /// The values are stored.
+  enum class Method : std::uint8_t {
+    none = 0,
+    observed = 1,
+    named = 2,           ///< Not all could be observed, so the files include those that the command names.
+    behind_wrapper = 3,  ///< Likewise, and they are the command's words as the wrapper sees them.
+  };
+
+  Method method = Method::none;
+  std::shared_ptr<const WatchedFiles> files{};  ///< Shared, as most runs of a cell have the same. Null for none.
+  bool used_own_revision = false;               ///< It ran or read something of its revision's checkout or build.
+};
+
+}  // namespace furlong

@@ -1,0 +1,134 @@
+#include "planner/code_gaps.hpp"
+
+#include "observer/code_files.hpp"
+#include "planner/inputs.hpp"
+#include "stats/contest.hpp"
+
+namespace furlong {
+namespace {
+
+/// One cell of a revision, by its last usable run.
+struct MeasuredSide {
+  const Run* run;
+  Fingerprint fingerprint;
+};
+
+bool differ_only_in_revision(const MeasuredSide& a, const MeasuredSide& b) {
+  return a.fingerprint.get(Part::revision) != b.fingerprint.get(Part::revision) &&
+         a.fingerprint.of_settings(true).parts == b.fingerprint.of_settings(true).parts &&
+         a.fingerprint.get(Part::program) == b.fingerprint.get(Part::program);
+}
+
+bool is_installed_package(const std::string& file) {
+  return has_text(file, "site-packages/") || has_text(file, "node_modules/");
+}
+
+class RevisionCheck {
+ public:
+  RevisionCheck(const Store& store, const Results& results)
+      : store_(store), campaign_folder_(store.setting(folder_setting).scalar) {
+    for (const Run& run : results.runs) {
+      if (run.usable() && run.observation.method != Observation::Method::none)
+        last_runs_[cell_identity(run.benchmark, run.cell)] = &run;
+    }
+    for (const Invocation& invocation : store.invocations()) started_ms_[invocation.id] = invocation.started_ms;
+  }
+
+  void look_at(const StoredCell& baseline, const StoredCell& variant) {
+    const std::optional<MeasuredSide> base = side_of(baseline);
+    const std::optional<MeasuredSide> head = side_of(variant);
+    if (!base || !head || base->fingerprint.get(Part::revision) == head->fingerprint.get(Part::revision)) return;
+    note_shared_files(*base->run, *head->run);
+    const Observation& seen = head->run->observation;
+    if (base->run->observation.used_own_revision || seen.used_own_revision || !differ_only_in_revision(*base, *head))
+      return;
+    const std::string label = cell_label(variant.benchmark, variant.keys);
+    if (seen.method == Observation::Method::observed) {
+      same_.push_back(label);
+    } else {
+      unseen_.push_back(label);
+    }
+  }
+
+  [[nodiscard]] std::vector<Gap> gaps() const {
+    const std::string mend = "Name the program by a path relative to the campaign, or below {build}.";
+    const Strings files(shared_.begin(), shared_.end());
+    std::vector<Gap> gaps;
+    if (!same_.empty()) {
+      const std::string instead = files.empty() ? "" : fmt::format(", and both ran the same {}", join_some(files, 3));
+      gaps.push_back({Gap::Kind::same_code, same_,
+                      fmt::format("Neither {} nor its baseline ran or read anything of its own checkout or build{}, so "
+                                  "the change was not measured. {}",
+                                  join_some(same_, 3), instead, mend)});
+    } else if (!files.empty()) {
+      gaps.push_back(
+          {Gap::Kind::shared_code, files,
+           fmt::format(
+               "Both sides ran the same {}, from outside their own checkouts, so a change there was not measured.",
+               join_some(files, 3))});
+    }
+    if (!unseen_.empty()) {
+      gaps.push_back({Gap::Kind::shared_code, unseen_,
+                      fmt::format("The command of {} names nothing of its own checkout or build, and could not be "
+                                  "observed, so both sides may have run the same program. {}",
+                                  join_some(unseen_, 3), mend)});
+    }
+    return gaps;
+  }
+
+ private:
+  [[nodiscard]] std::optional<MeasuredSide> side_of(const StoredCell& cell) const {
+    const auto run = last_runs_.find(cell_identity(cell.benchmark, cell.keys));
+    if (run == last_runs_.end() || run->second->commit.empty()) return std::nullopt;
+    MeasuredSide side{run->second, {store_.fingerprint_parts(cell.fingerprint)}};
+    return side.fingerprint.has(Part::revision) ? std::optional(std::move(side)) : std::nullopt;
+  }
+
+  /// Those of the working tree, and those that a build has installed somewhere. Other tools are shared by intent.
+  void note_shared_files(const Run& base, const Run& head) {
+    if (!base.observation.files || !head.observation.files ||
+        base.observation.method == Observation::Method::behind_wrapper)
+      return;
+    const int64_t builds_began_ms = started_ms_[head.invocation];
+    for (const auto& [file, digest] : *base.observation.files) {
+      if (!head.observation.files->contains(file)) continue;
+      const bool in_working_tree = !file.starts_with('/');
+      const bool is_new =
+          file_stamp(campaign_folder_ / file).value_or(FileStamp{}).changed_ns / 1'000'000 >= builds_began_ms;
+      if (is_new || (in_working_tree && !is_installed_package(file))) shared_.insert(file);
+    }
+  }
+
+  const Store& store_;
+  Path campaign_folder_;
+  std::unordered_map<std::string, const Run*> last_runs_;
+  std::map<std::string, int64_t> started_ms_;
+  Strings same_;
+  Strings unseen_;
+  std::set<std::string> shared_;
+};
+
+}  // namespace
+
+std::vector<Gap> code_gaps(const Store& store, const Results& results, const Selection& selection) {
+  RevisionCheck check(store, results);
+  for (const std::vector<StoredCell>& group : group_cells(results.cells, results)) {
+    const Keys& baseline = results.definition(group.front().benchmark).baseline;
+    std::vector<Keys> variants;
+    for (const StoredCell& cell : group) variants.push_back(cell.keys);
+    for (size_t i = 0; i < group.size(); ++i) {
+      const std::optional<size_t> base = baseline_of(variants, i, baseline);
+      if (base && selection.keeps_cell(group[i].benchmark, group[i].keys)) check.look_at(group[*base], group[i]);
+    }
+  }
+  std::vector<Gap> gaps = check.gaps();
+  if (const Strings changed = changed_inputs(store, results); !changed.empty()) {
+    gaps.push_back({Gap::Kind::out_of_date, changed,
+                    fmt::format("The results may be out of date: {} changed since they were measured. Measure again to "
+                                "judge what is there now.",
+                                join_some(changed, 3))});
+  }
+  return gaps;
+}
+
+}  // namespace furlong

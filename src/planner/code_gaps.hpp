@@ -1,0 +1,13 @@
+#pragma once
+
+#include "analysis/coverage.hpp"
+#include "model/selection.hpp"
+#include "store/store.hpp"
+
+namespace furlong {
+
+/// What a gate must say of the code that its runs measured: that it has changed since, or that the revisions which it
+/// compares did not each run their own.
+std::vector<Gap> code_gaps(const Store& store, const Results& results, const Selection& selection);
+
+}  // namespace furlong

@@ -1,0 +1,75 @@
+#include "planner/file_check.hpp"
+
+#include <sys/stat.h>
+#include <sys/utsname.h>
+
+#include "observer/code_files.hpp"
+
+namespace furlong {
+namespace {
+
+std::string this_host() {
+  utsname system{};
+  uname(&system);
+  return system.nodename;
+}
+
+}  // namespace
+
+Strings FileCheck::changed(const Run& run, const Command* wrapped) {
+  const Observation& observation = run.observation;
+  if (!observation.files) return {};
+  if (observation.method == Observation::Method::behind_wrapper) {
+    return wrapped != nullptr ? changed_behind(*observation.files, *wrapped) : Strings{};
+  }
+  static const std::string host = this_host();
+  const auto [answer, is_new] = answers_.try_emplace({observation.files, run.host == host});
+  if (is_new) answer->second = changed_here(*observation.files, run.host == host);
+  return answer->second;
+}
+
+/// Whether another machine that made runs sees the same file, as far as can be told.
+bool FileCheck::is_shared(const Path& file) const {
+  struct stat of_file{};
+  struct stat of_results{};
+  if (project_.holds(file)) return true;
+  return stat(file.c_str(), &of_file) == 0 && stat(results_.c_str(), &of_results) == 0 &&
+         of_file.st_dev == of_results.st_dev;
+}
+
+Strings FileCheck::changed_here(const WatchedFiles& files, bool same_host) {
+  Strings changed;
+  for (const auto& [name, digest] : files) {
+    const Path file = absolute_path(project_.campaign / name);
+    const bool of_system = project_.belongs_to_system(file);
+    if (!same_host && (of_system || !is_shared(file))) continue;  // the one here says nothing of the one there
+    const auto [now, is_new] = digests_.try_emplace(name);
+    if (is_new) now->second = watched_digest(file, of_system);
+    if (now->second == digest) continue;
+    if (of_system) {
+      doubtful_.insert(name);
+    } else {
+      changed.push_back(name);
+    }
+  }
+  return changed;
+}
+
+Strings FileCheck::changed_behind(const WatchedFiles& files, const Command& command) {
+  Strings words;
+  for (const auto& [word, digest] : files) words.push_back(word);
+  Strings question = command.wrapper_words();
+  question.push_back(command.folder());
+  question.insert(question.end(), words.begin(), words.end());
+  const auto [now, is_new] = behind_wrappers_.try_emplace(question);
+  if (is_new) now->second = Inside(command).digests_of(words);
+  Strings changed;
+  for (const auto& [word, digest] : files) {
+    // A file that is gone may be a model that made room for the next.
+    const auto found = now->second.find(word);
+    if (found != now->second.end() && found->second != digest) changed.push_back(word);
+  }
+  return changed;
+}
+
+}  // namespace furlong

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <set>
+#include <unordered_map>
+
+#include "model/run.hpp"
+#include "observer/observer.hpp"
+#include "process/wrapper.hpp"
+
+namespace furlong {
+
+/// Compares the files that stored runs used with what is there now. It reads each once, so it must not outlive a build.
+class FileCheck {
+ public:
+  FileCheck(ProjectFolders project, Path results) : project_(std::move(project)), results_(std::move(results)) {}
+
+  /// The changed files that put a run out of date. If it ran behind a wrapper, they are looked at only with the command
+  /// that enters it.
+  Strings changed(const Run& run, const Command* wrapped = nullptr);
+  /// The changed files that only deserve a warning, among all runs so far.
+  [[nodiscard]] const std::set<std::string>& doubtful() const { return doubtful_; }
+
+ private:
+  Strings changed_here(const WatchedFiles& files, bool same_host);
+  Strings changed_behind(const WatchedFiles& files, const Command& command);
+  [[nodiscard]] bool is_shared(const Path& file) const;
+
+  ProjectFolders project_;
+  Path results_;
+  std::unordered_map<std::string, std::string> digests_;
+  std::map<std::pair<std::shared_ptr<const WatchedFiles>, bool>, Strings> answers_;
+  std::map<Strings, WatchedFiles> behind_wrappers_;  ///< By wrapper, folder and words.
+  std::set<std::string> doubtful_;
+};
+
+}  // namespace furlong

@@ -1,0 +1,156 @@
+"""The gate does not pass on runs of other code than it speaks of."""
+import signal
+
+import pytest
+from harness import RATE, wait_until
+from repository import Repository
+
+SPEED = {"regex": "(?P<speed>.+)"}
+SIDES = {"matrix": {"side": ["old", "new"]}, "baseline": {"side": "old"}, "rounds": "auto", "read": SPEED}
+
+
+def gaps(answer):
+    return {gap["kind"]: gap["message"] for gap in answer.json["coverage"]["gaps"]}
+
+
+@pytest.fixture
+def repo(furlong):
+    """Head makes the tool five times as slow."""
+    repository = Repository(furlong)
+    repository.commit(**{"bin/tool": "#!/bin/sh\necho 50 t/s", "speed": "50 t/s", "bench.sh": "tool"})
+    furlong.write("bin/tool", "#!/bin/sh\necho 10 t/s\n")
+    furlong.env["PATH"] = f"{furlong / 'bin'}:{furlong.env['PATH']}"
+    return repository
+
+
+@pytest.mark.parametrize("settings", [
+    {"run": "FOLDER/bin/tool"},
+    {"run": "{here}/bin/tool"},
+    {"run": "tool"},
+    {"run": "sh {t}", "matrix": {"t": {"files": "bin/*"}}},
+], ids=str)
+def test_sides_that_ran_the_same_program_do_not_pass(furlong, repo, settings):
+    furlong.campaign(**{**settings, "run": settings["run"].replace("FOLDER", str(furlong.folder))}, read=SPEED)
+    assert "bin/tool" in gaps(furlong("diff", "--format", "json", status=3))["same_code"]
+    assert "same_code" in gaps(furlong("check", "--format", "json", status=3))
+
+
+def test_code_of_the_working_tree_below_an_own_script_is_named(furlong, repo):
+    furlong.campaign(run="sh bench.sh", read=SPEED)
+    assert "bin/tool" in gaps(furlong("diff", "--format", "json"))["shared_code"]
+
+
+def test_a_program_that_both_builds_install_to_one_place_is_named(furlong, repo):
+    prefix = furlong.folder.parent / "prefix"
+    repo.git("stash")
+    repo.commit(**{"bench.sh": f"{prefix}/tool"})
+    repo.git("stash", "pop")
+    furlong.campaign(build=f"install -D bin/tool {prefix}/tool", run="sh bench.sh", read=SPEED)
+    assert f"{prefix}/tool" in gaps(furlong("diff", "--format", "json"))["shared_code"]
+
+
+@pytest.mark.parametrize("command", ["cat speed", "cat spee?"])
+def test_reading_a_file_of_the_checkout_is_enough(furlong, repo, command):
+    furlong.campaign(run=command, read=SPEED)
+    assert gaps(furlong("diff", "--format", "json")) == {}
+
+
+def test_a_variant_tells_the_sides_apart(furlong, repo):
+    furlong.campaign(run="echo ${RATE:-50} t/s", read=SPEED)
+    answer = furlong("diff", "--variant", "fast:RATE=90", "--format", "json", status=None)
+    assert "revision=fast" not in gaps(answer).get("same_code", "")
+    assert "better" in [comparison["verdict"] for comparison in answer.json["comparisons"]]
+
+
+@pytest.mark.parametrize("file", ["b.sh", "inner.sh", "furlong.yaml"])
+def test_check_says_that_its_results_are_out_of_date(furlong, file):
+    furlong.write("b.sh", "sh inner.sh\n")
+    furlong.write("inner.sh", "echo 10 ms\n")
+    furlong.campaign(run="sh b.sh {side}", **SIDES)
+    furlong("run")
+    assert gaps(furlong("check", "--strict", "--format", "json")) == {}
+    furlong.write(file, (furlong / file).read_text() + "\n")
+    assert file in gaps(furlong("check", "--format", "json"))["out_of_date"]
+    furlong("check", "--strict", status=3)
+    furlong("run")
+    furlong("check", "--strict")
+
+
+def test_a_library_that_the_build_remakes_is_measured_again(furlong):
+    furlong.write("main.c", """
+        #include <stdio.h>
+        int speed(void);
+        int main(int c, char **v) { printf("%d t/s\\n", v[1][0] == 'n' ? speed() : 50); }
+    """)
+    furlong.campaign(build='cc -shared -fPIC -o libspeed.so lib.c && cc -o bench main.c -L. -lspeed -Wl,-rpath,"$PWD"',
+                     run="./bench {side}", **SIDES)
+    for speed, status in [(50, 0), (10, 1)]:
+        furlong.write("lib.c", f"int speed(void) {{ return {speed}; }}\n")
+        furlong("run")
+        furlong("check", status=status)
+
+
+def test_a_second_campaign_does_not_hide_the_first(furlong):
+    furlong.campaign("a.yaml", run="test {side} = old && echo 50 t/s || echo 20 t/s", **{**SIDES, "rounds": 10})
+    furlong.campaign("b.yaml", run="echo 50 t/s # {side}", **SIDES)
+    furlong("run", "a.yaml", "-o", "all")
+    assert "also holds a of another campaign" in furlong("run", "b.yaml", "-o", "all").err
+    furlong("check", "all", status=1)
+    (furlong / "a.yaml").unlink()
+    furlong("run", "b.yaml", "-o", "all")
+    furlong("check", "all")
+
+
+def test_another_campaigns_failure_is_not_this_ones(furlong):
+    furlong.campaign("a.yaml", run="false")
+    furlong.campaign("b.yaml", run="true")
+    furlong("run", "a.yaml", "-o", "all", status=1)
+    furlong("run", "b.yaml", "-o", "all")
+
+
+def test_a_fresh_run_lets_go_of_a_variant_whose_file_is_gone(furlong):
+    furlong.write("m/old.txt", "50 t/s")
+    furlong.write("m/slow.txt", "20 t/s")
+    furlong.campaign(matrix={"f": {"files": "m/*.txt"}}, run="cat {f}", read=SPEED, baseline={"f": "old"},
+                     rounds="auto")
+    furlong("run")
+    (furlong / "m/slow.txt").unlink()
+    furlong.write("m/fixed.txt", "50 t/s")
+    furlong("run", "--fresh")
+    assert [c["variant"] for c in furlong("check", "--format", "json").json["comparisons"]] == [{"f": "fixed"}]
+
+
+def test_a_pipeline_that_can_hide_a_failure_is_named(furlong, repo):
+    furlong.campaign(build="false | tee build.log", run="cat speed", read=SPEED)
+    assert "'build' has a pipeline" in furlong("diff").out
+    furlong.campaign(build="true | tee build.log", run="cat speed", read=SPEED, shell="bash -eo pipefail")
+    assert "pipeline" not in furlong("diff").out
+
+
+def test_a_round_that_was_broken_off_counts_once(furlong):
+    furlong.write("b.sh", """
+        echo >> count
+        if [ $(wc -l < count) = 4 ]; then touch waiting; sleep 100; fi
+        echo 10 ms
+    """)
+    furlong.campaign(run="sh b.sh {side}", **{**SIDES, "rounds": 3})
+    process = furlong.start("run")
+    wait_until((furlong / "waiting").exists)
+    process.send_signal(signal.SIGKILL)
+    process.wait()
+    furlong("run")
+    assert sorted(run["round"] for run in furlong.runs()) == [1, 1, 2, 2, 3, 3]
+
+
+def test_output_that_nothing_reads_is_cut_and_never_read_later(furlong):
+    def kept(run):
+        return (furlong / "furlong.results" / run["logs"] / "stdout.log").stat().st_size
+
+    command = "yes | head -c 2500000; echo; echo rate=5; yes | head -c 2500000; exit {status}"
+    furlong.campaign(matrix={"status": [0, 1]}, run=command)
+    furlong("run", status=1)
+    good, failed = furlong.runs()
+    assert kept(good) < 270_000 and kept(failed) > 5_000_000
+    furlong.campaign(matrix={"status": [0, 1]}, run=command, read=RATE)
+    assert "their output was cut short" in furlong("run", status=1).err
+    assert sorted(furlong.statuses()) == ["ok", "runtime_error"]
