@@ -5,6 +5,7 @@
 #include "model/layout.hpp"
 #include "process/interrupt.hpp"
 #include "revisions/checkout.hpp"
+#include "revisions/installs.hpp"
 #include "revisions/toolchain.hpp"
 
 namespace furlong {
@@ -71,7 +72,7 @@ void repeat_warnings(const Builds::Build& build, Progress& progress) {
   }
 }
 
-std::string warnings_about(const Strings& pointers, const Strings& survivors) {
+std::string warnings_about(const Strings& pointers, const Strings& survivors, const Strings& installed) {
   std::string lines;
   if (!pointers.empty()) {
     lines += fmt::format(
@@ -84,6 +85,12 @@ std::string warnings_about(const Strings& pointers, const Strings& survivors) {
         "the build did not make {}, so the working tree's untracked copy is used; if that is left over "
         "from an old build, remove it or have git ignore it\n",
         join_some(survivors));
+  }
+  if (!installed.empty()) {
+    lines += fmt::format(
+        "the build wrote {} outside its checkout, so both sides may use whichever was built last; install "
+        "to {{build}} or below the checkout, and run from there\n",
+        join_some(installed, 5));
   }
   return lines;
 }
@@ -196,7 +203,7 @@ Leftovers::Evidence Builds::evidence_of_products() const {
   return evidence;
 }
 
-void Builds::check_out_and_build(Build& build, Progress& progress) {
+bool Builds::check_out_and_build(Build& build, Progress& progress) {
   progress.working_on("checkout for " + build.label);
   const Path source = build.slot.source();
   const Strings pointers = check_out(repository_->git(), build.revision->commit, source);
@@ -206,8 +213,11 @@ void Builds::check_out_and_build(Build& build, Progress& progress) {
                               counted(leftovers.removed().size(), "leftover"), join_some(leftovers.removed(), 5)));
   }
   make_folders(build.base);  // the revision may be older than the campaign's folder
+  Strings installed;
   if (build.command) {
     const CheckoutFiles before = files_of_checkout(source);
+    write_file(build.slot.made(), "");
+    const int64_t started_ns = file_stamp(build.slot.made())->changed_ns;  // by the clock that dates files
     run_build_command(build, "build for " + build.label, progress);
     if (leftovers.restore_missing() && !build.failure.empty()) {
       build.failure.clear();
@@ -218,12 +228,15 @@ void Builds::check_out_and_build(Build& build, Progress& progress) {
       if (!before.contains(name)) made += name + '\0';
     }
     write_file(build.slot.made(), made);
+    installed =
+        installed_outside(build.slot.folder, build.command->text() + '\n' + read_if_possible(build.log), started_ns);
     build.slot.note_toolchain(build.toolchain);
   } else {
     leftovers.restore_missing();
   }
   const Strings survivors = build.command || build.is_given ? leftovers.survivors(build.is_given) : Strings{};
-  write_file(build.slot.warnings(), warnings_about(pointers, survivors));
+  write_file(build.slot.warnings(), warnings_about(pointers, survivors, installed));
+  return leftovers.were_replaced();
 }
 
 void Builds::make_revision(Build& build, Progress& progress, Rebuild rebuild) {
@@ -244,15 +257,16 @@ void Builds::make_revision(Build& build, Progress& progress, Rebuild rebuild) {
     progress.note(fmt::format("building {} again, as {} changed", build.label, changes));
   }
   build.slot.clear();
+  bool replaced_leftovers = false;
   try {
-    check_out_and_build(build, progress);
+    replaced_leftovers = check_out_and_build(build, progress);
   } catch (const std::exception&) {
     build.slot.clear();
     throw;
   }
   if (build.failure.empty()) {
     copy_build_log(build.log, build.slot.log());
-    build.slot.finish();
+    build.slot.finish(replaced_leftovers);
     repository_->cache().note_latest(build.key, build.slot);
     repeat_warnings(build, progress);
     return;

@@ -60,7 +60,8 @@ class Builds {
   [[nodiscard]] bool distrusts_unknown_toolchains() const;
   [[nodiscard]] Leftovers::Evidence evidence_of_products() const;
   void make_revision(Build& build, Progress& progress, Rebuild rebuild);
-  void check_out_and_build(Build& build, Progress& progress);
+  /// Returns whether it replaced leftovers.
+  bool check_out_and_build(Build& build, Progress& progress);
 
   Path results_;
   std::optional<Repository> repository_;

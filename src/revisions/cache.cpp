@@ -115,8 +115,8 @@ Descriptor BuildCache::Slot::try_to_lock() const {
 
 bool BuildCache::Slot::is_finished() const { return path_exists(folder / finished_name) && is_folder(source()); }
 
-void BuildCache::Slot::finish() const {
-  std::string contents;
+void BuildCache::Slot::finish(bool replaced_leftovers) const {
+  std::string contents = replaced_leftovers ? "without leftovers" : "";
   for (const Path& file : programs_in(folder)) contents += file_digest(file);
   // After a power cut, the mark must not be there without the files that it vouches for.
   syncfs(Descriptor::open(folder, O_RDONLY).get());
@@ -130,6 +130,12 @@ void BuildCache::Slot::clear() const {
   remove_tree(folder);
 }
 
+bool is_program_or_library(const Path& file) {
+  const std::string name = file.filename();
+  const bool is_library = name.ends_with(".so") || has_text(name, ".so.") || name.ends_with(".jar");
+  return file_stamp(file) && (is_library || access(file.c_str(), X_OK) == 0);
+}
+
 std::vector<Path> programs_in(const Path& folder) {
   namespace fs = std::filesystem;
   std::vector<Path> programs;
@@ -138,8 +144,7 @@ std::vector<Path> programs_in(const Path& folder) {
        !error && entry != end; entry.increment(error)) {
     const std::string name = entry->path().filename();
     if (name == ".git" || name == "CMakeFiles") entry.disable_recursion_pending();
-    const bool is_library = name.ends_with(".so") || has_text(name, ".so.") || name.ends_with(".jar");
-    if (file_stamp(*entry) && (is_library || access(entry->path().c_str(), X_OK) == 0)) programs.push_back(*entry);
+    if (is_program_or_library(*entry)) programs.push_back(*entry);
   }
   std::ranges::sort(programs);
   return programs;

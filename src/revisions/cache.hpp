@@ -44,7 +44,8 @@ class BuildCache {
     /// Empty if another furlong is at work on it.
     [[nodiscard]] Descriptor try_to_lock() const;
     [[nodiscard]] bool is_finished() const;
-    void finish() const;
+    /// `replaced_leftovers` tells the build from one that took them for its own, even if the programs are the same.
+    void finish(bool replaced_leftovers) const;
     /// The digest of the programs and libraries that it held when it was finished.
     [[nodiscard]] std::string products() const;
     void clear() const;
@@ -61,6 +62,7 @@ class BuildCache {
   Descriptor use_;
 };
 
+bool is_program_or_library(const Path& file);
 /// The programs and shared libraries below a folder, in order. Links to folders are not followed.
 std::vector<Path> programs_in(const Path& folder);
 

@@ -117,6 +117,10 @@ bool Leftovers::restore_missing() {
   return any;
 }
 
+bool Leftovers::were_replaced() const {
+  return !std::ranges::all_of(uncommitted_, [&](const std::string& name) { return is_aged(checkout_ / name); });
+}
+
 Strings Leftovers::survivors(bool with_scripts) const {
   Strings names;
   for (const std::string& name : uncommitted_) {

@@ -31,6 +31,8 @@ class Leftovers {
   bool restore_missing();
   /// The uncommitted files that look like products, and that no build has replaced.
   [[nodiscard]] Strings survivors(bool with_scripts) const;
+  /// Whether any uncommitted file is gone or was made anew.
+  [[nodiscard]] bool were_replaced() const;
 
  private:
   [[nodiscard]] bool is_product(const std::string& name) const;

@@ -151,3 +151,11 @@ def test_a_submodule_that_is_switched_off_stays_empty(furlong, repo, setting, va
     os.rename(repo.outside / "private", repo.outside / "gone")
     other.sh(f"git config submodule.lib.{setting} {value}; echo 50 > speed")
     assert ratios(diff(other)) == {"head": 0.5}
+
+
+def test_a_build_that_installs_to_a_fixed_prefix_gets_a_warning(furlong, repo):
+    repo.campaign(build="make install", run=f"echo rate=$(cat speed) $(cat {repo.outside}/prefix/lib/libx.so)")
+    repo.commit(Makefile=f"install:\n\tinstall -D speed {repo.outside}/prefix/lib/libx.so")
+    furlong.write("speed", "50\n")
+    assert "prefix/lib/libx.so outside its checkout" in diff(furlong).err
+    assert "outside" not in diff(furlong, "--build", "install -D /bin/echo {build}/bin/echo").err
