@@ -1,5 +1,6 @@
 #include "process/machine.hpp"
 
+#include <sched.h>
 #include <sys/resource.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -23,6 +24,46 @@ std::string entry_in(std::string_view text, std::string_view name) {
     return std::string(trim(line.substr(line.starts_with(':') || line.starts_with('=') ? 1 : 0)));
   }
   return {};
+}
+
+std::string cpu_name(std::string_view processors) {
+  for (const char* name : {"model name", "Model", "cpu model"}) {
+    if (std::string cpu = entry_in(processors, name); !cpu.empty()) return cpu;
+  }
+  // All that arm64 tells. Each implementer numbers its own parts.
+  const std::string part = entry_in(processors, "CPU part");
+  return part.empty() ? "" : fmt::format("implementer {}, part {}", entry_in(processors, "CPU implementer"), part);
+}
+
+std::string in_gibibytes(double bytes) { return fmt::format("{:.1f} GiB", bytes / 1024 / 1024 / 1024); }
+
+/// This process's control group and those above it, whose limits all hold. Only cgroup v2 is known.
+std::vector<Path> own_control_groups(const Path& root) {
+  const std::string listing = read_if_possible(root / "proc/self/cgroup");
+  std::vector<Path> groups;
+  for (const std::string_view line : split(listing, '\n')) {
+    if (!line.starts_with("0::/")) continue;
+    groups.push_back(root / "sys/fs/cgroup");
+    for (const Path& name : Path(line.substr(4))) groups.push_back(groups.back() / name);
+  }
+  return groups;
+}
+
+/// What a job or container may use, where that is less than the machine has.
+void add_limits(Keys& facts, const Path& root, double all_bytes) {
+  const auto all_cores = static_cast<double>(sysconf(_SC_NPROCESSORS_ONLN));
+  double cores = all_cores;
+  double bytes = all_bytes;
+  cpu_set_t allowed;
+  if (root == "/" && sched_getaffinity(getpid(), sizeof allowed, &allowed) == 0) cores = CPU_COUNT(&allowed);
+  for (const Path& group : own_control_groups(root)) {
+    bytes = std::min(bytes, parse_double(first_line(group / "memory.max")).value_or(bytes));
+    const std::string share = first_line(group / "cpu.max");  // "QUOTA PERIOD", or "max PERIOD"
+    const std::optional<double> quota = parse_double(split(share, ' ').front());
+    if (quota) cores = std::min(cores, *quota / parse_double(split(share, ' ').back()).value_or(1));
+  }
+  if (cores < all_cores) facts.set("usable_cores", fmt::format("{:g}", cores));
+  if (bytes < all_bytes) facts.set("usable_memory", in_gibibytes(bytes));
 }
 
 void add_gpus(Keys& facts, const Path& root) {
@@ -53,11 +94,6 @@ std::string furlong_version() { return FURLONG_VERSION; }
 Keys machine_facts(const Path& root) {
   utsname system{};
   uname(&system);
-  const std::string processors = read_if_possible(root / "proc/cpuinfo");
-  std::string cpu;
-  for (const char* name : {"model name", "Model", "cpu model", "CPU part"}) {
-    if (cpu.empty()) cpu = entry_in(processors, name);
-  }
   const std::string memory = entry_in(read_if_possible(root / "proc/meminfo"), "MemTotal");
   const double kib = parse_double(split(memory, ' ').front()).value_or(0);
 
@@ -65,11 +101,12 @@ Keys machine_facts(const Path& root) {
       {"host", system.nodename},
       {"kernel", fmt::format("{} {} {}", system.sysname, system.release, system.machine)},
       {"os", replace_all(entry_in(read_if_possible(root / "etc/os-release"), "PRETTY_NAME"), "\"", "")},
-      {"cpu", cpu},
+      {"cpu", cpu_name(read_if_possible(root / "proc/cpuinfo"))},
       {"cores", std::to_string(sysconf(_SC_NPROCESSORS_ONLN))},
-      {"memory", kib > 0 ? fmt::format("{:.1f} GiB", kib / 1024 / 1024) : ""},
+      {"memory", kib > 0 ? in_gibibytes(kib * 1024) : ""},
       {"governor", first_line(root / "sys/devices/system/cpu/cpu0/cpufreq/scaling_governor")},
       {"energy_preference", first_line(root / "sys/devices/system/cpu/cpu0/cpufreq/energy_performance_preference")}};
+  add_limits(facts, root, kib * 1024);
   add_gpus(facts, root);
   facts.set("furlong", furlong_version());
   for (const std::string& name : facts.names()) {

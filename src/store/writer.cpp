@@ -13,12 +13,13 @@
 namespace furlong {
 namespace {
 
-/// WAL shares memory between processes, which machines that share a folder cannot do.
-bool is_network_folder(const Path& folder) {
-  // NFS, Lustre, GPFS, BeeGFS, Ceph, CIFS, SMB2, 9P, FUSE, PanFS, OrangeFS, AFS, GFS2, OCFS2, Weka
-  constexpr std::array<uint32_t, 15> kinds{0x6969,     0x0BD00BD0, 0x47504653, 0x19830326, 0x00C36400,
-                                           0xFF534D42, 0xFE534D42, 0x01021997, 0x65735546, 0xAAD7AAEA,
-                                           0x20030528, 0x5346414F, 0x01161970, 0x7461636F, 0x18031977};
+/// WAL shares memory between processes, which machines that share a folder cannot do. So a file system that is not
+/// known here counts as shared.
+bool is_local_folder(const Path& folder) {
+  // ext2 to ext4, XFS, Btrfs, tmpfs, overlayfs, ZFS, F2FS, bcachefs, ramfs, JFS, FAT, exFAT, NTFS3, eCryptfs
+  constexpr std::array<uint32_t, 14> kinds{0xEF53,     0x58465342, 0x9123683E, 0x01021994, 0x794C7630,
+                                           0x2FC12FC1, 0xF2F52010, 0xCA451A4E, 0x858458F6, 0x3153464A,
+                                           0x4D44,     0x2011BAB0, 0x7366746E, 0xF15F};
   struct statfs about{};
   return statfs(folder.c_str(), &about) == 0 && contains(kinds, static_cast<uint32_t>(about.f_type));
 }
@@ -36,7 +37,7 @@ StoreWriter::StoreWriter(const Path& folder, Keep keep)
   // Each run writes a few whole pages, and each checkpoint waits for the disk.
   database_.script("PRAGMA synchronous = NORMAL; PRAGMA page_size = 2048; PRAGMA wal_autocheckpoint = 10000");
   migrate(database_);
-  database_.script(is_network_folder(folder_) ? "PRAGMA journal_mode = TRUNCATE" : "PRAGMA journal_mode = WAL");
+  database_.script(is_local_folder(folder_) ? "PRAGMA journal_mode = WAL" : "PRAGMA journal_mode = TRUNCATE");
   planned_ = database_.number("SELECT max(position) FROM cells").value_or(0);
 }
 
