@@ -48,7 +48,8 @@ Arguments::Arguments(const Strings& words, const Options& options) {
   std::string letters = "-:";  // operands in order, and a colon for a missing value
   std::vector<option> longs;
   for (size_t i = 0; i < options.size(); ++i) {
-    const int takes = options[i].arity() > 0 ? required_argument : no_argument;
+    int takes = options[i].arity() > 0 ? required_argument : no_argument;
+    if (options[i].may_have_value()) takes = optional_argument;
     longs.push_back({options[i].name.c_str(), takes, nullptr, first_long_code + static_cast<int>(i)});
     for (const std::string& alias : options[i].aliases) {
       longs.push_back({alias.c_str(), takes, nullptr, longs.back().val});
@@ -85,7 +86,7 @@ Arguments::Arguments(const Strings& words, const Options& options) {
     }
 
     Strings& values = values_[option.name];
-    if (option.arity() > 0) {
+    if (option.arity() > 0 || (option.may_have_value() && optarg != nullptr)) {
       check_choice(option, optarg, {});
       values.emplace_back(optarg);
     }

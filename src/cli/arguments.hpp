@@ -13,7 +13,9 @@ struct Option {
   char letter = 0;
   Strings aliases{};
 
-  [[nodiscard]] size_t arity() const { return values.empty() ? 0 : split(values, ' ').size(); }
+  /// Such a value is written "[=WHAT]", and must be joined to the long name.
+  [[nodiscard]] bool may_have_value() const { return values.starts_with('['); }
+  [[nodiscard]] size_t arity() const { return values.empty() || may_have_value() ? 0 : split(values, ' ').size(); }
   [[nodiscard]] Strings choices() const;
 };
 

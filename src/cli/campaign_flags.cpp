@@ -12,7 +12,7 @@ Options campaign_options() {
                  {"set", "NAME=VALUE", "Set a variable"},
                  {"rounds", "N", "A number of rounds, or auto to go on until there are verdicts", 0, {"iterations"}},
                  {"max-rounds", "N", "Under auto, the most rounds of a group (default 160)"},
-                 {"budget", "DURATION", "Under auto, the time for the whole command, such as 10m"},
+                 {"budget", "DURATION", "Start no more work after this time, such as 10m"},
                  {"quick", "", "Under auto, give up early on comparisons that show no sign of a change"},
                  {"threshold", "PERCENT", "The least change that matters (default 2%)"},
                  {"timeout", "DURATION", "The longest that one run may take, such as 90s"}};

@@ -23,7 +23,12 @@ std::vector<size_t> CampaignScheduler::pending() const {
 }
 
 void CampaignScheduler::run(const Play& play, const std::function<uint64_t()>& seed) {
-  while (play_pass(pending(), play, seed) && !out_of_time()) {
+  for (bool goes_on = true; goes_on;) {
+    std::vector<size_t> pass = pending();
+    // Those under `auto` share all that is left of the budget, so the others come first.
+    if (deadline_)
+      std::ranges::stable_partition(pass, [&](size_t index) { return !groups_[index].policy().is_auto(); });
+    goes_on = play_pass(pass, play, seed) && !out_of_time();
   }
 }
 
@@ -58,12 +63,12 @@ bool CampaignScheduler::play_pass(const std::vector<size_t>& pass, const Play& p
       update(index, own);
       return total.expected();
     };
-    Pace pace{expected, std::nullopt, seed};
+    Pace pace{expected, deadline_, seed};
     if (deadline_ && group.policy().is_auto()) {
       pace.deadline = share_of_budget(sharers);
       --sharers;
     }
-    if (!pace.deadline || !out_of_time()) {
+    if (!out_of_time()) {
       const int before = group.rounds_done();
       play(index, pace, worker);
       progressed |= group.rounds_done() != before;

@@ -6,6 +6,8 @@ namespace furlong {
 namespace {
 
 constexpr int failures_before_giving_up = 3;
+/// Under gang scheduling a long run is paused every time.
+constexpr int repeats_of_a_lost_run = 5;
 
 std::vector<size_t> positions_of(const std::vector<bool>& flags) {
   std::vector<size_t> positions;
@@ -31,6 +33,7 @@ GroupScheduler::GroupScheduler(const BenchmarkInfo& benchmark, std::vector<Keys>
 
 void GroupScheduler::count(size_t variant, const Run& run) {
   Tally& tally = tallies_[variant];
+  tally.losses = 0;
   if (run.status == status::lost && run.attempt == 1 && tally.lost_run.empty()) {
     tally.lost_run = run.id;
     return;
@@ -121,11 +124,19 @@ size_t GroupScheduler::runs_left(size_t comparisons) const {
   return positions_of(active()).size() * static_cast<size_t>(rounds);
 }
 
-bool GroupScheduler::should_retry(const Run& run) const {
+std::optional<int> GroupScheduler::next_attempt(size_t variant, const Run& run) {
+  if (run.status == status::lost) {
+    const int losses = ++tallies_[variant].losses;
+    if (losses > repeats_of_a_lost_run) return std::nullopt;
+    // It uses up none of the retries. But a lost run stands only if it is not a first attempt.
+    return losses < repeats_of_a_lost_run ? run.attempt : std::max(run.attempt, 2);
+  }
+  if (!run.failed()) return std::nullopt;
   // Trying a slow run again until it is fast would bias the comparison.
-  if (!run.failed() || (run.status == status::timeout && policy_.is_paired() && cells_.size() > 1)) return false;
+  if (run.status == status::timeout && policy_.is_paired() && cells_.size() > 1) return std::nullopt;
   const auto special = retries_by_status_.find(run.status);
-  return run.attempt <= (special != retries_by_status_.end() ? special->second : policy_.retries);
+  const int retries = special != retries_by_status_.end() ? special->second : policy_.retries;
+  return run.attempt <= retries ? std::optional(run.attempt + 1) : std::nullopt;
 }
 
 Strings GroupScheduler::take_replaced(size_t variant, int round, bool is_last_attempt) {
@@ -168,10 +179,11 @@ Run GroupScheduler::make_run(Worker& worker, Recorder& recorder, size_t variant,
 void GroupScheduler::play_single(Worker& worker, Recorder& recorder, size_t variant) {
   for (int attempt = 1; active()[variant];) {
     const Run run = make_run(worker, recorder, variant, {.attempt = attempt}, "");
-    Strings replaced = take_replaced(variant, 1, !should_retry(run));
-    if (should_retry(run)) {
+    const std::optional<int> next = next_attempt(variant, run);
+    Strings replaced = take_replaced(variant, 1, !next);
+    if (next) {
       replaced.push_back(run.id);
-      attempt = run.attempt + 1;
+      attempt = *next;
     } else {
       count(variant, run);
     }
@@ -195,10 +207,11 @@ void GroupScheduler::play_round(Worker& worker, Recorder& recorder, const Pace& 
     for (auto variant = order.begin(); variant != order.end() && !again; ++variant) {
       runs[*variant] = make_run(worker, recorder, *variant, {.round = number, .attempt = attempts[*variant]}, round.id);
       const Run& run = runs[*variant];
-      again = should_retry(run);
+      const std::optional<int> next = next_attempt(*variant, run);
+      again = next.has_value();
       Strings replaced = take_replaced(*variant, number, !again);
-      if (again) {  // a retry repeats the whole round
-        attempts[*variant] = run.attempt + 1;
+      if (next) {  // a retry repeats the whole round
+        attempts[*variant] = *next;
         for (const auto& [other, made] : runs) replaced.push_back(made.id);
       }
       recorder.record(run, replaced);
@@ -223,7 +236,10 @@ void GroupScheduler::play_opened(Worker& worker, Recorder& recorder, const Pace&
     }
   }
   if (!policy_.is_paired()) {
-    for (const size_t variant : positions_of(active())) play_single(worker, recorder, variant);
+    for (const size_t variant : positions_of(active())) {
+      play_single(worker, recorder, variant);
+      if (pace.is_late()) break;
+    }
     return;
   }
   const auto start = Pace::Clock::now();
@@ -232,6 +248,7 @@ void GroupScheduler::play_opened(Worker& worker, Recorder& recorder, const Pace&
     const auto now = Pace::Clock::now();
     out_of_time_ = policy_.time_limit && std::chrono::duration<double>(now - start).count() >= *policy_.time_limit;
     recorder.round_done(*this, pace.comparisons(comparisons()));
+    if (pace.is_late()) break;
     if (policy_.is_auto() && pace.deadline && now + (now - start) / played > *pace.deadline) break;
   }
 }

@@ -54,6 +54,8 @@ struct Pace {
   std::function<size_t(const ComparisonCount&)> comparisons = [](const ComparisonCount& own) { return own.expected(); };
   std::optional<Clock::time_point> deadline{};
   std::function<uint64_t()> seed = random_seed;
+
+  [[nodiscard]] bool is_late() const { return deadline && Clock::now() >= *deadline; }
 };
 
 /// Which runs one group still needs, given those that it has: rounds, shuffling, retries, giving up and stopping.
@@ -93,6 +95,7 @@ class GroupScheduler {
   struct Tally {
     int results = 0;
     int failures = 0;  ///< With the attempts that were retried.
+    int losses = 0;    ///< Of the run that is in hand, to a pause or a preemption.
     bool has_succeeded = false;
     bool blocked = false;                       ///< It cannot run at all, until `--retry-failed`.
     std::string lost_run;                       ///< It is tried once more.
@@ -107,7 +110,8 @@ class GroupScheduler {
   [[nodiscard]] std::vector<const std::multiset<int>*> whole_rounds() const;
   /// A failed or broken round is repeated under its own number, since `{round}` may choose a seed or an input.
   [[nodiscard]] int next_round_number() const;
-  [[nodiscard]] bool should_retry(const Run& run) const;
+  /// The number of the attempt that is to take this run's place, if one is.
+  std::optional<int> next_attempt(size_t variant, const Run& run);
   Run make_run(Worker& worker, Recorder& recorder, size_t variant, Turn turn, const std::string& round_id);
   void play_single(Worker& worker, Recorder& recorder, size_t variant);
   void play_round(Worker& worker, Recorder& recorder, const Pace& pace);

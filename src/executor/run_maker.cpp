@@ -14,9 +14,10 @@ void end_run(Run& run, const std::string& ending, std::string note) {
   run.ending.note = std::move(note);
 }
 
-const std::string& ending_of(const Outcome& outcome, bool wrapped, bool ignore_exit_status) {
+const std::string& ending_of(const Outcome& outcome, bool wrapped, const RunSettings& settings) {
   switch (outcome.ending) {
     case Ending::cancelled: return status::interrupted;
+    case Ending::paused: return status::lost;
     case Ending::timeout: return status::timeout;
     case Ending::output_limit: return status::output_limit;
     case Ending::no_program: return wrapped ? status::setup_error : status::runtime_error;
@@ -24,7 +25,7 @@ const std::string& ending_of(const Outcome& outcome, bool wrapped, bool ignore_e
     default: return status::setup_error;
   }
   if (outcome.signal) return status::crash;
-  return outcome.succeeded() || ignore_exit_status ? status::ok : status::runtime_error;
+  return settings.accepts(outcome.exit_code.value_or(0)) ? status::ok : status::runtime_error;
 }
 
 }  // namespace
@@ -40,16 +41,21 @@ bool RunMaker::run_hook_of(Run& run, size_t index, const Command& command, const
   return outcome.succeeded();
 }
 
-Supervision RunMaker::supervision_of(const Command& command) const {
+std::string RunMaker::next_iteration(const Run& run, size_t index) {
+  return run.is_warm_up() ? fmt::format("warmup-{}", warm_ups_[index]++) : std::to_string(run.round - 1);
+}
+
+Supervision RunMaker::supervision_of(const Variant& variant) const {
   const RunSettings& settings = plan_.settings;
-  Supervision supervision{.timeout = command.timeout};
+  const OutputTarget& output = settings.output_of(variant.cell);
+  Supervision supervision{.timeout = variant.run.timeout};
   supervision.tick = [this] {
     observer_.tick();
     if (place_.events.tick) place_.events.tick();
   };
   if (service_.is_started()) supervision.abandon = [this] { return service_.dies_within(0); };
   if (!settings.input.empty()) supervision.input = settings.input;
-  switch (settings.output) {
+  switch (output.mode) {
     case OutputMode::keep:
       supervision.output = place_.capture / run_file::standard_output;
       supervision.error = place_.capture / run_file::standard_error;
@@ -60,7 +66,7 @@ Supervision RunMaker::supervision_of(const Command& command) const {
       supervision.error = Path();
       break;
     case OutputMode::pipe: supervision.discard_through_pipe = true; break;
-    case OutputMode::file: supervision.output = settings.output_file; break;
+    case OutputMode::file: supervision.output = output.file; break;
     case OutputMode::discard: break;
   }
   return supervision;
@@ -72,11 +78,14 @@ void RunMaker::measure(Run& run, size_t index, const Keys& late) {
   if (!spec || !spec->mark.empty() || command.uses("out") || command.uses("round")) {
     spec = process_spec_of(command.bind(late));
   }
-  const Outcome outcome = place_.for_runs.run(*spec, supervision_of(command));
+  Supervision supervision = supervision_of(plan_.variants[index]);
+  supervision.ends_if_paused = !run.is_warm_up();
+  if (plan_.settings.tells_iteration) set_variable(*spec, "HYPERFINE_ITERATION", next_iteration(run, index));
+  const Outcome outcome = place_.for_runs.run(*spec, supervision);
   observer_.after_command(index);
   if (outcome.survivor != 0) place_.stuck = outcome;
 
-  end_run(run, ending_of(outcome, spec->wrapped, plan_.settings.ignore_exit_status), outcome.note);
+  end_run(run, ending_of(outcome, spec->wrapped, plan_.settings), outcome.note);
   run.ending.exit_code = outcome.exit_code;
   run.ending.signal = outcome.signal;
   if (!outcome.started()) {
@@ -87,7 +96,7 @@ void RunMaker::measure(Run& run, size_t index, const Keys& late) {
     run.measurements.push_back({.metric = metric, .value = value, .unit = unit, .source = Source::process});
   };
   add(wall_time, outcome.wall_seconds, "s");
-  if (command.wrapper.empty()) {  // or else these would be the client's
+  if (!spec->is_client) {
     add(user_time, outcome.user_seconds, "s");
     add(system_time, outcome.system_seconds, "s");
     add(peak_rss, static_cast<double>(outcome.peak_bytes), "B");
@@ -98,7 +107,7 @@ void RunMaker::measure(Run& run, size_t index, const Keys& late) {
     if (run.ending.status == status::output_limit && std::filesystem::file_size(file) > kept_of_endless_output) {
       std::filesystem::resize_file(file, kept_of_endless_output);
     }
-    if (plan_.settings.output != OutputMode::keep || file_stamp(file).value_or(FileStamp{}).size == 0) continue;
+    if (plan_.settings.output.mode != OutputMode::keep || file_stamp(file).value_or(FileStamp{}).size == 0) continue;
     place_.fail_if_disk_is_full();
     has_logs_ |= place_.keep(name, place_.results / run.logs.folder);
   }

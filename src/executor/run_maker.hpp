@@ -20,7 +20,9 @@ class RunMaker {
   /// Returns whether it succeeded, and ends the run with the reason if not.
   bool run_hook_of(Run& run, size_t index, const Command& command, const std::string& name);
   void measure(Run& run, size_t index, const Keys& late);
-  [[nodiscard]] Supervision supervision_of(const Command& command) const;
+  [[nodiscard]] Supervision supervision_of(const Variant& variant) const;
+  /// As hyperfine numbers a command's runs.
+  std::string next_iteration(const Run& run, size_t index);
   void note_service(Run& run);
   void cut_unread_output(Run& run) const;
   void tidy_logs(Run& run) const;
@@ -30,6 +32,7 @@ class RunMaker {
   Service& service_;
   GroupObserver& observer_;
   std::vector<std::optional<ProcessSpec>> specs_;  ///< Of the variants whose command is the same in every run.
+  std::map<size_t, int> warm_ups_;                 ///< How many each variant has had.
   bool has_logs_ = false;                          ///< The folder of the run in hand may exist.
 };
 

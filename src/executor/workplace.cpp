@@ -69,7 +69,7 @@ std::string failure_note(const std::string& name, const Outcome& outcome, const 
 
 Outcome Workplace::run_hook(Launcher& launcher, const Command& command, const std::string& name,
                             const RunSettings& settings, int tolerated_interrupts) {
-  const Path log = settings.output == OutputMode::inherit ? Path() : capture / (name + ".log");
+  const Path log = settings.output.mode == OutputMode::inherit ? Path() : capture / (name + ".log");
   Outcome outcome =
       launcher.run(process_spec_of(command, true), {.output = log,
                                                     .error = log,

@@ -180,7 +180,8 @@ Fingerprint Fingerprinter::of(const Cell& cell, const Commands& commands, Probes
   for (const Template& path : benchmark.depends)
     dependencies += dependency(benchmark.folder, cell.resolve(path).text()) + ';';
   add(Part::dependencies, dependencies);
-  if (benchmark.settings.ignore_exit_status) add(Part::ignored_exit_status, "on");
+  const std::string only_ignored = fmt::format("{}", fmt::join(benchmark.settings.ignored_statuses, ","));
+  if (benchmark.settings.ignore_exit_status) add(Part::ignored_exit_status, "on" + only_ignored);
   if (!benchmark.settings.input.empty()) add(Part::input, content(benchmark.settings.input));
   return fingerprint;
 }

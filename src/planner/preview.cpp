@@ -49,6 +49,7 @@ size_t preview(Plan& plan, const Store* store, const std::function<void(const Ce
       }
       cell.reason = cell.status == status::lost ? "its run was lost" : "its group needs more whole rounds";
       if (stored.current.empty()) cell.reason = stored.reason;
+      if (std::erase_if(stored.current, lost_its_wrapper) > 0) cell.reason = "its wrapper failed";
       runs.push_back(std::move(stored.current));
     }
     GroupScheduler schedule = plan.scheduler(group, harmoniser);

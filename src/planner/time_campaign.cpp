@@ -203,6 +203,10 @@ Campaign time_campaign(const TimeRequest& request, const std::vector<TimedComman
   const bool compares = blocks.size() < commands.size();
   if (!request.budget) benchmark.policy.time_limit = compares ? 30 : 3;
   benchmark.settings = request.settings;
+  for (size_t i = 0; i < request.outputs.size(); ++i) {
+    OutputTarget& output = benchmark.settings.own_outputs.emplace_back(request.outputs[i]);
+    output.cell = {{command_axis, commands.at(i).label}};
+  }
   campaign.budget = request.budget;
   return campaign;
 }

@@ -39,6 +39,7 @@ struct TimeRequest {
   std::optional<double> budget;
   RoundPolicy policy;
   RunSettings settings;
+  std::vector<OutputTarget> outputs;  ///< Empty, or one for each command.
 };
 
 /// One command of `furlong time`, with its parameters pasted in.

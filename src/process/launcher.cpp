@@ -80,8 +80,7 @@ Outcome outcome_of(const protocol::Reply& reply, const ProcessSpec& spec, const 
   if (inside) {
     if (!inside->ended() && reply.ending == Ending::finished) {
       outcome.ending = Ending::wrapper_failed;
-      outcome.note =
-          fmt::format("{} ended with {} before the command did", spec.arguments.front(), ending_in_words(outcome));
+      outcome.note = broken_wrapper_note(spec.arguments.front(), ending_in_words(outcome));
     }
     if (inside->no_folder) outcome.ending = Ending::no_folder;
     outcome.exit_code = inside->exit_code;
@@ -98,6 +97,7 @@ Outcome outcome_of(const protocol::Reply& reply, const ProcessSpec& spec, const 
     case Ending::finished:
     case Ending::wrapper_failed: break;
     case Ending::cancelled: outcome.note = "interrupted"; break;
+    case Ending::paused: outcome.note = "it was suspended, so its times would include the pause"; break;
     case Ending::timeout: outcome.note = "timed out after " + format_duration(supervision.timeout.value_or(0)); break;
     case Ending::output_limit:
       outcome.note = fmt::format("stopped for printing more than {} bytes; raise 'output-limit' if that is right",
@@ -190,6 +190,7 @@ void Launcher::begin(const ProcessSpec& spec, const Supervision& supervision) {
   std::ranges::for_each(spec.environment, add);
   send({.keep_leftovers = supervision.keep_leftovers,
         .discard_through_pipe = supervision.discard_through_pipe,
+        .ends_if_paused = supervision.ends_if_paused,
         .is_client = !spec.script.empty(),
         .arguments = static_cast<uint32_t>(spec.arguments.size()),
         .variables = static_cast<uint32_t>(spec.environment.size()),

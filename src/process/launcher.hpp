@@ -16,6 +16,7 @@ struct Supervision {
   int64_t output_limit = 0;
   bool keep_leftovers = false;  ///< What it starts may live on, until `Launcher::sweep`.
   bool discard_through_pipe = false;
+  bool ends_if_paused = false;  ///< Or else its timeout starts afresh after a pause.
   int tolerated_interrupts = 0;
   std::function<void()> tick{};     ///< Called once a second, so never during a short run.
   std::function<bool()> abandon{};  ///< Asked as often: whether to cancel the command.

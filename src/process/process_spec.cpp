@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 #include "process/wrapper.hpp"
+#include "shell/words.hpp"
 
 namespace furlong {
 namespace {
@@ -31,10 +32,19 @@ Strings environment_with(const Keys& variables, const Strings& unset) {
   return environment;
 }
 
-ProcessSpec with_variables(Strings arguments, const Path& folder, Keys variables, const Strings& unset) {
-  if (!variables.has("PWD")) variables.set("PWD", folder);
-  Path program = search_path(arguments.at(0), variables.get("PATH", own_variable("PATH")), folder);
-  return {std::move(arguments), environment_with(variables, unset), folder, std::move(program)};
+bool starts_with_srun(const Strings& words) {
+  const auto program = std::ranges::find_if(
+      words, [](const std::string& word) { return !has_text(word, "=") && word != "exec" && word != "env"; });
+  return program != words.end() && Path(*program).filename() == "srun";
+}
+
+/// Whether its last command is a step of a Slurm job.
+bool is_job_step(const Command& command) {
+  if (starts_with_srun(words_of(command.prefix))) return true;
+  const std::string script = command.script.text();
+  if (!has_text(script, "srun")) return false;
+  const std::vector<Pipeline> all = pipelines(script);
+  return !all.empty() && std::ranges::any_of(all.back(), starts_with_srun);
 }
 
 }  // namespace
@@ -45,8 +55,16 @@ Command with_environment(const Command& command) {
   });
 }
 
-ProcessSpec process_spec_of(Strings arguments, const Path& folder, const Keys& variables) {
-  return with_variables(std::move(arguments), folder, variables, {});
+ProcessSpec process_spec_of(Strings arguments, const Path& folder, const Keys& variables, const Strings& unset) {
+  const Keys all = variables.has("PWD") ? variables : variables.with({{"PWD", folder}});
+  Path program = search_path(arguments.at(0), all.get("PATH", own_variable("PATH")), folder);
+  return {std::move(arguments), environment_with(all, unset), folder, std::move(program)};
+}
+
+void set_variable(ProcessSpec& spec, const std::string& name, const std::string& value) {
+  const std::string start = name + '=';
+  std::erase_if(spec.environment, [&](const std::string& entry) { return entry.starts_with(start); });
+  spec.environment.push_back(start + value);
 }
 
 ProcessSpec process_spec_of(const Command& command, bool linger) {
@@ -61,15 +79,20 @@ ProcessSpec process_spec_of(const Command& command, bool linger) {
   }
   if (!command.wrapper.empty()) return process_spec_inside(command, words, variables, unset, linger);
   Strings prefix = words_of(command.prefix);
-  if (prefix.empty()) return with_variables(std::move(words), command.folder(), variables, unset);
+  if (prefix.empty()) {
+    ProcessSpec spec = process_spec_of(std::move(words), command.folder(), variables, unset);
+    spec.is_client = is_job_step(command);
+    return spec;
+  }
 
   // The environment is for the command, and many wrappers would not pass it on.
   if (!variables.empty() || !unset.empty()) prefix.emplace_back("env");
   for (const std::string& name : unset) prefix.insert(prefix.end(), {"-u", name});
   for (const auto& [name, value] : variables) prefix.push_back(name + '=' + value);
   prefix.insert(prefix.end(), words.begin(), words.end());
-  ProcessSpec spec = with_variables(std::move(prefix), command.folder(), {}, {});
+  ProcessSpec spec = process_spec_of(std::move(prefix), command.folder());
   spec.wrapped = true;
+  spec.is_client = is_job_step(command);
   return spec;
 }
 

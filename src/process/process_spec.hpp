@@ -11,6 +11,8 @@ struct ProcessSpec {
   Path folder{};
   Path program{};  ///< Empty if it was not found.
   bool wrapped = false;
+  /// The work is done by processes that are not its own, as behind ssh or srun, so its CPU time and memory say nothing.
+  bool is_client = false;
   // Behind a named wrapper:
   std::string script{};  ///< For the shell there.
   std::string mark{};    ///< What that script's own lines start with.
@@ -20,8 +22,10 @@ struct ProcessSpec {
 /// For a command in which only references to furlong's environment are left.
 /// If it is to `linger`, a named wrapper keeps what the command started until it is stopped.
 ProcessSpec process_spec_of(const Command& command, bool linger = false);
-/// A program with furlong's own environment and these additions.
-ProcessSpec process_spec_of(Strings arguments, const Path& folder, const Keys& variables = {});
+/// A program with furlong's own environment, with these additions and without what is `unset`.
+ProcessSpec process_spec_of(Strings arguments, const Path& folder, const Keys& variables = {},
+                            const Strings& unset = {});
+void set_variable(ProcessSpec& spec, const std::string& name, const std::string& value);
 
 /// Fills in references to furlong's environment.
 Command with_environment(const Command& command);

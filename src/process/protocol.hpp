@@ -22,6 +22,8 @@ struct Request {
   Order order = Order::run;
   bool keep_leftovers = false;
   bool discard_through_pipe = false;
+  /// Or else its timeout starts afresh after a pause.
+  bool ends_if_paused = false;
   /// The command is a wrapper's client. The string for stdin is a script, and closing that stream ends the work inside.
   bool is_client = false;
   uint32_t arguments = 0;
@@ -35,6 +37,7 @@ enum class Ending : std::uint8_t {
   finished,
   timeout,
   output_limit,
+  paused,
   cancelled,
   wrapper_failed,
   no_folder,

@@ -56,7 +56,7 @@ std::string ToolAnswer::complaint() const {
 
 ToolAnswer run_tool(const ToolCall& call) {
   using Clock = std::chrono::steady_clock;
-  ProcessSpec spec = process_spec_of(call.arguments, absolute_path(call.folder), call.variables);
+  ProcessSpec spec = process_spec_of(call.arguments, absolute_path(call.folder), call.variables, call.unset);
   if (spec.program.empty()) fail("cannot run {}: it is not on the PATH; install it", call.arguments.front());
   const std::array streams{file_in_memory(call.input), file_in_memory({}), file_in_memory({})};
   const pid_t pid = start_tool(std::move(spec), streams);

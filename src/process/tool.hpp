@@ -15,6 +15,7 @@ struct ToolCall {
   std::string input{};
   std::optional<double> timeout{};
   int tolerated_interrupts = 0;
+  Strings unset{};
 };
 
 struct ToolAnswer {

@@ -5,7 +5,6 @@
 #include "base/embedded.hpp"
 #include "base/hash.hpp"
 #include "base/numbers.hpp"
-#include "model/run.hpp"
 #include "process/machine.hpp"
 #include "process/tool.hpp"
 #include "shell/words.hpp"
@@ -15,6 +14,10 @@ namespace furlong {
 EmbeddedFiles embedded_inside_scripts();
 
 namespace {
+
+// Stored notes are recognised by these, so they must not change.
+constexpr std::string_view broke_off = " before the command did";
+constexpr std::string_view cannot_be_entered = " cannot be used; ";
 
 std::string inside_script(std::string_view name) {
   return std::string(std::ranges::find(embedded_inside_scripts(), name, &EmbeddedFile::name)->content);
@@ -56,6 +59,7 @@ ProcessSpec process_spec_inside(const Command& command, const Strings& words, co
                                 const Strings& unset, bool linger) {
   ProcessSpec spec = process_spec_of(shell_behind(command), command.base);
   spec.wrapped = true;
+  spec.is_client = true;
   spec.folder_inside = command.folder();
   spec.mark = "furlong-" + new_id();
   Strings call{"supervise", linger ? "linger" : "end"};
@@ -99,6 +103,16 @@ InsideReport take_report(const Path& log, const std::string& mark) {
   return report;
 }
 
+std::string broken_wrapper_note(const std::string& client, const std::string& ending) {
+  return fmt::format("{} ended with {}{}", client, ending, broke_off);
+}
+
+bool lost_its_wrapper(const Run& run) {
+  if (run.ending.status != status::setup_error) return false;
+  const std::string_view headline = split(run.ending.note, '\n').front();  // a hook's own output may follow
+  return has_text(headline, broke_off) || has_text(headline, cannot_be_entered);
+}
+
 Inside::Inside(const Command& command) : command_(with_environment(command)) {}
 
 std::vector<std::pair<std::string, std::string>> Inside::ask(const std::string& script) const {
@@ -110,8 +124,8 @@ std::vector<std::pair<std::string, std::string>> Inside::ask(const std::string& 
       run_tool({shell_behind(command_), is_folder(command_.base) ? command_.base : "/", {}, text, 600});
   const size_t found = answer.output.find(start);
   if (!answer || found == std::string::npos) {
-    throw WrapperError(
-        fmt::format("{} cannot be used; {}\n{}", command_.wrapper_label(), advice_for(command_), answer.complaint()));
+    throw WrapperError(fmt::format("{}{}{}\n{}", command_.wrapper_label(), cannot_be_entered, advice_for(command_),
+                                   answer.complaint()));
   }
   std::vector<std::pair<std::string, std::string>> parts;
   for (std::string_view rest = std::string_view(answer.output).substr(found + start.size()); has_text(rest, "\n");) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include "model/run.hpp"
 #include "process/process_spec.hpp"
 
 namespace furlong {
@@ -27,6 +28,11 @@ InsideReport take_report(const Path& log, const std::string& mark);
 struct WrapperError : Error {
   using Error::Error;
 };
+
+/// For a client that ended before the command inside did.
+std::string broken_wrapper_note(const std::string& client, const std::string& ending);
+/// Whether the run failed because its wrapper broke off or could not be entered, which says nothing of its cell.
+bool lost_its_wrapper(const Run& run);
 
 /// The place behind a command's named wrapper. Relative paths start at the command's folder there.
 class Inside {

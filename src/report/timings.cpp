@@ -20,12 +20,44 @@ int decimals_in(const std::string& unit, double seconds) {
   return unit == "ms" && seconds < 0.1 ? 2 : 1;
 }
 
+std::string without_bars(std::string_view text) { return replace_all(printable(text), "|", "\\|"); }
+
 /// A code span in a table's cell.
 std::string markdown_code(std::string_view text) {
   std::string fence = "`";
   while (has_text(text, fence)) fence += '`';
   const std::string gap = fence.size() > 1 ? " " : "";
-  return fence + gap + replace_all(printable(text), "|", "\\|") + gap + fence;
+  return fence + gap + without_bars(text) + gap + fence;
+}
+
+struct MarkupTable {
+  Strings header;
+  std::vector<Strings> rows{};
+};
+
+MarkupTable markup_table(const std::vector<Timing>& timings, const std::string& unit,
+                         std::string (*as_code)(std::string_view)) {
+  const auto mean_time = [](const Timing& timing) { return mean(timing.values(wall_time)); };
+  const auto relative_spread = [&](const Timing& timing) {
+    return standard_deviation(timing.values(wall_time)).value_or(0) / mean_time(timing);
+  };
+  std::string shown = unit;
+  if (shown.empty()) shown = timings.empty() ? "s" : unit_for(mean_time(timings.front()));
+  const Scale scale = Scale::fixed("s", shown, shown == "s" ? 3 : 1);
+  MarkupTable table{{"Command", "Mean [" + shown + ']', "Min [" + shown + ']', "Max [" + shown + ']', "Relative"}};
+  const auto fastest = std::ranges::min_element(timings, {}, mean_time);
+  for (const Timing& timing : timings) {
+    const std::vector<double> times = timing.values(wall_time);
+    const std::optional<double> spread = standard_deviation(times);
+    const double relative = mean(times) / mean_time(*fastest);
+    const double uncertainty = relative * std::hypot(relative_spread(timing), relative_spread(*fastest));
+    const std::string plus_or_minus = spread && &timing != &*fastest ? fmt::format(" ± {:.2f}", uncertainty) : "";
+    table.rows.push_back({as_code(timing.label),
+                          scale.number(mean(times)) + (spread ? " ± " + scale.number(*spread) : ""),
+                          scale.number(std::ranges::min(times)), scale.number(std::ranges::max(times)),
+                          fmt::format("{:.2f}{}", relative, plus_or_minus)});
+  }
+  return table;
 }
 
 }  // namespace
@@ -108,26 +140,28 @@ std::string hyperfine_csv(const std::vector<Timing>& timings) {
 }
 
 std::string hyperfine_markdown(const std::vector<Timing>& timings, const std::string& unit) {
-  const auto mean_time = [](const Timing& timing) { return mean(timing.values(wall_time)); };
-  const auto relative_spread = [&](const Timing& timing) {
-    return standard_deviation(timing.values(wall_time)).value_or(0) / mean_time(timing);
+  const MarkupTable table = markup_table(timings, unit, markdown_code);
+  std::string text = fmt::format("| {} |\n|:---|---:|---:|---:|---:|\n", join(table.header, " | "));
+  for (const Strings& row : table.rows) text += fmt::format("| {} |\n", join(row, " | "));
+  return text;
+}
+
+std::string hyperfine_asciidoc(const std::vector<Timing>& timings, const std::string& unit) {
+  const MarkupTable table =
+      markup_table(timings, unit, [](std::string_view label) { return '`' + without_bars(label) + '`'; });
+  std::string text = fmt::format("[cols=\"<,>,>,>,>\"]\n|===\n| {} \n", join(table.header, " \n| "));
+  for (const Strings& row : table.rows) text += fmt::format("\n| {} \n", join(row, " \n| "));
+  return text + "|===\n";
+}
+
+std::string hyperfine_orgmode(const std::vector<Timing>& timings, const std::string& unit) {
+  const MarkupTable table =
+      markup_table(timings, unit, [](std::string_view label) { return '=' + without_bars(label) + '='; });
+  const auto line = [](const Strings& row) {
+    return fmt::format("| {}  |  {} |\n", row.front(), join(Strings(row.begin() + 1, row.end()), " |  "));
   };
-  std::string shown = unit;
-  if (shown.empty()) shown = timings.empty() ? "s" : unit_for(mean_time(timings.front()));
-  const Scale scale = Scale::fixed("s", shown, shown == "s" ? 3 : 1);
-  std::string text =
-      fmt::format("| Command | Mean [{0}] | Min [{0}] | Max [{0}] | Relative |\n|:---|---:|---:|---:|---:|\n", shown);
-  const auto fastest = std::ranges::min_element(timings, {}, mean_time);
-  for (const Timing& timing : timings) {
-    const std::vector<double> times = timing.values(wall_time);
-    const std::optional<double> spread = standard_deviation(times);
-    const double relative = mean(times) / mean_time(*fastest);
-    const double uncertainty = relative * std::hypot(relative_spread(timing), relative_spread(*fastest));
-    text += fmt::format("| {} | {}{} | {} | {} | {:.2f}{} |\n", markdown_code(timing.label), scale.number(mean(times)),
-                        spread ? " ± " + scale.number(*spread) : "", scale.number(std::ranges::min(times)),
-                        scale.number(std::ranges::max(times)), relative,
-                        spread && &timing != &*fastest ? fmt::format(" ± {:.2f}", uncertainty) : "");
-  }
+  std::string text = line(table.header) + "|--+--+--+--+--|\n";
+  for (const Strings& row : table.rows) text += line(row);
   return text;
 }
 

@@ -21,5 +21,7 @@ Grid timing_grid(const std::vector<Timing>& timings, const std::string& unit);
 std::string hyperfine_json(const std::vector<Timing>& timings);
 std::string hyperfine_csv(const std::vector<Timing>& timings);
 std::string hyperfine_markdown(const std::vector<Timing>& timings, const std::string& unit);
+std::string hyperfine_asciidoc(const std::vector<Timing>& timings, const std::string& unit);
+std::string hyperfine_orgmode(const std::vector<Timing>& timings, const std::string& unit);
 
 }  // namespace furlong

@@ -133,8 +133,10 @@ void Reconciler::take_in_group(const Group& group, StoredRuns& stored_runs) {
         ++tally_.timed;
       }
       // Other runs may already settle the cell, so a failure among them must not vanish before it is repeated.
-      run.state.to_repeat = selected && options_.retry_failed && run.failed();
-      if ((selected && (options_.fresh || build_failed)) || (run.state.to_repeat && !has_succeeded)) {
+      const bool was_cut_off = lost_its_wrapper(run) && run.invocation != place_.invocation.id;
+      run.state.to_repeat = selected && (options_.retry_failed || was_cut_off) && run.failed();
+      const bool holds_no_place = !has_succeeded || (was_cut_off && run.round_id.empty());
+      if ((selected && (options_.fresh || build_failed)) || (run.state.to_repeat && holds_no_place)) {
         store_.replace(run.id);
       } else {
         kept.push_back(std::move(run));

@@ -169,9 +169,23 @@ void Session::tell_nothing_to_run() {
 }
 
 void Session::warn_if_out_of_budget(const CampaignScheduler& scheduler) {
-  if (const size_t undecided = scheduler.pending().size(); undecided > 0 && deadline_ && !options_.is_step) {
+  if (!deadline_ || options_.is_step) return;
+  size_t undecided = 0;
+  size_t runs_left = 0;
+  for (const size_t index : scheduler.pending()) {
+    if (schedules()[index].policy().is_auto()) {
+      ++undecided;
+    } else {
+      runs_left += schedules()[index].runs_left(0);
+    }
+  }
+  if (undecided > 0) {
     progress_.warn(
         fmt::format("the budget ran out with {} undecided; another 'run' adds rounds", counted(undecided, "group")));
+  }
+  if (runs_left > 0) {
+    progress_.warn(fmt::format("the budget ran out with {} left to make; another 'run' goes on from here",
+                               counted(runs_left, "run")));
   }
 }
 

@@ -9,7 +9,7 @@ namespace {
 Strings entering_words(const std::string& wrapper, const std::string& target) {
   if (wrapper == "toolbox") return {"toolbox", "run", "-c", target};
   if (wrapper == "apptainer") return {"apptainer", "exec"};
-  if (wrapper == "ssh") return {"ssh", "-T", "-o", "BatchMode=yes"};
+  if (wrapper == "ssh") return {"ssh", "-T", "-o", "BatchMode=yes", "-o", "RemoteCommand=none"};
   return {wrapper, "exec", "-i"};
 }
 

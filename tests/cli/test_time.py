@@ -1,5 +1,6 @@
 """furlong time, as a hyperfine user would call it."""
 import json
+import re
 
 import pytest
 from harness import RATE, is_alive
@@ -88,3 +89,31 @@ def test_the_folder_of_a_campaign_is_not_taken_over(furlong):
 
 def test_failures_are_told_beside_an_export_to_stdout(furlong):
     assert "false: runtime_error" in furlong("time", "-r", 2, "true", "false", "--export-csv", "-", status=1).err
+
+
+def test_each_command_sees_the_number_of_its_run(furlong):
+    furlong("time", "-w", 2, "-r", 2, *[f"echo $HYPERFINE_ITERATION >> {name}" for name in "ab"])
+    assert furlong.lines("a") == furlong.lines("b") == ["warmup-0", "warmup-1", "0", "1"]
+
+
+def test_each_command_may_have_its_own_output(furlong):
+    answer = furlong("time", "-r", 2, "--style", "none", "--output=./a", "echo A", "--output=./b", "echo B",
+                     "--output=inherit", "echo C")
+    assert (furlong.lines("a"), furlong.lines("b"), answer.out) == (["A"], ["B"], "C\n" * 3)
+    assert "only the last counts" in furlong("time", "-r", 1, "--output=./a", "--output=./b", "true").err
+    assert "a file named '-'" in furlong("time", "-r", 1, "--output=-", "true").err
+
+
+def test_only_the_listed_exit_statuses_are_ignored(furlong):
+    for flag, status in [("=1,3", 0), ("=1,2", 1), ("=all-non-zero", 0), ("", 0)]:
+        furlong("time", "-r", 1, "-o", "kept", f"--ignore-failure{flag}", "exit 3", status=status)
+    assert "'x' is no exit status" in furlong.refusal("time", "--ignore-failure=1,x", "true")
+
+
+@pytest.mark.parametrize("markup, quote", [("markdown", "`"), ("asciidoc", "`"), ("orgmode", "=")])
+def test_tables_are_exported_in_the_order_asked_for(furlong, markup, quote):
+    words = ["time", "-w", 0, "-r", 1, "-o", "kept", "-n", "a|b", "sleep 0.02", "-n", "c", "true"]
+    means = {result["command"]: result["mean"] for result in furlong(*words, "--export-json", "-").json["results"]}
+    for order, names in [("command", list(means)), ("mean-time", sorted(means, key=means.get))]:
+        table = furlong(*words, "--sort", order, f"--export-{markup}", "-").out
+        assert re.findall(f"\\| {quote}(.+?){quote} ", table) == [name.replace("|", "\\|") for name in names]

@@ -7,7 +7,7 @@ from stand_ins import Places
 
 # For each wrapper, options and the words that its client must then get.
 CLIENTS = {
-    "ssh": ("-p 2222", ["-T", "-o", "BatchMode=yes", "-p", "2222", "box", "sh"]),
+    "ssh": ("-p 2222", ["-T", "-o", "BatchMode=yes", "-o", "RemoteCommand=none", "-p", "2222", "box", "sh"]),
     "podman": ("--user=me", ["exec", "-i", "--user=me", "box", "sh"]),
     "docker": ("--user=me", ["exec", "-i", "--user=me", "box", "sh"]),
     "toolbox": ("", ["run", "-c", "box", "sh"]),
@@ -132,3 +132,27 @@ def test_a_changed_program_or_image_makes_runs_out_of_date_and_a_removed_contain
     places.set("places/box/image", "sha256:1")
     places.remove("box")
     assert "nothing to run" in furlong("run").err and [value(run) for run in furlong.runs()] == [2]
+
+
+@pytest.mark.parametrize("rounds, prepare", [(1, None), (2, None), (2, "true")])
+def test_cells_run_again_once_a_container_that_died_is_back(furlong, places, rounds, prepare):
+    home = places.add("box")
+    furlong.campaign(matrix={"n": [1, 2, 3]}, inside={"podman": "box"}, rounds=rounds, prepare=prepare,
+                     run=f"if test {{n}}-{{round}} = 1-{rounds} && mkdir died; then rm -r {home}; fi")
+    furlong("run", status=1)
+    assert furlong.statuses()[:rounds] == ["ok"] * rounds and "setup_error" in furlong.statuses()
+    furlong("run", status=1)
+    places.add("box")
+    assert furlong("plan").out.count("to run") >= 2
+    furlong("run")
+    assert furlong.statuses() == ["ok"] * 3 * rounds
+
+
+def test_only_the_rounds_that_a_dead_container_spoilt_are_repeated(furlong, places):
+    home = places.add("box")
+    furlong.campaign(inside={"podman": "box"}, rounds=3, run=f"echo {{round}} >> seen; ! mkdir died || rm -r {home}")
+    furlong("run", status=1)
+    furlong("run", status=1)
+    places.add("box")
+    furlong("run")
+    assert furlong.statuses() == ["ok"] * 3 and furlong.lines("seen") == ["1", "2", "3"]

@@ -2,6 +2,8 @@
 import json
 import re
 
+from harness import conda
+
 
 def test_exports_have_the_same_layout(furlong):
     for tool in ["hyperfine", "furlong time"]:
@@ -19,3 +21,14 @@ def test_exports_have_the_same_layout(furlong):
         return [re.sub(r"\d[\d.e-]*( ± [\d.]+)?", "N", line) for line in furlong.lines(file) if line]
 
     assert shape("furlong.csv") == shape("hyperfine.csv") and shape("furlong.md") == shape("hyperfine.md")
+
+
+def test_newer_flags_do_the_same(furlong):
+    seen = []
+    for tool in [conda("hyperfine-1.20", "hyperfine=1.20.0") / "hyperfine", "furlong time"]:
+        furlong.sh(f"""rm -f ./*; {tool} -w 1 -r 2 -u millisecond --ignore-failure=1,2 --sort command \\
+            --output=./a 'sleep 0.01; echo A | cat; touch "run-$HYPERFINE_ITERATION"' \\
+            --output=./b 'sleep 0.1; echo B; exit 2' --export-asciidoc t.adoc --export-orgmode t.org""")
+        seen.append({path.name: re.sub(r"\d[\d.]*( ± [\d.]+)?", "N", path.read_text())
+                     for path in furlong.folder.iterdir()})
+    assert seen[0] == seen[1]

@@ -179,3 +179,11 @@ def test_a_container_that_stops_during_a_run_is_not_blamed_on_the_program(furlon
     wait_until(lambda: processes_with(NAP))
     furlong.sh("podman kill brief")
     assert process.wait() == 1 and furlong.statuses() == ["setup_error"]
+
+
+def test_a_host_with_a_remote_command_can_be_entered(furlong, ssh):
+    settings, env = ssh
+    furlong.env.update(env)
+    config = Path(settings["options"].removeprefix("-F ")).read_text()
+    furlong.write("ssh_config", config + "  RemoteCommand tmux attach\n")
+    assert furlong.one_run(inside={**settings, "options": "-F ssh_config"}, run="true")["status"] == "ok"

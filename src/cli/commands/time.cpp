@@ -1,5 +1,7 @@
 #include <unistd.h>
 
+#include "base/averages.hpp"
+#include "base/numbers.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/progress_display.hpp"
@@ -13,7 +15,7 @@
 namespace furlong {
 namespace {
 
-const Strings export_flags{"export-json", "export-csv", "export-markdown"};
+const Strings export_flags{"export-json", "export-csv", "export-markdown", "export-asciidoc", "export-orgmode"};
 
 RoundPolicy time_policy(const Arguments& arguments) {
   const auto number = [&](const std::string& flag, int least, int otherwise) {
@@ -29,8 +31,32 @@ RoundPolicy time_policy(const Arguments& arguments) {
   return policy;
 }
 
+/// Empty for all of them.
+std::vector<int> ignored_statuses(const std::string& list) {
+  if (list == "all-non-zero") return {};
+  std::vector<int> statuses;
+  for (const std::string& word : split_list(list)) {
+    const std::optional<int64_t> number = parse_integer(word);
+    if (!number || *number < 0 || *number > 255) {
+      fail("--ignore-failure: '{}' is no exit status; give numbers such as 1,2, or all-non-zero", word);
+    }
+    statuses.push_back(static_cast<int>(*number));
+  }
+  return statuses;
+}
+
+OutputTarget output_target(const std::string& where) {
+  if (where.empty()) return {OutputMode::keep};
+  if (where == "null") return {OutputMode::discard};
+  if (where == "pipe") return {OutputMode::pipe};
+  if (where == "inherit") return {OutputMode::inherit};
+  return {OutputMode::file, absolute_path(where)};
+}
+
 RunSettings time_settings(const Arguments& arguments) {
-  RunSettings settings{.ignore_exit_status = arguments.has("ignore-failure")};
+  RunSettings settings{.ignore_exit_status = arguments.has("ignore-failure"),
+                       .ignored_statuses = ignored_statuses(arguments.text("ignore-failure")),
+                       .tells_iteration = true};
   if (const std::string input = arguments.text("input", "null"); input != "null") {
     if (!path_exists(input)) fail("--input: there is no file {}", input);
     settings.input = absolute_path(input);
@@ -38,17 +64,24 @@ RunSettings time_settings(const Arguments& arguments) {
   const bool reads = arguments.has("read");
   const std::string output = arguments.has("show-output") ? "inherit" : arguments.text("output", reads ? "" : "null");
   if (reads && !output.empty()) fail("--read needs the output for itself; leave out --output and --show-output");
-  if (output == "null") {
-    settings.output = OutputMode::discard;
-  } else if (output == "pipe") {
-    settings.output = OutputMode::pipe;
-  } else if (output == "inherit") {
-    settings.output = OutputMode::inherit;
-  } else if (!output.empty()) {
-    settings.output = OutputMode::file;
-    settings.output_file = absolute_path(output);
-  }
+  settings.output = output_target(output);
   return settings;
+}
+
+/// Empty unless each command has its own.
+std::vector<OutputTarget> own_outputs(const Arguments& arguments, size_t commands) {
+  const Strings given = arguments.all("output");
+  if (contains(given, "-")) tell_warning("--output - writes a file named '-'; --output inherit shows the output");
+  if (given.size() < 2 || arguments.has("show-output")) return {};
+  if (given.size() != commands) {
+    tell_warning(
+        fmt::format("--output is given {} times for {}, so only the last counts; give it once, or once for each",
+                    given.size(), counted(commands, "command")));
+    return {};
+  }
+  std::vector<OutputTarget> outputs;
+  for (const std::string& where : given) outputs.push_back(output_target(where));
+  return outputs;
 }
 
 void read_parameters(TimeRequest& request, const Arguments& arguments) {
@@ -104,7 +137,7 @@ std::vector<Timing> timings_of(const std::vector<TimedCommand>& commands, const 
 ProgressDisplay::Style progress_style(const Arguments& arguments) {
   const std::string style = arguments.text("style", "auto");
   if (style != "auto") force_colour(style == "full" || style == "color");
-  const bool shows_output = arguments.has("show-output") || arguments.text("output") == "inherit";
+  const bool shows_output = arguments.has("show-output") || contains(arguments.all("output"), "inherit");
   const bool wants_bar = style == "full" || style == "nocolor" || (style == "auto" && can_redraw() && !shows_output);
   return wants_bar ? ProgressDisplay::Style::bar : ProgressDisplay::Style::quiet;
 }
@@ -138,16 +171,28 @@ void check_export_files(const Arguments& arguments) {
   }
 }
 
-std::string exported(const std::string& flag, const std::vector<Timing>& timings, const std::string& unit) {
+std::vector<Timing> sorted_for_tables(std::vector<Timing> timings, const Arguments& arguments) {
+  if (arguments.text("sort") == "mean-time") {
+    std::ranges::stable_sort(timings, {}, [](const Timing& timing) { return mean(timing.values(wall_time)); });
+  }
+  return timings;
+}
+
+std::string exported(const std::string& flag, const std::vector<Timing>& timings, const std::string& unit,
+                     const Arguments& arguments) {
   if (flag == "export-json") return hyperfine_json(timings);
   if (flag == "export-csv") return hyperfine_csv(timings);
-  return hyperfine_markdown(timings, unit);
+  const std::vector<Timing> sorted = sorted_for_tables(timings, arguments);
+  if (flag == "export-asciidoc") return hyperfine_asciidoc(sorted, unit);
+  if (flag == "export-orgmode") return hyperfine_orgmode(sorted, unit);
+  return hyperfine_markdown(sorted, unit);
 }
 
 int time_commands(const Arguments& arguments) {
   check_export_files(arguments);  // before the time is spent
-  const TimeRequest request = time_request(arguments);
+  TimeRequest request = time_request(arguments);
   const std::vector<TimedCommand> commands = timed_commands(request);
+  request.outputs = own_outputs(arguments, commands.size());
   catch_interrupts();
   std::optional<TemporaryFolder> scratch;
   if (!arguments.has("results")) scratch.emplace();
@@ -185,13 +230,13 @@ int time_commands(const Arguments& arguments) {
                         .unit = unit,
                         .reads_output = request.reader.has_value(),
                         .ignores_exit_status = request.settings.ignore_exit_status};
-    print(time_document(results, timings, view), format);
+    print(time_document(results, sorted_for_tables(timings, arguments), view), format);
   } else {
     warn_of_failures(results);
   }
   for (const std::string& flag : export_flags) {
     if (!arguments.has(flag)) continue;
-    const std::string text = exported(flag, timings, unit);
+    const std::string text = exported(flag, timings, unit, arguments);
     if (arguments.text(flag) == "-") {
       print(text);
     } else {
@@ -221,7 +266,7 @@ Subcommand time_command() {
               {"no-shell", "", "Start the commands directly, as --shell none does", 'N'},
               {"shell", "SHELL", "Always use this shell (default: sh, if any command needs a shell)", 'S'},
               {"command-name", "NAME", "A name for each command, in order", 'n'},
-              {"ignore-failure", "", "Take any exit status for success", 'i'},
+              {"ignore-failure", "[=STATUSES]", "Take any exit status for success, or only these, such as 1,2", 'i'},
               {"setup", "COMMAND", "Run before the first run; what it starts lives until --cleanup", 's'},
               {"prepare", "COMMAND", "Run before each run; give it once, or once for each command", 'p'},
               {"conclude", "COMMAND", "Run after each run; give it once, or once for each command", 'C'},
@@ -229,13 +274,17 @@ Subcommand time_command() {
               {"reference", "COMMAND", "Compare the others with this one"},
               {"reference-name", "NAME", "A name for it"},
               {"input", "WHERE", "null (default), or a file for stdin"},
-              {"output", "WHERE", "null (default), pipe, inherit, or a file for stdout"},
+              {"output", "WHERE",
+               "null (default), pipe, inherit, or a file for stdout; give it once, or once for each command"},
               {"show-output", "", "Let the commands print"},
-              {"time-unit", "microsecond|millisecond|second", "The unit of the table and of --export-markdown", 'u'},
+              {"time-unit", "microsecond|millisecond|second", "The unit of the tables", 'u'},
               {"style", "auto|basic|full|nocolor|color|none", "Colours and the progress bar; none prints nothing"},
               {"export-json", "FILE", "Write hyperfine's JSON; - is stdout"},
               {"export-csv", "FILE", "Write hyperfine's CSV"},
               {"export-markdown", "FILE", "Write hyperfine's Markdown table"},
+              {"export-asciidoc", "FILE", "Write that table in AsciiDoc"},
+              {"export-orgmode", "FILE", "Write that table for Org mode"},
+              {"sort", "auto|command|mean-time", "The order of the tables; auto is that of the commands"},
               {"timeout", "DURATION", "The longest that one run may take, such as 90s"},
               {"read", "READER", "Judge the numbers in the output, with a built-in reader or a YAML file"},
               {"threshold", "PERCENT", "The least change that matters (default 2%)"},

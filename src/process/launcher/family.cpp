@@ -81,9 +81,15 @@ bool reap(Child& child) {
   while (true) {
     int status = 0;
     rusage usage{};
-    const pid_t pid = wait4(-1, &status, WNOHANG, &usage);
+    const pid_t pid = wait4(-1, &status, WNOHANG | WUNTRACED | WCONTINUED, &usage);
     if (pid <= 0) return pid == 0;
-    if (pid == child.pid) child = {pid, true, status, usage};
+    if (pid != child.pid) continue;
+    child.was_paused |= child.stopped || WIFCONTINUED(status);
+    child.stopped = WIFSTOPPED(status);
+    child.reaped = WIFEXITED(status) || WIFSIGNALED(status);
+    if (!child.reaped) continue;
+    child.status = status;
+    child.usage = usage;
   }
 }
 

@@ -16,6 +16,8 @@ struct Child {
   bool reaped = false;
   int status = 0;
   rusage usage{};
+  bool stopped = false;
+  bool was_paused = false;  ///< It was stopped, and has gone on or ended since.
 };
 
 int64_t monotonic_ns();

@@ -17,6 +17,8 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <ctime>
+#include <utility>
 
 #include <sched.h>
 #include "../protocol.hpp"
@@ -28,6 +30,7 @@ namespace {
 using namespace protocol;
 
 constexpr int64_t output_check_ns = 50'000'000;
+constexpr int64_t least_sleep_ns = 1'000'000'000;
 /// Longer than the script behind a wrapper takes to give up on a process.
 constexpr int64_t inside_patience_ns = 30'000'000'000;
 
@@ -135,11 +138,36 @@ pid_t spawn(const char* program, char** arguments, char** variables, const Strea
   return pid;
 }
 
+/// Notices that this process was stopped and continued, as all of a job's are, or that the machine slept.
+class PauseWatch {
+ public:
+  PauseWatch() { saw_pause(); }
+
+  /// Since it was last asked.
+  bool saw_pause() {
+    sigset_t continued;
+    sigemptyset(&continued);
+    sigaddset(&continued, SIGCONT);
+    timespec time{};
+    const bool was_stopped = sigtimedwait(&continued, nullptr, &time) == SIGCONT;
+    clock_gettime(CLOCK_BOOTTIME, &time);
+    const int64_t asleep_ns = time.tv_sec * 1'000'000'000 + time.tv_nsec - monotonic_ns();
+    const int64_t before_ns = std::exchange(asleep_ns_, asleep_ns);
+    return was_stopped || asleep_ns - before_ns > least_sleep_ns;
+  }
+
+ private:
+  int64_t asleep_ns_ = 0;  ///< Since the machine started.
+};
+
 /// Waits until the child ends or must be ended.
-Ending supervise(const Request& request, const Streams& streams, int signals, int64_t start, Child& child,
-                 Reply& reply) {
+Ending supervise(const Request& request, const Streams& streams, int signals, PauseWatch& pauses, int64_t start,
+                 Child& child, Reply& reply) {
   std::array<pollfd, 3> watched{{{signals, POLLIN, 0}, {socket_number, POLLIN, 0}, {streams.drain, POLLIN, 0}}};
-  const int64_t deadline = request.timeout_ns > 0 ? start + request.timeout_ns : INT64_MAX;
+  const auto deadline_from = [&](int64_t time) {
+    return request.timeout_ns > 0 ? time + request.timeout_ns : INT64_MAX;
+  };
+  int64_t deadline = deadline_from(start);
   for (int64_t now = start;;) {
     const int64_t wait = std::min(deadline - now, request.output_limit > 0 ? output_check_ns : INT32_MAX);
     const timespec pause{wait / 1'000'000'000, wait % 1'000'000'000};
@@ -149,6 +177,12 @@ Ending supervise(const Request& request, const Streams& streams, int signals, in
     if (signalfd_siginfo signal{}; watched[0].revents != 0 && read(signals, &signal, sizeof signal) > 0) {
       if (signal.ssi_signo != SIGCHLD) return Ending::cancelled;
       reap(child);
+    }
+    if (pauses.saw_pause() || child.was_paused) {
+      if (request.ends_if_paused) return Ending::paused;
+      child.was_paused = false;
+      now = monotonic_ns();
+      deadline = deadline_from(now);
     }
     if (request.output_limit > 0 && streams.written() > request.output_limit) return Ending::output_limit;
     if (child.reaped) return Ending::finished;
@@ -169,9 +203,10 @@ Reply run(const Request& request, char** strings, int signals) {
   prctl(PR_SET_CHILD_SUBREAPER, request.is_client ? 0 : 1);
   char** arguments = strings + 5;
   volatile Birth birth;
+  PauseWatch pauses;
   const int64_t start = monotonic_ns();
   Child child{spawn(strings[4], arguments, arguments + request.arguments + 1, streams, birth)};
-  if (child.pid > 0) reply.ending = supervise(request, streams, signals, start + birth.setup_ns, child, reply);
+  if (child.pid > 0) reply.ending = supervise(request, streams, signals, pauses, start + birth.setup_ns, child, reply);
   if (birth.error != 0) return {Ending::no_program, birth.error};
   if (request.is_client) {
     streams.cut_lifeline();
@@ -213,6 +248,8 @@ void serve_all() {
   for (const int signal : {SIGCHLD, SIGTERM, SIGINT, SIGHUP}) sigaddset(&awaited, signal);
   sigprocmask(SIG_BLOCK, &awaited, nullptr);
   const int signals = signalfd(-1, &awaited, SFD_CLOEXEC | SFD_NONBLOCK);
+  sigaddset(&awaited, SIGCONT);  // it stays pending for the PauseWatch
+  sigprocmask(SIG_BLOCK, &awaited, nullptr);
 
   Child none;
   for (Request request; await_request(request);) {
