@@ -142,7 +142,8 @@ def test_tasks_that_sbatch_did_not_take_follow_the_others(furlong, slurm):
     furlong.campaign(matrix={"n": [1, 2]}, run="echo rate={n}", read=RATE)
     slurm.set("max-array-size", 1)
     slurm.set("refuse-2", "Job violates accounting/QOS policy")
-    assert "did not take every task" in furlong(*ON_SLURM, "--detach").err
+    said = furlong(*ON_SLURM, "--detach").err
+    assert "did not take every task" in said and "run again" in said
     slurm.wait_until_idle()
     furlong(*ON_SLURM)
     assert [value(run) for run in furlong.runs("--all")] == [1, 2]
@@ -164,3 +165,88 @@ def test_a_variable_that_would_not_reach_the_nodes_is_refused(furlong, slurm):
     furlong.env["GIVEN"] = "5"
     furlong.campaign(env={"N": "${GIVEN:-1}"}, run="echo $N", slurm={"export": "NONE"})
     assert "GIVEN would not reach the nodes" in furlong.refusal(*ON_SLURM) and slurm.calls("sbatch") == []
+
+
+@pytest.mark.parametrize("status", [0, 143])
+def test_a_run_that_preemption_cuts_short_is_lost_and_repeated(furlong, slurm, status):
+    """Slurm signals the step alone, which a script has started here."""
+    furlong.write("step.sh", f"""
+        if test $1 = 2 && test $SLURM_JOB_ID = 101; then
+          echo 2030-01-01T12:00:05 > $STAND_IN_SLURM/tasks/101_0/preempted; echo rate=99; exit {status}
+        fi
+        echo rate=$1""")
+    furlong.write("job.sh", "srun sh step.sh $1")
+    furlong.campaign(matrix={"n": [1, 2, 3]}, slurm={"groups-per-task": 3}, run="sh job.sh {n}", read=RATE)
+    assert "preempted" in furlong(*ON_SLURM).err
+    assert outcomes(furlong) == [("1", "ok"), ("2", "lost"), ("2", "ok"), ("3", "ok")]
+    assert [value(run) for run in furlong.runs()] == [1, 2, 3]
+
+
+def test_runs_without_srun_cost_the_controller_nothing(furlong, slurm):
+    held(furlong, 3)
+    furlong(*ON_SLURM)
+    assert not any("--jobs=101_0" in call for call in slurm.calls("squeue"))
+
+
+def test_srun_inherits_no_options_from_an_outer_job_or_from_furlong(furlong):
+    furlong.env.update(SLURM_JOB_ID="7", SLURM_NTASKS="1", SLURM_CPU_BIND="quiet", SLURM_MPI_TYPE="pmix")
+    furlong.campaign(slurm={"export": "PATH"}, run="env | grep ^SLURM_ > seen")
+    furlong(*ON_SLURM)
+    assert {line for line in furlong.lines("seen") if "_ID=" not in line} == {
+        "SLURM_MPI_TYPE=pmix", "SLURM_EXPORT_ENV=ALL"}
+
+
+def test_the_cpu_time_and_memory_of_srun_are_not_given_as_the_programs(furlong):
+    furlong.campaign(benchmarks={"step": {"run": "cd .; A=1 srun true | cat"}, "here": {"run": "srun true; echo srun"},
+                                 "prefix": {"inside": "srun", "run": "true"}})
+    furlong("run")
+    has_memory = {run["benchmark"]: "peak_rss" in [m["metric"] for m in run["measurements"]] for run in furlong.runs()}
+    assert has_memory == {"step": False, "prefix": False, "here": True}
+
+
+@pytest.mark.parametrize("settings, variables, site", [
+    ({"cluster": "far"}, {}, {}), ({}, {"SBATCH_CLUSTERS": "near", "SLURM_CLUSTERS": "far"}, {}),
+    ({}, {}, {"route": "far"}), ({}, {}, {"rename": "renamed"}), ({"quiet": True}, {"SBATCH_WAIT": "1"}, {})])
+def test_a_job_is_found_wherever_it_went_and_whatever_it_is_called(furlong, slurm, settings, variables, site):
+    furlong.env.update(variables)
+    for name, text in {**site, "pending": "Priority"}.items():
+        slurm.set(name, text)
+    furlong.campaign(run="true", slurm=settings)
+    assert "as job 101\n" in furlong(*ON_SLURM, "--detach").err
+    assert furlong("status", "--format", "json").json["slurm"]["queued"] == 1
+    furlong("cancel")
+    assert slurm.states() == {"101_0": "CANCELLED"}
+
+
+@pytest.mark.parametrize("reason, warns", [("PartitionTimeLimit", True), ("JobHeldAdmin", True), ("Priority", False),
+                                           ("QOSMaxWallDurationPerJobLimit", True), ("QOSMaxJobsPerUserLimit", False)])
+def test_a_job_that_cannot_start_is_warned_of_once(furlong, slurm, reason, warns):
+    furlong.campaign(matrix={"n": [1, 2]}, run="true")
+    slurm.set("pending", reason)
+    furlong(*ON_SLURM, "--detach")
+    process = furlong.start(*ON_SLURM)
+    wait_until(lambda: furlong.lines("background.log"))
+    slurm.unset("pending")
+    assert process.wait() == 0 and (furlong / "background.log").read_text().count(reason) == warns
+
+
+def test_a_full_queue_is_named_and_waited_out(furlong, slurm):
+    held(furlong, 1)
+    for call in [1, 2]:
+        slurm.set(f"warn-{call}", "Slurm temporarily unable to accept job, sleeping and retrying")
+        slurm.set(f"refuse-{call}", "Resource temporarily unavailable")
+    said = furlong(*ON_SLURM).err
+    assert "queue is full" in said and "temporarily unable" in said and "does not answer" not in said
+    assert outcomes(furlong) == [("1", "ok")]
+
+
+@pytest.mark.parametrize("wanted, warns", [("TERM@60", True), ("B:TERM@60", False)])
+def test_a_signal_that_furlong_would_not_hear_is_warned_of(furlong, wanted, warns):
+    furlong.campaign(run="true", slurm={"signal": wanted})
+    assert ("not to furlong" in furlong(*ON_SLURM, "--detach").err) == warns
+
+
+def test_a_budget_ends_fixed_rounds(furlong, slurm):
+    furlong.campaign(run="sleep 0.1", rounds=1000)
+    said = furlong(*ON_SLURM, "--budget", "200ms").err
+    assert f"the budget ran out with {1000 - len(furlong.runs())} runs left" in said and len(furlong.runs()) <= 4

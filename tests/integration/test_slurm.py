@@ -23,7 +23,7 @@ def cluster():
 def slurm(cluster, furlong):
     furlong.env.update(cluster[1])
     yield
-    furlong.sh("scancel --partition=main")
+    furlong.sh("scancel --user=$(id -un)")
     wait_until(lambda: not queue(furlong))
 
 
@@ -45,6 +45,18 @@ def held(furlong, count, **settings):
 def task_that_holds(furlong, n):
     wait_until(lambda: furlong.lines(f"{n}.held"))
     return furlong.lines(f"{n}.held")[0]
+
+
+def start_at_once(furlong, task):
+    """Slurm keeps a requeued task waiting for two minutes, so that the node can tell its new credential from the old.
+
+    The node refuses one that dates from the very second of the revocation, and the task then fails without starting.
+    And until the old processes are cleared up, Slurm would set the start time back.
+    """
+    wait_until(lambda: furlong.sh(f"squeue -h -j {task} -o %T").out.strip() == "PENDING")
+    revoked = int(time.time())
+    wait_until(lambda: time.time() > revoked + 1.1)
+    furlong.sh(f"scontrol update JobId={task} StartTime=now")
 
 
 def test_values_timeouts_and_failures(furlong):
@@ -85,17 +97,12 @@ def test_200_groups_survive_a_cancel_a_requeue_a_restart_and_a_killed_furlong(fu
     furlong.sh(f"scancel {cancelled}; scontrol requeue {requeued}")
     wait_until(lambda: not any(is_alive(furlong.pid_in(f"{n}.pid")) for n in [41, 42]))
     furlong.sh("rm *.hold")
-    # Slurm would keep a requeued job waiting for two minutes. Started again at once, it may not get going.
-    time.sleep(2)
-    wait_until(lambda: furlong.sh(f"scontrol update JobId={requeued} StartTime=now", status=None).status == 0)
+    start_at_once(furlong, requeued)
 
     furlong(*ON_SLURM)
     assert sorted(value(run) for run in furlong.runs()) == list(range(1, 201))
     assert sorted(map(int, furlong.lines("finished"))) == list(range(1, 201))
-    cut_off = sorted((run["cell"]["n"], run["status"]) for run in furlong.runs("--all") if run["status"] != "ok")
-    assert furlong.statuses("--all").count("ok") == 200
-    # If Slurm does not bring the requeued task back, its run is lost like the cancelled one's.
-    assert cut_off in ([("41", "lost"), ("42", "interrupted")], [("41", "lost"), ("42", "lost")])
+    assert Counter(furlong.statuses("--all")) == {"ok": 200, "lost": 1, "interrupted": 1}
 
 
 def test_a_detached_campaign_is_followed_collected_and_cancelled(furlong):
@@ -206,3 +213,45 @@ def test_a_variable_must_be_exported_to_reach_the_nodes(furlong):
     wait_until(lambda: not queue(furlong))
     furlong("merge", "furlong.results", "-o", "merged")
     assert [value(run) for run in furlong.runs("merged")] == [5]
+
+
+def test_a_preempted_step_that_exits_cleanly_is_lost_and_repeated(furlong):
+    furlong.write("step.sh", "trap 'exit 0' TERM; if mkdir first; then sleep 400 & echo $! > pid; wait; fi")
+    furlong.campaign(run="srun sh step.sh 2> /dev/null")
+    process = furlong.start(*ON_SLURM)
+    furlong.pid_in("pid")
+    furlong.sh("sbatch -p urgent -N 2 --exclusive -o /dev/null --wrap true")
+    assert process.wait() == 0
+    lost, repeated = furlong.runs("--all")
+    assert (lost["status"], repeated["status"]) == ("lost", "ok") and "preempted" in lost["evidence"]
+
+
+def test_a_suspended_run_is_lost_and_repeated(furlong):
+    held(furlong, 1)
+    furlong.write("1.hold", "")
+    process = furlong.start(*ON_SLURM)
+    task = task_that_holds(furlong, 1)
+    stat = Path(f"/proc/{furlong.pid_in('1.pid')}/stat")
+    furlong.sh(f"scontrol suspend {task}")
+    wait_until(lambda: ") T " in stat.read_text())
+    furlong.sh(f"rm 1.hold; scontrol resume {task}")
+    assert process.wait() == 0 and furlong.statuses("--all") == ["lost", "ok"]
+
+
+def test_srun_gets_the_tasks_own_geometry_and_variables_and_does_not_append(furlong):
+    furlong.campaign(benchmarks={
+        "ranks": {"slurm": {"nodes": 2}, "run": "echo rate=$(srun hostname | wc -l)", "read": RATE},
+        "variables": {"slurm": {"export": "PATH,SLURM_CONF"}, "env": {"N": "5"}, "rounds": 2,
+                      "run": "srun --output=seen printenv N"}})
+    furlong.sh("srun -n1 furlong run --on slurm --detach")
+    furlong(*ON_SLURM)
+    assert [value(run) for run in furlong.runs("--only", "benchmark=ranks")] == [2] and furlong.lines("seen") == ["5"]
+
+
+def test_a_renamed_job_that_can_never_start_is_warned_of_and_cancelled(furlong):
+    furlong.campaign(run="true", slurm={"time": "2h", "quiet": True})
+    assert "submitted 1 task" in furlong(*ON_SLURM, "--detach").err
+    furlong.sh("scontrol update JobId=$(squeue -h -o %F) JobName=other")
+    wait_until(lambda: "PartitionTimeLimit" in furlong(*ON_SLURM, "--detach").err)
+    furlong("cancel")
+    assert queue(furlong) == []

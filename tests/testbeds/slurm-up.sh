@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # A private two-node Slurm cluster on loopback (Debian: slurmctld slurmd slurm-client munge).
+# Jobs in the partition 'urgent' preempt those in 'main'.
 #   slurm-up.sh DIR [BASE_PORT]   start; uses BASE_PORT..+2; then: . DIR/env.sh
 #   slurm-up.sh DIR down          cancel its jobs and stop its daemons by pid
 # Keep DIR short: it holds unix sockets. munged wants every parent of DIR to be o+x.
@@ -12,7 +13,7 @@ export SLURM_CONF=$dir/slurm.conf
 alive() { [ -r "/proc/$1/stat" ] && ! grep -q ') Z ' "/proc/$1/stat" 2>/dev/null; }
 down() {
   if [ -s "$dir/slurmctld.pid" ] && alive "$(cat "$dir/slurmctld.pid")"; then
-    timeout 5 scancel --partition=main || true
+    timeout 5 scancel --user="$(id -un)" || true
     for _ in $(seq 100); do [ -z "$(timeout 5 squeue -h 2>/dev/null)" ] && break; sleep 0.1; done
   fi
   for name in slurmd-n1 slurmd-n2 slurmctld munged; do
@@ -65,7 +66,10 @@ KillWait=2
 MaxArraySize=4
 NodeName=n1 NodeHostname=$host NodeAddr=$addr Port=$((port + 1)) CPUs=2 RealMemory=1000
 NodeName=n2 NodeHostname=$host NodeAddr=$addr Port=$((port + 2)) CPUs=2 RealMemory=1000
-PartitionName=main Nodes=n1,n2 Default=YES MaxTime=INFINITE State=UP
+PreemptType=preempt/partition_prio
+PreemptMode=CANCEL
+PartitionName=main Nodes=n1,n2 Default=YES MaxTime=60 State=UP PriorityTier=1 GraceTime=60
+PartitionName=urgent Nodes=n1,n2 MaxTime=60 State=UP PriorityTier=9 PreemptMode=OFF
 CONF
 printf 'export SLURM_CONF=%q\n' "$SLURM_CONF" >"$dir/env.sh"
 
@@ -76,7 +80,7 @@ slurmctld -c -f "$SLURM_CONF"
 for node in n1 n2; do slurmd -N "$node" -f "$SLURM_CONF"; done
 until_s=$((SECONDS + 30))
 while [ $SECONDS -lt $until_s ]; do
-  if [ "$(sinfo -h -N -o %t 2>/dev/null | grep -cx idle)" = 2 ]; then echo "$dir/env.sh"; exit; fi
+  if [ "$(sinfo -h -p main -N -o %t 2>/dev/null | grep -cx idle)" = 2 ]; then echo "$dir/env.sh"; exit; fi
   sleep 0.1
 done
 echo "nodes did not become idle; see $dir/*.log" >&2; down; exit 1

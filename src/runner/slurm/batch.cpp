@@ -17,6 +17,13 @@ void look_afresh(const Path& folder) {
   if (DIR* listing = opendir(folder.c_str())) closedir(listing);
 }
 
+void write_manifest(const Path& folder, const SlurmJobs& jobs, size_t tasks) {
+  JsonWriter json;
+  json.begin_object().member("name", jobs.name).member("user", jobs.user);
+  json.member("clusters", jobs.clusters).member("tasks", tasks);
+  write_file(folder / manifest_name, json.end_object().take(), true);
+}
+
 }  // namespace
 
 RunRecord read_record(const Path& file) { return record_from_text(read_file(file, largest_batch_file)); }
@@ -32,17 +39,17 @@ SlurmBatch SlurmBatch::create(const Path& results, const std::string& name, cons
   const std::string id = new_id().substr(0, 20);
   const Path folder = layout::slurm_batches(results) / id;
   make_folders(folder);
-  JsonWriter json;
-  json.begin_object()
-      .member("name", name + '-' + id)
-      .member("user", getuid())
-      .member("clusters", clusters)
-      .member("tasks", tasks);
-  write_file(folder / manifest_name, json.end_object().take(), true);
+  write_manifest(folder, {name + '-' + id, std::to_string(getuid()), clusters}, tasks);
   SlurmBatch batch(folder);
   write_file(batch.program(), read_file("/proc/self/exe", largest_batch_file), true);
   std::filesystem::permissions(batch.program(), std::filesystem::perms::owner_exec, std::filesystem::perm_options::add);
   return batch;
+}
+
+void SlurmBatch::add_cluster(const std::string& cluster) {
+  if (cluster.empty() || contains(jobs_.clusters, cluster)) return;
+  jobs_.clusters.push_back(cluster);
+  write_manifest(folder_, jobs_, tasks());
 }
 
 std::vector<SlurmBatch> SlurmBatch::all_in(const Path& results) {

@@ -12,7 +12,7 @@ constexpr size_t largest_batch_file = size_t{4} << 30U;
 /// each run becomes one whole file here, which the folder's one writer takes in.
 ///
 ///     slurm/ID/furlong            the program, so that an upgrade cannot change it under queued jobs
-///     slurm/ID/jobs.json          their name, and how many tasks there are
+///     slurm/ID/jobs.json          their name and clusters, and how many tasks there are
 ///     slurm/ID/cancelled          the user wants no more
 ///     slurm/ID/TASK/task.json     what to run
 ///     slurm/ID/TASK/N.json        the records, from 0
@@ -35,6 +35,8 @@ class SlurmBatch {
     return task_folder(task) / fmt::format("{}.json", number);
   }
 
+  /// One that sbatch has sent a job to.
+  void add_cluster(const std::string& cluster);
   void mark_done(size_t task) const { write_file(task_folder(task) / "done", "", true); }
   void mark_cancelled() const { write_file(folder_ / "cancelled", ""); }
   [[nodiscard]] bool is_cancelled() const { return path_exists(folder_ / "cancelled"); }

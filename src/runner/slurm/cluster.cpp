@@ -23,16 +23,23 @@ Submission submit_tasks(const SlurmBatch& batch, Strings options, size_t first, 
                                  "--open-mode=append", as_array ? "--output=%A_%a.log" : "--output=%j.log"});
   // The limit is on the index, so every array starts at 0.
   if (as_array) options.push_back(fmt::format("--array=0-{}", count - 1));
+  // srun would take these from furlong's own options: it would append to the user's files, and drop `env`.
   const std::string script =
-      fmt::format("#!/bin/sh\nexec {} $(({} + {}))\n", shell_join({batch.program(), "work", batch.folder()}), first,
-                  as_array ? "SLURM_ARRAY_TASK_ID" : "0");
+      fmt::format("#!/bin/sh\nunset SLURM_OPEN_MODE\nexport SLURM_EXPORT_ENV=ALL\nexec {} $(({} + {}))\n",
+                  shell_join({batch.program(), "work", batch.folder()}), first, as_array ? "SLURM_ARRAY_TASK_ID" : "0");
   return sbatch(std::move(options), script, batch.folder());
+}
+
+bool signals_only_steps(const Cluster::Request& request) {
+  const std::string signal = sbatch_option(request.options, "signal");  // [FLAGS:]SIGNAL[@SECONDS]
+  const size_t colon = signal.find(':');
+  return !signal.empty() && (colon == signal.npos || !has_text(signal.substr(0, colon), "B"));
 }
 
 }  // namespace
 
-void Cluster::submit(const std::vector<Request>& requests, const MakeTask& make_task) {
-  if (!array_limit_) array_limit_ = slurm_array_limit();
+bool Cluster::submit(const std::vector<Request>& requests, const MakeTask& make_task) {
+  using Answer = Submission::Answer;
   std::vector<size_t> counts;
   size_t total = 0;
   size_t nodes = 1;
@@ -46,6 +53,13 @@ void Cluster::submit(const std::vector<Request>& requests, const MakeTask& make_
     counts.push_back(each > 0 ? (groups - 1) / each + 1 : std::min(groups, own_nodes * tasks_per_node));
     total += counts.back();
   }
+  if (std::ranges::any_of(requests, signals_only_steps)) {
+    progress_.warn(
+        "Slurm sends 'signal' to the steps of srun and not to furlong, which will store a run that it cuts short as it "
+        "ended; "
+        "to have that run repeated, write 'signal: B:TERM@SECONDS'");
+  }
+  const size_t array_limit = slurm_array_limit(clusters);
   const Strings& options = requests.front().options;
   const std::string name = sbatch_option(options, "job-name");
   SlurmBatch batch = SlurmBatch::create(store_.folder(), name.empty() ? "furlong" : slug(name), clusters, total);
@@ -61,27 +75,43 @@ void Cluster::submit(const std::vector<Request>& requests, const MakeTask& make_
           batch.task_file(first + task),
           task_to_text(make_task(groups, std::min(1.0, static_cast<double>(nodes) / static_cast<double>(total)))));
     }
-    for (size_t start = 0, most = std::max<size_t>(*array_limit_, 1); start < counts[i]; start += most) {
-      const Submission answer =
-          submit_tasks(batch, requests[i].options, first + start, std::min(most, counts[i] - start), *array_limit_ > 0);
-      if (!answer.job.empty()) {
-        jobs.push_back(answer.job);
+    for (size_t start = 0, most = std::max<size_t>(array_limit, 1); start < counts[i]; start += most) {
+      const Submission submission =
+          submit_tasks(batch, requests[i].options, first + start, std::min(most, counts[i] - start), array_limit > 0);
+      if (submission.answer == Answer::taken) {
+        batch.add_cluster(submission.cluster);
+        jobs.push_back(submission.job);
         continue;
       }
-      if (jobs.empty() && !answer.refusal.empty()) {
+      if (jobs.empty() && submission.answer == Answer::refused) {
         finish(batch);
         fail(
             "sbatch refused the job; check the setting 'slurm', and if there are too many jobs, raise its "
             "'groups-per-task'\n{}",
-            answer.refusal);
+            submission.message);
       }
-      progress_.warn("sbatch did not take every task, so the rest follow when these have ended\n" +
-                     (answer.refusal.empty() ? "Slurm does not answer" : answer.refusal));
-      return;
+      const bool is_full = submission.answer == Answer::queue_full;
+      progress_.warn(fmt::format(
+          "{}sbatch did not take every task. The rest are submitted when these have ended; after --detach, run "
+          "again for that\n{}",
+          is_full ? "Slurm's queue is full, so " : "", submission.message));
+      return !is_full || !jobs.empty();
     }
   }
   progress_.note(fmt::format("submitted {} to Slurm as {} {}", counted(total, "task"),
                              jobs.size() == 1 ? "job" : "jobs", join_some(jobs)));
+  return true;
+}
+
+void Cluster::warn_of_obstacles(const SlurmJobs::Counts& counts) {
+  for (const std::string& reason : counts.obstacles) {
+    if (contains(obstacles_, reason)) continue;
+    obstacles_.push_back(reason);
+    progress_.warn(
+        fmt::format("Slurm will not start some tasks as things stand, for the reason '{}'; mend that with scontrol, or "
+                    "cancel them and change the setting 'slurm'",
+                    reason));
+  }
 }
 
 SlurmBatch::Stored Cluster::tell_progress() const {
@@ -104,6 +134,7 @@ bool Cluster::catch_up() {
     const std::optional<SlurmJobs::Counts> counts =
         batch.tasks_done() == batch.tasks() ? SlurmJobs::Counts{} : batch.jobs().count();
     any_left |= !counts || !counts->none();
+    if (counts) warn_of_obstacles(*counts);
     if (counts && counts->none()) finish(batch);
   }
   return any_left;
@@ -132,6 +163,7 @@ void Cluster::wait_for_end(SlurmBatch& batch, int tolerated_interrupts) {
         progress_.warn("Slurm does not answer; its jobs may still be running, so furlong goes on waiting");
       }
       was_silent = !counts;
+      if (counts) warn_of_obstacles(*counts);
       if (counts) progress_.working_on(fmt::format("Slurm: {} running, {} queued", counts->running, counts->queued));
     }
     wait_for(-1, std::clamp(static_cast<double>(batch.tasks() - done) / 100, 0.2, 30.0), tolerated_interrupts);

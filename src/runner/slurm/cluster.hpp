@@ -18,7 +18,8 @@ class Cluster {
   };
   /// `share` is the part of the cluster's time that the task can expect to have.
   using MakeTask = std::function<NodeTask(const std::vector<size_t>& groups, double share)>;
-  void submit(const std::vector<Request>& requests, const MakeTask& make_task);
+  /// Returns false if the queue was too full for any task, which is worth trying again.
+  bool submit(const std::vector<Request>& requests, const MakeTask& make_task);
 
   /// Takes in what is there, and tells whether any job is left.
   bool catch_up();
@@ -30,11 +31,12 @@ class Cluster {
  private:
   void wait_for_end(SlurmBatch& batch, int tolerated_interrupts);
   void finish(SlurmBatch& batch);
+  void warn_of_obstacles(const SlurmJobs::Counts& counts);
   [[nodiscard]] SlurmBatch::Stored tell_progress() const;
 
   StoreWriter& store_;
   Progress& progress_;
-  std::optional<size_t> array_limit_;
+  Strings obstacles_;  ///< Those that the user has been told of.
   std::string last_words_;
 };
 

@@ -1,20 +1,23 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include "base/files.hpp"
 
 namespace furlong {
 
-// Slurm's own commands. Jobs are known by their name, which exists before `sbatch` answers, so none can go astray.
+// Slurm's own commands. Jobs are known by a mark in their name and in their folder. It exists before `sbatch` answers,
+// so none can go astray, and it outlasts a renaming.
 
 struct SlurmJobs {
-  std::string name;
+  std::string name;    ///< It ends with a hyphen and the mark.
   std::string user{};  ///< Who submitted them, which need not be who asks.
   Strings clusters{};  ///< An empty name is the local one.
 
   struct Counts {
     size_t queued = 0;
     size_t running = 0;
+    Strings obstacles{};  ///< Slurm's reasons for those that will not start unless somebody acts.
     [[nodiscard]] bool none() const { return queued + running == 0; }
   };
   /// Absent if the controller does not answer, which says nothing of the jobs.
@@ -24,7 +27,7 @@ struct SlurmJobs {
 };
 
 /// The most tasks of one job array; 0 where there are no arrays. Fails if Slurm does not answer.
-size_t slurm_array_limit();
+size_t slurm_array_limit(const Strings& clusters);
 /// Of the partition that these options of `sbatch` name, or of all.
 size_t slurm_nodes(const Strings& options);
 /// Those that a job with these options can go to; an empty name is the local one.
@@ -33,9 +36,20 @@ Strings slurm_clusters(const Strings& options);
 std::string sbatch_option(const Strings& options, const std::string& name, char letter = 0);
 
 struct Submission {
-  std::string job;      ///< Its id; empty unless Slurm said that it took it.
-  std::string refusal;  ///< Empty too if Slurm did not answer, and so may have taken it.
+  enum class Answer : std::uint8_t {
+    taken,
+    refused,
+    queue_full,
+    none,  ///< So Slurm may have taken it.
+  };
+  Answer answer = Answer::none;
+  std::string job{};      ///< Its id.
+  std::string cluster{};  ///< Empty for the local one.
+  std::string message{};  ///< Why it was not taken.
 };
 Submission sbatch(Strings options, const std::string& script, const Path& folder);
+
+/// Whether Slurm has begun to preempt the job that this process is part of. Absent if it does not say.
+std::optional<bool> own_job_is_preempted();
 
 }  // namespace furlong

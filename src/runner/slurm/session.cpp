@@ -81,15 +81,16 @@ bool Session::play_on_slurm() {
   plan_.builds().keep_for_jobs();
   const size_t least = plan_.least_comparisons().known();
   WorkLeft standing;
+  bool had_room = true;
   for (int pass = 0, fruitless = 0;; ++pass) {
     const CampaignScheduler scheduler = this->scheduler();
     ComparisonCount comparisons = scheduler.comparisons();
     const double budget_left = deadline_ ? std::chrono::duration<double>(*deadline_ - Pace::Clock::now()).count() : 1;
     std::vector<size_t> pending = scheduler.pending();
-    // Time in the queue is not held against a group that has had no round.
+    // Under `auto`, time in the queue is not held against a group that has had no round.
     const auto has_had_its_time = [&](size_t index) {
-      return pass > 0 && budget_left <= 0 && schedules()[index].policy().is_auto() &&
-             schedules()[index].rounds_done() > 0;
+      const GroupScheduler& schedule = schedules()[index];
+      return pass > 0 && budget_left <= 0 && (!schedule.policy().is_auto() || schedule.rounds_done() > 0);
     };
     std::erase_if(pending, has_had_its_time);
     if (pending.empty()) {
@@ -104,7 +105,7 @@ bool Session::play_on_slurm() {
       standing.rounds_done += schedules()[index].rounds_done();
       comparisons.unseen_groups += schedules()[index].comparisons().unseen_groups;
     }
-    fruitless = standing == before ? fruitless + 1 : 0;
+    if (had_room) fruitless = standing == before ? fruitless + 1 : 0;
     if (fruitless == 2) {
       fail(
           "Slurm's jobs ended twice without getting any further; see that the nodes share {} and can run this furlong, "
@@ -113,7 +114,7 @@ bool Session::play_on_slurm() {
     }
     progress_.expect(standing.runs_left, has_auto_rounds(), 0);
     try {
-      cluster_.submit(requests_for(pending), [&](const std::vector<size_t>& groups, double share) {
+      had_room = cluster_.submit(requests_for(pending), [&](const std::vector<size_t>& groups, double share) {
         NodeTask task = task_for(groups, comparisons);
         if (deadline_) task.budget = (pass == 0 || budget_left <= 0 ? *plan_.campaign().budget : budget_left) * share;
         return task;

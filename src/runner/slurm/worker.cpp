@@ -5,6 +5,7 @@
 #include "executor/process_worker.hpp"
 #include "process/interrupt.hpp"
 #include "runner/slurm/batch.hpp"
+#include "runner/slurm/preemption.hpp"
 #include "store/running.hpp"
 
 namespace furlong {
@@ -22,7 +23,8 @@ class FileRecorder : public Recorder {
   void record(const Run& run, const Strings& replaced) override {
     // Slurm signals all of a job's processes, so a command can end, even with status 0, before furlong hears of it. The
     // note of the run in hand then stands for it.
-    if (run.failed()) wait_for(-1, run.ending.signal || run.ending.exit_code > 128 ? 1 : 0.05);
+    const bool was_signalled = run.ending.signal || run.ending.exit_code > 128 || run.status == status::lost;
+    if (run.failed()) wait_for(-1, was_signalled ? 1 : 0.05);
     throw_if_interrupted();
     if (run.status == status::interrupted) throw Interrupted();
     write({run, run.round_id.empty() ? std::nullopt : round_, replaced, machines[run.machine]});
@@ -122,10 +124,12 @@ void work_on_task(const SlurmBatch& batch, size_t number, const std::function<vo
 
   // A job can wait for days, and its runs would be stored as those of the programs that were there at its submission.
   place.observer.emplace(warn).expect({task.programs.begin(), task.programs.end()});
+  PreemptionWatch preemption(warn);
   scheduler.run([&](size_t index, const Pace& pace, size_t /*worker*/) {
     ProcessWorker worker(task.groups[index].plan, place);
+    PreemptibleWorker preemptible(worker, preemption);
     try {
-      schedules[index].play(worker, recorder, pace);
+      schedules[index].play(preemptible, recorder, pace);
     } catch (const CodeChanged& change) {
       fail("{} has changed since this job was submitted, so it stops; run again to measure the new one", change.files);
     }

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# A task is a folder tasks/JOB_INDEX with the files name, cluster and state.
+# A task is a folder tasks/JOB_INDEX with the files name, folder, cluster and state.
 # While the file 'down' exists, or 'down-PROGRAM' for one program, the controller does not answer.
 set -euo pipefail
 shopt -s nullglob

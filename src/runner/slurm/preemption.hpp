@@ -1,0 +1,46 @@
+#pragma once
+
+#include "base/files.hpp"
+#include "executor/group_scheduler.hpp"
+
+namespace furlong {
+
+/// Notices that Slurm preempts this job with a grace time. It then signals the steps of `srun` and not furlong, and a
+/// program that stops cleanly looks like one that has finished. Only the controller knows the difference.
+class PreemptionWatch {
+ public:
+  explicit PreemptionWatch(std::function<void(const std::string&)> warn);
+
+  /// Whether the job is being preempted. The controller serves a whole site, so it is asked only if `srun` was started
+  /// since the last look, which has asked more of it already, or if something `failed`.
+  bool look(bool failed);
+  /// Ends the task if a look has said so.
+  void stop_if_preempted() const;
+
+ private:
+  [[nodiscard]] bool srun_was_started() const;
+
+  std::function<void(const std::string&)> warn_;
+  bool can_ask_ = false;
+  Descriptor srun_openings_;  ///< Scripts and mpirun start it too, so the command's text would not tell.
+  bool preempted_ = false;
+  bool has_warned_ = false;
+};
+
+/// Makes another worker's run `lost` if the job was preempted during it, and then makes no more.
+class PreemptibleWorker : public Worker {
+ public:
+  PreemptibleWorker(Worker& worker, PreemptionWatch& watch) : worker_(worker), watch_(watch) {}
+
+  std::map<size_t, Run> open(const std::vector<size_t>& variants) override;
+  Run run(size_t variant, const Turn& turn) override;
+  void after_run() override;
+  [[nodiscard]] bool warms_up_itself() const override { return worker_.warms_up_itself(); }
+  void close() override { worker_.close(); }
+
+ private:
+  Worker& worker_;
+  PreemptionWatch& watch_;
+};
+
+}  // namespace furlong
