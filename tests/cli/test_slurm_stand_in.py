@@ -250,3 +250,14 @@ def test_a_budget_ends_fixed_rounds(furlong, slurm):
     furlong.campaign(run="sleep 0.1", rounds=1000)
     said = furlong(*ON_SLURM, "--budget", "200ms").err
     assert f"the budget ran out with {1000 - len(furlong.runs())} runs left" in said and len(furlong.runs()) <= 4
+
+
+def test_preemptions_in_a_row_end_the_command_and_do_not_block_the_cell(furlong, slurm):
+    """Without a grace time, Slurm ends the whole task at once."""
+    furlong.campaign(run="""
+        test $SLURM_JOB_ID -le 106 || exit 0
+        cd $STAND_IN_SLURM/tasks/$((SLURM_JOB_ID))_0
+        echo 2030-01-01T12:00:05 > preempted; echo PREEMPTED > new-order; mv new-order order; sleep 400""")
+    assert "preempted the jobs 6 times" in furlong.refusal(*ON_SLURM)
+    furlong(*ON_SLURM)
+    assert furlong.statuses("--all") == ["lost"] * 6 + ["ok"] and furlong.statuses() == ["ok"]

@@ -67,6 +67,7 @@ void SlurmBatch::collect(StoreWriter& store, const Stored& stored) {
     done_[task] = path_exists(task_folder(task) / "done");  // before the records, or the last could be missed
     for (size_t& next = taken_[task]; path_exists(record_file(task, next)); ++next) {
       const RunRecord record = read_record(record_file(task, next));
+      was_disturbed_ |= record.run.status == status::lost;
       if (store_record(store, record)) stored(record);
     }
   }

@@ -46,6 +46,8 @@ class SlurmBatch {
   void collect(StoreWriter& store, const Stored& stored);
   /// As of the last `collect`.
   [[nodiscard]] size_t tasks_done() const { return static_cast<size_t>(std::ranges::count(done_, true)); }
+  /// Whether a task has told of a run that was preempted or suspended.
+  [[nodiscard]] bool was_disturbed() const { return was_disturbed_; }
   /// Once no job is left: stores the last records and the runs that were cut off, and removes the folder. Returns what
   /// the jobs and Slurm printed, which is kept among the logs.
   std::vector<Path> finish(StoreWriter& store, const Stored& stored);
@@ -55,6 +57,7 @@ class SlurmBatch {
   SlurmJobs jobs_;
   std::vector<size_t> taken_;  ///< How many records of each task have been looked at.
   std::vector<bool> done_;
+  bool was_disturbed_ = false;
 };
 
 RunRecord read_record(const Path& file);

@@ -121,6 +121,7 @@ SlurmBatch::Stored Cluster::tell_progress() const {
 void Cluster::finish(SlurmBatch& batch) {
   const bool was_wanted = !batch.is_cancelled();
   const std::vector<Path> logs = batch.finish(store_, tell_progress());
+  was_disturbed_ = batch.was_disturbed();
   if (logs.empty() || !was_wanted) return;
   last_words_ = Log("slurm", logs.back()).last_lines();
   progress_.warn(fmt::format("{} had something to say, in {}; the last:\n{}", counted(logs.size(), "Slurm task"),

@@ -27,6 +27,8 @@ class Cluster {
   void wait();
   /// The ends of the last logs that Slurm and the jobs wrote.
   [[nodiscard]] const std::string& last_words() const { return last_words_; }
+  /// Whether a run of the last jobs was preempted or suspended.
+  [[nodiscard]] bool was_disturbed() const { return was_disturbed_; }
 
  private:
   void wait_for_end(SlurmBatch& batch, int tolerated_interrupts);
@@ -38,6 +40,7 @@ class Cluster {
   Progress& progress_;
   Strings obstacles_;  ///< Those that the user has been told of.
   std::string last_words_;
+  bool was_disturbed_ = false;
 };
 
 /// For commands that read: takes in the runs that jobs or a killed furlong have finished, unless the folder has a

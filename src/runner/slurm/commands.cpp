@@ -4,6 +4,7 @@
 #include <set>
 #include "base/error.hpp"
 #include "base/numbers.hpp"
+#include "process/interrupt.hpp"
 #include "process/tool.hpp"
 #include "shell/words.hpp"
 
@@ -212,7 +213,8 @@ std::optional<bool> own_job_is_preempted() {
   const std::string job =
       array.empty() ? variable_or_empty("SLURM_JOB_ID") : array + '_' + variable_or_empty("SLURM_ARRAY_TASK_ID");
   const ToolAnswer answer = ask_cluster(
-      "", {"squeue", "--noheader", "--all", "--states=all", "--jobs=" + job, "--Format=StartTime:30,PreemptTime:30"});
+      "", {"squeue", "--noheader", "--all", "--states=all", "--jobs=" + job, "--Format=StartTime:30,PreemptTime:30"},
+      interrupt_count());
   const Strings times = split_words(answer.line()).value_or(Strings{});
   if (!answer || times.size() != 2) return std::nullopt;
   // They sort as text. One that is no date stands for never, and an earlier one is from before a requeue.

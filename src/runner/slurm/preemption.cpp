@@ -6,7 +6,6 @@
 #include <array>
 
 #include "base/error.hpp"
-#include "process/interrupt.hpp"
 #include "process/process_spec.hpp"
 #include "runner/slurm/commands.hpp"
 
@@ -34,7 +33,7 @@ bool PreemptionWatch::srun_was_started() const {
 
 bool PreemptionWatch::look(bool failed) {
   const bool had_steps = srun_was_started();
-  if (!can_ask_ || !(had_steps || failed) || interrupt_signal() != 0) return false;
+  if (!can_ask_ || !(had_steps || failed)) return false;
   const std::optional<bool> answer = own_job_is_preempted();
   if (!answer && had_steps && !has_warned_) {
     has_warned_ = true;
@@ -57,7 +56,7 @@ std::map<size_t, Run> PreemptibleWorker::open(const std::vector<size_t>& variant
 
 Run PreemptibleWorker::run(size_t variant, const Turn& turn) {
   Run run = worker_.run(variant, turn);
-  if (watch_.look(run.failed())) run.end_as(status::lost, "its Slurm job was preempted during this run");
+  if (watch_.look(run.status != status::ok)) run.end_as(status::lost, "its Slurm job was preempted during this run");
   return run;
 }
 

@@ -5,7 +5,7 @@
 
 namespace furlong {
 
-/// Notices that Slurm preempts this job with a grace time. It then signals the steps of `srun` and not furlong, and a
+/// Notices that Slurm preempts this job. With a grace time it signals the steps of `srun` and not furlong, and a
 /// program that stops cleanly looks like one that has finished. Only the controller knows the difference.
 class PreemptionWatch {
  public:
@@ -14,6 +14,7 @@ class PreemptionWatch {
   /// Whether the job is being preempted. The controller serves a whole site, so it is asked only if `srun` was started
   /// since the last look, which has asked more of it already, or if something `failed`.
   bool look(bool failed);
+  [[nodiscard]] bool has_seen_it() const { return preempted_; }
   /// Ends the task if a look has said so.
   void stop_if_preempted() const;
 

@@ -4,6 +4,8 @@
 namespace furlong {
 namespace {
 
+constexpr int repeats_after_preemption = 5;
+
 /// If a pass leaves this as it was, the jobs got no further.
 struct WorkLeft {
   size_t runs_left = 0;
@@ -106,7 +108,13 @@ bool Session::play_on_slurm() {
       comparisons.unseen_groups += schedules()[index].comparisons().unseen_groups;
     }
     if (had_room) fruitless = standing == before ? fruitless + 1 : 0;
-    if (fruitless == 2) {
+    if (fruitless > repeats_after_preemption) {
+      fail(
+          "Slurm preempted the jobs {} times before they got any further; run again, or choose a partition or QOS that "
+          "is not preempted",
+          fruitless);
+    }
+    if (fruitless >= 2 && !cluster_.was_disturbed()) {
       fail(
           "Slurm's jobs ended twice without getting any further; see that the nodes share {} and can run this furlong, "
           "and that a round fits into the time limit\n{}",

@@ -11,9 +11,19 @@
 namespace furlong {
 namespace {
 
+/// Slurm signals all of a job's processes, so a command can end, even with status 0, before furlong hears of it. The
+/// note of the run in hand then stands for it.
+void throw_if_job_is_ending(const Run& run) {
+  const bool was_signalled = run.ending.signal || run.ending.exit_code > 128 || run.status == status::lost;
+  if (run.failed()) wait_for(-1, was_signalled ? 1 : 0.05);
+  throw_if_interrupted();
+  if (run.status == status::interrupted) throw Interrupted();
+}
+
 class FileRecorder : public Recorder {
  public:
-  FileRecorder(const SlurmBatch& batch, size_t task) : batch_(batch), task_(task) {
+  FileRecorder(const SlurmBatch& batch, size_t task, const PreemptionWatch& preemption)
+      : batch_(batch), task_(task), preemption_(preemption) {
     while (path_exists(batch.record_file(task, written_))) {
       earlier.push_back(read_record(batch.record_file(task, written_++)));
     }
@@ -21,12 +31,7 @@ class FileRecorder : public Recorder {
 
   void begin(const Round& round) override { round_ = round; }
   void record(const Run& run, const Strings& replaced) override {
-    // Slurm signals all of a job's processes, so a command can end, even with status 0, before furlong hears of it. The
-    // note of the run in hand then stands for it.
-    const bool was_signalled = run.ending.signal || run.ending.exit_code > 128 || run.status == status::lost;
-    if (run.failed()) wait_for(-1, was_signalled ? 1 : 0.05);
-    throw_if_interrupted();
-    if (run.status == status::interrupted) throw Interrupted();
+    if (!preemption_.has_seen_it()) throw_if_job_is_ending(run);
     write({run, run.round_id.empty() ? std::nullopt : round_, replaced, machines[run.machine]});
   }
   void write(const RunRecord& record) {
@@ -40,6 +45,7 @@ class FileRecorder : public Recorder {
  private:
   const SlurmBatch& batch_;
   size_t task_;
+  const PreemptionWatch& preemption_;
   size_t written_ = 0;
   std::optional<Round> round_;
 };
@@ -97,7 +103,8 @@ std::vector<GroupScheduler> schedulers_of(const NodeTask& task, std::deque<Bench
 void work_on_task(const SlurmBatch& batch, size_t number, const std::function<void(const std::string&)>& warn) {
   if (batch.is_cancelled()) return;
   NodeTask task = task_from_text(read_file(batch.task_file(number), largest_batch_file));
-  FileRecorder recorder(batch, number);
+  PreemptionWatch preemption(warn);
+  FileRecorder recorder(batch, number, preemption);
   for (const UnfinishedRun& unfinished : noted_runs(batch.task_folder(number))) {
     const auto is_it = [&](const RunRecord& record) { return record.run.id == unfinished.run.id; };
     if (unfinished.run.is_warm_up() || std::ranges::any_of(recorder.earlier, is_it)) continue;
@@ -124,7 +131,6 @@ void work_on_task(const SlurmBatch& batch, size_t number, const std::function<vo
 
   // A job can wait for days, and its runs would be stored as those of the programs that were there at its submission.
   place.observer.emplace(warn).expect({task.programs.begin(), task.programs.end()});
-  PreemptionWatch preemption(warn);
   scheduler.run([&](size_t index, const Pace& pace, size_t /*worker*/) {
     ProcessWorker worker(task.groups[index].plan, place);
     PreemptibleWorker preemptible(worker, preemption);
