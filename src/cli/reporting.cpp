@@ -2,6 +2,7 @@
 
 #include "cli/console.hpp"
 #include "pictures/pictures.hpp"
+#include "planner/code_gaps.hpp"
 #include "report/gate_formats.hpp"
 #include "report/summary.hpp"
 #include "report/tables.hpp"
@@ -75,7 +76,10 @@ void print_report(const Store& store, const Arguments& arguments, const Selectio
   const Analysis analysis(results, baseline_of(settings, results));
   const Layout layout = layout_of(arguments, settings);
   const std::string format = settings.text("format", "text");
-  if (settings.has("outdir")) write_pictures(analysis, selection, layout, settings.text("outdir"), {});
+  GateOptions gate;
+  if (settings.has("outdir") || format == "html" || format == "github")
+    gate.gaps = code_gaps(store, results, selection);
+  if (settings.has("outdir")) write_pictures(analysis, selection, layout, settings.text("outdir"), gate);
   const bool is_picture = format == "html" || format == "heatmap";
   const Report report =
       is_picture ? report_for_pictures(analysis, selection, layout) : make_report(analysis, selection, layout);
@@ -88,9 +92,9 @@ void print_report(const Store& store, const Arguments& arguments, const Selectio
   } else if (format == "json") {
     print(report_json(report));
   } else if (format == "html") {
-    print(html_page(report, summarise(report, selection)));
+    print(html_page(report, summarise(report, selection, gate)));
   } else if (format == "github") {
-    print(github_comment(report, summarise(report, selection)));
+    print(github_comment(report, summarise(report, selection, gate)));
   } else if (format == "heatmap") {
     Document document = compact_heatmap(make_heatmap(report), terminal_of(1).width);
     if (document.empty()) add_failures(document, report);

@@ -88,7 +88,10 @@ void GroupObserver::before_run(size_t index) {
 }
 
 void GroupObserver::tick() {
-  if (place_.observer && std::has_single_bit(++ticks_)) place_.observer->sample();
+  if (!place_.observer) return;
+  place_.observer->keep_up();
+  ++ticks_;
+  if (std::has_single_bit(ticks_)) place_.observer->sample();
 }
 
 void GroupObserver::note(size_t index, Observer::Actor actor) {

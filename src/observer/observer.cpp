@@ -134,9 +134,9 @@ Observer::Files Observer::look(Actor actor, const Files& also) {
     // From now on Python opens only its cached form.
     if (source == opened) std::ranges::for_each(cached_forms_of(source), [&](const Path& cached) { watch(cached); });
   }
-  // Last, since looking into a file opens it too.
-  for (const std::string& file : events.spent) check(source_of(file), actor);
-  for (const std::string& file : events.spent) watch(file);
+
+  for (const std::string& file : events.touched) check(source_of(file), actor);
+  for (const std::string& file : events.touched) watch(file);
   return used;
 }
 

@@ -46,6 +46,8 @@ class Observer {
 
   /// Returns the code that has been opened, and notes what has changed among that and `also`.
   Files look(Actor actor, const Files& also = {});
+  /// To be called now and then during a long run.
+  void keep_up() { watch_.collect(); }
   /// Looks into the running processes, which finds code wherever it lies.
   void sample();
   /// The libraries of these programs.

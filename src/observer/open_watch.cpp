@@ -30,25 +30,32 @@ OpenWatch::OpenWatch() : inotify_(new_inotify()) {}
 
 bool OpenWatch::watch(const std::string& file) {
   if (!inotify_) return false;
-  const int number =
-      inotify_add_watch(inotify_.get(), file.c_str(), IN_OPEN | IN_MOVE_SELF | IN_DELETE_SELF | IN_ONESHOT);
+  // Not IN_ONESHOT: the watch would be taken down on the command's time, which costs far more than an event.
+  const int number = inotify_add_watch(inotify_.get(), file.c_str(), IN_OPEN | IN_MOVE_SELF | IN_DELETE_SELF);
   if (number < 0) return errno != ENOSPC && errno != ENOMEM;
   add_once(files_[number], file);
   return true;
 }
 
-OpenWatch::Events OpenWatch::take() {
-  Events events;
+void OpenWatch::collect() {
   for_each_event(inotify_, [&](const inotify_event& event) {
-    events.some_were_lost |= (event.mask & IN_Q_OVERFLOW) != 0;
-    const auto entry = files_.extract(event.wd);
-    if (entry.empty()) return;
-    for (const std::string& file : entry.mapped()) {
-      if ((event.mask & IN_OPEN) != 0) events.opened.push_back(file);
-      events.spent.push_back(file);
+    events_.some_were_lost |= (event.mask & IN_Q_OVERFLOW) != 0;
+    const auto watched = files_.find(event.wd);
+    if (watched == files_.end()) return;
+    const Strings& paths = watched->second;
+    events_.touched.insert(paths.begin(), paths.end());
+    if ((event.mask & IN_OPEN) != 0) {
+      events_.opened.insert(paths.begin(), paths.end());
+      return;
     }
+    inotify_rm_watch(inotify_.get(), event.wd);
+    files_.erase(watched);
   });
-  return events;
+}
+
+OpenWatch::Events OpenWatch::take() {
+  collect();
+  return std::exchange(events_, {});
 }
 
 FolderWatch::FolderWatch(const std::vector<Path>& roots) : inotify_(new_inotify()) {

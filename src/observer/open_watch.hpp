@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <unordered_map>
 
 #include "base/files.hpp"
@@ -9,8 +10,7 @@ namespace furlong {
 // The kernel tells of these by inotify, so nothing is put into the measured processes. It does not tell who opened a
 // file.
 
-/// Tells which of some files have been opened. Each reports once until it is watched again, so a command that opens one
-/// a million times pays for one event.
+/// Tells which of some files have been opened.
 class OpenWatch {
  public:
   OpenWatch();
@@ -19,16 +19,19 @@ class OpenWatch {
   bool watch(const std::string& file);
 
   struct Events {
-    Strings opened;
-    Strings spent;  ///< Those, and the ones that were moved or deleted. They are no longer watched.
+    std::set<std::string> opened;
+    std::set<std::string> touched;  ///< Those, and the ones that were moved or deleted and so are no longer watched.
     bool some_were_lost = false;
   };
+  /// Makes room in the kernel's queue, which holds some thousands of events.
+  void collect();
   /// Since the last call.
   Events take();
 
  private:
   Descriptor inotify_;
   std::unordered_map<int, Strings> files_;  ///< Several paths can lead to one file.
+  Events events_;
 };
 
 /// Tells whether any file below some folders has been opened.

@@ -1,5 +1,6 @@
 #include "planner/preview.hpp"
 
+#include "observer/code_files.hpp"
 #include "planner/standing.hpp"
 
 namespace furlong {
@@ -43,6 +44,7 @@ size_t preview(Plan& plan, const Store* store, const std::function<void(const Ce
       if (stored.last_watched) {
         cell.watched.emplace();
         for (const auto& [file, digest] : *stored.last_watched) cell.watched->push_back(file);
+        std::ranges::stable_partition(*cell.watched, [](const std::string& file) { return !is_system_path(file); });
       }
       for (const Run& run : stored.current) {
         if (run.failed() || cell.status.empty()) cell.status = run.status;

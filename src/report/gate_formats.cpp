@@ -226,9 +226,12 @@ std::string gate_junit(const Gate& gate) {
     add(comparison->variant->cell->stored->benchmark, comparison_label(*comparison), junit_element(gate, comparison),
         message, counted(judgement.rounds, "paired round"));
   }
+  // A gap that leaves the outcome alone is no test case, so that it does not change the counts either.
+  Strings remarks{gate_headline(gate).text};
   for (const Gap& gap : gate.coverage.gaps) {
-    add("coverage", std::string(kind_name(gap.kind)), gap.blocks(gate.strict) ? "error" : "skipped", gap.message,
-        join(gap.about, "\n"));
+    if (gap.blocks(gate.strict))
+      add("coverage", std::string(kind_name(gap.kind)), "error", gap.message, join(gap.about, "\n"));
+    remarks.push_back(fmt::format("{}: {}", kind_name(gap.kind), gap.message));
   }
   // Jenkins fails a report that has no test case.
   if (gate.same_tree) add("furlong", "base and head are the same tree", "", gate_headline(gate).text, "");
@@ -238,7 +241,7 @@ std::string gate_junit(const Gate& gate) {
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0}>\n{1}    "
       "<system-out>{2}</system-out>\n"
       "    <system-err>{3}</system-err>\n  </testsuite>\n</testsuites>\n",
-      counts, cases, xml_text(gate_headline(gate).text),
+      counts, cases, xml_text(join(remarks, "\n")),
       xml_text(join(with_gaps(gate, gate.warnings, Remark::warning), "\n")));
 }
 

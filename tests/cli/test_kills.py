@@ -17,7 +17,8 @@ KILLS = -(-int(os.environ.get("FURLONG_KILLS", 30)) // 3)  # of each command
 def stored(furlong):
     if not (furlong / "furlong.results/furlong.db").exists():
         return {}
-    runs = furlong.runs()
+    # The first run of a broken round leaves the results once that round is made again, and is kept.
+    runs = [run for run in furlong.runs("--all") if run["status"] != "interrupted"]
     with closing(sqlite3.connect(furlong / "furlong.results/furlong.db")) as database:
         assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
     assert all(run["status"] == "ok" and value(run) > 0 for run in runs)
