@@ -21,6 +21,7 @@ struct Revision {
   bool stored_runs_only = false;  ///< Its last runs stay current, and it is neither built nor run.
   bool any_toolchain = false;     ///< Its last build will do, whichever compiler and variables it was made with.
   Strings uncommitted{};          ///< For a snapshot: its new files, among which may be what was built by hand.
+  bool is_working_tree = false;
 };
 
 struct AxisValue {

@@ -14,7 +14,9 @@ bool is_below_any(const Path& file, const std::vector<Path>& folders) {
 /// Absent if the wrapper cannot be entered.
 std::optional<WatchedFiles> files_named_behind(const Command& command, const Strings& words) {
   try {
-    return Inside(command).digests_of(words);
+    WatchedFiles files;
+    for (const auto& [word, digest] : Inside(command).digests_of(words)) files[word].digest = digest;
+    return files;
   } catch (const WrapperError&) {
     return std::nullopt;  // the run itself will tell of that
   }

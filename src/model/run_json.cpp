@@ -80,16 +80,19 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Measurement, metric, keys, value
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Round, id, seed, members)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunRecord, run, round, replaced, machine)
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WatchedFile, kind, digest)
+using WatchedList = std::vector<std::pair<std::string, WatchedFile>>;
+
 void to_json(Json& out, const Observation& observation) {
   out = {{"method", observation.method}, {"used_own_revision", observation.used_own_revision}};
   // As a list, since only values may hold any bytes.
-  if (observation.files) out["files"] = std::vector<Keys::Entry>(observation.files->begin(), observation.files->end());
+  if (observation.files) out["files"] = WatchedList(observation.files->begin(), observation.files->end());
 }
 
 void from_json(const Json& in, Observation& observation) {
   observation = {in.at("method"), nullptr, in.at("used_own_revision")};
   if (!in.contains("files")) return;
-  const auto entries = in.at("files").get<std::vector<Keys::Entry>>();
+  const auto entries = in.at("files").get<WatchedList>();
   observation.files = std::make_shared<const WatchedFiles>(entries.begin(), entries.end());
 }
 

@@ -7,9 +7,24 @@
 
 namespace furlong {
 
-/// The programs, scripts and libraries that a run used, with their digests. A path is relative to the campaign's folder
-/// if the file belongs to its project, so that the project can be moved.
-using WatchedFiles = std::map<std::string, std::string>;
+struct WatchedFile {
+  /// The values are stored.
+  enum class Kind : char {
+    code = 'c',      ///< A change puts the run out of date.
+    data = 'd',      ///< A change earns a warning.
+    product = 'p',   ///< The campaign's own commands write it, so it has no digest.
+    variable = 'v',  ///< No file, but an inherited variable that chooses code. A change earns a warning.
+  };
+
+  Kind kind = Kind::code;
+  std::string digest{};
+
+  bool operator==(const WatchedFile&) const = default;
+};
+
+/// What a run used. A path is relative to the campaign's folder if the file belongs to its project, so that the project
+/// can be moved.
+using WatchedFiles = std::map<std::string, WatchedFile>;
 
 /// What furlong knows of the code that a run used.
 struct Observation {

@@ -13,6 +13,7 @@ namespace {
 constexpr size_t most_entries_of_a_search = 50'000;
 constexpr int64_t largest_followed_file = int64_t{1} << 20U;
 constexpr int most_hops = 3;
+constexpr size_t most_absent_paths = 50;
 
 /// Runs of the characters that paths are usually made of, in a script of any language or in a binary.
 std::set<std::string> path_like_runs(std::string_view text) {
@@ -41,16 +42,25 @@ std::string with_variables_filled_in(const std::string& word, const Command& com
 
 /// The declared variables, and the inherited ones that say where code is loaded from.
 Strings paths_in_variables(const Command& command) {
-  Keys variables;
-  for (const char* name :
-       {"LD_LIBRARY_PATH", "LD_PRELOAD", "PYTHONPATH", "PERL5LIB", "RUBYLIB", "NODE_PATH", "CLASSPATH"}) {
-    if (const char* value = std::getenv(name)) variables.set(name, value);
-  }
+  const Keys variables = deciding_variables().without({"VIRTUAL_ENV", "CONDA_PREFIX"});  // those come with their Python
   Strings paths;
   for (const auto& [name, value] : variables.with(declared_variables(command)).without({"PATH"})) {
     for (const std::string_view path : split(value, ':')) paths.emplace_back(path);
   }
   return paths;
+}
+
+Candidates::Making making_by(const Strings& words) {
+  static const Strings tools{"make", "gmake", "ninja",  "cmake", "meson",  "cargo",
+                             "go",   "mvn",   "gradle", "bazel", "dotnet", "zig"};
+  static const Strings compilers{"cc",     "c++",      "gcc*",  "g++*",  "clang*", "nvcc", "hipcc", "mpicc",
+                                 "mpicxx", "gfortran", "rustc", "javac", "$CC",    "$CXX", "${CC*", "${CXX*"};
+  const auto program =
+      std::ranges::find_if(words, [](const std::string& word) { return !has_text(word, "=") && word != "exec"; });
+  if (program == words.end()) return Candidates::Making::nothing;
+  const std::string name = Path(*program).filename();
+  if (contains(tools, name)) return Candidates::Making::by_build_tool;
+  return any_glob_match(compilers, name) ? Candidates::Making::by_compiler : Candidates::Making::nothing;
 }
 
 }  // namespace
@@ -95,7 +105,11 @@ void Candidates::add_word(Named& named, const std::string& word, const Command& 
   const std::string filled = with_variables_filled_in(word, command, beside);
   for (const std::string& name : {word, filled}) {
     const Path file = command.folder() / name;
-    if (name.empty() || !path_exists(file)) continue;
+    if (name.empty()) continue;
+    if (!path_exists(file)) {
+      if (name.starts_with('/') && absent_.size() < most_absent_paths) absent_.insert(absolute_path(file));
+      continue;
+    }
     const Path path = absolute_path(file);
     if (counts_as_code(path)) {
       add_once(named.code, path);
@@ -113,6 +127,7 @@ Candidates::Named Candidates::named_in(std::string_view text, const Command& com
   const bool is_binary = text.find('\0') != text.npos;
   if (!is_binary) {
     for (const Strings& words : simple_commands(text)) {
+      named.making = std::max(named.making, making_by(words));
       auto word = std::ranges::find_if(words, is_interpreter);
       if (words[0] == "." || words[0] == "source") word = words.begin();
       if (word == words.end()) continue;
@@ -132,13 +147,13 @@ Candidates::Named Candidates::named_in(std::string_view text, const Command& com
 Candidates::Named Candidates::look_at(const Command& command) {
   const std::string script = command.script.text();
   Named named = named_in(script + '\n' + command.prefix.text(), command, command.folder());
-  for (const Path& folder : named.others) search_named_folder(folder, command, deep);
+  add_others(named, command, deep);
   for (const Path& code : named.code) follow(code, command, 0);
   if (!command.dir.empty()) search_named_folder(command.folder(), command, deep);
 
   Named in_variables;
   for (const std::string& path : paths_in_variables(command)) add_word(in_variables, path, command, command.folder());
-  for (const Path& folder : in_variables.others) search_named_folder(folder, command, deep);
+  add_others(in_variables, command, deep);
   for (const Path& code : in_variables.code) follow(code, command, 0);
 
   return named;
@@ -150,10 +165,22 @@ void Candidates::follow(const Path& code, const Command& command, int hops) {
   if (is_system_path(code) && !is_below(code, command.base)) return;
   search_beside(code);
   if (hops == most_hops || file_stamp(code).value_or(FileStamp{}).size > largest_followed_file) return;
-  const Named named = named_in(read_if_possible(code), command, code.parent_path());
-  followed_[code] = named.code;
-  for (const Path& folder : named.others) search_named_folder(folder, command, 1);
+  Named named = named_in(read_if_possible(code), command, code.parent_path());
+  // In another language, a line that starts with "make" or "go" is prose.
+  if (!contains(Strings{"", ".sh", ".bash"}, code.extension().native())) named.making = Making::nothing;
+  followed_[code] = named;
+  add_others(named, command, 1);
   for (const Path& next : named.code) follow(next, command, hops + 1);
+}
+
+void Candidates::add_others(const Named& named, const Command& command, size_t depth) {
+  for (const Path& path : named.others) {
+    if (!file_stamp(path)) {
+      search_named_folder(path, command, depth);
+    } else if ((!is_system_path(path) || is_below(path, command.base)) && data_.insert(path).second) {
+      new_.push_back(path);
+    }
+  }
 }
 
 void Candidates::search_beside(const Path& code) {
@@ -187,7 +214,11 @@ void Candidates::search(const Path& folder, size_t depth) {
         return;
       }
       if (!entry->is_directory(error)) {
-        if (is_new && may_be_code(entry->path())) new_.push_back(entry->path());
+        if (is_new && is_source(entry->path())) {
+          sources_.push_back(entry->path());
+        } else if (is_new && may_be_code(entry->path())) {
+          new_.push_back(entry->path());
+        }
       } else if (levels > 1) {
         // A link may lead in a circle, or to a whole other disk.
         waiting.emplace_back(entry->path(), entry->is_symlink(error) ? std::min<size_t>(levels - 1, 2) : levels - 1);
@@ -196,18 +227,32 @@ void Candidates::search(const Path& folder, size_t depth) {
   }
 }
 
-std::set<Path> Candidates::named_by(const std::vector<Path>& code) const {
-  std::set<Path> all;
-  for (std::vector<Path> waiting = code; !waiting.empty();) {
-    const Path file = std::move(waiting.back());
-    waiting.pop_back();
-    const auto next = followed_.find(file);
-    if (!all.insert(file).second || next == followed_.end()) continue;
-    waiting.insert(waiting.end(), next->second.begin(), next->second.end());
+Candidates::Named Candidates::closure_of(const Named& named) const {
+  Named all = named;
+  for (size_t i = 0; i < all.code.size(); ++i) {
+    const auto next = followed_.find(all.code[i]);
+    if (next == followed_.end()) continue;
+    all.making = std::max(all.making, next->second.making);
+    for (const Path& code : next->second.code) add_once(all.code, code);
   }
   return all;
 }
 
-bool Candidates::counts_as_code(const Path& file) const { return scripts_.contains(file) || is_code(file); }
+const std::vector<Path>& Candidates::sources() {
+  new_.insert(new_.end(), sources_.begin() + static_cast<std::ptrdiff_t>(offered_sources_), sources_.end());
+  offered_sources_ = sources_.size();
+  return sources_;
+}
+
+std::vector<Path> Candidates::take_appeared() {
+  std::vector<Path> appeared;
+  std::ranges::copy_if(absent_, std::back_inserter(appeared), is_code);
+  for (const Path& file : appeared) absent_.erase(file);
+  return appeared;
+}
+
+bool Candidates::counts_as_code(const Path& file) const {
+  return scripts_.contains(file) || (offered_sources_ > 0 && is_source(file)) || is_code(file);
+}
 
 }  // namespace furlong

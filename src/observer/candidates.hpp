@@ -11,23 +11,38 @@ namespace furlong {
 /// once it has been opened.
 class Candidates {
  public:
-  /// What a command's own words name.
+  /// Whether a command makes programs, so that sources matter to it.
+  enum class Making : std::uint8_t {
+    nothing,
+    by_compiler,    ///< Which opens the sources that matter.
+    by_build_tool,  ///< Which only looks at their dates, unless it has work to do.
+  };
+
+  /// What the words of a command or a script name.
   struct Named {
     std::vector<Path> code;    ///< Programs, scripts and libraries.
     std::vector<Path> others;  ///< Any other files, and folders.
+    Making making = Making::nothing;
   };
 
   /// Also gathers what the named code names in turn, and what lies beside it.
   Named look_at(const Command& command);
   /// Gathers the code below a folder, nearest first.
   void search(const Path& folder, size_t depth = deep);
-  /// All the code that these files name, and that those name in turn, as far as `look_at` has followed it.
-  [[nodiscard]] std::set<Path> named_by(const std::vector<Path>& code) const;
+  /// With all that the named scripts name in turn, as far as `look_at` has followed them.
+  [[nodiscard]] Named closure_of(const Named& named) const;
+  /// Those in the folders that have been searched. From the first call on they are candidates, and count as code.
+  const std::vector<Path>& sources();
 
   /// Those that were found since the last call.
   std::vector<Path> take_new() { return std::exchange(new_, {}); }
   /// Whether a file is code by its kind, or because an interpreter is given it.
   [[nodiscard]] bool counts_as_code(const Path& file) const;
+  /// Whether it is another file that a command or a script names.
+  [[nodiscard]] bool counts_as_data(const Path& file) const { return data_.contains(file); }
+  /// The code that has appeared where a command or a script named a path that was not there.
+  std::vector<Path> take_appeared();
+  void forget_absent() { absent_.clear(); }
   /// Folders that were too large to be searched whole.
   std::vector<Path> take_unfinished() { return std::exchange(unfinished_, {}); }
 
@@ -37,16 +52,21 @@ class Candidates {
   Named named_in(std::string_view text, const Command& command, const Path& beside);
   void add_word(Named& named, const std::string& word, const Command& command, const Path& beside);
   void follow(const Path& code, const Command& command, int hops);
+  void add_others(const Named& named, const Command& command, size_t depth);
   void search_beside(const Path& code);
   void search_named_folder(const Path& folder, const Command& command, size_t depth);
   const Path& program_on_path(const std::string& name, const Command& command);
 
   std::vector<Path> new_;
   std::vector<Path> unfinished_;
-  std::set<Path> scripts_;                                       ///< Files that an interpreter is given.
-  std::unordered_map<std::string, size_t> searched_;             ///< The depth of each folder.
-  std::unordered_map<std::string, std::vector<Path>> followed_;  ///< The code that each file names.
-  std::unordered_map<std::string, Path> programs_;               ///< By PATH and name.
+  std::set<Path> scripts_;                            ///< Files that an interpreter is given.
+  std::unordered_map<std::string, size_t> searched_;  ///< The depth of each folder.
+  std::unordered_map<std::string, Named> followed_;
+  std::set<Path> data_;
+  std::set<Path> absent_;
+  std::vector<Path> sources_;
+  size_t offered_sources_ = 0;
+  std::unordered_map<std::string, Path> programs_;  ///< By PATH and name.
 };
 
 /// The words of a command that could be paths: whole, and the part after an `=`.

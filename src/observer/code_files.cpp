@@ -12,9 +12,9 @@ namespace furlong {
 namespace {
 
 bool has_code_name(const Path& file) {
-  static const Strings endings{".so",    ".sh",  ".bash", ".zsh",  ".py",    ".pyc", ".pl",    ".pm",  ".rb",  ".js",
-                               ".mjs",   ".cjs", ".ts",   ".lua",  ".jl",    ".R",   ".php",   ".tcl", ".awk", ".jar",
-                               ".class", ".dll", ".wasm", ".node", ".cubin", ".ptx", ".hsaco", ".spv"};
+  static const Strings endings{".so",  ".sh",    ".bash", ".zsh",  ".env",  ".py",    ".pyc", ".pl",    ".pm",  ".rb",
+                               ".js",  ".mjs",   ".cjs",  ".ts",   ".lua",  ".jl",    ".R",   ".php",   ".tcl", ".awk",
+                               ".jar", ".class", ".dll",  ".wasm", ".node", ".cubin", ".ptx", ".hsaco", ".spv"};
   return contains(endings, file.extension().native()) || has_text(file.filename().native(), ".so.");
 }
 
@@ -71,6 +71,25 @@ bool is_code(const Path& file) {
   if (!read_at(open_to_read(file), 0, bytes)) return false;
   const std::string_view start(bytes.data(), bytes.size());
   return start == ELFMAG || start.starts_with("#!");
+}
+
+bool is_source(const Path& file) {
+  static const Strings endings{".c",  ".cc",  ".cpp",  ".cxx", ".h",  ".hh",  ".hpp", ".inc",
+                               ".cu", ".cuh", ".hip",  ".s",   ".S",  ".f",   ".f90", ".F90",
+                               ".rs", ".go",  ".java", ".kt",  ".cs", ".zig", ".mk",  ".cmake"};
+  static const Strings names{"Makefile",   "makefile", "GNUmakefile", "CMakeLists.txt",
+                             "Cargo.toml", "go.mod",   "meson.build", "pom.xml"};
+  return contains(endings, file.extension().native()) || contains(names, file.filename().native());
+}
+
+Keys deciding_variables() {
+  Keys variables;
+  for (const char* name :
+       {"LD_LIBRARY_PATH", "LD_PRELOAD", "PYTHONPATH", "PERL5LIB", "RUBYLIB", "NODE_PATH", "CLASSPATH", "VIRTUAL_ENV",
+        "CONDA_PREFIX", "OMP_NUM_THREADS", "CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES"}) {
+    if (const char* value = std::getenv(name); value != nullptr && *value != '\0') variables.set(name, value);
+  }
+  return variables;
 }
 
 bool is_interpreter(const std::string& program) {

@@ -13,6 +13,8 @@ namespace furlong {
 bool is_code(const Path& file);
 /// The same without opening it, so it also holds for data that is marked executable.
 bool may_be_code(const Path& file);
+/// By its name: what a compiler or a build tool reads.
+bool is_source(const Path& file);
 /// Whether the program runs a script that it is given.
 bool is_interpreter(const std::string& program);
 
@@ -21,6 +23,9 @@ bool is_below(const Path& file, const Path& folder);
 bool is_system_path(const Path& file);
 /// Changes when the file does. Size and date stand in for the content of a file of the system.
 std::string watched_digest(const Path& file, bool of_system);
+
+/// The inherited variables that choose which code a program loads, or what it runs on, with their values.
+Keys deciding_variables();
 
 /// The source that Python made this cached file of, or else the file itself.
 Path source_of(const Path& file);

@@ -2,6 +2,7 @@
 
 #include <ctime>
 
+#include "base/hash.hpp"
 #include "observer/code_files.hpp"
 
 namespace furlong {
@@ -44,6 +45,7 @@ void Observer::expect(const std::map<Path, std::string>& digests) {
 void Observer::begin_group(const ProjectFolders& project) {
   project_ = project;
   group_began_ns_ = file_time_now_ns();
+  candidates_.forget_absent();
   candidates_.search(project.campaign);
   candidates_.search(project.root);
 }
@@ -72,12 +74,20 @@ void Observer::watch_new_candidates() {
 
 Observer::Files Observer::look_at(const Command& command, std::vector<Path>& all_named) {
   const Candidates::Named named = candidates_.look_at(command);
-  watch_new_candidates();
+  const Candidates::Named reached = candidates_.closure_of(named);
   all_named.insert(all_named.end(), named.code.begin(), named.code.end());
   all_named.insert(all_named.end(), named.others.begin(), named.others.end());
 
   Files assumed(named.code.begin(), named.code.end());
-  if (may_run_elsewhere(command) || !can_observe_) assumed = candidates_.named_by(named.code);
+  // A revision's sources are in its fingerprint.
+  if (reached.making != Candidates::Making::nothing && !command.needs_base) {
+    for (const Path& source : candidates_.sources()) {
+      const bool is_read_by_tool = reached.making == Candidates::Making::by_build_tool && project_.holds(source);
+      if (is_read_by_tool) assumed.insert(source);
+    }
+  }
+  watch_new_candidates();
+  if (may_run_elsewhere(command) || !can_observe_) assumed.insert(reached.code.begin(), reached.code.end());
   if (!can_observe_) {
     for (const Path& file : named.others) {
       if (!file_stamp(file)) continue;
@@ -88,6 +98,10 @@ Observer::Files Observer::look_at(const Command& command, std::vector<Path>& all
   // A word such as `test` or `time` names a program of the system by chance.
   std::erase_if(assumed, [&](const Path& file) { return project_.belongs_to_system(file); });
   return assumed;
+}
+
+bool Observer::is_data(const Path& file) const {
+  return can_observe_ && candidates_.counts_as_data(file) && !candidates_.counts_as_code(file);
 }
 
 void Observer::check(const Path& file, Actor actor) {
@@ -102,12 +116,13 @@ void Observer::check(const Path& file, Actor actor) {
   if (has_same_content(std::exchange(known.stamp, stamp), stamp) || known.is_product) return;
   libraries_.erase(file);
   const bool is_relied_on = !known.digest.empty();
-  if (actor == Actor::hook || (actor == Actor::run && !is_relied_on)) {
+  if (actor == Actor::hook || (actor == Actor::run && (!is_relied_on || is_data(file)))) {
     known.is_product = true;
     return;
   }
   if (!is_relied_on || watched_digest(file, false) == known.digest) return;
   known.digest.clear();
+  if (is_data(file)) return;  // the next plan warns of it
   if (++known.changes > most_changes_of_a_file) {
     known.is_product = true;
     warn_(fmt::format("{} keeps changing, so it is no longer watched, and runs may have used different versions of it",
@@ -124,12 +139,19 @@ Observer::Files Observer::look(Actor actor, const Files& also) {
   const OpenWatch::Events events = watch_.take();
   if (events.some_were_lost) give_up("too many were opened at once");
   Files used;
-  if (actor != Actor::nobody) used = std::exchange(sampled_, {});
+  if (actor != Actor::nobody) {
+    used = std::exchange(sampled_, {});
+    for (const Path& file : candidates_.take_appeared()) {
+      used.insert(file);
+      watch(file);
+      known_[file].is_product = true;
+    }
+  }
   for (const Path& file : used) check(file, actor);
   for (const std::string& opened : events.opened) {
     if (actor == Actor::nobody) break;
     const Path source = source_of(opened);
-    if (!candidates_.counts_as_code(source)) continue;
+    if (!candidates_.counts_as_code(source) && !candidates_.counts_as_data(source)) continue;
     used.insert(source);
     // From now on Python opens only its cached form.
     if (source == opened) std::ranges::for_each(cached_forms_of(source), [&](const Path& cached) { watch(cached); });
@@ -163,19 +185,29 @@ Observer::Files Observer::libraries(const Files& used, const Command& command) {
 }
 
 WatchedFiles Observer::digests(const Files& used) {
+  using Kind = WatchedFile::Kind;
   WatchedFiles files;
   for (const Path& file : used) {
     Known& known = known_[file];
-    const bool of_system = project_.belongs_to_system(file);
-    if (known.is_product) continue;
-    if (changed_during_run_.contains(file)) {
-      files[project_.name_of(file)] = "changed during the run";  // which no content matches
-      continue;
+    WatchedFile& watched = files[project_.name_of(file)];
+    if (known.is_product) {
+      watched = {Kind::product};
+    } else if (changed_during_run_.contains(file)) {
+      watched = {Kind::code, "changed during the run"};  // which no content matches
+    } else {
+      if (known.digest.empty()) known.digest = watched_digest(file, project_.belongs_to_system(file));
+      watched = {is_data(file) ? Kind::data : Kind::code, known.digest};
     }
-    if (known.digest.empty()) known.digest = watched_digest(file, of_system);
-    files[project_.name_of(file)] = known.digest;
   }
+  files.merge(watched_variables());
   return files;
+}
+
+WatchedFiles watched_variables() {
+  WatchedFiles variables;
+  for (const auto& [name, value] : deciding_variables())
+    variables['$' + name] = {WatchedFile::Kind::variable, digest(value).substr(0, 16)};
+  return variables;
 }
 
 void Observer::refuse_changes() {

@@ -27,6 +27,9 @@ struct ProjectFolders {
   [[nodiscard]] std::string name_of(const Path& file) const;
 };
 
+/// As furlong has inherited them.
+WatchedFiles watched_variables();
+
 /// Learns which code the commands of one worker use, from outside them. docs/running.md has the method and its limits.
 class Observer {
  public:
@@ -52,7 +55,7 @@ class Observer {
   void sample();
   /// The libraries of these programs.
   Files libraries(const Files& used, const Command& command);
-  /// Leaves out what the campaign's own commands make. A change to the others will be refused from now on.
+  /// A change to the code among them will be refused from now on.
   WatchedFiles digests(const Files& used);
 
   /// Throws CodeChanged, once for each change.
@@ -70,6 +73,7 @@ class Observer {
   void watch(const Path& file);
   void watch_new_candidates();
   void check(const Path& file, Actor actor);
+  [[nodiscard]] bool is_data(const Path& file) const;
   void give_up(const std::string& why);
 
   std::function<void(const std::string&)> warn_;

@@ -95,6 +95,15 @@ std::string warnings_about(const Strings& pointers, const Strings& survivors, co
   return lines;
 }
 
+/// With one target folder for all projects, as many users of Cargo have, every revision would run the last one built.
+void part_target_folder(Command& command, const Path& checkout) {
+  const std::string name = "CARGO_TARGET_DIR";
+  const char* inherited = std::getenv(name.c_str());
+  const bool is_declared = std::ranges::count(command.env, name, &Command::Variable::name) > 0;
+  if (inherited == nullptr || *inherited != '/' || is_declared || !command.wrapper.empty()) return;
+  command.env.push_back({name, Template::literal(checkout / "target")});
+}
+
 bool compares_revisions(const Benchmark& benchmark) {
   return std::ranges::any_of(benchmark.axes, [&](const Axis& axis) {
     return axis.holds_revisions() && contains(benchmark.compare, axis.name);
@@ -158,6 +167,7 @@ void Builds::add(const Cell& cell, const Commands& commands, bool wanted) {
   if (!build.command) return;
   build.command->base = build.base;
   build.command->needs_base = build.revision != nullptr;
+  if (build.revision != nullptr) part_target_folder(*build.command, build.slot.source());
   build.command = build.command->bind(placeholders(cell).only({"source"}));
   build.has_own_folder = build.command->uses("build");
   if (build.has_own_folder) {
@@ -203,11 +213,20 @@ Leftovers::Evidence Builds::evidence_of_products() const {
   return evidence;
 }
 
+Strings Builds::differences_of(const Build& build) const {
+  const auto first = std::ranges::find_if(
+      builds_, [](const Build& other) { return other.revision != nullptr && !other.revision->stored_runs_only; });
+  if (first == builds_.end() || first->revision->commit == build.revision->commit) return {};
+  return repository_->git().list(
+      {"diff-tree", "-r", "--name-only", "-z", first->revision->commit, build.revision->commit});
+}
+
 bool Builds::check_out_and_build(Build& build, Progress& progress) {
   progress.working_on("checkout for " + build.label);
   const Path source = build.slot.source();
   const Strings pointers = check_out(repository_->git(), build.revision->commit, source);
   Leftovers leftovers(source, build.revision->uncommitted, evidence_of_products());
+  date_as_edited(source, differences_of(build));
   if (!leftovers.removed().empty()) {
     progress.note(fmt::format("{} starts without {} of an earlier build: {}", build.label,
                               counted(leftovers.removed().size(), "leftover"), join_some(leftovers.removed(), 5)));
@@ -323,6 +342,7 @@ Commands Builds::placed(const Cell& cell, const Commands& commands) const {
     Command moved = command.bind(values);
     moved.base = base;
     moved.needs_base = cell.revision() != nullptr;
+    if (cell.revision() != nullptr) part_target_folder(moved, of(cell)->slot.source());
     return moved;
   });
 }

@@ -44,6 +44,9 @@ class Builds {
   /// Notes in the cache that these results have work which outlives this process.
   void keep_for_jobs() const;
 
+  /// The files in which a revision differs from the first one, relative to the repository.
+  [[nodiscard]] Strings differences_of(const Build& build) const;
+
   /// Null if the cell has neither a build nor a revision.
   [[nodiscard]] const Build* of(const Cell& cell) const;
   /// The values of `{build}` and `{source}`.

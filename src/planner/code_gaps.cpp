@@ -20,13 +20,13 @@ bool differ_only_in_revision(const MeasuredSide& a, const MeasuredSide& b) {
 }
 
 bool is_installed_package(const std::string& file) {
-  return has_text(file, "site-packages/") || has_text(file, "node_modules/");
+  return has_text(file, "site-packages/") || has_text(file, "node_modules/") || has_text(file, "venv/bin/");
 }
 
 class RevisionCheck {
  public:
   RevisionCheck(const Store& store, const Results& results)
-      : store_(store), campaign_folder_(store.setting(folder_setting).scalar) {
+      : store_(store), campaign_folder_(campaign_folder(store)), differing_(differing_file_names(store)) {
     for (const Run& run : results.runs) {
       if (run.usable() && run.observation.method != Observation::Method::none)
         last_runs_[cell_identity(run.benchmark, run.cell)] = &run;
@@ -52,7 +52,8 @@ class RevisionCheck {
 
   [[nodiscard]] std::vector<Gap> gaps() const {
     const std::string mend = "Name the program by a path relative to the campaign, or below {build}.";
-    const Strings files(shared_.begin(), shared_.end());
+    Strings files(namesakes_.begin(), namesakes_.end());
+    files.insert(files.end(), shared_.begin(), shared_.end());
     std::vector<Gap> gaps;
     if (!same_.empty()) {
       const std::string instead = files.empty() ? "" : fmt::format(", and both ran the same {}", join_some(files, 3));
@@ -64,7 +65,7 @@ class RevisionCheck {
       gaps.push_back(
           {Gap::Kind::shared_code, files,
            fmt::format(
-               "Both sides ran the same {}, from outside their own checkouts, so a change there was not measured.",
+               "Both sides used the same {}, from outside their own checkouts, so a change there was not measured.",
                join_some(files, 3))});
     }
     if (!unseen_.empty()) {
@@ -84,33 +85,41 @@ class RevisionCheck {
     return side.fingerprint.has(Part::revision) ? std::optional(std::move(side)) : std::nullopt;
   }
 
-  /// Those of the working tree, and those that a build has installed somewhere. Other tools are shared by intent.
+  /// Code of the working tree, what the campaign has installed somewhere, and namesakes of the files that were changed.
+  /// Other tools and inputs are shared by intent.
   void note_shared_files(const Run& base, const Run& head) {
     if (!base.observation.files || !head.observation.files ||
         base.observation.method == Observation::Method::behind_wrapper)
       return;
     const int64_t builds_began_ms = started_ms_[head.invocation];
-    for (const auto& [file, digest] : *base.observation.files) {
-      if (!head.observation.files->contains(file)) continue;
-      const bool in_working_tree = !file.starts_with('/');
-      const bool is_new =
-          file_stamp(campaign_folder_ / file).value_or(FileStamp{}).changed_ns / 1'000'000 >= builds_began_ms;
-      if (is_new || (in_working_tree && !is_installed_package(file))) shared_.insert(file);
+    for (const auto& [name, file] : *base.observation.files) {
+      if (file.kind == WatchedFile::Kind::variable || !head.observation.files->contains(name)) continue;
+      const Path path = campaign_folder_ / name;
+      if (contains(differing_, path.filename().native()) && !is_system_path(name)) {
+        namesakes_.insert(name);
+      } else if (file.kind == WatchedFile::Kind::code || (file.kind == WatchedFile::Kind::product && is_code(path))) {
+        const bool is_new = file_stamp(path).value_or(FileStamp{}).changed_ns / 1'000'000 >= builds_began_ms;
+        const bool in_working_tree = !name.starts_with('/') && !is_installed_package(name) && !is_source(path);
+        if (is_new || in_working_tree) shared_.insert(name);
+      }
     }
   }
 
   const Store& store_;
   Path campaign_folder_;
+  Strings differing_;
   std::unordered_map<std::string, const Run*> last_runs_;
   std::map<std::string, int64_t> started_ms_;
   Strings same_;
   Strings unseen_;
+  std::set<std::string> namesakes_;
   std::set<std::string> shared_;
 };
 
 }  // namespace
 
-std::vector<Gap> code_gaps(const Store& store, const Results& results, const Selection& selection) {
+std::vector<Gap> code_gaps(const Store& store, const Results& results, const Selection& selection,
+                           Revisions revisions) {
   RevisionCheck check(store, results);
   for (const std::vector<StoredCell>& group : group_cells(results.cells, results)) {
     const Keys& baseline = results.definition(group.front().benchmark).baseline;
@@ -122,7 +131,11 @@ std::vector<Gap> code_gaps(const Store& store, const Results& results, const Sel
     }
   }
   std::vector<Gap> gaps = check.gaps();
-  if (const Strings changed = changed_inputs(store, results); !changed.empty()) {
+  Strings changed = changed_inputs(store, results);
+  if (revisions == Revisions::may_have_moved) {
+    for (const std::string& name : moved_revisions(store)) add_once(changed, name);
+  }
+  if (!changed.empty()) {
     gaps.push_back({Gap::Kind::out_of_date, changed,
                     fmt::format("The results may be out of date: {} changed since they were measured. Measure again to "
                                 "judge what is there now.",

@@ -35,6 +35,8 @@ Side working_tree(const SidesRequest& request, const Repository& repository, Pro
   Side side = exact_side(repository, snapshot.commit, "with uncommitted changes");
   side.revision.label = committed.revision.commit + "-dirty";
   side.revision.uncommitted = snapshot.added;
+  side.revision.is_working_tree = true;
+  committed.revision.is_working_tree = true;
   return side.revision.content == committed.revision.content ? committed : side;
 }
 
@@ -162,6 +164,12 @@ Sides sides_of(const SidesRequest& request, const CampaignText& text, const Path
 
   Sides sides{{with_revision({"base", "base"}, base.revision), with_revision({"head", "head"}, head.revision)},
               fmt::format("base is {}; head is {}.", described(base), described(head))};
+  if (!base.revision.stored_runs_only && repository.campaign_file_differs_from(base.revision.commit)) {
+    sides.note += fmt::format(
+        " {} differs from base's, but both sides use today's, so that change is not measured; --variant compares "
+        "settings.",
+        text.file.filename().string());
+  }
   for (const std::string& given : request.variants) {
     AxisValue value = variant_of(given, variant);
     if (std::ranges::count(sides.values, value.name, &AxisValue::name) > 0) {

@@ -37,19 +37,35 @@ bool FileCheck::is_shared(const Path& file) const {
          of_file.st_dev == of_results.st_dev;
 }
 
+void FileCheck::compare_variables(const WatchedFiles& files) {
+  const WatchedFiles now = watched_variables();
+  for (const auto& [name, file] : files) {
+    if (file.kind == WatchedFile::Kind::variable && !now.contains(name)) doubts_.variables.insert(name);
+  }
+  for (const auto& [name, variable] : now) {
+    const auto then = files.find(name);
+    if (then == files.end() || then->second != variable) doubts_.variables.insert(name);
+  }
+}
+
 Strings FileCheck::changed_here(const WatchedFiles& files, bool same_host) {
+  using Kind = WatchedFile::Kind;
+  if (same_host) compare_variables(files);
   Strings changed;
-  for (const auto& [name, digest] : files) {
+  for (const auto& [name, watched] : files) {
+    if (watched.kind != Kind::code && watched.kind != Kind::data) continue;
     const Path file = absolute_path(project_.campaign / name);
     const bool of_system = project_.belongs_to_system(file);
     if (!same_host && (of_system || !is_shared(file))) continue;  // the one here says nothing of the one there
     const auto [now, is_new] = digests_.try_emplace(name);
     if (is_new) now->second = watched_digest(file, of_system);
-    if (now->second == digest) continue;
+    if (now->second == watched.digest) continue;
     if (of_system) {
-      doubtful_.insert(name);
-    } else {
+      doubts_.system_files.insert(name);
+    } else if (watched.kind == Kind::code) {
       changed.push_back(name);
+    } else if (path_exists(file)) {
+      doubts_.data.insert(name);
     }
   }
   return changed;
@@ -64,10 +80,10 @@ Strings FileCheck::changed_behind(const WatchedFiles& files, const Command& comm
   const auto [now, is_new] = behind_wrappers_.try_emplace(question);
   if (is_new) now->second = Inside(command).digests_of(words);
   Strings changed;
-  for (const auto& [word, digest] : files) {
+  for (const auto& [word, file] : files) {
     // A file that is gone may be a model that made room for the next.
     const auto found = now->second.find(word);
-    if (found != now->second.end() && found->second != digest) changed.push_back(word);
+    if (found != now->second.end() && found->second != file.digest) changed.push_back(word);
   }
   return changed;
 }

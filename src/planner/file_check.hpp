@@ -17,10 +17,16 @@ class FileCheck {
   /// The changed files that put a run out of date. If it ran behind a wrapper, they are looked at only with the command
   /// that enters it.
   Strings changed(const Run& run, const Command* wrapped = nullptr);
-  /// The changed files that only deserve a warning, among all runs so far.
-  [[nodiscard]] const std::set<std::string>& doubtful() const { return doubtful_; }
+  /// What has changed and only earns a warning, among all runs so far.
+  struct Doubts {
+    std::set<std::string> system_files;
+    std::set<std::string> data;
+    std::set<std::string> variables;
+  };
+  [[nodiscard]] const Doubts& doubts() const { return doubts_; }
 
  private:
+  void compare_variables(const WatchedFiles& files);
   Strings changed_here(const WatchedFiles& files, bool same_host);
   Strings changed_behind(const WatchedFiles& files, const Command& command);
   [[nodiscard]] bool is_shared(const Path& file) const;
@@ -29,8 +35,8 @@ class FileCheck {
   Path results_;
   std::unordered_map<std::string, std::string> digests_;
   std::map<std::pair<std::shared_ptr<const WatchedFiles>, bool>, Strings> answers_;
-  std::map<Strings, WatchedFiles> behind_wrappers_;  ///< By wrapper, folder and words.
-  std::set<std::string> doubtful_;
+  std::map<Strings, std::map<std::string, std::string>> behind_wrappers_;  ///< By wrapper, folder and words.
+  Doubts doubts_;
 };
 
 }  // namespace furlong

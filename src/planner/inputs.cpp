@@ -1,16 +1,62 @@
 #include "planner/inputs.hpp"
 
 #include "observer/code_files.hpp"
+#include "revisions/checked_out.hpp"
 
 namespace furlong {
 namespace {
 
 std::string inputs_setting(const std::string& campaign) { return "inputs of " + campaign; }
 
+const std::string folder_setting = "folder";
+const std::string differing_setting = "differing files";
+const std::string refs_setting = "refs";
+/// Stands among the refs for the working tree. No ref has a space in its name.
+const std::string working_tree_ref = "working tree";
+
+void save_revisions(StoreWriter& store, const Plan& plan) {
+  Node names = Node::of_kind(Node::Kind::list);
+  Node refs = Node::of_kind(Node::Kind::map);
+  for (const Builds::Build& build : plan.builds().all()) {
+    if (build.revision == nullptr || build.revision->stored_runs_only) continue;
+    for (const std::string& file : plan.builds().differences_of(build))
+      names.items.push_back(Node::of_text(Path(file).filename()));
+    refs.set(build.revision->is_working_tree ? working_tree_ref : build.revision->ref,
+             Node::of_text(build.revision->commit));
+  }
+  store.save_setting(differing_setting, names);
+  store.save_setting(refs_setting, refs);
+}
+
 }  // namespace
+
+Path campaign_folder(const Store& store) { return store.setting(folder_setting).scalar; }
+
+Strings differing_file_names(const Store& store) { return store.setting(differing_setting).texts(); }
+
+Strings moved_revisions(const Store& store) {
+  const Node refs = store.setting(refs_setting);
+  const Path folder = campaign_folder(store);
+  if (refs.items.empty() || !is_folder(folder) || !checked_out(folder)) return {};
+  const Repository repository(folder, {});
+  Strings moved;
+  for (const Node& ref : refs.items) {
+    if (ref.name != working_tree_ref) {
+      if (repository.git().find_commit(ref.name).value_or(ref.scalar) != ref.scalar) moved.push_back(ref.name);
+      continue;
+    }
+    // What was untracked would show as deleted.
+    const ToolAnswer edited = repository.git().ask({"diff", "--name-only", "--diff-filter=M", "-z", ref.scalar, "--"});
+    for (const std::string_view file : split(edited.output, '\0')) {
+      if (!file.empty()) moved.emplace_back(file);
+    }
+  }
+  return moved;
+}
 
 void save_inputs(StoreWriter& store, const Plan& plan) {
   store.save_setting(folder_setting, Node::of_text(plan.project().campaign));
+  save_revisions(store, plan);
   const std::string& campaign = plan.definitions().front().campaign;
   if (campaign.empty()) return;
   const ProjectFolders project = plan.project();
@@ -47,6 +93,7 @@ Strings changed_inputs(const Store& store, const Results& results) {
       if (path_exists(absolute_path(store.folder() / check->first).parent_path() / name)) changed.insert(name);
     }
   }
+  for (const auto& [campaign, check] : checks) changed.insert(check.doubts().data.begin(), check.doubts().data.end());
   return {changed.begin(), changed.end()};
 }
 

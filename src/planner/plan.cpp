@@ -196,11 +196,15 @@ ProjectFolders Plan::project() const {
 
 Strings Plan::warnings() const {
   Strings warnings = warnings_;
-  if (const std::set<std::string>& files = file_check_.doubtful(); !files.empty()) {
-    warnings.push_back(
-        fmt::format("the system's {} changed since stored runs used it; they are kept, and --fresh measures them again",
-                    join_some({files.begin(), files.end()}, 3)));
-  }
+  const auto warn_of = [&](const std::set<std::string>& names, fmt::format_string<std::string> message) {
+    if (!names.empty()) warnings.push_back(fmt::format(message, join_some({names.begin(), names.end()}, 3)));
+  };
+  const FileCheck::Doubts& doubts = file_check_.doubts();
+  warn_of(doubts.system_files,
+          "the system's {} changed since stored runs used it; they are kept, and --fresh measures them again");
+  warn_of(doubts.data,
+          "{} changed since stored runs read it; they are kept, so list it under 'depends' or pass --fresh");
+  warn_of(doubts.variables, "{} changed since stored runs were made; they are kept, and --fresh measures them again");
   return warnings;
 }
 

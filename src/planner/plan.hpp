@@ -23,6 +23,7 @@ class Plan {
   [[nodiscard]] const Path& results() const { return results_; }
   [[nodiscard]] const std::vector<BenchmarkInfo>& definitions() const { return definitions_; }
   [[nodiscard]] Builds& builds() { return builds_; }
+  [[nodiscard]] const Builds& builds() const { return builds_; }
   [[nodiscard]] Probes& probes() { return probes_; }
   [[nodiscard]] const Fingerprinter& fingerprinter() const { return fingerprinter_; }
   /// What `resolve` and `take_runs` have come across.

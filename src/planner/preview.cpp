@@ -43,7 +43,9 @@ size_t preview(Plan& plan, const Store* store, const std::function<void(const Ce
       cell.is_behind_wrapper = !variant.run.wrapper.empty();
       if (stored.last_watched) {
         cell.watched.emplace();
-        for (const auto& [file, digest] : *stored.last_watched) cell.watched->push_back(file);
+        for (const auto& [name, file] : *stored.last_watched) {
+          if (file.kind != WatchedFile::Kind::product) cell.watched->push_back(name);
+        }
         std::ranges::stable_partition(*cell.watched, [](const std::string& file) { return !is_system_path(file); });
       }
       for (const Run& run : stored.current) {

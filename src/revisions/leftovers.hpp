@@ -10,6 +10,10 @@ using CheckoutFiles = std::set<std::string>;
 /// The files and links of a checkout, relative to it.
 CheckoutFiles files_of_checkout(const Path& checkout);
 
+/// Makes these files of a fresh checkout newer than the rest, as they are where they were edited, so that a build tool
+/// remakes what is committed and generated from them. Those that `Leftovers` has aged stay old.
+void date_as_edited(const Path& checkout, const Strings& names);
+
 /// Keeps what was built by hand from standing in for the build of a fresh checkout.
 ///
 /// An uncommitted file may be a new source or an old product, and its name does not tell which. So it is removed only

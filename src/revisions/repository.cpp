@@ -42,6 +42,12 @@ std::string Repository::content_of(const std::string& commit) const {
   return digest(join(entries, std::string_view("\0", 1)));
 }
 
+bool Repository::campaign_file_differs_from(const std::string& commit) const {
+  if (!file_stamp(git_.work_tree() / campaign_file_)) return false;
+  const ToolAnswer then = git_.ask({"rev-parse", "--quiet", "--verify", commit + ':' + campaign_file_.native()});
+  return then && then.line() != git_.ask({"hash-object", "--", campaign_file_}).line();
+}
+
 std::string Repository::describe(const std::string& commit) const {
   return short_hash(commit) + ' ' + git_.run({"log", "-1", "--no-show-signature", "--format=%s", commit, "--"});
 }

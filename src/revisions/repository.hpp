@@ -18,6 +18,9 @@ class Repository {
   [[nodiscard]] const Path& subfolder() const { return subfolder_; }
   [[nodiscard]] bool is_campaign_file(const Path& path) const { return path == git_.work_tree() / campaign_file_; }
 
+  /// Whether the commit has the campaign's file with another content than the working tree.
+  [[nodiscard]] bool campaign_file_differs_from(const std::string& commit) const;
+
   /// A branch that only the remote has will do too.
   [[nodiscard]] std::string commit_of(const std::string& ref, const Place& place) const;
   /// Equal for commits whose files are, apart from the campaign file.

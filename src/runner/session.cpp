@@ -164,6 +164,10 @@ void Session::play_here() {
 }
 
 void Session::tell_nothing_to_run() {
+  if (std::ranges::any_of(plan_.builds().all(), [](const Builds::Build& build) { return !build.failure.empty(); })) {
+    progress_.note("nothing can run until the build works");
+    return;
+  }
   progress_.note(std::string("nothing to run: every selected cell has its results") +
                  (store_.failed_cells().empty() ? "" : "; --retry-failed repeats those that failed"));
 }

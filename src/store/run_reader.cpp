@@ -102,7 +102,10 @@ std::shared_ptr<const WatchedFiles> RunReader::file_set(int64_t id) {
   const std::string text = row.step() ? row.text() : "";
   const std::vector<std::string_view> fields = split(text, '\0');
   WatchedFiles files;
-  for (size_t i = 0; i + 1 < fields.size(); i += 2) files.emplace(fields[i], fields[i + 1]);
+  for (size_t i = 0; i + 1 < fields.size(); i += 2) {
+    const std::string_view about = fields[i + 1];
+    files.emplace(fields[i], WatchedFile{static_cast<WatchedFile::Kind>(about.at(0)), std::string(about.substr(1))});
+  }
   known = std::make_shared<const WatchedFiles>(std::move(files));
   return known;
 }

@@ -100,7 +100,7 @@ ALTER TABLE runs ADD COLUMN purpose INTEGER NOT NULL DEFAULT 0;  -- 0 a measurem
 UPDATE runs SET purpose = 1 WHERE round = 0 AND origin = '';
 CREATE INDEX runs_of_cell ON runs (cell);
 
--- Each is a path and a digest in turn, every one ended by a NUL.
+-- For each file: its path, a NUL, a letter for its kind, its digest and a NUL.
 CREATE TABLE file_sets (id INTEGER PRIMARY KEY, digest TEXT NOT NULL UNIQUE, files TEXT NOT NULL);
 ALTER TABLE runs ADD COLUMN observed INTEGER NOT NULL DEFAULT 0;  -- 0 not, 1 yes, 2 by name, 3 by name behind a wrapper
 ALTER TABLE runs ADD COLUMN watched INTEGER REFERENCES file_sets;

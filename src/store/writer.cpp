@@ -165,7 +165,7 @@ std::optional<int64_t> StoreWriter::file_set(const std::shared_ptr<const Watched
   const auto [entry, is_new] = file_sets_.try_emplace(files);
   if (!is_new) return entry->second;
   std::string text;
-  for (const auto& [path, content] : *files) text += path + '\0' + content + '\0';
+  for (const auto& [path, file] : *files) text += path + '\0' + static_cast<char>(file.kind) + file.digest + '\0';
   const std::string id = digest(text);
   changing().run("INSERT OR IGNORE INTO file_sets (digest, files) VALUES (?, ?)", id, text);
   entry->second = database_.number("SELECT id FROM file_sets WHERE digest = ?", id).value_or(0);

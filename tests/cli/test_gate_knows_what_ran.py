@@ -154,3 +154,66 @@ def test_output_that_nothing_reads_is_cut_and_never_read_later(furlong):
     furlong.campaign(matrix={"status": [0, 1]}, run=command, read=RATE)
     assert "their output was cut short" in furlong("run", status=1).err
     assert sorted(furlong.statuses()) == ["ok", "runtime_error"]
+
+
+@pytest.mark.parametrize("settings, named", [
+    ({"run": "cat {here}/speed; test -e bench.sh"}, "speed"),
+    ({"run": "sh -c 'cat {here}/made' bench.sh", "setup": "cp speed made"}, "speed"),
+    ({"run": "sh once.sh {here}/../cached"}, "cached"),
+], ids=str)
+def test_a_changed_file_that_both_sides_share_is_named(furlong, repo, settings, named):
+    repo.commit(**{"once.sh": 'test -x "$1" || install bin/tool "$1"; "$1"'})
+    furlong.write("speed", "10 t/s\n")
+    furlong.campaign(**settings, read=SPEED)
+    assert named in gaps(furlong("diff", "--format", "json"))["shared_code"]
+
+
+def test_an_installed_copy_of_a_changed_module_is_named(furlong, repo):
+    furlong.sh("/usr/bin/python3 -m venv --without-pip ../venv")
+    (packages,) = furlong.folder.parent.glob("venv/lib/*/site-packages")
+    repo.commit(**{"b.py": "import lib\nprint(lib.SPEED, 't/s')", "src/lib.py": "SPEED = 50"})
+    furlong.write("src/lib.py", "SPEED = 10\n")
+    furlong.write(packages / "lib.py", "SPEED = 10\n")
+    furlong.env["PATH"] = f"{furlong.folder.parent}/venv/bin:{furlong.env['PATH']}"
+    furlong.campaign(run="python3 b.py", read=SPEED)
+    assert "site-packages/lib.py" in gaps(furlong("diff", "--format", "json"))["shared_code"]
+
+
+def test_each_side_has_its_own_target_folder_for_cargo(furlong, repo):
+    furlong.env["CARGO_TARGET_DIR"] = str(furlong.folder.parent / "target")
+    furlong.campaign(build="install -D bin/tool $CARGO_TARGET_DIR/tool", run="sh -c $CARGO_TARGET_DIR/tool", read=SPEED)
+    furlong("diff", status=1)
+
+
+def test_a_committed_file_is_generated_again_from_an_edited_one(furlong, repo):
+    repo.commit(Makefile="z-made: speed\n\tcp speed z-made", **{"z-made": "50 t/s"})
+    furlong.write("speed", "10 t/s\n")
+    furlong.campaign(build="make", run="cat z-made", read=SPEED)
+    furlong("diff", status=1)
+
+
+def test_a_change_to_the_campaign_alone_is_said_to_be_unmeasured(furlong, repo):
+    furlong.campaign(run="cat speed", read=SPEED, env={"THREADS": 8})
+    repo.commit()
+    assert "differs from base's" not in furlong("diff").out
+    furlong.campaign(run="cat speed", read=SPEED, env={"THREADS": 1})
+    assert "furlong.yaml differs from base's" in furlong("diff").out
+
+
+def test_check_says_that_the_working_tree_has_moved_on(furlong, repo):
+    furlong.campaign(run="cat speed", read=SPEED)
+    furlong("diff")
+    repo.commit()
+    assert gaps(furlong("check", "--format", "json")) == {}
+    furlong.write("speed", "10 t/s\n")
+    assert "speed changed" in gaps(furlong("check", "--format", "json"))["out_of_date"]
+
+
+def test_check_says_that_a_branch_has_moved_on(furlong, repo):
+    repo.git("checkout", "-b", "work")
+    repo.commit()
+    furlong.campaign(matrix={"rev": {"revisions": ["main", "work"]}}, baseline={"rev": "main"}, rounds="auto",
+                     run="cat speed", read=SPEED)
+    furlong("run")
+    repo.commit(speed="10 t/s")
+    assert "work changed" in gaps(furlong("check", "--format", "json"))["out_of_date"]

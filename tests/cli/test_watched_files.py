@@ -187,3 +187,50 @@ def test_a_verbose_plan_shows_hooks_service_and_watched_files(furlong):
     shown = furlong("plan", "--verbose").out
     assert all(line in shown for line in ["prepare: echo before", "service: sleep 100", " b.sh\n"])
     assert "watched" not in furlong("plan").out
+
+
+@pytest.mark.parametrize("settings", [
+    {"run": "make -s bench && ./bench"},
+    {"run": "./bench", "prepare": "make -s -B bench"},
+    {"run": "./bench", "setup": "cc -o bench bench.c"},
+    {"run": "sh compile-and-run.sh"},
+], ids=str)
+def test_sources_are_watched_where_a_run_or_hook_compiles(furlong, settings):
+    furlong.write("bench.c", '#include <stdio.h>\n#include "rate.h"\nint main(void) { printf("rate=%d\\n", RATE); }\n')
+    furlong.write("Makefile", "bench: bench.c rate.h\n\tcc -o bench bench.c\n")
+    furlong.write("compile-and-run.sh", "cc -o bench bench.c\n./bench\n")
+    furlong.write("rate.h", "#define RATE 1\n")
+    furlong.sh("make -s")
+    furlong.campaign(read=RATE, **settings)
+    furlong("run")
+    assert "nothing to run" in furlong("run").err
+    furlong.write("rate.h", "#define RATE 22\n")
+    assert "rate.h" in furlong("run").err
+    assert rates(furlong) == [22]
+
+
+def test_sources_are_not_watched_where_nothing_compiles(furlong):
+    furlong.write("unrelated.c", "")
+    furlong.one_run(run="cat *.c")
+    assert "unrelated.c" not in furlong("plan", "--verbose").out
+
+
+@pytest.mark.parametrize("command", ["cat input.txt", "sh b.sh"])
+def test_a_change_to_named_data_only_warns(furlong, command):
+    furlong.write("b.sh", "cat input.txt\n")
+    furlong.write("input.txt", "rate=1\n")
+    furlong.one_run(run=command, read=RATE)
+    furlong.write("input.txt", "rate=2\n")
+    told = furlong("run").err
+    assert "warning: input.txt changed" in told and "nothing to run" in told
+
+
+@pytest.mark.parametrize("before", [None, "/one"])
+def test_a_change_to_a_variable_that_chooses_code_only_warns(furlong, before):
+    furlong.env.pop("PYTHONPATH", None)
+    furlong.env.update({"PYTHONPATH": before} if before else {})
+    furlong.one_run(run="true")
+    assert "warning" not in furlong("run").err
+    furlong.env["PYTHONPATH"] = "/another"
+    assert "warning: $PYTHONPATH changed" in furlong("run").err
+    assert b"/another" not in (furlong / "furlong.results/furlong.db").read_bytes()

@@ -187,7 +187,7 @@ int diff(const Arguments& flags) {
   store.add_commands(results.cells);
   const Analysis analysis(results);
   const GateOptions options{settings.has("strict"), settings.has("unpaired") || uses_stored_runs,
-                            code_gaps(store, results, plan->selection())};
+                            code_gaps(store, results, plan->selection(), Revisions::just_measured)};
   write_pictures(analysis, plan->selection(), {}, pictures, options);
   return print_gate(analysis, plan->selection(), settings, options);
 }
