@@ -2,61 +2,23 @@
 # flake8: noqa: E501
 import pytest
 from harness import value, values
+from sample_logs import sample
 
 NCCL_START = "# nThread 1 nGpus 2 minBytes 8 maxBytes 16 step: 2(factor) warmup iters: 5 iters: 20 validation: 1\n"
-NCCL_END = "# Out of bounds values : 0 OK\n# Avg bus bandwidth    : 1.75 \n#\n"
 NCCL_HEAD = NCCL_START + """\
 #                                                   out-of-place                       in-place
 #    size      count      type   redop    root     time   algbw   busbw #wrong     time   algbw   busbw #wrong
 #     (B) (elements)                               (us)  (GB/s)  (GB/s)            (us)  (GB/s)  (GB/s)
 """
 NCCL_ROW = "        8          2     float     sum      -1    20.50    1.00    1.50      0    19.50    1.25    2.00      0\n"
-NCCL = NCCL_HEAD + NCCL_ROW + NCCL_END
+NCCL = sample("nccl-tests/console")
 NCCL_VALUES = {("time", "out-of-place", "8"): 20.5, ("busbw", "out-of-place", "8"): 1.5, ("time", "in-place", "8"): 19.5,
                ("algbw", "in-place", "8"): 1.25, ("busbw", "in-place", "8"): 2, ("avg_busbw",): 1.75}
-NCCL_JSON = """{"config":{"minimum_bytes":8,"maximum_bytes":8},"results":[{"size":8,"count":2,"type":"float","redop":"sum",
-"root":"    -1","out_of_place":{"time":20.5,"alg_bw":1.0,"bus_bw":1.5,"nwrong":0.0},
-"in_place":{"time":19.5,"alg_bw":1.25,"bus_bw":2.0,"nwrong":null},"actual_iterations":20}],
-"out_of_bounds":{"count":0,"okay":true},"average_bus_bandwidth":{"bandwidth":1.75,"okay":"unchecked"}}"""
-
-
-def old_nccl(headings, cells):
-    return (f"{NCCL_START}#   size  count   type {headings}   time  algbw  busbw  error   time  algbw  busbw  error\n"
-            f"       8      2  float {cells}  20.50   1.00   1.50  2e-07  19.50   1.25   2.00  0e+00\n{NCCL_END}")
+NCCL_JSON = sample("nccl-tests/json")
 
 
 OSU_LATENCY = "# OSU MPI Latency Test v5.6.3\n# Size          Latency (us)\n0                       1.50\n8                       1.75\n"
-OSU_MIXED = OSU_LATENCY + """\
-Elapsed: 12
-# OSU MPI-CUDA Bandwidth Test v7.2
-# Send Buffer on DEVICE (D) and Receive Buffer on DEVICE (D)
-# Datatype: MPI_CHAR.
-# Size      Bandwidth (MB/s)        Validation
-8                      40.25              Pass
-
-# OSU MPI Non-blocking Allreduce Latency Test v7.2
-# Overall = Coll. Init + Compute + MPI_Test + MPI_Wait
-
-# Size           Overall(us)       Compute(us)    Pure Comm.(us)        Overlap(%)
-8                       9.00              5.00              4.50             11.11
-
-# OSU MPI Allreduce Latency Test v7.2
-# Size       Avg Latency(us)   Min Latency(us)   Max Latency(us)  Iterations
-8                       3.00              2.00              4.00        1000
-
-# OSU MPI Barrier Latency Test v7.2
-# Avg Latency(us)
-             2.25
-# OSU MPI Multiple Bandwidth / Message Rate Test v5.8
-# [ pairs: 2 ] [ window size: 64 ]
-# Size                  MB/s        Messages/s
-8                      16.00        2000000.00
-# OSU MPI_Put Latency Test v5.8
-# Window creation: MPI_Win_allocate
-# Synchronization: MPI_Win_flush
-# Size          Latency (us)
-8                       0.50
-"""
+OSU_MIXED = sample("osu/console")
 IMB_START = "#    Intel(R) MPI Benchmarks 2021.7, MPI-1 part\n"
 IMB_END = "\n\n# All processes entering MPI_Finalize\n"
 IMB_TABLES = IMB_START + """
@@ -84,30 +46,10 @@ IMB_TABLES = IMB_START + """
        #bytes #repetitions  t_min[usec]  t_max[usec]  t_avg[usec]
             8         1000         6.00         8.00         7.00
 """
-STREAM = """\
-STREAM version $Revision: 5.10 $
-Number of Threads counted = 4
-Function    Best Rate MB/s  Avg time     Min time     Max time
-Copy:           10000.5     0.017000     0.016000     0.018000
-Scale:          11000.5     0.017000     0.016000     0.018000
-Add:            12000.5     0.027000     0.026000     0.028000
-Triad:          13000.5     0.027000     0.025000     0.028000
-Solution Validates: avg error less than 1.000000e-13 on all three arrays
-"""
+STREAM = sample("stream/console")
 BABEL_START = "BabelStream\nVersion: 5.0\nImplementation: OpenMP\nPrecision: double\n"
-BABEL = BABEL_START + """\
-Init: 0.250000 s (=3000.000000 MBytes/sec)
-Function    MBytes/sec  Min (sec)   Max         Average
-Copy        1000.000    0.00100     0.00300     0.00200
-Dot         12345678.5000.00400     0.00600     0.00500
-"""
-BABEL_CSV = """\
-phase,n_elements,sizeof,max_mbytes_per_sec,runtime
-Init,1024,8,3000,0.25
-function,num_times,n_elements,sizeof,max_mbytes_per_sec,min_runtime,max_runtime,avg_runtime
-Copy,100,1024,8,1000,0.001,0.003,0.002
-Dot,100,1024,8,1.5e+06,4e-05,0.006,0.005
-"""
+BABEL = sample("babelstream/console")
+BABEL_CSV = sample("babelstream/csv")
 HPL_TESTS = """\
 T/V                N    NB     P     Q               Time                 Gflops
 --------------------------------------------------------------------------------
@@ -117,124 +59,76 @@ T/V                N    NB     P     Q               Time                 Gflops
 WR11C2R4        1000   128     1     2               0.25             2.5000e+00
 """
 HPL_END = "Finished      2 tests with the following results:\n   0 tests completed and failed residual checks,\nEnd of Tests.\n"
-ROCSHMEM = """\
-### Creating Test: Blocking Puts ###
-# Volume (B)   Msg Size (B)   # of timed Msgs        Latency (us)    Bandwidth (GB/s)    Msg Rate (Msg/s)
-8              2              40                             1.50                1.00          1000000.00
-16             4              40                             1.25                5.00           900000.00
-32             8              40                             2.00                3.00           800000.00
-"""
+ROCSHMEM = sample("rocshmem/console")
 
 FORMATS = {
     "nccl": (NCCL, {**NCCL_VALUES, ("wrong", "in-place", "8"): 0}),
-    "nccl broadcast": (NCCL.replace(" sum      -1", "none       0"), NCCL_VALUES),
-    "nccl with neither and whole times": (old_nccl("", "").replace("20.50", "20500"),
-                                          {("time", "out-of-place", "8"): 20500, ("time", "in-place", "8"): 19.5}),
-    "rccl with algorithms": (NCCL_HEAD + NCCL_ROW[:-1] + "    RING  LL  4\n" + NCCL_END, NCCL_VALUES),
+    "nccl broadcast": (sample("nccl-tests/broadcast"), NCCL_VALUES),
+    "nccl with neither and whole times": (sample("nccl-tests/with-neither-and-whole-times"), {
+        ("time", "out-of-place", "8"): 20500, ("time", "in-place", "8"): 19.5}),
+    "rccl with algorithms": (sample("nccl-tests/rccl-with-algorithms"), NCCL_VALUES),
     "nccl json": (NCCL_JSON, NCCL_VALUES),
-    "nccl with redop only": (old_nccl("redop", "sum"), {**NCCL_VALUES, ("max_error", "out-of-place", "8"): 2e-7}),
-    "nccl with root only": (old_nccl("root", "  0"), NCCL_VALUES),
-    "nccl with neither": (old_nccl("", ""), NCCL_VALUES),
-    "nccl in milliseconds": (old_nccl("op", "sum").replace("size  count", "bytes  N").replace("error", "res"),
-                             {("time", "in-place", "8"): 19500}),
-    "nccl unchecked": (NCCL.replace("      0", "    N/A"), NCCL_VALUES),
-    "nccl with whole times": (NCCL.replace("20.50", "20500").replace("19.50", "1.2e+07"),
-                              {("time", "out-of-place", "8"): 20500, ("time", "in-place", "8"): 1.2e7}),
+    "nccl with redop only": (sample("nccl-tests/with-redop-only"), {
+        **NCCL_VALUES, ("max_error", "out-of-place", "8"): 2e-7}),
+    "nccl with root only": (sample("nccl-tests/with-root-only"), NCCL_VALUES),
+    "nccl with neither": (sample("nccl-tests/with-neither"), NCCL_VALUES),
+    "nccl in milliseconds": (sample("nccl-tests/in-milliseconds"), {("time", "in-place", "8"): 19500}),
+    "nccl unchecked": (sample("nccl-tests/unchecked"), NCCL_VALUES),
+    "nccl with whole times": (sample("nccl-tests/with-whole-times"), {
+        ("time", "out-of-place", "8"): 20500, ("time", "in-place", "8"): 1.2e7}),
     "nccl with labelled lines": ("".join("[1,0]<stdout>:" + line for line in NCCL.splitlines(True)), NCCL_VALUES),
     "nccl with a message in a row": (NCCL.replace("-1 ", "-1node:7:7 [0] NCCL INFO Launch mode Parallel\n "), NCCL_VALUES),
     "nccl with a message between halves": (NCCL.replace("0    19", "0node:7:7 [0] NCCL INFO Connected\n    19"), NCCL_VALUES),
     "nccl with a warning in a row": (NCCL.replace("-1 ", "-1\nnode:7:7 [0] ib.cc:9 NCCL WARN Retry\n "), NCCL_VALUES),
-    "nccl per iteration": (NCCL.replace("      0", "      0  18.00  22.00  21.00   3.00"), NCCL_VALUES),
-    "nccl with two types": (NCCL_HEAD + NCCL_ROW + NCCL_ROW.replace("float", "int32").replace("20.50", "30.50") + NCCL_END,
-                            {("time", "out-of-place", "8", "float"): 20.5, ("time", "out-of-place", "8", "int32"): 30.5}),
+    "nccl per iteration": (sample("nccl-tests/per-iteration"), NCCL_VALUES),
+    "nccl with two types": (sample("nccl-tests/with-two-types"), {
+        ("time", "out-of-place", "8", "float"): 20.5, ("time", "out-of-place", "8", "int32"): 30.5}),
     "nccl with two collectives": (f"# Collective test starting: a_perf\n{NCCL}# Collective test starting: b_perf\n{NCCL}",
                                   {("time", "in-place", "8", "a_perf"): 19.5, ("avg_busbw", "b_perf"): 1.75}),
-    "rccl in place only": (NCCL_HEAD.replace("out-of-place", "") + NCCL_ROW[:78] + "\n" + NCCL_END,
-                           {("time", "in-place", "8"): 20.5}),
+    "rccl in place only": (sample("nccl-tests/rccl-in-place-only"), {("time", "in-place", "8"): 20.5}),
     "osu": (OSU_MIXED, {
         ("latency", "0", "Latency"): 1.5, ("bandwidth", "8", "Bandwidth"): 40.25,
         ("overlap", "8", "Non-blocking Allreduce Latency"): 11.11, ("pure_time", "8", "Non-blocking Allreduce Latency"): 4.5,
         ("latency", "8", "Allreduce Latency"): 3, ("max_latency", "8", "Allreduce Latency"): 4,
         ("latency", "Barrier Latency"): 2.25, ("message_rate", "8", "Multiple Bandwidth / Message Rate"): 2e6,
         ("bandwidth", "8", "Multiple Bandwidth / Message Rate"): 16, ("latency", "8", "Put Latency"): 0.5}),
-    "osu full barrier": ("# OSU MPI Barrier Latency Test v5.8\n# Avg Latency(us)   Min Latency(us)   Max Latency(us)  Iterations\n"
-                         "             2.25              2.00              2.50        1000\n",
-                         {("latency", "Barrier Latency"): 2.25, ("min_latency", "Barrier Latency"): 2}),
-    "osu full ibarrier": ("""\
-# OSU MPI Non-blocking Barrier Latency Test v7.4
-# Overall(us)       Compute(us)    Coll. Init(us)      MPI_Test(us)      MPI_Wait(us)    Pure Comm.(us)        Overlap(%)
-         9.00              5.00              1.00              0.00              3.00              4.50             11.11
-""", {("overall_time", "Non-blocking Barrier Latency"): 9, ("wait_time", "Non-blocking Barrier Latency"): 3}),
-    "osu percentiles": ("""\
-# OSU MPI Latency Test v7.4
-# Size       Avg Latency(us)  P50 Tail Lat(us)  P90 Tail Lat(us)  P99 Tail Lat(us)
-8                       2.00              1.50              3.00              4.00
-# OSU MPI Bandwidth Test v7.4
-# Size      Bandwidth (MB/s) P50 Tail BW(MB/s) P90 Tail BW(MB/s) P99 Tail BW(MB/s)
-8                      20.00             21.00             22.00             23.00
-""", {("latency", "8", "Latency"): 2, ("p99_latency", "8", "Latency"): 4, ("bandwidth", "8", "Bandwidth"): 20,
-      ("p90_bandwidth", "8", "Bandwidth"): 22}),
-    "osu with two datatypes": ("# OSU MPI Latency Test v7.4\n" + "".join(
-        f"# Datatype: {name}.\n# Size       Avg Latency(us)\n8     {time}\n" for name, time in [("MPI_CHAR", "1.00"), ("MPI_INT", "2.00")]),
-        {("latency", "8", "Latency", "MPI_CHAR"): 1, ("latency", "8", "Latency", "MPI_INT"): 2}),
-    "osu init": ("# OSU MPI Init Test v5.8\nnprocs: 4, min: 20 ms, max: 40 ms, avg: 30 ms\n", {("startup_time", "4", "Init"): 30}),
-    "imb": (IMB_TABLES + IMB_END, {
+    "osu full barrier": (sample("osu/full-barrier"), {
+        ("latency", "Barrier Latency"): 2.25, ("min_latency", "Barrier Latency"): 2}),
+    "osu full ibarrier": (sample("osu/full-ibarrier"), {
+        ("overall_time", "Non-blocking Barrier Latency"): 9, ("wait_time", "Non-blocking Barrier Latency"): 3}),
+    "osu percentiles": (sample("osu/percentiles"), {
+        ("latency", "8", "Latency"): 2, ("p99_latency", "8", "Latency"): 4, ("bandwidth", "8", "Bandwidth"): 20,
+        ("p90_bandwidth", "8", "Bandwidth"): 22}),
+    "osu with two datatypes": (sample("osu/with-two-datatypes"), {
+        ("latency", "8", "Latency", "MPI_CHAR"): 1, ("latency", "8", "Latency", "MPI_INT"): 2}),
+    "osu init": (sample("osu/init"), {("startup_time", "4", "Init"): 30}),
+    "imb": (sample("imb/console"), {
         ("time", "PingPong", "2", "8"): 2, ("bandwidth", "PingPong", "2", "8"): 4, ("time", "Barrier", "2"): 2.5,
         ("time", "Allreduce", "2", "8"): 4, ("max_time", "Allreduce", "4", "8"): 8}),
-    "imb modes, groups and overlap": (IMB_START + """
-# Benchmarking Unidir_put
-# #processes = 2
-#    MODE: AGGREGATE
-       #bytes #repetitions      t[usec]   Mbytes/sec
-            8         1000         1.00         8.00
-# Benchmarking Unidir_put
-# #processes = 2
-#    MODE: NON-AGGREGATE
-       #bytes #repetitions      t[usec]   Mbytes/sec
-            8          100         2.00         4.00
-# Benchmarking Ibcast
-# #processes = 2
-       #bytes #repetitions t_ovrl[usec] t_pure[usec]  t_CPU[usec]   overlap[%]
-            8         1000         9.00         4.00         6.00        25.00
-# Benchmarking Multi-Uniband
-# ( 3 groups of 2 processes each running simultaneous )
-        Group       #bytes #repetitions   Mbytes/sec      Msg/sec
-            1            8         1000        16.00      2000000
-""" + IMB_END, {("time", "Unidir_put", "2", "AGGREGATE", "8"): 1, ("time", "Unidir_put", "2", "NON-AGGREGATE", "8"): 2,
-                ("overlap", "Ibcast", "2", "8"): 25, ("message_rate", "Multi-Uniband", "3", "2", "1", "8"): 2e6}),
+    "imb modes, groups and overlap": (sample("imb/modes-groups-and-overlap"), {
+        ("time", "Unidir_put", "2", "AGGREGATE", "8"): 1, ("time", "Unidir_put", "2", "NON-AGGREGATE", "8"): 2,
+        ("overlap", "Ibcast", "2", "8"): 25, ("message_rate", "Multi-Uniband", "3", "2", "1", "8"): 2e6}),
     "stream": (STREAM, {("bandwidth", "Triad"): 13000.5, ("avg_time", "Copy"): 0.017, ("min_time", "Triad"): 0.025}),
-    "stream 5.9": (STREAM.replace("Best Rate MB/s", "Rate (MB/s)"), {("bandwidth", "Add"): 12000.5}),
+    "stream 5.9": (sample("stream/5.9"), {("bandwidth", "Add"): 12000.5}),
     "stream sweep": (STREAM + STREAM.replace("= 4", "= 8").replace("13000", "23000"),
                      {("bandwidth", "Triad", "4"): 13000.5, ("bandwidth", "Triad", "8"): 23000.5}),
     "babelstream": (BABEL, {("bandwidth", "Copy"): 1000, ("avg_time", "Copy"): 0.002, ("bandwidth", "Dot"): 12345678.5,
                             ("min_time", "Dot"): 0.004}),
-    "babelstream in MiB": (BABEL.replace("MBytes", "MiBytes"), {("bandwidth", "Copy"): 1048.576}),
+    "babelstream in MiB": (sample("babelstream/in-mib"), {("bandwidth", "Copy"): 1048.576}),
     "babelstream csv": (BABEL_CSV, {("bandwidth", "Dot"): 1.5e6, ("min_time", "Dot"): 4e-5}),
-    "babelstream csv in MiB": (BABEL_CSV.replace("mbytes", "mibytes"), {("bandwidth", "Copy"): 1048.576}),
-    "babelstream triad": (BABEL_START + "Runtime (seconds): 0.50000\nBandwidth (GB/s):  12.500\n", {("bandwidth", "Triad"): 12500}),
-    "babelstream csv triad": ("function,num_times,n_elements,sizeof,gbytes_per_sec,runtime\nTriad,100,1024,8,12.5,0.5\n",
-                              {("bandwidth", "Triad"): 12500, ("total_time", "Triad"): 0.5}),
-    "hpl": (HPL_TESTS + HPL_END, {("gflops", "WR11C2R4", "1000", "64", "1", "2"): 1.25,
-                                  ("time", "WR11C2R4", "1000", "128", "1", "2"): 0.25}),
-    "hpl on GPUs": ("T/V      N    NB     P     Q    Time     Gflops (   per GPU)\nWC0   9000  1024     2     1    3.00  4.000e+04 ( 2.000e+04)\n" + HPL_END,
-                    {("gflops", "WC0", "9000", "1024", "2", "1"): 4e4, ("gflops_per_gpu", "WC0", "9000", "1024", "2", "1"): 2e4}),
-    "intel linpack": ("""\
-Intel(R) Optimized LINPACK Benchmark data
-Size   LDA    Align. Time(s)    GFlops   Residual     Residual(norm) Check
-1000   1008   4      0.010      60.0000  1.000000e-12 3.000000e-02   pass
-1000   1008   4      0.010      70.0000  1.000000e-12 3.000000e-02   pass
-Performance Summary (GFlops)
-Size   LDA    Align.  Average  Maximal
-1000   1008   4       65.0000  70.0000
-""", {("gflops", "1000", "1008", "4"): 65}),
+    "babelstream csv in MiB": (sample("babelstream/csv-in-mib"), {("bandwidth", "Copy"): 1048.576}),
+    "babelstream triad": (sample("babelstream/triad"), {("bandwidth", "Triad"): 12500}),
+    "babelstream csv triad": (sample("babelstream/csv-triad"), {
+        ("bandwidth", "Triad"): 12500, ("total_time", "Triad"): 0.5}),
+    "hpl": (sample("hpl/console"), {
+        ("gflops", "WR11C2R4", "1000", "64", "1", "2"): 1.25, ("time", "WR11C2R4", "1000", "128", "1", "2"): 0.25}),
+    "hpl on GPUs": (sample("hpl/on-gpus"), {
+        ("gflops", "WC0", "9000", "1024", "2", "1"): 4e4, ("gflops_per_gpu", "WC0", "9000", "1024", "2", "1"): 2e4}),
+    "intel linpack": (sample("hpl/intel-linpack"), {("gflops", "1000", "1008", "4"): 65}),
     "rocshmem": (ROCSHMEM, {("small_latency",): 1.5, ("peak_bandwidth",): 5, ("bandwidth_area",): 7, ("bandwidth", "8"): 3,
                             ("message_rate", "2"): 1e6}),
-    "rocshmem without volume": ("# Size (B)     # of timed Msgs        Latency (us)    Bandwidth (GB/s)    Msg Rate (Msg/s)\n"
-                                "2              40                             1.50                1.00          1000000.00\n",
-                                {("latency", "2"): 1.5, ("peak_bandwidth",): 1}),
-    "rocshmem without count": ("# Size (B)        Latency (us)    Bandwidth (GB/s)    Avg Message Rate (Messages/s)\n"
-                               "2                         1.50                1.00          1000000.00\n",
-                               {("small_latency",): 1.5, ("message_rate", "2"): 1e6}),
+    "rocshmem without volume": (sample("rocshmem/without-volume"), {("latency", "2"): 1.5, ("peak_bandwidth",): 1}),
+    "rocshmem without count": (sample("rocshmem/without-count"), {("small_latency",): 1.5, ("message_rate", "2"): 1e6}),
 }
 
 FAILURES = [

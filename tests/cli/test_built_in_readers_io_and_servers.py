@@ -2,6 +2,7 @@
 import json
 
 import pytest
+from sample_logs import sample
 
 
 def fio_entry(name="db", iops="2.5k", bandwidth="10.0MiB/s", pid=71):
@@ -34,20 +35,10 @@ def fio_job(name="db", error=0, **more):
     return {"jobname": name, "groupid": 0, "error": error, "read": read, "write": idle, **more}
 
 
-FIO_2 = """old: (g=0): rw=write, bs=4K-4K/4K-4K/4K-4K, ioengine=sync, iodepth=1
-fio-2.2.10
-old: (groupid=0, jobs=1): err= 0: pid=5: Mon Mar  3 10:00:00 2015
-  write: io=100.0MB, bw=2000.5KB/s, iops=500 , runt= 51000msec
-    clat (msec): min=1, max=30, avg= 1.90, stdev= 0.50
-     lat (msec): min=1, max=30, avg= 2.00, stdev= 0.50
-  fsync/fdatasync/sync_file_range:
-    sync (usec): min=10, max=90, avg=40.00, stdev=5.00
-Run status group 0 (all jobs):
-"""
+FIO_2 = sample("fio/2-text")
 
 CLIENT = "Connecting to host box, port 5201\n"
 TOTALS = "- - - - - - - - -\n[ ID] Interval           Transfer     Bitrate         Retr\n"
-UDP_TOTALS = "- - - - - - - - -\n[ ID] Interval  Transfer  Bitrate  Jitter    Lost/Total Datagrams\n"
 DONE = "\niperf Done.\n"
 
 
@@ -60,8 +51,6 @@ TCP = CLIENT + "[  5]   0.00-1.00   sec   100 MBytes   5 Mbits/sec    0    1 MBy
 TCP += iperf_pair("[  5]", 900)
 PARALLEL = CLIENT + TOTALS + iperf_pair("[  5]", 100) + iperf_pair("[  7]", 300)
 SUM = iperf_pair("[SUM]", 400)
-START = {"version": "iperf 3.17"}
-UDP_SUM = {"bytes": 1000, "bits_per_second": 8e6, "jitter_ms": 0.25, "lost_percent": 2}
 
 
 def sysbench(results="", threads=4, average="2.00"):
@@ -79,19 +68,6 @@ Latency (ms):
          95th percentile:                        3.00
 Threads fairness:
     events (avg/stddev):           1250.0000/1.00
-"""
-
-
-def old_sysbench(results):
-    return f"""sysbench 0.4.12:  multi-threaded system evaluation benchmark
-{results}
-Test execution summary:
-    total time:                          20.5000s
-    total number of events:              10000
-    per-request statistics:
-         avg:                            0.0020s
-         approx.  95 percentile:               2.50ms
-Threads fairness:
 """
 
 
@@ -123,11 +99,11 @@ P99.9 TTFT (ms):                         150.00
 
 # Each expectation is "METRIC KEY_VALUE...", with the keys in the order of their names. None means absent.
 GOOD = {
-    "fio text": (fio_text(fio_entry()), {
+    "fio text": (sample("fio/text"), {
         "iops read db": 2500, "bandwidth read db": 10240, "latency read db": 391, "clat read db": 390,
         "max_latency read db": 1201500, "p99_clat read db": 7000, "p95_clat read db": None,
         "p99_latency read db": None}),
-    "fio text adds a job's processes": (fio_text(fio_entry(), fio_entry("db", "500", "512KiB/s"), fio_entry("log")), {
+    "fio text adds a job's processes": (sample("fio/text-adds-a-jobs-processes"), {
         "iops read db": 3000, "bandwidth read db": 10752, "latency read db": 391, "iops read log": 2500}),
     "fio text averages reports": (fio_text(fio_entry(), fio_entry()) + fio_text(*[fio_entry(iops="500", pid=9)] * 2),
                                   {"iops read db": 3000}),
@@ -135,89 +111,57 @@ GOOD = {
                                    {"iops 4096B read db": 2500, "iops 1024KiB read db": 9}),
     "fio 2 text": (FIO_2, {"iops write old": 500, "bandwidth write old": 2000.5, "latency write old": 2000,
                            "latency sync old": 40}),
-    "fio json": ("note: a warning\n" + fio_json(fio_job(), fio_job(), fio_job("log")), {
+    "fio json": (sample("fio/json"), {
         "iops read db": 200, "bandwidth read db": 800, "latency read db": 2.5, "p99_clat read db": 8,
         "iops read log": 100, "iops write db": None}),
     "fio json averages reports": (fio_json(fio_job()) + fio_json(fio_job(), time=2), {"iops read db": 100}),
-    "fio json of clients": (fio_json(fio_job(hostname="a"), fio_job(hostname="b"), member="client_stats"),
-                            {"iops read a db": 100, "iops read b db": 100}),
-    "fio 2 json": (fio_json(fio_job(read={"io_bytes": 4, "bw": 40, "iops": 10, "lat": {"mean": 70.5}})),
-                   {"iops read db": 10, "latency read db": 70.5}),
-    "iperf3 tcp": (TCP + DONE, {"bitrate sender": 900e6, "bitrate receiver": 899e6, "retransmits sender": 12,
-                                "transferred sender": 2**30}),
-    "iperf3 in bytes": (TCP.replace("Mbits", "MBytes") + DONE, {"bitrate sender": 900 * 8 * 2**20}),
-    "iperf3 parallel": (PARALLEL + SUM + DONE, {"bitrate sender": 400e6}),
+    "fio json of clients": (sample("fio/json-of-clients"), {"iops read a db": 100, "iops read b db": 100}),
+    "fio 2 json": (sample("fio/2-json"), {"iops read db": 10, "latency read db": 70.5}),
+    "iperf3 tcp": (sample("iperf3/tcp"), {
+        "bitrate sender": 900e6, "bitrate receiver": 899e6, "retransmits sender": 12, "transferred sender": 2**30}),
+    "iperf3 in bytes": (sample("iperf3/in-bytes"), {"bitrate sender": 900 * 8 * 2**20}),
+    "iperf3 parallel": (sample("iperf3/parallel"), {"bitrate sender": 400e6}),
     "iperf3 two runs": (TCP + DONE + PARALLEL + SUM + DONE,
                         {"bitrate sender one": 900e6, "bitrate sender several": 400e6}),
-    "iperf3 bidir": (CLIENT + TOTALS + iperf_pair("[  5][TX-C]", 100) + iperf_pair("[  7][RX-C]", 300) + DONE,
-                     {"bitrate receiver": 99e6, "bitrate reverse_receiver": 299e6}),
-    "iperf3 udp": (CLIENT + UDP_TOTALS
-                   + "[  5]   0.00-10.00  sec  1.25 MBytes  1.05 Mbits/sec  0.000 ms  0/900 (0%)  sender\n"
-                   + "[  5]   0.00-10.00  sec  1.20 MBytes  1.00 Mbits/sec  0.125 ms  9/900 (1%)  receiver\n" + DONE,
-                   {"jitter receiver": 0.125, "loss receiver": 1, "jitter sender": None}),
-    "iperf 3.1 udp": (CLIENT + UDP_TOTALS
-                      + "[  4]   0.00-10.00  sec  1.25 MBytes  1.05 Mbits/sec  0.125 ms  9/900 (1%)\n"
-                      + "[  4] Sent 900 datagrams\n" + DONE, {"bitrate sender": 1.05e6, "loss sender": 1}),
-    "iperf3 server": ("Accepted connection from box, port 4000\n[  5] local a port 1 connected to b port 2\n" + TOTALS
-                      + "[  5]   0.00-10.00  sec  0.00 Bytes  0.00 bits/sec    sender\n"
-                      + "[  5]   0.00-10.00  sec  1.00 GBytes  859 Mbits/sec    receiver\n"
-                      + "-----\nServer listening on 5201\n-----\niperf3: interrupt - the server has terminated\n",
-                      {"bitrate receiver": 859e6, "bitrate sender": None}),
-    "iperf3 old udp json": (json.dumps({"start": START, "end": {"sum": UDP_SUM}}),
-                            {"bitrate sender": 8e6, "jitter sender": 0.25}),
-    "iperf3 udp json": (json.dumps({"start": START, "end": {
-        "sum": UDP_SUM, "sum_sent": {**UDP_SUM, "bits_per_second": 9e6}, "sum_received": UDP_SUM}}),
-        {"bitrate sender": 9e6, "loss receiver": 2, "loss sender": None}),
-    "iperf3 json stream": ("\n".join(json.dumps({"event": event, "data": data}) for event, data in [
-        ("start", START), ("interval", {"sum": UDP_SUM}), ("end", {"sum_sent": {"bits_per_second": 5}})]),
-        {"bitrate sender": 5}),
-    "sysbench threads": (sysbench(), {"latency": 2, "p95_latency": 3, "total_time": 10.001, "events": 5000}),
-    "sysbench cpu": (sysbench("CPU speed:\n    events per second:   499.95"), {"events_per_second": 499.95}),
-    "sysbench memory": (sysbench("Total operations: 50 ( 2048.00 per second)\n\n20.00 MiB transferred (2.00 MiB/sec)"),
-                        {"operations_per_second": 2048, "bandwidth": 2}),
-    "sysbench fileio": (sysbench("    reads/s:    64.00\n    read, MiB/s:    1.00\n    written, MiB/s:   0.50"),
-                        {"reads_per_second": 64, "read_bandwidth": 1, "write_bandwidth": 0.5}),
-    "sysbench oltp": (sysbench("SQL statistics:\n    transactions:  5000  (499.95 per sec.)\n"
-                               "    queries:   9 (9999.00 per sec.)\n    ignored errors:  3  (0.30 per sec.)"),
-                      {"transactions_per_second": 499.95, "queries_per_second": 9999, "ignored_errors": 3}),
-    "sysbench 1.1": (sysbench("  read:  IOPS=64.00 1.00 MiB/s (1.05 MB/s)\nThroughput:\n    events/s (eps):  499.9500")
-                     .replace("total time", "time elapsed"),
-                     {"read_bandwidth": 1, "events_per_second": 499.95, "total_time": 10.001}),
+    "iperf3 bidir": (sample("iperf3/bidir"), {"bitrate receiver": 99e6, "bitrate reverse_receiver": 299e6}),
+    "iperf3 udp": (sample("iperf3/udp"), {"jitter receiver": 0.125, "loss receiver": 1, "jitter sender": None}),
+    "iperf 3.1 udp": (sample("iperf3/3.1-udp"), {"bitrate sender": 1.05e6, "loss sender": 1}),
+    "iperf3 server": (sample("iperf3/server"), {"bitrate receiver": 859e6, "bitrate sender": None}),
+    "iperf3 old udp json": (sample("iperf3/old-udp-json"), {"bitrate sender": 8e6, "jitter sender": 0.25}),
+    "iperf3 udp json": (sample("iperf3/udp-json"), {"bitrate sender": 9e6, "loss receiver": 2, "loss sender": None}),
+    "iperf3 json stream": (sample("iperf3/json-stream"), {"bitrate sender": 5}),
+    "sysbench threads": (sample("sysbench/threads"), {
+        "latency": 2, "p95_latency": 3, "total_time": 10.001, "events": 5000}),
+    "sysbench cpu": (sample("sysbench/cpu"), {"events_per_second": 499.95}),
+    "sysbench memory": (sample("sysbench/memory"), {"operations_per_second": 2048, "bandwidth": 2}),
+    "sysbench fileio": (sample("sysbench/fileio"), {
+        "reads_per_second": 64, "read_bandwidth": 1, "write_bandwidth": 0.5}),
+    "sysbench oltp": (sample("sysbench/oltp"), {
+        "transactions_per_second": 499.95, "queries_per_second": 9999, "ignored_errors": 3}),
+    "sysbench 1.1": (sample("sysbench/1.1"), {"read_bandwidth": 1, "events_per_second": 499.95, "total_time": 10.001}),
     "sysbench sweep": (sysbench(threads=1) + sysbench(threads=8, average="7.00"), {"latency 1": 2, "latency 8": 7}),
-    "sysbench 0.4 oltp": (old_sysbench("    transactions:  10000  (487.80 per sec.)\n"
-                                       "    read/write requests:  190000 (9268.29 per sec.)"),
-                          {"queries_per_second": 9268.29, "latency": 2, "p95_latency": 2.5}),
-    "sysbench 0.4 fileio": (old_sysbench("Read 6Mb  Written 4Mb  Total transferred 10Mb  (512Kb/sec)\n"
-                                         "   32.00 Requests/sec executed"),
-                            {"bandwidth": 0.5, "operations_per_second": 32}),
-    "sysbench 0.4 memory": (old_sysbench("Operations performed: 10000 (487.80 ops/sec)\n\n"
-                                         "10.00 MB transferred (0.48 MB/sec)"), {"bandwidth": 0.48}),
-    "wrk": (wrk(), {"requests_per_second": 1000, "latency": 1500, "max_latency": 1.2e6, "bandwidth": 0.5, "errors": 0}),
-    "wrk latency": (wrk("  Latency Distribution\n     50%  900.00us\n     99%    4.00ms\n"),
-                    {"p50_latency": 900, "p99_latency": 4000}),
-    "wrk errors": (wrk(errors="  Socket errors: connect 1, read 2, write 0, timeout 4\n"
-                              "  Non-2xx or 3xx responses: 30\n"), {"timeouts": 4, "bad_responses": 30, "errors": 37}),
+    "sysbench 0.4 oltp": (sample("sysbench/0.4-oltp"), {
+        "queries_per_second": 9268.29, "latency": 2, "p95_latency": 2.5}),
+    "sysbench 0.4 fileio": (sample("sysbench/0.4-fileio"), {"bandwidth": 0.5, "operations_per_second": 32}),
+    "sysbench 0.4 memory": (sample("sysbench/0.4-memory"), {"bandwidth": 0.48}),
+    "wrk": (sample("wrk/console"), {
+        "requests_per_second": 1000, "latency": 1500, "max_latency": 1.2e6, "bandwidth": 0.5, "errors": 0}),
+    "wrk latency": (sample("wrk/latency"), {"p50_latency": 900, "p99_latency": 4000}),
+    "wrk errors": (sample("wrk/errors"), {"timeouts": 4, "bad_responses": 30, "errors": 37}),
     "wrk sweep": (wrk() + wrk(connections=64), {"latency 8": 1500, "errors 64": 0}),
-    "wrk2": (wrk("  Latency Distribution (HdrHistogram - Recorded Latency)\n 99.000%    1.50m \n 99.900%    2.00m \n"
-                 "100.000%    2.00m \n\n  Latency Distribution (HdrHistogram - Uncorrected Latency (as sent))\n"
-                 " 99.000%    3.00ms\n"),
-             {"p99_latency": 90e6, "p99_9_latency": 120e6, "uncorrected_p99_latency": 3000, "p100_latency": None}),
-    "vllm serve": (serving(), {"output_throughput": 300.5, "total_throughput": 900, "mean_ttft": 80, "p99_9_ttft": 150,
-                               "failed_requests": 1}),
+    "wrk2": (sample("wrk/wrk2"), {
+        "p99_latency": 90e6, "p99_9_latency": 120e6, "uncorrected_p99_latency": 3000, "p100_latency": None}),
+    "vllm serve": (sample("vllm/serve"), {
+        "output_throughput": 300.5, "total_throughput": 900, "mean_ttft": 80, "p99_9_ttft": 150, "failed_requests": 1}),
     "vllm sweep": (serving() + serving(16), {"mean_ttft 4": 80, "successful_requests 16": 20}),
-    "vllm serve json": (json.dumps({"model_id": "m", "tokenizer_id": "m", "completed": 20, "request_goodput": None,
-                                    "output_throughput": 300.5, "ttfts": [0.1], "mean_ttft_ms": 80, "std_ttft_ms": 1,
-                                    "p99.9_ttft_ms": 150}),
-                        {"output_throughput": 300.5, "mean_ttft": 80, "p99_9_ttft": 150, "std_ttft": None}),
-    "vllm throughput": ("Throughput: 2.50 requests/s, 640.00 total tokens/s, 320.00 output tokens/s\n",
-                        {"request_throughput": 2.5, "total_throughput": 640, "output_throughput": 320}),
-    "vllm old throughput": ("Throughput: 2.50 requests/s, 640.00 tokens/s\n", {"total_throughput": 640}),
-    "vllm throughput json": (json.dumps({"total_num_tokens": 9, "requests_per_second": 2.5, "tokens_per_second": 640}),
-                             {"request_throughput": 2.5, "total_throughput": 640}),
-    "vllm latency": ("Avg latency: 1.25 seconds\n10% percentile latency: 1.125 seconds\n"
-                     "99% percentile latency: 1.5 seconds\n", {"latency": 1.25, "p99_latency": 1.5}),
-    "vllm latency json": (json.dumps({"avg_latency": 1.25, "latencies": [1, 1.5], "percentiles": {"99": 1.5}}),
-                          {"latency": 1.25, "p99_latency": 1.5}),
+    "vllm serve json": (sample("vllm/serve-json"), {
+        "output_throughput": 300.5, "mean_ttft": 80, "p99_9_ttft": 150, "std_ttft": None}),
+    "vllm throughput": (sample("vllm/throughput"), {
+        "request_throughput": 2.5, "total_throughput": 640, "output_throughput": 320}),
+    "vllm old throughput": (sample("vllm/old-throughput"), {"total_throughput": 640}),
+    "vllm throughput json": (sample("vllm/throughput-json"), {"request_throughput": 2.5, "total_throughput": 640}),
+    "vllm latency": (sample("vllm/latency"), {"latency": 1.25, "p99_latency": 1.5}),
+    "vllm latency json": (sample("vllm/latency-json"), {"latency": 1.25, "p99_latency": 1.5}),
 }
 
 SYSBENCH = "sysbench 1.0.20 (using system LuaJIT 2.1.0-beta3)\n"

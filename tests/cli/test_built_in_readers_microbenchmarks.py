@@ -3,6 +3,7 @@ import json
 
 import pytest
 from harness import value, values
+from sample_logs import sample
 
 GBENCH = "Benchmark            Time             CPU   Iterations"
 GO = "goos: linux\ngoarch: amd64\npkg: a/b\n"
@@ -40,146 +41,58 @@ def gbench_json(*rows):
         for name, time, more in rows]}, indent=1)
 
 
-def jmh_json(*results):
-    return json.dumps([
-        {"benchmark": name, "mode": mode, "threads": 1, "primaryMetric": {"score": score, "scoreUnit": unit}, **more}
-        for name, mode, score, unit, more in results], indent=1)
-
-
-SAMPLE = {"run_type": "iteration"}
-AGGREGATE = {"run_type": "aggregate"}
-
 # The log, and all that it gives of the metrics that are mentioned.
 LOGS = {
-    "gbench console": (f"""\
-{GBENCH} UserCounters...
-BM_Map<int, long>/8   1.50 us   1.00 us   4000 bytes_per_second=2G/s items_per_second=3k/s hits=4m a label
-BM_mean               7.00 ns   6.00 ns   9000 bytes_per_second=2Ki/s hits=2Ki
-BM_Skip         SKIPPED: 'no GPU'
-BM_Map_BigO           1.00 N    1.00 N
-BM_Map_RMS               3 %       3 %
-""", {("real_time", "BM_Map<int, long>/8"): 1500, ("real_time", "BM_mean"): 7,
-      ("bytes_per_second", "BM_Map<int, long>/8"): 2 << 30, ("bytes_per_second", "BM_mean"): 2048,
-      ("items_per_second", "BM_Map<int, long>/8"): 3000,
-      ("hits", "BM_Map<int, long>/8"): 0.004, ("hits", "BM_mean"): 2048}),
-    "gbench aggregates": (f"""\
-{GBENCH}
-BM_A          10 ns   1 ns   500
-BM_A          20 ns   1 ns   500
-BM_A_mean     99 ns   1 ns     2
-BM_A_median   15 ns   1 ns     2
-BM_A_stddev    7 ns   0 ns     2
-BM_A_cv       47 %    0 %      2
-BM_B_mean     30 ns   1 ns     2
-BM_B_median   31 ns   1 ns     2
-BM_B_stddev    1 ns   0 ns     2
-BM_B_max      32 ns   1 ns     2
-""", {("real_time", "BM_A"): 15, ("real_time", "BM_B"): 30}),
-    "gbench tabular": (f"{GBENCH}  Foo bytes_per_second\nBM_A  1 ns  1 ns  500  1.5k  1M/s 7 dwarfs\n",
-                       {("Foo", "BM_A"): 1500, ("bytes_per_second", "BM_A"): 1 << 20}),
-    "gbench unnamed rates": (f"{GBENCH}\nBM_A  1 ns  1 ns  500   2MB/s   1k items/s\n",
-                             {("bytes_per_second", "BM_A"): 2 << 20, ("items_per_second", "BM_A"): 1024}),
-    "gbench json": (gbench_json(
-        ("A", 1.0, {**SAMPLE, "hits": 0.5}), ("A", 3.0, {**SAMPLE, "hits": 1.5}),
-        ("A_mean", 9.0, {**AGGREGATE, "hits": 9.0}), ("A_odd", 9.0, AGGREGATE), ("B_mean", 4.0, AGGREGATE),
-        ("C_median", 5.0, SAMPLE), ("D", 0.0, {**SAMPLE, "skipped": True, "skip_message": "no GPU"})),
-        {("real_time", "A"): 2000, ("real_time", "B"): 4000, ("real_time", "C_median"): 5000, ("hits", "A"): 1}),
-    "gbench old json": (gbench_json(("A", 1, {}), ("A", 3, {}), ("A_mean", 9, {}), ("A_stddev", 1, {})),
-                        {("real_time", "A"): 2000}),
-    "gbench csv": ("""\
-name,iterations,real_time,cpu_time,time_unit,bytes_per_second,items_per_second,label,error_occurred,error_message
-"A",10,1,1,us,,,,,
-"A",10,3,1,us,,,,,
-"A_mean",2,9,1,us,,,,,
-"A_cv",2,7e+08,0,us,,,,,
-""", {("real_time", "A"): 2000}),
-    "go": (GO + """\
-BenchmarkSum
-BenchmarkSum/n=1-4 \t 1000\t  10 ns/op\t 5.50 MB/s\t  3.000 p99-ns\t  16 B/op\t  1 allocs/op
-BenchmarkSum/n=1-4 \t 2000\t  20 ns/op\t 5.50 MB/s\t  3.000 p99-ns\t  16 B/op\t  1 allocs/op
-BenchmarkLoud-4    \tconnecting
-Benchmarking 3 things
-     100\t  7.5 ns/op\t 40 req/s
---- BENCH: BenchmarkLoud-4
-    loud_test.go:9: 100 5 ns/op
-PASS
-ok  \ta/b\t1.0s
-pkg: a/c
-BenchmarkSum/n=1-4 \t 1000\t  30 ns/op
-PASS
-ok  \ta/c\t1.0s
-?   \ta/d\t[no test files]
-""", {("time", "a/b", "BenchmarkSum/n=1-4"): 15, ("time", "a/c", "BenchmarkSum/n=1-4"): 30,
-      ("time", "a/b", "BenchmarkLoud-4"): 7.5, ("req_per_s", "a/b", "BenchmarkLoud-4"): 40,
-      **{(metric, "a/b", "BenchmarkSum/n=1-4"): number for metric, number in [
-          ("throughput", 5.5), ("p99_ns", 3), ("allocated_bytes", 16), ("allocations", 1)]}}),
-    "hyperfine console": (HYPERFINE + "\nBenchmark #2: true\n  Time (abs ≡):  500.0 µs  [User: 0 µs, System: 0 µs]\n",
-                          {("mean", "make all"): 1.5, ("mean", "true"): 0.0005, ("max", "make all"): 1.6}),
-    "hyperfine json": (json.dumps({"results": [
-        {"command": "a", "mean": n, "stddev": None, "memory_usage_byte": [1, n], "parameters": {"n": str(n)}}
-        for n in (2, 3)]}), {("mean", "a", "2"): 2, ("mean", "a", "3"): 3, ("memory", "a", "2"): 2,
-                             ("memory", "a", "3"): 3}),
-    "hyperfine 2 json": (json.dumps({"schema_version": 2, "results": [
-        {**names, "summary": {"time_wall_clock": {"unit": "second", "count": 3, "mean": 0.5, "stddev": 0.1}}}
-        for names in ({"command": "a"}, {"command": "b", "name": "new"})]}),
-        {("mean", "a"): 0.5, ("mean", "new"): 0.5}),
-    "hyperfine csv": ('command,mean,stddev,median,user,system,min,max\n"a, b",0.5,0.1,0.4,0,0,0.3,0.7\n',
-                      {("mean", "a, b"): 0.5, ("median", "a, b"): 0.4}),
-    "hyperfine markdown": ("| Command | Mean [ms] | Min [ms] | Max [ms] | Relative |\n|:---|---:|---:|---:|---:|\n"
-                           "| `a \\| b` | 7.5 ± 1.0 | 6.0 | 9.0 | 1.00 |\n", {("mean", "a | b"): 0.0075}),
-    "pytest console": (PYTEST + "=== 3 passed, 1 xfailed in 1.00s ===\n", {
+    "gbench console": (sample("google-benchmark/console"), {
+        ("real_time", "BM_Map<int, long>/8"): 1500, ("real_time", "BM_mean"): 7,
+        ("bytes_per_second", "BM_Map<int, long>/8"): 2 << 30, ("bytes_per_second", "BM_mean"): 2048,
+        ("items_per_second", "BM_Map<int, long>/8"): 3000, ("hits", "BM_Map<int, long>/8"): 0.004,
+        ("hits", "BM_mean"): 2048}),
+    "gbench aggregates": (sample("google-benchmark/aggregates"), {
+        ("real_time", "BM_A"): 15, ("real_time", "BM_B"): 30}),
+    "gbench tabular": (sample("google-benchmark/tabular"), {
+        ("Foo", "BM_A"): 1500, ("bytes_per_second", "BM_A"): 1 << 20}),
+    "gbench unnamed rates": (sample("google-benchmark/unnamed-rates"), {
+        ("bytes_per_second", "BM_A"): 2 << 20, ("items_per_second", "BM_A"): 1024}),
+    "gbench json": (sample("google-benchmark/json"), {
+        ("real_time", "A"): 2000, ("real_time", "B"): 4000, ("real_time", "C_median"): 5000, ("hits", "A"): 1}),
+    "gbench old json": (sample("google-benchmark/old-json"), {("real_time", "A"): 2000}),
+    "gbench csv": (sample("google-benchmark/csv"), {("real_time", "A"): 2000}),
+    "go": (sample("go/console"), {
+        ("time", "a/b", "BenchmarkSum/n=1-4"): 15, ("time", "a/c", "BenchmarkSum/n=1-4"): 30,
+        ("time", "a/b", "BenchmarkLoud-4"): 7.5, ("req_per_s", "a/b", "BenchmarkLoud-4"): 40,
+        **{(metric, "a/b", "BenchmarkSum/n=1-4"): number for metric, number in [
+             ("throughput", 5.5), ("p99_ns", 3), ("allocated_bytes", 16), ("allocations", 1)]}}),
+    "hyperfine console": (sample("hyperfine/console"), {
+        ("mean", "make all"): 1.5, ("mean", "true"): 0.0005, ("max", "make all"): 1.6}),
+    "hyperfine json": (sample("hyperfine/json"), {
+        ("mean", "a", "2"): 2, ("mean", "a", "3"): 3, ("memory", "a", "2"): 2, ("memory", "a", "3"): 3}),
+    "hyperfine 2 json": (sample("hyperfine/2-json"), {("mean", "a"): 0.5, ("mean", "new"): 0.5}),
+    "hyperfine csv": (sample("hyperfine/csv"), {("mean", "a, b"): 0.5, ("median", "a, b"): 0.4}),
+    "hyperfine markdown": (sample("hyperfine/markdown"), {("mean", "a | b"): 0.0075}),
+    "pytest console": (sample("pytest-benchmark/console"), {
         ("mean", "sort", "test_a[x y]"): 2e-6, ("mean", "sort", "test_b"): 2e-3, ("median", "test_c"): 2,
         ("ops", "sort", "test_a[x y]"): 500000, ("ops", "sort", "test_b"): 500, ("ops", "test_c"): 0.5}),
-    "pytest json": (json.dumps({"benchmarks": [
-        {"group": None, "name": "t", "fullname": f"{file}.py::t", "params": {"min": 9},
-         "stats": {"mean": mean, "ld15iqr": 0, "data": [7, 8]}} for file, mean in [("a", 1), ("b", 2)]]}),
-        {("mean", "t", "a.py::t"): 1, ("mean", "t", "b.py::t"): 2}),
-    "jmh table": (JMH + """\
-Benchmark                     (kind)  (size)    Mode  Cnt     Score    Error   Units
-Maps.get                         a b      10   thrpt    5  1234,500 ± 10,000  ops/ms
-Maps.get:·gc.alloc.rate.norm     a b      10   thrpt    5    16,000 ±  0,001    B/op
-Maps.get:·gc.alloc.rate          a b      10   thrpt    5    ≈ 10⁻⁴           MB/sec
-Maps.get:·gc.count               a b      10   thrpt    5       ≈ 0           counts
-Maps.get:·stack                  a b      10   thrpt            NaN              ---
-Maps.put                         N/A      10  sample  900     2,000 ?  0,100   us/op
-Maps.put:put·p0.99               N/A      10  sample          9,000            us/op
-Maps.rw:read                     N/A      10      ss          3,000            ms/op
-""", {("throughput", "thrpt", "Maps.get", "a b", "10"): 1234.5, ("gc_count", "thrpt", "Maps.get", "a b", "10"): 0,
-      ("allocated_bytes", "thrpt", "Maps.get", "a b", "10"): 16, ("time", "sample", "Maps.put", "N/A", "10"): 2,
-      ("p99", "sample", "Maps.put", "N/A", "10"): 9, ("time", "ss", "Maps.rw:read", "N/A", "10"): 3000}),
-    "jmh under sbt": ("[info] Benchmark  Mode  Cnt  Score   Error  Units\n"
-                      "[info] o.e.A.b    avgt    5  1.500 ± 0.100  ns/op\n",
-                      {("time", "avgt", "A.b"): 1.5}),
-    "jmh json": (jmh_json(("x.A.b", "avgt", 2.5, "ns/op", {"params": {"n": "1"}, "secondaryMetrics": {
-        "gc.alloc.rate.norm": {"score": 24.0, "scoreUnit": "B/op"}, "cycles": {"score": 9.0, "scoreUnit": "#/op"}}}),
-        ("x.A.b", "thrpt", 4.0, "ops/s", {"params": {"n": "2"}})),
-        {("time", "avgt", "1", "A.b"): 2.5, ("allocated_bytes", "avgt", "1", "A.b"): 24,
-         ("throughput", "thrpt", "2", "A.b"): 4}),
-    "jmh classes of one name": (jmh_json(("x.A.b", "avgt", 1.0, "s/op", {}), ("y.A.b", "avgt", 2.0, "s/op", {})),
-                                {("time", "avgt", "A.b", "x"): 1, ("time", "avgt", "A.b", "y"): 2}),
-    "jmh csv": ('"Benchmark","Mode","Threads","Samples","Score","Score Error (99.9%)","Unit","Param: n"\n'
-                '"x.A.b","avgt",1,5,"1,500000",NaN,"ms/op",10\n', {("time", "avgt", "10", "A.b"): 1.5}),
-    "criterion": (CRITERION + """\
-                        change: [-1.0000% +0.1000% +1.0000%] (p = 0.90 > 0.05)
-Benchmarking a/long name: Analyzing
-a/long name
-                        time:   [4.0000 µs 5.0000 µs 6.0000 µs]
-                        thrpt:  [900.00 MiB/s 1.0000 GiB/s 1.1000 GiB/s]
-                 change:
-                        time:   [−4.0000% −3.0000% −2.0000%] (p = 0.00 < 0.05)
-                        thrpt:  [+2.0000% +3.0000% +4.0000%]
-each                    time:   [400.00 ps 500.00 ps 600.00 ps]
-                        thrpt:  [999.00  elem/s 2.0000 Kelem/s 3.0000 Kelem/s]
-""", {("time", "fib 20"): 2000, ("time", "a/long name"): 5, ("time", "each"): 0.0005,
-      ("bytes_per_second", "a/long name"): 1 << 30, ("items_per_second", "each"): 2000}),
-    "criterion json": ('{"reason":"benchmark-complete","id":"a","typical":{"estimate":1500.0,"unit":"ns"}}\n'
-                       '{"reason":"group-complete","group_name":"a"}\n', {("time", "a"): 1.5}),
-    "libtest": (LIBTEST + "test loud ... hello\nbench:   7.25 ns/iter (+/- 0.50)\n\ntest result: ok. 0 passed\n",
-                {("time", "sum"): 1234, ("time", "loud"): 7.25, ("throughput", "sum"): 80}),
-    "libtest programs": ("".join(f" Running benches/{name}.rs (target/release/deps/{name}-0f3a)\n"
-                                 f"test sum ... bench: {ns} ns/iter (+/- 0)\n" for name, ns in [("a", 1), ("b", 2)]),
-                         {("time", "sum", "a"): 1, ("time", "sum", "b"): 2}),
-    "libtest json": ('{ "type": "bench", "name": "sum", "median": 12.5, "deviation": 1 }\n', {("time", "sum"): 12.5}),
+    "pytest json": (sample("pytest-benchmark/json"), {("mean", "t", "a.py::t"): 1, ("mean", "t", "b.py::t"): 2}),
+    "jmh table": (sample("jmh/table"), {
+        ("throughput", "thrpt", "Maps.get", "a b", "10"): 1234.5, ("gc_count", "thrpt", "Maps.get", "a b", "10"): 0,
+        ("allocated_bytes", "thrpt", "Maps.get", "a b", "10"): 16, ("time", "sample", "Maps.put", "N/A", "10"): 2,
+        ("p99", "sample", "Maps.put", "N/A", "10"): 9, ("time", "ss", "Maps.rw:read", "N/A", "10"): 3000}),
+    "jmh under sbt": (sample("jmh/under-sbt"), {("time", "avgt", "A.b"): 1.5}),
+    "jmh json": (sample("jmh/json"), {
+        ("time", "avgt", "1", "A.b"): 2.5, ("allocated_bytes", "avgt", "1", "A.b"): 24,
+        ("throughput", "thrpt", "2", "A.b"): 4}),
+    "jmh classes of one name": (sample("jmh/classes-of-one-name"), {
+        ("time", "avgt", "A.b", "x"): 1, ("time", "avgt", "A.b", "y"): 2}),
+    "jmh csv": (sample("jmh/csv"), {("time", "avgt", "10", "A.b"): 1.5}),
+    "criterion": (sample("criterion/console"), {
+        ("time", "fib 20"): 2000, ("time", "a/long name"): 5, ("time", "each"): 0.0005,
+        ("bytes_per_second", "a/long name"): 1 << 30, ("items_per_second", "each"): 2000}),
+    "criterion json": (sample("criterion/json"), {("time", "a"): 1.5}),
+    "libtest": (sample("cargo-bench/console"), {
+        ("time", "sum"): 1234, ("time", "loud"): 7.25, ("throughput", "sum"): 80}),
+    "libtest programs": (sample("cargo-bench/programs"), {("time", "sum", "a"): 1, ("time", "sum", "b"): 2}),
+    "libtest json": (sample("cargo-bench/json"), {("time", "sum"): 12.5}),
 }
 
 FAILURES = [

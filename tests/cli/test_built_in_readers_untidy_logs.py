@@ -1,6 +1,7 @@
 """The built-in readers on logs that launchers, devices and repeated runs have added to."""
 import pytest
 from harness import values
+from sample_logs import sample
 
 LLAMA_HEAD = """\
 | model          | backend | ot       |  test |          t/s |
@@ -42,7 +43,7 @@ def test_a_bar_inside_a_cell(furlong):
 
 
 def test_a_finished_run_does_not_hide_a_later_one_that_died(furlong):
-    whole = LLAMA_HEAD + LLAMA_ROWS + LLAMA_END
+    whole = sample("llama-bench/markdown")
     assert values(furlong.read(whole + whole)) == LLAMA_VALUES
     assert "stops early" in furlong.read(whole + LLAMA_HEAD + LLAMA_ROWS, status=1)["evidence"]
 
