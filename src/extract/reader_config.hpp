@@ -40,6 +40,7 @@ struct Reader {
   std::optional<Pattern> header;
   std::optional<Pattern> end;
   std::vector<Pattern> sections;
+  std::vector<Pattern> result_lines;  ///< A line that has one of them must be read.
   std::optional<std::string> rows;
   Strings columns;
 

@@ -4,6 +4,7 @@
 #include <ranges>
 #include <set>
 
+#include "extract/unread_results.hpp"
 #include "extract/values/collector.hpp"
 #include "extract/values/part_sums.hpp"
 #include "extract/values/shape.hpp"
@@ -61,6 +62,7 @@ class ReaderPass {
           run_reader(reader, [&] { require(reader, streams); });
         }
       }
+      unread_.report([&](const std::string& text) { complain(text); });
       result.measurements = collector_.finish(result.promoted, result.problem);
     } catch (const Collector::TooMany&) {
       complain(fmt::format("the log gives more than {} measurements; is a counter or a time among the keys?",
@@ -139,6 +141,7 @@ class ReaderPass {
   bool apply(const Reader& reader, const Logs& all_sources) {
     const Logs sources = sources_of(reader, all_sources);
     const size_t before = accepted_;
+    for (const Log* log : sources) unread_.watch(reader, *log, !active_.front().reader->reads_files());
     std::vector<const Reader*> empty_handed;
     for (const Reader& part : reader.parts) {
       const std::string problem_before = result.problem;
@@ -204,6 +207,7 @@ class ReaderPass {
     std::optional<Stretch> stretch;
     const auto read_table = [&](std::vector<Row>& table) {
       const size_t before = accepted_;
+      unread_.note_rows(log, table);
       shape_rows(table, reader, decimal(), config_.metrics, sink);
       if (reader.end && reader.kind != Reader::Kind::json && accepted_ > before) {
         const size_t first = stretch ? stretch->first : table.front().spot.line_number();
@@ -287,6 +291,7 @@ class ReaderPass {
   const Trace& trace_;
   Collector collector_;
   PartSums part_sums_;
+  UnreadResults unread_;
 
   Keys file_keys_;
   std::vector<Active> active_;    ///< The reader at work and those that it is part of, outermost first.

@@ -11,7 +11,7 @@ namespace {
 const Strings reader_kinds{"regex", "table", "csv", "json", "use", "either"};
 
 Strings settings_of(Reader::Kind kind) {
-  Strings names{kind_name(kind), "from", "keys", "optional", "rename", "ignore", "decimal", "expect"};
+  Strings names{kind_name(kind), "from", "keys", "optional", "rename", "ignore", "decimal", "expect", "result_line"};
   const auto add = [&](const Strings& more) { names.insert(names.end(), more.begin(), more.end()); };
   if (kind != Reader::Kind::use && kind != Reader::Kind::either)
     add({"fields", "only", "except", "values", "facts", "end"});
@@ -119,6 +119,9 @@ void parse_finding(Reader& reader, const Node& node) {
   reader.end = pattern_in(node, "end");
   if (const Node* value = node.find("rows")) reader.rows = value->text();
   if (const Node* value = node.find("columns")) reader.columns = value->texts();
+  if (const Node* value = node.find("result_line")) {
+    for (const Node* line : value->elements()) reader.result_lines.emplace_back(*line);
+  }
   if (const Node* value = node.find("section")) {
     for (const Node* section : value->elements()) reader.sections.emplace_back(*section);
   }

@@ -132,6 +132,7 @@ void json_rows(const Reader& reader, const std::string& text, const RowSink& sin
     const bool starts_line = start->begin == 0 || json[start->begin - 1] == '\n';
     if (value.whole || value.value.is_list() || reader.rows.value_or(".") != ".") {
       JsonWalk(reader, rows, {json, start->begin}).start(value.value);
+      if (rows.size() > rows_before) rows[rows_before].size = value.length;
     }
     if (!value.whole) {
       // A message between two elements breaks a list that still ends well; the elements after it are found singly.

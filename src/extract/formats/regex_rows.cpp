@@ -38,11 +38,11 @@ void regex_rows(const Reader& reader, const Log& log, const RowSink& sink) {
 
   size_t resume = 0;  // where the last match of the block before ended
   log.for_each_block([&](const Log::Block& block) {
-    sections.enter(block.text);
+    sections.enter(block.text, block.first_line);
     for (auto match = outer.find(block.text, resume); match && match->begin < block.own_size;
          match = outer.next(block.text, *match)) {
       resume = match->end;
-      Row row{{}, {block.text, match->begin, block.first_line}};
+      Row row{{}, {block.text, match->begin, block.first_line}, match->end - match->begin};
       add_groups(row, *match);
       sections.add_fields(row);
       if (reader.within) {
@@ -51,6 +51,7 @@ void regex_rows(const Reader& reader, const Log& log, const RowSink& sink) {
           rows.push_back(row);
           add_groups(rows.back(), *each);
           rows.back().spot.offset += each->begin;
+          rows.back().size = each->end - each->begin;
         }
       } else {
         rows.push_back(std::move(row));

@@ -148,7 +148,8 @@ bool is_wanted_header(const Reader& reader, const Strings& headings, std::string
   });
 }
 
-void Sections::enter(std::string_view text) {
+void Sections::enter(std::string_view text, size_t first_line) {
+  first_line_ = first_line;
   text_ = text;
   for (size_t i = 0; i < titles_.size(); ++i) titles_[i].next = patterns_[i].find(text);
 }
@@ -158,6 +159,8 @@ void Sections::advance(size_t offset) {
     for (std::optional<Pattern::Match>& next = titles_[i].next; next && next->begin <= offset;
          next = patterns_[i].next(text_, *next)) {
       ++passed_;
+      const size_t start = std::min(text_.find_first_not_of(" \t\n", next->begin), next->end);
+      titles_[i].line = titles_[i].counter.line_of({text_, start, first_line_});
       titles_[i].fields.clear();
       for (const auto& [name, text] : next->groups) {
         titles_[i].fields.push_back({std::string(name), std::string(trim(text)), Field::Origin::title});
@@ -170,6 +173,7 @@ void Sections::add_fields(Row& row) {
   advance(row.spot.offset);
   for (const Title& title : titles_ | std::views::reverse) {
     row.fields.insert(row.fields.begin(), title.fields.begin(), title.fields.end());
+    if (title.line > 0) row.title_lines.push_back(title.line);
   }
 }
 

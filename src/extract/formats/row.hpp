@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "extract/log/log.hpp"
+#include "extract/log/read_lines.hpp"
 #include "extract/reader_config.hpp"
 
 namespace furlong {
@@ -38,6 +38,8 @@ struct Field {
 struct Row {
   std::vector<Field> fields;
   Spot spot;
+  size_t size = 0;                    ///< Of its text, where that may span lines.
+  std::vector<size_t> title_lines{};  ///< Of the section titles that it stands under.
 };
 
 /// Where a format's parser delivers what it finds in one log.
@@ -91,7 +93,7 @@ class Sections {
  public:
   explicit Sections(const Reader& reader) : patterns_(reader.sections), titles_(patterns_.size()) {}
   /// Starts on the next block of the log.
-  void enter(std::string_view text);
+  void enter(std::string_view text, size_t first_line = 1);
   void advance(size_t offset);
   void add_fields(Row& row);
   /// How many titles lie above the last place.
@@ -101,10 +103,13 @@ class Sections {
   struct Title {
     std::optional<Pattern::Match> next;
     std::vector<Field> fields;
+    size_t line = 0;
+    LineCounter counter;
   };
   const std::vector<Pattern>& patterns_;
   std::vector<Title> titles_;
   std::string_view text_;
+  size_t first_line_ = 1;
   size_t passed_ = 0;
 };
 

@@ -164,6 +164,12 @@ const Log& Log::unlabelled() const {
   return *unlabelled_ ? **unlabelled_ : *this;
 }
 
+Log Log::reopened() const {
+  Log log(name_, path_);
+  log.drops_labels_ = drops_labels_;
+  return log;
+}
+
 std::string Log::last_lines(size_t most_lines) const {
   std::string tail;
   if (size_ > block_size) append_clean(tail, read_tail(path_, 8192));

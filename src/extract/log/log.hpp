@@ -43,6 +43,9 @@ class Log {
   /// The log without the labels that a launcher has put before its lines; itself if it has none.
   [[nodiscard]] const Log& unlabelled() const;
 
+  /// Another handle on the same text, which does not hold it in memory yet.
+  [[nodiscard]] Log reopened() const;
+
   /// The last few lines that are not blank.
   [[nodiscard]] std::string last_lines(size_t most_lines = 5) const;
 
