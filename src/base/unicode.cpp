@@ -9,6 +9,7 @@
 #include <bit>
 #include <iterator>
 #include <utility>
+#include <vector>
 
 namespace furlong {
 namespace {
@@ -95,15 +96,21 @@ std::string take_from_utf32(std::string_view& bytes, std::endian order) {
   return text;
 }
 
-/// UTF-16 without a mark has four Latin characters in a row near its start. It also has a NUL in its first line and in
-/// its last, unlike a log to which only one of several programs wrote UTF-16.
+/// A line feed alone proves nothing, since characters such as 上 hold its byte. Six ASCII characters in a row do.
+bool has_8_bit_line(std::string_view bytes) {
+  const auto is_ascii = [](char c, bool /*wanted*/) { return c >= ' ' && c <= '~'; };
+  return contains(bytes, '\n') && !std::ranges::search_n(bytes, 6, true, is_ascii).empty();
+}
+
+/// In UTF-16 without a mark, most of the first characters or four in a row are Latin. A log to which only one of
+/// several programs wrote UTF-16 has other lines before its first NUL or after its last.
 bool is_unmarked_utf16(std::string_view head, std::endian order) {
-  const std::u16string start = code_units<char16_t>(head.substr(0, 512), order);
-  const auto is_latin = [](char16_t unit, bool /*wanted*/) { return unit > 0 && unit <= 0xFF; };
-  if (std::ranges::search_n(start, 4, true, is_latin).empty()) return false;
-  const size_t first_break = head.find('\n');
-  if (first_break == head.npos) return true;
-  return head.find('\0') <= first_break + 1 && head.rfind('\0') + 1 >= head.rfind('\n');
+  std::vector<bool> latin;
+  for (const char16_t unit : code_units<char16_t>(head.substr(0, 512), order))
+    latin.push_back(unit > 0 && unit <= 0xFF);
+  const bool mostly_latin = std::ranges::count(latin, true) * 2 > std::ssize(latin);
+  if (!mostly_latin && std::ranges::search_n(latin, 4, true).empty()) return false;
+  return !has_8_bit_line(head.substr(0, head.find('\0'))) && !has_8_bit_line(head.substr(head.rfind('\0')));
 }
 
 }  // namespace

@@ -21,9 +21,20 @@ def test_utf16_needs_no_mark(furlong, encoding, text):
     assert values(furlong.read(text.encode(encoding), CSV)) == READ
 
 
+@pytest.mark.parametrize("encoding", WIDE[:2])
+@pytest.mark.parametrize("text, name", [
+    ("k=1前;a\n", "前;a"), ("k=1名\nk=1名\n", "名"), ("上 is the way\nk=1 name 前\n", "name 前"),
+    ("海上 is the way\nk=1 name 前\n", "name 前"), ("a heading\nk=1 name 上", "name 上"),
+    ("a heading\nk=1 name 海上前", "name 海上前")])
+def test_unmarked_utf16_with_short_words_or_the_byte_of_a_line_feed(furlong, encoding, text, name):
+    run = furlong.read(text.encode(encoding), {"regex": r"k=(?P<k>\d)(?P<name>.*)", "keys": "name"})
+    assert values(run) == {("k", name): 1}
+
+
 @pytest.mark.parametrize("log", [
     "banner\n".encode("utf-16-le") + b"rate=42\n", b"rate=42\n" + "footers\n".encode("utf-16-le"),
-    b"a\0b\0 rate=42\n\0"], ids=["before", "after", "stray"])
+    b"a\0b\0 rate=42\n\0", "banner\n".encode("utf-16-le") * 99 + b"rate=42 \xb5s\nend"],
+    ids=["before", "after", "stray", "long"])
 def test_some_nuls_do_not_make_a_log_utf16(furlong, log):
     assert value(furlong.read(log, RATE)) == 42
 
