@@ -21,6 +21,14 @@ double median(std::vector<double> values) {
   return values.size() % 2 == 1 ? *middle : std::midpoint(*std::max_element(values.begin(), middle), *middle);
 }
 
+double percentile(std::vector<double> values, double percent) {
+  const double rank = static_cast<double>(values.size() - 1) * percent / 100;
+  const auto below = values.begin() + static_cast<std::ptrdiff_t>(rank);
+  std::ranges::nth_element(values, below);
+  if (below + 1 == values.end()) return *below;
+  return std::lerp(*below, *std::min_element(below + 1, values.end()), rank - std::floor(rank));
+}
+
 std::optional<double> standard_deviation(std::span<const double> values) {
   if (values.size() < 2) return std::nullopt;
   const double centre = mean(values);

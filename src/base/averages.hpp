@@ -11,6 +11,8 @@ namespace furlong {
 double sum(std::span<const double> values);
 double mean(std::span<const double> values);
 double median(std::vector<double> values);
+/// Interpolates linearly between the sorted values, of which the first is at 0 percent and the last at 100.
+double percentile(std::vector<double> values, double percent);
 /// Of a sample, so absent for a single value.
 std::optional<double> standard_deviation(std::span<const double> values);
 

@@ -18,6 +18,21 @@ const OwnMetric* find_own_metric(std::string_view name) {
   return found == all.end() ? nullptr : &*found;
 }
 
+void parse_take(const Node& node, Metric& metric) {
+  const std::string text = lower(node.text());
+  if (!text.starts_with('p')) {
+    metric.take = static_cast<Take>(node.choice({"mean", "median", "min", "max", "first", "last", "sum", "area"}));
+    return;
+  }
+  const std::optional<double> percent = parse_double(std::string_view(text).substr(1));
+  if (!percent || *percent > 100 || text.find_first_not_of("0123456789.", 1) != text.npos) {
+    fail(node.place, "'take' cannot be '{}'; a percentile is p and a number from 0 to 100, such as p95 or p99.9",
+         node.text());
+  }
+  metric.take = Take::percentile;
+  metric.percent = *percent;
+}
+
 }  // namespace
 
 Metrics::Metrics(Node settings, Strings named, bool has_readers, double threshold)
@@ -48,9 +63,7 @@ Metric Metrics::parse(const Node& settings) const {
   if (const Node* node = settings.find("threshold")) metric.threshold = node->percentage();
   if (const Node* node = settings.find("skip")) metric.skip = static_cast<size_t>(node->count());
   if (const Node* node = settings.find("exact")) metric.exact = node->boolean();
-  if (const Node* node = settings.find("take")) {
-    metric.take = static_cast<Take>(node->choice({"mean", "median", "min", "max", "first", "last", "sum", "area"}));
-  }
+  if (const Node* node = settings.find("take")) parse_take(*node, metric);
   metric.judged = settings.find("judge") == nullptr || settings.at("judge").boolean();
 
   if (metric.of.empty() != metric.over.empty()) {

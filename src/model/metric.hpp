@@ -14,7 +14,7 @@ inline const std::string system_time = "system_time";
 inline const std::string peak_rss = "peak_rss";
 
 /// How repeats, or the points of a curve, become one value.
-enum class Take : std::uint8_t { mean, median, min, max, first, last, sum, area };
+enum class Take : std::uint8_t { mean, median, min, max, first, last, sum, area, percentile };
 
 struct Metric {
   std::string name;
@@ -22,6 +22,7 @@ struct Metric {
   Better better = Better::neither;
   double threshold = 0;
   Take take = Take::mean;
+  double percent = 0;  ///< For `Take::percentile`.
   size_t skip = 0;
   std::string of{};
   std::string over{};

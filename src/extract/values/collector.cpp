@@ -14,8 +14,9 @@ bool is_mere_prefix(const std::string& text) {
 
 }  // namespace
 
-double take_one(std::vector<double> values, Take take) {
-  switch (take) {
+double take_one(std::vector<double> values, const Metric& metric) {
+  switch (metric.take) {
+    case Take::percentile: return percentile(std::move(values), metric.percent);
     case Take::median: return median(std::move(values));
     case Take::min: return std::ranges::min(values);
     case Take::max: return std::ranges::max(values);
@@ -119,7 +120,7 @@ std::vector<Measurement> Collector::finish(Strings& promoted, std::string& probl
       result.n = std::ssize(values);
       result.stddev = take == Take::mean ? standard_deviation(values) : std::nullopt;
     }
-    result.value = take_one(std::move(values), take);
+    result.value = declared != nullptr ? take_one(std::move(values), *declared) : mean(values);
   }
   return measurements;
 }

@@ -42,7 +42,7 @@ class Collector {
   MetricUnits units_;
 };
 
-/// One value from several, which are in order. `area` is not for this.
-double take_one(std::vector<double> values, Take take);
+/// One value from several, which are in order, by the metric's `take`. `area` is not for this.
+double take_one(std::vector<double> values, const Metric& metric);
 
 }  // namespace furlong

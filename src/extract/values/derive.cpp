@@ -74,7 +74,7 @@ class Deriver {
       points.erase(points.begin(), points.begin() + static_cast<std::ptrdiff_t>(metric.skip));
       std::vector<double> values;
       for (const auto& [x, y] : points) values.push_back(y);
-      const double value = metric.take == Take::area ? area_over_log2(points) : take_one(values, metric.take);
+      const double value = metric.take == Take::area ? area_over_log2(points) : take_one(values, metric);
       result.value = metric.unit.empty() || result.unit.empty() ? value : convert(value, result.unit, metric.unit);
       if (!result.value) return fmt::format("{} cannot be converted to {}", result.unit, metric.unit);
       if (!metric.unit.empty()) result.unit = metric.unit;
