@@ -32,16 +32,15 @@ class TreeBuilder : public nlohmann::json_sax<nlohmann::json> {
 
   JsonPrefix finish(size_t length) {
     const bool whole = done_;
+    const bool too_deep = open_.size() > max_json_depth;
     // An object that was cut off inside a list is half a row: drop it, and keep the rows before it.
     const auto list = std::ranges::find_if(open_, &Node::is_list);
     if (list != open_.end()) open_.erase(list + 1, open_.end());
     while (!open_.empty()) close();
-    return {std::move(root_), length, whole};
+    return {std::move(root_), length, whole, too_deep};
   }
 
  private:
-  static constexpr size_t max_depth = 128;
-
   bool add(Node node) {
     node.name = std::exchange(name_, {});
     return attach(std::move(node));
@@ -57,7 +56,7 @@ class TreeBuilder : public nlohmann::json_sax<nlohmann::json> {
   }
   bool open(Node::Kind kind) {
     open_.push_back({.kind = kind, .name = std::exchange(name_, {})});
-    return open_.size() <= max_depth;
+    return open_.size() <= max_json_depth;
   }
   bool close() {
     Node node = std::move(open_.back());

@@ -7,11 +7,14 @@
 
 namespace furlong {
 
+constexpr size_t max_json_depth = 128;
+
 /// What could be read of the JSON value at the start of a text.
 struct JsonPrefix {
   Node value;         ///< If it is not whole: the parts that were.
   size_t length = 0;  ///< The bytes that it takes, or that were read before the fault.
   bool whole = false;
+  bool too_deep = false;  ///< The fault is that it nests past `max_json_depth`.
 };
 
 /// Numbers keep their spelling, and null becomes a blank.

@@ -122,11 +122,19 @@ void json_rows(const Reader& reader, const std::string& text, const RowSink& sin
   // Twice, since neighbours in a list share the comma between them.
   const std::string json = not_finite.replace_all(not_finite.replace_all(text, "\\1null\\2"), "\\1null\\2");
 
+  size_t last_closing = 0;
+  for (auto line = closing_line.find(json); line; line = closing_line.next(json, *line)) last_closing = line->begin;
+
   std::vector<Row> rows;
   std::optional<Spot> broken;
   Strings members;
   for (auto start = opening.find(json); start;) {
     const JsonPrefix value = parse_json_prefix(std::string_view(json).substr(start->begin));
+    if (value.too_deep) {
+      sink.problem({json, start->begin},
+                   fmt::format("the JSON is nested past the limit of {} levels; read it with 'regex'", max_json_depth));
+      break;
+    }
     const size_t rows_before = rows.size();
     size_t end = start->begin + value.length;
     const bool starts_line = start->begin == 0 || json[start->begin - 1] == '\n';
@@ -136,12 +144,12 @@ void json_rows(const Reader& reader, const std::string& text, const RowSink& sin
     }
     if (!value.whole) {
       // A message between two elements breaks a list that still ends well; the elements after it are found singly.
-      const bool ends_later =
-          value.value.is_list() && closing_line.find(json, end).has_value() && !is_one_of(json[end - 1], "\"\n");
+      const bool ends_later = value.value.is_list() && last_closing >= end && !is_one_of(json[end - 1], "\"\n");
       if (!ends_later && !broken && (starts_line || rows.size() > rows_before)) {
         broken = Spot{json, std::min(end, trim(json).size()) - 1};
       }
-      end = std::max(start->begin + 1, json.rfind('\n', end - 1) + 1);
+      const size_t last_break = std::string_view(json).substr(start->begin, value.length).rfind('\n');
+      end = start->begin + 1 + (last_break == json.npos ? 0 : last_break);
     }
     const bool has_elements = value.value.is_list() && !value.value.items.empty();
     const Node& first_object = has_elements ? value.value.items[0] : value.value;

@@ -121,13 +121,17 @@ std::vector<Field> column_fields(const Strings& headings) {
 }
 
 bool take_units(std::vector<Field>& columns, const Strings& cells) {
-  if (cells.size() != columns.size() || !cells.front().empty()) return false;
+  if (cells.size() != columns.size()) return false;
   Strings units;
   for (const std::string& cell : cells) {
-    const bool in_brackets = cell.size() > 2 && is_one_of(cell.front(), "([") && is_one_of(cell.back(), ")]");
-    const std::string& unit = units.emplace_back(in_brackets ? cell.substr(1, cell.size() - 2) : cell);
+    const bool in_brackets = cell.size() >= 2 && is_one_of(cell.front(), "([") && is_one_of(cell.back(), ")]");
+    std::string& unit = units.emplace_back(in_brackets ? cell.substr(1, cell.size() - 2) : cell);
+    if (parse_quantity(unit).kind == Quantity::Kind::missing) unit.clear();
     if (!unit.empty() && (is_digit(unit[0]) || !parse_unit(unit).known)) return false;
   }
+  // Dashes alone are a row without values.
+  const bool has_no_unit = std::ranges::all_of(units, &std::string::empty);
+  if (!units.front().empty() || (has_no_unit && units != cells)) return false;
   for (size_t i = 0; i < columns.size(); ++i) {
     if (columns[i].unit.empty()) columns[i].unit = units[i];
   }

@@ -57,14 +57,17 @@ class RoleAssignment {
   [[nodiscard]] Decimal decimal_shown() const {
     bool point = false;
     bool comma = false;
+    bool point_parts_thousands = false;
     for (const Row& row : rows_) {
       for (const Field& field : row.fields) {
         if (field.role != Role::metric) continue;
         point |= with_point_.contains(field.name);
         comma |= with_comma_.contains(field.name);
+        point_parts_thousands |= grouped_by_point_.contains(field.name);
       }
     }
     if (point == comma) return Decimal::unknown;
+    if (point_parts_thousands) return Decimal::comma;
     return point ? Decimal::point : Decimal::likely_comma;
   }
 
@@ -124,7 +127,10 @@ class RoleAssignment {
     ++content.numbers;
     if (field.json_number) return;
     if (quantity.shows == Decimal::point) with_point_.insert(field.name);
-    if (quantity.shows == Decimal::comma) with_comma_.insert(field.name);
+    if (quantity.shows != Decimal::comma) return;
+    with_comma_.insert(field.name);
+    static const Pattern thousands(R"(^[^,]*\d\.\d{3})");
+    if (thousands.occurs_in(field.text)) grouped_by_point_.insert(field.name);
   }
 
   [[nodiscard]] bool keys_repeat() const {
@@ -145,6 +151,7 @@ class RoleAssignment {
   /// The columns in which some number proves that decimal sign.
   std::set<std::string> with_point_;
   std::set<std::string> with_comma_;
+  std::set<std::string> grouped_by_point_;  ///< As `1.250,5` is.
 };
 
 }  // namespace
