@@ -132,6 +132,7 @@ void collect_keys(const Reader& reader, Strings& keys) {
   for (const Pattern& section : reader.sections) {
     for (const std::string& name : section.names()) own.push_back(name);
   }
+  if (reader.tree) own.emplace_back("path");
   for (const std::string& key : own) {
     if (!has_text(key, "*") && !names_match(reader.ignore, key)) add_once(keys, renamed(reader.rename, key));
   }

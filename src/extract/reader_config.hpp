@@ -41,6 +41,8 @@ struct Reader {
   std::optional<Pattern> end;
   std::vector<Pattern> sections;
   std::vector<Pattern> result_lines;  ///< A line that has one of them must be read.
+  std::optional<Pattern> tree;
+  std::string unwrap;  ///< The JSON member that holds the text to read.
   std::optional<std::string> rows;
   Strings columns;
 

@@ -4,6 +4,7 @@
 #include <ranges>
 #include <set>
 
+#include "extract/log/unwrap.hpp"
 #include "extract/unread_results.hpp"
 #include "extract/values/collector.hpp"
 #include "extract/values/part_sums.hpp"
@@ -139,7 +140,7 @@ class ReaderPass {
 
   /// Whether the reader found any row.
   bool apply(const Reader& reader, const Logs& all_sources) {
-    const Logs sources = sources_of(reader, all_sources);
+    const Logs sources = unwrapper_.unwrap(sources_of(reader, all_sources), reader.unwrap);
     const size_t before = accepted_;
     for (const Log* log : sources) unread_.watch(reader, *log, !active_.front().reader->reads_files());
     std::vector<const Reader*> empty_handed;
@@ -292,6 +293,7 @@ class ReaderPass {
   Collector collector_;
   PartSums part_sums_;
   UnreadResults unread_;
+  Unwrapper unwrapper_{[this](const std::string& problem) { complain(problem); }};
 
   Keys file_keys_;
   std::vector<Active> active_;    ///< The reader at work and those that it is part of, outermost first.

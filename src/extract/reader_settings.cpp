@@ -17,6 +17,8 @@ Strings settings_of(Reader::Kind kind) {
     add({"fields", "only", "except", "values", "facts", "end"});
   if (kind == Reader::Kind::regex) add({"within", "section"});
   if (kind == Reader::Kind::table) add({"header", "columns", "section"});
+  if (kind == Reader::Kind::regex) add({"tree"});
+  add({"unwrap"});
   if (kind == Reader::Kind::csv) add({"header"});
   if (kind == Reader::Kind::json) add({"rows"});
   return names;
@@ -82,6 +84,9 @@ void check_regex(const Reader& reader, const Node& node) {
   if (names.empty()) {
     fail(node.at("regex").place, "the pattern has no named group, so it gives no number; write (?P<name>[\\d.]+)");
   }
+  if (reader.tree && !contains(reader.tree->names(), "indent")) {
+    fail(node.at("tree").place, "the pattern does not say how deep a node lies; write ^(?P<indent> *)(?P<name>...)");
+  }
   for (const Pattern& section : reader.sections) {
     for (const std::string& name : section.names()) names.push_back(renamed(reader.rename, name));
   }
@@ -115,6 +120,8 @@ std::string source_of(const Reader& reader, const Node& node) {
 void parse_finding(Reader& reader, const Node& node) {
   reader.regex = pattern_in(node, "regex");
   reader.within = pattern_in(node, "within");
+  reader.tree = pattern_in(node, "tree");
+  reader.unwrap = node.text_of("unwrap", "");
   reader.header = pattern_in(node, "header");
   reader.end = pattern_in(node, "end");
   if (const Node* value = node.find("rows")) reader.rows = value->text();
@@ -164,6 +171,7 @@ Strings regex_fields(const Reader& reader) {
     if (!pattern->has_value()) continue;
     for (const std::string& name : (*pattern)->names()) add_once(names, renamed(reader.rename, name));
   }
+  if (reader.tree) add_once(names, renamed(reader.rename, "path"));
   for (const ComputedField& field : reader.fields) add_once(names, field.name);
   return names;
 }

@@ -1,6 +1,7 @@
 #include <span>
 
 #include "base/json.hpp"
+#include "extract/formats/hidden_members.hpp"
 #include "extract/formats/row.hpp"
 
 namespace furlong {
@@ -44,7 +45,7 @@ class JsonWalk {
 
  private:
   /// An object's own fields, then what it inherits under other names.
-  static std::vector<Field> fields_of(const Node& object, const std::vector<Field>& inherited) {
+  [[nodiscard]] std::vector<Field> fields_of(const Node& object, const std::vector<Field>& inherited) const {
     std::vector<Field> fields;
     flatten(object, "", fields);
     const auto own = std::ssize(fields);
@@ -52,6 +53,7 @@ class JsonWalk {
       const auto end = fields.begin() + own;
       if (std::ranges::find(fields.begin(), end, field.name, &Field::name) == end) fields.push_back(field);
     }
+    add_hidden_members(fields, static_cast<size_t>(own), inherited, reader_);
     return fields;
   }
 
@@ -67,7 +69,9 @@ class JsonWalk {
   }
 
   void follow(const Node& node, std::span<const std::string_view> path, const std::vector<Field>& inherited) {
-    if (node.is_list()) {
+    if (node.is_list() && !path.empty() && path.front() == "[0]") {
+      if (!node.items.empty()) follow(node.items.front(), path.subspan(1), inherited);
+    } else if (node.is_list()) {
       for (const Node& element : node.items) follow(element, path, inherited);
     } else if (node.is_map() && path.empty()) {
       add_row(node, inherited);

@@ -155,10 +155,12 @@ bool is_wanted_header(const Reader& reader, const Strings& headings, std::string
 void Sections::enter(std::string_view text, size_t first_line) {
   first_line_ = first_line;
   text_ = text;
+  if (tree_) tree_->enter(text);
   for (size_t i = 0; i < titles_.size(); ++i) titles_[i].next = patterns_[i].find(text);
 }
 
 void Sections::advance(size_t offset) {
+  if (tree_) tree_->advance(offset);
   for (size_t i = 0; i < titles_.size(); ++i) {
     for (std::optional<Pattern::Match>& next = titles_[i].next; next && next->begin <= offset;
          next = patterns_[i].next(text_, *next)) {
@@ -175,6 +177,7 @@ void Sections::advance(size_t offset) {
 
 void Sections::add_fields(Row& row) {
   advance(row.spot.offset);
+  if (tree_) row.fields.insert(row.fields.begin(), Field{"path", tree_->path(), Field::Origin::title});
   for (const Title& title : titles_ | std::views::reverse) {
     row.fields.insert(row.fields.begin(), title.fields.begin(), title.fields.end());
     if (title.line > 0) row.title_lines.push_back(title.line);

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 
+#include "extract/formats/tree.hpp"
 #include "extract/log/read_lines.hpp"
 #include "extract/reader_config.hpp"
 
@@ -91,7 +92,9 @@ bool describes_header(const Reader& reader);
 /// The fields from the section titles above a place. Places must be asked for in order.
 class Sections {
  public:
-  explicit Sections(const Reader& reader) : patterns_(reader.sections), titles_(patterns_.size()) {}
+  explicit Sections(const Reader& reader) : patterns_(reader.sections), titles_(patterns_.size()) {
+    if (reader.tree) tree_.emplace(*reader.tree);
+  }
   /// Starts on the next block of the log.
   void enter(std::string_view text, size_t first_line = 1);
   void advance(size_t offset);
@@ -108,6 +111,7 @@ class Sections {
   };
   const std::vector<Pattern>& patterns_;
   std::vector<Title> titles_;
+  std::optional<Tree> tree_;
   std::string_view text_;
   size_t first_line_ = 1;
   size_t passed_ = 0;

@@ -95,6 +95,17 @@ Log::Log(std::string name, Path path)
       path_(std::move(path)),
       size_(static_cast<size_t>(file_stamp(path_).value_or(FileStamp{}).size)) {}
 
+Log Log::inner(const std::string& part, std::string_view text) const {
+  Log log(name_, {});
+  log.path_ = path_ / part;
+  log.is_inner_ = true;
+  std::string clean;
+  append_clean(clean, text);
+  log.size_ = clean.size();
+  log.whole_ = std::move(clean);
+  return log;
+}
+
 void Log::for_each_block(const std::function<bool(const Block&)>& visit) const {
   if (size_ > block_size && !whole_) {
     stream(visit);
@@ -152,6 +163,7 @@ const std::string* Log::whole() const {
 }
 
 const Log& Log::unlabelled() const {
+  if (!unlabelled_ && is_inner_) unlabelled_.emplace();
   if (!unlabelled_) {
     std::shared_ptr<Log> copy;
     for_each_block([&](const Block& block) {
@@ -165,6 +177,7 @@ const Log& Log::unlabelled() const {
 }
 
 Log Log::reopened() const {
+  if (is_inner_) return *this;
   Log log(name_, path_);
   log.drops_labels_ = drops_labels_;
   return log;

@@ -31,6 +31,8 @@ class Log {
 
   /// A file that does not exist is empty.
   Log(std::string name, Path path);
+  /// A log of text that was taken out of this one. Its path only tells it from other logs.
+  [[nodiscard]] Log inner(const std::string& part, std::string_view text) const;
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const Path& path() const { return path_; }
@@ -59,6 +61,7 @@ class Log {
   size_t size_ = 0;
   mutable std::optional<std::string> whole_;
   bool drops_labels_ = false;
+  bool is_inner_ = false;
   mutable std::optional<std::shared_ptr<const Log>> unlabelled_;  ///< Null if it has none.
 };
 
