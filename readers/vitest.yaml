@@ -1,0 +1,66 @@
+about: '"vitest bench", as its console tables or JSON'
+detect:
+  - '^\s*name +hz +min +max +mean +p75 +p99 '
+  - '^\s*Benchmarking is an experimental feature\.'
+  - '"groups"\s*:\s*\[\s*\{\s*"fullName"\s*:'
+  - '"benchmarks"\s*:\s*\[\s*\{\s*"name"\s*:\s*".*",\s*"tasks"\s*:'
+
+# A benchmark's name is that of its file, its groups and itself. Times are printed to 100 ns, so the rate is judged.
+read:
+  # --outputJson, before version 5. A benchmark that threw has no numbers.
+  - <<: &result
+      optional: true
+      keys: [test]
+      decimal: .
+      values: [throughput, mean, median, min, max, p75, p99, p995, p999]
+      facts: []
+    json: output
+    rows: files.groups.benchmarks
+    rename: {sd: mean_stddev, sampleCount: mean_n}
+    fields: {test: '{fullName} > {name}', throughput: '{hz}'}
+    facts: [id]
+  # --reporter=json, from version 5. A file's path is absolute, so its folder only counts where two files share a name.
+  - <<: *result
+    json: output
+    rows: testResults.assertionResults.benchmarks.tasks
+    rename: {latency.sd: mean_stddev, latency.samplesCount: mean_n, latency.p50: median, 'latency.*': '*'}
+    facts: [file]
+    fields:
+      file: '{^^name}'
+      base: &base {text: '{file}', replace: {'.*/': ''}}
+      test: '{base} > {^name} > {name}'
+      throughput: '{throughput.mean}'
+  - <<: *result
+    json: output
+    rows: testResults.assertionResults
+    only: {status: [skipped, pending]}
+    fields: {file: '{name}', base: *base, test: '{base} > {fullName}', throughput: ''}
+  # Before version 5, a table's title has the whole name of its group. From then on the names are a tree.
+  - <<: *result
+    tree: '^(?P<indent> *)[✓❯×↓] (?:(?P<project>\|[^|\n]+\| )|(?P<label> \S+  ))?(?P<name>\S.*?)(?: \(\d+(?: tests?(?: \| \d+ \w+)*)?\))?(?: \d+m?s)?$'
+    regex: '^ *(?:· )?(?P<name>\S.*?) {2,}(?P<throughput>[\d,]+\.\d+) +(?P<min>[\d,]+\.\d+) +(?P<max>[\d,]+\.\d+) +(?P<mean>[\d,]+\.\d+) +(?P<p75>[\d,]+\.\d+) +(?P<p99>[\d,]+\.\d+) +(?P<p995>[\d,]+\.\d+) +(?P<p999>[\d,]+\.\d+) +\S+% +(?P<mean_n>\d+)(?: +(?:fastest|slowest|\[[\d.]+x\](?: [⇑⇓])?))* *$|^ *↓ .*$'
+    result_line: '\d\.\d{4} +[\d,]+\.\d+ |±[\d.]+% +\d'
+    ignore: [path]
+    fields:
+      test: {text: '{path} > {name}', replace: {'^\|bench\|': '', '^(\|[^|]+\|)': '\1 ', '( \[skipped\])? > $': ''}}
+      throughput: '{throughput}'
+
+metrics:
+  throughput: {unit: ops/s, better: higher}
+  mean: &time {unit: ms, better: lower, judge: false}
+  median: *time
+  min: *time
+  max: *time
+  p75: *time
+  p99: *time
+  p995: *time
+  p999: *time
+
+failures:
+  # Before version 5 a benchmark that throws takes its group's table with it, and leaves only this trace.
+  - name: benchmark_error
+    match: '^\s*NaNx faster than '
+  - name: test_failed
+    match: '^\s*FAIL  .*\.[cm]?[jt]sx?\b|⎯ (Failed (Suites|Tests) \d+|Unhandled Errors) ⎯|^\s*Test Files +\d+ failed|"numFailedTest(Suite)?s"\s*:\s*[1-9]'
+  - name: no_benchmarks
+    match: '^\s*No (benchmark|test) files found'
