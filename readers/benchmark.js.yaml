@@ -7,6 +7,7 @@ read:
   regex: '^[ \t]*(?P<test>\S.*) x (?P<throughput>\d[\d,]*(?:\.\d+)?) ops/sec (?:±|\+/-|[^\s\d]{1,2})[\d.]+% \((?P<throughput_n>\d+) runs? sampled\) *$'
   result_line: ' ops/sec|runs? sampled'
   keys: [test]
+  same_keys: numbered
   decimal: .
 
 metrics:

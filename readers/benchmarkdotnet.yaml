@@ -13,6 +13,7 @@ read:
     - json: output
       rows: Benchmarks
       keys: [class, test, 'params*']
+      same_keys: numbered
       rename:
         Type: class
         Namespace: namespace
@@ -37,6 +38,7 @@ read:
     # The columns before Mean tell the rows apart, whatever they are called. Only the log around a table has its class.
     - <<: &table
         keys: [class, test, 'params*']
+        same_keys: numbered
         decimal: .
         values: *values
         facts: [namespace, job, 'job.*', report]

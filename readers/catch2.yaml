@@ -17,6 +17,7 @@ read:
       regex: '^ *<BenchmarkResults name="[^"\n]*" samples="(?P<mean_n>\d+)" [^<\n]*>\n(?: *<!--.*-->\n)? *<mean value="(?P<mean>[\d.e+-]+)" [^<\n]* ci="(?P<confidence>[\d.]+)"/>\n *<standardDeviation value="(?P<spread>[\d.e+-]+)" |^ *<Skip '
       rename: {path: test}
       keys: [test]
+      same_keys: numbered
       decimal: .
       fields:
         test: {replace: {'&lt;': '<', '&gt;': '>', '&quot;': '"', '&amp;': '&'}}
@@ -32,6 +33,7 @@ read:
       # The lines of a wrapped name are padded to the table's width. Without analysis a row is one line.
       regex: '^ *(?P<name>(?:\S.{0,35} {43,}\n *)*\S.{0,35}?) +(?P<mean_n>\d+) +\d+ +(?P<estimate>[\d.e+-]+ (?:[num]?s|m)) $(?:\n {30,}(?P<analysed>[\d.e+-]+ (?:[num]?s|m))(?: +[\d.e+-]+ \w+){2} \n {30,}(?P<mean_stddev>[\d.e+-]+ (?:[num]?s|m))(?: +[\d.e+-]+ \w+){2} $)?|^.*\d\)?: SKIPPED:$'
       keys: [test]
+      same_keys: numbered
       decimal: .
       ignore: [title, heading]
       fields:

@@ -8,6 +8,7 @@ read:
       tree: '^ *(?P<root>\S+) +fastest +│ slowest +│ median +│ mean +│.*|^(?P<indent>[ │]*[├╰]─ )(?P<name>\S.*?) {2,}(?:│|[\d.]+ \S+ +│|\(ignored\)).*'
       rename: {path: test}
       keys: [test]
+      same_keys: numbered
       decimal: .
       facts: []
     regex: '^[ │]*[├╰]─ \S.*? {2,}(?:(?P<min>[\d.]+ \S+) +│ (?P<max>[\d.]+ \S+) +│ (?P<median>[\d.]+ \S+) +│ (?P<mean>[\d.]+ \S+) +│ \d+ +│ \d+|\(ignored\)[ │]*)$'

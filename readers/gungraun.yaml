@@ -17,6 +17,7 @@ read:
     regex: '^ *[ |] (?P<event>[A-Z][\w +-]*): +(?P<value>\d[\d.]*)(?:\|(?:\d[\d.]*|N/A) +\(.*[)\]]| \([^()\n]*\))? *$'
     result_line: '\d\|(\d|N/A)|Instructions: +\d'
     keys: [test]
+    same_keys: numbered
     decimal: .
     only: {function: '?*', part: ['', Total], comparison: ''}
     ignore: [function, id, titled, part, comparison]
@@ -44,6 +45,7 @@ read:
     rows: 'profiles.summaries.total.summary.*.{event}'
     optional: true
     keys: [test]
+    same_keys: numbered
     only: {value: '?*'}
     ignore: [event]
     facts: [tool, package_dir]

@@ -20,6 +20,7 @@ read:
     # pyperformance repeats each result under a title.
     - <<: &console
         keys: [test]
+        same_keys: numbered
         decimal: .
         facts: []
         ignore: [title]

@@ -11,6 +11,7 @@ read:
   - <<: &result
       optional: true
       keys: [test]
+      same_keys: numbered
       decimal: .
       values: [throughput, mean, median, min, max, p75, p99, p995, p999]
       facts: []
@@ -18,7 +19,6 @@ read:
     rows: files.groups.benchmarks
     rename: {sd: mean_stddev, sampleCount: mean_n}
     fields: {test: '{fullName} > {name}', throughput: '{hz}'}
-    facts: [id]
   # --reporter=json, from version 5. A file's path is absolute, so its folder only counts where two files share a name.
   - <<: *result
     json: output
@@ -37,13 +37,21 @@ read:
     fields: {file: '{name}', base: *base, test: '{base} > {fullName}', throughput: ''}
   # Before version 5, a table's title has the whole name of its group. From then on the names are a tree.
   - <<: *result
-    tree: '^(?P<indent> *)[✓❯×↓] (?:(?P<project>\|[^|\n]+\| )|(?P<label> \S+  ))?(?P<name>\S.*?)(?: \(\d+(?: tests?(?: \| \d+ \w+)*)?\))?(?: \d+m?s)?$'
+    tree: '^(?P<indent> *)[✓❯×↓]  ?(?P<name>\S.*?)(?: \(\d+(?: tests?(?: \| \d+ \w+)*)?\))?(?: \d+m?s)?$'
     regex: '^ *(?:· )?(?P<name>\S.*?) {2,}(?P<throughput>[\d,]+\.\d+) +(?P<min>[\d,]+\.\d+) +(?P<max>[\d,]+\.\d+) +(?P<mean>[\d,]+\.\d+) +(?P<p75>[\d,]+\.\d+) +(?P<p99>[\d,]+\.\d+) +(?P<p995>[\d,]+\.\d+) +(?P<p999>[\d,]+\.\d+) +\S+% +(?P<mean_n>\d+)(?: +(?:fastest|slowest|\[[\d.]+x\](?: [⇑⇓])?))* *$|^ *↓ .*$'
     result_line: '\d\.\d{4} +[\d,]+\.\d+ |±[\d.]+% +\d'
+    # Versions 3 and 4 print the table of a file's own benchmarks twice.
+    same_keys: reprinted
     ignore: [path]
     fields:
-      test: {text: '{path} > {name}', replace: {'^\|bench\|': '', '^(\|[^|]+\|)': '\1 ', '( \[skipped\])? > $': ''}}
+      # A project's label has bars, or else colours and a space on each side. Version 5 gives the default one a name.
+      test: {text: '{path} > {name}', replace: {'^([^|>]+?)  ': '|\1| ', '^\|bench\| ': '', '( \[skipped\])? > $': ''}}
       throughput: '{throughput}'
+  # The summary names each group's fastest. If it has no row, it was alone in its group and threw.
+  - <<: *result
+    regex: '^  (?P<name>[^|\s].*) - (?P<group>\S+\.[cm]?[jt]sx?(?: > .*\S)?)(?: > )?$'
+    same_keys: repeats
+    fields: {test: '{group} > {name}', throughput: ''}
 
 metrics:
   throughput: {unit: ops/s, better: higher}

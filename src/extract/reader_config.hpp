@@ -24,6 +24,7 @@ using RowCondition = std::vector<std::pair<std::string, Strings>>;
 struct Reader {
   /// `use` and `either` are made of other readers: all of which must find something, or the first that does.
   enum class Kind : std::uint8_t { regex, table, csv, json, use, either };
+  enum class SameKeys : std::uint8_t { repeats, numbered, reprinted };
 
   Kind kind = Kind::regex;
   std::string label;  ///< For messages.
@@ -56,6 +57,7 @@ struct Reader {
   std::optional<Strings> values;
   std::optional<Strings> facts;
   Strings expect;
+  SameKeys same_keys = SameKeys::repeats;
 
   [[nodiscard]] bool has_parts() const { return kind == Kind::use || kind == Kind::either; }
   [[nodiscard]] bool reads_files() const { return !from.empty() && from != "stdout" && from != "stderr"; }

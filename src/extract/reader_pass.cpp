@@ -7,6 +7,7 @@
 #include "extract/log/unwrap.hpp"
 #include "extract/unread_results.hpp"
 #include "extract/values/collector.hpp"
+#include "extract/values/occurrences.hpp"
 #include "extract/values/part_sums.hpp"
 #include "extract/values/shape.hpp"
 
@@ -193,7 +194,9 @@ class ReaderPass {
       if (hints_ || (!result.problem.empty() && !trace_.step)) return;
       complain(fmt::format("{} line {}: {}\n{}", log.name(), spot.line_number(), cause, spot.line()));
     };
+    Occurrences occurrences(reader.same_keys);
     const auto take = [&](Measurement& measurement, const Spot& spot) {
+      if (!occurrences.number(measurement, spot)) return;
       const std::string fault = accept(measurement);
       if (!fault.empty()) at_spot(spot, fault);
       trace_row(reader, log, spot);

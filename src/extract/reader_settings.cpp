@@ -19,6 +19,7 @@ Strings settings_of(Reader::Kind kind) {
   if (kind == Reader::Kind::table) add({"header", "columns", "section"});
   if (kind == Reader::Kind::regex) add({"tree"});
   add({"unwrap"});
+  if (kind != Reader::Kind::use && kind != Reader::Kind::either) add({"same_keys"});
   if (kind == Reader::Kind::csv) add({"header"});
   if (kind == Reader::Kind::json) add({"rows"});
   return names;
@@ -66,6 +67,9 @@ void parse_shaping(Reader& reader, const Node& node) {
   if (const Node* value = node.find("ignore")) reader.ignore = value->texts();
   if (const Node* value = node.find("decimal")) {
     reader.decimal = value->choice({".", ","}) == 0 ? Decimal::point : Decimal::comma;
+  }
+  if (const Node* value = node.find("same_keys")) {
+    reader.same_keys = static_cast<Reader::SameKeys>(value->choice({"repeats", "numbered", "reprinted"}));
   }
   if (const Node* value = node.find("expect")) reader.expect = parse_expectations(*value);
   if (const Node* value = node.find("values")) reader.values = value->texts();

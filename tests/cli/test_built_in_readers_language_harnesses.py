@@ -87,6 +87,7 @@ NOT_OK = [
     ("build_error", "// ***** BenchmarkRunner: Start   *****\n// Build Error: Standard output:\n"),
     ("partial", changed("vitest/v4-console", "\n\n BENCH", "\n   ↓ slow [skipped]\n\n BENCH")),
     ("partial", changed("vitest/v5-console", "\n\n Test Files", "\n   ↓ slow\n\n Test Files")),
+    ("partial", sample("vitest/v4-console") + "  throws - a.bench.js > alone\n"),
     ("benchmark_error", changed("vitest/v4-console", "994.33x", "NaNx")),
     ("benchmark_error", sample("benchmark.js/console") + "throws: \n"),
     ("incomplete", changed("benchmark.js/console", "4,161,532", "Infinity")),
@@ -122,6 +123,26 @@ def test_values(furlong, name):
 @pytest.mark.parametrize("status, log", NOT_OK, ids=[status for status, _ in NOT_OK])
 def test_what_is_not_ok(furlong, status, log):
     assert furlong.read(log, status=None)["status"] == status
+
+
+@pytest.mark.parametrize("name", [name for name in VALUES if name.split("/")[0] != "go" and name != "pyperf/json"])
+def test_results_of_one_name_are_not_pooled(furlong, name):
+    once = furlong.read(sample(name))["measurements"]
+    twice = furlong.read(2 * sample(name))["measurements"]
+    assert [m for m in twice if "occurrence" not in m["keys"]] == once
+    copies_are_passed_over = name.startswith("vitest") and name.endswith("console")
+    assert len(twice) == len(once) * (1 if copies_are_passed_over else 2)
+
+
+@pytest.mark.parametrize("label, start", [(" bench ", ""), (" web ", "|web| "), ("|web|", "|web| ")])
+def test_vitest_projects(furlong, label, start):
+    run = furlong.read(changed("vitest/v5-console", "|bench|", label))
+    assert value(run, "throughput", test=f"{start}a.bench.js > one > top") == 34475.84
+
+
+def test_vitest_benchmarks_of_one_name(furlong):
+    run = furlong.read(changed("vitest/v1-console", "· large          214.08", "· small one      214.08"))
+    assert value(run, "throughput", test="a.bench.js > sort > small one", occurrence="2") == 214.08
 
 
 def test_a_deviation_that_was_not_measured_is_absent(furlong):
