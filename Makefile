@@ -58,7 +58,7 @@ fuzz: packages-fuzz
 bench: packages-bench packages-integration all
 	cmake --build --preset release --target replay
 	build/replay
-	for name in live observing speed page slurm; do $(PYTHON) bench/$$name.py || exit; done
+	for name in live measures observing speed page slurm; do $(PYTHON) bench/$$name.py || exit; done
 
 clean:
 	rm -rf build

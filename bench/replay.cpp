@@ -24,7 +24,14 @@ class Noise {
     }
   }
 
+  /// Normal noise of this size, in place of a trace.
+  explicit Noise(double spread) {
+    std::normal_distribution<double> normal(0, spread);
+    for (int i = 0; i < 100'000; ++i) seconds_.push_back(std::exp(normal(random_)));
+  }
+
   uint64_t seed() { return random_(); }
+  bool chance(double share) { return std::uniform_real_distribution<double>()(random_) < share; }
   void jump() { at_ = seed() % seconds_.size(); }
   double next() { return seconds_[at_++ % seconds_.size()]; }
 
@@ -34,15 +41,18 @@ class Noise {
   size_t at_ = 0;
 };
 
-/// The second variant takes `factor` times as long as the first.
+/// The second variant takes `factor` times as long as the first, in a share of its runs.
 class Replay : public Worker, public Recorder {
  public:
-  Replay(Noise& noise, double factor) : noise_(noise), factor_(factor) { noise.jump(); }
+  Replay(Noise& noise, double factor, double share = 1) : noise_(noise), factor_(factor), share_(share) {
+    noise.jump();
+  }
 
   std::map<size_t, Run> open(const std::vector<size_t>& /*variants*/) override { return {}; }
   Run run(size_t variant, const Turn& /*turn*/) override {
     Run made;
-    made.measurements = {{wall_time, {}, noise_.next() * (variant == 0 ? 1 : factor_), "s"}};
+    const bool is_changed = variant == 1 && (share_ == 1 || noise_.chance(share_));
+    made.measurements = {{wall_time, {}, noise_.next() * (is_changed ? factor_ : 1), "s"}};
     return made;
   }
   void begin(const Round& /*round*/) override {}
@@ -51,6 +61,7 @@ class Replay : public Worker, public Recorder {
  private:
   Noise& noise_;
   double factor_;
+  double share_;
 };
 
 BenchmarkInfo replayed(const RoundPolicy& policy) {
@@ -60,6 +71,8 @@ BenchmarkInfo replayed(const RoundPolicy& policy) {
 const BenchmarkInfo definition = replayed({.rounds = RoundPolicy::automatic});
 const BenchmarkInfo of_step = replayed({.rounds = RoundPolicy::automatic, .max_rounds = most_rounds_of_a_step});
 Harmoniser harmoniser;
+constexpr Pace::Clock::duration never_cheap{};
+constexpr Pace::Clock::duration always_cheap = Pace::Clock::duration::max();
 const std::vector<Keys> sides{{{"side", "base"}}, {{"side", "head"}}};
 
 /// One campaign with a group for each factor.
@@ -69,7 +82,9 @@ std::vector<Judgement> campaign(Noise& noise, const std::vector<double>& factors
       .run(
           [&](size_t group, const Pace& pace, size_t /*worker*/) {
             Replay replay(noise, factors[group]);
-            groups[group].play(replay, replay, pace);
+            Pace own = pace;
+            own.cheap_for = never_cheap;
+            groups[group].play(replay, replay, own);
           },
           [&] { return noise.seed(); });
   std::vector<Judgement> judgements;
@@ -152,12 +167,71 @@ void little_evidence(Noise noise, size_t trials, Scoreboard& board) {
     for (size_t trial = 0; trial < trials; ++trial) {
       GroupScheduler group(fixed, sides, {true, true}, harmoniser);
       Replay replay(noise, 1);
-      group.play(replay, replay, {.seed = [&] { return noise.seed(); }});
+      group.play(replay, replay, {.seed = [&] { return noise.seed(); }, .cheap_for = never_cheap});
       undecided += group.contest()->series().front().pairs.front().judge(1).looks_much_worse ? 1 : 0;
     }
     board.at_most(fmt::format("no change left undecided at {} rounds, per 1000", rounds),
                   10 * percent(undecided, trials), 5);
   }
+}
+
+/// What became of many single comparisons.
+struct Outcomes {
+  double worse = 0;  ///< Per cent, as are the next two.
+  double better = 0;
+  double same = 0;
+  double median_rounds = 0;
+};
+
+struct Scenario {
+  Pace::Clock::duration cheap_for;
+  double factor = 1;
+  double share = 1;
+  size_t comparisons = 1;
+};
+
+Outcomes outcomes_of(Noise& noise, size_t trials, const Scenario& scenario) {
+  std::map<Verdict, size_t> verdicts;
+  std::vector<double> rounds;
+  for (size_t trial = 0; trial < trials; ++trial) {
+    GroupScheduler group(definition, sides, {true, true}, harmoniser);
+    Replay replay(noise, scenario.factor, scenario.share);
+    group.play(replay, replay,
+               {[&](const ComparisonCount&) { return scenario.comparisons; },
+                {},
+                [&] { return noise.seed(); },
+                scenario.cheap_for});
+    ++verdicts[group.contest()->series().front().pairs.front().verdict(scenario.comparisons)];
+    rounds.push_back(group.rounds_done());
+  }
+  return {percent(verdicts[Verdict::worse], trials), percent(verdicts[Verdict::better], trials),
+          percent(verdicts[Verdict::same], trials), median(rounds)};
+}
+
+void cheap_groups_and_stalls(Noise& noise, size_t trials, Scoreboard& board) {
+  const Outcomes unchanged = outcomes_of(noise, trials, {always_cheap});
+  board.at_most("cheap: no change called worse or better, %", unchanged.worse + unchanged.better, 1);
+  const Outcomes slower = outcomes_of(noise, trials, {always_cheap, 1.05});
+  board.at_least("cheap: +5% found, %", slower.worse, 90);
+  board.at_most("  median rounds", slower.median_rounds, 48);
+  board.at_least("one run in five takes 3 times as long: worse, %",
+                 outcomes_of(noise, trials, {never_cheap, 3, 0.2}).worse, 95);
+  board.at_least("  cheap", outcomes_of(noise, trials, {always_cheap, 3, 0.2}).worse, 95);
+}
+
+void quiet_machine(size_t trials, Scoreboard& board) {
+  Noise noise(0.005);
+  board.trace = "0.5%";
+  for (const auto& [comparisons, costly, cheap] : {std::tuple{1U, 5, 7}, {10U, 7, 9}, {100U, 9, 11}, {700U, 10, 12}}) {
+    board.at_most(fmt::format("+10% among {}: median rounds", comparisons),
+                  outcomes_of(noise, trials, {never_cheap, 1.1, 1, comparisons}).median_rounds, costly);
+    board.at_most("  cheap", outcomes_of(noise, trials, {always_cheap, 1.1, 1, comparisons}).median_rounds, cheap);
+  }
+  board.at_most("one run in five takes 3 times as long: same, %",
+                outcomes_of(noise, trials, {never_cheap, 3, 0.2}).same, 16);
+  board.at_most("  cheap", outcomes_of(noise, trials, {always_cheap, 3, 0.2}).same, 1);
+  board.at_most("cheap: one in ten takes 5 times as long: same, %",
+                outcomes_of(noise, trials, {always_cheap, 5, 0.1}).same, 6);
 }
 
 /// The first of 64 commits that is 10% slower is chosen at random.
@@ -172,7 +246,7 @@ void bisections(Noise& noise, size_t trials, Scoreboard& board) {
     const auto play = [&](GroupScheduler& schedule, double factor) {
       const int before = schedule.rounds_done();
       Replay replay(noise, factor);
-      schedule.play(replay, replay, {.seed = [&] { return noise.seed(); }});
+      schedule.play(replay, replay, {.seed = [&] { return noise.seed(); }, .cheap_for = never_cheap});
       made += 2 * (schedule.rounds_done() - before);
       return schedule.contest()->series().front().pairs.front();
     };
@@ -204,9 +278,11 @@ int main(int count, char** words) try {
     Noise noise(trace);
     single_comparisons(noise, is_short ? 1000 : 2000, board);
     large_campaigns(noise, is_short ? 60 : 2000, board);
+    cheap_groups_and_stalls(noise, is_short ? 1000 : 2000, board);
     bisections(noise, is_short ? 200 : 2000, board);
     little_evidence(Noise(trace), is_short ? 2000 : 20000, board);
   }
+  quiet_machine(is_short ? 1000 : 2000, board);
   return board.all_met ? 0 : 1;
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);

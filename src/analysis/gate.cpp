@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "analysis/advice.hpp"
 #include "analysis/gaps.hpp"
 #include "analysis/warnings.hpp"
 #include "base/unicode.hpp"
@@ -221,6 +222,8 @@ std::string why_empty(const Analysis& analysis, const Gate& gate) {
 std::optional<double> possible_regression(const Comparison& comparison) {
   const Better better = comparison.variant->metric->better;
   const std::optional<double> ratio = worst_ratio(comparison.judgement, better);
+  const std::optional<StallCounts>& stalls = comparison.judgement.stalls;
+  if (stalls && stalls->variant > stalls->baseline) return std::nullopt;  // the interval is of the typical round
   if (ratio) return better == Better::higher ? 1 - *ratio : *ratio - 1;
   return comparison.paired && comparison.judgement.regression_ruled_out ? std::optional(0.0) : std::nullopt;
 }
@@ -233,6 +236,26 @@ std::optional<double> largest_possible_regression(const std::vector<const Compar
     largest = std::max(largest, *possible);
   }
   return largest;
+}
+
+void add_notes_on_evidence(Gate& gate) {
+  std::optional<size_t> rounds_of_same;
+  std::string advice;
+  for (const Comparison* comparison : gate.comparisons) {
+    const Judgement& judgement = comparison->judgement;
+    if (judgement.verdict == Verdict::same && judgement.basis == Basis::betting) {
+      rounds_of_same = std::min(judgement.rounds, rounds_of_same.value_or(judgement.rounds));
+    }
+    if (comparison->paired && judgement.verdict == Verdict::inconclusive && advice.empty())
+      advice = measure_advice(*comparison->variant);
+    if (judgement.count_varies)
+      add_once(gate.notes, "The program does not repeat its count of instructions, so that is judged as noisy.");
+  }
+  if (!advice.empty()) gate.notes.push_back("Not everything is decided." + advice);
+  if (rounds_of_same && gate.count(Verdict::worse) == 0) {
+    gate.notes.push_back(fmt::format("After {}, 'same' could have missed a stall in up to {:.0f}% of runs.",
+                                     counted(*rounds_of_same, "round"), 100 * share_of_missed_stalls(*rounds_of_same)));
+  }
 }
 
 }  // namespace
@@ -291,6 +314,7 @@ GateResult judge_gate(const Analysis& analysis, const Selection& selection, cons
     }
   }
 
+  add_notes_on_evidence(gate);
   gate.largest_possible_regression = largest_possible_regression(gate.comparisons);
   gate.coverage = coverage_of(gate, analysis, selection, found);
   std::vector<Gap>& gaps = gate.coverage.gaps;

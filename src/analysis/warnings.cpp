@@ -1,6 +1,7 @@
 #include "analysis/warnings.hpp"
 
 #include <set>
+#include "analysis/advice.hpp"
 #include "analysis/gaps.hpp"
 #include "analysis/table.hpp"
 #include "base/numbers.hpp"
@@ -62,7 +63,17 @@ struct TableFindings {
     }
   }
 
+  std::string advice;
+
   void look_at(const Table& table, const TableRow& row, size_t comparison_count) {
+    const size_t undecided_before = undecided;
+    look_at_verdicts(table, row, comparison_count);
+    if (undecided == undecided_before || !advice.empty()) return;
+    const auto entry = std::ranges::find_if(row.entries, [](const Entry& each) { return each.sample != nullptr; });
+    if (entry != row.entries.end()) advice = measure_advice(*entry->sample);
+  }
+
+  void look_at_verdicts(const Table& table, const TableRow& row, size_t comparison_count) {
     const Lead& lead = row.lead;
     if (lead.evidence) note(table.keys.with(row.keys).text(), *lead.evidence, lead.settled, comparison_count);
     as_logged |= !lead.paired && lead.kind != Lead::Kind::none && lead.kind != Lead::Kind::sole;
@@ -176,9 +187,10 @@ bool has_too_few_rounds(const Judgement& judgement, size_t comparison_count) {
 
 std::string few_rounds_warning(size_t comparisons, size_t comparison_count) {
   return fmt::format(
-      "Too few rounds for {}: among {}, proving a change takes at least {} rounds. Run with --rounds auto, and "
-      "enough --max-rounds and --budget.",
-      counted(comparisons, "comparison"), comparison_count, rounds_needed(comparison_count));
+      "Too few rounds for {}: among {}, proving a change takes at least {} rounds, or {} if the sides never overlap. "
+      "Run with --rounds auto, and enough --max-rounds and --budget.",
+      counted(comparisons, "comparison"), comparison_count, rounds_needed(comparison_count),
+      rounds_to_separate(comparison_count));
 }
 
 std::string comparison_label(const Comparison& comparison) {
@@ -247,7 +259,8 @@ void add_notes(Report& report, const Selection& selection) {
   add(report.notes, found.undecided > 0,
       fmt::format(
           "{} undecided. More rounds (--max-rounds), a larger --threshold or a quieter machine would settle it.",
-          counted(found.undecided, "comparison") + (found.undecided == 1 ? " is" : " are")));
+          counted(found.undecided, "comparison") + (found.undecided == 1 ? " is" : " are")) +
+          found.advice);
 
   for (const std::optional<Gap>& gap : {retries_gap(report.cells), imports_gap(report.cells)}) {
     if (gap) report.warnings.push_back(gap->message);

@@ -50,6 +50,25 @@ Strings Benchmark::axis_names() const {
   return names;
 }
 
+void Benchmark::judge_by(Measure measure, const Strings& also_judged) {
+  if (measure == Measure::wall && also_judged.empty()) return;
+  if (measure != Measure::wall && !commands.run.wrapper.empty()) {
+    fail(commands.run.script.place(),
+         "the measure '{}' needs the command's own processes, which are behind {}; start furlong there, or use 'wall'",
+         measure_name(measure), commands.run.wrapper);
+  }
+  if (measure == Measure::duet && commands.service) {
+    fail(commands.run.script.place(),
+         "the measure 'duet' sees only the command, and not the work of its service; use 'wall'");
+  }
+  ReaderConfig config = *reading;
+  config.metrics = config.metrics.measured_by(measure).with_judged(also_judged);
+  // It is worked out when a run is read, so stored runs are read again.
+  if (config.metrics.find(cpu_time) != nullptr && reading->metrics.find(cpu_time) == nullptr)
+    config.digest += ' ' + cpu_time;
+  reading = std::make_shared<const ReaderConfig>(std::move(config));
+}
+
 BenchmarkInfo Benchmark::definition() const {
   Strings keys = reading->declared_keys();
   for (std::string& key : keys) {
@@ -60,6 +79,11 @@ BenchmarkInfo Benchmark::definition() const {
     result.notes.push_back(
         fmt::format("wall_time includes the start of {}, behind which CPU time and memory are not measured.",
                     commands.run.wrapper));
+  }
+  if (reading->metrics.measure() == Measure::duet) {
+    result.notes.emplace_back(
+        "The variants ran at once on one core, so only cpu_time is judged. It does not see waiting, or work spread "
+        "over cores.");
   }
   // With a reader, a program that fails leaves a gap in the output, which is noticed.
   const bool run_can_hide = reading->readers.empty() && hides_failures(commands.run);

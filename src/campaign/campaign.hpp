@@ -60,6 +60,8 @@ struct Benchmark {
   [[nodiscard]] std::optional<size_t> axis_index(std::string_view axis) const;
   [[nodiscard]] Strings axis_names() const;
   [[nodiscard]] BenchmarkInfo definition() const;
+  /// Sets what is judged. Fails if its commands cannot be measured in that way.
+  void judge_by(Measure measure, const Strings& also_judged);
 };
 
 struct Campaign {
@@ -78,6 +80,7 @@ struct Overrides {
   bool quick = false;
   /// The sides that `diff` or `bisect` compares, the baseline first. They replace what the campaign compares.
   std::vector<AxisValue> revisions{};
+  Strings judged{};  ///< Metrics that are to get verdicts.
 };
 
 inline const std::string revision_axis = "revision";

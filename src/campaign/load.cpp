@@ -8,11 +8,11 @@
 namespace furlong {
 namespace {
 
-const Strings benchmark_settings{"matrix",     "exclude",   "include", "vars",         "run",      "env",
-                                 "dir",        "shell",     "inside",  "build",        "setup",    "cleanup",
-                                 "prepare",    "conclude",  "read",    "metrics",      "failures", "compare",
-                                 "baseline",   "rounds",    "warmup",  "timeout",      "retries",  "cooldown",
-                                 "max-rounds", "threshold", "depends", "output-limit", "service",  "slurm"};
+const Strings benchmark_settings{"matrix",  "exclude", "include",  "vars",       "run",       "env",     "dir",
+                                 "shell",   "inside",  "build",    "setup",      "cleanup",   "prepare", "conclude",
+                                 "read",    "metrics", "failures", "compare",    "baseline",  "rounds",  "warmup",
+                                 "timeout", "retries", "cooldown", "max-rounds", "threshold", "depends", "output-limit",
+                                 "service", "slurm",   "measure"};
 const Strings campaign_settings{"benchmarks", "budget", "report", "diff"};
 
 void parse_policy(Benchmark& benchmark, const Node& settings) {
@@ -23,7 +23,8 @@ void parse_policy(Benchmark& benchmark, const Node& settings) {
     }
     policy.rounds = lower(node->text()) == "auto" ? RoundPolicy::automatic : std::optional(node->count(1));
   }
-  policy.warmup = policy.is_auto() ? 1 : 0;
+  // Under those measures the warm-up also shows whether the count repeats, or whether the command suits a duet.
+  policy.warmup = policy.is_auto() || spoils_the_clock(benchmark.reading->metrics.measure()) ? 1 : 0;
   if (const Node* node = given(settings, "warmup")) policy.warmup = node->count();
   if (const Node* node = given(settings, "max-rounds")) policy.max_rounds = node->count(1);
   if (const Node* node = given(settings, "retries")) policy.retries = node->count();
@@ -175,6 +176,8 @@ Benchmark parse_benchmark(const std::string& name, const Node& settings, const O
     reading.metrics = reading.metrics.with_threshold(for_all->percentage());
   }
   benchmark.reading = std::make_shared<const ReaderConfig>(std::move(reading));
+  const Node* measure = given(settings, "measure");
+  benchmark.judge_by(measure != nullptr ? parse_measure(*measure) : Measure::wall, overrides.judged);
   benchmark.policy.quick = overrides.quick;
   if (overrides.revisions.empty()) {
     parse_comparison(benchmark, settings);

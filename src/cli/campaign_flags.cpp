@@ -14,15 +14,18 @@ Options campaign_options() {
                  {"max-rounds", "N", "Under auto, the most rounds of a group (default 160)"},
                  {"budget", "DURATION", "Start no more work after this time, such as 10m"},
                  {"quick", "", "Under auto, give up early on comparisons that show no sign of a change"},
+                 {"measure", "wall|cpu|duet|instructions", "What to judge of the command itself (default wall)"},
+                 {"judge", "METRIC", "Give verdicts on this metric too, such as peak_rss or cpu_time"},
                  {"threshold", "PERCENT", "The least change that matters (default 2%)"},
                  {"timeout", "DURATION", "The longest that one run may take, such as 90s"}};
 }
 
 Overrides overrides_of(const Arguments& arguments) {
   Overrides overrides{arguments.assignments("set"), {}, arguments.has("quick")};
-  for (const char* name : {"rounds", "max-rounds", "budget", "threshold", "timeout"}) {
+  for (const char* name : {"rounds", "max-rounds", "budget", "threshold", "timeout", "measure"}) {
     if (arguments.has(name)) overrides.settings.set(name, arguments.node(name));
   }
+  overrides.judged = arguments.all("judge");
   return overrides;
 }
 
@@ -61,6 +64,7 @@ Options run_options() {
 
 Options cluster_options() {
   return {
+      {"fail-fast", "", "On this machine, stop at the first proven regression, with exit status 1"},
       {"on", "local|slurm", "Where to run (default local); slurm submits jobs with the options of the setting 'slurm'"},
       {"detach", "", "With --on slurm, return once the jobs are submitted"}};
 }
@@ -78,7 +82,10 @@ RunOptions run_options_of(const Arguments& arguments) {
                      .rebuild = arguments.has("rebuild") ? Rebuild::all : Rebuild::missing,
                      .jobs = arguments.has("jobs") ? static_cast<size_t>(arguments.node("jobs").count(1)) : 1,
                      .on_slurm = arguments.text("on") == "slurm",
-                     .detach = arguments.has("detach")};
+                     .detach = arguments.has("detach"),
+                     .fail_fast = arguments.has("fail-fast")};
+  if (options.fail_fast && options.on_slurm)
+    fail("--fail-fast is for this machine, as jobs do not wait for each other; leave it out");
   if (options.detach && !options.on_slurm) fail("--detach goes with --on slurm; on this machine, use nohup or tmux");
   if (options.jobs > 1 && options.on_slurm) {
     fail("-j is for this machine, and Slurm does its own scheduling; leave out -j");
@@ -88,7 +95,7 @@ RunOptions run_options_of(const Arguments& arguments) {
 
 std::string rounds_warning(const Plan& plan) {
   const size_t comparisons = plan.least_comparisons().known();
-  const int needed = rounds_needed(comparisons);
+  const int needed = rounds_to_separate(comparisons);
   for (const Benchmark& benchmark : plan.campaign().benchmarks) {
     const RoundPolicy& policy = benchmark.policy;
     const int most = policy.most_rounds();

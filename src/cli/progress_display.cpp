@@ -32,7 +32,13 @@ std::string leading_interval(const GroupScheduler& schedule, size_t comparisons)
   const Judgement judgement = contest->judge(*shown, shown_at, comparisons);
   if (judgement.rounds == 0) return {};
   std::string text = shown->metric.name + ' ' + change_text(judgement, shown->metric);
-  if (contest->size() > 1) return fmt::format("{}, {} of {} undecided", text, open, contest->size());
+  if (contest->size() > 1) {
+    Strings worse;
+    for (const Keys& keys : contest->regressions(comparisons))
+      add_once(worse, keys.get(test_key, keys.get(metric_key)));
+    return fmt::format("{}, {} of {} undecided{}", text, open, contest->size(),
+                       worse.empty() ? "" : "; worse: " + join_some(worse, 3));
+  }
   if (open == 0) return fmt::format("{}, {}", text, verdict_name(judgement.verdict));
   return text;
 }

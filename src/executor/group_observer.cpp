@@ -145,4 +145,8 @@ Observation GroupObserver::observation(size_t index, const Run& run) {
   return observation;
 }
 
+void GroupObserver::pool() {
+  for (const OfVariant& seen : variants_) used_by_group_.insert(seen.used.begin(), seen.used.end());
+}
+
 }  // namespace furlong

@@ -20,6 +20,8 @@ class GroupObserver {
   /// Called once a second while a command runs.
   void tick();
   void after_command(size_t index) { note(index, Observer::Actor::run); }
+  /// Nothing tells which of several runs that were made at once opened a file, so each has used all.
+  void pool();
   /// With all that the variant's runs have used so far, its warm-ups included.
   Observation observation(size_t index, const Run& run);
 

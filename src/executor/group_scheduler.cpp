@@ -60,8 +60,13 @@ void GroupScheduler::resume(const std::vector<std::vector<Run>>& runs) {
       if (run.state.paired) rounds.try_emplace(run.round_id, runs.size()).first->second[variant] = &run;
     }
   }
+  std::vector<bool> took_part(runs.size());
   for (const auto& [id, members] : rounds) {
-    const std::vector<bool> took_part(members.begin(), members.end());
+    // A round that a beaten variant sat out is a whole one all the same.
+    const bool may_sit_out = policy_.is_auto() && definition_->baseline.empty() && runs.size() > 2;
+    for (size_t variant = 0; variant < runs.size(); ++variant) {
+      took_part[variant] = members[variant] != nullptr || (may_sit_out && took_part[variant]);
+    }
     const Run* first = *std::ranges::find_if(members, std::identity());
     rounds_[took_part].insert(first->round);
     if (contest_) contest_->add_round(members);
@@ -109,7 +114,7 @@ bool GroupScheduler::wants_more(size_t comparisons) const {
   const bool untested =
       std::ranges::any_of(positions_of(present), [&](size_t variant) { return !tallies_[variant].has_succeeded; });
   if (untested || !contest_) return untested;
-  return !play_->has_enough(*contest(), present, comparisons);
+  return !play_->has_enough(*contest(), present, bar(comparisons));
 }
 
 bool GroupScheduler::is_done(size_t variant, size_t comparisons) const {
@@ -118,7 +123,7 @@ bool GroupScheduler::is_done(size_t variant, size_t comparisons) const {
 
 size_t GroupScheduler::runs_left(size_t comparisons) const {
   if (!wants_more(comparisons)) return 0;
-  const int least_auto = std::min(policy_.max_rounds, std::max(policy_.min_rounds, rounds_needed(comparisons)));
+  const int least_auto = std::min(policy_.max_rounds, std::max(policy_.min_rounds, rounds_to_separate(comparisons)));
   const int goal = policy_.rounds.value_or(least_auto);
   const int rounds = policy_.is_paired() ? std::max(1, goal - rounds_done()) : 1;
   return positions_of(active()).size() * static_cast<size_t>(rounds);
@@ -165,10 +170,21 @@ int GroupScheduler::next_round_number() const {
   return owed && (*owed < next || done >= policy_.rounds.value_or(0)) ? *owed : next;
 }
 
-Run GroupScheduler::make_run(Worker& worker, Recorder& recorder, size_t variant, Turn turn,
-                             const std::string& round_id) {
+bool GroupScheduler::may_narrow() const {
+  if (!policy_.is_auto() || rounds_done() < std::max(policy_.min_rounds, 1)) return false;
+  return std::ranges::all_of(positions_of(active()), [&](size_t variant) {
+    return tallies_[variant].has_succeeded && tallies_[variant].to_repeat.empty();
+  });
+}
+
+Turn GroupScheduler::with_attempt_of(size_t variant, Turn turn) const {
   if (!tallies_[variant].lost_run.empty()) turn.attempt = std::max(turn.attempt, 2);
-  Run run = worker.run(variant, turn);
+  return turn;
+}
+
+Run GroupScheduler::make_run(Worker& worker, Recorder& recorder, size_t variant, const Turn& turn,
+                             const std::string& round_id) {
+  Run run = worker.run(variant, with_attempt_of(variant, turn));
   run.round_id = round_id;
   if (run.status != status::interrupted) return run;
   if (!run.is_warm_up()) recorder.record(run, {});
@@ -194,6 +210,13 @@ void GroupScheduler::play_single(Worker& worker, Recorder& recorder, size_t vari
 
 void GroupScheduler::play_round(Worker& worker, Recorder& recorder, const Pace& pace) {
   const std::vector<bool> members = active();
+  std::vector<bool> players = members;
+  std::optional<Strings> tests;
+  if (may_narrow()) {
+    const Bar now = bar(pace.comparisons(comparisons()));
+    players = play_->players(*contest(), members, now);
+    if (worker.takes_tests()) tests = play_->tests(*contest(), members, now);
+  }
   const int number = next_round_number();
   std::vector<int> attempts(cells_.size(), 1);
   std::map<size_t, Run> runs;
@@ -201,11 +224,17 @@ void GroupScheduler::play_round(Worker& worker, Recorder& recorder, const Pace& 
     again = false;
     runs.clear();
     Round round{new_id(), pace.seed(), {}};
-    const std::vector<size_t> order = play_->order(positions_of(members), round.seed);
+    const std::vector<size_t> order = play_->order(positions_of(players), round.seed);
     for (const size_t variant : order) round.members.push_back(cells_[variant]);
     recorder.begin(round);
+    const auto turn_of = [&](size_t variant) {
+      return with_attempt_of(variant, {.round = number, .attempt = attempts[variant], .tests = tests});
+    };
+    std::vector<std::pair<size_t, Turn>> turns;
+    for (const size_t variant : order) turns.emplace_back(variant, turn_of(variant));
+    worker.begin_round(turns);
     for (auto variant = order.begin(); variant != order.end() && !again; ++variant) {
-      runs[*variant] = make_run(worker, recorder, *variant, {.round = number, .attempt = attempts[*variant]}, round.id);
+      runs[*variant] = make_run(worker, recorder, *variant, turn_of(*variant), round.id);
       const Run& run = runs[*variant];
       const std::optional<int> next = next_attempt(*variant, run);
       again = next.has_value();
@@ -246,6 +275,7 @@ void GroupScheduler::play_opened(Worker& worker, Recorder& recorder, const Pace&
   for (int played = 1; wanted(); ++played) {
     play_round(worker, recorder, pace);
     const auto now = Pace::Clock::now();
+    height_ = now - start < pace.cheap_for ? Bar::Height::raised : Bar::Height::usual;
     out_of_time_ = policy_.time_limit && std::chrono::duration<double>(now - start).count() >= *policy_.time_limit;
     recorder.round_done(*this, pace.comparisons(comparisons()));
     if (pace.is_late()) break;
@@ -261,9 +291,11 @@ void GroupScheduler::play(Worker& worker, Recorder& recorder, const Pace& pace) 
     }
     play_opened(worker, recorder, pace);
   } catch (const std::exception&) {
+    height_ = Bar::Height::usual;
     worker.close();
     throw;
   }
+  height_ = Bar::Height::usual;
   worker.close();
 }
 

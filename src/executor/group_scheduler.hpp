@@ -23,9 +23,13 @@ class Worker {
 
   /// Gets ready. Returns a failed run for each of these variants that cannot run at all.
   virtual std::map<size_t, Run> open(const std::vector<size_t>& variants) = 0;
+  /// Tells what the next calls of `run` will be, for a worker that makes the runs of a round together.
+  virtual void begin_round(const std::vector<std::pair<size_t, Turn>>& /*turns*/) {}
   virtual Run run(size_t variant, const Turn& turn) = 0;
   /// Called once a run is stored. It may throw to stop the campaign.
   virtual void after_run() {}
+  /// Whether `Turn::tests` means anything to it.
+  [[nodiscard]] virtual bool takes_tests() const { return false; }
   /// Whether every run has a warm-up of its own.
   [[nodiscard]] virtual bool warms_up_itself() const { return false; }
   virtual void close() {}
@@ -54,6 +58,8 @@ struct Pace {
   std::function<size_t(const ComparisonCount&)> comparisons = [](const ComparisonCount& own) { return own.expected(); };
   std::optional<Clock::time_point> deadline{};
   std::function<uint64_t()> seed = random_seed;
+  /// For so long a group counts as cheap, and plays on to the raised bar.
+  Clock::duration cheap_for = std::chrono::seconds(10);
 
   [[nodiscard]] bool is_late() const { return deadline && Clock::now() >= *deadline; }
 };
@@ -88,6 +94,9 @@ class GroupScheduler {
   [[nodiscard]] const std::vector<bool>& selected() const { return selected_; }
   [[nodiscard]] const std::vector<Keys>& cells() const { return cells_; }
 
+  /// What it now asks of a verdict before it stops.
+  [[nodiscard]] Bar bar(size_t comparisons) const { return {comparisons, height_}; }
+
   /// Runs what is missing. Throws Interrupted once the interrupted run is recorded.
   void play(Worker& worker, Recorder& recorder, const Pace& pace);
 
@@ -102,6 +111,8 @@ class GroupScheduler {
     std::multimap<int, std::string> to_repeat;  ///< Failed runs, by the number of their round.
   };
 
+  /// Whether the next round may leave out what is decided.
+  [[nodiscard]] bool may_narrow() const;
   void count(size_t variant, const Run& run);
   [[nodiscard]] std::vector<bool> active() const;
   /// The stored runs that the variant's next one takes the place of.
@@ -112,7 +123,8 @@ class GroupScheduler {
   [[nodiscard]] int next_round_number() const;
   /// The number of the attempt that is to take this run's place, if one is.
   std::optional<int> next_attempt(size_t variant, const Run& run);
-  Run make_run(Worker& worker, Recorder& recorder, size_t variant, Turn turn, const std::string& round_id);
+  [[nodiscard]] Turn with_attempt_of(size_t variant, Turn turn) const;
+  Run make_run(Worker& worker, Recorder& recorder, size_t variant, const Turn& turn, const std::string& round_id);
   void play_single(Worker& worker, Recorder& recorder, size_t variant);
   void play_round(Worker& worker, Recorder& recorder, const Pace& pace);
   void play_opened(Worker& worker, Recorder& recorder, const Pace& pace);
@@ -126,7 +138,8 @@ class GroupScheduler {
   std::map<std::vector<bool>, std::multiset<int>> rounds_;  ///< The numbers of the whole rounds with these members.
   std::optional<LiveContest> contest_;
   std::shared_ptr<const PlayPolicy> play_;
-  bool out_of_time_ = false;  ///< By the policy's own limit.
+  Bar::Height height_ = Bar::Height::usual;  ///< Raised only while it plays, so that a group which was done stays so.
+  bool out_of_time_ = false;                 ///< By the policy's own limit.
 };
 
 }  // namespace furlong

@@ -18,7 +18,17 @@ class PlayPolicy {
   [[nodiscard]] virtual std::vector<size_t> order(std::vector<size_t> variants, uint64_t seed) const;
   /// Whether more rounds of the `present` variants are of no use.
   [[nodiscard]] virtual bool has_enough(const Contest& contest, const std::vector<bool>& present,
-                                        size_t comparisons) const = 0;
+                                        const Bar& bar) const = 0;
+  /// Those of the `present` variants that the next round needs. By default it needs them all.
+  [[nodiscard]] virtual std::vector<bool> players(const Contest& /*contest*/, const std::vector<bool>& present,
+                                                  const Bar& /*bar*/) const {
+    return present;
+  }
+  /// The values of the key `test` that it needs; absent for all.
+  [[nodiscard]] virtual std::optional<Strings> tests(const Contest& /*contest*/, const std::vector<bool>& /*present*/,
+                                                     const Bar& /*bar*/) const {
+    return std::nullopt;
+  }
   /// Whether the verdicts are what the group waits for, so that progress may show them.
   [[nodiscard]] virtual bool waits_for_verdicts() const = 0;
 };
@@ -29,9 +39,14 @@ class UntilVerdicts : public PlayPolicy {
   explicit UntilVerdicts(bool quick) : quick_(quick) {}
 
   [[nodiscard]] bool has_enough(const Contest& contest, const std::vector<bool>& present,
-                                size_t comparisons) const override {
-    return contest.settled(present, comparisons, quick_);
+                                const Bar& bar) const override {
+    return contest.settled(present, bar, quick_);
   }
+  /// Without a baseline, a variant that is beaten in everything sits out.
+  [[nodiscard]] std::vector<bool> players(const Contest& contest, const std::vector<bool>& present,
+                                          const Bar& bar) const override;
+  [[nodiscard]] std::optional<Strings> tests(const Contest& contest, const std::vector<bool>& present,
+                                             const Bar& bar) const override;
   [[nodiscard]] bool waits_for_verdicts() const override { return true; }
 
  private:
@@ -44,7 +59,7 @@ class UntilAnswered : public PlayPolicy {
   explicit UntilAnswered(std::function<bool(const Contest&)> is_answered) : is_answered_(std::move(is_answered)) {}
 
   [[nodiscard]] bool has_enough(const Contest& contest, const std::vector<bool>& present,
-                                size_t /*comparisons*/) const override {
+                                const Bar& /*bar*/) const override {
     return contains(present, false) || is_answered_(contest);
   }
   [[nodiscard]] bool waits_for_verdicts() const override { return false; }

@@ -83,7 +83,17 @@ void ProcessWorker::close() {
   keep_group_log("cleanup");
 }
 
+void ProcessWorker::begin_round(const std::vector<std::pair<size_t, Turn>>& turns) {
+  if (plan_.reading->metrics.measure() != Measure::duet) return;
+  throw_if_interrupted();
+  for (const auto& [index, turn] : turns) observer_.before_run(index);
+  made_together_.clear();
+  std::vector<Run> runs = maker_.make_together(turns);
+  for (size_t i = 0; i < runs.size(); ++i) made_together_[turns[i].first] = std::move(runs[i]);
+}
+
 Run ProcessWorker::run(size_t index, const Turn& turn) {
+  if (auto made = made_together_.extract(index)) return std::move(made.mapped());
   throw_if_interrupted();
   observer_.before_run(index);
   std::string service_failure;

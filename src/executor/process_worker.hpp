@@ -13,7 +13,9 @@ class ProcessWorker : public Worker {
 
   std::map<size_t, Run> open(const std::vector<size_t>& variants) override;
   Run run(size_t index, const Turn& turn) override;
+  void begin_round(const std::vector<std::pair<size_t, Turn>>& turns) override;
   void after_run() override;
+  [[nodiscard]] bool takes_tests() const override { return plan_.variants.front().run.uses("undecided"); }
   [[nodiscard]] bool warms_up_itself() const override { return !plan_.shares_service; }
   void close() override;
 
@@ -29,6 +31,7 @@ class ProcessWorker : public Worker {
   Service service_;
   GroupObserver observer_;
   RunMaker maker_;
+  std::map<size_t, Run> made_together_;  ///< By variant, until the scheduler asks for them.
   bool opened_ = false;
 };
 

@@ -1,7 +1,13 @@
 #include "executor/run_maker.hpp"
 
 #include <fcntl.h>
+#include <array>
+#include <deque>
 
+#include "base/averages.hpp"
+#include "executor/undecided.hpp"
+#include "model/cpu_use.hpp"
+#include "process/instruction_count.hpp"
 #include "process/interrupt.hpp"
 
 namespace furlong {
@@ -28,13 +34,59 @@ const std::string& ending_of(const Outcome& outcome, bool wrapped, const RunSett
   return settings.accepts(outcome.exit_code.value_or(0)) ? status::ok : status::runtime_error;
 }
 
+/// `conclude` must run and the remote folder must go, whatever went wrong before.
+void guarded(Run& run, const std::function<void()>& step) {
+  try {
+    step();
+  } catch (const WrapperError& error) {
+    if (run.ending.status != status::setup_error) end_run(run, status::setup_error, error.what());
+  }
+}
+
+/// Logs and `{out}` exist only where they are not empty, and a warm-up leaves nothing.
+void tidy_logs(Run& run, const Path& folder, bool has_logs) {
+  if (has_logs) {
+    std::error_code ignored;
+    if (run.is_warm_up()) std::filesystem::remove_all(folder, ignored);
+    run.logs.files = static_cast<int>(list_files(folder).size());
+    for (const Path& path : {folder / run_file::out, folder, folder.parent_path()})
+      std::filesystem::remove(path, ignored);
+  }
+  if (!has_logs || !path_exists(folder)) run.logs.folder.clear();
+}
+
+const std::string counts_folder = "counts";
+
 }  // namespace
 
-bool RunMaker::run_hook_of(Run& run, size_t index, const Command& command, const std::string& name) {
-  const Outcome outcome =
-      place_.run_hook(place_.for_run_hooks, command, name, plan_.settings, name == "conclude" ? 1 : 0);
-  observer_.after_hook(index);
-  has_logs_ |= place_.keep(name + ".log", place_.results / run.logs.folder);
+RunMaker::InHand::InHand(const GroupPlan& plan, Workplace& place, size_t variant, Turn its_turn, Path capture_folder)
+    : index(variant),
+      turn(std::move(its_turn)),
+      run(place.new_run(plan.benchmark, plan.variants[index], turn)),
+      capture(std::move(capture_folder)),
+      folder(place.results / run.logs.folder),
+      files(*plan.reading, plan.variants[index].reader_placeholders.with({{"round", std::to_string(turn.round)}}),
+            plan.variants[index].run.base, folder),
+      remote(place.probes, files, folder / run_file::out, run.id) {
+  place.events.starting(run);
+  const Variant& own = plan.variants[index];
+  const auto uses_out = [](const std::optional<Command>& hook) { return hook && hook->uses("out"); };
+  has_logs = own.run.uses("out") || uses_out(own.prepare) || uses_out(own.conclude);
+  if (has_logs) make_folders(folder / run_file::out);
+}
+
+Command RunMaker::with_late_values(InHand& hand, const Command& command) {
+  const Command bound =
+      command.bind(Keys{{"out", hand.remote.out_for(command)}, {"round", std::to_string(hand.run.round)}});
+  return bound.uses("undecided") ? with_undecided(bound, hand.turn.tests) : bound;
+}
+
+bool RunMaker::run_hook_of(InHand& hand, const Command& command, const std::string& name) {
+  Run& run = hand.run;
+  const Outcome outcome = place_.run_hook(place_.for_run_hooks, with_late_values(hand, command), name, plan_.settings,
+                                          name == "conclude" ? 1 : 0);
+  observer_.after_hook(hand.index);
+  hand.has_logs |= place_.keep(name + ".log", hand.folder);
   if (!outcome.succeeded() && run.ending.status != status::interrupted && run.ending.status != status::setup_error) {
     end_run(run, outcome.cancelled() ? status::interrupted : status::setup_error, outcome.note);
   }
@@ -45,7 +97,8 @@ std::string RunMaker::next_iteration(const Run& run, size_t index) {
   return run.is_warm_up() ? fmt::format("warmup-{}", warm_ups_[index]++) : std::to_string(run.round - 1);
 }
 
-Supervision RunMaker::supervision_of(const Variant& variant) const {
+Supervision RunMaker::supervision_of(const InHand& hand) const {
+  const Variant& variant = plan_.variants[hand.index];
   const RunSettings& settings = plan_.settings;
   const OutputTarget& output = settings.output_of(variant.cell);
   Supervision supervision{.timeout = variant.run.timeout};
@@ -53,12 +106,13 @@ Supervision RunMaker::supervision_of(const Variant& variant) const {
     observer_.tick();
     if (place_.events.tick) place_.events.tick();
   };
+  supervision.ends_if_paused = !hand.run.is_warm_up();
   if (service_.is_started()) supervision.abandon = [this] { return service_.dies_within(0); };
   if (!settings.input.empty()) supervision.input = settings.input;
   switch (output.mode) {
     case OutputMode::keep:
-      supervision.output = place_.capture / run_file::standard_output;
-      supervision.error = place_.capture / run_file::standard_error;
+      supervision.output = hand.capture / run_file::standard_output;
+      supervision.error = hand.capture / run_file::standard_error;
       supervision.output_limit = settings.output_limit;
       break;
     case OutputMode::inherit:
@@ -72,17 +126,61 @@ Supervision RunMaker::supervision_of(const Variant& variant) const {
   return supervision;
 }
 
-void RunMaker::measure(Run& run, size_t index, const Keys& late) {
-  const Command& command = plan_.variants[index].run;
-  std::optional<ProcessSpec>& spec = specs_[index];
-  if (!spec || !spec->mark.empty() || command.uses("out") || command.uses("round")) {
-    spec = process_spec_of(command.bind(late));
+void RunMaker::cool_down() {
+  if (std::exchange(place_.has_run, true) && plan_.settings.cooldown > 0) wait_for(-1, plan_.settings.cooldown);
+  throw_if_interrupted();
+}
+
+void RunMaker::prepare(InHand& hand) {
+  const Variant& variant = plan_.variants[hand.index];
+  guarded(hand.run, [&] {
+    if (variant.prepare && !run_hook_of(hand, *variant.prepare, "prepare")) return;
+    hand.files.look_before();
+    hand.remote.look_before(variant.run);
+    hand.is_ready = true;
+  });
+}
+
+const ProcessSpec& RunMaker::spec_of(InHand& hand) {
+  const Command& command = plan_.variants[hand.index].run;
+  std::optional<ProcessSpec>& spec = specs_[hand.index];
+  if (!spec || !spec->mark.empty() || command.uses("out") || command.uses("round") || command.uses("undecided")) {
+    spec = process_spec_of(with_late_values(hand, command));
   }
-  Supervision supervision = supervision_of(plan_.variants[index]);
-  supervision.ends_if_paused = !run.is_warm_up();
-  if (plan_.settings.tells_iteration) set_variable(*spec, "HYPERFINE_ITERATION", next_iteration(run, index));
-  const Outcome outcome = place_.for_runs.run(*spec, supervision);
-  observer_.after_command(index);
+  hand.supervision = supervision_of(hand);
+  if (plan_.settings.tells_iteration) set_variable(*spec, "HYPERFINE_ITERATION", next_iteration(hand.run, hand.index));
+  if (measure() != Measure::instructions) return *spec;
+  remove_tree(hand.capture / counts_folder);
+  make_folders(hand.capture / counts_folder);
+  hand.counted = with_counter(*spec, hand.capture / counts_folder);
+  return *hand.counted;
+}
+
+void RunMaker::take_count(InHand& hand) {
+  Run& run = hand.run;
+  const std::optional<double> count = counted_instructions(hand.capture / counts_folder);
+  if (!count) {
+    if (run.ending.status == status::ok)
+      end_run(run, status::setup_error,
+              "one of its processes left no count of instructions, as when it is killed; let each end by itself");
+    return;
+  }
+  Measurement& counted =
+      run.measurements.emplace_back(Measurement{.metric = instructions, .value = count, .source = Source::counter});
+  const auto earlier = warm_up_counts_.find(hand.index);
+  if (run.is_warm_up()) {
+    warm_up_counts_[hand.index] = *count;
+  } else if (earlier != warm_up_counts_.end()) {
+    counted.stddev = standard_deviation(std::array{earlier->second, *count});
+    counted.n = 2;
+  }
+}
+
+void RunMaker::take_outcome(InHand& hand, const Outcome& outcome) {
+  Run& run = hand.run;
+  std::optional<ProcessSpec>& spec = specs_[hand.index];
+  hand.ran = true;
+  observer_.after_command(hand.index);
   if (outcome.survivor != 0) place_.stuck = outcome;
 
   end_run(run, ending_of(outcome, spec->wrapped, plan_.settings), outcome.note);
@@ -96,90 +194,45 @@ void RunMaker::measure(Run& run, size_t index, const Keys& late) {
     run.measurements.push_back({.metric = metric, .value = value, .unit = unit, .source = Source::process});
   };
   add(wall_time, outcome.wall_seconds, "s");
-  if (!spec->is_client) {
+  if (hand.counted) {
+    take_count(hand);
+  } else if (!spec->is_client) {
     add(user_time, outcome.user_seconds, "s");
     add(system_time, outcome.system_seconds, "s");
     add(peak_rss, static_cast<double>(outcome.peak_bytes), "B");
   }
   for (const std::string& name : {run_file::standard_output, run_file::standard_error}) {
     constexpr std::uintmax_t kept_of_endless_output = 1U << 20U;
-    const Path file = place_.capture / name;
+    const Path file = hand.capture / name;
     if (run.ending.status == status::output_limit && std::filesystem::file_size(file) > kept_of_endless_output) {
       std::filesystem::resize_file(file, kept_of_endless_output);
     }
     if (plan_.settings.output.mode != OutputMode::keep || file_stamp(file).value_or(FileStamp{}).size == 0) continue;
     place_.fail_if_disk_is_full();
-    has_logs_ |= place_.keep(name, place_.results / run.logs.folder);
+    hand.has_logs |= place_.keep(file, hand.folder);
   }
 }
 
-void RunMaker::cut_unread_output(Run& run) const {
-  constexpr size_t kept_of_each_end = size_t{128} << 10U;
-  if (!has_logs_ || !plan_.reading->readers.empty() || run.failed() || run.is_warm_up()) return;
-  for (const std::string& name : {run_file::standard_output, run_file::standard_error}) {
-    const Path file = place_.results / run.logs.folder / name;
-    const auto size = static_cast<size_t>(file_stamp(file).value_or(FileStamp{}).size);
-    if (size <= 2 * kept_of_each_end) continue;
-    const std::string start = Descriptor::open(file, O_RDONLY).read(kept_of_each_end, name);
-    const std::string gap = fmt::format("\n[furlong left out {} bytes here, since no reader reads this output]\n",
-                                        size - 2 * kept_of_each_end);
-    write_file(file, start + gap + read_tail(file, kept_of_each_end));
-    run.logs.cut = true;
-  }
+void RunMaker::keep_files(InHand& hand) {
+  if (!hand.ran) return;
+  hand.has_logs |= hand.files.keep_written();
+  const std::string& ending = hand.run.ending.status;
+  if (ending != status::interrupted && ending != status::setup_error) hand.has_logs |= hand.remote.bring_back();
 }
 
-/// Logs and `{out}` exist only where they are not empty, and a warm-up leaves nothing.
-void RunMaker::tidy_logs(Run& run) const {
-  const Path folder = place_.results / run.logs.folder;
-  if (has_logs_) {
-    std::error_code ignored;
-    if (run.is_warm_up()) std::filesystem::remove_all(folder, ignored);
-    run.logs.files = static_cast<int>(list_files(folder).size());
-    for (const Path& path : {folder / run_file::out, folder, folder.parent_path()}) {
-      std::filesystem::remove(path, ignored);
-    }
-  }
-  if (!has_logs_ || !path_exists(folder)) run.logs.folder.clear();
-}
-
-void RunMaker::run_commands(Run& run, size_t index, RunFiles& files, RemoteFiles& remote) {
-  const Variant& variant = plan_.variants[index];
-  const auto late = [&](const Command& command) {
-    return Keys{{"out", remote.out_for(command)}, {"round", std::to_string(run.round)}};
-  };
-  // `conclude` must run and the remote folder must go, whatever went wrong before.
-  const auto guarded = [&](const std::function<void()>& step) {
-    try {
-      step();
-    } catch (const WrapperError& error) {
-      if (run.ending.status != status::setup_error) end_run(run, status::setup_error, error.what());
-    }
-  };
-  bool ran = false;
-  const auto keep_files = [&] {
-    has_logs_ |= ran && files.keep_written();
-    if (ran && run.ending.status != status::interrupted && run.ending.status != status::setup_error)
-      has_logs_ |= remote.bring_back();
-  };
-  guarded([&] {
-    if (variant.prepare && !run_hook_of(run, index, variant.prepare->bind(late(*variant.prepare)), "prepare")) return;
-    files.look_before();
-    remote.look_before(variant.run);
-    measure(run, index, late(variant.run));
-    ran = true;
-    note_service(run);
-    keep_files();  // before `conclude` can remove them
-  });
+void RunMaker::conclude(InHand& hand) {
+  const Variant& variant = plan_.variants[hand.index];
+  if (hand.ran) note_service(hand.run);
+  guarded(hand.run, [&] { keep_files(hand); });  // before `conclude` can remove them
   if (variant.conclude) {
-    guarded([&] {
-      run_hook_of(run, index, variant.conclude->bind(late(*variant.conclude)), "conclude");
-      keep_files();  // and after, for what it collected
+    guarded(hand.run, [&] {
+      run_hook_of(hand, *variant.conclude, "conclude");
+      keep_files(hand);  // and after, for what it collected
     });
   }
-  if (run.ending.status != status::interrupted) guarded([&] { remote.tidy(); });
-  for (const std::string& file : files.grown()) {
-    if (!place_.grown_files.insert(file).second) continue;
-    place_.events.warn(
+  if (hand.run.ending.status != status::interrupted) guarded(hand.run, [&] { hand.remote.tidy(); });
+  for (const std::string& file : hand.files.grown()) {
+    place_.warn_once(
         fmt::format("{} only grew during a run, and is read whole. If runs append to it, each also gets the numbers of "
                     "earlier ones: write to {{out}}, or remove it in 'prepare', and run with --fresh",
                     file));
@@ -195,43 +248,105 @@ void RunMaker::note_service(Run& run) {
   end_run(run, status::setup_error, service_.stop());
 }
 
-Run RunMaker::make(size_t index, const Turn& turn, const std::string& service_failure) {
-  if (std::exchange(place_.has_run, true) && plan_.settings.cooldown > 0) wait_for(-1, plan_.settings.cooldown);
-  throw_if_interrupted();
-  const Variant& variant = plan_.variants[index];
-  Run run = place_.new_run(plan_.benchmark, variant, turn);
-  place_.events.starting(run);
-
-  const Path folder = place_.results / run.logs.folder;
-  const auto uses_out = [](const std::optional<Command>& hook) { return hook && hook->uses("out"); };
-  has_logs_ = variant.run.uses("out") || uses_out(variant.prepare) || uses_out(variant.conclude);
-  if (has_logs_) make_folders(folder / run_file::out);
-  RunFiles files(*plan_.reading, variant.reader_placeholders.with({{"round", std::to_string(turn.round)}}),
-                 variant.run.base, folder);
-  RemoteFiles remote(place_.probes, files, folder / run_file::out, run.id);
-  if (service_failure.empty()) {
-    run_commands(run, index, files, remote);
-  } else {
-    end_run(run, status::setup_error, service_failure);
+void RunMaker::cut_unread_output(InHand& hand) const {
+  Run& run = hand.run;
+  constexpr size_t kept_of_each_end = size_t{128} << 10U;
+  if (!hand.has_logs || !plan_.reading->readers.empty() || run.failed() || run.is_warm_up()) return;
+  for (const std::string& name : {run_file::standard_output, run_file::standard_error}) {
+    const Path file = hand.folder / name;
+    const auto size = static_cast<size_t>(file_stamp(file).value_or(FileStamp{}).size);
+    if (size <= 2 * kept_of_each_end) continue;
+    const std::string start = Descriptor::open(file, O_RDONLY).read(kept_of_each_end, name);
+    const std::string gap = fmt::format("\n[furlong left out {} bytes here, since no reader reads this output]\n",
+                                        size - 2 * kept_of_each_end);
+    write_file(file, start + gap + read_tail(file, kept_of_each_end));
+    run.logs.cut = true;
   }
+}
+
+/// Only a run that had the machine to itself can tell.
+void RunMaker::warn_if_unsuited(const Run& run) {
+  const bool ran_alone = measure() == Measure::cpu || (measure() == Measure::duet && run.is_warm_up());
+  if (!ran_alone || run.ending.status != status::ok) return;
+  const CpuUse use = cpu_use_of(run);
+  if (use == CpuUse::mostly_waits) {
+    place_.warn_once(
+        fmt::format("a command of {} mostly waits, which cpu_time does not see; use --measure wall", plan_.benchmark));
+  } else if (use == CpuUse::several_cores && measure() == Measure::duet) {
+    place_.warn_once(fmt::format(
+        "a command of {} uses several cores, and a duet gives it one; use --measure cpu or wall", plan_.benchmark));
+  }
+}
+
+Run RunMaker::finish(InHand& hand) {
+  Run& run = hand.run;
+  const Variant& variant = plan_.variants[hand.index];
   if (variant.prepare || variant.conclude) place_.for_run_hooks.sweep();
   if (!plan_.shares_service && !run.is_warm_up()) service_.stop();
-  if (variant.service && !service_.is_started() && !run.is_warm_up()) has_logs_ |= place_.keep("service.log", folder);
+  if (variant.service && !service_.is_started() && !run.is_warm_up())
+    hand.has_logs |= place_.keep("service.log", hand.folder);
   if (run.ending.status != status::ok && run.ending.status != status::interrupted) place_.fail_if_disk_is_full();
 
-  run.observation = observer_.observation(index, run);
+  warn_if_unsuited(run);
+  run.observation = observer_.observation(hand.index, run);
   run.status = run.ending.status;
   if (!run.is_warm_up()) {
     static const Output silence{};
-    read_output(run, *plan_.reading, has_logs_ || !plan_.reading->readers.empty() ? files.output() : silence);
+    read_output(run, *plan_.reading, hand.has_logs || !plan_.reading->readers.empty() ? hand.files.output() : silence);
   }
-  cut_unread_output(run);
-  tidy_logs(run);
-  place_.load.note(
-      run, place_.for_runs.cpu_seconds() + place_.for_run_hooks.cpu_seconds() + place_.for_group_hooks.cpu_seconds());
+  cut_unread_output(hand);
+  tidy_logs(run, hand.folder, hand.has_logs);
+  place_.load.note(run, place_.cpu_seconds());
   // The campaign's own work would pass for that of others.
   if (!variant.run.wrapper.empty() || variant.service || place_.job_facts.has("jobs")) run.load.other_cores.reset();
-  return run;
+  return std::move(run);
+}
+
+Run RunMaker::make(size_t index, const Turn& turn, const std::string& service_failure) {
+  cool_down();
+  InHand hand(plan_, place_, index, turn, place_.capture);
+  if (!service_failure.empty()) {
+    end_run(hand.run, status::setup_error, service_failure);
+    return finish(hand);
+  }
+  prepare(hand);
+  if (hand.is_ready) {
+    guarded(hand.run, [&] {
+      const ProcessSpec& spec = spec_of(hand);
+      take_outcome(hand, place_.for_runs.run(spec, hand.supervision));
+    });
+  }
+  conclude(hand);
+  return finish(hand);
+}
+
+std::vector<Run> RunMaker::make_together(const std::vector<std::pair<size_t, Turn>>& turns) {
+  cool_down();
+  std::deque<InHand> hands;
+  for (const auto& [index, turn] : turns) {
+    const Path capture = place_.capture / fmt::format("seat-{}", hands.size());
+    make_folders(capture);
+    prepare(hands.emplace_back(plan_, place_, index, turn, capture));
+  }
+  // All is made ready first, so that they start as nearly together as can be.
+  std::vector<std::pair<InHand*, const ProcessSpec*>> starters;
+  for (InHand& hand : hands) {
+    if (hand.is_ready) starters.emplace_back(&hand, &spec_of(hand));
+  }
+  if (place_.for_duets.size() < starters.size()) place_.for_duets.resize(starters.size());
+  for (size_t seat = 0; seat < starters.size(); ++seat) place_.for_duets[seat].keep_to_one_cpu();
+  for (size_t seat = 0; seat < starters.size(); ++seat) {
+    place_.for_duets[seat].begin(*starters[seat].second, starters[seat].first->supervision);
+  }
+  std::vector<Outcome> outcomes;
+  for (size_t seat = 0; seat < starters.size(); ++seat) outcomes.push_back(place_.for_duets[seat].wait());
+  for (size_t seat = 0; seat < starters.size(); ++seat) take_outcome(*starters[seat].first, outcomes[seat]);
+
+  observer_.pool();
+  for (InHand& hand : hands) conclude(hand);
+  std::vector<Run> runs;
+  for (InHand& hand : hands) runs.push_back(finish(hand));
+  return runs;
 }
 
 }  // namespace furlong

@@ -15,17 +15,48 @@ class RunMaker {
   /// With a `service_failure`, nothing runs, and that is the result.
   Run make(size_t index, const Turn& turn, const std::string& service_failure);
 
+  /// Runs the variants at once on one core. Their hooks come before and after them all.
+  std::vector<Run> make_together(const std::vector<std::pair<size_t, Turn>>& turns);
+
  private:
-  void run_commands(Run& run, size_t index, RunFiles& files, RemoteFiles& remote);
+  /// A run that is being made.
+  struct InHand {
+    InHand(const GroupPlan& plan, Workplace& place, size_t variant, Turn its_turn, Path capture_folder);
+
+    size_t index;
+    Turn turn;
+    Run run;
+    Path capture;  ///< Where its command writes.
+    Path folder;   ///< Where its logs are kept.
+    RunFiles files;
+    RemoteFiles remote;
+    Supervision supervision{};
+    std::optional<ProcessSpec> counted{};  ///< Its command, under the counter of instructions.
+    bool has_logs = false;                 ///< Its folder may exist.
+    bool is_ready = false;                 ///< `prepare` has succeeded.
+    bool ran = false;
+  };
+
+  [[nodiscard]] Measure measure() const { return plan_.reading->metrics.measure(); }
+  void cool_down();
+  void prepare(InHand& hand);
+  /// What is to be started, with `hand.supervision` set for it.
+  const ProcessSpec& spec_of(InHand& hand);
+  void take_outcome(InHand& hand, const Outcome& outcome);
+  void take_count(InHand& hand);
+  void conclude(InHand& hand);
+  Run finish(InHand& hand);
+
   /// Returns whether it succeeded, and ends the run with the reason if not.
-  bool run_hook_of(Run& run, size_t index, const Command& command, const std::string& name);
-  void measure(Run& run, size_t index, const Keys& late);
-  [[nodiscard]] Supervision supervision_of(const Variant& variant) const;
+  bool run_hook_of(InHand& hand, const Command& command, const std::string& name);
+  Command with_late_values(InHand& hand, const Command& command);
+  [[nodiscard]] Supervision supervision_of(const InHand& hand) const;
   /// As hyperfine numbers a command's runs.
   std::string next_iteration(const Run& run, size_t index);
+  void keep_files(InHand& hand);
   void note_service(Run& run);
-  void cut_unread_output(Run& run) const;
-  void tidy_logs(Run& run) const;
+  void warn_if_unsuited(const Run& run);
+  void cut_unread_output(InHand& hand) const;
 
   const GroupPlan& plan_;
   Workplace& place_;
@@ -33,7 +64,7 @@ class RunMaker {
   GroupObserver& observer_;
   std::vector<std::optional<ProcessSpec>> specs_;  ///< Of the variants whose command is the same in every run.
   std::map<size_t, int> warm_ups_;                 ///< How many each variant has had.
-  bool has_logs_ = false;                          ///< The folder of the run in hand may exist.
+  std::map<size_t, double> warm_up_counts_;        ///< The instructions of each variant's last warm-up.
 };
 
 }  // namespace furlong

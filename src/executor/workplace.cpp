@@ -46,11 +46,22 @@ Run Workplace::unstarted_run(const std::string& benchmark, const Variant& varian
   return run;
 }
 
-bool Workplace::keep(const std::string& name, const Path& folder) const {
+void Workplace::warn_once(const std::string& warning) {
+  if (warnings.insert(warning).second) events.warn(warning);
+}
+
+double Workplace::cpu_seconds() const {
+  double seconds = for_runs.cpu_seconds() + for_run_hooks.cpu_seconds() + for_group_hooks.cpu_seconds();
+  for (const Launcher& launcher : for_duets) seconds += launcher.cpu_seconds();
+  return seconds;
+}
+
+bool Workplace::keep(const Path& name, const Path& folder) const {
   const Path file = capture / name;
   if (file_stamp(file).value_or(FileStamp{}).size == 0) return false;
   make_folders(folder);
-  if (rename(file.c_str(), (folder / name).c_str()) != 0) fail_system("write", short_path(folder / name));
+  const Path kept = folder / name.filename();
+  if (rename(file.c_str(), kept.c_str()) != 0) fail_system("write", short_path(kept));
   return true;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <set>
 
 #include "executor/group_plan.hpp"
@@ -37,13 +38,14 @@ struct Workplace {
   Invocation invocation{};  ///< That the runs belong to.
 
   Launcher for_runs{};                 ///< What a run leaves behind ends with it.
+  std::deque<Launcher> for_duets{};    ///< One for each of the runs that are made at once.
   Launcher for_run_hooks{};            ///< What `prepare` starts lives until `conclude` has run.
   Launcher for_group_hooks{};          ///< What `setup` starts lives until `cleanup` has run.
   std::optional<Observer> observer{};  ///< Absent if the results will not be kept.
   LoadWatch load{};
-  Outcome stuck{};                      ///< Of a command that left a process that cannot be ended.
-  bool has_run = false;                 ///< A cooldown comes between runs, not before the first.
-  std::set<std::string> grown_files{};  ///< Those that the user has been warned of.
+  Outcome stuck{};                   ///< Of a command that left a process that cannot be ended.
+  bool has_run = false;              ///< A cooldown comes between runs, not before the first.
+  std::set<std::string> warnings{};  ///< Those that have been given.
   std::map<std::string, std::pair<std::string, std::string>>
       machines{};  ///< By wrapper: the host, and the stored facts.
 
@@ -56,7 +58,10 @@ struct Workplace {
   [[nodiscard]] Run unstarted_run(const std::string& benchmark, const Variant& variant, const std::string& status,
                                   const std::string& note, const Path& log);
   /// Moves a captured file into a folder unless it is empty, and tells whether it did.
-  bool keep(const std::string& name, const Path& folder) const;
+  bool keep(const Path& name, const Path& folder) const;
+  void warn_once(const std::string& warning);
+  /// Of all that has run here.
+  [[nodiscard]] double cpu_seconds() const;
   /// A command that runs out of disk fails for no fault of its own, so that must stop the campaign and be no result.
   void fail_if_disk_is_full() const;
 };

@@ -33,10 +33,26 @@ void parse_take(const Node& node, Metric& metric) {
   metric.percent = *percent;
 }
 
+const Keys cpu_time_settings{{"formula", "user_time + system_time"}, {"unit", "s"}};
+
+/// Adds the metric if need be, with those of the defaults that it has no setting for.
+void declare(Node& settings, const std::string& name, const Keys& defaults) {
+  const Node* given = settings.find(name);
+  Node own = given != nullptr && given->is_map() ? *given : Node::of_kind(Node::Kind::map);
+  for (const auto& [setting, value] : defaults) {
+    if (own.find(setting) == nullptr) own.set(setting, Node::of_text(value));
+  }
+  settings.set(name, std::move(own));
+}
+
 }  // namespace
 
-Metrics::Metrics(Node settings, Strings named, bool has_readers, double threshold)
-    : settings_(std::move(settings)), named_(std::move(named)), has_readers_(has_readers), threshold_(threshold) {
+Metrics::Metrics(Node settings, Strings named, bool has_readers, double threshold, Measure measure)
+    : settings_(std::move(settings)),
+      named_(std::move(named)),
+      has_readers_(has_readers),
+      threshold_(threshold),
+      measure_(measure) {
   for (const Node& member : settings_.members()) declared_.push_back(parse(member));
   for (Metric& metric : declared_) {
     const Metric* curve = &metric;
@@ -53,6 +69,7 @@ Metric Metrics::parse(const Node& settings) const {
   Metric metric{.name = settings.name, .unit = settings.text_of("unit"), .threshold = threshold_};
   metric.place = settings.name_place;
   metric.named = contains(named_, metric.name);
+  metric.may_vary = measure_ == Measure::instructions && metric.name == instructions;
   metric.of = settings.text_of("of");
   metric.over = settings.text_of("over");
   metric.formula = settings.text_of("formula");
@@ -80,7 +97,8 @@ Metric Metrics::parse(const Node& settings) const {
 
 Metrics Metrics::from_stored(const Node& stored) {
   return {stored.at("settings"), stored.at("named").texts(), stored.at("has_readers").boolean(),
-          parse_double(stored.text_of("threshold")).value_or(default_threshold)};
+          parse_double(stored.text_of("threshold")).value_or(default_threshold),
+          parse_measure(Node::of_text(stored.text_of("measure", "wall")))};
 }
 
 Node Metrics::stored() const {
@@ -89,6 +107,7 @@ Node Metrics::stored() const {
   Node result;
   result.set("settings", settings_);
   result.set("named", std::move(named));
+  if (measure_ != Measure::wall) result.set("measure", Node::of_text(measure_name(measure_)));
   result.set("has_readers", Node::of_text(has_readers_ ? "true" : "false"));
   result.set("threshold", Node::of_text(fmt::format("{}", threshold_)));
   return result;
@@ -97,7 +116,7 @@ Node Metrics::stored() const {
 Metrics Metrics::with_threshold(double threshold) const {
   Node settings = settings_;
   for (Node& metric : settings.items) std::erase_if(metric.items, [](const Node& n) { return n.name == "threshold"; });
-  return {std::move(settings), named_, has_readers_, threshold};
+  return {std::move(settings), named_, has_readers_, threshold, measure_};
 }
 
 Metrics Metrics::with_own_judged(const Strings& names) const {
@@ -106,11 +125,40 @@ Metrics Metrics::with_own_judged(const Strings& names) const {
     if (find_own_metric(name) == nullptr || find(name) != nullptr || describe(name).judged) continue;
     settings.set(name, Node::of_kind(Node::Kind::map));
   }
-  return {std::move(settings), named_, has_readers_, threshold_};
+  return {std::move(settings), named_, has_readers_, threshold_, measure_};
+}
+
+Metrics Metrics::with_judged(const Strings& names) const {
+  Node settings = settings_;
+  for (const std::string& name : names) {
+    const bool is_own = find_own_metric(name) != nullptr || name == cpu_time;
+    if (!is_own && find(name) == nullptr) {
+      if (has_readers_) continue;  // what a reader finds is judged as it is
+      fail("--judge: there is no metric '{}'; {}", name,
+           suggest(name, {wall_time, cpu_time, user_time, system_time, peak_rss}));
+    }
+    if (name == cpu_time && find(name) == nullptr) declare(settings, cpu_time, cpu_time_settings);
+    declare(settings, name, {});
+    Node own = settings.at(name);
+    own.set("judge", Node::of_text("true"));
+    settings.set(name, std::move(own));
+  }
+  return {std::move(settings), named_, has_readers_, threshold_, measure_};
+}
+
+Metrics Metrics::measured_by(Measure measure) const {
+  Node settings = settings_;
+  if (measure == Measure::cpu || measure == Measure::duet) {
+    // A reader that has a metric of this name gives it.
+    const Metric* declared = find(cpu_time);
+    if (declared == nullptr || !has_readers_) declare(settings, cpu_time, cpu_time_settings);
+  }
+  if (measure == Measure::instructions) declare(settings, instructions, {{"better", "lower"}, {"exact", "true"}});
+  return {std::move(settings), named_, has_readers_, threshold_, measure};
 }
 
 bool Metrics::lacks_direction(const Metric& metric) const {
-  if (metric.better != Better::neither || !metric.shown) return false;
+  if (metric.better != Better::neither || !metric.shown || spoils_the_clock(measure_)) return false;
   if (std::ranges::any_of(declared_, [&](const Metric& other) { return other.of == metric.name; })) return false;
   const Metric* declared = find(metric.name);
   return declared == nullptr || (declared->judged && settings_.at(metric.name).find("better") == nullptr);
@@ -139,7 +187,11 @@ Metric Metrics::describe(const std::string& name, const std::string& unit) const
       metric.better = curve.better;
     }
   }
-  metric.shown = declared != nullptr || own == nullptr || (name == wall_time && !has_readers_);
+  metric.shown =
+      declared != nullptr || own == nullptr || (name == wall_time && !has_readers_ && measure_ == Measure::wall);
+  const bool is_measured = measure_ == Measure::duet ? name == cpu_time : name == instructions;
+  const bool is_spoilt = spoils_the_clock(measure_) && !is_measured && !metric.exact && name != peak_rss;
+  if (is_spoilt) metric.judged = false;
   const bool only_drawn = std::ranges::any_of(declared_, [&](const Metric& other) { return other.of == name; });
   metric.judged = metric.judged && metric.shown && metric.better != Better::neither && !only_drawn;
   return metric;

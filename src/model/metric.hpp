@@ -5,6 +5,7 @@
 
 #include "base/node.hpp"
 #include "base/units.hpp"
+#include "model/measure.hpp"
 
 namespace furlong {
 
@@ -12,6 +13,9 @@ inline const std::string wall_time = "wall_time";
 inline const std::string user_time = "user_time";
 inline const std::string system_time = "system_time";
 inline const std::string peak_rss = "peak_rss";
+// These are furlong's own only where they are asked for, since programs print metrics of the same names.
+inline const std::string cpu_time = "cpu_time";
+inline const std::string instructions = "instructions";
 
 /// How repeats, or the points of a curve, become one value.
 enum class Take : std::uint8_t { mean, median, min, max, first, last, sum, area, percentile };
@@ -29,6 +33,7 @@ struct Metric {
   std::string formula{};
   std::string weight{};
   bool exact = false;
+  bool may_vary = false;  ///< It is exact only for as long as its values repeat.
   bool judged = false;
   bool shown = false;  ///< In a report that selects no metric.
   bool named = false;  ///< By the user, and not only by a built-in reader.
@@ -47,7 +52,8 @@ class Metrics {
 
   Metrics() = default;
   /// `settings` maps names to their settings; `named` are those that the user wrote.
-  Metrics(Node settings, Strings named, bool has_readers, double threshold = default_threshold);
+  Metrics(Node settings, Strings named, bool has_readers, double threshold = default_threshold,
+          Measure measure = Measure::wall);
 
   static Metrics from_stored(const Node& stored);
   [[nodiscard]] Node stored() const;
@@ -56,6 +62,12 @@ class Metrics {
   /// The same, with those of furlong's own metrics judged that are among the `names`.
   [[nodiscard]] Metrics with_own_judged(const Strings& names) const;
 
+  /// The same, with these judged whatever their settings say. Fails for one that cannot exist.
+  [[nodiscard]] Metrics with_judged(const Strings& names) const;
+  /// The same, with the measure's own metric in the place of `wall_time`.
+  [[nodiscard]] Metrics measured_by(Measure measure) const;
+
+  [[nodiscard]] Measure measure() const { return measure_; }
   [[nodiscard]] const std::vector<Metric>& declared() const { return declared_; }
   [[nodiscard]] const Metric* find(std::string_view name) const;
   /// Any metric, declared or not. `unit` is what its values came with.
@@ -72,6 +84,7 @@ class Metrics {
   Strings named_;
   bool has_readers_ = false;
   double threshold_ = default_threshold;
+  Measure measure_ = Measure::wall;
   std::vector<Metric> declared_;
 };
 

@@ -23,8 +23,8 @@ void Run::end_as(const std::string& ending_status, const std::string& why) {
   evidence = why;
 }
 
-std::optional<double> Run::wall_seconds() const {
-  const Measurement* time = find(wall_time);
+std::optional<double> Run::seconds_of(std::string_view metric) const {
+  const Measurement* time = find(metric);
   return time != nullptr && time->value ? convert(*time->value, time->unit, "s") : std::nullopt;
 }
 

@@ -27,6 +27,7 @@ inline const std::string lost = "lost";
 enum class Source : std::uint8_t {
   output = 0,   ///< Read from the run's logs, or derived from what was read. A new reading makes it anew.
   process = 1,  ///< Measured on the run's processes.
+  counter = 2,  ///< Counted by a tool that the command ran under.
 };
 
 /// One number from a run.
@@ -122,16 +123,20 @@ struct Run {
   [[nodiscard]] std::string imported_path() const { return imported ? imported->path : ""; }
   /// Gives it a status that does not come from its output.
   void end_as(const std::string& ending_status, const std::string& why);
-  [[nodiscard]] std::optional<double> wall_seconds() const;
+  [[nodiscard]] std::optional<double> seconds_of(std::string_view metric) const;
   [[nodiscard]] Keys keys_of(const Measurement& measurement) const;
   [[nodiscard]] const Measurement* find(std::string_view metric) const;
 };
+
+/// The output key that names a test in a suite.
+inline const std::string test_key = "test";
 
 /// The place of one run among those of its cell.
 struct Turn {
   Purpose purpose = Purpose::measurement;
   int round = 1;
   int attempt = 1;
+  std::optional<Strings> tests{};  ///< For `{undecided}`: the values of the key `test` that need it. Absent for all.
 
   /// Commands see a warm-up as round 0.
   static Turn warm_up() { return {Purpose::warm_up, 0, 1}; }

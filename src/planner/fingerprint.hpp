@@ -25,6 +25,7 @@ enum class Part : std::uint8_t {
   dependencies,
   ignored_exit_status,
   input,
+  measure,
   build_outcome,
   build,
 };

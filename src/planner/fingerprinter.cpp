@@ -182,6 +182,8 @@ Fingerprint Fingerprinter::of(const Cell& cell, const Commands& commands, Probes
   add(Part::dependencies, dependencies);
   const std::string only_ignored = fmt::format("{}", fmt::join(benchmark.settings.ignored_statuses, ","));
   if (benchmark.settings.ignore_exit_status) add(Part::ignored_exit_status, "on" + only_ignored);
+  if (const Measure measure = benchmark.reading->metrics.measure(); measure != Measure::wall)
+    add(Part::measure, measure_name(measure));
   if (!benchmark.settings.input.empty()) add(Part::input, content(benchmark.settings.input));
   return fingerprint;
 }

@@ -232,7 +232,8 @@ ComparisonCount Plan::least_comparisons() const {
     const Metrics& metrics = benchmark.reading->metrics;
     size_t judged = metrics.find(wall_time) == nullptr && metrics.describe(wall_time).judged ? 1 : 0;
     for (const Metric& metric : metrics.declared()) {
-      judged += metric.named && metrics.describe(metric.name).judged ? 1 : 0;
+      const bool is_certain = metric.named || benchmark.reading->readers.empty();
+      judged += is_certain && metrics.describe(metric.name).judged ? 1 : 0;
     }
     std::vector<Keys> cells;
     for (const Cell& cell : group) cells.push_back(cell.keys());

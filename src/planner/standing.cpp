@@ -26,7 +26,7 @@ void count_runs(const std::vector<Run>& runs, CampaignStanding& standing, Effort
   for (const Run& run : runs) {
     ++standing.statuses[run.status];
     if (run.failed()) standing.failures.push_back(run);
-    if (const std::optional<double> seconds = run.wall_seconds()) {
+    if (const std::optional<double> seconds = run.seconds_of(wall_time)) {
       ++effort.timed_runs;
       effort.seconds += *seconds;
     }

@@ -199,6 +199,7 @@ Campaign time_campaign(const TimeRequest& request, const std::vector<TimedComman
   if (request.threshold) reading.metrics = reading.metrics.with_threshold(*request.threshold);
   benchmark.reading = std::make_shared<const ReaderConfig>(std::move(reading));
   add_commands(benchmark, request);
+  benchmark.judge_by(request.measure, request.judged);
   benchmark.policy = request.policy;
   const bool compares = blocks.size() < commands.size();
   if (!request.budget) benchmark.policy.time_limit = compares ? 30 : 3;

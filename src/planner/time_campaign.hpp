@@ -37,6 +37,8 @@ struct TimeRequest {
   std::optional<double> threshold;
   std::optional<double> timeout;
   std::optional<double> budget;
+  Measure measure = Measure::wall;
+  Strings judged;
   RoundPolicy policy;
   RunSettings settings;
   std::vector<OutputTarget> outputs;  ///< Empty, or one for each command.

@@ -12,6 +12,7 @@
 #include <csignal>
 #include <cstring>
 
+#include <sched.h>
 #include <chrono>
 #include "base/embedded.hpp"
 #include "base/numbers.hpp"
@@ -229,8 +230,23 @@ void Launcher::attend(const Supervision& supervision, const std::function<bool(d
 Outcome Launcher::run(const ProcessSpec& spec, const Supervision& supervision) {
   if (supervision.keep_leftovers && !spec.mark.empty()) return run_lingering(spec, supervision);
   begin(spec, supervision);
-  attend(supervision, [&](double seconds) { return ends_within(seconds); });
+  return wait();
+}
+
+Outcome Launcher::wait() {
+  attend(*supervision_, [&](double seconds) { return ends_within(seconds); });
   return finish();
+}
+
+void Launcher::keep_to_one_cpu() {
+  if (!socket_) start();
+  cpu_set_t cpus;
+  if (sched_getaffinity(0, sizeof cpus, &cpus) != 0) fail_system("list", "the CPUs");
+  int last = CPU_SETSIZE - 1;  // the first tends to serve interrupts
+  while (!CPU_ISSET(last, &cpus)) --last;
+  CPU_ZERO(&cpus);
+  CPU_SET(last, &cpus);
+  if (sched_setaffinity(pid_, sizeof cpus, &cpus) != 0) fail_system("bind", "a duet to its core");
 }
 
 Outcome Launcher::run_lingering(const ProcessSpec& spec, const Supervision& supervision) {

@@ -51,6 +51,10 @@ class Launcher {
   /// Starts a command and leaves it running. Its arguments must live until `finish`.
   void begin(const ProcessSpec& spec, const Supervision& supervision);
   [[nodiscard]] bool ends_within(double seconds) const;
+  /// Waits for the command that was begun, as `run` does.
+  Outcome wait();
+  /// From its next command on, all that it starts shares one CPU with the other launchers that were told so.
+  void keep_to_one_cpu();
   /// Cancels the command that was begun, unless it has ended.
   Outcome finish();
   /// Ends what earlier commands left running.

@@ -71,6 +71,15 @@ void write_judgement(JsonWriter& json, const Judgement& judgement, bool paired, 
   json.member_or_null("verdict", paired || always ? verdict_name(judgement.verdict) : "");
   json.member_or_null("likely", judgement.likely == Verdict::inconclusive ? "" : verdict_name(judgement.likely));
   json.member("difference", judgement.difference).member("paired", paired);
+  json.member_or_null("basis", always && !paired ? "spreads" : basis_name(judgement.basis));
+  if (judgement.range) json.member("range", std::vector{judgement.range->first, judgement.range->second});
+  if (judgement.stalls) {
+    json.name("stalls")
+        .begin_object()
+        .member("variant", judgement.stalls->variant)
+        .member("baseline", judgement.stalls->baseline)
+        .end_object();
+  }
 }
 
 void export_json(const ExportSource& source, const Sink& sink) {

@@ -1,5 +1,6 @@
 #include "report/time_document.hpp"
 
+#include "analysis/advice.hpp"
 #include "base/averages.hpp"
 #include "report/tables.hpp"
 
@@ -43,7 +44,8 @@ void add_summary(Document& document, const Analysis& analysis, const std::vector
 
 Document time_document(const Results& results, const std::vector<Timing>& timings, const TimeView& view) {
   Document document;
-  if (!timings.empty()) document.emplace_back(timing_grid(timings, view.unit));
+  if (!timings.empty() && !spoils_the_clock(results.definition("time").metrics.measure()))
+    document.emplace_back(timing_grid(timings, view.unit));
   const Keys& reference = results.definition("time").baseline;
   auto baseline = std::ranges::find(timings, reference.get(view.axis), &Timing::label);
   const bool has_reference = !reference.empty() && baseline != timings.end();
@@ -52,10 +54,10 @@ Document time_document(const Results& results, const std::vector<Timing>& timing
         std::ranges::min_element(timings, {}, [](const Timing& timing) { return median(timing.values(wall_time)); });
   }
 
-  const bool summarises = timings.size() > 1 && !view.reads_output;
+  const bool summarises = timings.size() > 1 && !view.judges_more;
   const Analysis analysis(results, summarises ? Keys{{view.axis, baseline->label}} : Keys{});
   const Report report = make_report(analysis, {}, {});
-  if (view.reads_output) {
+  if (view.judges_more) {
     for (Block& block : report_document(report)) document.push_back(std::move(block));
     return document;
   }
@@ -68,12 +70,13 @@ Document time_document(const Results& results, const std::vector<Timing>& timing
     notes.push_back(fmt::format("--show-output shows what a command prints{}.",
                                 would_pass ? ", and -i takes any exit status for success" : ""));
   }
-  const auto is_undecided = [](const Comparison& c) {
+  const auto undecided = std::ranges::find_if(analysis.comparisons(), [](const Comparison& c) {
     return c.paired && c.judgement.verdict == Verdict::inconclusive;
-  };
-  if (std::ranges::any_of(analysis.comparisons(), is_undecided)) {
-    notes.emplace_back(
-        "More rounds (-M, --budget), a larger --threshold or a quieter machine would settle what is inconclusive.");
+  });
+  if (undecided != analysis.comparisons().end()) {
+    notes.push_back(
+        "More rounds (-M, --budget), a larger --threshold or a quieter machine would settle what is inconclusive." +
+        measure_advice(*undecided->variant));
   }
   add_remarks(document, notes, report.warnings);
   return document;

@@ -84,7 +84,11 @@ std::string change_text(const Judgement& judgement, const Metric& metric) {
     return (judgement.difference > 0 ? "+" : "") +
            Scale(metric.unit, {judgement.difference}).text(judgement.difference);
   }
-  const bool has_interval = judgement.low && judgement.high && !metric.exact;
+  if (judgement.range) {
+    return fmt::format("{} (range {} to {})", percent_change(*judgement.ratio), percent_change(judgement.range->first),
+                       percent_change(judgement.range->second));
+  }
+  const bool has_interval = judgement.low && judgement.high && (!metric.exact || judgement.count_varies);
   return percent_change(*judgement.ratio) +
          (has_interval ? fmt::format(" [{}, {}]", percent_change(*judgement.low), percent_change(*judgement.high))
                        : "");
@@ -92,6 +96,11 @@ std::string change_text(const Judgement& judgement, const Metric& metric) {
 
 std::string verdict_text(const Judgement& judgement, const Metric& metric) {
   std::string text(verdict_name(judgement.verdict));
+  if (const std::optional<StallCounts>& stalls = judgement.stalls) {
+    return fmt::format("{}: stalled in {} of {}, the baseline in {}", text, stalls->variant,
+                       counted(judgement.rounds, "run"), stalls->baseline);
+  }
+  if (judgement.basis == Basis::separation) return text + ": no overlap";
   if (judgement.verdict != Verdict::inconclusive) return text;
   if (judgement.likely != Verdict::inconclusive) {
     return fmt::format("{}: likely {}", text, verdict_name(judgement.likely));

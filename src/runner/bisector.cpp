@@ -104,6 +104,12 @@ Bisector::Target Bisector::compare_ends() {
                   sample.output_keys,
                   metric,
                   {metric.better, 0, false}};
+    if (chosen.judgement.basis == Basis::stalls) {
+      fail(
+          "the ends differ only in that {} stalls now and then, and bisect follows the typical run; let each run "
+          "repeat the work, so that it holds some stalls",
+          target.label());
+    }
     const Pair* pair = pair_for(target, session);
     if (pair != nullptr &&
         (chosen.judgement.verdict == Verdict::worse || chosen.judgement.verdict == Verdict::better)) {

@@ -128,7 +128,7 @@ void Reconciler::take_in_group(const Group& group, StoredRuns& stored_runs) {
     for (Run& run : stored.current) {
       if (std::exchange(run.state.outdated, false)) store_.set_outdated(run.id, false);
       refresh(run, benchmark, variant.reader_placeholders, variant.run.base);
-      if (const std::optional<double> seconds = run.wall_seconds()) {
+      if (const std::optional<double> seconds = run.seconds_of(wall_time)) {
         tally_.seconds += *seconds;
         ++tally_.timed;
       }

@@ -14,6 +14,7 @@ struct RunOptions {
   size_t jobs = 1;
   bool on_slurm = false;
   bool detach = false;
+  bool fail_fast = false;
   /// In place of playing until the verdicts are in.
   std::shared_ptr<const PlayPolicy> play{};
   /// This plan is one of a series, as in `bisect`, so runs that it leaves out or finds done are no news.

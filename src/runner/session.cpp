@@ -3,6 +3,7 @@
 #include "executor/campaign_scheduler.hpp"
 #include "executor/process_worker.hpp"
 #include "planner/standing.hpp"
+#include "process/instruction_count.hpp"
 #include "process/interrupt.hpp"
 #include "process/turns.hpp"
 #include "revisions/checked_out.hpp"
@@ -10,6 +11,10 @@
 
 namespace furlong {
 namespace {
+
+struct RegressionFound : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
 
 void warn_of_shared_files(const Campaign& campaign, Progress& progress) {
   for (const Benchmark& benchmark : campaign.benchmarks) {
@@ -44,6 +49,10 @@ Session::Session(Plan& plan, StoreWriter& store, RunOptions options, Progress& p
       cluster_(store, progress) {}
 
 bool Session::run() {
+  for (const BenchmarkInfo& benchmark : plan_.definitions()) {
+    if (benchmark.metrics.measure() == Measure::instructions && !options_.on_slurm)
+      require_valgrind();  // before the builds
+  }
   replay_journals(store_);
   for (const Run& run : recover_unfinished(store_, boot_id())) {
     progress_.warn(fmt::format("{}: {}", cell_label(run.benchmark, run.cell), run.evidence));
@@ -69,6 +78,11 @@ bool Session::run() {
   while (true) {
     try {
       play_here();
+      return true;
+    } catch (const RegressionFound& regression) {
+      progress_.note(
+          fmt::format("stopping, as {} is worse; without --fail-fast the rest is measured too", regression.what()));
+      failed_fast_ = true;
       return true;
     } catch (const CodeChanged& change) {
       progress_.warn(std::string(change.what()) + ", so what used it is measured again");
@@ -124,6 +138,8 @@ void Session::play_here() {
     left[index] = pending_.schedules[index].runs_left(comparisons);
     total += left[index];
   };
+  for (const GroupScheduler& group : schedules())
+    stop_at_regression(group, std::max(least, scheduler.comparisons().expected()));
   for (const size_t index : scheduler.pending()) recount(index, least);
   if (total == 0) {
     if (!options_.is_step) tell_nothing_to_run();
@@ -141,6 +157,7 @@ void Session::play_here() {
     recorder.on_progress = [&](size_t comparisons) {
       recount(index, comparisons);
       progress_.expect(total, any_auto, pending_.seconds_each);
+      if (comparisons > 0) stop_at_regression(pending_.schedules[index], comparisons);
     };
     const GroupPlan group = group_plan(index);
     ProcessWorker worker(group, places_[job]);
@@ -152,8 +169,14 @@ void Session::play_here() {
     } catch (const CodeChanged&) {
       recorder.commit();
       throw;
+    } catch (const RegressionFound&) {
+      recorder.commit();
+      throw;
     }
     recorder.commit();
+    const size_t expected = pace.comparisons(pending_.schedules[index].comparisons());
+    stop_at_regression(pending_.schedules[index], expected);
+    suggest_undecided(pending_.schedules[index], group, expected);
     total -= std::exchange(left[index], 0);
     progress_.expect(total, any_auto, pending_.seconds_each);
   });
@@ -161,6 +184,31 @@ void Session::play_here() {
     if (place.observer) place.observer->refuse_changes();  // during the last run
   }
   warn_if_out_of_budget(scheduler);
+}
+
+void Session::stop_at_regression(const GroupScheduler& group, size_t comparisons) const {
+  if (!options_.fail_fast || group.contest() == nullptr) return;
+  for (const Keys& keys : group.contest()->regressions(group.bar(comparisons))) {
+    if (plan_.selection().keeps(keys.with({{benchmark_key, group.benchmark()}})))
+      throw RegressionFound(cell_label(group.benchmark(), keys));
+  }
+}
+
+/// It pays where a suite went on for long, and for the sake of a few of its tests.
+void Session::suggest_undecided(const GroupScheduler& group, const GroupPlan& plan, size_t comparisons) {
+  constexpr int many_rounds = 60;
+  constexpr size_t many_tests = 5;
+  if (has_suggested_undecided_ || options_.is_step || !group.policy().is_auto() || group.rounds_done() < many_rounds ||
+      plan.variants.front().run.uses("undecided"))
+    return;
+  std::set<std::string> tests;
+  for (const Contest::Series& series : group.contest()->series()) tests.insert(series.keys.get(test_key));
+  const std::optional<Strings> open = UntilVerdicts(false).tests(*group.contest(), group.selected(), comparisons);
+  if (tests.size() < many_tests || (open && 2 * open->size() > tests.size())) return;
+  has_suggested_undecided_ = true;
+  progress_.note(fmt::format(
+      "all {} ran in each of {} rounds; give the program's filter {{undecided}} to repeat only those that need it",
+      counted(tests.size(), "test"), group.rounds_done()));
 }
 
 void Session::tell_nothing_to_run() {

@@ -15,6 +15,8 @@ class Session {
   /// Returns false if it has left work with Slurm. Throws Interrupted after a signal. Whatever had finished is stored,
   /// however it ends.
   bool run();
+  /// Whether `--fail-fast` ended it.
+  [[nodiscard]] bool failed_fast() const { return failed_fast_; }
   [[nodiscard]] const std::vector<GroupScheduler>& schedules() const { return pending_.schedules; }
 
  private:
@@ -23,6 +25,9 @@ class Session {
   [[nodiscard]] bool has_auto_rounds() const;
   [[nodiscard]] GroupPlan group_plan(size_t index) const;
   void play_here();
+  /// Under `--fail-fast`, ends the session if the group has a selected regression.
+  void stop_at_regression(const GroupScheduler& group, size_t comparisons) const;
+  void suggest_undecided(const GroupScheduler& group, const GroupPlan& plan, size_t comparisons);
   void tell_nothing_to_run();
   void warn_if_out_of_budget(const CampaignScheduler& scheduler);
 
@@ -43,6 +48,8 @@ class Session {
   Invocation invocation_;
   Harmoniser harmoniser_;
   PendingWork pending_;
+  bool failed_fast_ = false;
+  bool has_suggested_undecided_ = false;
 };
 
 }  // namespace furlong

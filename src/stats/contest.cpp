@@ -1,5 +1,6 @@
 #include "stats/contest.hpp"
 
+#include <cmath>
 #include <stdexcept>
 
 namespace furlong {
@@ -46,6 +47,17 @@ Contest::Series* Contest::series_for(const Measurement& measurement) {
   return position ? &series_[*position] : nullptr;
 }
 
+/// A count that is exact only if it repeats comes with the spread between its run and the warm-up.
+void Contest::watch_for_noise(Series& series, size_t variant, const Measurement& measurement) {
+  if (!series.metric.exact || !series.metric.may_vary) return;
+  const std::vector<double>& earlier = series.values[variant];
+  const double drift = earlier.empty() ? 0 : std::abs(*measurement.value - earlier.front());
+  const double harmless = std::abs(*measurement.value) * series.metric.threshold / 20;
+  if (std::max(drift, measurement.stddev.value_or(0)) <= harmless) return;
+  series.metric.exact = false;
+  for (Pair& pair : series.pairs) pair.admit_noise();
+}
+
 void Contest::add_round(std::span<const Run* const> runs, bool paired) {
   std::vector<std::vector<std::optional<double>>> table;  // by series and variant
   for (size_t variant = 0; variant < runs.size(); ++variant) {
@@ -61,6 +73,7 @@ void Contest::add_round(std::span<const Run* const> runs, bool paired) {
       if (series == nullptr) continue;
       table.resize(series_.size(), std::vector<std::optional<double>>(runs.size()));
       table[static_cast<size_t>(series - series_.data())][variant] = measurement.value;
+      watch_for_noise(*series, variant, measurement);
       series->values[variant].push_back(*measurement.value);
     }
   }
@@ -89,25 +102,28 @@ Judgement Contest::judge(const Series& series, size_t matchup, size_t comparison
   judgement.likely = allowed(judgement.likely, matchups_[matchup]);
   judgement.timed_out = timed_out_[matchups_[matchup].variant] || timed_out_[matchups_[matchup].baseline];
   if (timed_out_[matchups_[matchup].variant]) judgement.regression_ruled_out = false;
-  if (judgement.verdict == Verdict::inconclusive) judgement.mean_ratio.reset();
+  judgement.count_varies = series.metric.may_vary && !series.metric.exact;
+  if (judgement.verdict == Verdict::inconclusive) {
+    judgement.mean_ratio.reset();
+    judgement.basis = Basis::none;
+  }
   return judgement;
 }
 
-bool Contest::is_open(const Series& series, size_t matchup, size_t comparisons, bool quick) const {
+bool Contest::is_open(const Series& series, size_t matchup, const Bar& bar, bool quick) const {
   const Pair& pair = series.pairs[matchup];
   const bool never_both = pair.rounds() == 0 && meetings_[matchup] >= 3;  // one side does not print this row
-  return !never_both && !(quick && pair.looks_unchanged()) && pair.verdict(comparisons) == Verdict::inconclusive;
+  return !never_both && !(quick && pair.looks_unchanged()) && pair.verdict(bar) == Verdict::inconclusive;
 }
 
-Standing Contest::standing(const Series& series, const std::vector<bool>& present, size_t comparisons,
-                           bool quick) const {
+Standing Contest::standing(const Series& series, const std::vector<bool>& present, const Bar& bar, bool quick) const {
   const auto competes = [&](size_t variant) { return present[variant] && !series.values[variant].empty(); };
   std::vector<bool> beaten(variants_.size());
   std::vector<size_t> wins(variants_.size());
   for (size_t at = 0; at < matchups_.size(); ++at) {
     const auto [a, b] = matchups_[at];
     if (!competes(a) || !competes(b)) continue;
-    const Verdict verdict = allowed(series.pairs[at].verdict(comparisons), matchups_[at]);
+    const Verdict verdict = allowed(series.pairs[at].verdict(bar), matchups_[at]);
     if (verdict != Verdict::better && verdict != Verdict::worse) continue;
     beaten[verdict == Verdict::better ? a : b] = true;
     ++wins[verdict == Verdict::better ? b : a];
@@ -120,26 +136,43 @@ Standing Contest::standing(const Series& series, const std::vector<bool>& presen
   }
   const bool alone = standing.unbeaten.size() == 1;
   standing.has_winner = alone && rivals > 1 && wins[standing.unbeaten.front()] == rivals - 1;
-  for (size_t at = 0; at < matchups_.size() && standing.settled; ++at) {
+  for (size_t at = 0; at < matchups_.size(); ++at) {
     const auto [a, b] = matchups_[at];
     const bool decides = alone ? !beaten[a] || !beaten[b] : !beaten[a] && !beaten[b];
-    standing.settled = !(present[a] && present[b] && decides && is_open(series, at, comparisons, quick));
+    if (present[a] && present[b] && decides && is_open(series, at, bar, quick)) standing.open.push_back(at);
   }
+  standing.settled = standing.open.empty();
   return standing;
 }
 
-bool Contest::settled(const std::vector<bool>& present, size_t comparisons, bool quick) const {
+std::vector<size_t> Contest::open_matchups(const Series& series, const std::vector<bool>& present, const Bar& bar,
+                                           bool quick) const {
+  if (!has_baseline_) return standing(series, present, bar, quick).open;
+  std::vector<size_t> open;
+  for (size_t at = 0; at < matchups_.size(); ++at) {
+    if (present[matchups_[at].baseline] && present[matchups_[at].variant] && is_open(series, at, bar, quick))
+      open.push_back(at);
+  }
+  return open;
+}
+
+bool Contest::settled(const std::vector<bool>& present, const Bar& bar, bool quick) const {
   return std::ranges::all_of(series_, [&](const Series& series) {
     if (variants_.size() == 1) return series.metric.exact || median_is_known(series.values[0], series.metric.threshold);
-    if (!has_baseline_) return standing(series, present, comparisons, quick).settled;
-    for (size_t at = 0; at < matchups_.size(); ++at) {
-      if (present[matchups_[at].baseline] && present[matchups_[at].variant] &&
-          is_open(series, at, comparisons, quick)) {
-        return false;
-      }
-    }
-    return true;
+    return open_matchups(series, present, bar, quick).empty();
   });
+}
+
+std::vector<Keys> Contest::regressions(const Bar& bar) const {
+  std::vector<Keys> found;
+  if (!has_baseline_) return found;
+  for (const Series& series : series_) {
+    for (size_t at = 0; at < matchups_.size(); ++at) {
+      if (series.pairs[at].verdict(bar) != Verdict::worse) continue;
+      found.push_back(variants_[matchups_[at].variant].with(series.keys).with({{metric_key, series.metric.name}}));
+    }
+  }
+  return found;
 }
 
 }  // namespace furlong

@@ -17,8 +17,9 @@ std::optional<size_t> baseline_of(std::span<const Keys> variants, size_t index, 
 /// Who is left when every variant that another one beat is taken out.
 struct Standing {
   std::vector<size_t> unbeaten;
-  bool has_winner = false;  ///< The one unbeaten variant is better than every other.
-  bool settled = true;      ///< More rounds would not change this.
+  bool has_winner = false;     ///< The one unbeaten variant is better than every other.
+  std::vector<size_t> open{};  ///< The matchups that could still change this.
+  bool settled = true;         ///< More rounds would not change this.
 };
 
 /// Every comparison of one group. The scheduler feeds it rounds as they finish and reports feed it the stored ones, so
@@ -53,15 +54,22 @@ class Contest {
   /// `comparisons` is the number in the whole results, which sets the bar for a change.
   [[nodiscard]] Judgement judge(const Series& series, size_t matchup, size_t comparisons) const;
   /// Among the variants that are `present` and have values. Needs a contest without a baseline.
-  [[nodiscard]] Standing standing(const Series& series, const std::vector<bool>& present, size_t comparisons,
+  [[nodiscard]] Standing standing(const Series& series, const std::vector<bool>& present, const Bar& bar,
                                   bool quick = false) const;
   /// Whether more rounds of the `present` variants are of no use.
-  [[nodiscard]] bool settled(const std::vector<bool>& present, size_t comparisons, bool quick) const;
+  [[nodiscard]] bool settled(const std::vector<bool>& present, const Bar& bar, bool quick) const;
+  /// The matchups of a series that more rounds of the `present` variants could still decide, and that matter.
+  [[nodiscard]] std::vector<size_t> open_matchups(const Series& series, const std::vector<bool>& present,
+                                                  const Bar& bar, bool quick) const;
+  /// The keys of each series and variant that is proven worse than its baseline.
+  [[nodiscard]] std::vector<Keys> regressions(const Bar& bar) const;
+  [[nodiscard]] bool has_baseline() const { return has_baseline_; }
 
  private:
   Series* series_for(const Measurement& measurement);
   [[nodiscard]] Verdict allowed(Verdict verdict, const Matchup& matchup) const;
-  [[nodiscard]] bool is_open(const Series& series, size_t matchup, size_t comparisons, bool quick) const;
+  [[nodiscard]] bool is_open(const Series& series, size_t matchup, const Bar& bar, bool quick) const;
+  void watch_for_noise(Series& series, size_t variant, const Measurement& measurement);
 
   const Metrics* metrics_;
   std::vector<Keys> variants_;

@@ -19,10 +19,19 @@ Judgement Judgement::reversed() const {
     if (v == Verdict::better) return Verdict::worse;
     return v == Verdict::worse ? Verdict::better : v;
   };
-  return {opposite(verdict), opposite(likely),    rounds,
-          inverse(ratio),    inverse(high),       inverse(low),
-          -difference,       inverse(mean_ratio), verdict == Verdict::same || verdict == Verdict::worse,
-          timed_out};
+  Judgement other = *this;
+  other.verdict = opposite(verdict);
+  other.likely = opposite(likely);
+  other.ratio = inverse(ratio);
+  other.low = inverse(high);
+  other.high = inverse(low);
+  other.difference = -difference;
+  other.mean_ratio = inverse(mean_ratio);
+  other.regression_ruled_out = verdict == Verdict::same || verdict == Verdict::worse;
+  other.looks_much_worse = false;
+  if (range) other.range = {1 / range->second, 1 / range->first};
+  if (stalls) other.stalls = {stalls->baseline, stalls->variant};
+  return other;
 }
 
 Pair::Pair(Better better, double threshold, bool exact)
@@ -43,9 +52,21 @@ void Pair::add(double baseline, double variant) {
     scores_.clear();
     test_ = new_test(is_exact());
   }
-  while (scores_.size() < baseline_.size()) {
-    scores_.push_back(score_of(scores_.size()));
-    std::visit([&](auto& test) { test.add(scores_.back()); }, test_);
+  score_new_rounds();
+}
+
+void Pair::admit_noise() {
+  scores_.clear();
+  test_ = new_test(false);
+  score_new_rounds();
+}
+
+void Pair::score_new_rounds() {
+  for (size_t round = scores_.size(); round < baseline_.size(); ++round) {
+    Scored scored{score_of(round)};
+    if (has_ratio(round)) scored.levels = {sign_ * std::log(baseline_[round]), sign_ * std::log(variant_[round])};
+    scores_.push_back(scored.score);
+    std::visit([&](auto& test) { test.add(scored); }, test_);
   }
 }
 
@@ -60,9 +81,9 @@ double Pair::score_of(size_t round) const {
   return std::abs(log_ratio) < limit_ - 1e-12 ? 0 : direction;
 }
 
-Verdict Pair::verdict(size_t comparisons) const {
-  if (scores_.empty()) return Verdict::inconclusive;
-  return std::visit([&](const auto& test) { return test.verdict(scores_, comparisons); }, test_);
+Decision Pair::decide(const Bar& bar) const {
+  if (scores_.empty()) return {};
+  return std::visit([&](const auto& test) { return test.decide(scores_, bar); }, test_);
 }
 
 bool Pair::looks_unchanged() const {
@@ -103,7 +124,8 @@ bool Pair::looks_much_worse(const Estimate& estimate) const {
 }
 
 Judgement Pair::judge(size_t comparisons) const {
-  Judgement result{.verdict = verdict(comparisons), .rounds = rounds()};
+  const Decision decision = decide(comparisons);
+  Judgement result{.verdict = decision.verdict, .rounds = rounds(), .basis = decision.basis};
   if (scores_.empty()) return result;
   if (result.verdict == Verdict::inconclusive) result.likely = likely();
   std::vector<double> differences;
@@ -121,6 +143,15 @@ Judgement Pair::judge(size_t comparisons) const {
     result.low = std::exp(std::min(sign_ * estimate.low, sign_ * estimate.high));
     result.high = std::exp(std::max(sign_ * estimate.low, sign_ * estimate.high));
   }
+  if (decision.basis == Basis::separation && !result.low) {
+    const auto [least, most] = std::ranges::minmax(scores_);
+    result.range = std::minmax({std::exp(sign_ * least), std::exp(sign_ * most)});
+  }
+  const auto* test = std::get_if<RatioTest>(&test_);
+  const bool typical_round_is_unchanged = std::abs(estimate.value) < limit_;
+  if (test != nullptr &&
+      (decision.basis == Basis::stalls || (decision.basis == Basis::none && typical_round_is_unchanged)))
+    result.stalls = test->stalls();
   if (mean(variant_) <= 0 || mean(baseline_) <= 0) return result;
   const double mean_ratio = mean(variant_) / mean(baseline_);
   const double mean_change = sign_ * std::log(mean_ratio);

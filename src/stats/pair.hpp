@@ -24,6 +24,11 @@ struct Judgement {
   bool regression_ruled_out = false;   ///< One as large as the threshold.
   bool timed_out = false;              ///< A run of either side did, and has no number here.
   bool looks_much_worse = false;       ///< Inconclusive, with some evidence of a large regression.
+  Basis basis = Basis::none;
+  /// The least and the greatest ratio of a round, where a verdict came before its interval had bounds.
+  std::optional<std::pair<double, double>> range{};
+  std::optional<StallCounts> stalls{};  ///< Where they give the verdict, or stand in the way of one.
+  bool count_varies = false;            ///< The metric was to be exact, and did not repeat.
 
   /// The baseline against the variant.
   [[nodiscard]] Judgement reversed() const;
@@ -35,9 +40,11 @@ class Pair {
   Pair(Better better, double threshold, bool exact);
 
   void add(double baseline, double variant);
+  /// Judges the rounds so far, and those to come, as if the metric had never been exact.
+  void admit_noise();
   [[nodiscard]] size_t rounds() const { return scores_.size(); }
   /// From the running sums alone, so it is cheap enough to ask after every round.
-  [[nodiscard]] Verdict verdict(size_t comparisons) const;
+  [[nodiscard]] Verdict verdict(const Bar& bar) const { return decide(bar).verdict; }
   /// Whether a look at round 20, 40 or 80 found no sign of a change, where `--quick` gives up.
   [[nodiscard]] bool looks_unchanged() const;
   /// The change as a logarithm, positive where it is worse, with its interval. Needs a round.
@@ -57,6 +64,8 @@ class Pair {
   [[nodiscard]] bool is_exact() const { return std::holds_alternative<ExactTest>(test_); }
   [[nodiscard]] bool has_ratio(size_t round) const { return baseline_[round] > 0 && variant_[round] > 0; }
   [[nodiscard]] PairTest new_test(bool exact) const;
+  void score_new_rounds();
+  [[nodiscard]] Decision decide(const Bar& bar) const;
   [[nodiscard]] double score_of(size_t round) const;
   [[nodiscard]] Verdict likely() const;
   [[nodiscard]] bool looks_much_worse(const Estimate& estimate) const;

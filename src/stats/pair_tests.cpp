@@ -17,27 +17,23 @@ bool estimate_reaches(Scores scores, const Wager& edge, double side) {
 
 }  // namespace
 
-std::string_view verdict_name(Verdict verdict) {
-  constexpr std::array<std::string_view, 4> names{"inconclusive", "same", "better", "worse"};
-  return names.at(static_cast<size_t>(verdict));
-}
-
-void SignTest::add(double score) {
-  at_zero_.add(score);
+void SignTest::add(const Scored& round) {
+  at_zero_.add(round.score);
   ++rounds_;
   if (rounds_ == 20 || rounds_ == 40 || rounds_ == 80) {
     looks_unchanged_ |= at_zero_.up.log_value() < 0 && at_zero_.down.log_value() < 0;
   }
 }
 
-Verdict SignTest::verdict(Scores scores, size_t comparisons) const {
+Decision SignTest::decide(Scores scores, const Bar& bar) const {
   constexpr size_t rounds_for_identical = 8;  // as identical values need at the default threshold
   const bool identical = std::ranges::all_of(scores, [](double score) { return score == 0; });
-  if (identical && scores.size() >= rounds_for_identical) return Verdict::same;
-  const double proof = strong_evidence * static_cast<double>(std::max<size_t>(comparisons, 1));
-  if (at_zero_.up.reaches(proof)) return Verdict::worse;
-  if (at_zero_.down.reaches(proof)) return Verdict::better;
-  return Verdict::inconclusive;
+  if (identical && scores.size() >= rounds_for_identical && bar.allows_same_after(scores.size()))
+    return {Verdict::same, Basis::betting};
+  const double proof = strong_evidence * bar.factor();
+  if (at_zero_.up.reaches(proof)) return {Verdict::worse, Basis::betting};
+  if (at_zero_.down.reaches(proof)) return {Verdict::better, Basis::betting};
+  return {};
 }
 
 int SignTest::side_of(Scores scores, double x) {
@@ -46,26 +42,50 @@ int SignTest::side_of(Scores scores, double x) {
   return wager.down.reaches(strong_evidence) ? -1 : 0;
 }
 
-void RatioTest::add(double score) {
-  direction_.add(score);
-  at_better_.add(score);
-  at_worse_.add(score);
+void RatioTest::add(const Scored& round) {
+  direction_.add(round);
+  at_better_.add(round.score);
+  at_worse_.add(round.score);
+  separation_.add(round.levels);
+  if (round.levels) stalls_.add(*round.levels);
 }
 
-Verdict RatioTest::verdict(Scores scores, size_t comparisons) const {
+Verdict RatioTest::by_betting(Scores scores, const Bar& bar) const {
   const bool has_threshold = at_worse_.x > 0;
-  if (has_threshold && at_better_.up.reaches(strong_evidence) && rules_out_regression()) return Verdict::same;
-  const Verdict direction = direction_.verdict(scores, comparisons);
+  if (has_threshold && at_better_.up.reaches(strong_evidence) && at_worse_.down.reaches(strong_evidence)) {
+    return bar.allows_same_after(scores.size()) ? Verdict::same : Verdict::inconclusive;
+  }
+  const Verdict direction = direction_.decide(scores, bar).verdict;
   if (direction == Verdict::same && !has_threshold) return Verdict::same;
   if (direction == Verdict::worse && estimate_reaches(scores, at_worse_, 1)) return Verdict::worse;
   if (direction == Verdict::better && estimate_reaches(scores, at_better_, -1)) return Verdict::better;
   return Verdict::inconclusive;
 }
 
-Verdict ExactTest::verdict(Scores scores, size_t /*comparisons*/) const {
+Decision RatioTest::decide(Scores scores, const Bar& bar) const {
+  const double limit = at_worse_.x;
+  const Verdict bet = by_betting(scores, bar);
+  if (bet == Verdict::worse || bet == Verdict::better) return {bet, Basis::betting};
+  if (bet == Verdict::same && !stalls_.are_suspected(limit)) return {bet, Basis::betting};
+  if (const Verdict apart = separation_.verdict(limit, bar); apart != Verdict::inconclusive)
+    return {apart, Basis::separation};
+  const Verdict stalled = stalls_.verdict(limit, bar.comparisons);
+  return stalled == Verdict::inconclusive ? Decision{} : Decision{stalled, Basis::stalls};
+}
+
+bool RatioTest::rules_out_regression() const {
+  const std::optional<StallCounts> counts = stalls();
+  return at_worse_.down.reaches(strong_evidence) && !(counts && counts->variant > counts->baseline);
+}
+
+std::optional<StallCounts> RatioTest::stalls() const {
+  return stalls_.are_suspected(at_worse_.x) ? std::optional(stalls_.counts()) : std::nullopt;
+}
+
+Decision ExactTest::decide(Scores scores, const Bar& /*bar*/) const {
   const double change = estimate(scores).value;
-  if (change == 0 || std::abs(change) < limit_ - 1e-12) return Verdict::same;
-  return change > 0 ? Verdict::worse : Verdict::better;
+  if (change == 0 || std::abs(change) < limit_ - 1e-12) return {Verdict::same, Basis::exact};
+  return {change > 0 ? Verdict::worse : Verdict::better, Basis::exact};
 }
 
 Estimate ExactTest::estimate(Scores scores) {

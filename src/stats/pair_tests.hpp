@@ -1,11 +1,11 @@
 #pragma once
 
-#include <cstdint>
 #include <span>
-#include <string_view>
+
 #include <variant>
 
 #include "stats/evidence.hpp"
+#include "stats/value_rules.hpp"
 
 namespace furlong {
 
@@ -13,17 +13,19 @@ namespace furlong {
 // is asked with all the scores so far. A `limit` is the threshold as a logarithm. A new kind of evidence is a type with
 // the same members, added to `PairTest`.
 
-enum class Verdict : std::uint8_t { inconclusive, same, better, worse };
-
-std::string_view verdict_name(Verdict verdict);
+/// One round.
+struct Scored {
+  double score = 0;
+  std::optional<Levels> levels{};  ///< Absent unless both values are positive.
+};
 
 using Scores = std::span<const double>;
 
 /// Bets on the direction alone, for values that have no ratios. Its scores are -1, 0 and 1.
 class SignTest {
  public:
-  void add(double score);
-  [[nodiscard]] Verdict verdict(Scores scores, size_t comparisons) const;
+  void add(const Scored& round);
+  [[nodiscard]] Decision decide(Scores scores, const Bar& bar) const;
   [[nodiscard]] bool rules_out_regression() const { return at_zero_.down.reaches(strong_evidence); }
   /// Whether a look at round 20, 40 or 80 found no sign of a change.
   [[nodiscard]] bool looks_unchanged() const { return looks_unchanged_; }
@@ -37,19 +39,26 @@ class SignTest {
   bool looks_unchanged_ = false;
 };
 
-/// Bets on log ratios: a change needs a proven direction and an estimate beyond the threshold.
+/// Bets on log ratios: a change needs a proven direction and an estimate beyond the threshold. Where the bettors
+/// prove none, separation or stalls may.
 class RatioTest {
  public:
   explicit RatioTest(double limit) : at_better_{-limit}, at_worse_{limit} {}
 
-  void add(double score);
-  [[nodiscard]] Verdict verdict(Scores scores, size_t comparisons) const;
-  [[nodiscard]] bool rules_out_regression() const { return at_worse_.down.reaches(strong_evidence); }
-  [[nodiscard]] bool looks_unchanged() const { return direction_.looks_unchanged(); }
+  void add(const Scored& round);
+  [[nodiscard]] Decision decide(Scores scores, const Bar& bar) const;
+  [[nodiscard]] bool rules_out_regression() const;
+  /// Absent unless they are suspected.
+  [[nodiscard]] std::optional<StallCounts> stalls() const;
+  [[nodiscard]] bool looks_unchanged() const { return direction_.looks_unchanged() && !stalls(); }
   [[nodiscard]] static Estimate estimate(Scores scores) { return estimate_change(scores); }
   [[nodiscard]] static int side_of(Scores scores, double x) { return SignTest::side_of(scores, x); }
 
  private:
+  [[nodiscard]] Verdict by_betting(Scores scores, const Bar& bar) const;
+
+  Separation separation_;
+  Stalls stalls_;
   SignTest direction_;
   Wager at_better_;
   Wager at_worse_;
@@ -60,8 +69,8 @@ class ExactTest {
  public:
   explicit ExactTest(double limit) : limit_(limit) {}
 
-  void add(double /*score*/) {}
-  [[nodiscard]] Verdict verdict(Scores scores, size_t comparisons) const;
+  void add(const Scored& /*round*/) {}
+  [[nodiscard]] Decision decide(Scores scores, const Bar& bar) const;
   /// Beyond what its verdict says.
   [[nodiscard]] static bool rules_out_regression() { return false; }
   [[nodiscard]] static bool looks_unchanged() { return false; }

@@ -62,7 +62,7 @@ TEST_F(Scheduling, APolicyChoosesTheOrderAndTheEnd) {
       return variants;
     }
     [[nodiscard]] bool has_enough(const Contest& contest, const std::vector<bool>& /*present*/,
-                                  size_t /*comparisons*/) const override {
+                                  const Bar& /*bar*/) const override {
       return contest.series().front().pairs.front().rounds() == 3;
     }
     [[nodiscard]] bool waits_for_verdicts() const override { return false; }

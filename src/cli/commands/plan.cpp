@@ -90,9 +90,10 @@ int plan(const Arguments& arguments) {
   } else {
     print(fmt::format("\n{}: {} done, {} to run\n", counted(cells, "cell"), done, cells - done));
     if (comparisons > 0) {
-      print(fmt::format("m = {}{}: proving a change takes at least {} rounds\n", counted(comparisons, "comparison"),
+      print(fmt::format("m = {}{}: proving a change takes at least {} rounds, or {} if the sides never overlap\n",
+                        counted(comparisons, "comparison"),
                         can_grow && stored == 0 ? " (more if the output has keys or further metrics)" : "",
-                        rounds_needed(comparisons)));
+                        rounds_needed(comparisons), rounds_to_separate(comparisons)));
     }
   }
   flush_results();

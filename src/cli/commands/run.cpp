@@ -17,10 +17,12 @@ int run(const Arguments& arguments) {
   int status = exit_status::fine;
   try {
     ProgressDisplay progress(ProgressDisplay::usual_style());
-    if (!Session(*plan, store, options, progress).run()) {
+    Session session(*plan, store, options, progress);
+    if (!session.run()) {
       tell_detached(plan->results(), "run");
       return exit_status::fine;
     }
+    if (session.failed_fast()) status = exit_status::failed;
   } catch (const Interrupted&) {
     tell_line("interrupted; finished runs are stored, and the next 'furlong run' does the rest");
     throw;

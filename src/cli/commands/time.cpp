@@ -114,7 +114,15 @@ TimeRequest time_request(const Arguments& arguments) {
   if (arguments.has("threshold")) request.threshold = arguments.node("threshold").percentage();
   if (arguments.has("timeout")) request.timeout = arguments.node("timeout").duration();
   if (arguments.has("budget")) request.budget = arguments.node("budget").duration();
+  if (arguments.has("measure")) request.measure = parse_measure(arguments.node("measure"));
+  request.judged = arguments.all("judge");
   request.policy = time_policy(arguments);
+  if (request.measure == Measure::instructions && !arguments.has("min-runs")) request.policy.min_rounds = 1;
+  for (const std::string& flag : export_flags) {
+    if (!arguments.has(flag) || !spoils_the_clock(request.measure)) continue;
+    fail("--{} gives times by the wall clock, which --measure {} spoils; use --format json", flag,
+         measure_name(request.measure));
+  }
   request.settings = time_settings(arguments);
   return request;
 }
@@ -228,7 +236,7 @@ int time_commands(const Arguments& arguments) {
   } else if (arguments.text("style") != "none" && !exports_to_stdout) {
     const TimeView view{.axis = command_axis,
                         .unit = unit,
-                        .reads_output = request.reader.has_value(),
+                        .judges_more = request.reader || request.measure != Measure::wall || !request.judged.empty(),
                         .ignores_exit_status = request.settings.ignore_exit_status};
     print(time_document(results, sorted_for_tables(timings, arguments), view), format);
   } else {
@@ -287,6 +295,8 @@ Subcommand time_command() {
               {"sort", "auto|command|mean-time", "The order of the tables; auto is that of the commands"},
               {"timeout", "DURATION", "The longest that one run may take, such as 90s"},
               {"read", "READER", "Judge the numbers in the output, with a built-in reader or a YAML file"},
+              {"measure", "wall|cpu|duet|instructions", "What to judge (default wall)"},
+              {"judge", "METRIC", "Give verdicts on this metric too, such as peak_rss"},
               {"threshold", "PERCENT", "The least change that matters (default 2%)"},
               {"budget", "DURATION", "The time for the whole command, in place of 30 s or 3 s"},
               {"quick", "", "Give up early on comparisons that show no sign of a change"},

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace furlong {
+
+enum class Verdict : std::uint8_t { inconclusive, same, better, worse };
+
+/// What a verdict rests on. docs/statistics.md has each rule.
+enum class Basis : std::uint8_t { none, betting, separation, stalls, exact };
+
+std::string_view verdict_name(Verdict verdict);
+/// Empty for none.
+std::string_view basis_name(Basis basis);
+
+struct Decision {
+  Verdict verdict = Verdict::inconclusive;
+  Basis basis = Basis::none;
+};
+
+/// How much evidence a verdict takes.
+struct Bar {
+  /// Verdicts are always given at the usual height. A group whose rounds cost little plays on to the raised one.
+  enum class Height : std::uint8_t { usual, raised };
+
+  Bar(size_t count, Height how_high = Height::usual) : comparisons(count), height(how_high) {}
+
+  /// What the evidence for a change is divided by.
+  [[nodiscard]] double factor() const;
+  [[nodiscard]] bool allows_same_after(size_t rounds) const;
+
+  size_t comparisons;  ///< In the whole results.
+  Height height;
+};
+
+}  // namespace furlong

@@ -1,0 +1,140 @@
+"""`measure` and `--judge`. The changes are so large that no noise can hide them."""
+import os
+import shutil
+
+import pytest
+from harness import RATE, value
+from repository import Repository
+
+WORK = """
+    #include <stdlib.h>
+    #include <string.h>
+    #include <unistd.h>
+    int main(int count, char **words) {
+      long steps = atol(words[1]);
+      if (count > 2 && !strcmp(words[2], "vary")) steps += getpid() % 97 * 5000;
+      for (volatile long i = 0; i < steps; i++) {}
+      if (count > 2 && !strcmp(words[2], "fork") && fork() > 0) sleep(1);
+    }
+"""
+
+
+@pytest.fixture
+def work(furlong):
+    furlong.write("work.c", WORK)
+    furlong.sh("cc -O1 -o work work.c")
+
+    def campaign(old, new, run="./work {steps}", **settings):
+        steps = [{"name": "old", "value": old}, {"name": "new", "value": new}]
+        furlong.campaign(**{"matrix": {"steps": steps}, "baseline": {"steps": "old"}, "rounds": "auto", "run": run, **settings})
+    return campaign
+
+
+def verdicts(answer):
+    return {c["metric"]: c["verdict"] for c in answer.json["comparisons"]}
+
+
+@pytest.mark.parametrize("measure", ["cpu", "duet"])
+def test_cpu_time_is_judged_in_place_of_wall_time(furlong, work, measure):
+    work(1000, 30_000_000, measure=measure)
+    furlong("run")
+    assert verdicts(furlong("check", "--format", "json", status=1)) == {"cpu_time": "worse"}
+    run = furlong.runs()[0]
+    assert value(run, "cpu_time") == pytest.approx(value(run, "user_time") + value(run, "system_time"))
+
+
+def test_a_duet_runs_at_once_on_one_core_between_its_hooks(furlong):
+    # Each side waits for the other, so they could not finish one after the other.
+    furlong.write("meet.sh", """
+        touch here-$1-$2; until [ -e here-a-$2 ] && [ -e here-b-$2 ]; do sleep 0.01; done
+        echo run >> order; grep Cpus_allowed_list /proc/self/status >> cpus; echo rate=$3
+    """)
+    furlong.campaign(matrix={"v": [{"name": "a", "rate": 1}, {"name": "b", "rate": 2}]}, compare="v", rounds=2, warmup=0,
+                     measure="duet", run="sh meet.sh {v} {round} {v.rate}", read=RATE, timeout="60s",
+                     prepare="echo prepare >> order", conclude="echo conclude >> order")
+    furlong("run")
+    assert furlong.lines("order") == ["prepare", "prepare", "run", "run", "conclude", "conclude"] * 2
+    assert {line.split()[1] for line in furlong.lines("cpus")} == {str(max(os.sched_getaffinity(0)))}
+    assert sorted((run["cell"]["v"], value(run)) for run in furlong.runs()) == [("a", 1), ("a", 1), ("b", 2), ("b", 2)]
+
+
+def test_a_duet_does_not_judge_times_that_the_program_takes(furlong, work):
+    work(1, 2, "echo rate={steps} ms", measure="duet", read=RATE, rounds=7)
+    furlong("run")
+    assert list(verdicts(furlong("check", "--format", "json", status=None))) == ["cpu_time"]
+
+
+@pytest.mark.parametrize("measure", ["cpu", "duet"])
+def test_a_command_that_mostly_waits_gets_a_warning(furlong, measure):
+    furlong.campaign(run="sleep 0.3", measure=measure)
+    assert "mostly waits" in furlong("run").err
+
+
+def test_instructions_decide_in_one_round(furlong, work):
+    work(1_000_000, 1_030_000, measure="instructions")
+    furlong("run")
+    (comparison,) = furlong("check", "--format", "json", status=1).json["comparisons"]
+    assert (comparison["metric"], comparison["basis"], comparison["rounds"]) == ("instructions", "exact", 1)
+    assert comparison["ratio"] == pytest.approx(1.03, abs=0.002)
+
+
+@pytest.mark.parametrize("command, times", [("./work {steps}; ./work {steps}; true", 2), ("./work {steps} fork", 1)])
+def test_each_instruction_of_the_process_tree_counts_once(furlong, work, command, times):
+    def added_by_steps(run):
+        work(1_000_000, 2_000_000, run, measure="instructions", rounds=1, warmup=0)
+        furlong("run")
+        old, new = (value(each, "instructions") for each in furlong.runs())
+        return new - old
+
+    assert added_by_steps(command) == pytest.approx(times * added_by_steps("./work {steps}"), rel=0.001)
+
+
+def test_a_count_that_does_not_repeat_is_judged_as_noisy(furlong, work):
+    work(100_000, 100_000, "./work {steps} vary", measure="instructions", max_rounds=3)
+    furlong("run")
+    answer = furlong("check", status=3)
+    assert "inconclusive" in answer.out and "does not repeat its count" in answer.out
+
+
+def test_without_valgrind_it_says_how_to_get_it(furlong):
+    furlong.campaign(run="/bin/true", measure="instructions")
+    furlong.env["PATH"] = str(furlong.folder)
+    assert "apt install valgrind" in furlong.refusal("run")
+
+
+def test_runs_of_different_measures_are_never_pooled(furlong):
+    furlong.campaign(run="true", rounds=2)
+    furlong("run")
+    assert "the measure changed" in furlong("run", "--measure", "cpu").err
+    assert len(furlong.runs()) == 2
+    assert "nothing to run" in furlong("run").err
+
+
+def test_a_measure_of_the_processes_is_refused_behind_a_wrapper(furlong):
+    furlong.campaign(run="true", inside={"podman": "box"}, measure="cpu")
+    assert "behind podman" in furlong.refusal("plan")
+
+
+def test_time_diff_and_bisect_take_a_measure(furlong, work):
+    shutil.copy(furlong / "work", furlong.folder.parent)
+    assert "cpu_time" in furlong("time", "--measure", "duet", "./work 1000", "./work 30000000").out
+    assert "--format json" in furlong.refusal("time", "--measure", "duet", "--export-json", "-", "true")
+    repo = Repository(furlong)
+    good = repo.commit(**{"b.sh": "exec ./work 100000"})
+    repo.commit(README="one")
+    culprit = repo.commit(**{"b.sh": "exec ./work 200000"})
+    flags = ["--run", "sh b.sh", "--measure", "instructions"]
+    assert verdicts(furlong("diff", "--base", good, *flags, "--format", "json", status=1)) == {"instructions": "worse"}
+    assert culprit[:10] in furlong("bisect", good, "HEAD", *flags).out
+
+
+def test_judge_adds_a_metric_without_a_file(furlong):
+    Repository(furlong).commit(size=1)
+    furlong.write("size", "40\n")
+    command = "dd if=/dev/zero of=/dev/null count=1 bs=$(cat size)M"
+    flags = ["--run", command, "--rounds", "12", "--format", "json"]
+    assert verdicts(furlong("diff", *flags, "--judge", "peak_rss", status=1))["peak_rss"] == "worse"
+    assert "cpu_time" in verdicts(furlong("check", "--judge", "cpu_time", "--format", "json", status=1))
+    again = furlong("diff", *flags, "--judge", "cpu_time", status=1)
+    assert "cpu_time" in verdicts(again) and "nothing to run" in again.err
+    assert "no metric 'memory'" in furlong.refusal("diff", *flags, "--judge", "memory")
