@@ -199,6 +199,10 @@ Gap unpaired_gap(const std::vector<const Comparison*>& comparisons) {
 }
 
 std::string why_empty(const Analysis& analysis, const Gate& gate) {
+  if (analysis.results().runs.empty()) {
+    return "there is nothing to judge, as there is no current run; 'furlong run' or 'furlong diff' makes them, given "
+           "enough --budget";
+  }
   const std::vector<BenchmarkInfo>& benchmarks = analysis.results().benchmarks;
   if (std::ranges::all_of(benchmarks,
                           [&](const BenchmarkInfo& definition) { return analysis.baseline(definition).empty(); })) {

@@ -68,6 +68,7 @@ struct AxisContext {
   Keys variables;
   FileNames& file_names;
   Strings& used_variables;
+  std::vector<Path>& list_files;  ///< Gains the files that values are read from.
 };
 
 /// From a member of `matrix`.

@@ -70,6 +70,7 @@ struct Campaign {
   std::optional<double> budget;
   Node report;  ///< Defaults for the flags of `report`.
   FileNames file_names;
+  std::vector<Path> list_files;  ///< Those that its axes take `lines` or `entries` from.
   Strings warnings;
 };
 

@@ -13,6 +13,7 @@ Path source_file(const Node& node, AxisContext& context) {
   if (!path_exists(path) || is_folder(path)) {
     fail(node.place, "there is no file {}; relative paths start at the campaign file's folder", short_path(path));
   }
+  add_once(context.list_files, path);
   return path;
 }
 

@@ -209,7 +209,7 @@ Campaign make_campaign(const CampaignText& text, const Overrides& overrides, Fil
       settings.set("rounds", Node::of_text("auto"));
     }
     AxisContext context{text.folder, parse_variables(settings, overrides.variables), campaign.file_names,
-                        used_variables};
+                        used_variables, campaign.list_files};
     if (const Node* variables = given(settings, "vars")) {
       for (const Node& variable : variables->members()) add_once(used_variables, variable.name);
     }

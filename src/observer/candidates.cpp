@@ -13,6 +13,8 @@ namespace {
 constexpr size_t most_entries_of_a_search = 50'000;
 constexpr int64_t largest_followed_file = int64_t{1} << 20U;
 constexpr int most_hops = 3;
+/// Where there are more they are a data set, whose every opening would cost a little time.
+constexpr size_t most_settings = 200;
 constexpr size_t most_absent_paths = 50;
 
 /// Runs of the characters that paths are usually made of, in a script of any language or in a binary.
@@ -217,6 +219,10 @@ void Candidates::search(const Path& folder, size_t depth) {
         if (is_new && is_source(entry->path())) {
           sources_.push_back(entry->path());
         } else if (is_new && may_be_code(entry->path())) {
+          new_.push_back(entry->path());
+        } else if (is_new && depth == deep && data_.size() < most_settings && is_setting(entry->path()) &&
+                   entry->is_regular_file(error)) {
+          data_.insert(entry->path());
           new_.push_back(entry->path());
         }
       } else if (levels > 1) {

@@ -38,7 +38,7 @@ class Candidates {
   std::vector<Path> take_new() { return std::exchange(new_, {}); }
   /// Whether a file is code by its kind, or because an interpreter is given it.
   [[nodiscard]] bool counts_as_code(const Path& file) const;
-  /// Whether it is another file that a command or a script names.
+  /// Whether it is a file of settings, or another file that a command or a script names.
   [[nodiscard]] bool counts_as_data(const Path& file) const { return data_.contains(file); }
   /// The code that has appeared where a command or a script named a path that was not there.
   std::vector<Path> take_appeared();

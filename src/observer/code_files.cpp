@@ -82,6 +82,11 @@ bool is_source(const Path& file) {
   return contains(endings, file.extension().native()) || contains(names, file.filename().native());
 }
 
+bool is_setting(const Path& file) {
+  static const Strings endings{"", ".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf", ".sql"};
+  return contains(endings, file.extension().native());
+}
+
 Keys deciding_variables() {
   Keys variables;
   for (const char* name :

@@ -15,6 +15,8 @@ bool is_code(const Path& file);
 bool may_be_code(const Path& file);
 /// By its name: what a compiler or a build tool reads.
 bool is_source(const Path& file);
+/// By its name: what configures a program, or may be sourced by a script.
+bool is_setting(const Path& file);
 /// Whether the program runs a script that it is given.
 bool is_interpreter(const std::string& program);
 

@@ -2,6 +2,7 @@
 
 #include "observer/code_files.hpp"
 #include "planner/inputs.hpp"
+#include "revisions/checked_out.hpp"
 #include "stats/contest.hpp"
 
 namespace furlong {
@@ -31,6 +32,9 @@ class RevisionCheck {
       if (run.usable() && run.observation.method != Observation::Method::none)
         last_runs_[cell_identity(run.benchmark, run.cell)] = &run;
     }
+    for (const std::string& list : list_file_names(store)) {
+      if (contains(differing_, Path(list).filename().native())) namesakes_.insert(list);
+    }
     for (const Invocation& invocation : store.invocations()) started_ms_[invocation.id] = invocation.started_ms;
   }
 
@@ -53,7 +57,11 @@ class RevisionCheck {
   [[nodiscard]] std::vector<Gap> gaps() const {
     const std::string mend = "Name the program by a path relative to the campaign, or below {build}.";
     Strings files(namesakes_.begin(), namesakes_.end());
-    files.insert(files.end(), shared_.begin(), shared_.end());
+    // What git tracks, and is no namesake, is the same in both revisions.
+    const Strings tracked = tracked_among(campaign_folder_, {of_working_tree_.begin(), of_working_tree_.end()});
+    std::ranges::copy_if(of_working_tree_, std::back_inserter(files),
+                         [&](const std::string& file) { return !contains(tracked, file); });
+    files.insert(files.end(), installed_.begin(), installed_.end());
     std::vector<Gap> gaps;
     if (!same_.empty()) {
       const std::string instead = files.empty() ? "" : fmt::format(", and both ran the same {}", join_some(files, 3));
@@ -100,7 +108,11 @@ class RevisionCheck {
       } else if (file.kind == WatchedFile::Kind::code || (file.kind == WatchedFile::Kind::product && is_code(path))) {
         const bool is_new = file_stamp(path).value_or(FileStamp{}).changed_ns / 1'000'000 >= builds_began_ms;
         const bool in_working_tree = !name.starts_with('/') && !is_installed_package(name) && !is_source(path);
-        if (is_new || in_working_tree) shared_.insert(name);
+        if (is_new) {
+          installed_.insert(name);
+        } else if (in_working_tree) {
+          of_working_tree_.insert(name);
+        }
       }
     }
   }
@@ -113,7 +125,8 @@ class RevisionCheck {
   Strings same_;
   Strings unseen_;
   std::set<std::string> namesakes_;
-  std::set<std::string> shared_;
+  std::set<std::string> installed_;
+  std::set<std::string> of_working_tree_;
 };
 
 }  // namespace

@@ -10,9 +10,19 @@ std::string inputs_setting(const std::string& campaign) { return "inputs of " + 
 
 const std::string folder_setting = "folder";
 const std::string differing_setting = "differing files";
+const std::string lists_setting = "list files";
 const std::string refs_setting = "refs";
 /// Stands among the refs for the working tree. No ref has a space in its name.
 const std::string working_tree_ref = "working tree";
+
+/// A build always runs, so only a command that does not build has to know what it is made of.
+std::vector<Path> sources_of_builds(const Plan& plan) {
+  const auto is_of_working_tree = [](const Builds::Build& build) { return build.revision == nullptr; };
+  if (std::ranges::none_of(plan.builds().all(), is_of_working_tree)) return {};
+  Candidates candidates;
+  candidates.search(plan.project().root);
+  return candidates.sources();
+}
 
 void save_revisions(StoreWriter& store, const Plan& plan) {
   Node names = Node::of_kind(Node::Kind::list);
@@ -24,6 +34,10 @@ void save_revisions(StoreWriter& store, const Plan& plan) {
     refs.set(build.revision->is_working_tree ? working_tree_ref : build.revision->ref,
              Node::of_text(build.revision->commit));
   }
+  Node lists = Node::of_kind(Node::Kind::list);
+  for (const Path& file : plan.campaign().list_files)
+    lists.items.push_back(Node::of_text(plan.project().name_of(file)));
+  store.save_setting(lists_setting, lists);
   store.save_setting(differing_setting, names);
   store.save_setting(refs_setting, refs);
 }
@@ -32,6 +46,8 @@ void save_revisions(StoreWriter& store, const Plan& plan) {
 
 Path campaign_folder(const Store& store) { return store.setting(folder_setting).scalar; }
 
+Strings list_file_names(const Store& store) { return store.setting(lists_setting).texts(); }
+
 Strings differing_file_names(const Store& store) { return store.setting(differing_setting).texts(); }
 
 Strings moved_revisions(const Store& store) {
@@ -39,6 +55,11 @@ Strings moved_revisions(const Store& store) {
   const Path folder = campaign_folder(store);
   if (refs.items.empty() || !is_folder(folder) || !checked_out(folder)) return {};
   const Repository repository(folder, {});
+  // A snapshot leaves the campaign's file as it was committed.
+  const auto is_campaign = [benchmarks = store.definitions()](std::string_view file) {
+    return std::ranges::any_of(
+        benchmarks, [&](const BenchmarkInfo& each) { return Path(each.campaign).filename() == Path(file).filename(); });
+  };
   Strings moved;
   for (const Node& ref : refs.items) {
     if (ref.name != working_tree_ref) {
@@ -48,7 +69,7 @@ Strings moved_revisions(const Store& store) {
     // What was untracked would show as deleted.
     const ToolAnswer edited = repository.git().ask({"diff", "--name-only", "--diff-filter=M", "-z", ref.scalar, "--"});
     for (const std::string_view file : split(edited.output, '\0')) {
-      if (!file.empty()) moved.emplace_back(file);
+      if (!file.empty() && !is_campaign(file)) moved.emplace_back(file);
     }
   }
   return moved;
@@ -66,6 +87,8 @@ void save_inputs(StoreWriter& store, const Plan& plan) {
     inputs.items.back().name = project.name_of(file);
   };
   add(absolute_path(plan.campaign().file), watched_digest(plan.campaign().file, false));
+  for (const Path& file : plan.campaign().list_files) add(file, watched_digest(file, false));
+  for (const Path& file : sources_of_builds(plan)) add(file, watched_digest(file, false));
   for (const auto& [file, digest] : plan.fingerprinter().files()) {
     if (project.holds(absolute_path(file))) add(absolute_path(file), digest);
   }

@@ -19,6 +19,8 @@ Strings moved_revisions(const Store& store);
 
 // Of the last plan.
 Path campaign_folder(const Store& store);
+/// The files that its axes were read from.
+Strings list_file_names(const Store& store);
 /// The last parts of the paths in which its revisions differ.
 Strings differing_file_names(const Store& store);
 

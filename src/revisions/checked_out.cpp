@@ -35,4 +35,14 @@ std::optional<CheckedOut> checked_out(const Path& folder) {
   return head.commit.empty() || head.commit == "(initial)" ? std::nullopt : std::optional(head);
 }
 
+Strings tracked_among(const Path& folder, const Strings& files) {
+  if (files.empty() || !is_folder(folder) || !checked_out(folder)) return {};
+  ToolCall call{{"git", "--literal-pathspecs", "-c", "core.fsmonitor=", "ls-files", "-z", "--"}, folder};
+  call.arguments.insert(call.arguments.end(), files.begin(), files.end());
+  const ToolAnswer answer = run_tool(call);
+  Strings tracked;
+  for (const std::string_view file : split(answer.output, '\0')) tracked.emplace_back(file);
+  return tracked;
+}
+
 }  // namespace furlong

@@ -13,4 +13,7 @@ struct CheckedOut {
 /// Absent outside a repository, before its first commit, and where git is not installed.
 std::optional<CheckedOut> checked_out(const Path& folder);
 
+/// Those of the files, which are relative to the folder, that its repository tracks.
+Strings tracked_among(const Path& folder, const Strings& files);
+
 }  // namespace furlong

@@ -80,13 +80,11 @@ Leftovers::Leftovers(Path checkout, Strings uncommitted, Evidence evidence)
   for (const std::string& name : uncommitted_) {
     const Path file = checkout_ / name;
     if (!file_stamp(file) && !std::filesystem::is_symlink(file)) continue;
-    if (is_bookkeeping(name, checkout_)) {
-      removed_.push_back(name);
-    } else if (evidence_.made_there.contains(name) && !is_runnable(file) && file_stamp(file) &&
-               file_digest(file) == file_digest(evidence_.other_checkout / name)) {
-      removed_.push_back(name);
-      restorable_.push_back(name);
-    } else if (is_product(name)) {
+    const bool is_kept_by_tool = is_bookkeeping(name, checkout_);
+    const bool is_copy = !is_kept_by_tool && evidence_.made_there.contains(name) && !is_runnable(file) &&
+                         file_stamp(file) && file_digest(file) == file_digest(evidence_.other_checkout / name);
+    if (is_copy) restorable_.push_back(name);
+    if (is_kept_by_tool || is_copy || is_product(name)) {
       removed_.push_back(name);
     } else {
       kept.emplace_back(file_stamp(evidence_.work_tree / name).value_or(FileStamp{}).modified_ns, name);

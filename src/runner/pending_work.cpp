@@ -23,7 +23,7 @@ class Reconciler {
 
  private:
   void take_in_group(const Group& group, StoredRuns& stored_runs);
-  [[nodiscard]] std::vector<StoredCell> cells_of_other_campaigns() const;
+  [[nodiscard]] std::vector<StoredCell> cells_of_other_campaigns();
   void schedule(PendingWork::Entry entry);
   void keep_cells_of_absent_files(StoredRuns& stored_runs);
   [[nodiscard]] bool loses_its_partners(const Benchmark& benchmark, const Run& run) const;
@@ -33,6 +33,7 @@ class Reconciler {
   struct Tally {
     std::map<std::string, size_t> out_of_date;  ///< Runs, by reason.
     Strings other_benchmarks;
+    std::string displaced_campaign;  ///< Another file, with a benchmark of the same name.
     size_t reread = 0;
     size_t dropped_failures = 0;
     size_t without_logs = 0;
@@ -76,15 +77,18 @@ PendingWork Reconciler::reconcile() {
 
 /// Another campaign file may share the folder, and its regressions must not vanish from it. One that is gone was
 /// renamed.
-std::vector<StoredCell> Reconciler::cells_of_other_campaigns() const {
+std::vector<StoredCell> Reconciler::cells_of_other_campaigns() {
   const std::vector<BenchmarkInfo>& own = plan_.definitions();
   Strings others;
   for (const BenchmarkInfo& stored : store_.definitions()) {
     const bool is_other_file =
         !stored.campaign.empty() && !own.front().campaign.empty() && stored.campaign != own.front().campaign;
-    if (is_other_file && path_exists(absolute_path(store_.folder() / stored.campaign)) &&
-        std::ranges::count(own, stored.name, &BenchmarkInfo::name) == 0) {
+    const Path file = absolute_path(store_.folder() / stored.campaign);
+    if (!is_other_file || !path_exists(file)) continue;
+    if (std::ranges::count(own, stored.name, &BenchmarkInfo::name) == 0) {
       others.push_back(stored.name);
+    } else {
+      tally_.displaced_campaign = short_path(file);
     }
   }
   if (others.empty()) return {};
@@ -219,6 +223,12 @@ void Reconciler::tell(Progress& progress) const {
     if (options_.is_step) break;
     progress.note(
         fmt::format("{} out of date: {}", counted(runs, "stored run") + (runs == 1 ? " is" : " are"), reason));
+  }
+  if (!tally_.displaced_campaign.empty()) {
+    progress.warn(
+        fmt::format("these results take the place of those of {} in {}, as a benchmark has the same name; to keep "
+                    "both, give each its own folder",
+                    tally_.displaced_campaign, short_path(store_.folder())));
   }
   if (!tally_.other_benchmarks.empty()) {
     progress.note(fmt::format("{} also holds {} of another campaign file, which stays in its reports and its gate",

@@ -27,6 +27,18 @@ void warn_of_shared_files(const Campaign& campaign, Progress& progress) {
   }
 }
 
+void tell_of_uncommitted_changes(const Builds& builds, const std::string& checked_out, Progress& progress) {
+  for (const Builds::Build& build : builds.all()) {
+    const Revision* revision = build.revision;
+    const bool is_named_by_user = revision != nullptr && revision->ref != revision->commit;
+    if (!is_named_by_user || revision->commit != checked_out) continue;
+    progress.note(fmt::format(
+        "{} is measured as it was committed, without the working tree's changes; 'furlong diff' measures those",
+        revision->ref));
+    return;
+  }
+}
+
 void tell_of_wrappers(const Campaign& campaign, Progress& progress) {
   for (const Benchmark& benchmark : campaign.benchmarks) {
     if (benchmark.commands.run.wrapper.empty()) continue;
@@ -67,6 +79,7 @@ bool Session::run() {
   if (const std::optional<CheckedOut> head = checked_out(plan_.campaign().benchmarks.front().folder)) {
     invocation_.commit = head->commit;
     invocation_.dirty = head->dirty;
+    if (head->dirty) tell_of_uncommitted_changes(plan_.builds(), head->commit, progress_);
   }
   plan_.builds().run(progress_, options_.rebuild, options_.rebuilt);
 

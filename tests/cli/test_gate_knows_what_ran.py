@@ -217,3 +217,42 @@ def test_check_says_that_a_branch_has_moved_on(furlong, repo):
     furlong("run")
     repo.commit(speed="10 t/s")
     assert "work changed" in gaps(furlong("check", "--format", "json"))["out_of_date"]
+
+
+def test_a_changed_list_of_entries_is_named(furlong, repo):
+    repo.commit(**{"list.yaml": "[{name: a, size: 1}]"})
+    furlong.write("list.yaml", "[{name: a, size: 5}]\n")
+    furlong.campaign(matrix={"c": {"entries": "list.yaml"}}, run="cat speed # {c.size}", read=SPEED)
+    assert "list.yaml" in gaps(furlong("diff", "--format", "json"))["shared_code"]
+
+
+def test_a_shared_script_that_did_not_change_is_no_gap(furlong, repo):
+    repo.commit(**{"setup.sh": "true"})
+    furlong.write("README", "new\n")
+    furlong.campaign(setup="sh setup.sh", run="cat speed", read=SPEED)
+    assert gaps(furlong("diff", "--format", "json")) == {}
+
+
+def test_a_campaign_that_displaces_its_namesake_says_so(furlong):
+    for folder in "ab":
+        furlong.campaign(f"{folder}/furlong.yaml", run=f"echo {folder}")
+    furlong("run", "a/furlong.yaml", "-o", "all")
+    assert "take the place of those of a/furlong.yaml" in furlong("run", "b/furlong.yaml", "-o", "all").err
+
+
+def test_check_says_that_a_source_of_the_build_changed(furlong):
+    furlong.write("b.c", "")
+    furlong.campaign(build="true", run="echo 10 ms # {side}", **SIDES)
+    furlong("run")
+    furlong.write("b.c", "int slow;\n")
+    assert "b.c changed" in gaps(furlong("check", "--format", "json"))["out_of_date"]
+
+
+def test_a_revision_is_said_to_lack_uncommitted_changes(furlong, repo):
+    furlong.campaign(matrix={"rev": {"revisions": ["HEAD"]}}, run="cat speed")
+    assert "HEAD is measured as it was committed" in furlong("run").err
+
+
+def test_diff_says_that_the_tree_changed_under_it(furlong, repo):
+    furlong.campaign(run="cat speed", read=SPEED, cleanup="echo 1 t/s > {here}/speed")
+    assert "speed changed while this ran" in furlong("diff").err

@@ -234,3 +234,11 @@ def test_a_change_to_a_variable_that_chooses_code_only_warns(furlong, before):
     furlong.env["PYTHONPATH"] = "/another"
     assert "warning: $PYTHONPATH changed" in furlong("run").err
     assert b"/another" not in (furlong / "furlong.results/furlong.db").read_bytes()
+
+
+@pytest.mark.parametrize("name", ["functions", "query.sql"])
+def test_a_change_to_settings_that_nothing_names_warns(furlong, name):
+    furlong.write(f"new/{name}", "rate=1\n")
+    furlong.one_run(run="cd new; cat *", read=RATE)
+    furlong.write(f"new/{name}", "rate=2\n")
+    assert f"warning: new/{name} changed" in furlong("run").err

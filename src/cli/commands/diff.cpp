@@ -9,6 +9,7 @@
 #include "pictures/pictures.hpp"
 #include "planner/code_gaps.hpp"
 #include "planner/diff_sides.hpp"
+#include "planner/inputs.hpp"
 #include "process/interrupt.hpp"
 
 namespace furlong {
@@ -183,6 +184,9 @@ int diff(const Arguments& flags) {
   }
 
   const Store store(folder);
+  if (const Strings edited = moved_revisions(store); !edited.empty()) {
+    tell_warning(fmt::format("{} changed while this ran, and was measured as it was before", join_some(edited, 3)));
+  }
   Results results = store.load();
   store.add_commands(results.cells);
   const Analysis analysis(results);
