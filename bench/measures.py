@@ -5,7 +5,8 @@ import statistics
 import subprocess
 import tempfile
 import time
-from contextlib import ExitStack
+from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
 
 from common import FURLONG, timed
@@ -50,14 +51,18 @@ def by_hyperfine(old: str, new: str) -> tuple[str, int]:
     return "worse" if change > 0 else "better", len(first)
 
 
-def compare(program: Path, steps: int, tool: str, change: float) -> str:
+def trial(program: Path, steps: int, tool: str, change: float) -> tuple[str, int, float]:
     old, new = f"{program} {steps}", f"{program} {round(steps * (1 + change))}"
     start = time.perf_counter()
-    answers = [by_hyperfine(old, new) if tool == "hyperfine" else by_furlong(tool, old, new) for _ in range(TRIALS)]
-    seconds = (time.perf_counter() - start) / TRIALS
-    flagged = sum(verdict == "worse" or (verdict == "better" and not change) for verdict, _ in answers)
-    rounds = statistics.median(rounds for _, rounds in answers)
-    return f"{'found' if change else 'false alarms'} {flagged} of {TRIALS}, {rounds:.0f} rounds, {seconds:.1f} s"
+    verdict, rounds = by_hyperfine(old, new) if tool == "hyperfine" else by_furlong(tool, old, new)
+    return verdict, rounds, time.perf_counter() - start
+
+
+def described(answers: list[tuple[str, int, float]], change: float) -> str:
+    verdicts, rounds, seconds = zip(*answers)
+    flagged = verdicts.count("worse") + (0 if change else verdicts.count("better"))
+    return (f"{'found' if change else 'false alarms'} {flagged} of {TRIALS}, "
+            f"{statistics.median(rounds):.0f} rounds, {statistics.median(seconds):.1f} s")
 
 
 def main() -> None:
@@ -65,14 +70,14 @@ def main() -> None:
         program = Path(folder) / "work"
         subprocess.run(["cc", "-O1", "-x", "c", "-o", program, "-"], input=PROGRAM, text=True, check=True)
         steps = steps_for_20_ms(program)
+        cases = list(product(os.environ.get("TOOLS", "duet cpu wall hyperfine").split(), (0, 0.01, 0.02)))
         for machine in os.environ.get("MACHINES", "idle loaded").split():
-            with ExitStack() as load:
-                for _ in os.sched_getaffinity(0) if machine == "loaded" else []:
-                    busy = load.enter_context(subprocess.Popen([program, str(10**15)]))
-                    load.callback(busy.kill)
-                for tool in os.environ.get("TOOLS", "duet cpu wall hyperfine").split():
-                    for change in (0, 0.01, 0.02):
-                        print(f"{machine:<7} {tool:<10} {change:+.0%}  {compare(program, steps, tool, change)}", flush=True)
+            # The trials are each other's load: two for each core, with the tools mixed.
+            with ThreadPoolExecutor(2 * len(os.sched_getaffinity(0)) if machine == "loaded" else 1) as pool:
+                trials = [(case, pool.submit(trial, program, steps, *case)) for _ in range(TRIALS) for case in cases]
+            for tool, change in cases:
+                answers = [answer.result() for case, answer in trials if case == (tool, change)]
+                print(f"{machine:<7} {tool:<10} {change:+.0%}  {described(answers, change)}", flush=True)
 
 
 if __name__ == "__main__":

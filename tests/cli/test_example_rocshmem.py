@@ -44,3 +44,33 @@ def test_exactly_the_changed_metrics_are_flagged(furlong):
         ("wide", "get", "bandwidth_area"): "better"}
     assert "+50.0%" in (furlong / "plots/heatmap_summary.txt").read_text()
     assert len(list((furlong / "plots/per_test").glob("*.png"))) == 2
+
+
+def test_ten_iterations_of_a_large_suite_flag_exactly_what_changed(furlong):
+    repo = Repository(furlong, "develop")
+    furlong.write("scripts/build_configs/all_backends", BUILD)
+    repo.commit(costs="SLOW=")
+    repo.git("push", "origin", "develop")
+    furlong.write("scripts/functional_tests/driver.sh", """
+        #!/bin/sh
+        . "$1"
+        echo >> "$COUNT"
+        awk -v folder="$3" -v slow=",$SLOW," -v seed="$(wc -l < "$COUNT")" '
+          function noisy(x) { return x * (0.995 + rand() / 100) }
+          BEGIN {
+            srand(seed)
+            for (i = 1; i <= 70; i++) {
+              file = folder "/t" i "_n2_w1_z1.log"
+              print "# Volume (B)   Msg Size (B)   # of timed Msgs     Latency (us)    Bandwidth (GB/s)    Msg Rate (Msg/s)" > file
+              row = "%-14s %-14s 10              %16.4f %19.4f %19.2f\\n"
+              printf row, 1, 1, noisy(index(slow, "," i ",") ? 1.1 : 1), noisy(1), 900000 > file
+              printf row, 4096, 4096, noisy(8), noisy(10), 100000 > file
+            }
+          }'
+    """)
+    shutil.copy(EXAMPLES / "rocshmem.yaml", furlong / "furlong.yaml")
+    repo.commit(costs="SLOW=7,42")
+    gate = furlong("diff", "--iterations", "10", "--format", "json", status=1).json
+    assert gate["m"] == 210
+    flagged = {(c["keys"]["test"], c["metric"], c["verdict"]) for c in gate["comparisons"] if c["verdict"] in ("worse", "better")}
+    assert flagged == {("t7", "small_latency", "worse"), ("t42", "small_latency", "worse")}

@@ -1,12 +1,9 @@
 """Separation, stalls, the raised bar of cheap groups, and leaving out what is decided."""
 import re
-import shutil
 
 import pytest
-from harness import EXAMPLES, RATE
-from repository import Repository
+from harness import RATE
 from sides import judged, sides
-from test_example_rocshmem import BUILD
 
 SUITE = {"regex": r"^(?P<test>\S+) (?P<time>\S+ ms)$", "keys": ["test"]}
 
@@ -55,36 +52,6 @@ def test_a_cheap_group_goes_further_and_a_done_one_stays_done(furlong):
     assert "nothing to run" in furlong("run").err
     furlong("run", "--fresh")
     assert judged(furlong, 0)["rounds"] == 30
-
-
-def test_ten_iterations_of_a_large_suite_flag_exactly_what_changed(furlong):
-    repo = Repository(furlong, "develop")
-    furlong.write("scripts/build_configs/all_backends", BUILD)
-    repo.commit(costs="SLOW=")
-    repo.git("push", "origin", "develop")
-    furlong.write("scripts/functional_tests/driver.sh", """
-        #!/bin/sh
-        . "$1"
-        echo >> "$COUNT"
-        awk -v folder="$3" -v slow=",$SLOW," -v seed="$(wc -l < "$COUNT")" '
-          function noisy(x) { return x * (0.995 + rand() / 100) }
-          BEGIN {
-            srand(seed)
-            for (i = 1; i <= 70; i++) {
-              file = folder "/t" i "_n2_w1_z1.log"
-              print "# Volume (B)   Msg Size (B)   # of timed Msgs     Latency (us)    Bandwidth (GB/s)    Msg Rate (Msg/s)" > file
-              row = "%-14s %-14s 10              %16.4f %19.4f %19.2f\\n"
-              printf row, 1, 1, noisy(index(slow, "," i ",") ? 1.1 : 1), noisy(1), 900000 > file
-              printf row, 4096, 4096, noisy(8), noisy(10), 100000 > file
-            }
-          }'
-    """)
-    shutil.copy(EXAMPLES / "rocshmem.yaml", furlong / "furlong.yaml")
-    repo.commit(costs="SLOW=7,42")
-    gate = furlong("diff", "--iterations", "10", "--format", "json", status=1).json
-    assert gate["m"] == 210
-    flagged = {(c["keys"]["test"], c["metric"], c["verdict"]) for c in gate["comparisons"] if c["verdict"] in ("worse", "better")}
-    assert flagged == {("t7", "small_latency", "worse"), ("t42", "small_latency", "worse")}
 
 
 def suite(furlong, run):

@@ -220,8 +220,8 @@ def test_check_says_that_a_branch_has_moved_on(furlong, repo):
 
 
 def test_a_changed_list_of_entries_is_named(furlong, repo):
-    repo.commit(**{"list.yaml": "[{name: a, size: 1}]"})
-    furlong.write("list.yaml", "[{name: a, size: 5}]\n")
+    repo.commit(**{"list.yaml": "a: {size: 1}"})
+    furlong.write("list.yaml", "a: {size: 5}\n")
     furlong.campaign(matrix={"c": {"entries": "list.yaml"}}, run="cat speed # {c.size}", read=SPEED)
     assert "list.yaml" in gaps(furlong("diff", "--format", "json"))["shared_code"]
 
