@@ -10,7 +10,8 @@ detect:
 
 read:
   either:
-    # Parameters are in the command as a rule. They become keys where they are not.
+    # Parameters are in the command as a rule. They become keys where they are not. A command that is given twice,
+    # as with two values of --prepare, is two results.
     - json: output
       rows: results
       keys: [command]
@@ -18,6 +19,7 @@ read:
       only: {mean: '?*'}
       values: [mean, median, min, max, user, system, memory]
       facts: ['parameter*']
+      apart: [entry]
     # Version 2 nests its statistics, and gives the --command-name beside the command.
     - json: output
       rows: results
@@ -34,6 +36,7 @@ read:
       only: {mean: '?*'}
       values: [mean, median, min, max, user, system, memory]
       facts: ['parameter*']
+      apart: [entry]
     - csv: output
       header: '^command,mean,stddev,'
       keys: [command]
@@ -41,7 +44,11 @@ read:
       rename: {stddev: mean_stddev}
       values: [mean, median, min, max, user, system]
       facts: ['parameter*']
-    - section: '^\s*Benchmark #?\d+: (?P<command>.*)'
+      apart: [entry]
+    - section: '^\s*Benchmark #?(?P<entry>\d+): (?P<command>.*)'
+      ignore: [entry]
+      apart: [entry]
+      result_line: ['Benchmark #?\d+: ', 'Time \((mean|abs)']
       regex: 'Time \((?:mean|abs)[^)\n]*\): +(?P<mean>[\d.]+ \S+)(?: \S+ +(?P<mean_stddev>[\d.]+ \S+))?(?: +\[User: (?P<user>[\d.]+ \S+), System: (?P<system>[\d.]+ [^\s\]]+)\])?(?:\s+Range \([^)\n]*\): +(?P<min>[\d.]+ \S+) \S+ +(?P<max>[\d.]+ \S+)(?: +(?P<mean_n>\d+) runs)?)?'
       decimal: .
       # No further "Benchmark N:" may follow the last result.
@@ -52,6 +59,7 @@ read:
       decimal: .
       values: [mean, min, max]
       facts: []
+      apart: [entry]
 
 metrics:
   mean: {unit: s, better: lower}

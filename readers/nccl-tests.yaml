@@ -11,7 +11,7 @@ read:
   # The left half of each row. Older versions print redop and root only where the collective has them. With NCCL_DEBUG
   # the library's messages land in the middle of rows, and a launcher may label each line with its rank.
   - &half
-    regex: '^ *(?:\S+:)? *(?P<size>\d+) +\d+ +(?P<type>[a-z]\w*)(?: +(?P<redop>sum|prod|max|min|avg|mulsum|none))?(?: +(?P<root>-?\d+))?(?:(?:\n?.* NCCL (?:INFO|WARN) .*\n+)+(?:\S+:)?)?? +(?P<time>\d[\d.e+]*) +(?P<algbw>\d+\.\d+|\d{4,}) +(?P<busbw>\d+\.\d+|\d{4,})(?: +(?P<wrong>\d[\d.e+-]*|N/A))?'
+    regex: '^ *(?:\S+:)? *(?P<size>\d+) +\d+ +(?P<type>[a-z]\w*)(?: +(?P<redop>sum|prod|max|min|avg|mulsum|none))?(?: +(?P<root>-?\d+))?(?:(?:\n?(?:\[[^\]\n]*\] )?\S*:\d+:\d+ \[\d+\] (?:\S+ )?NCCL (?:INFO|WARN) .*\n+)+(?:\S+:)?)?? +(?P<time>\d[\d.e+]*) +(?P<algbw>\d+\.\d+|\d{4,}) +(?P<busbw>\d+\.\d+|\d{4,})(?: +(?P<wrong>\d[\d.e+-]*|N/A))?'
     section:
       - &title '# Collective test starting: (?P<_collective>\S+)'
       - &devices '# +Rank +(?P<_last_rank>\d+) '
@@ -30,10 +30,11 @@ read:
       wrong: {text: '{_check} {wrong}', replace: {'^\w+ .*': '', '^#wrong ': ''}}
     values: [time, algbw, busbw, wrong, max_error]
     end: 'Avg bus bandwidth +:'
+    result_line: '\d +\d+ +(?:u?int\d*|half|b?float\d*|double|f8\w+) +(?:sum|prod|max|min|avg|mulsum|none|-?\d)'
     optional: true
   # The right half, behind the four columns of per-iteration statistics if there are any.
   - <<: *half
-    regex: '^ *(?:\S+:)? *(?P<size>\d+) +\d+ +(?P<type>[a-z]\w*)(?: +(?P<redop>sum|prod|max|min|avg|mulsum|none))?(?: +(?P<root>-?\d+))?(?:(?:\n?.* NCCL (?:INFO|WARN) .*\n+)+(?:\S+:)?)?? +\d[\d.e+]*(?: +(?:\d+\.\d+|\d{4,})){2} +(?:\d+(?:\.\d+)?e[+-]\d+|\d+|N/A)\*?(?:(?: +\d[\d.e+]*){4})?(?:(?:\n?.* NCCL (?:INFO|WARN) .*\n+)+(?:\S+:)?)?? +(?P<time>\d[\d.e+]*) +(?P<algbw>\d+\.\d+|\d{4,}) +(?P<busbw>\d+\.\d+|\d{4,}) +(?P<wrong>\d[\d.e+-]*|N/A)'
+    regex: '^ *(?:\S+:)? *(?P<size>\d+) +\d+ +(?P<type>[a-z]\w*)(?: +(?P<redop>sum|prod|max|min|avg|mulsum|none))?(?: +(?P<root>-?\d+))?(?:(?:\n?(?:\[[^\]\n]*\] )?\S*:\d+:\d+ \[\d+\] (?:\S+ )?NCCL (?:INFO|WARN) .*\n+)+(?:\S+:)?)?? +\d[\d.e+]*(?: +(?:\d+\.\d+|\d{4,})){2} +(?:\d+(?:\.\d+)?e[+-]\d+|\d+|N/A)\*?(?:(?: +\d[\d.e+]*){4})?(?:(?:\n?(?:\[[^\]\n]*\] )?\S*:\d+:\d+ \[\d+\] (?:\S+ )?NCCL (?:INFO|WARN) .*\n+)+(?:\S+:)?)?? +(?P<time>\d[\d.e+]*) +(?P<algbw>\d+\.\d+|\d{4,}) +(?P<busbw>\d+\.\d+|\d{4,}) +(?P<wrong>\d[\d.e+-]*|N/A)'
     section:
       - *title
       - *devices

@@ -92,7 +92,10 @@ read:
         p99.9_*_ms: p99_9_*
         '*_ms': '*'
         model_id: model
+      fields: {'*_ttft_unit': ms, '*_tpot_unit': ms, '*_itl_unit': ms, '*_e2el_unit': ms}
       ignore: ['std_*', 'probe_*']
+      # What --metadata and --label add.
+      apart: ['*']
       values: [successful_requests, failed_requests, duration, input_tokens, output_tokens, request_throughput,
                request_goodput, input_throughput, output_throughput, peak_output_throughput, total_throughput,
                acceptance_rate, acceptance_length, '*_ttft', '*_tpot', '*_itl', '*_e2el', latency, p50_latency,

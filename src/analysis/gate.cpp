@@ -351,6 +351,7 @@ GateResult judge_gate(const Analysis& analysis, const Selection& selection, cons
     gate.warnings.push_back(std::move(warning));
   }
 
+  for (std::string& warning : output_warnings(cells)) gate.warnings.push_back(std::move(warning));
   for (std::string& warning : machine_warnings(analysis.results(), cells)) gate.warnings.push_back(std::move(warning));
   return gate;
 }

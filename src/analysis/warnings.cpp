@@ -5,6 +5,7 @@
 #include "analysis/gaps.hpp"
 #include "analysis/table.hpp"
 #include "base/numbers.hpp"
+#include "model/run_warnings.hpp"
 
 namespace furlong {
 namespace {
@@ -152,6 +153,14 @@ Strings machine_warnings(const Results& results, const std::vector<const CellRes
   return warnings;
 }
 
+Strings output_warnings(const std::vector<const CellResult*>& cells) {
+  RunWarnings warnings;
+  for (const CellResult* cell : cells) {
+    for (const Run* run : cell->runs) warnings.add(*run);
+  }
+  return warnings.all();
+}
+
 Strings reading_warnings(const std::vector<const CellResult*>& cells) {
   Strings warnings;
   for (const CellResult* cell : cells) {
@@ -278,6 +287,7 @@ void add_notes(Report& report, const Selection& selection) {
   }
   add(report.warnings, found.mean_warnings.size() > most_listed,
       fmt::format("The means disagree with {} more verdicts.", found.mean_warnings.size() - most_listed));
+  for (std::string& warning : output_warnings(report.cells)) report.warnings.push_back(std::move(warning));
   for (std::string& warning : reading_warnings(report.cells)) report.warnings.push_back(std::move(warning));
   for (std::string& warning : machine_warnings(report.analysis->results(), report.cells)) {
     report.warnings.push_back(std::move(warning));

@@ -12,6 +12,9 @@ Strings machine_warnings(const Results& results, const std::vector<const CellRes
 /// Numbers that had to be kept apart.
 Strings reading_warnings(const std::vector<const CellResult*>& cells);
 
+/// What reading the output of runs that count left in doubt.
+Strings output_warnings(const std::vector<const CellResult*>& cells);
+
 /// For a judgement whose means tell another story; otherwise empty.
 std::string mean_warning(const std::string& label, const Judgement& judgement);
 

@@ -56,6 +56,7 @@ struct Reader {
   Strings keys;
   std::optional<Strings> values;
   std::optional<Strings> facts;
+  Strings apart;
   Strings expect;
   SameKeys same_keys = SameKeys::repeats;
 

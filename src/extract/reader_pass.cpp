@@ -10,6 +10,7 @@
 #include "extract/values/occurrences.hpp"
 #include "extract/values/part_sums.hpp"
 #include "extract/values/shape.hpp"
+#include "extract/whole_runs.hpp"
 
 namespace furlong {
 namespace {
@@ -64,7 +65,7 @@ class ReaderPass {
           run_reader(reader, [&] { require(reader, streams); });
         }
       }
-      unread_.report([&](const std::string& text) { complain(text); });
+      unread_.report(findings());
       result.measurements = collector_.finish(result.promoted, result.problem);
     } catch (const Collector::TooMany&) {
       complain(fmt::format("the log gives more than {} measurements; is a counter or a time among the keys?",
@@ -85,6 +86,45 @@ class ReaderPass {
   void complain(const std::string& text) {
     if (result.problem.empty()) result.problem = text;
     if (trace_.step) trace_.step("problem: " + text);
+  }
+
+  void warn(const std::string& kind, const std::string& detail) {
+    const auto is_of_kind = [&](const std::string& warning) { return warning.starts_with(kind); };
+    if (hints_ || std::ranges::any_of(result.warnings, is_of_kind)) return;
+    result.warnings.push_back(kind + ": " + replace_all(detail, "\n", " "));
+  }
+
+  Findings findings() {
+    return {[this](const std::string& text) { complain(text); },
+            [this](const std::string& kind, const std::string& detail) { warn(kind, detail); }};
+  }
+
+  /// Whether the reader at work describes a program's whole output, and does not just pick some lines.
+  [[nodiscard]] bool in_known_format() const {
+    return std::ranges::any_of(active_, [](const Active& active) { return active.reader->drops_labels; });
+  }
+
+  /// Whether the user has said how the repeats of some metric become one value.
+  [[nodiscard]] bool expects_repeats() const {
+    const Node* metrics = config_.settings.find("metrics");
+    return metrics != nullptr && std::ranges::any_of(metrics->members(), [](const Node& metric) {
+             return metric.find("of") == nullptr && (metric.find("take") != nullptr || metric.find("skip") != nullptr);
+           });
+  }
+
+  /// Only the rows that were kept and the fields that are used matter, and only a value is sure to be wrong.
+  void report_flaws(const Row& row, const MeasurementSink& sink) const {
+    for (const Flaw& flaw : row.flaws) {
+      const Field* field = flaw.field.empty() ? nullptr : field_called(row, flaw.field);
+      if (field != nullptr && field->role != Role::metric && field->role != Role::key) continue;
+      const bool is_sure = flaw.certainty == Flaw::Certainty::sure ||
+                           (flaw.certainty == Flaw::Certainty::sure_in_known_format && in_known_format());
+      if (is_sure && (field == nullptr || field->role == Role::metric)) {
+        sink.problem(row.spot, flaw.kind + ": " + flaw.detail);
+      } else {
+        sink.warning(row.spot, flaw.kind, flaw.detail);
+      }
+    }
   }
 
   void run_reader(const Reader& reader, const std::function<void()>& body) {
@@ -143,7 +183,8 @@ class ReaderPass {
   bool apply(const Reader& reader, const Logs& all_sources) {
     const Logs sources = unwrapper_.unwrap(sources_of(reader, all_sources), reader.unwrap);
     const size_t before = accepted_;
-    for (const Log* log : sources) unread_.watch(reader, *log, !active_.front().reader->reads_files());
+    for (const Log* log : sources)
+      unread_.watch(reader, *log, !active_.front().reader->reads_files(), in_known_format());
     std::vector<const Reader*> empty_handed;
     for (const Reader& part : reader.parts) {
       const std::string problem_before = result.problem;
@@ -189,20 +230,40 @@ class ReaderPass {
     }
   }
 
+  /// Equal for the rows of one table or JSON value. A user's JSON Lines are the rows of one run.
+  [[nodiscard]] size_t part_of_log(const Reader& reader, const Row& row, size_t table) const {
+    if (reader.kind == Reader::Kind::table) return table;
+    const bool is_document =
+        reader.kind == Reader::Kind::json && (reader.rows.value_or(".") != "." || in_known_format());
+    return is_document ? row.spot.offset : 0;
+  }
+
   void read_log(const Reader& reader, const Log& log) {
     const auto at_spot = [&](const Spot& spot, const std::string& cause) {
       if (hints_ || (!result.problem.empty() && !trace_.step)) return;
       complain(fmt::format("{} line {}: {}\n{}", log.name(), spot.line_number(), cause, spot.line()));
     };
+    Strings kinds_warned;  // saves counting the lines for each row
+    const auto warn_at_spot = [&](const Spot& spot, const std::string& kind, const std::string& detail) {
+      if (contains(kinds_warned, kind)) return;
+      kinds_warned.push_back(kind);
+      warn(kind, quote_line(log, spot) + ": " + detail);
+    };
+    WholeRuns whole_runs;
+    size_t tables = 0;
+    const bool repeats_expected = expects_repeats();
     Occurrences occurrences(reader.same_keys);
-    const auto take = [&](Measurement& measurement, const Spot& spot) {
-      if (!occurrences.number(measurement, spot)) return;
+    const auto take = [&](Measurement& measurement, const Row& row) {
+      if (!occurrences.number(measurement, row.spot)) return;
+      const bool is_part_of_sum = measurement.facts.has("part_of");
       const std::string fault = accept(measurement);
-      if (!fault.empty()) at_spot(spot, fault);
-      trace_row(reader, log, spot);
+      if (!fault.empty()) at_spot(row.spot, fault);
+      if (!repeats_expected && !is_part_of_sum)
+        whole_runs.note(measurement, row.spot, part_of_log(reader, row, tables));
+      trace_row(reader, log, row.spot);
     };
     ColumnRoles columns;
-    MeasurementSink sink{take, at_spot};
+    MeasurementSink sink{take, at_spot, warn_at_spot};
     if (trace_.column) {
       sink.column = [&](const std::string& name, const Classification& role) {
         add_once(columns, std::pair(name, role));
@@ -212,7 +273,9 @@ class ReaderPass {
     const auto read_table = [&](std::vector<Row>& table) {
       const size_t before = accepted_;
       unread_.note_rows(log, table);
+      ++tables;
       shape_rows(table, reader, decimal(), config_.metrics, sink);
+      for (const Row& row : table) report_flaws(row, sink);
       if (reader.end && reader.kind != Reader::Kind::json && accepted_ > before) {
         const size_t first = stretch ? stretch->first : table.front().spot.line_number();
         stretch = {first, table.back().spot.line_number()};
@@ -225,9 +288,11 @@ class ReaderPass {
       }
     };
     RowSink rows{read_table, at_spot, nullptr};
+    rows.lookalike = [&](const std::string& pattern) { unread_.note_lookalike(log, pattern); };
     if (hints_) rows.hint = [&](const std::string& text) { hint(text); };
 
     find_rows(reader, log, rows);
+    if (!repeats_expected) whole_runs.report(reader, log, findings());
     if (stretch && reader.end && stretch->first < stretch->last && closes_too_early(*reader.end, log, *stretch)) {
       complain(
           fmt::format("the last run in {} stops early: no line after line {} matches '{}', which ends a finished one",

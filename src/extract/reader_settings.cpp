@@ -14,7 +14,7 @@ Strings settings_of(Reader::Kind kind) {
   Strings names{kind_name(kind), "from", "keys", "optional", "rename", "ignore", "decimal", "expect", "result_line"};
   const auto add = [&](const Strings& more) { names.insert(names.end(), more.begin(), more.end()); };
   if (kind != Reader::Kind::use && kind != Reader::Kind::either)
-    add({"fields", "only", "except", "values", "facts", "end"});
+    add({"fields", "only", "except", "values", "facts", "apart", "end"});
   if (kind == Reader::Kind::regex) add({"within", "section"});
   if (kind == Reader::Kind::table) add({"header", "columns", "section"});
   if (kind == Reader::Kind::regex) add({"tree"});
@@ -74,6 +74,7 @@ void parse_shaping(Reader& reader, const Node& node) {
   if (const Node* value = node.find("expect")) reader.expect = parse_expectations(*value);
   if (const Node* value = node.find("values")) reader.values = value->texts();
   if (const Node* value = node.find("facts")) reader.facts = value->texts();
+  if (const Node* value = node.find("apart")) reader.apart = value->texts();
   if (const Node* value = node.find("only")) reader.only = parse_condition(*value);
   if (const Node* value = node.find("except")) {
     for (const Node* condition : value->elements()) reader.except.push_back(parse_condition(*condition));

@@ -2,12 +2,41 @@
 
 #include <algorithm>
 
-namespace furlong {
+#include "extract/formats/lookalikes.hpp"
 
-void UnreadResults::watch(const Reader& reader, const Log& log, bool lasts) {
+namespace furlong {
+namespace {
+
+/// Compiling costs more than searching a small log, and logs come by the thousand.
+Pattern compiled_once(const std::string& source) {
+  thread_local std::map<std::string, Pattern> compiled;
+  if (compiled.size() > 500) compiled.clear();
+  return compiled.try_emplace(source, source).first->second;
+}
+
+void add_pattern(std::vector<const Pattern*>& patterns, const Pattern& pattern) {
+  const auto is_same = [&](const Pattern* other) { return other->source() == pattern.source(); };
+  if (std::ranges::none_of(patterns, is_same)) patterns.push_back(&pattern);
+}
+
+}  // namespace
+
+void UnreadResults::watch(const Reader& reader, const Log& log, bool lasts, bool known_format) {
   read_.try_emplace(log.path());
-  if (reader.result_lines.empty() || !index_.try_emplace({&reader, log.path()}, watched_.size()).second) return;
-  watched_.push_back(lasts ? Watched{&reader, &log} : Watched{&reader, nullptr, log.reopened()});
+  Watched& watched = watched_[{log.path(), log.drops_labels()}];
+  if (lasts) watched.log = &log;
+  if (!lasts && !watched.reopened) watched.reopened = log.reopened();
+  watched.known_format |= known_format;
+  for (const Pattern& pattern : reader.result_lines) add_pattern(watched.result_lines, pattern);
+  for (const Pattern& pattern : reader.sections) add_pattern(watched.titles, pattern);
+  if (!reader.regex || (reader.within && !known_format)) return;
+  // In a known format, a row outside every `within` has lost its heading.
+  const std::string prefixed = with_any_prefix(*reader.regex);
+  if (!prefixed.empty()) add_once(watched.lookalikes, prefixed);
+}
+
+void UnreadResults::note_lookalike(const Log& log, const std::string& pattern) {
+  if (!pattern.empty()) add_once(watched_[{log.path(), log.drops_labels()}].lookalikes, pattern);
 }
 
 void UnreadResults::note_rows(const Log& log, const std::vector<Row>& rows) {
@@ -21,17 +50,50 @@ void UnreadResults::note_rows(const Log& log, const std::vector<Row>& rows) {
   }
 }
 
-void UnreadResults::report(const Listener& problem) const {
-  for (const Watched& watched : watched_) {
+void UnreadResults::report(const Findings& findings) const {
+  for (const auto& [identity, watched] : watched_) {
     const std::optional<Log> file = watched.reopened;  // a copy, so that its text is freed again
+    if (!file && watched.log == nullptr) continue;
     const Log& log = file ? *file : *watched.log;
-    for (const Pattern& pattern : watched.reader->result_lines) {
-      read_.at(log.path()).for_each_unread(pattern, log, [&](const Spot& spot, const Pattern::Match& /*match*/) {
-        problem(fmt::format("{} line {}: this looks like a result, by 'result_line', but was not read\n{}", log.name(),
-                            spot.line_number(), spot.line()));
+    const ReadLines& read = read_.at(log.path());
+    for (const Pattern* pattern : watched.result_lines) {
+      read.for_each_unread(*pattern, log, [&](const Spot& spot, const Pattern::Match& /*match*/) {
+        findings.problem(fmt::format("{} line {}: this looks like a result, by 'result_line', but was not read\n{}",
+                                     log.name(), spot.line_number(), spot.line()));
         return false;
       });
     }
+    report_titles(watched, log, read, findings);
+    // A user who says what a result looks like needs no guess at it.
+    if (!watched.result_lines.empty() && !watched.known_format) continue;
+    for (const std::string& source : watched.lookalikes) {
+      read.for_each_unread(compiled_once(source), log, [&](const Spot& spot, const Pattern::Match& /*match*/) {
+        findings.warning(
+            "a line looks like a result but was not read",
+            quote_line(log, spot) + "; widen the reader, or say with 'result_line' which lines are results");
+        return false;
+      });
+    }
+  }
+}
+
+/// The rows below a title that a prefix hides get the keys of the title before.
+void UnreadResults::report_titles(const Watched& watched, const Log& log, const ReadLines& read,
+                                  const Findings& findings) {
+  for (const Pattern* title : watched.titles) {
+    const std::string prefixed = with_any_prefix(*title);
+    if (prefixed.empty() || !spells_a_word(*title)) continue;
+    ReadLines{}.for_each_unread(compiled_once(prefixed), log, [&](const Spot& spot, const Pattern::Match& match) {
+      const std::optional<Pattern::Match> plain = title->find(spot.text.substr(0, match.end), match.begin);
+      if (plain || !read.has_any_after(spot.line_number())) return plain.has_value();
+      if (watched.known_format) {
+        findings.problem(fmt::format("{} line {}: what stands before this title hides it from the reader\n{}",
+                                     log.name(), spot.line_number(), spot.line()));
+      } else {
+        findings.warning("a line looks like a 'section' title but was not read", quote_line(log, spot));
+      }
+      return false;
+    });
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "extract/findings.hpp"
 #include "extract/formats/row.hpp"
 
 namespace furlong {
@@ -9,24 +10,29 @@ namespace furlong {
 /// Finds the lines that look like results and that no reader has read.
 class UnreadResults {
  public:
-  using Listener = std::function<void(const std::string&)>;
-
   /// The reader is about to read this log. Unless the log `lasts` until `report`, it is opened again then.
-  void watch(const Reader& reader, const Log& log, bool lasts);
+  void watch(const Reader& reader, const Log& log, bool lasts, bool known_format);
   void note_rows(const Log& log, const std::vector<Row>& rows);
+  /// A pattern for lines like one that was read in a watched log.
+  void note_lookalike(const Log& log, const std::string& pattern);
 
   /// Once all readers are done, since one may read what another leaves.
-  void report(const Listener& problem) const;
+  void report(const Findings& findings) const;
 
  private:
   struct Watched {
-    const Reader* reader = nullptr;
     const Log* log = nullptr;
     std::optional<Log> reopened{};
+    std::vector<const Pattern*> result_lines{};
+    std::vector<const Pattern*> titles{};
+    Strings lookalikes{};
+    bool known_format = false;
   };
 
-  std::map<std::pair<const Reader*, Path>, size_t> index_;
-  std::vector<Watched> watched_;
+  static void report_titles(const Watched& watched, const Log& log, const ReadLines& read, const Findings& findings);
+
+  /// A log and its unlabelled twin are watched apart, and share their lines.
+  std::map<std::pair<Path, bool>, Watched> watched_;
   std::map<Path, ReadLines> read_;
 };
 

@@ -144,6 +144,7 @@ class Importer {
     if (added_ == 0) store.add(invocation_);
     store.add(run);
     ++summary_.statuses[run.status];
+    summary_.warnings.add(run);
     for (const std::string& fact : run.promoted) add_once(summary_.promoted, fact);
     if (++added_ % 5000 == 0) store.commit();
   }

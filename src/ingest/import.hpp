@@ -1,6 +1,7 @@
 #pragma once
 
 #include "extract/extract.hpp"
+#include "model/run_warnings.hpp"
 #include "store/writer.hpp"
 
 namespace furlong {
@@ -23,6 +24,7 @@ struct ImportSummary {
   Strings unmatched;            ///< Files whose names do not fit the pattern.
   Strings unread;               ///< A message for each file in no known format.
   Strings promoted;
+  RunWarnings warnings;
   bool stopped = false;
 };
 

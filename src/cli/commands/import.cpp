@@ -26,6 +26,7 @@ size_t tell_summary(const ImportSummary& summary, const Path& results) {
     tell_line(fmt::format("rows of one log differ in {}, which became a key so that they are not averaged",
                           join(summary.promoted, " and ")));
   }
+  for (const std::string& warning : summary.warnings.all()) tell_warning(warning);
   if (summary.under_other_keys > 0) {
     tell_warning(
         fmt::format("{} had been imported under other keys, and now count twice; to correct --name or --set, import "

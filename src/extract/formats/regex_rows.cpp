@@ -1,3 +1,5 @@
+#include "extract/formats/lookalikes.hpp"
+#include "extract/formats/match_checks.hpp"
 #include "extract/formats/row.hpp"
 
 namespace furlong {
@@ -36,6 +38,15 @@ void regex_rows(const Reader& reader, const Log& log, const RowSink& sink) {
     rows.clear();
   };
 
+  const MatchChecks checks(inner);
+  size_t examples_wanted = sink.lookalike && !reader.within ? 4 : 0;
+  const auto inspect = [&](std::string_view text, const Pattern::Match& match) {
+    checks.check(text, match, rows.back());
+    if (examples_wanted == 0) return;
+    --examples_wanted;
+    sink.lookalike(lines_like_match(inner, text, match));
+  };
+
   size_t resume = 0;  // where the last match of the block before ended
   log.for_each_block([&](const Log::Block& block) {
     sections.enter(block.text, block.first_line);
@@ -52,9 +63,11 @@ void regex_rows(const Reader& reader, const Log& log, const RowSink& sink) {
           add_groups(rows.back(), *each);
           rows.back().spot.offset += each->begin;
           rows.back().size = each->end - each->begin;
+          inspect(part, *each);
         }
       } else {
         rows.push_back(std::move(row));
+        inspect(block.text, *match);
       }
       if (rows.size() >= 1024) deliver();
     }

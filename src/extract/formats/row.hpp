@@ -36,11 +36,23 @@ struct Field {
   std::optional<Role> role{};  ///< Set by `assign_roles`.
 };
 
+/// A sign that a match is not what its pattern was meant for.
+struct Flaw {
+  /// What is not sure gives a warning, and leaves the status alone.
+  enum class Certainty : std::uint8_t { doubt, sure_in_known_format, sure };
+
+  Certainty certainty = Certainty::doubt;
+  std::string field;  ///< Empty if it is of the whole row.
+  std::string kind;
+  std::string detail;
+};
+
 struct Row {
   std::vector<Field> fields;
   Spot spot;
   size_t size = 0;                    ///< Of its text, where that may span lines.
   std::vector<size_t> title_lines{};  ///< Of the section titles that it stands under.
+  std::vector<Flaw> flaws{};
 };
 
 /// Where a format's parser delivers what it finds in one log.
@@ -51,6 +63,8 @@ struct RowSink {
   std::function<void(const Spot&, const std::string& cause)> problem;
   /// What was seen, in case no row is found.
   std::function<void(const std::string&)> hint;
+  /// A pattern for lines that are like a row. It may be null.
+  std::function<void(const std::string&)> lookalike{};
 };
 
 void regex_rows(const Reader& reader, const Log& log, const RowSink& sink);

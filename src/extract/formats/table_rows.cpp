@@ -2,6 +2,7 @@
 
 #include "extract/formats/aligned.hpp"
 #include "extract/formats/bars.hpp"
+#include "extract/formats/lookalikes.hpp"
 #include "extract/formats/row.hpp"
 
 namespace furlong {
@@ -81,6 +82,8 @@ class TableFinder {
     std::erase_if(row.fields, [](const Field& field) { return field.name.empty(); });
     sections_.add_fields(row);
     if (rows.size() == 1) count_table();
+    // A reader with a `header` may well pick one of several such tables.
+    if (rows.size() == 1 && sink_.lookalike && !reader_.header) sink_.lookalike(lines_like_row(lines_[at_]));
     if (!reader_.fields.empty())
       row.fields.push_back({"table_number", std::to_string(tables_), Field::Origin::context});
   }

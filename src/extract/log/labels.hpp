@@ -10,7 +10,10 @@ namespace furlong {
 /// A label as common as "3: " counts only if most lines have one.
 bool has_labels(std::string_view text);
 
-/// The same lines.
-std::string without_labels(std::string text);
+/// How many blanks all lines start with, as in a log that was quoted.
+size_t common_indent(std::string_view text);
+
+/// The same lines, without their labels or, if it is given, without the indent.
+std::string without_labels(std::string text, size_t indent = 0);
 
 }  // namespace furlong

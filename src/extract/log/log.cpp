@@ -133,7 +133,7 @@ void Log::stream(const std::function<bool(const Block&)>& visit) const {
     pending = pending.substr(0, last ? pending.size() : whole_lines(pending));
     const size_t older = clean.size();
     append_clean(clean, pending);
-    if (drops_labels_) clean.replace(older, clean.npos, without_labels(clean.substr(older)));
+    if (drops_labels_) clean.replace(older, clean.npos, without_labels(clean.substr(older), indent_));
     if (*encoding == Encoding::utf8) bytes.remove_prefix(pending.size());
     decoded.erase(0, pending.size());
     raw.erase(0, raw.size() - bytes.size());
@@ -167,7 +167,10 @@ const Log& Log::unlabelled() const {
   if (!unlabelled_) {
     std::shared_ptr<Log> copy;
     for_each_block([&](const Block& block) {
-      if (has_labels(block.text)) copy = std::make_shared<Log>(name_, path_);
+      const bool labelled = has_labels(block.text);
+      const size_t indent = labelled ? 0 : common_indent(block.text);
+      if (labelled || indent > 0) copy = std::make_shared<Log>(name_, path_);
+      if (copy) copy->indent_ = indent;
       return false;
     });
     if (copy) copy->drops_labels_ = true;
@@ -180,6 +183,7 @@ Log Log::reopened() const {
   if (is_inner_) return *this;
   Log log(name_, path_);
   log.drops_labels_ = drops_labels_;
+  log.indent_ = indent_;
   return log;
 }
 

@@ -36,13 +36,15 @@ class Log {
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const Path& path() const { return path_; }
+  [[nodiscard]] bool drops_labels() const { return drops_labels_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
 
   /// Reads a log of any size in little memory. Stops when `visit` returns false.
   void for_each_block(const std::function<bool(const Block&)>& visit) const;
   /// All of it, or nothing if it is larger than `max_whole_size`.
   [[nodiscard]] const std::string* whole() const;
-  /// The log without the labels that a launcher has put before its lines; itself if it has none.
+  /// The log without the labels that a launcher has put before its lines, or the indent that all have; itself if it has
+  /// none.
   [[nodiscard]] const Log& unlabelled() const;
 
   /// Another handle on the same text, which does not hold it in memory yet.
@@ -62,6 +64,7 @@ class Log {
   mutable std::optional<std::string> whole_;
   bool drops_labels_ = false;
   bool is_inner_ = false;
+  size_t indent_ = 0;  ///< What is dropped in place of labels, if it is not 0.
   mutable std::optional<std::shared_ptr<const Log>> unlabelled_;  ///< Null if it has none.
 };
 

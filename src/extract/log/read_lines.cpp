@@ -14,6 +14,7 @@ size_t LineCounter::line_of(const Spot& spot) {
 }
 
 void ReadLines::add(size_t first, size_t last) {
+  last_ = std::max(last_, last);
   if (last >= read_.size()) read_.resize(2 * last + 1);
   for (size_t line = first; line <= last; ++line) read_[line] = true;
 }

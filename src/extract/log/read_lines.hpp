@@ -23,6 +23,7 @@ class ReadLines {
   /// Both are included.
   void add(size_t first, size_t last);
   [[nodiscard]] bool has(size_t line) const { return line < read_.size() && read_[line]; }
+  [[nodiscard]] bool has_any_after(size_t line) const { return last_ > line; }
 
   /// Visits the matches that start on a line that was not read, until `visit` returns false.
   void for_each_unread(const Pattern& pattern, const Log& log,
@@ -30,6 +31,7 @@ class ReadLines {
 
  private:
   std::vector<bool> read_;
+  size_t last_ = 0;
 };
 
 }  // namespace furlong

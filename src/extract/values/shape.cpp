@@ -5,6 +5,7 @@
 
 #include "base/units.hpp"
 #include "extract/values/row_edits.hpp"
+#include "extract/values/unlike_rows.hpp"
 
 namespace furlong {
 namespace {
@@ -19,7 +20,7 @@ void refuse_blank_keys(std::vector<Row>& rows, const Reader& reader, const Measu
     });
     return found == row.fields.end() ? nullptr : &*found;
   };
-  if (std::ranges::none_of(rows, blank_key) || std::ranges::all_of(rows, blank_key)) return;
+  if (std::ranges::none_of(rows, blank_key)) return;
   std::set<std::string> seen;
   const Row* clash = nullptr;
   for (const Row& row : rows) {
@@ -31,6 +32,12 @@ void refuse_blank_keys(std::vector<Row>& rows, const Reader& reader, const Measu
     if (clash == nullptr) clash = &row;
   }
   if (clash == nullptr) return;
+  if (std::ranges::all_of(rows, blank_key) && !fields_with(*clash, Role::key).empty()) {
+    sink.warning(
+        clash->spot, "rows with a blank key were averaged",
+        fmt::format("'{}' is blank in every row; fill it in, or take it out of 'keys'", blank_key(*clash)->name));
+    return;
+  }
   sink.problem(clash->spot, fmt::format("'{}' is blank here and in an earlier row, so the two cannot be told apart; "
                                         "fill in its cells, or leave such rows out with 'except'",
                                         blank_key(*clash)->name));
@@ -56,7 +63,7 @@ class RowReader {
       if (!measurement.value && (has_values || keys.empty())) continue;
       measurement.keys = keys;
       measurement.facts = facts;
-      sink_.measurement(measurement, row.spot);
+      sink_.measurement(measurement, row);
     }
   }
 
@@ -141,6 +148,7 @@ void shape_rows(std::vector<Row>& rows, const Reader& reader, Decimal decimal, c
                 const MeasurementSink& sink) {
   edit_rows(rows, reader);
   const Decimal table_decimal = assign_roles(rows, reader, metrics, decimal, sink.column);
+  part_unlike_rows(rows, reader, sink);
   if (reader.kind == Reader::Kind::csv || reader.kind == Reader::Kind::table) refuse_blank_keys(rows, reader, sink);
   const RowReader row_reader(reader, table_decimal, metrics, sink);
   for (const Row& row : rows) row_reader.read(row);

@@ -10,8 +10,9 @@ namespace furlong {
 
 /// Where the numbers of rows go.
 struct MeasurementSink {
-  std::function<void(Measurement&, const Spot&)> measurement;
+  std::function<void(Measurement&, const Row&)> measurement;
   std::function<void(const Spot&, const std::string& cause)> problem;
+  std::function<void(const Spot&, const std::string& kind, const std::string& detail)> warning;
   RoleListener column{};
 };
 
