@@ -4,6 +4,7 @@
 #include <ranges>
 #include <set>
 
+#include "extract/log/near_miss.hpp"
 #include "extract/log/unwrap.hpp"
 #include "extract/unread_results.hpp"
 #include "extract/values/collector.hpp"
@@ -162,7 +163,9 @@ class ReaderPass {
     if (result.problem.empty() || trace_.step) {
       // Hints are costly, so they are gathered in a second pass, and only after a failure.
       hints_.emplace();
+      nearest_ = {};
       apply(reader, sources);
+      if (nearest_.nearness > 0) hints_->push_back(nearest_.text);
       Strings names;
       for (const Log* log : sources_of(reader, sources)) names.push_back(log->name());
       const std::string why = hints_->empty() ? "" : ": " + join(*hints_, "; ");
@@ -204,10 +207,16 @@ class ReaderPass {
       for (const Log* log : sources) {
         if (!log->empty()) read_log(reader, *log);
       }
+      if (accepted_ == before) hint_at_miss(reader, sources);
+      // A used reader's titles are often for what only some logs print.
+      if (active_.size() == 1) {
+        for (const Pattern& section : reader.sections) trace_miss("section", section, sources);
+      }
     }
     if (accepted_ > before && reader.end && !line_that_matches(*reader.end, sources)) {
       complain(
           fmt::format("the output stops early: no line matches '{}', which ends a finished one", reader.end->source()));
+      trace_miss("end", *reader.end, sources);
     }
     return accepted_ > before;
   }
@@ -312,6 +321,24 @@ class ReaderPass {
     }
   }
 
+  /// Of a used reader's formats, only the one that comes nearest goes into the evidence.
+  void hint_at_miss(const Reader& reader, const Logs& sources) {
+    if (!hints_) return;
+    for (const Log* log : sources) {
+      const std::optional<NearMiss> miss = near_miss_of_rows(reader, *log);
+      if (!miss) continue;
+      hint(miss->text);
+      if (active_.size() > 1 && miss->nearness > nearest_.nearness) nearest_ = *miss;
+    }
+  }
+
+  void trace_miss(std::string_view setting, const Pattern& pattern, const Logs& sources) const {
+    if (!trace_.step) return;
+    for (const Log* log : sources) {
+      if (const std::optional<NearMiss> miss = near_miss(setting, pattern, *log)) trace_.step(miss->text);
+    }
+  }
+
   /// The outermost setting wins, since that is the user's.
   [[nodiscard]] Decimal decimal() const {
     for (const Active& active : active_) {
@@ -367,6 +394,7 @@ class ReaderPass {
   std::vector<Active> active_;    ///< The reader at work and those that it is part of, outermost first.
   size_t accepted_ = 0;           ///< Measurements so far, before repeats are combined.
   std::optional<Strings> hints_;  ///< Present during the pass that finds out why a reader found nothing.
+  NearMiss nearest_;
   std::set<std::pair<const Log*, size_t>> traced_;
 };
 

@@ -9,20 +9,6 @@ void add_groups(Row& row, const Pattern::Match& match) {
   for (const auto& [name, text] : match.groups) row.fields.push_back({std::string(name), std::string(trim(text))});
 }
 
-void explain_no_match(const Pattern& pattern, const Log& log, const RowSink& sink) {
-  log.for_each_block([&](const Log::Block& block) {
-    const std::string_view text = block.text.substr(0, size_t{1} << 18U);
-    const std::optional<Pattern> start = pattern.longest_start_in(text);
-    const std::optional<Pattern::Match> match = start ? start->find(text) : std::nullopt;
-    if (match && match->end - match->begin >= 3) {
-      const Spot spot{text, match->begin};
-      sink.hint(fmt::format("the pattern matches only as far as '{}', on line {}: {}", start->source(),
-                            spot.line_number(), spot.line()));
-    }
-    return false;
-  });
-}
-
 }  // namespace
 
 void regex_rows(const Reader& reader, const Log& log, const RowSink& sink) {
@@ -31,9 +17,7 @@ void regex_rows(const Reader& reader, const Log& log, const RowSink& sink) {
   const Pattern& outer = reader.within ? *reader.within : inner;
   Sections sections(reader);
   std::vector<Row> rows;
-  bool found = false;
   const auto deliver = [&] {
-    found |= !rows.empty();
     if (!rows.empty()) sink.table(rows);
     rows.clear();
   };
@@ -76,7 +60,6 @@ void regex_rows(const Reader& reader, const Log& log, const RowSink& sink) {
     resume -= std::min(resume, block.own_size);
     return true;
   });
-  if (!found && sink.hint) explain_no_match(outer, log, sink);
 }
 
 }  // namespace furlong

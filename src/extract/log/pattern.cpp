@@ -58,15 +58,6 @@ Strings Pattern::names() const {
   return result;
 }
 
-std::optional<Pattern> Pattern::longest_start_in(std::string_view text) const {
-  for (size_t size = source_.size(); size > 0; --size) {
-    const std::string start = source_.substr(0, size);
-    const std::shared_ptr<const RE2> shorter = compile_pattern(start);
-    if (shorter->ok() && !RE2::FullMatch("", *shorter) && RE2::PartialMatch(text, *shorter)) return Pattern(start);
-  }
-  return std::nullopt;
-}
-
 std::string Pattern::quote(std::string_view text) { return RE2::QuoteMeta(text); }
 
 }  // namespace furlong

@@ -33,9 +33,6 @@ class Pattern {
   [[nodiscard]] Strings names() const;
   [[nodiscard]] const std::string& source() const { return source_; }
 
-  /// For a pattern that does not occur: the longest start of it that does.
-  [[nodiscard]] std::optional<Pattern> longest_start_in(std::string_view text) const;
-
   /// A pattern for exactly this text.
   static std::string quote(std::string_view text);
 
