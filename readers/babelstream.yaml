@@ -5,6 +5,7 @@ detect:
   - '^function,num_times,n_elements,sizeof,'
 
 read:
+  result_line: '\b(Copy|Mul|Add|Triad|Dot|Nstream)( +| *, *)\d[\d.]*[ ,]'
   either:
     # From 10 TB/s on, the bandwidth fills its column and touches the next.
     - regex: '^(?P<kernel>Copy|Mul|Add|Triad|Dot|Nstream) +(?:(?P<bandwidth>\d{8}\.\d{3}) *|(?P<bandwidth>[\d.]+|inf) +)(?P<min_time>[\d.]+) +(?P<max_time>[\d.]+) +(?P<avg_time>[\d.]+)'

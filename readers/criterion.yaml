@@ -13,8 +13,9 @@ read:
       rename: {id: test, typical.estimate: time, typical.unit: time_unit}
       values: [time]
       facts: []
-    # The middle of the three numbers is the estimate. A long name has a line to itself.
-    - regex: '^[ \t]*(?P<test>\S.*?)\s+time: +\[[\d.]+ +\S+ +(?:(?P<cycles>[\d.]+) cycles|(?P<time>[\d.]+ +\S+)) +[\d.]+ +\S+\](?:\s+thrpt: +\[[\d.]+ +\S+ +(?:(?P<items_per_second>[\d.]+ +\w?elem/s)|(?P<bytes_per_second>[\d.]+ +\w*[Bb]/s)) )?'
+    # The middle of the three numbers is the estimate. A long name has a line to itself, and so has each throughput.
+    - regex: '^[ \t]*(?P<test>\S.*?)\s+time: +\[[\d.]+ +\S+ +(?:(?P<cycles>[\d.]+) cycles|(?P<time>[\d.]+ +\S+)) +[\d.]+ +\S+\](?:\s+thrpt: +\[[\d.]+ +\S+ +(?:(?P<items_per_second>[\d.]+ +\w?elem/s)|(?P<bytes_per_second>[\d.]+ +\w*[Bb]/s)|[\d.]+ cpb) +[\d.]+ +\S+\])*'
+      result_line: '\b(time|thrpt): +\[\d[\d.]* '
       section: '^\s*Running .*deps[/\\](?P<running>\w+)-[0-9a-f]+'
       keys: [test]
       decimal: .

@@ -68,8 +68,10 @@ read:
         clat.percentile.99.000000: p99_clat
         clat.percentile.99.900000: p99_9_clat
       fields: *json-fields
-    # Options decide which lines follow a direction's first, so each field looks for its own line in `lines`.
-    - regex: '^ *(?:(?P<direction>read|write|trim|mixed) ?: +(?P<rates>(?:IOPS|io)=.*)|fsync/fdatasync/sync_file_range:)(?P<lines>(?:\n +(?:(?:[sc]?lat|sync) (?:\(\w+\): min=|percentiles )|\|).*)*)'
+    # Options decide which lines follow a direction's first, so each field looks for its own line in `lines`. The
+    # latencies of single I/O priorities are stepped over.
+    - regex: '^ *(?:(?P<direction>read|write|trim|mixed) ?: +(?P<rates>(?:IOPS|io)=.*)|fsync(?:/\w+)+:)(?P<lines>(?:\n +(?:(?:[sc]?lat|sync) (?:\(\w+\): min=|percentiles )|(?:c?lat prio [\d/]+|(?:high|low) prio_c?lat) \(\w+\): min=|\|).*)*)(?:\n +(?:(?:c?lat|high|low) prio |\|).*)*'
+      result_line: ['\b(read|write|trim|mixed) ?: +(IOPS|io)=', '\(\w+\): min=', '\d\.\d+th=\[']
       section:
         - '^ *(?P<job>\S.*): \(groupid=(?P<_group>\d+), jobs=(?P<_jobs>\d+)\): err='
         # A report is known by the process and time of its first entry.

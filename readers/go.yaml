@@ -16,6 +16,7 @@ read:
       - '^(?P<test>Benchmark(?:[^a-z\s]\S*)?)(?: *\t| +\d+ +\d| *$)'
     within: '^(?:Benchmark(?:[^a-z\s]\S*)?[ \t]+\d+[ \t]|(?:.* )?\d+\t)[ \t]*-?\d[\d.e+-]* \S.*'
     regex: '[ \t](?P<value>-?\d[\d.e+-]*) (?P<unit>\S*[^\s\d.]\S*)'
+    result_line: ['\d\t *[\d.]+ \S+/op\b', '\bBenchmark\S*[ \t]+\d+[ \t]+[\d.]+ \S+/\S']
     decimal: .
     only: {test: '?*'}
     fields:

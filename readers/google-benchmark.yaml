@@ -1,7 +1,7 @@
 about: Google Benchmark, as a console table, JSON or CSV
 aliases: [gbench]
 detect:
-  - '^\s*Benchmark +Time +CPU +Iterations\b'
+  - '^\s*Benchmark +Time(\(\w+\))? +CPU(\(\w+\))? +Iterations\b'
   - '^Run on \(\d+ X [\d.]+ MHz CPU ?s?\)'
   - '"mhz_per_cpu"\s*:'
   - '"cpu_time"\s*:[^{}]*"time_unit"\s*:'
@@ -43,7 +43,9 @@ read:
       ignore: *bookkeeping
       facts: []
     # A mean is known by the aggregates below it, since a benchmark of one's own may be called BM_mean.
-    - regex: '^[ \t]*(?P<name>\S.*?) +(?P<real_time>\d[\d.e+]* [num]?s) +(?P<cpu_time>\d[\d.e+]* [num]?s) +(?P<iterations>\d+)\b(?P<rest>.*)(?P<aggregates>(?:\n.*_median +\d.*)?\n.*_stddev +\d.*(?:\n.*_(?:cv|min|max|p\d+) +\S+ \S+ +\S+ \S+ +\d{1,3}\b.*)*)?'
+    - &console
+      regex: '^[ \t]*(?P<name>\S.*?) +(?P<real_time>\d[\d.e+]* [num]?s) +(?P<cpu_time>\d[\d.e+]* [num]?s) +(?P<iterations>\d+)\b(?P<rest>.*)(?P<aggregates>(?:\n.*_median +\d.*)?\n.*_stddev +\d.*(?:\n.*_(?:cv|min|max|p\d+) +\S+ \S+ +\S+ \S+ +\d{1,3}\b.*)*)?'
+      result_line: '\d \pL{0,2}s +\d[\d.e+]* \pL{0,2}s\b'
       section: '^\s*Benchmark +Time +CPU +Iterations(?: UserCounters\.\.\.)?(?P<columns>.*)'
       keys: [test]
       decimal: .
@@ -55,7 +57,7 @@ read:
         counters:
           text: '{rest}'
           replace:
-            '(?:^| )([\d.]+[kMGT]?)B/s': ' bytes_per_second=\1/s'
+            '(?:^| )([\d.]+[kMGT]?)i?B/s': ' bytes_per_second=\1/s'
             '(?:^| )([\d.]+[kMGT]) items/s': ' items_per_second=\1i/s'
             '(?:^| )([\d.]+) items/s': ' items_per_second=\1/s'
             '^(.*=-?\d[\d.e+-]*(?:[kKMGTPmunpf]i?)?(?:/?s)?(?: |$)|(?: *(?:-?\d[\d.e+-]*(?:[kKMGTPmunpf]i?)?(?:/?s)?|-?nan\S*|-?inf\S*)(?: |$))*).*': '\1'
@@ -76,6 +78,11 @@ read:
         # Its prefixes are powers of 1024, which only newer versions show.
         bytes_per_second: {replace: {'([kKMGTP])i?/s': '\1iB/s', '(\d)/s': '\1B/s'}}
       ignore: [name, iterations, rest, aggregates, columns, statistic, counters, names]
+    # The first versions put the unit in the heading.
+    - <<: *console
+      regex: '^[ \t]*(?P<name>\S.*?) +(?P<real_time>\d+) +(?P<cpu_time>\d+) +(?P<iterations>\d+)(?P<rest> .*)?$(?P<aggregates>\n.*_stddev +\d.*)?'
+      section: '^\s*Benchmark +Time\((?P<real_time_unit>\w+)\) +CPU\((?P<cpu_time_unit>\w+)\) +Iterations'
+      only: {real_time_unit: '?*'}
 
 metrics:
   real_time: {unit: ns, better: lower}

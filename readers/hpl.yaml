@@ -6,6 +6,7 @@ detect:
   - '^Intel\(R\) Optimized LINPACK Benchmark data'
 
 read:
+  result_line: ['\bW[RC\d]\w* +\d+ +\d+ ', '\de[+-]\d+ +\S+e[+-]\d+ +(pass|FAIL)']
   either:
     # The variant encodes the process mapping, look-ahead, broadcast and factorisation.
     - regex: '^ *(?:\S+: *)?(?P<variant>W[RC\d]\w*) +(?P<n>\d+) +(?P<nb>\d+) +(?P<p>\d+) +(?P<q>\d+) +(?P<time>[\d.]+) +(?P<gflops>[^\s(]+)(?: *\( *(?P<gflops_per_gpu>[^\s)]+)\))?'

@@ -6,6 +6,7 @@ detect:
 read:
   - table: output
     header: '#rep(etitions|\.s) .*(\[usec\]|Mbytes/sec)'
+    result_line: '\d {2,}\d+\.\d\d {2,}\d+\.\d\d\b'
     section: &titles
       - '^# Benchmarking (?P<test>\S+)'
       - '^# #processes = (?P<processes>\d+)|^# \( *(?P<groups>\d+) groups of +(?P<processes>\d+) process|^# Benchmarking .*\(processes: (?P<processes>\d+), threads: (?P<threads>\d+)'

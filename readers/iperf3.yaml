@@ -39,6 +39,7 @@ read:
       only: {total: 'sum*', event: end}
     - &text
       regex: '\[ *(?P<_id>\d+|SUM)\](?:\[(?P<_role>[TR]X-[CS])\])? +[\d.]+- *[\d.]+ +sec +(?P<transferred>[\d.]+ \w+) +(?P<bitrate>[\d.]+ \w+/sec) +(?:(?P<_jitter>[\d.]+) ms +\S+/ *\S+ +\((?P<_loss>\S+)%\)|(?P<retransmits>\d+))? *(?P<_side>sender|receiver) *$'
+      result_line: '/sec .*\b(sender|receiver) *$'
       section:
         - '\[ ID\].*\n(?:(?:.*\] .*\n)*?.*\[(?P<_summed>SUM)\])?'
         - '(?:Connecting to host|(?P<_server>Accepted) connection from) .*\n(?:.*(?P<_reverse>Reverse) mode)?'

@@ -30,6 +30,8 @@ read:
           metric:
             text: '{benchmark} {mode} {unit}'
             replace:
+              # These profilers print times and percentiles that are not the benchmark's.
+              '.*:[^\w\s]*(pauses|safepoints)[. ].*': =
               '.*:.*gc\.alloc\.rate\.norm .*': =allocated_bytes
               '.*:.*gc\.alloc\.rate .*': =allocation_rate
               '.*:.*gc\.(count|time) .*': '=gc_\1'
@@ -52,6 +54,7 @@ read:
       - <<: *result
         section: '^(?:\[\w+\])?\s*Benchmark +(?P<columns>(?:\(\S+\) +)*)Mode '
         regex: '^(?:\[\w+\])?[ \t]*(?P<benchmark>\S+)(?P<params>.*?) +(?P<mode>thrpt|avgt|sample|ss) +(?:\d+ +)?(?P<score>-?\d+[.,]\d+|NaN|[^\s\d]+ (?:0|10\S+)) (?:.* )?(?P<unit>[a-zA-Z]\S*) *$'
+        result_line: ' (thrpt|avgt|sample|ss) +(\d+ +)?\d+[.,]\d+ '
         ignore: [columns, params]
         fields:
           <<: *fields

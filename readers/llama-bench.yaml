@@ -12,6 +12,7 @@ read:
     # A column is there only when its option is not the default. Those that tell rows apart become keys.
     - table: output
       header: '\|\s*test\s*\|.*\bt/s\b'
+      result_line: '\| *(pp|tg) ?\d+[^|\n]*\| *\d'
       section: '^ +Device 0: (?P<_gpu>[^,\n]+)'
       keys: [test]
       rename: {t/s: throughput}

@@ -16,12 +16,19 @@ read:
       values: &values [mean, median, min, max, iqr, ops]
       facts: [fullname]
     # --benchmark-columns picks the columns, and each group has its own units.
-    - section: '^\s*-+ benchmark(?: ''(?P<group>.*)'')?: \d+ tests'
+    - section:
+        - '^\s*-+ benchmark(?: ''(?P<group>.*)'')?: \d+ tests'
+        - '^ *Name \(time in .*\n *-+\n(?:(?: *[^-\s].*\n)*?.* \((?P<compared>NOW)\) )?'
       within: '^ *Name \(time in (?P<scale>\S+)\)(?P<columns>.*)\n *-+\n(?:.*\n)*? *-{20}'
       regex: '^ *(?P<test>\S.*?)(?P<numbers>(?: {2,}(?:\d[\d,.;]*|inf)(?: \([^)\n]*\))?)+) *$'
+      result_line: '\d\.\d{4} \((\d+\.\d+|>1000\.0)\)|\d\.\d{4} {2,}[\d,]+\.\d{4} '
       keys: [group, test]
       decimal: .
+      # With --benchmark-compare, the rows of saved runs stand beside this run's.
+      except: {compared: NOW, saved: 'yes'}
+      ignore: [compared]
       fields:
+        saved: {text: '{test}', replace: {'^.* \(\d{4}[^()]*\)$': 'yes'}}
         test: {replace: {' \(NOW\)$': ''}}
         ops_unit: {text: '{columns}', replace: {'.*OPS \((\S+)\).*|.+': '\1'}}
         '*_unit': '{scale}'

@@ -8,6 +8,7 @@ read:
   # Older builds lack the volume, or the number of messages too.
   table: output
   header: '^#.*\bSize\b.* Latency \(us\) +Bandwidth \(GB/s\)'
+  result_line: '\d {2,}\d+\.\d\d {2,}\d+\.\d\d {2,}\d+\.\d\d\b'
   section: '^### Creating Test:(?P<_title>.*?)#*$'
   keys: [size]
   rename: {msg size: size, '*rate': message_rate, '*rate (messages/s)': message_rate}

@@ -5,6 +5,7 @@ detect:
 
 read:
   regex: '^ *(?P<kernel>Copy|Scale|Add|Triad): *(?P<bandwidth>[\d.]+|inf|Infinity|\*+) +(?P<avg_time>[\d.]+) +(?P<min_time>[\d.]+) +(?P<max_time>[\d.]+)'
+  result_line: '\b(Copy|Scale|Add|Triad): *\d'
   section:
     - '^ *Function +(?:Best )?Rate \(?(?P<_unit>[MG]i?B/s)'
     # A sweep over these often goes into one log.

@@ -15,6 +15,7 @@ read:
       facts: [url, threads, connections]
       fields: &settings {url: '{_url}', threads: '{_threads}', connections: '{_connections}'}
     regex: '(?P<requests>\d+) requests in .* read\s+(?:Socket errors: connect (?P<connect_errors>\d+), read (?P<read_errors>\d+), write (?P<write_errors>\d+), timeout (?P<timeouts>\d+)\s+)?(?:Non-2xx or 3xx responses: (?P<bad_responses>\d+)\s+)?Requests/sec: *(?P<requests_per_second>[\d.]+)\s+Transfer/sec: *(?P<bandwidth>[\d.]+[KMGTP]?B)'
+    result_line: ['Requests/sec: ', 'Socket errors: ', 'Non-2xx or 3xx', '\bLatency +\d', '\d% +[\d.]+(us|ms|s|m)\b']
     fields:
       <<: *settings
       bandwidth: {replace: {'([KMGTP])B': '\1iB', '$': /s}}
