@@ -47,13 +47,14 @@ read:
         - '^[ |]*(?P<params>(?:\w+ +\| +)*Method +\|(?: +[^|\n]+\|)*?) +(?P<statistics>Mean +\|.*)'
         - '^\s*// Benchmark: (?P<running>[^.\n]+)\.'
         - '^.*[/\\](?P<exported>[^/\\\n]+)-report\.csv$'
-      regex: '^[ |]*(?P<row>[^|\s].*\| +(?:\*\*)?(?:\d[\d,.]* \S{1,3}|NA)(?:\*\*)? \|(?:.*\|)?) *$'
+      regex: '^ *\|? *(?P<row>[*''&\pL_].*\| +(?:\*\*)?(?:\d[\d,.]* \S{1,3}|NA)(?:\*\*)? \|(?:.*\|)?) *$'
       fields:
         params: {replace: {' *([^|]*[^| ]) *\|': "params.\\1\t"}}
         statistics: {replace: {' *([^|]*[^| ]) *\|': "shown.\\1\t"}}
-        headings: "{params}\t{statistics}"
+        # The added word lands under "closing" only if the row has as many cells as the header.
+        headings: "{params}\t{statistics}\tclosing"
         cells:
-          text: '{row}'
+          text: '{row} whole'
           replace: {'\*\*': '', '&#39;': "'", '&quot;': '"', '&lt;': '<', '&gt;': '>', '&amp;': '&', ' +': ' ', ' \|': "\t?", '\t\? ([^\t])': "\t\\1"}
         test: &test {text: '{params.Method}', replace: {'^''(.*)''$': '\1'}}
         class: {text: '{params.Type} {running}', replace: {'^(\S.*) \S*$': '\1'}}
@@ -61,7 +62,7 @@ read:
         namespace: '{params.Namespace}'
         job: &job {text: '{params.Job}', replace: {'^Job-[A-Z]{6}$': ''}}
         # A number without a time unit is another column's. Consoles garble the micro sign in several ways.
-        mean: &time {text: '{shown.Mean}', replace: {'[^[:ascii:]]+s$| \?s$': ' us', ' +': ' ', '^NA$': N/A, '^([\d,.]+|[-?]|)$': 'no time: \1'}}
+        mean: &time {text: '{closing}:{shown.Mean}', replace: {'^whole:': '', '^.*:.*': 'a row with other cells than its header', '[^[:ascii:]]+s$| \?s$': ' us', ' +': ' ', '^NA$': N/A, '^([\d,.]+|[-?]|)$': 'no time: \1'}}
         mean_stddev: &spread {text: '{shown.StdDev}', replace: {'[^[:ascii:]]+s$| \?s$': ' us', ' +': ' ', '^NA$': ''}}
         median: &median {<<: *spread, text: '{shown.Median}'}
         min: &min {<<: *spread, text: '{shown.Min}'}
@@ -70,14 +71,14 @@ read:
         allocated_bytes: &allocated {text: '{shown.Allocated}', replace: {'([KMGT])B$': '\1iB', '^-$': '0 B', '^(NA|\?)$': ''}}
     - <<: *table
       section: '^(?P<params>(?:\w+[,;])*Method[,;](?:[^,;\n]+[,;])*?)(?P<statistics>Mean[,;].*)'
-      regex: '^(?P<row>\S.*[,;](?:"?\d[\d,.]* \S{1,3}"?|NA)(?:[,;].*)?)$'
+      regex: '^(?P<row>[''"\pL_].*[,;](?:"?\d[\d,.]* \S{1,3}"?|NA)(?:[,;].*)?)$'
       fields:
         statistics: {replace: {'([^,;]+)[,;]?': "shown.\\1\t"}}
         # Here every setting of the job has a column, whether or not it varies.
         params: {replace: {'([^,;]+)[,;]': "params.\\1\t"}}
-        headings: {text: "{params}\t{statistics}", replace: {'params\.(AnalyzeLaunchVariance|Evaluate\w+|M(?:ax|in)\w+(?:Error|(?:Invoke|Iteration)Count|IterationTime)|OutlierMode|RemoveOutliers|Affinity|EnvironmentVariables|Jit|LargeAddressAware|Platform|PowerPlanMode|Runtime|AllowVeryLargeObjects|Concurrent|CpuGroups|Force|Heap(?:AffinitizeMask|Count)|NoAffinitize|RetainVm|Server|Arguments|BuildConfiguration|Clock|EngineFactory|NuGetReferences|Toolchain|IsMutator|(?:Invocation|Iteration|Launch|Warmup|Target)Count|M(?:ax|in)IterationCount|IterationTime|MemoryRandomization|RunStrategy|UnrollFactor)\t': "job.\\1\t"}}
+        headings: {text: "{params}\t{statistics}\tclosing", replace: {'params\.(AnalyzeLaunchVariance|Evaluate\w+|M(?:ax|in)\w+(?:Error|(?:Invoke|Iteration)Count|IterationTime)|OutlierMode|RemoveOutliers|Affinity|EnvironmentVariables|Jit|LargeAddressAware|Platform|PowerPlanMode|Runtime|AllowVeryLargeObjects|Concurrent|CpuGroups|Force|Heap(?:AffinitizeMask|Count)|NoAffinitize|RetainVm|Server|Arguments|BuildConfiguration|Clock|EngineFactory|NuGetReferences|Toolchain|IsMutator|(?:Invocation|Iteration|Launch|Warmup|Target)Count|M(?:ax|in)IterationCount|IterationTime|MemoryRandomization|RunStrategy|UnrollFactor)\t': "job.\\1\t"}}
         cells:
-          text: '{row},'
+          text: '{row},whole,'
           replace: {' +': ' ', '(?:"((?:[^"]|"")*)"|([^,;]*))[,;]': "?\\1\\2\t", '""': '"', '(^|\t)\?([^\t])': '\1\2'}
         test: *test
         class: '{params.Type}'

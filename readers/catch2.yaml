@@ -11,16 +11,18 @@ read:
   result_line:
     - '\d [num]?s +[\d.e+-]+ |\d +\d+ +[\d.e+-]+ \S+ $'
     - '\S {43,}$'
-    - '<BenchmarkResults |<mean '
+    # Catch2 pads even its blank lines, so anything else above a row may have split its name.
+    - '^ *[^-\s].*\n(?: *\n|.* {43,}\n)*.* \d+ +\d+ +[\d.e+-]+ \S+ $'
+    - '<BenchmarkResults\b|<mean |" samples="'
   either:
-    - tree: '^(?P<indent> *)<(?:TestCase|Section|BenchmarkResults) name="(?P<name>[^"\n]*)"[^<\n]*>$'
-      regex: '^ *<BenchmarkResults name="[^"\n]*" samples="(?P<mean_n>\d+)" [^<\n]*>\n(?: *<!--.*-->\n)? *<mean value="(?P<mean>[\d.e+-]+)" [^<\n]* ci="(?P<confidence>[\d.]+)"/>\n *<standardDeviation value="(?P<spread>[\d.e+-]+)" |^ *<Skip '
-      rename: {path: test}
+    - tree: '<(?:TestCase|Section) name="(?P<name>[^"\n]*)"|(?P<close></(?:TestCase|Section)>)'
+      regex: '^ *<BenchmarkResults name="(?P<name>[^"\n]*)" samples="(?P<mean_n>\d+)" [^<\n]*>\n(?: *<!--.*-->\n)? *<mean value="(?P<mean>[\d.e+-]+)" [^<\n]* ci="(?P<confidence>[\d.]+)"/>\n *<standardDeviation value="(?P<spread>[\d.e+-]+)" |^ *<Skip '
+      ignore: [path]
       keys: [test]
       same_keys: numbered
       decimal: .
       fields:
-        test: {replace: {'&lt;': '<', '&gt;': '>', '&quot;': '"', '&amp;': '&'}}
+        test: {text: '{path} > {name}', replace: {' > $': '', '&lt;': '<', '&gt;': '>', '&quot;': '"', '&amp;': '&'}}
         mean: '{mean}'
         # Without analysis the deviation is a zero that was not measured.
         mean_stddev: {text: '{confidence} {spread}', replace: {'^0 .*|^\S* ': ''}}
@@ -59,3 +61,8 @@ failures:
     match: '^\s*test cases: .*\| +\d+ failed( *$| *\|)|<OverallResult success="false"'
   - name: no_benchmarks
     match: '^\s*No test cases matched |^\s*No tests ran$'
+  # Other output has split a tag, or stands before the lines around a title.
+  - name: incomplete
+    match: '<(TestCase|Section)([^ >]| (.*[^>\n])?$)'
+  - name: incomplete
+    match: '[^-\n]-{79}$|[^.\n]\.{79}$|^\.{79}\n.*\S|^-{79}\n.*\n.*[^.\n]\n\.{79}$'

@@ -5,7 +5,7 @@ detect:
 read:
   # A benchmark that is ignored has no numbers.
   - <<: &leaf
-      tree: '^ *(?P<root>\S+) +fastest +│ slowest +│ median +│ mean +│.*|^(?P<indent>[ │]*[├╰]─ )(?P<name>\S.*?) {2,}(?:│|[\d.]+ \S+ +│|\(ignored\)).*'
+      tree: '^ *(?P<root>\w+) +fastest +│ slowest +│ median +│ mean +│.*|^(?P<indent>[ │]*[├╰]─ )(?P<name>\S.*?) {2,}(?:│|[\d.]+ \S+ +│|\(ignored\)).*'
       rename: {path: test}
       keys: [test]
       same_keys: numbered
@@ -56,3 +56,8 @@ failures:
     match: 'thread ''(main|divan-\d+)''( \(\d+\))? panicked at'
   - name: runtime_error
     match: '^error: (bench failed|\d+ targets? failed)|process didn''t exit successfully'
+  # Other output has split a line of the tree or moved it, so the names below it are not known.
+  - name: incomplete
+    match: '[├╰]─[^│\n]*$|^│[ │]*[^ │├╰\n][^│\n]*$|^([│ ]  )*(.{1,2}|([^│ \n]|.[^ \n]|..[^ \n]).*)[├╰]─'
+  - name: incomplete
+    match: '^\s*(fastest|│ slowest|slowest|│ median|median|│ mean|mean) +│|[^\w \n].* fastest +│| fastest +│?[^│\n]*$|\w +\w+ +fastest +│|│ mean *[^│ \n]'

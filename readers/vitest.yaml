@@ -37,9 +37,11 @@ read:
     fields: {file: '{name}', base: *base, test: '{base} > {fullName}', throughput: ''}
   # Before version 5, a table's title has the whole name of its group. From then on the names are a tree.
   - <<: *result
-    tree: '^(?P<indent> *)[✓❯×↓]  ?(?P<name>\S.*?)(?: \(\d+(?: tests?(?: \| \d+ \w+)*)?\))?(?: \d+m?s)?$'
-    regex: '^ *(?:· )?(?P<name>\S.*?) {2,}(?P<throughput>[\d,]+\.\d+) +(?P<min>[\d,]+\.\d+) +(?P<max>[\d,]+\.\d+) +(?P<mean>[\d,]+\.\d+) +(?P<p75>[\d,]+\.\d+) +(?P<p99>[\d,]+\.\d+) +(?P<p995>[\d,]+\.\d+) +(?P<p999>[\d,]+\.\d+) +\S+% +(?P<mean_n>\d+)(?: +(?:fastest|slowest|\[[\d.]+x\](?: [⇑⇓])?))* *$|^ *↓ .*$'
-    result_line: '\d\.\d{4} +[\d,]+\.\d+ |±[\d.]+% +\d'
+    tree: '^(?: *[✓❯×↓]  ?(?P<file>(?:\S+  ?)?\S+\.[cm]?[jt]sx?(?: > .*?)?)|(?P<indent> *)[✓❯×↓]  ?(?P<name>\S.*?))(?: \(\d+(?: tests?(?: \| \d+ \w+)*)?\))?(?: \d+m?s)?$'
+    regex: '^ *(?P<header>name) +hz +min .*|^ +(?:· )?(?P<name>\S+(?: \S+)*) {2,}(?P<throughput>[\d,]+\.\d+) +(?P<min>[\d,]+\.\d+) +(?P<max>[\d,]+\.\d+) +(?P<mean>[\d,]+\.\d+) +(?P<p75>[\d,]+\.\d+) +(?P<p99>[\d,]+\.\d+) +(?P<p995>[\d,]+\.\d+) +(?P<p999>[\d,]+\.\d+) +\S+% +(?P<mean_n>\d+)(?: +(?:fastest|slowest|\[[\d.]+x\](?: [⇑⇓])?))* *$|^ *↓ .*$'
+    except: {header: name}
+    # A table is printed at once, so a line between its rows may be the start of a name.
+    result_line: ['\d\.\d{4} +[\d,]+\.\d+ |±[\d.]+% +\d', '^.*\S.*\n.*±[\d.]+% +\d']
     # Versions 3 and 4 print the table of a file's own benchmarks twice.
     same_keys: reprinted
     ignore: [path]
@@ -72,3 +74,6 @@ failures:
     match: '^\s*FAIL  .*\.[cm]?[jt]sx?\b|⎯ (Failed (Suites|Tests) \d+|Unhandled Errors) ⎯|^\s*Test Files +\d+ failed|"numFailedTest(Suite)?s"\s*:\s*[1-9]'
   - name: no_benchmarks
     match: '^\s*No (benchmark|test) files found'
+  # Other output has split a title or stands before it.
+  - name: incomplete
+    match: '^ *[✓❯]\S|^ *[✓❯] .*\n *([^\sn✓❯×↓→]|n[^a]).*\n.*(name +hz |[✓❯] )|^.*[^ \n].*[✓❯] .*\n.*(name +hz |[✓❯] )'

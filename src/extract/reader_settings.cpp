@@ -89,7 +89,7 @@ void check_regex(const Reader& reader, const Node& node) {
   if (names.empty()) {
     fail(node.at("regex").place, "the pattern has no named group, so it gives no number; write (?P<name>[\\d.]+)");
   }
-  if (reader.tree && !contains(reader.tree->names(), "indent")) {
+  if (reader.tree && !contains(reader.tree->names(), "indent") && !contains(reader.tree->names(), "close")) {
     fail(node.at("tree").place, "the pattern does not say how deep a node lies; write ^(?P<indent> *)(?P<name>...)");
   }
   for (const Pattern& section : reader.sections) {

@@ -22,7 +22,12 @@ void Tree::enter(std::string_view text) {
 
 void Tree::advance(size_t offset) {
   for (; next_ && next_->begin <= offset; next_ = node_.next(text_, *next_)) {
-    Level level;
+    const auto is_closing = [](const auto& group) { return group.first == "close"; };
+    if (std::ranges::any_of(next_->groups, is_closing)) {
+      if (!levels_.empty()) levels_.pop_back();
+      continue;
+    }
+    Level level{.depth = has_closings_ ? levels_.size() : 0};
     for (const auto& [group, text] : next_->groups) {
       if (group == "indent") {
         level.depth = characters_in(text);

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/text.hpp"
 #include "extract/log/pattern.hpp"
 
 namespace furlong {
@@ -12,7 +13,8 @@ namespace furlong {
 class Tree {
  public:
   /// `node` matches a node's line: its group `indent` gives the depth, and its other groups the name.
-  explicit Tree(const Pattern& node) : node_(node) {}
+  /// With a group `close` in place of `indent`, a node lasts until a match in which that takes part.
+  explicit Tree(const Pattern& node) : node_(node), has_closings_(contains(node.names(), "close")) {}
 
   /// Starts on the next block of the log.
   void enter(std::string_view text);
@@ -23,10 +25,11 @@ class Tree {
  private:
   struct Level {
     size_t depth = 0;
-    std::string name;
+    std::string name{};
   };
 
   const Pattern& node_;
+  bool has_closings_;
   std::string_view text_;
   std::optional<Pattern::Match> next_;
   std::vector<Level> levels_;
