@@ -32,10 +32,7 @@ class ConfigParser {
       if (const Node* node = settings.find(name)) sources += name + to_json(*node);
     }
     if (const Node* node = settings.find("failures")) {
-      for (const Node* rule : node->elements()) {
-        failures.push_back(parse_failure_rule(*rule));
-        failures.back().drops_labels = describes_format(settings);
-      }
+      for (const Node* rule : node->elements()) add_failure(*rule, settings);
     }
     if (const Node* node = settings.find("metrics")) {
       for (const Node& metric : node->members()) add_metric(metric);
@@ -51,6 +48,20 @@ class ConfigParser {
   Node files;
 
  private:
+  void add_failure(const Node& node, const Node& settings) {
+    FailureRule rule = parse_failure_rule(node);
+    rule.drops_labels = describes_format(settings);
+    if (!rule.nonzero.empty()) {
+      // A slip in the name would make a rule that never applies.
+      const Node* named = settings.find("metrics");
+      if (named == nullptr || named->find(rule.nonzero) == nullptr) {
+        fail(node.at("nonzero").place, "'{}' is not named under 'metrics'; add it there", rule.nonzero);
+      }
+      for (const Reader* user : users_ | std::views::reverse) rule.nonzero = renamed(user->rename, rule.nonzero);
+    }
+    failures.push_back(std::move(rule));
+  }
+
   void add_metric(Node metric) {
     for (const Reader* user : users_ | std::views::reverse) {
       if (names_match(user->ignore, metric.name)) return;

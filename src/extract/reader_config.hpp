@@ -48,6 +48,7 @@ struct Reader {
   Strings columns;
 
   // Shaping rows, in this order.
+  std::optional<Pattern> name_unit;
   Keys rename;
   std::vector<ComputedField> fields;
   RowCondition only;
@@ -66,8 +67,9 @@ struct Reader {
 
 struct FailureRule {
   std::string name;
-  Pattern match;
+  std::optional<Pattern> match;
   std::optional<Pattern> unless{};
+  std::string nonzero{};  ///< In place of `match`: a metric that counts failures.
   std::optional<int> retries{};
   bool drops_labels = false;
 };

@@ -16,12 +16,12 @@ Strings settings_of(Reader::Kind kind) {
   if (kind != Reader::Kind::use && kind != Reader::Kind::either)
     add({"fields", "only", "except", "values", "facts", "apart", "end"});
   if (kind == Reader::Kind::regex) add({"within", "section"});
-  if (kind == Reader::Kind::table) add({"header", "columns", "section"});
+  if (kind == Reader::Kind::table) add({"header", "columns", "name_unit", "section"});
   if (kind == Reader::Kind::regex) add({"tree"});
   add({"unwrap"});
   if (kind != Reader::Kind::use && kind != Reader::Kind::either) add({"same_keys"});
-  if (kind == Reader::Kind::csv) add({"header"});
-  if (kind == Reader::Kind::json) add({"rows"});
+  if (kind == Reader::Kind::csv) add({"header", "name_unit"});
+  if (kind == Reader::Kind::json) add({"rows", "name_unit"});
   return names;
 }
 
@@ -60,7 +60,16 @@ Strings parse_expectations(const Node& node) {
   return expected;
 }
 
+Pattern parse_name_unit(const Node& node) {
+  Pattern pattern(node);
+  if (pattern.names() != Strings{"unit"}) {
+    fail(node.place, "'name_unit' needs the one named group 'unit'; write, for example, '_(?P<unit>ms)$'");
+  }
+  return pattern;
+}
+
 void parse_shaping(Reader& reader, const Node& node) {
+  if (const Node* value = node.find("name_unit")) reader.name_unit = parse_name_unit(*value);
   if (const Node* value = node.find("keys")) reader.keys = value->texts();
   if (const Node* value = node.find("optional")) reader.optional = value->boolean();
   if (const Node* value = node.find("rename")) reader.rename = value->keys();
@@ -155,13 +164,18 @@ Reader parse_reader(const Node& node) {
 }
 
 FailureRule parse_failure_rule(const Node& node) {
-  node.allow({"name", "match", "unless", "retries"});
-  FailureRule rule{node.at("name").text(), Pattern(node.at("match")), pattern_in(node, "unless")};
+  node.allow({"name", "match", "nonzero", "unless", "retries"});
+  FailureRule rule{node.at("name").text(), std::nullopt, pattern_in(node, "unless"), node.text_of("nonzero", "")};
+  if (rule.nonzero.empty()) {
+    rule.match = Pattern(node.at("match"));
+  } else if (const Node* match = node.find("match")) {
+    fail(match->place, "a failure has either 'match' or 'nonzero'; write two rules");
+  }
   const Strings reserved{status::ok, status::partial, status::interrupted, status::lost};
   if (rule.name.empty() || contains(reserved, rule.name)) {
     fail(node.at("name").place, "a failure cannot be named '{}'; choose another name", rule.name);
   }
-  if (rule.match.occurs_in("")) {
+  if (rule.match && rule.match->occurs_in("")) {
     fail(node.at("match").place, "this pattern matches every log; remove its empty alternative");
   }
   if (const Node* retries = node.find("retries")) rule.retries = retries->count();

@@ -12,6 +12,16 @@ std::string last_output(const std::vector<Log>& streams) {
   return {};
 }
 
+std::optional<std::string> nonzero_evidence(const Run& run, const std::string& metric) {
+  for (const Measurement& each : run.measurements) {
+    if (!same_name(each.metric, metric) || each.value.value_or(0) == 0) continue;
+    const std::string unit = each.unit.empty() ? "" : ' ' + each.unit;
+    const std::string row = each.keys.empty() ? "" : " for " + each.keys.text();
+    return fmt::format("{} is {}{}{}", each.metric, each.value.value_or(0), unit, row);
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 void set_status(Run& run, const ReaderConfig& config, const std::vector<Log>& streams, const ReadOutcome& found) {
@@ -28,7 +38,8 @@ void set_status(Run& run, const ReaderConfig& config, const std::vector<Log>& st
   }
   for (const FailureRule& rule : config.failures) {
     const Logs logs = rule.drops_labels ? unlabelled(found.logs) : found.logs;
-    const std::optional<std::string> line = line_that_matches(rule.match, logs);
+    const std::optional<std::string> line =
+        rule.match ? line_that_matches(*rule.match, logs) : nonzero_evidence(run, rule.nonzero);
     if (line && !(rule.unless && line_that_matches(*rule.unless, logs))) {
       run.status = rule.name;
       run.evidence = *line;

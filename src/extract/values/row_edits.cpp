@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "extract/values/name_units.hpp"
+
 namespace furlong {
 namespace {
 
@@ -68,6 +70,7 @@ bool meets(const Row& row, const RowCondition& condition) {
 
 void edit_rows(std::vector<Row>& rows, const Reader& reader) {
   for (Row& row : rows) {
+    if (reader.name_unit) take_units_from_names(row, *reader.name_unit);
     if (!reader.rename.empty()) rename_fields(row, reader.rename);
     for (const ComputedField& computed : reader.fields) {
       compute_field(row, computed);
