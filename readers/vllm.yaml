@@ -2,7 +2,8 @@ about: vLLM's serving, throughput and latency benchmarks, in text or saved JSON
 detect:
   # SGLang has the same banner, with other lines below it.
   - '= Serving Benchmark Result =+\s+Successful requests:'
-  - '^Starting initial single prompt test run\.\.\.'
+  # It has this line too, below its "#Output tokens".
+  - '(\A|^\n|^[^#\n].*\n)Starting initial single prompt test run\.\.\.'
   - '^\s*Throughput: [\d.]+ requests/s, [\d.]+ (total )?tokens/s'
   - '^\s*Avg latency: [\d.e-]+ seconds\s+10% percentile latency: '
   - '"model_id":[^{}]*"tokenizer_id":|"total_token_throughput":[^{}]*"mean_(ttft|e2el)_ms":'
