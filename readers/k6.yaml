@@ -9,13 +9,13 @@ read:
   - <<: &text
       section:
         # A line such as "{ status:200 }" belongs to the metric above it.
-        - '^ +(?:[✓✗] )?(?P<_name>[A-Za-z_]\w*)\.{3,}: '
-        - '^ +(?:█ TOTAL RESULTS|execution: |█ SCENARIO: (?P<_scenario>.+))'
-        - '^ +(?:█ TOTAL RESULTS|execution: |█ SCENARIO: |█ GROUP: (?P<_group>.+))'
-        - '^ +(?:█ TOTAL RESULTS|execution: |█ (?:SCENARIO|GROUP): |↳ GROUP: (?P<_inner>.+))'
+        - '^ *(?:[✓✗] )?(?P<_name>[A-Za-z_]\w*)\.{3,}: '
+        - '^ *(?:█ TOTAL RESULTS|execution: |█ SCENARIO: (?P<_scenario>.+))'
+        - '^ *(?:█ TOTAL RESULTS|execution: |█ SCENARIO: |█ GROUP: (?P<_group>.+))'
+        - '^ *(?:█ TOTAL RESULTS|execution: |█ (?:SCENARIO|GROUP): |↳ GROUP: (?P<_inner>.+))'
         # These only become keys where one log holds several runs that differ in them.
-        - '^ +script: (?P<_script>\S+)$'
-        - '^ +scenarios: \(.*\):(?P<_load>(?:\n +\* [\w-]+: .*\)$)+)'
+        - '^ *script: (?P<_script>\S+)$'
+        - '^ *scenarios: \(.*\):(?P<_load>(?:\n *\* [\w-]+: .*\)$)+)'
       keys: [tags, scenario, group]
       ignore: ['_*']
       decimal: .
@@ -26,8 +26,8 @@ read:
         scenario: '{_scenario}'
         group: {text: '{_group}::{_inner}', replace: {'::$': ''}}
         script: '{_script}'
-        load: {text: '{_load}', replace: {' \(.*': '', '^\* ': '', '\n +\*': ';'}}
-    within: '^ +(?:[✓✗] +)?(?:[A-Za-z_]\w*|\{ (?P<_tags>[^\n]+) \})\.{3,}:(?: +(?:avg|min|med|max|count|p\([\d.]+\))=-?[\d.]+(?:[nµm]?s|[hm][\dms.]*)?)+ *$'
+        load: {text: '{_load}', replace: {' \(.*': '', '^\* ': '', '\n *\*': ';'}}
+    within: '^ *(?:[✓✗] +)?(?:[A-Za-z_]\w*|\{ (?P<_tags>[^\n]+) \})\.{3,}:(?: +(?:avg|min|med|max|count|p\([\d.]+\))=-?[\d.]+(?:[nµm]?s|[hm][\dms.]*)?)+ *$'
     regex: '(?P<_stat>avg|min|med|max|count|p\([\d.]+\))=(?P<value>\S+)'
     result_line: '\.{3}: +(\d|[a-z]+=|p\()|\b(med|p\(\d+\))=\S+ +\w.*='
     only: {metric: ['*http_req_duration', 'p9[59]_*', 'avg_*']}
@@ -35,16 +35,16 @@ read:
     fields:
       <<: *settings
       metric: {text: '{_stat}_{_name}', replace: {'^p\((\d+)\)': 'p\1', '^p\((\d+)\.(\d+)\)': 'p\1_\2'}}
-  # Counters
+  # Counters. A script's own may count errors, so their rates get no unit, from which a direction would follow.
   - <<: *text
-    regex: &counter '^ +(?:[✓✗] +)?(?:[A-Za-z_]\w*|\{ (?P<_tags>[^\n]+) \})\.{3,}: (?P<_count>[\d.]+(?: [kMGT]?B)?) +(?P<_rate>[\d.]+(?: [kMGT]?B)?)/s *$'
+    regex: &counter '^ *(?:[✓✗] +)?(?:[A-Za-z_]\w*|\{ (?P<_tags>[^\n]+) \})\.{3,}: (?P<_count>[\d.]+(?: [kMGT]?B)?) +(?P<_rate>[\d.]+(?: [kMGT]?B)?)/s *$'
     fields: {<<: *settings, metric: '{_name}', value: '{_count}'}
   - <<: *text
     regex: *counter
-    fields: {<<: *settings, metric: '{_name}_per_second', value: {text: '{_rate}', replace: {B: B/s}}, unit: 1/s}
+    fields: {<<: *settings, metric: '{_name}_per_second', value: {text: '{_rate}', replace: {B: B/s}}}
   # Rates
   - <<: *text
-    regex: &rate '^ +(?:[✓✗] +)?(?:[A-Za-z_]\w*|\{ (?P<_tags>[^\n]+) \})\.{3,}: (?P<_share>[\d.]+)% +(?:✓ (?P<_true>\d+) +✗ \d+|(?P<_some>\d+) out of \d+) *$'
+    regex: &rate '^ *(?:[✓✗] +)?(?:[A-Za-z_]\w*|\{ (?P<_tags>[^\n]+) \})\.{3,}: (?P<_share>[\d.]+)% +(?:✓ (?P<_true>\d+) +✗ \d+|(?P<_some>\d+) out of \d+) *$'
     except: {_name: checks_failed}
     fields: {<<: *settings, metric: {text: '{_name}', replace: {'^checks_succeeded$': checks}}, value: '{_share}', unit: '%'}
   # One failure in a million is printed as 0.00%.
@@ -54,7 +54,7 @@ read:
     fields: {<<: *settings, metric: failed_requests, value: '{_true}{_some}'}
   # Gauges
   - <<: *text
-    regex: '^ +(?:[✓✗] +)?(?:[A-Za-z_]\w*|\{ (?P<_tags>[^\n]+) \})\.{3,}: (?P<value>-?[\d.]+\S*(?: [kMGT]?B)?) +min=\S+(?: [kMGT]?B)? +max=\S+(?: [kMGT]?B)? *$'
+    regex: '^ *(?:[✓✗] +)?(?:[A-Za-z_]\w*|\{ (?P<_tags>[^\n]+) \})\.{3,}: (?P<value>-?[\d.]+\S*(?: [kMGT]?B)?) +min=\S+(?: [kMGT]?B)? +max=\S+(?: [kMGT]?B)? *$'
     fields: {<<: *settings, metric: '{_name}'}
 
   - <<: &json
@@ -96,7 +96,7 @@ read:
     fields: {<<: *names, metric: '{_name}', value: '{count}'}
   - <<: *json
     only: {count: '?*', rate: '?*'}
-    fields: {<<: *names, metric: '{_name}_per_second', value: '{rate}', unit: {text: '{_name}', replace: {'^data_(sent|received)$': B/s, '^\w+$': 1/s}}}
+    fields: {<<: *names, metric: '{_name}_per_second', value: '{rate}', unit: {text: '{_name}', replace: {'^data_(sent|received)$': B/s, '^\w+$': ''}}}
   - <<: *json
     only: {passes: '?*'}
     fields:

@@ -35,6 +35,7 @@ read:
       facts: [threads, clients, requests, seconds]
       fields:
         bandwidth_unit: KiB/s
+        '*latency_unit': ms
         threads: '{_threads}'
         clients: '{_clients}'
         requests: '{_requests}'
@@ -59,6 +60,7 @@ read:
       values: ['*_per_second', bandwidth, latency, '*_latency', connection_errors]
       facts: [threads, clients, requests, seconds, server, protocol, pipeline, ratio, data_size, key_pattern, keys, rate_limit]
       fields:
+        '*latency_unit': ms
         threads: '{configuration.threads}'
         clients: '{configuration.clients}'
         requests: '{configuration.requests}'

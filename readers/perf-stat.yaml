@@ -1,8 +1,9 @@
 about: Linux's perf stat, as text, with -x or with -j
 aliases: [perf]
+wraps: true
 detect:
   - '^\s*Performance counter stats for '
-  - '^(?:[^,;|\t\n]*[,;|\t]){1,5}(?:msec)?[,;|\t][A-Za-z][^\s;|]*[,;|\t](?:[\d.,]+%[,;|\t])?\d+[,;|\t]\d+[.,]\d\d(?:[,;|\t]|$)'
+  - '^(?:[^,;|\t\n]*[,;|\t]){0,4}(?:[\d.]+|<not \w+>)[,;|\t](?:msec|ns)?[,;|\t][A-Za-z][^\s;|]*[,;|\t](?:[\d.,]+%[,;|\t])?\d+[,;|\t]\d+[.,]\d\d(?:[,;|\t]|$)'
   - '"counter-value" ?: '
 
 # An event's metric has its name with _ for -. The rows of -I show progress, and have a time in front.
@@ -42,25 +43,31 @@ read:
         value:
           text: '{_count}|{_seconds}'
           replace: {'[.,](\d\d|\d{6})\|$': 'd\1', '^\|(\d+)[.,]': '\1d', '[^\dd]': '', 'd': .}
-        unit: '{_unit}{_old_unit}'
+        # Some versions print the clocks in whole nanoseconds, without a unit.
+        unit: &unit
+          text: '{_unit}{_old_unit}|{metric}|{value}'
+          replace: {'^\|(task|cpu)_clock\|\d+(\.0{6})?$': ns, '\|.*': ''}
       end: ' seconds time elapsed'
     # With a decimal comma, -x, gives a number two cells.
     - <<: *events
-      regex: '^(?: *summary[,;|\t]| *(?P<_interval>\d+\.\d{9})[,;|\t])?(?:(?P<_cpu>CPU\d+|[^\s,;|]+-\d+)[,;|\t]|(?P<_cpus>[SN]\d+(?:-[A-Z]+\d+)*)[,;|\t]\d+[,;|\t])?(?P<value>\d+(?:[.,]\d+)?)[,;|\t](?P<unit>[A-Za-z]*)[,;|\t](?P<_event>\w+/[^\s/]*/[a-zA-Z]*|[A-Za-z][\w.:@-]*)(?: \(msec\))?(?:[,;|\t](?P<_cgroup>[A-Za-z/][\w/.@-]*))?(?:[,;|\t]\d+[.,]\d\d%)?[,;|\t]\d+[,;|\t]\d+[.,]\d\d(?:[,;|\t][^\n]*)?$'
-      result_line: '[,;|\t]\d+[,;|\t]\d+[.,]\d\d[,;|\t]'
+      regex: '^(?: *summary[,;|\t]| *(?P<_interval>\d+\.\d{9})[,;|\t])?(?:(?P<_cpu>CPU\d+|[^\s,;|]+-\d+)[,;|\t]|(?P<_cpus>[SN]\d+(?:-[A-Z]+\d+)*)[,;|\t]\d+[,;|\t])?(?P<value>\d+(?:[.,]\d+)?)[,;|\t](?P<_unit>[A-Za-z]*)[,;|\t](?P<_event>\w+/[^\s/]*/[a-zA-Z]*|[A-Za-z][\w.:@-]*)(?: \((?P<_old_unit>msec)\))?(?:[,;|\t](?P<_cgroup>[A-Za-z/][\w/.@-]*))?(?:[,;|\t]\d+[.,]\d\d%)?[,;|\t]\d+[,;|\t]\d+[.,]\d\d(?:[,;|\t][^\n]*)?$'
+      # Lines without a count, or without an event, hold only a derived figure.
+      result_line: '(^|[^>])[,;|\t]\w*[,;|\t][A-Za-z][^\s,;|]*([,;|\t][\d.,]+%)?[,;|\t]\d+[,;|\t]\d+[.,]\d\d([,;|\t]|$)'
       except: {_interval: '?*'}
       fields:
         <<: *names
         value: {replace: {',': .}}
+        unit: *unit
     # A pattern, because perf's JSON is not valid in some versions and with a decimal comma.
     - <<: *events
-      regex: '^\{(?:"interval" ?: (?P<_interval>[\d.]+), )?(?:"(?:cpu|core|die|socket|node|cache|cluster|thread)" ?: "(?P<_cpu>[^"\n]+)", (?:"(?:aggregate-number|counters)" ?: \d+, )?)?"counter-value" ?: "(?P<value>\d+(?:[.,]\d+)?)", "unit" ?: "(?P<unit>\w*)", "event" ?: "(?P<_event>[^"\s]+)"(?:, "cgroup" ?: "(?P<_cgroup>[^"\n]*)")?, "(?:variance|event-runtime)" ?: [^\n]*$'
+      regex: '^\{(?:"interval" ?: (?P<_interval>[\d.]+), )?(?:"(?:cpu|core|die|socket|node|cache|cluster|thread)" ?: "(?P<_cpu>[^"\n]+)", (?:"(?:aggregate-number|counters)" ?: \d+, )?)?"counter-value" ?: "(?P<value>\d+(?:[.,]\d+)?)", "unit" ?: "(?P<_unit>\w*)", "event" ?: "(?P<_event>[^"\s]+)"(?:, "cgroup" ?: "(?P<_cgroup>[^"\n]*)")?, "(?:variance|event-runtime)" ?: [^\n]*$'
       result_line: '"counter-value" ?: "\d|"event-runtime" ?: [1-9]'
       except: {_interval: '?*'}
       fields:
         <<: *names
         cpu: {text: '{_cpu}', replace: {'^\d+$': 'CPU\0'}}
         value: {replace: {',': .}}
+        unit: *unit
 
 metrics:
   elapsed: {unit: s, better: lower}
@@ -84,9 +91,8 @@ failures:
     match: 'Access to performance monitoring and observability operations is limited|You may not have permission to collect|No permission to enable '
   - name: runtime_error
     match: '^Workload failed: |event syntax error: |The sys_perf_event_open\(\) syscall returned|^WARNING: perf not found for kernel'
-  # An interval in which the program slept is no failure.
   - name: not_counted
-    match: '^(?:\{(?:"[^i][^"\n]*" ?: [^,\n]+, )*"counter-value" ?: "| *(?:[A-Za-z]\S*(?: +\d+)? *)?)<not (counted|supported)>'
-  - name: not_counted
-    match: '<not (counted|supported)>'
-    unless: '^ *\d+\.\d{9}[ ,;|\t].*<not |"interval" ?: '
+    match: &uncounted '<not (counted|supported)>'
+    unless: '^ *(?:[A-Za-z]\S* +)?(?:\d+ +)?\d[\d.,''’\x{A0}\x{202F} ]* (?:msec +|ns +| +)[A-Za-z][\w.:=/,@-]*(?: *$| +[#(\[]|  )|\d[,;|\t]\w*[,;|\t][A-Za-z].*\d[.,]\d\d|"counter-value" ?: "\d'
+  # Virtual machines lack most hardware events, and a program may never run on one of two kinds of core.
+  - {name: not_counted, match: *uncounted, warn: true}

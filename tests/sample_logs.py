@@ -7,3 +7,12 @@ SAMPLES = Path(__file__).resolve().parent / "samples"
 def sample(name):
     """The text of "READER/NAME"."""
     return (SAMPLES / f"{name}.log").read_text(encoding="utf-8")
+
+
+def changed(name, old, new):
+    assert old in sample(name)
+    return sample(name).replace(old, new, 1)
+
+
+def cut(name, before):
+    return sample(name)[:sample(name).index(before)]

@@ -8,7 +8,7 @@ namespace furlong {
 
 EmbeddedFiles embedded_readers();
 
-Strings reader_file_settings() { return {"about", "aliases", "detect", "read", "metrics", "failures", "threshold"}; }
+Strings reader_file_settings() { return {"about", "aliases", "detect", "wraps", "read", "metrics", "failures", "threshold"}; }
 
 Node BuiltinReader::settings() const {
   Node root = parse_yaml(text, "readers/" + name + ".yaml");
@@ -40,6 +40,16 @@ const BuiltinReader& builtin_reader(const std::string& name, const Place& place)
   fail(place, "there is no built-in reader '{}'; {}", name, suggest(name, names));
 }
 
+namespace {
+
+bool wraps_programs(const std::string& name) {
+  const Node settings = std::ranges::find(builtin_readers(), name, &BuiltinReader::name)->settings();
+  const Node* wraps = settings.find("wraps");
+  return wraps != nullptr && wraps->boolean();
+}
+
+}  // namespace
+
 Strings readers_that_recognise(const Log& log) {
   static const std::vector<std::pair<std::string, Pattern>> signs = [] {
     std::vector<std::pair<std::string, Pattern>> all;
@@ -56,6 +66,8 @@ Strings readers_that_recognise(const Log& log) {
     }
     return true;
   });
+  // A profiler's lines stand beside those of the program that it ran, which are the ones that are meant.
+  if (names.size() > 1) std::erase_if(names, wraps_programs);
   return names;
 }
 

@@ -49,6 +49,7 @@ void read_output(Run& run, const ReaderConfig& config, const Output& output, con
   const bool has_empty_rows = std::ranges::any_of(run.measurements, [](const Measurement& m) { return !m.value; });
   const std::string& problem = found.problem.empty() && !has_empty_rows ? underived : found.problem;
   set_status(run, config, output.streams, {found.logs, problem, found.found_nothing});
+  for (std::string& warning : warnings_of_rules(run, config, found.logs)) found.warnings.push_back(std::move(warning));
   if (run.usable() && !found.warnings.empty()) {
     run.evidence += (run.evidence.empty() ? "" : "\n") + join(found.warnings, "\n");
   }

@@ -71,6 +71,7 @@ struct FailureRule {
   std::optional<Pattern> unless{};
   std::string nonzero{};  ///< In place of `match`: a metric that counts failures.
   std::optional<int> retries{};
+  bool warns = false;  ///< It gives a warning in place of a status.
   bool drops_labels = false;
 };
 

@@ -164,7 +164,7 @@ Reader parse_reader(const Node& node) {
 }
 
 FailureRule parse_failure_rule(const Node& node) {
-  node.allow({"name", "match", "nonzero", "unless", "retries"});
+  node.allow({"name", "match", "nonzero", "unless", "retries", "warn"});
   FailureRule rule{node.at("name").text(), std::nullopt, pattern_in(node, "unless"), node.text_of("nonzero", "")};
   if (rule.nonzero.empty()) {
     rule.match = Pattern(node.at("match"));
@@ -179,6 +179,8 @@ FailureRule parse_failure_rule(const Node& node) {
     fail(node.at("match").place, "this pattern matches every log; remove its empty alternative");
   }
   if (const Node* retries = node.find("retries")) rule.retries = retries->count();
+  if (const Node* warn = node.find("warn")) rule.warns = warn->boolean();
+  if (rule.warns && rule.retries) fail(node.at("retries").place, "a warning repeats no run; remove 'retries' or 'warn'");
   return rule;
 }
 

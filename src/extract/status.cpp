@@ -22,7 +22,25 @@ std::optional<std::string> nonzero_evidence(const Run& run, const std::string& m
   return std::nullopt;
 }
 
+std::optional<std::string> evidence_for(const FailureRule& rule, const Run& run, const Logs& written) {
+  const Logs logs = rule.drops_labels ? unlabelled(written) : written;
+  std::optional<std::string> line = rule.match ? line_that_matches(*rule.match, logs) : nonzero_evidence(run, rule.nonzero);
+  if (line && rule.unless && line_that_matches(*rule.unless, logs)) return std::nullopt;
+  return line;
+}
+
 }  // namespace
+
+Strings warnings_of_rules(const Run& run, const ReaderConfig& config, const Logs& logs) {
+  Strings warnings;
+  for (const FailureRule& rule : config.failures) {
+    if (!rule.warns) continue;
+    if (const std::optional<std::string> line = evidence_for(rule, run, logs)) {
+      warnings.push_back(fmt::format("{}: {}", rule.name, trim(*line)));
+    }
+  }
+  return warnings;
+}
 
 void set_status(Run& run, const ReaderConfig& config, const std::vector<Log>& streams, const ReadOutcome& found) {
   const auto with_output = [&](const std::string& headline) {
@@ -37,10 +55,8 @@ void set_status(Run& run, const ReaderConfig& config, const std::vector<Log>& st
     return;
   }
   for (const FailureRule& rule : config.failures) {
-    const Logs logs = rule.drops_labels ? unlabelled(found.logs) : found.logs;
-    const std::optional<std::string> line =
-        rule.match ? line_that_matches(*rule.match, logs) : nonzero_evidence(run, rule.nonzero);
-    if (line && !(rule.unless && line_that_matches(*rule.unless, logs))) {
+    if (rule.warns) continue;
+    if (const std::optional<std::string> line = evidence_for(rule, run, found.logs)) {
       run.status = rule.name;
       run.evidence = *line;
       return;

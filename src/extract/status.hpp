@@ -16,4 +16,7 @@ struct ReadOutcome {
 /// Gives a run, which has its `ending` and its measurements, the first status that applies and the evidence for it.
 void set_status(Run& run, const ReaderConfig& config, const std::vector<Log>& streams, const ReadOutcome& found);
 
+/// A line for each failure rule with `warn` that applies.
+Strings warnings_of_rules(const Run& run, const ReaderConfig& config, const Logs& logs);
+
 }  // namespace furlong

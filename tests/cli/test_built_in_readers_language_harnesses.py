@@ -3,7 +3,7 @@ import json
 
 import pytest
 from harness import value
-from sample_logs import sample
+from sample_logs import changed, cut, sample
 
 LONG_CASE = "a test case with a name that is so very long that even the title has to be wrapped over lines"
 CATCH2_NAMES = {"sums > small", "sums > std::unordered_map<std::string,std::vector<int>>::find",
@@ -59,15 +59,6 @@ VALUES = {
     "go/json": [("time", {"package": "example.com/m/b", "test": "BenchmarkSum-2"}, 12.5),
                 ("hits_per_op", {"package": "example.com/m/a"}, 3)],
 }
-
-
-def changed(name, old, new):
-    assert old in sample(name)
-    return sample(name).replace(old, new, 1)
-
-
-def cut(name, before):
-    return sample(name)[:sample(name).index(before)]
 
 
 def go_events(*pieces):

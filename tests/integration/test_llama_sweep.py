@@ -1,6 +1,6 @@
-"""Two real builds of llama-bench."""
+"""Two real builds of llama-bench and llama-batched-bench."""
 import pytest
-from harness import ROOT, conda, wait_until
+from harness import ROOT, conda, value, wait_until
 
 
 @pytest.fixture(scope="module")
@@ -52,3 +52,19 @@ def test_every_output_format(furlong, builds, models, form):
             (test + depth, batch) for test in ["pp16", "tg4", "pp8+tg2"] for depth in ["", " @ d8"]
             for batch in ["8", "16"])
         assert all(m["value"] > 0 and m["unit"] == "t/s" and m["stddev"] is not None for m in read)
+
+
+@pytest.mark.parametrize("form", ["md", "jsonl"])
+def test_batched_bench(furlong, builds, models, form):
+    furlong.campaign(matrix={"bin": list(map(str, builds.values())), "model": ["single", "corrupt"]},
+                     run="{bin}/llama-batched-bench -m models/{model}.gguf -c 512 -npp 8,16 -ntg 4 -npl 1,2 -t 1 "
+                         f"--output-format {form}", read="llama-batched-bench", rounds=1)
+    furlong("run", status=1)
+    assert furlong.statuses() == ["load_error"] * 2 + ["ok"] * 2
+    for run in furlong.runs():
+        if run["status"] != "ok":
+            continue
+        for pp, parallel in [(8, 1), (8, 2), (16, 1), (16, 2)]:
+            keys = {"pp": str(pp), "tg": "4", "parallel": str(parallel)}
+            seconds = pp * parallel / value(run, "pp_throughput", **keys)
+            assert value(run, "pp_time", **keys) == pytest.approx(seconds, abs=0.001, rel=0.01)

@@ -1,12 +1,14 @@
-"""Real logs of fio, iperf3, sysbench, wrk and vLLM, and the first four programs themselves."""
+"""Real logs of fio, iperf3, sysbench, wrk and vLLM, and the first four programs themselves, with ab and k6."""
 import csv
 import http.server
+import json
+import re
 import socket
 import subprocess
 import threading
 
 import pytest
-from harness import DATA, value, wait_until
+from harness import DATA, conda, value, wait_until
 
 # (folder, metric, row_key) of expected.csv: (metric, keys)
 SPOTS = {
@@ -123,7 +125,58 @@ def test_wrk(furlong, site, path):
     assert value(run, "bad_responses") == (0 if path == "/" else value(run, "requests"))
 
 
+@pytest.mark.parametrize("options", ["", "-k", "-w"])
+def test_ab(furlong, site, options):
+    log = furlong.sh(f"ab -n 20 -c 2 {options} {site}/").out
+    printed = re.search(r"Requests per second:\D+([\d.]+)", re.sub("<.*?>", " ", log))[1]
+    assert value(furlong.read(log), "requests_per_second") == float(printed)
+    run = measure(furlong, "ab", f"ab -n 5 {options} {site}/missing", status=1)
+    assert (run["status"], value(run, "bad_responses")) == ("requests_failed", 5)
+
+
+K6_SCRIPT = """
+    import http from 'k6/http';
+    import {check, group} from 'k6';
+    export const options = {vus: 2, iterations: 6, thresholds: {'http_req_duration{kind:a}': [__ENV.LIMIT]}};
+    export default function () {
+      group('pages', () => check(http.get(__ENV.URL, {tags: {kind: 'a'}}), {right: (r) => r.status != __ENV.WRONG}));
+      if (__ENV.THROW) throw new Error('no device');
+    }"""
+
+
+def run_k6(furlong, url, options):
+    """What is read from the console, and from the exported summary."""
+    furlong.write("script.js", K6_SCRIPT)
+    log = furlong.sh(f"{conda('k6', 'k6=1.2.3')}/k6 run --no-usage-report --address '' --summary-export out.json "
+                     f"-e URL={url} -e LIMIT='max>0' {options} script.js 2>&1", status=None).out
+    return furlong.read(log.encode(), status=None), furlong.read((furlong / "out.json").read_bytes(), status=None)
+
+
+@pytest.mark.parametrize("mode", ["compact", "full", "legacy"])
+def test_k6(furlong, site, mode):
+    runs = run_k6(furlong, site, f"--summary-mode {mode}")
+    metrics = json.loads((furlong / "out.json").read_text())["metrics"]
+    for run in runs:
+        totals = {m["metric"]: m["value"] for m in run["measurements"] if not m["keys"]}
+        assert (run["status"], totals["http_reqs"], totals["checks"]) == ("ok", 6, 100)
+        assert totals["http_reqs_per_second"] == pytest.approx(metrics["http_reqs"]["rate"], abs=1e-6)
+        # The console cuts a time to two decimals of its unit.
+        assert totals["p95_http_req_duration"] == pytest.approx(metrics["http_req_duration"]["p(95)"], rel=0.011)
+
+
+@pytest.mark.parametrize("path, options, status", [
+    ("/missing", "", "requests_failed"), ("/", "-e WRONG=200", "checks_failed"),
+    ("/", "-e LIMIT='max<0'", "threshold_crossed")])
+def test_k6_failures(furlong, site, path, options, status):
+    assert [run["status"] for run in run_k6(furlong, site + path, options)] == [status, status]
+
+
+def test_k6_script_throws(furlong, site):
+    assert run_k6(furlong, site, "-e THROW=1")[0]["status"] == "script_error"
+
+
 @pytest.mark.parametrize("reader, command", [
+    ("ab", "ab http://127.0.0.1:PORT/"),
     ("wrk", "wrk -d 1 http://127.0.0.1:PORT/"), ("iperf3", "iperf3 -c 127.0.0.1 -p PORT"),
     ("iperf3", "iperf3 -c 127.0.0.1 -p PORT --json")])
 def test_nothing_listens(furlong, reader, command):
