@@ -129,7 +129,8 @@ void single_comparisons(Noise& noise, size_t trials, Scoreboard& board) {
     for (size_t trial = 0; trial < trials; ++trial) {
       const Judgement judgement = campaign(noise, {factor}, true).front();
       alarms += (factor == 1 ? is_alarm(judgement) : judgement.verdict == Verdict::worse) ? 1 : 0;
-      covered += judgement.low <= factor && factor <= judgement.high ? 1 : 0;
+      // Below seven rounds the interval has no bounds, and so rules nothing out.
+      covered += judgement.low.value_or(0) <= factor && factor <= judgement.high.value_or(HUGE_VAL) ? 1 : 0;
       runs.push_back(2 * static_cast<double>(judgement.rounds));
     }
     least_covered = std::min(least_covered, percent(covered, trials));

@@ -32,7 +32,7 @@ TEST(Contests, CountOnlyMetricsWithADirection) {
 
 TEST(Contests, AWinnerBeatsEveryOther) {
   Contest contest(undeclared, three, {});
-  play(contest, {timed(2), timed(1), timed(2)}, rounds_needed(3) - 1);
+  play(contest, {timed(2), timed(1), timed(2)}, rounds_to_separate(3) - 1);
   EXPECT_FALSE(contest.standing(contest.series()[0], {true, true, true}, 3).has_winner);
   play(contest, {timed(2), timed(1), timed(2)}, 1);
   const Standing standing = contest.standing(contest.series()[0], {true, true, true}, 3);

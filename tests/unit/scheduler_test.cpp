@@ -84,7 +84,8 @@ TEST_F(Scheduling, TheFirstGroupAlreadyPlaysForTheWholeCampaignsBar) {
     ++plays;
   });
   EXPECT_EQ(plays, count);
-  for (const GroupScheduler& each : groups) EXPECT_EQ(each.rounds_done(), rounds_needed(count));
+  const int needed = rounds_to_separate({count, Bar::Height::raised});
+  for (const GroupScheduler& each : groups) EXPECT_EQ(each.rounds_done(), needed);
 }
 
 }  // namespace

@@ -41,9 +41,23 @@ TEST(TestVector, InverseWhereHigherIsBetter) {
   EXPECT_NEAR(*judgement.high, 0.97186844, 1e-8);
 }
 
+/// The variant takes twice as long in every round, on a machine that drifts by more than that.
+Pair overlapping(int rounds) {
+  Pair pair = repeated(3, 6, 1);
+  for (int i = 1; i < rounds; ++i) pair.add(1, 2);
+  return pair;
+}
+
 TEST(Evidence, FewestRoundsGrowWithTheComparisons) {
   for (const auto& [comparisons, rounds] : {std::pair{1, 7}, {10, 11}, {100, 14}, {1000, 18}}) {
     EXPECT_EQ(rounds_needed(comparisons), rounds);
+    EXPECT_EQ(overlapping(rounds - 1).verdict(comparisons), Verdict::inconclusive);
+    EXPECT_EQ(overlapping(rounds).verdict(comparisons), Verdict::worse);
+  }
+}
+
+TEST(Evidence, SidesThatNeverOverlapNeedFewerRounds) {
+  for (const auto& [comparisons, rounds] : {std::pair{1, 5}, {10, 7}, {100, 9}, {700, 10}}) {
     EXPECT_EQ(repeated(1, 2, rounds - 1).verdict(comparisons), Verdict::inconclusive);
     EXPECT_EQ(repeated(1, 2, rounds).verdict(comparisons), Verdict::worse);
   }
