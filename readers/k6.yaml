@@ -175,3 +175,7 @@ failures:
     match: 'thresholds on metrics .* crossed|some thresholds have failed|^ +✗ (''.*'' \S+=|(\w+|\{ .* \})\.{3,}: )|"ok":\s*false|"thresholds":\s*\{[^{}]*":\s*true'
   - name: terminated
     match: 'test run was aborted|\btest aborted\b'
+  # The summary ends with one of these two, by version.
+  - name: incomplete
+    match: '\b(iteration_duration|http_req_duration)\.{3,}: '
+    unless: '(?s)\biterations\.{3,}: .*\bdata_sent\.{3,}: |\bdata_sent\.{3,}: .*\biterations\.{3,}: '

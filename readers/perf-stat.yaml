@@ -47,7 +47,7 @@ read:
         unit: &unit
           text: '{_unit}{_old_unit}|{metric}|{value}'
           replace: {'^\|(task|cpu)_clock\|\d+(\.0{6})?$': ns, '\|.*': ''}
-      end: ' seconds time elapsed'
+      end: ' seconds (time elapsed|user|sys)'
     # With a decimal comma, -x, gives a number two cells.
     - <<: *events
       regex: '^(?: *summary[,;|\t]| *(?P<_interval>\d+\.\d{9})[,;|\t])?(?:(?P<_cpu>CPU\d+|[^\s,;|]+-\d+)[,;|\t]|(?P<_cpus>[SN]\d+(?:-[A-Z]+\d+)*)[,;|\t]\d+[,;|\t])?(?P<value>\d+(?:[.,]\d+)?)[,;|\t](?P<_unit>[A-Za-z]*)[,;|\t](?P<_event>\w+/[^\s/]*/[a-zA-Z]*|[A-Za-z][\w.:@-]*)(?: \((?P<_old_unit>msec)\))?(?:[,;|\t](?P<_cgroup>[A-Za-z/][\w/.@-]*))?(?:[,;|\t]\d+[.,]\d\d%)?[,;|\t]\d+[,;|\t]\d+[.,]\d\d(?:[,;|\t][^\n]*)?$'

@@ -67,3 +67,5 @@ failures:
     match: 'Could not connect to (Redis|Valkey|server) at |\bError: (Connection re(set|fused)|Server closed the connection)|All clients disconnected'
   - name: requests_failed
     match: 'Error from server( \S+)?: |Unexpected error reply'
+  - name: incomplete
+    match: ': rps=.*\s*\z'

@@ -37,7 +37,7 @@ CsvTable split_rows(std::string_view text, char separator) {
   int line = 1;
   CsvRow row{line, {}};
   for (size_t at = 0; at <= text.size(); ++at) {
-    at = std::min(text.find_first_not_of(' ', at), text.size());
+    at = std::min(text.find_first_not_of(separator == '\t' ? " " : " \t", at), text.size());
     std::string cell;
     const bool quoted = at < text.size() && text[at] == '"';
     std::optional<size_t> end = quoted ? read_quoted(text, at, separator, cell) : std::nullopt;

@@ -142,8 +142,9 @@ Quantity parse_single(std::string_view text, Decimal decimal) {
 }
 
 bool means_no_value(std::string_view text) {
-  static const Strings words{"",     "-",   "--", "—",    "–",        "nan",       "-nan", "+nan", "inf", "-inf",
-                             "+inf", "n/a", "na", "#n/a", "infinity", "-infinity", "null", "none", "nil", "-nan(ind)"};
+  static const Strings words{"",     "-",        "--",        "---",  "—",    "–",   "nan",
+                             "-nan", "+nan",     "inf",       "-inf", "+inf", "n/a", "na",
+                             "#n/a", "infinity", "-infinity", "null", "none", "nil", "-nan(ind)"};
   const size_t space = text.find(' ');
   const bool has_unit = space != text.npos && parse_unit(text.substr(space + 1)).known;
   return contains(words, lower(has_unit ? text.substr(0, space) : text));
