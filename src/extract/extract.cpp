@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "extract/reader_pass.hpp"
+#include "extract/second_look.hpp"
 #include "extract/status.hpp"
 #include "extract/values/derive.hpp"
 #include "model/metric_units.hpp"
@@ -40,6 +41,7 @@ void add_own_measurements(Run& run, std::vector<Measurement> earlier, const Metr
 
 void read_output(Run& run, const ReaderConfig& config, const Output& output, const Trace& trace) {
   Extracted found = run_readers(config, output, trace);
+  if (found.problem.empty()) found.problem = doubt_after_second_look(config, output, found);
   run.reading = config.digest;
   run.promoted = std::move(found.promoted);
   std::vector<Measurement> earlier = std::exchange(run.measurements, std::move(found.measurements));

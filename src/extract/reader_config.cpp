@@ -14,10 +14,6 @@
 namespace furlong {
 namespace {
 
-bool is_reader_file(const std::string& name) {
-  return name.ends_with(".yaml") || name.ends_with(".yml") || has_text(name, "/");
-}
-
 /// Only a built-in reader and its copies have `detect`.
 bool describes_format(const Node& settings) { return settings.find("detect") != nullptr; }
 
@@ -205,6 +201,10 @@ ReaderConfig parse_reading(const Node& settings, const Path& folder, double thre
   check_metric_names(config);
   for (const Metric& metric : config.metrics.declared()) check_formula(metric);
   return config;
+}
+
+bool is_reader_file(const std::string& name) {
+  return name.ends_with(".yaml") || name.ends_with(".yml") || has_text(name, "/");
 }
 
 ReaderConfig load_reading(const std::string& name_or_path) {

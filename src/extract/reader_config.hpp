@@ -96,6 +96,8 @@ struct ReaderConfig {
 ReaderConfig parse_reading(const Node& settings, const Path& folder, double threshold = Metrics::default_threshold,
                            Node files = {});
 
+/// Or else it is the name of a built-in reader.
+bool is_reader_file(const std::string& name);
 /// From the name of a built-in reader, or the path of a YAML file with the three settings.
 ReaderConfig load_reading(const std::string& name_or_path);
 

@@ -179,7 +179,7 @@ class Importer {
     const std::string round = file.keys.get("round", "1");
     Run run;
     run.id = new_id();
-    run.benchmark = file.keys.get(benchmark_key, Path(reader).stem().string());
+    run.benchmark = file.keys.get(benchmark_key, is_reader_file(reader) ? Path(reader).stem().string() : reader);
     run.cell = file.keys.without({"round", benchmark_key});
     run.round = static_cast<int>(parse_integer(round).value_or(1));
     run.started_ms = stamp.modified_ns / 1'000'000;

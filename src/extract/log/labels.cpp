@@ -26,8 +26,13 @@ bool most_lines_match(const Pattern& label, std::string_view text) {
 
 }  // namespace
 
-bool has_labels(std::string_view text) {
+const Pattern& line_label() {
   static const Pattern any("^(?:" + unmistakable + '|' + numbered + ')');
+  return any;
+}
+
+bool has_labels(std::string_view text) {
+  const Pattern& any = line_label();
   static const Pattern certain("^(?:" + unmistakable + ')');
   text = text.substr(0, size_t{1} << 18U);
   return any.occurs_in(text) && (certain.occurs_in(text) || most_lines_match(any, text));

@@ -5,7 +5,12 @@
 #include <string>
 #include <string_view>
 
+#include "extract/log/pattern.hpp"
+
 namespace furlong {
+
+/// Matches one label at the start of a line.
+const Pattern& line_label();
 
 /// A label as common as "3: " counts only if most lines have one.
 bool has_labels(std::string_view text);

@@ -37,6 +37,7 @@ class Log {
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const Path& path() const { return path_; }
   [[nodiscard]] bool drops_labels() const { return drops_labels_; }
+  [[nodiscard]] size_t size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
 
   /// Reads a log of any size in little memory. Stops when `visit` returns false.
