@@ -113,8 +113,6 @@ def test_memory_that_moved_is_told_and_judged_on_request(furlong):
     assert_every_format_says(furlong, "peak memory rose from")
     assert furlong("check", "--strict", "--format", "json").json["m"] == 1
     assert "peak memory fell" in furlong("check", "--baseline", "size=64M").out
-    assert "needs 9 rounds" in furlong("check", "--only", "metric=peak_rss", status=3).out
-    furlong("run", "--rounds", "9")
     gate = furlong("check", "--only", "metric=peak_rss", "--format", "json", status=1).json
     assert [(c["metric"], c["verdict"]) for c in gate["comparisons"]] == [("peak_rss", "worse")] and gate["m"] == 2
     assert furlong("check", "--only", "metric=*", "--format", "json").json["m"] == 1

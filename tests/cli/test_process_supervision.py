@@ -89,6 +89,7 @@ def test_interrupt_during_a_build(furlong, inside):
 def test_kill_ends_the_command_and_leaves_no_lock(furlong, inside):
     process, pid = three_cells(furlong, inside)
     process.kill()
+    process.wait()
     wait_until(lambda: not is_alive(pid))
     assert furlong.statuses() == ["ok"]
     (furlong / "hang").unlink()

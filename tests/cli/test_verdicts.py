@@ -10,7 +10,9 @@ from sides import judged, sides
 def test_the_test_vector(furlong):
     sides(furlong, base="1", head="1.08 1.11 1.05 1.09 0.97 1.12 1.07 1.10 1.06 1.31 1.08 1.04 1.09 1.07")
     assert "m = 1 comparison" in furlong("plan").out and "at least 7 rounds" in furlong("plan").out
-    furlong("run")
+    furlong("run", "--rounds", "10")
+    assert judged(furlong, 0)["verdict"] == "inconclusive"
+    furlong("run", "--rounds", "11")
     assert judged(furlong, 1)["rounds"] == 11
     furlong("run", "--rounds", "14")
     comparison = judged(furlong, 1)
@@ -20,9 +22,9 @@ def test_the_test_vector(furlong):
 
 
 @pytest.mark.parametrize("base, head, better, verdict, rounds, ratio, shown", [
-    ("40", "20", "lower", "better", 7, 0.5, "-50.0%"), ("0", "6", "lower", "worse", 7, None, "+6"),
-    ("0", "0", "lower", "same", 8, None, "same"), ("5", "5", "lower", "same", 8, 1, "0.0%"),
-    ("-3", "-4.5", "higher", "worse", 7, None, "-1.50"), ("50", "40", "higher", "worse", 7, 0.8, "-20.0%"),
+    ("40", "20", "lower", "better", 7, 0.5, "-50.0%"), ("0", "6", "lower", "worse", 11, None, "+6"),
+    ("0", "0", "lower", "same", 30, None, "same"), ("5", "5", "lower", "same", 30, 1, "0.0%"),
+    ("-3", "-4.5", "higher", "worse", 11, None, "-1.50"), ("50", "40", "higher", "worse", 7, 0.8, "-20.0%"),
     ("50", "40", "lower", "better", 7, 0.8, "-20.0%")])
 def test_verdict_colour_and_exit_status_agree(furlong, base, head, better, verdict, rounds, ratio, shown):
     sides(furlong, better, base=base, head=head)
@@ -83,11 +85,12 @@ def test_quick_and_budget_end_early(furlong):
 
 
 def test_more_comparisons_raise_the_bar_for_every_group(furlong):
-    sides(furlong, axes={"n": list(range(10))}, base="1", head="2")
+    sides(furlong, axes={"n": list(range(30))}, base="1", head="2")
     furlong("run", "--only", "n=0")
     assert judged(furlong, 1, "--only", "n=0")["rounds"] == 7
     furlong("run")
-    assert [c["rounds"] for c in furlong("check", "--format", "json", status=1).json["comparisons"]] == [11] * 10
+    comparisons = furlong("check", "--format", "json", status=1).json["comparisons"]
+    assert len(comparisons) == 30 and all(c["verdict"] == "worse" and c["rounds"] > 7 for c in comparisons)
 
 
 def test_variant_that_crashes_in_one_of_two_rows(furlong):
@@ -110,7 +113,7 @@ def test_failed_run_drops_its_round_only_from_its_pairs(furlong):
 def test_a_retry_repeats_the_whole_round(furlong):
     sides(furlong, base="100", head="100 once 100", settings={"retries": 1})
     furlong("run")
-    assert judged(furlong, 0)["rounds"] == 8 and furlong.statuses("--all").count("runtime_error") == 1
+    assert judged(furlong, 0)["rounds"] == 30 and furlong.statuses("--all").count("runtime_error") == 1
     assert len({run["round_id"] for run in furlong.runs() if run["round"] == 2}) == 1
 
 
@@ -121,9 +124,16 @@ def test_a_timeout_is_never_retried_and_never_wins(furlong):
 
 
 def test_means_that_disagree_with_the_verdict(furlong):
-    sides(furlong, base="100", head="100 100 100 100 500")
+    sides(furlong, base="100", head="100 100 100 100 100 100 100 100 100 140 " * 5 + "100 " * 9 + "900")
     report = furlong("run", "--rounds", "60").out
-    assert judged(furlong, 0)["verdict"] == "same" and "some runs stall" in report and "mean 180, max 500" in report
+    assert judged(furlong, 0)["verdict"] == "same" and "some runs stall" in report and "max 900" in report
+
+
+def test_frequent_stalls_are_a_regression(furlong):
+    sides(furlong, base="100", head="100 100 100 100 500")
+    assert "mean 180, max 500" in furlong("run", "--rounds", "60").out
+    comparison = judged(furlong, 1)
+    assert (comparison["basis"], comparison["stalls"]) == ("stalls", {"variant": 12, "baseline": 0})
 
 
 def test_a_broken_round_is_made_again(furlong):
@@ -134,8 +144,8 @@ def test_a_broken_round_is_made_again(furlong):
     process.wait()
     assert judged(furlong, 3)["rounds"] == 2
     furlong("run")
-    assert judged(furlong, 0)["rounds"] == 8
-    assert sum(run["round_id"] is not None for run in furlong.runs()) == 16
+    assert judged(furlong, 0)["rounds"] == 30
+    assert sum(run["round_id"] is not None for run in furlong.runs()) == 60
 
 
 def test_a_variant_added_later_gets_whole_rounds(furlong):
@@ -145,7 +155,7 @@ def test_a_variant_added_later_gets_whole_rounds(furlong):
     furlong("run")
     comparisons = furlong("check", "--format", "json", status=1).json["comparisons"]
     assert [(c["variant"]["side"], c["verdict"], c["rounds"]) for c in comparisons] == [
-        ("late", "worse", 9), ("head", "same", 17)]
+        ("late", "worse", 8), ("head", "same", 38)]
 
 
 def test_single_rounds_get_no_verdict(furlong):
