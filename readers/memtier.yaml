@@ -101,3 +101,6 @@ failures:
     match: '^[1-9]\d* +keys failed'
   - name: terminated
     match: '"Interrupted"\s*:\s*"true"|\[RUN #\d+\] Interrupted by user'
+  - name: incomplete
+    match: '^\s*Type +Ops/sec '
+    unless: '^\s*Totals +\d'

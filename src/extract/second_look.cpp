@@ -12,7 +12,11 @@ bool knows_its_format(const Reader& reader) {
 }
 
 std::string identity_with_value(const Measurement& measurement) {
-  return fmt::format("{} {} {}", measurement.value.value_or(0), measurement.metric, measurement.keys.identity());
+  return fmt::format("{} {} {} {}", measurement.value.value_or(0), measurement.unit, measurement.metric, measurement.keys.identity());
+}
+
+bool has_in_keys(const Measurement& measurement, const Strings& texts) {
+  return std::ranges::any_of(texts, [&](const std::string& text) { return has_text(measurement.keys.text(), text); });
 }
 
 bool tells_another_story(const std::vector<Measurement>& first, const std::vector<Measurement>& second,
@@ -20,11 +24,10 @@ bool tells_another_story(const std::vector<Measurement>& first, const std::vecto
   std::set<std::string> known;
   for (const Measurement& measurement : first) known.insert(identity_with_value(measurement));
   const auto is_news = [&](const Measurement& measurement) {
-    const std::string keys = measurement.keys.text();
-    const auto is_in_keys = [&](const std::string& leftover) { return has_text(keys, leftover); };
-    return !known.contains(identity_with_value(measurement)) && std::ranges::none_of(alternative.leftovers, is_in_keys);
+    return !known.contains(identity_with_value(measurement)) && !has_in_keys(measurement, alternative.leftovers);
   };
-  return std::ranges::any_of(second, is_news) || (!alternative.is_far_fetched && second.size() != first.size());
+  const auto is_mislabelled = [&](const Measurement& measurement) { return has_in_keys(measurement, alternative.labels); };
+  return std::ranges::any_of(second, is_news) || std::ranges::any_of(first, is_mislabelled) || (!alternative.is_far_fetched && second.size() != first.size());
 }
 
 }  // namespace

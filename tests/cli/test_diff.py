@@ -58,10 +58,6 @@ def test_a_second_diff_builds_nothing_and_an_edit_builds_only_the_head(furlong, 
     assert fresh.count("base") == fresh.count("head") >= 7
 
 
-def test_a_change_that_lacks_only_rounds_says_so(furlong, repo):
-    assert "looks worse, needs more rounds" in furlong("diff", "--variant", "v", "--iterations", "5", status=3).out
-
-
 def test_the_base_is_shown_as_it_ran_beside_the_present_head(furlong, repo):
     repo.campaign(run="echo rate=$(($(cat program) * $(cat $COUNT.drift)))")
     for drift, speed in [(1, 80), (1, 70), (2, 60)]:

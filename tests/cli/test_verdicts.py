@@ -124,9 +124,15 @@ def test_a_timeout_is_never_retried_and_never_wins(furlong):
 
 
 def test_means_that_disagree_with_the_verdict(furlong):
-    sides(furlong, base="100", head="100 100 100 100 100 100 100 100 100 140 " * 5 + "100 " * 9 + "900")
+    sides(furlong, base="100 " * 4 + "130 " + "100 " * 55, head="100 " * 59 + "900")
     report = furlong("run", "--rounds", "60").out
     assert judged(furlong, 0)["verdict"] == "same" and "some runs stall" in report and "max 900" in report
+
+
+def test_a_change_that_lacks_only_rounds_says_so(furlong):
+    sides(furlong, axes={"n": [1, 2]}, base="100 200", head="125 250")
+    furlong("run", "--rounds", "8")
+    assert "looks worse, needs more rounds" in furlong("check", status=3).out
 
 
 def test_frequent_stalls_are_a_regression(furlong):

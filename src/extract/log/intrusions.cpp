@@ -36,6 +36,10 @@ class Cuts {
     if (!leftover.empty() && result_.leftovers.size() < 100) add_once(result_.leftovers, leftover);
   }
 
+  void note_label(std::string_view label) {
+    if (result_.labels.size() < 100) add_once(result_.labels, label);
+  }
+
   void add_to(std::vector<Alternative>& alternatives) && {
     if (kept_until_ == 0) return;
     result_.text += text_.substr(kept_until_);
@@ -80,7 +84,11 @@ void add_without_labels(std::string_view text, std::vector<Alternative>& alterna
   for (auto label = line_label().find(text); label; label = line_label().next(text, *label)) {
     const std::string_view found = text.substr(label->begin, label->end - label->begin);
     if (number.occurs_in(found) && !rank.empty() && trim(found) != rank) return;
-    if (number.occurs_in(found)) rank = trim(found);
+    if (number.occurs_in(found)) {
+      rank = trim(found);
+    } else {
+      cuts.note_label(found);
+    }
     cuts.cut(label->begin, label->end);
   }
   std::move(cuts).add_to(alternatives);

@@ -16,6 +16,7 @@ struct Alternative {
   /// The same signs are common in whole logs, so rows that it loses, or whose keys gain one of these, prove nothing.
   bool is_far_fetched = false;
   Strings leftovers{};
+  Strings labels{};  ///< Some of those that were cut out. No key should hold one.
 };
 
 /// One for each kind of intrusion of which the text has a sign.
