@@ -31,7 +31,7 @@ read:
             text: '{benchmark} {mode} {unit}'
             replace:
               # These profilers print times and percentiles that are not the benchmark's.
-              '.*:[^\w\s]*(pauses|safepoints)[. ].*': =
+              '.*:[^\w\s]*(pauses|safepoints)[. ].*': '='
               '.*:.*gc\.alloc\.rate\.norm .*': =allocated_bytes
               '.*:.*gc\.alloc\.rate .*': =allocation_rate
               '.*:.*gc\.(count|time) .*': '=gc_\1'

@@ -74,6 +74,8 @@ failures:
     match: '^\s*FAIL  .*\.[cm]?[jt]sx?\b|⎯ (Failed (Suites|Tests) \d+|Unhandled Errors) ⎯|^\s*Test Files +\d+ failed|"numFailedTest(Suite)?s"\s*:\s*[1-9]'
   - name: no_benchmarks
     match: '^\s*No (benchmark|test) files found'
+  # Version 5 counts them on the console, and does not name them.
+  - {name: skipped_tests, match: '^\s*Tests .*\| \d+ skipped', warn: true}
   # Other output has split a title or stands before it.
   - name: incomplete
     match: '^ *[✓❯]\S|^ *[✓❯] .*\n *([^\sn✓❯×↓→]|n[^a]).*\n.*(name +hz |[✓❯] )|^.*[^ \n].*[✓❯] .*\n.*(name +hz |[✓❯] )'

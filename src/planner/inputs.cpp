@@ -2,6 +2,7 @@
 
 #include "observer/code_files.hpp"
 #include "revisions/checked_out.hpp"
+#include "revisions/snapshot.hpp"
 
 namespace furlong {
 namespace {
@@ -67,7 +68,7 @@ Strings moved_revisions(const Store& store) {
       continue;
     }
     // What was untracked would show as deleted.
-    const ToolAnswer edited = repository.git().ask({"diff", "--name-only", "--diff-filter=M", "-z", ref.scalar, "--"});
+    const ToolAnswer edited = edited_since(repository.git(), ref.scalar);
     for (const std::string_view file : split(edited.output, '\0')) {
       if (!file.empty() && !is_campaign(file)) moved.emplace_back(file);
     }

@@ -39,6 +39,12 @@ std::string commit_of(const Git& git, const std::string& tree, const std::string
 
 }  // namespace
 
+ToolAnswer edited_since(const Git& git, const std::string& ref) {
+  const TemporaryFolder scratch;  // git diff refreshes the index, even without optional locks
+  return with_copy_of_index(git, scratch.path() / "index")
+      .ask({"diff", "--name-only", "--diff-filter=M", "-z", ref, "--"});
+}
+
 Snapshot take_snapshot(const Git& git, const std::function<bool(const Path&)>& unwanted) {
   const std::optional<std::string> head = git.find_commit("HEAD");
   if (!head) fail("{} has no commit yet; commit something to compare with", git.work_tree().string());

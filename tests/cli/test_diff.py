@@ -58,6 +58,14 @@ def test_a_second_diff_builds_nothing_and_an_edit_builds_only_the_head(furlong, 
     assert fresh.count("base") == fresh.count("head") >= 7
 
 
+def test_a_file_that_was_only_touched_leaves_the_index_as_it_is(furlong, repo):
+    furlong.sh("touch -d yesterday furlong.yaml")
+    before = repo.state()
+    diff(furlong)
+    furlong("check", status=1)
+    assert repo.state() == before
+
+
 def test_the_base_is_shown_as_it_ran_beside_the_present_head(furlong, repo):
     repo.campaign(run="echo rate=$(($(cat program) * $(cat $COUNT.drift)))")
     for drift, speed in [(1, 80), (1, 70), (2, 60)]:

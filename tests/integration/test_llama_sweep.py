@@ -60,7 +60,7 @@ def test_batched_bench(furlong, builds, models, form):
                      run="{bin}/llama-batched-bench -m models/{model}.gguf -c 512 -npp 8,16 -ntg 4 -npl 1,2 -t 1 "
                          f"--output-format {form}", read="llama-batched-bench", rounds=1)
     furlong("run", status=1)
-    assert furlong.statuses() == ["load_error"] * 2 + ["ok"] * 2
+    assert furlong.statuses() == ["ok", "load_error"] * 2
     for run in furlong.runs():
         if run["status"] != "ok":
             continue

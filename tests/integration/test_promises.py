@@ -124,7 +124,7 @@ def fixed_rounds(furlong):
 
 def retried_round(furlong):
     """How many runs the broken round holds depends on its shuffled order."""
-    furlong.campaign(matrix={"n": [1, 2, 3]}, baseline={"n": 1}, rounds=8, retries=1, read=RATE,
+    furlong.campaign(matrix={"n": [1, 2, 3]}, baseline={"n": 1}, rounds=5, retries=1, read=RATE,
                      metrics={"rate": {"better": "higher"}},
                      run="echo {n} >> $EXECUTIONS; if [ {n}{round} = 22 ] && mkdir tried; then exit 1; fi; "
                          "echo rate={n}")
@@ -183,7 +183,7 @@ def imported(furlong):
 
 
 def merged(furlong):
-    furlong.campaign("part.yaml", vars={"scale": 1}, matrix={"n": [1, 2]}, baseline={"n": 1}, rounds=8, read=RATE,
+    furlong.campaign("part.yaml", vars={"scale": 1}, matrix={"n": [1, 2]}, baseline={"n": 1}, rounds=5, read=RATE,
                      metrics={"rate": {"better": "higher"}}, run="echo {n} >> $EXECUTIONS; echo rate={n}{scale}")
     return [(["run", "part.yaml", "-o", "a.results", *JSON], 0),
             (["run", "part.yaml", "-o", "b.results", "--set", "scale=5", *JSON], 0),
@@ -197,6 +197,8 @@ def timed(furlong):
 
 
 REPEATABLE = [fixed_rounds, auto_rounds, edited_script, revisions, run_in_a_repository, diff, imported, merged, timed]
+# How many rounds 'auto' takes is furlong's own choice, so only what they find must stay.
+UNTIL_VERDICTS = [auto_rounds, revisions, diff]
 READING = [["export"], ["report"], ["check"], ["status"], ["logs"], ["logs", "--failed"], ["export", "--all", *JSON],
            ["export", *JSON], ["export", "--all", "--format", "csv"], ["export", "--format", "gobench"],
            ["report", *JSON], ["report", "--format", "csv"], ["report", "--threshold", "60%", *JSON],
@@ -367,6 +369,8 @@ def test_the_same_commands_and_files_give_the_same_results(old, furlong, scenari
     for program in (old, furlong):
         start_over(furlong)
         steps = scenario(program)
+        if scenario in UNTIL_VERDICTS:
+            steps = [([*words, "--rounds", "30"], status) for words, status in steps]
         answers = ask(program, PLANNING) + make(program, steps) + ask(program, questions)
         outcomes.append((answers, comparable(program.runs("--all")), sorted(executions(program))))
     (then, old_runs, old_executions), (now, runs, new_executions) = outcomes
@@ -378,6 +382,27 @@ def test_the_same_commands_and_files_give_the_same_results(old, furlong, scenari
     assert all_breaches(asked, then, now, PROSE | CHANCE) == []
     assert breaches(old_runs, runs, PROSE | CHANCE) == []
     assert new_executions == old_executions
+
+
+@for_each(*UNTIL_VERDICTS)
+def test_automatic_rounds_reach_the_same_verdicts(old, furlong, scenario):
+    found = []
+    for program in (old, furlong):
+        start_over(furlong)
+        make(program, scenario(program))
+        gate = program("check", *JSON, status=1).json
+        found.append(sorted((json.dumps([c["keys"], c["variant"]]), c["verdict"], round(c["ratio"], 2))
+                            for c in gate["comparisons"]))
+    assert found[0] == found[1]
+
+
+def test_stored_runs_that_never_overlap_gain_the_verdict_that_they_lacked(old, furlong):
+    merged(old)
+    old("run", "part.yaml", "--rounds", "6")
+    then, now = (program("check", "part.results", *JSON, status=status).json["comparisons"][0]
+                 for program, status in [(old, 3), (furlong, 0)])
+    assert (then["verdict"], now["verdict"], now["basis"]) == ("inconclusive", "better", "separation")
+    assert now["ratio"] == then["ratio"]
 
 
 def test_bisect_gives_the_same_answer(old, furlong):

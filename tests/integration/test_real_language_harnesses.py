@@ -90,7 +90,7 @@ def test_vitest_5(furlong):
     _, console = read(furlong, "npx vitest bench --run --reporter=default --reporter=json --outputFile=out.json")
     exported = furlong.read((furlong / "out.json").read_bytes(), status=None)
     assert names(console) == names(exported) == {"x.bench.js > a > b > work"}
-    assert console["status"] == exported["status"] == "partial"
+    assert exported["status"] == "partial" and "1 skipped" in console["warnings"][0]
     keys = {"test": "x.bench.js > a > b > work"}
     assert value(console, "throughput", **keys) == pytest.approx(value(exported, "throughput", **keys), abs=.01)
 

@@ -147,13 +147,13 @@ def test_a_run_that_outlasts_its_job_twice_is_lost_and_the_rest_go_on(furlong):
 
 
 def test_rounds_stay_on_one_node_and_groups_are_topped_up_at_the_final_m(furlong):
-    """The first group cannot know that the second has forty comparisons."""
-    furlong.campaign(matrix={"rows": [1, 40], "v": [10, 20]}, baseline={"v": 10}, rounds="auto",
+    """The first group cannot know that the second has four hundred comparisons, which is beyond its raised bar."""
+    furlong.campaign(matrix={"rows": [1, 400], "v": [10, 20]}, baseline={"v": 10}, rounds="auto",
                      run="echo $SLURMD_NODENAME >> {rows}-{round}.nodes; seq -f 'row %g took {v} ms' {rows}",
                      read={"regex": r"row (?P<row>\d+) took (?P<time>.+)", "keys": "row"})
     assert furlong(*ON_SLURM).err.count("submitted") == 2
     gate = furlong("check", "--format", "json", status=1).json
-    assert [c["verdict"] for c in gate["comparisons"]] == ["worse"] * 41
+    assert [c["verdict"] for c in gate["comparisons"]] == ["worse"] * 401
     assert all(len(set(path.read_text().split())) == 1 for path in furlong.folder.glob("*-[1-9]*.nodes"))
 
 

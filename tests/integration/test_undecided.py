@@ -47,7 +47,8 @@ def test_sixty_google_benchmarks_take_a_third_of_the_executions(furlong):
 
     def executions(command):
         (furlong / "executions").unlink(missing_ok=True)
-        furlong.campaign(run=command, read="google-benchmark", **SIDES)
+        # A real suite takes longer than ten seconds, after which a group no longer plays on to the raised bar.
+        furlong.campaign(run=command, prepare="test {round}{side} != 1old || sleep 10", read="google-benchmark", **SIDES)
         furlong("run")
         gate = furlong("check", "--format", "json", status=1).json
         assert gate["failures"] == []
