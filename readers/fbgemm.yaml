@@ -52,6 +52,9 @@ metrics:
   reference_average_forward_time: *shown-time
 
 failures:
+  # Other output has parted the reference's line from its name.
+  - name: incomplete
+    match: '^ *\(nn\.Embedding'
   - {name: out_of_memory, match: '(CUDA|HIP) out of memory|OutOfMemoryError'}
   - {name: gpu_error, match: '(CUDA|HIP) error: |Memory access fault by GPU'}
   - {name: runtime_error, match: '^Traceback \(most recent call last\)|^Error: (No such (option|command)|Invalid value|Got unexpected)'}

@@ -53,7 +53,7 @@ read:
         fields: *fields
       - <<: *result
         section: '^(?:\[\w+\])?\s*Benchmark +(?P<columns>(?:\(\S+\) +)*)Mode '
-        regex: '^(?:\[\w+\])?[ \t]*(?P<benchmark>\S+)(?P<params>.*?) +(?P<mode>thrpt|avgt|sample|ss) +(?:\d+ +)?(?P<score>-?\d+[.,]\d+|NaN|[^\s\d]+ (?:0|10\S+)) (?:.* )?(?P<unit>[a-zA-Z]\S*) *$'
+        regex: '^[ \t]*(?:\[\w+\])?[ \t]*(?P<benchmark>[^\s.]+\.\S+)(?P<params>.*?) +(?P<mode>thrpt|avgt|sample|ss) +(?:\d+ +)?(?P<score>-?\d+[.,]\d+|NaN|[^\s\d]+ (?:0|10\S+)) (?:.* )?(?P<unit>[a-zA-Z]\S*) *$'
         result_line: ' (thrpt|avgt|sample|ss) +(\d+ +)?\d+[.,]\d+ '
         ignore: [columns, params]
         fields:

@@ -35,7 +35,7 @@ read:
     - <<: *console
       result_line: 'Mean \+- |std dev: '
       section: '^ *(?P<title>\S.*)\n *-+\n\n'
-      regex: '^ *(?:(?P<name>\S.*): )?Mean \+- std dev: (?P<value>[\d.]+(?: (?:[num]s|sec|bytes?|[kKM]i?B))?) \+- (?P<stddev>[\d.]+(?: (?:[num]s|sec|bytes?|[kKM]i?B))?)$'
+      regex: '^ *(?:(?P<name>\d*[^\d\s].*): )?Mean \+- std dev: (?P<value>[\d.]+(?: (?:[num]s|sec|bytes?|[kKM]i?B))?) \+- (?P<stddev>[\d.]+(?: (?:[num]s|sec|bytes?|[kKM]i?B))?)$'
 
 metrics:
   time: {unit: s, better: lower}

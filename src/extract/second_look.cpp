@@ -12,7 +12,8 @@ bool knows_its_format(const Reader& reader) {
 }
 
 std::string identity_with_value(const Measurement& measurement) {
-  return fmt::format("{} {} {} {}", measurement.value.value_or(0), measurement.unit, measurement.metric, measurement.keys.identity());
+  return fmt::format("{} {} {} {} {}", measurement.value.value_or(0), measurement.unit, measurement.metric,
+                     measurement.keys.identity(), measurement.facts.identity());
 }
 
 bool has_in_keys(const Measurement& measurement, const Strings& texts) {
@@ -26,8 +27,11 @@ bool tells_another_story(const std::vector<Measurement>& first, const std::vecto
   const auto is_news = [&](const Measurement& measurement) {
     return !known.contains(identity_with_value(measurement)) && !has_in_keys(measurement, alternative.leftovers);
   };
-  const auto is_mislabelled = [&](const Measurement& measurement) { return has_in_keys(measurement, alternative.labels); };
-  return std::ranges::any_of(second, is_news) || std::ranges::any_of(first, is_mislabelled) || (!alternative.is_far_fetched && second.size() != first.size());
+  const auto is_mislabelled = [&](const Measurement& measurement) {
+    return has_in_keys(measurement, alternative.labels);
+  };
+  return std::ranges::any_of(second, is_news) || std::ranges::any_of(first, is_mislabelled) ||
+         (!alternative.is_far_fetched && second.size() != first.size());
 }
 
 }  // namespace

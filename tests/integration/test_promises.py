@@ -124,7 +124,7 @@ def fixed_rounds(furlong):
 
 def retried_round(furlong):
     """How many runs the broken round holds depends on its shuffled order."""
-    furlong.campaign(matrix={"n": [1, 2, 3]}, baseline={"n": 1}, rounds=5, retries=1, read=RATE,
+    furlong.campaign(matrix={"n": [1, 2, 3]}, baseline={"n": 1}, rounds=4, retries=1, read=RATE,
                      metrics={"rate": {"better": "higher"}},
                      run="echo {n} >> $EXECUTIONS; if [ {n}{round} = 22 ] && mkdir tried; then exit 1; fi; "
                          "echo rate={n}")
@@ -183,7 +183,7 @@ def imported(furlong):
 
 
 def merged(furlong):
-    furlong.campaign("part.yaml", vars={"scale": 1}, matrix={"n": [1, 2]}, baseline={"n": 1}, rounds=5, read=RATE,
+    furlong.campaign("part.yaml", vars={"scale": 1}, matrix={"n": [1, 2]}, baseline={"n": 1}, rounds=4, read=RATE,
                      metrics={"rate": {"better": "higher"}}, run="echo {n} >> $EXECUTIONS; echo rate={n}{scale}")
     return [(["run", "part.yaml", "-o", "a.results", *JSON], 0),
             (["run", "part.yaml", "-o", "b.results", "--set", "scale=5", *JSON], 0),

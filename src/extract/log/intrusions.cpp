@@ -52,10 +52,24 @@ class Cuts {
   size_t kept_until_ = 0;
 };
 
+/// A message that starts with a host's name may have taken the end of the word before it, and any number of its
+/// letters.
+void add_with_shorter_names(std::string_view text, size_t begin, size_t end, std::vector<Alternative>& alternatives) {
+  constexpr size_t longest_word = 24;
+  static const Pattern starts_with_host(R"(\A[\w.-]+:\d+:\d+ \[)");
+  if (!starts_with_host.occurs_in(text.substr(begin, end - begin))) return;
+  for (size_t start = begin + 1; start < std::min(text.find(':', begin), begin + longest_word); ++start) {
+    Cuts cuts(text, "other output has split this line", true);
+    cuts.cut(start, end + 1);
+    std::move(cuts).add_to(alternatives);
+  }
+}
+
 void add_without_messages(std::string_view text, std::vector<Alternative>& alternatives) {
   Cuts inside(text, "other output has split this line", false);
   Cuts after_tags(text, "other output has split this line", true);
   Cuts between(text, "this message stands between lines that belong together", true);
+  bool is_first_split = true;
   for (auto message = any_message().find(text); message;) {
     const size_t line = text.substr(0, message->begin).rfind('\n') + 1;
     const size_t end = std::min(text.find('\n', message->begin), text.size());
@@ -65,6 +79,7 @@ void add_without_messages(std::string_view text, std::vector<Alternative>& alter
     }
     if (message && end + 1 < text.size()) {
       const std::string_view before = text.substr(line, message->begin - line);
+      if (std::exchange(is_first_split, false)) add_with_shorter_names(text, message->begin, end, alternatives);
       if (is_only_a_tag(before)) {
         after_tags.cut(message->begin, end + 1, trim(before));
       } else {
