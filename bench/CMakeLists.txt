@@ -2,3 +2,6 @@ add_executable(replay EXCLUDE_FROM_ALL replay.cpp)
 target_link_libraries(replay PRIVATE runner)
 target_compile_definitions(replay PRIVATE NOISE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/noise")
 add_test(NAME replay COMMAND replay --short)
+
+add_executable(search EXCLUDE_FROM_ALL search.cpp)
+target_link_libraries(search PRIVATE stats)
