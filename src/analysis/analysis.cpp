@@ -108,7 +108,11 @@ bool differ_clearly(const Sample& a, const Sample& b) {
 Analysis::Analysis(const Results& results, Keys baseline, ComparisonCount others)
     : results_(results), baseline_(std::move(baseline)), count_(others) {
   gather_cells();
-  for (CellResult& cell : cells_) gather_samples(cell);
+  for (CellResult& cell : cells_) {
+    cell.shown = runs_to_show(cell);
+    gather_samples(cell, samples_);
+  }
+  gather_older_samples();
   for (GroupResult& group : groups_) {
     const BenchmarkInfo& definition = *group.cells.front()->definition;
     const Keys& wanted = this->baseline(definition);
@@ -159,9 +163,20 @@ Measurement Analysis::in_shared_unit(Measurement measurement) {
   return measurement;
 }
 
-void Analysis::gather_samples(CellResult& cell) {
+void Analysis::gather_older_samples() {
+  std::unordered_map<std::string, std::vector<const Run*>> runs;
+  for (const Run& run : results_.older) runs[cell_identity(run.benchmark, run.cell)].push_back(&run);
+  if (runs.empty()) return;
+  for (const CellResult& cell : cells_) {
+    const auto found = runs.find(cell_identity(cell.stored->benchmark, cell.stored->keys));
+    if (found == runs.end()) continue;
+    older_cells_.push_back({.stored = cell.stored, .definition = cell.definition, .shown = found->second});
+    gather_samples(older_cells_.back(), older_samples_);
+  }
+}
+
+void Analysis::gather_samples(CellResult& cell, std::deque<Sample>& all) {
   std::unordered_map<std::string, Sample*> samples;
-  cell.shown = runs_to_show(cell);
   for (const Run* run : cell.shown) {
     for (const Measurement& stored : run->measurements) {
       std::optional<Measurement> shared;
@@ -174,7 +189,7 @@ void Analysis::gather_samples(CellResult& cell) {
       }
       Sample*& sample = samples[series_identity(measurement.metric, measurement.keys)];
       if (sample == nullptr) {
-        sample = &samples_.emplace_back(Sample{&cell, &metric->second, measurement.keys});
+        sample = &all.emplace_back(Sample{&cell, &metric->second, measurement.keys});
         cell.samples.push_back(sample);
       }
       if (!measurement.value) continue;

@@ -82,6 +82,8 @@ class Analysis {
   [[nodiscard]] const Results& results() const { return results_; }
   [[nodiscard]] const std::deque<CellResult>& cells() const { return cells_; }
   [[nodiscard]] const std::deque<Sample>& samples() const { return samples_; }
+  /// Of the results' `older` runs. They belong to no group, and are compared with nothing.
+  [[nodiscard]] const std::deque<Sample>& older_samples() const { return older_samples_; }
   [[nodiscard]] const std::deque<Comparison>& comparisons() const { return comparisons_; }
   /// The number of paired comparisons that the results were searched with, which sets the bar for a change.
   [[nodiscard]] size_t comparison_count() const { return count_.known(); }
@@ -96,7 +98,8 @@ class Analysis {
   void gather_cells();
   /// Benchmarks that are compared with each other share the first unit of a metric, where it can be converted.
   [[nodiscard]] Measurement in_shared_unit(Measurement measurement);
-  void gather_samples(CellResult& cell);
+  void gather_samples(CellResult& cell, std::deque<Sample>& all);
+  void gather_older_samples();
   void compare_with_baselines();
   [[nodiscard]] Comparison compare(const Sample& baseline, const Sample& variant) const;
 
@@ -105,6 +108,8 @@ class Analysis {
   std::deque<CellResult> cells_;
   std::deque<GroupResult> groups_;
   std::deque<Sample> samples_;
+  std::deque<CellResult> older_cells_;
+  std::deque<Sample> older_samples_;
   std::deque<Comparison> comparisons_;
   std::map<std::pair<std::string, std::string>, Metric> metrics_;  ///< By benchmark and name.
   MetricUnits shared_units_;  ///< Across benchmarks, where one is the baseline of the others.

@@ -26,6 +26,7 @@ GapTraits traits_of(Gap::Kind kind) {
     case shared_code: return {"shared_code", said, "both sides shared some code"};
     case no_direction: return {"no_direction", said, "a metric has no direction"};
     case retried: return {"retried", said, "failed runs were retried"};
+    case kept: return {"kept", said, "out-of-date runs were kept"};
     case unjudged_change: return {"unjudged_change", said, "memory or CPU time rose"};
     case unjudged_gain: return {"unjudged_gain", said, "memory or CPU time fell"};
     case new_rows: return {"new_rows", said, "some results are new"};

@@ -19,6 +19,7 @@ struct Gap {
     unpaired,         ///< Comparisons whose sides were not measured in the same rounds.
     shared_code,      ///< Both sides ran some code that belongs to neither.
     retried,          ///< Runs failed, and a retry took their place.
+    kept,             ///< Runs were out of date, and `furlong keep` declared them current.
     unjudged_change,  ///< Memory or CPU time clearly rose.
     no_direction,     ///< A metric of which it is not known whether more is better.
     imports_unused,   ///< Imported runs of a cell that was also measured.

@@ -131,6 +131,24 @@ std::optional<Gap> retries_gap(const Cells& cells) {
                          counted(runs, "failed run"), join_some(details, most_named))};
 }
 
+std::optional<Gap> kept_gap(const Cells& cells) {
+  LabelList about;
+  LabelList reasons;
+  size_t runs = 0;
+  for (const CellResult* cell : cells) {
+    for (const Run* run : cell->runs) {
+      if (run->kept_despite.empty()) continue;
+      ++runs;
+      about.add(cell->label());
+      reasons.add(run->kept_despite);
+    }
+  }
+  if (runs == 0) return std::nullopt;
+  return Gap{Gap::Kind::kept, about.labels,
+             fmt::format("'furlong keep' declared {} current, although {}.", counted(runs, "run"),
+                         join_some(reasons.labels, most_named))};
+}
+
 std::optional<Gap> imports_gap(const Cells& cells) {
   Strings about;
   size_t runs = 0;

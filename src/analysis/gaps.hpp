@@ -17,6 +17,7 @@ std::optional<Gap> direction_gap(const Cells& variants, const Selection& selecti
 /// Selected rows of these variants that their baselines lack.
 std::optional<Gap> new_rows_gap(const Cells& variants, const Selection& selection);
 std::optional<Gap> retries_gap(const Cells& cells);
+std::optional<Gap> kept_gap(const Cells& cells);
 std::optional<Gap> imports_gap(const Cells& cells);
 
 /// Memory and CPU time that are not judged, and that clearly rose or fell in these variants.

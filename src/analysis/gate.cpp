@@ -184,7 +184,7 @@ Coverage coverage_of(const Gate& gate, const Analysis& analysis, const Selection
   }
   for (const std::optional<Gap>& gap :
        {direction_gap(variants, selection), new_rows_gap(with_verdicts, selection), retries_gap(involved),
-        imports_gap(involved), excluded_gap(analysis, selection)}) {
+        kept_gap(involved), imports_gap(involved), excluded_gap(analysis, selection)}) {
     if (gap) gaps.push_back(*gap);
   }
   return coverage;

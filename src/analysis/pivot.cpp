@@ -167,6 +167,9 @@ class Pivot {
     }
     choose_keys();
     place_failures();
+    for (const Sample& sample : analysis_.older_samples()) {
+      if (sample.value && is_shown(sample, selection_)) items_.push_back({sample.keys(), {.older = &sample}});
+    }
     const KeyOrder order(analysis_, items_);
     std::map<std::vector<size_t>, Items> tables;
     const std::map<Strings, size_t> kinds = kinds_of_metrics();
@@ -271,7 +274,7 @@ class Pivot {
     std::ranges::copy_if(column_keys_, std::back_inserter(table.column_keys), has_key);
     if (layout_.rows && !layout_.rows->empty()) {  // a failure with none of the rows' keys is only listed
       std::erase_if(items, [&](const Item* item) {
-        return item->entry.sample == nullptr && item->keys.only(*layout_.rows).empty();
+        return item->entry.sample == nullptr && item->entry.older == nullptr && item->keys.only(*layout_.rows).empty();
       });
     }
     if (items.empty()) return;
@@ -285,7 +288,7 @@ class Pivot {
       rows[order.position(item->keys, table.row_keys)].push_back(item);
     }
     if (table.column_keys == Strings{metric_key}) {
-      add_named_metrics(columns, *items.front()->entry.cell->definition, order);
+      add_named_metrics(columns, analysis_.results().definition(items.front()->keys.get(benchmark_key)), order);
     }
     std::map<std::vector<size_t>, size_t> column_at;
     for (auto& [position, column] : columns) {
@@ -310,7 +313,8 @@ class Pivot {
       const Metric* found = nullptr;
       for (const TableRow& row : table.rows) {
         for (size_t i = first; i < last; ++i) {
-          const Metric* metric = row.entries[i].sample != nullptr ? row.entries[i].sample->metric : found;
+          const Sample* sample = row.entries[i].sample != nullptr ? row.entries[i].sample : row.entries[i].older;
+          const Metric* metric = sample != nullptr ? sample->metric : found;
           if (found != nullptr && !metric->is_like(*found)) return nullptr;
           found = metric;
         }

@@ -9,6 +9,7 @@ namespace furlong {
 struct Entry {
   const CellResult* cell = nullptr;  ///< Null if the campaign has no such cell, or it has not run.
   const Sample* sample = nullptr;    ///< Null if the cell gave no such number.
+  const Sample* older = nullptr;     ///< What a cell that has not run gave before it went out of date.
 
   [[nodiscard]] std::optional<double> value() const { return sample != nullptr ? sample->value : std::nullopt; }
   /// The status that left it without a value, or nothing.

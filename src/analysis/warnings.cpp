@@ -45,6 +45,7 @@ struct TableFindings {
   bool as_logged = false;
   bool without_spreads = false;
   bool paired = false;
+  bool has_older = false;
   size_t short_of_rounds = 0;
   size_t undecided = 0;
   Strings undirected;
@@ -80,6 +81,7 @@ struct TableFindings {
     as_logged |= !lead.paired && lead.kind != Lead::Kind::none && lead.kind != Lead::Kind::sole;
     without_spreads |= !lead.paired && lead.kind == Lead::Kind::leader;
     for (const Entry& entry : row.entries) {
+      has_older |= entry.older != nullptr;
       if (!entry.value()) continue;
       const Metric& metric = *entry.sample->metric;
       if (metric.better == Better::neither && table.metric != nullptr && table.columns.size() > 1) {
@@ -212,6 +214,12 @@ std::string comparison_label(const Comparison& comparison) {
 
 namespace {
 
+std::string way_to_verdicts(const Report& report, const TableFindings& found) {
+  if (!report.analysis->results().period_key.empty())
+    return "For verdicts, run both builds as variants of one campaign.";
+  return found.lacks_compare ? "For verdicts, name the axis under 'compare'." : "For verdicts, use 'rounds: auto'.";
+}
+
 /// An output key that follows the columns, such as a command line, gives every variant a row of its own.
 Strings keys_that_part_rivals(const Table& table) {
   std::set<size_t> columns;
@@ -253,8 +261,7 @@ void add_notes(Report& report, const Selection& selection) {
   add(report.notes, found.as_logged,
       std::string("As logged: these runs were not paired, so they get no verdict, and what the machine did between "
                   "them counts as a difference. ") +
-          (found.without_spreads ? "Without spreads there is no trophy. " : "") +
-          (found.lacks_compare ? "For verdicts, name the axis under 'compare'." : "For verdicts, use 'rounds: auto'."));
+          (found.without_spreads ? "Without spreads there is no trophy. " : "") + way_to_verdicts(report, found));
   add(report.notes, !found.undirected.empty(),
       fmt::format("It is not known whether more or less {} is better, so nothing wins; set 'better' under 'metrics'.",
                   join(found.undirected, " or ")));
@@ -262,7 +269,9 @@ void add_notes(Report& report, const Selection& selection) {
       fmt::format("Rows of one log differ in {}, which became a key so that they are not averaged.",
                   join(promoted, " and ")));
   add(report.notes, waiting > 0,
-      fmt::format("{} not run yet.", counted(waiting, "cell") + (waiting == 1 ? " has" : " have")));
+      fmt::format(
+          "{} not run yet.{}", counted(waiting, "cell") + (waiting == 1 ? " has" : " have"),
+          found.has_older ? " A value that is marked as older is out of date, and is compared with nothing." : ""));
   add(report.notes, report.tables.empty() && report.failures.empty() && waiting == 0 && !selection.empty(),
       "No result matches the selection.");
   add(report.notes, found.undecided > 0,
@@ -271,6 +280,7 @@ void add_notes(Report& report, const Selection& selection) {
           counted(found.undecided, "comparison") + (found.undecided == 1 ? " is" : " are")) +
           found.advice);
 
+  if (const std::optional<Gap> kept = kept_gap(report.cells)) report.notes.push_back(kept->message);
   for (const std::optional<Gap>& gap : {retries_gap(report.cells), imports_gap(report.cells)}) {
     if (gap) report.warnings.push_back(gap->message);
   }

@@ -16,9 +16,9 @@ bool hides_failures(const Command& command) {
 
 const std::vector<std::pair<std::string, Commands::Member>>& Commands::others() {
   static const std::vector<std::pair<std::string, Member>> members{
-      {"build", &Commands::build},       {"setup", &Commands::setup},     {"prepare", &Commands::prepare},
-      {"conclude", &Commands::conclude}, {"cleanup", &Commands::cleanup}, {"service", &Commands::service},
-      {"ready", &Commands::ready}};
+      {"build", &Commands::build},       {"setup", &Commands::setup},          {"prepare", &Commands::prepare},
+      {"conclude", &Commands::conclude}, {"cleanup", &Commands::cleanup},      {"service", &Commands::service},
+      {"ready", &Commands::ready},       {"on-failure", &Commands::on_failure}};
   return members;
 }
 

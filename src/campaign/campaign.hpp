@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "campaign/axis.hpp"
+#include "campaign/cell_filter.hpp"
 #include "extract/reader_config.hpp"
 #include "model/results.hpp"
 #include "model/round_policy.hpp"
@@ -21,6 +22,7 @@ struct Commands {
   std::optional<Command> conclude{};
   std::optional<Command> service{};  ///< Its timeout is for becoming ready.
   std::optional<Command> ready{};
+  std::optional<Command> on_failure{};
 
   /// The commands besides `run`, by the names of their settings.
   using Member = std::optional<Command> Commands::*;
@@ -55,6 +57,7 @@ struct Benchmark {
   int groups_per_task = 0;  ///< 0 to leave it to furlong.
   bool exclusive = true;
   Strings notes{};  ///< For its reports.
+  std::vector<CellFilter> filters{};
 
   /// Its position, if there is an axis of that name.
   [[nodiscard]] std::optional<size_t> axis_index(std::string_view axis) const;
@@ -68,7 +71,8 @@ struct Campaign {
   Path file;                         ///< Empty if it has none.
   std::deque<Benchmark> benchmarks;  ///< Cells point into it.
   std::optional<double> budget;
-  Node report;  ///< Defaults for the flags of `report`.
+  std::optional<int> stop_after;  ///< So many failed runs in a row end it.
+  Node report;                    ///< Defaults for the flags of `report`.
   FileNames file_names;
   std::vector<Path> list_files;  ///< Those that its axes take `lines` or `entries` from.
   Strings warnings;

@@ -18,6 +18,9 @@ class Expansion {
     const size_t before = groups.size();
     cross(0);
     for (const Keys& keys : benchmark.included) include(keys);
+    if (groups.size() == before && !benchmark.filters.empty()) {
+      fail(benchmark.filters.front().place(), "'where' leaves no cell of '{}'; loosen it", benchmark.name);
+    }
     if (groups.size() == before) {
       fail(benchmark.excluded.front().terms.empty() ? Place{} : benchmark.excluded.front().terms.front().place,
            "'exclude' leaves no cell of '{}'; loosen it", benchmark.name);
@@ -25,8 +28,8 @@ class Expansion {
     const auto is_baseline = [&](const Cell& cell) { return cell.keys().includes(benchmark.baseline); };
     if (std::ranges::none_of(std::span(groups).subspan(before) | std::views::join, is_baseline)) {
       fail(benchmark.baseline_place,
-           "no cell of '{}' has {}, because of 'when' or 'exclude'; name a baseline that exists", benchmark.name,
-           benchmark.baseline.text());
+           "no cell of '{}' has {}, because of 'when', 'where' or 'exclude'; name a baseline that exists",
+           benchmark.name, benchmark.baseline.text());
     }
   }
 
@@ -43,7 +46,8 @@ class Expansion {
 
   void cross(size_t index) {
     if (index == benchmark_.axes.size()) {
-      if (std::ranges::none_of(benchmark_.excluded, [&](const CellCondition& c) { return cell_.meets(c); })) {
+      if (std::ranges::none_of(benchmark_.excluded, [&](const CellCondition& c) { return cell_.meets(c); }) &&
+          std::ranges::all_of(benchmark_.filters, [&](const CellFilter& filter) { return filter.keeps(cell_); })) {
         group_of_cell().push_back(cell_);
       }
       return;
@@ -183,7 +187,7 @@ Commands Cell::commands(Paths paths) const {
     const auto is = [&](const std::optional<Command>& other) { return other && &*other == &command; };
     if (written.is_for_whole_group(command)) return Scope::group;
     if (is(written.build)) return Scope::build;
-    if (is(written.service) || is(written.ready)) return Scope::variant;
+    if (is(written.service) || is(written.ready) || is(written.on_failure)) return Scope::variant;
     return Scope::run;
   };
   return written.transformed([&](const Command& command) { return resolve(command, paths, scope_of(command)); });

@@ -150,6 +150,9 @@ class BenchmarkCheck {
         add_once(used_variables_, slot.name);
       } else if (slot.name == "undecided") {  // not among the built-in ones, since a campaign may have its own
         if (setting != "run") fail(text.place(), "{{undecided}} belongs to 'run', so '{}' cannot use it", setting);
+      } else if (slot.name == "status") {  // likewise
+        if (setting != "on-failure")
+          fail(text.place(), "{{status}} belongs to 'on-failure', so '{}' cannot use it", setting);
       } else if (!contains(builtin_placeholders, slot.name)) {
         refuse_unknown(slot, text.place());
       } else if (strict && (name == "out" || name == "round") &&

@@ -12,8 +12,8 @@ const Strings benchmark_settings{"matrix",  "exclude", "include",  "vars",      
                                  "shell",   "inside",  "build",    "setup",      "cleanup",   "prepare", "conclude",
                                  "read",    "metrics", "failures", "compare",    "baseline",  "rounds",  "warmup",
                                  "timeout", "retries", "cooldown", "max-rounds", "threshold", "depends", "output-limit",
-                                 "service", "slurm",   "measure"};
-const Strings campaign_settings{"benchmarks", "budget", "report", "diff"};
+                                 "service", "slurm",   "measure",  "where",      "on-failure"};
+const Strings campaign_settings{"benchmarks", "budget", "report", "diff", "stop-after"};
 
 void parse_policy(Benchmark& benchmark, const Node& settings) {
   RoundPolicy& policy = benchmark.policy;
@@ -213,7 +213,12 @@ Campaign make_campaign(const CampaignText& text, const Overrides& overrides, Fil
     if (const Node* variables = given(settings, "vars")) {
       for (const Node& variable : variables->members()) add_once(used_variables, variable.name);
     }
-    campaign.benchmarks.push_back(parse_benchmark(own_name, settings, overrides, context));
+    Benchmark& benchmark = campaign.benchmarks.emplace_back(parse_benchmark(own_name, settings, overrides, context));
+    if (const Node* where = given(settings, "where")) {
+      for (const Node* formula : where->elements()) {
+        benchmark.filters.emplace_back(*formula, benchmark, used_variables, campaign.warnings);
+      }
+    }
   };
   if (const Node* benchmarks = root.find("benchmarks")) {
     for (const Node& own : benchmarks->members()) {
@@ -229,6 +234,7 @@ Campaign make_campaign(const CampaignText& text, const Overrides& overrides, Fil
   }
   const Node top = merged(root, overrides.settings);
   if (const Node* budget = given(top, "budget")) campaign.budget = budget->duration();
+  if (const Node* failures = given(top, "stop-after")) campaign.stop_after = failures->count(1);
   if (const Node* report = given(top, "report")) campaign.report = *report;
   check_campaign(campaign, overrides.variables, used_variables);
   return campaign;

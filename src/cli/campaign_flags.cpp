@@ -13,6 +13,7 @@ Options campaign_options() {
                  {"rounds", "N", "A number of rounds, or auto to go on until there are verdicts", 0, {"iterations"}},
                  {"max-rounds", "N", "Under auto, the most rounds of a group (default 160)"},
                  {"budget", "DURATION", "Start no more work after this time, such as 10m"},
+                 {"stop-after", "N", "End the campaign after this many failed runs in a row"},
                  {"quick", "", "Under auto, give up early on comparisons that show no sign of a change"},
                  {"measure", "wall|cpu|duet|instructions", "What to judge of the command itself (default wall)"},
                  {"judge", "METRIC", "Give verdicts on this metric too, such as peak_rss or cpu_time"},
@@ -22,7 +23,7 @@ Options campaign_options() {
 
 Overrides overrides_of(const Arguments& arguments) {
   Overrides overrides{arguments.assignments("set"), {}, arguments.has("quick")};
-  for (const char* name : {"rounds", "max-rounds", "budget", "threshold", "timeout", "measure"}) {
+  for (const char* name : {"rounds", "max-rounds", "budget", "threshold", "timeout", "measure", "stop-after"}) {
     if (arguments.has(name)) overrides.settings.set(name, arguments.node(name));
   }
   overrides.judged = arguments.all("judge");
@@ -44,8 +45,9 @@ Campaign campaign_of(const CampaignText& text, const Overrides& overrides, const
 }
 
 std::unique_ptr<Plan> plan_of(Campaign campaign, const Selection& selection, const Path& results) {
-  const Strings output_keys = Store::exists(results) && !selection.empty() ? Store(results).output_keys() : Strings{};
-  return std::make_unique<Plan>(std::move(campaign), selection, results, output_keys);
+  const std::unique_ptr<Store> store = selection.empty() ? nullptr : store_if_any(results);
+  return std::make_unique<Plan>(std::move(campaign), with_statuses(selection, store.get()), results,
+                                store ? store->output_keys() : Strings{});
 }
 
 std::unique_ptr<Plan> load_plan(const Arguments& arguments) {
@@ -60,6 +62,10 @@ Options run_options() {
           {"fresh", "", "Measure every selected cell again"},
           {"rebuild", "", "Build the revisions again, although they are cached"},
           {"jobs", "N", "Run this many groups side by side, each on its own cores (default 1)", 'j'}};
+}
+
+Options fill_option() {
+  return {{"fill", "", "Run only the variants that lack results, which then get no verdict against the others"}};
 }
 
 Options cluster_options() {
@@ -83,7 +89,8 @@ RunOptions run_options_of(const Arguments& arguments) {
                      .jobs = arguments.has("jobs") ? static_cast<size_t>(arguments.node("jobs").count(1)) : 1,
                      .on_slurm = arguments.text("on") == "slurm",
                      .detach = arguments.has("detach"),
-                     .fail_fast = arguments.has("fail-fast")};
+                     .fail_fast = arguments.has("fail-fast"),
+                     .fill = arguments.has("fill")};
   if (options.fail_fast && options.on_slurm)
     fail("--fail-fast is for this machine, as jobs do not wait for each other; leave it out");
   if (options.detach && !options.on_slurm) fail("--detach goes with --on slurm; on this machine, use nohup or tmux");

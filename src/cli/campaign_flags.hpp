@@ -19,6 +19,7 @@ Path results_of(const CampaignText& text, const Arguments& arguments);
 /// Checks the campaign, with warnings on stderr.
 Campaign campaign_of(const CampaignText& text, const Overrides& overrides, const Path& results);
 std::unique_ptr<Plan> plan_of(Campaign campaign, const Selection& selection, const Path& results);
+Options fill_option();
 /// `--on` and `--detach`.
 Options cluster_options();
 void tell_detached(const Path& results, const std::string& command);

@@ -15,6 +15,8 @@ constexpr int after_signal = 128;
 Subcommand init_command();
 Subcommand plan_command();
 Subcommand run_command();
+Subcommand keep_command();
+Subcommand tune_command();
 Subcommand time_command();
 Subcommand diff_command();
 Subcommand bisect_command();

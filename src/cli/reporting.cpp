@@ -6,6 +6,7 @@
 #include "report/gate_formats.hpp"
 #include "report/summary.hpp"
 #include "report/tables.hpp"
+#include "store/earlier_results.hpp"
 
 namespace furlong {
 namespace {
@@ -68,16 +69,22 @@ void print_report(const Store& store, const Arguments& arguments, const Selectio
   const Arguments settings = arguments.with_defaults(store.setting("report"), report_options());
   Results results = load_results(store, settings);
   if (settings.has("outdir") || settings.text("format") == "html") store.add_commands(results.cells);
+  const std::string format = settings.text("format", "text");
+  const bool is_against = arguments.has("against");
+  if (is_against && arguments.has("baseline"))
+    fail("--against makes the earlier results the baseline; leave out --baseline");
+  if (is_against) results = set_against(store, std::move(results), arguments.text("against"));
+  if (!is_against && (format == "text" || format == "md")) results.older = older_runs(store, results);
   Selection selection = given;
   if (given.empty()) {
     selection = selection_of(settings);
     if (std::ranges::any_of(results.runs, &Run::usable)) selection.resolve(results.axes(), results.output_keys());
   }
-  const Analysis analysis(results, baseline_of(settings, results));
-  const Layout layout = layout_of(arguments, settings);
-  const std::string format = settings.text("format", "text");
+  const Analysis analysis(results, is_against ? Keys{} : baseline_of(settings, results));
+  Layout layout = layout_of(arguments, settings);
+  if (is_against && !arguments.has("cols")) layout.columns.reset();
   GateOptions gate;
-  if (settings.has("outdir") || format == "html" || format == "github")
+  if (!is_against && (settings.has("outdir") || format == "html" || format == "github"))
     gate.gaps = code_gaps(store, results, selection);
   if (settings.has("outdir")) write_pictures(analysis, selection, layout, settings.text("outdir"), gate);
   const bool is_picture = format == "html" || format == "heatmap";

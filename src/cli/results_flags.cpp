@@ -8,7 +8,8 @@ Path results_beside(Path campaign) { return campaign.replace_extension(".results
 
 Options selection_options() {
   return {{"only", "KEY=GLOB",
-           "Select by an axis, an output key, benchmark or metric. Repeats of one key are alternatives; different keys "
+           "Select by an axis, an output key, benchmark, metric or status. Repeats of one key are alternatives; "
+           "different keys "
            "must all hold"},
           {"except", "KEY=GLOB", "Leave out what --only would select with the same terms"}};
 }
@@ -32,8 +33,19 @@ Path collected_results(const Arguments& arguments) {
 
 Selection selection_of(const Arguments& arguments) { return {arguments.all("only"), arguments.all("except")}; }
 
+Selection with_statuses(Selection selection, const Store* store) {
+  Selection::Statuses statuses;
+  if (store != nullptr && selection.mentions(status_key)) {
+    store->for_each_status([&](const StoredCell& cell, const std::string& status) {
+      statuses[cell.keys.with({{benchmark_key, cell.benchmark}}).identity()].push_back(status);
+    });
+  }
+  selection.know_statuses(std::move(statuses));
+  return selection;
+}
+
 Selection selection_of(const Arguments& arguments, const Store& store) {
-  Selection selection = selection_of(arguments);
+  Selection selection = with_statuses(selection_of(arguments), &store);
   if (!selection.empty()) selection.resolve(store.axes(), store.output_keys());
   return selection;
 }

@@ -20,6 +20,8 @@ Path results_folder(const Arguments& arguments);
 /// The same, with the runs that Slurm jobs or a killed furlong have finished taken in.
 Path collected_results(const Arguments& arguments);
 Selection selection_of(const Arguments& arguments);
+/// With the statuses that the cells have now. Null for a folder without results.
+Selection with_statuses(Selection selection, const Store* store);
 /// Checked against the keys that the store has.
 Selection selection_of(const Arguments& arguments, const Store& store);
 /// The current results, under the `--threshold` of `report` or `check`.

@@ -23,12 +23,16 @@ std::vector<size_t> CampaignScheduler::pending() const {
 }
 
 void CampaignScheduler::run(const Play& play, const std::function<uint64_t()>& seed) {
+  if (std::vector<size_t> unplayed = pending(); deadline_ && unplayed.size() > 1) {
+    std::erase_if(unplayed, [&](size_t index) { return groups_[index].rounds_done() > 0; });
+    play_pass(unplayed, play, seed, Pass::first_rounds);
+  }
   for (bool goes_on = true; goes_on;) {
     std::vector<size_t> pass = pending();
     // Those under `auto` share all that is left of the budget, so the others come first.
     if (deadline_)
       std::ranges::stable_partition(pass, [&](size_t index) { return !groups_[index].policy().is_auto(); });
-    goes_on = play_pass(pass, play, seed) && !out_of_time();
+    goes_on = play_pass(pass, play, seed, Pass::whole) && !out_of_time();
   }
 }
 
@@ -39,7 +43,7 @@ Pace::Clock::time_point CampaignScheduler::share_of_budget(std::ptrdiff_t sharer
 }
 
 bool CampaignScheduler::play_pass(const std::vector<size_t>& pass, const Play& play,
-                                  const std::function<uint64_t()>& seed) {
+                                  const std::function<uint64_t()>& seed, Pass kind) {
   // What each group added to the total when it was last looked at. Others may be playing beside the one that asks.
   std::vector<ComparisonCount> shares(groups_.size());
   for (size_t index = 0; index < groups_.size(); ++index) {
@@ -64,7 +68,8 @@ bool CampaignScheduler::play_pass(const std::vector<size_t>& pass, const Play& p
       return total.expected();
     };
     Pace pace{expected, deadline_, seed};
-    if (deadline_ && group.policy().is_auto()) {
+    pace.one_round = kind == Pass::first_rounds;
+    if (deadline_ && group.policy().is_auto() && kind == Pass::whole) {
       pace.deadline = share_of_budget(sharers);
       --sharers;
     }

@@ -6,8 +6,9 @@
 
 namespace furlong {
 
-/// Plays a campaign's groups in turn. It projects the number of comparisons from the groups seen, shares the budget
-/// among the groups left, and at the end tops up those that lost a verdict at the final number.
+/// Plays a campaign's groups in turn. It projects the number of comparisons from the groups seen, gives each its first
+/// round before it shares the rest of a budget among them, and at the end tops up those that lost a verdict at the
+/// final number.
 class CampaignScheduler {
  public:
   using Play = std::function<void(size_t group, const Pace&, size_t worker)>;
@@ -26,11 +27,13 @@ class CampaignScheduler {
   [[nodiscard]] std::vector<size_t> pending() const;
 
  private:
+  enum class Pass : std::uint8_t { first_rounds, whole };
+
   [[nodiscard]] bool out_of_time() const { return deadline_ && Pace::Clock::now() >= *deadline_; }
   /// The deadline of the next of so many groups that share what is left of the budget.
   [[nodiscard]] Pace::Clock::time_point share_of_budget(std::ptrdiff_t sharers) const;
   /// Whether any group gained a round.
-  bool play_pass(const std::vector<size_t>& pass, const Play& play, const std::function<uint64_t()>& seed);
+  bool play_pass(const std::vector<size_t>& pass, const Play& play, const std::function<uint64_t()>& seed, Pass kind);
 
   std::span<const GroupScheduler> groups_;
   ComparisonCount others_;

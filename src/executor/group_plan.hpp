@@ -18,6 +18,7 @@ struct Variant {
   std::optional<Command> conclude;
   std::optional<Command> service;
   std::optional<Command> ready;
+  std::optional<Command> on_failure;
   Keys reader_placeholders;
 };
 

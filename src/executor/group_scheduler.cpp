@@ -41,9 +41,7 @@ void GroupScheduler::count(size_t variant, const Run& run) {
   ++tally.results;
   tally.has_succeeded |= run.usable();
   tally.failures += run.usable() ? 0 : run.attempt;
-  const bool never_started =
-      run.round_id.empty() && (run.ending.status == status::setup_error || run.ending.status == status::build_error);
-  tally.blocked |= never_started || run.status == status::lost;
+  tally.blocked |= (run.round_id.empty() && run.never_started()) || run.status == status::lost;
 }
 
 void GroupScheduler::resume(const std::vector<std::vector<Run>>& runs) {
@@ -71,6 +69,14 @@ void GroupScheduler::resume(const std::vector<std::vector<Run>>& runs) {
     rounds_[took_part].insert(first->round);
     if (contest_) contest_->add_round(members);
   }
+}
+
+void GroupScheduler::only_fill() {
+  constexpr int enough_for_a_median = 5;
+  const int most = std::ranges::max(tallies_, {}, &Tally::results).results;
+  if (!policy_.is_paired() || most == 0) return;
+  policy_.rounds = std::min(most, policy_.rounds.value_or(enough_for_a_median));
+  for (size_t i = 0; i < cells_.size(); ++i) selected_[i] = selected_[i] && tallies_[i].results < policy_.rounds;
 }
 
 std::vector<bool> GroupScheduler::active() const {
@@ -122,11 +128,14 @@ bool GroupScheduler::is_done(size_t variant, size_t comparisons) const {
 }
 
 size_t GroupScheduler::runs_left(size_t comparisons) const {
+  return rounds_left(comparisons) * positions_of(active()).size();
+}
+
+size_t GroupScheduler::rounds_left(size_t comparisons) const {
   if (!wants_more(comparisons)) return 0;
   const int least_auto = std::min(policy_.max_rounds, std::max(policy_.min_rounds, rounds_to_separate(comparisons)));
   const int goal = policy_.rounds.value_or(least_auto);
-  const int rounds = policy_.is_paired() ? std::max(1, goal - rounds_done()) : 1;
-  return positions_of(active()).size() * static_cast<size_t>(rounds);
+  return static_cast<size_t>(policy_.is_paired() ? std::max(1, goal - rounds_done()) : 1);
 }
 
 std::optional<int> GroupScheduler::next_attempt(size_t variant, const Run& run) {
@@ -192,9 +201,10 @@ Run GroupScheduler::make_run(Worker& worker, Recorder& recorder, size_t variant,
   throw Interrupted();
 }
 
-void GroupScheduler::play_single(Worker& worker, Recorder& recorder, size_t variant) {
+void GroupScheduler::play_single(Worker& worker, Recorder& recorder, size_t variant, std::string shuffle_id) {
   for (int attempt = 1; active()[variant];) {
-    const Run run = make_run(worker, recorder, variant, {.attempt = attempt}, "");
+    Run run = make_run(worker, recorder, variant, {.round = single_round_.number, .attempt = attempt}, "");
+    run.shuffle_id = std::exchange(shuffle_id, {});  // a retry has not taken its chance with the others
     const std::optional<int> next = next_attempt(variant, run);
     Strings replaced = take_replaced(variant, 1, !next);
     if (next) {
@@ -265,8 +275,11 @@ void GroupScheduler::play_opened(Worker& worker, Recorder& recorder, const Pace&
     }
   }
   if (!policy_.is_paired()) {
-    for (const size_t variant : positions_of(active())) {
-      play_single(worker, recorder, variant);
+    const std::vector<size_t> variants = positions_of(active());
+    const bool has_rivals = variants.size() > 1;
+    const std::string shuffle_id = has_rivals ? new_id() : single_round_.shuffle_id;
+    for (const size_t variant : has_rivals ? play_->order(variants, pace.seed()) : variants) {
+      play_single(worker, recorder, variant, shuffle_id);
       if (pace.is_late()) break;
     }
     return;
@@ -278,7 +291,7 @@ void GroupScheduler::play_opened(Worker& worker, Recorder& recorder, const Pace&
     height_ = now - start < pace.cheap_for ? Bar::Height::raised : Bar::Height::usual;
     out_of_time_ = policy_.time_limit && std::chrono::duration<double>(now - start).count() >= *policy_.time_limit;
     recorder.round_done(*this, pace.comparisons(comparisons()));
-    if (pace.is_late()) break;
+    if (pace.is_late() || pace.one_round) break;
     if (policy_.is_auto() && pace.deadline && now + (now - start) / played > *pace.deadline) break;
   }
 }
@@ -288,6 +301,7 @@ void GroupScheduler::play(Worker& worker, Recorder& recorder, const Pace& pace) 
     for (const auto& [variant, run] : worker.open(positions_of(active()))) {
       count(variant, run);
       recorder.record(run, {});
+      worker.after_run();
     }
     play_opened(worker, recorder, pace);
   } catch (const std::exception&) {

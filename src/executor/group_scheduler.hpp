@@ -60,8 +60,15 @@ struct Pace {
   std::function<uint64_t()> seed = random_seed;
   /// For so long a group counts as cheap, and plays on to the raised bar.
   Clock::duration cheap_for = std::chrono::seconds(10);
+  bool one_round = false;  ///< Other groups are waiting for their first.
 
   [[nodiscard]] bool is_late() const { return deadline && Clock::now() >= *deadline; }
+};
+
+/// A round in which each cell runs once, and whose runs are not stored as a pair.
+struct SingleRound {
+  int number = 1;
+  std::string shuffle_id{};  ///< Empty unless its cells run in a random order.
 };
 
 /// Which runs one group still needs, given those that it has: rounds, shuffling, retries, giving up and stopping.
@@ -77,11 +84,18 @@ class GroupScheduler {
   /// Takes in the current stored runs of each variant. Those marked `to_repeat` are to be made again, and each stays in
   /// the results until it has been.
   void resume(const std::vector<std::vector<Run>>& runs);
+  /// After `resume`: runs only the variants that have fewer results than the others, and so leaves them unpaired.
+  void only_fill();
+  /// Makes its single round a part of one that spans several groups.
+  void take_part_in(SingleRound round) { single_round_ = std::move(round); }
 
+  /// The variants that take part in what is still to run.
+  [[nodiscard]] std::vector<bool> active() const;
   [[nodiscard]] bool wants_more(size_t comparisons) const;
   /// The one rule for a cell that is done: it has a result, and another `run` would add nothing to it.
   [[nodiscard]] bool is_done(size_t variant, size_t comparisons) const;
   /// Under `rounds: auto`, the least that it can be.
+  [[nodiscard]] size_t rounds_left(size_t comparisons) const;
   [[nodiscard]] size_t runs_left(size_t comparisons) const;
   /// The whole rounds of the variants that are to run.
   [[nodiscard]] int rounds_done() const;
@@ -114,7 +128,6 @@ class GroupScheduler {
   /// Whether the next round may leave out what is decided.
   [[nodiscard]] bool may_narrow() const;
   void count(size_t variant, const Run& run);
-  [[nodiscard]] std::vector<bool> active() const;
   /// The stored runs that the variant's next one takes the place of.
   Strings take_replaced(size_t variant, int round, bool is_last_attempt);
   /// Those of `rounds_` that had every variant which is to run.
@@ -125,7 +138,7 @@ class GroupScheduler {
   std::optional<int> next_attempt(size_t variant, const Run& run);
   [[nodiscard]] Turn with_attempt_of(size_t variant, Turn turn) const;
   Run make_run(Worker& worker, Recorder& recorder, size_t variant, const Turn& turn, const std::string& round_id);
-  void play_single(Worker& worker, Recorder& recorder, size_t variant);
+  void play_single(Worker& worker, Recorder& recorder, size_t variant, std::string shuffle_id);
   void play_round(Worker& worker, Recorder& recorder, const Pace& pace);
   void play_opened(Worker& worker, Recorder& recorder, const Pace& pace);
 
@@ -138,6 +151,7 @@ class GroupScheduler {
   std::map<std::vector<bool>, std::multiset<int>> rounds_;  ///< The numbers of the whole rounds with these members.
   std::optional<LiveContest> contest_;
   std::shared_ptr<const PlayPolicy> play_;
+  SingleRound single_round_;
   Bar::Height height_ = Bar::Height::usual;  ///< Raised only while it plays, so that a group which was done stays so.
   bool out_of_time_ = false;                 ///< By the policy's own limit.
 };

@@ -14,7 +14,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Command::Variable, name, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Command, script, env, dir, shell, prefix, base, use_shell, timeout, wrapper, target,
                                    needs_base)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, cell, fingerprint, commit, run, prepare, conclude, service, ready,
-                                   reader_placeholders)
+                                   on_failure, reader_placeholders)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunSettings, cooldown, output_limit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProjectFolders, campaign, root)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GroupPlan, benchmark, variants, setup, cleanup, settings, warmup, shares_service,
@@ -41,7 +41,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ComparisonCount, in_groups, counted_groups, u
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NodeTask::Rules, benchmark, baseline, policy, reading, agreement)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Invocation, id, started_ms, commit, dirty)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NodeTask::Share, plan, selected, runs)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NodeTask, benchmarks, groups, others, invocation, budget, programs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NodeTask, benchmarks, groups, others, invocation, budget, programs, only_fill)
 
 std::string task_to_text(const NodeTask& task) { return dump_any_bytes(task); }
 

@@ -31,6 +31,7 @@ struct NodeTask {
   std::optional<double> budget;
   /// The digests of the campaign's own programs and scripts, by path. The fingerprints only hold while these do.
   Keys programs{};
+  bool only_fill = false;
 };
 
 std::string task_to_text(const NodeTask& task);

@@ -22,6 +22,7 @@ std::string ProcessWorker::wrapper_failure(const Variant& variant, Strings& prob
 
 std::map<size_t, Run> ProcessWorker::open(const std::vector<size_t>& variants) {
   throw_if_interrupted();
+  if (!place_.lap_started) place_.lap();
   observer_.before_group(variants);
   std::string for_all = plan_.setup && !plan_.setup->wrapper.empty() ? place_.probes.of(*plan_.setup).failure : "";
   Path log;
@@ -47,6 +48,7 @@ std::map<size_t, Run> ProcessWorker::open(const std::vector<size_t>& variants) {
     place_.fail_if_disk_is_full();
     failures[index] =
         place_.unstarted_run(plan_.benchmark, variant, status::setup_error, failure, for_all.empty() ? Path() : log);
+    if (!failed_) failed_ = {index, status::setup_error};
   }
   if (plan_.setup || plan_.variants.front().service) observer_.after_group_hooks();
   return failures;
@@ -93,6 +95,13 @@ void ProcessWorker::begin_round(const std::vector<std::pair<size_t, Turn>>& turn
 }
 
 Run ProcessWorker::run(size_t index, const Turn& turn) {
+  Run run = make(index, turn);
+  if (!run.is_warm_up()) run.seconds_spent = place_.lap();
+  if (run.failed()) failed_ = {index, run.status};
+  return run;
+}
+
+Run ProcessWorker::make(size_t index, const Turn& turn) {
   if (auto made = made_together_.extract(index)) return std::move(made.mapped());
   throw_if_interrupted();
   observer_.before_run(index);
@@ -101,6 +110,21 @@ Run ProcessWorker::run(size_t index, const Turn& turn) {
   return maker_.make(index, turn, service_failure);
 }
 
-void ProcessWorker::after_run() { fail_on_survivor(place_.stuck); }
+void ProcessWorker::recover_from(const Failure& failure) {
+  const Variant& variant = plan_.variants[failure.variant];
+  if (!variant.on_failure) return;
+  const Command command = variant.on_failure->bind(Keys{{"status", failure.status}});
+  const Outcome outcome = place_.run_hook(place_.for_group_hooks, command, "on-failure", plan_.settings, 0);
+  observer_.after_group_hooks();
+  place_.keep("on-failure.log", layout::group_logs(place_.results, plan_.benchmark, variant.cell));
+  if (outcome.cancelled()) throw Interrupted();
+  if (!outcome.succeeded()) place_.events.warn(cell_label(plan_.benchmark, variant.cell) + ": " + outcome.note);
+}
+
+void ProcessWorker::after_run() {
+  if (const std::optional<Failure> failure = std::exchange(failed_, std::nullopt)) recover_from(*failure);
+  fail_on_survivor(place_.stuck);
+  if (place_.events.between_runs) place_.events.between_runs();
+}
 
 }  // namespace furlong

@@ -20,6 +20,14 @@ class ProcessWorker : public Worker {
   void close() override;
 
  private:
+  struct Failure {
+    size_t variant;
+    std::string status;
+  };
+
+  Run make(size_t index, const Turn& turn);
+  /// Runs `on-failure`. That waits until the run is stored, as it may well restart the machine.
+  void recover_from(const Failure& failure);
   /// Why one of the variant's wrappers cannot be used, or nothing.
   std::string wrapper_failure(const Variant& variant, Strings& probed_again);
   /// Starts the service with its warm-up, unless it is running. Returns why it could not, or nothing.
@@ -32,6 +40,7 @@ class ProcessWorker : public Worker {
   GroupObserver observer_;
   RunMaker maker_;
   std::map<size_t, Run> made_together_;  ///< By variant, until the scheduler asks for them.
+  std::optional<Failure> failed_;        ///< Until `after_run` has dealt with it.
   bool opened_ = false;
 };
 

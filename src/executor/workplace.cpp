@@ -46,6 +46,11 @@ Run Workplace::unstarted_run(const std::string& benchmark, const Variant& varian
   return run;
 }
 
+double Workplace::lap() {
+  const auto now = std::chrono::steady_clock::now();
+  return std::chrono::duration<double>(now - std::exchange(lap_started, now).value_or(now)).count();
+}
+
 void Workplace::warn_once(const std::string& warning) {
   if (warnings.insert(warning).second) events.warn(warning);
 }

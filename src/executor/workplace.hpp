@@ -18,6 +18,8 @@ struct WorkEvents {
   std::function<void(const std::string&)> warn = [](const std::string&) {};
   /// Stores a machine's facts, and returns what runs refer to them by.
   std::function<std::string(const Keys&)> save_machine{};
+  /// It may throw to end the campaign.
+  std::function<void()> between_runs{};
 };
 
 /// Where groups run, one after another: the machine, the folders, and a launcher for each lifetime of processes.
@@ -48,7 +50,10 @@ struct Workplace {
   std::set<std::string> warnings{};  ///< Those that have been given.
   std::map<std::string, std::pair<std::string, std::string>>
       machines{};  ///< By wrapper: the host, and the stored facts.
+  std::optional<std::chrono::steady_clock::time_point> lap_started{};
 
+  /// The seconds since the last call.
+  double lap();
   /// Its output goes to NAME.log among the captured files, and what it starts lives until the launcher is swept.
   Outcome run_hook(Launcher& launcher, const Command& command, const std::string& name, const RunSettings& settings,
                    int tolerated_interrupts);

@@ -10,76 +10,11 @@
 #include "base/hash.hpp"
 #include "base/unicode.hpp"
 #include "extract/builtin.hpp"
-#include "extract/log/name_pattern.hpp"
+#include "ingest/log_files.hpp"
 #include "model/layout.hpp"
 
 namespace furlong {
 namespace {
-
-struct Candidate {
-  Path path;
-  std::string relative;  ///< Below the folder that was given.
-  Keys keys{};
-};
-
-void list_below(const Path& folder, const Path& results, std::vector<Candidate>& files) {
-  const Strings names = list_files(folder);
-  Strings skipped{results.lexically_relative(folder).string() + '/'};
-  for (const std::string& name : names) {
-    if (name.ends_with('/' + layout::database_name))
-      skipped.push_back(name.substr(0, name.size() - layout::database_name.size()));
-  }
-  for (const std::string& name : names) {
-    const bool hidden = name.starts_with('.') || has_text(name, "/.");
-    const bool in_results =
-        std::ranges::any_of(skipped, [&](const std::string& start) { return name.starts_with(start); });
-    if (!hidden && !in_results) files.push_back({folder / name, name});
-  }
-}
-
-std::vector<Candidate> find_candidates(const ImportRequest& request, ImportSummary& summary) {
-  std::vector<Candidate> files;
-  for (const Path& given : request.paths) {
-    const Path path = absolute_path(given);
-    if (is_folder(path)) {
-      list_below(path, absolute_path(request.results), files);
-    } else if (file_stamp(path)) {
-      files.push_back({path, path.filename()});
-    } else {
-      fail("cannot import {}: {}", given.string(),
-           path_exists(path) ? "it is not a plain file; save it to one first" : "there is no such file or folder");
-    }
-  }
-  std::optional<NamePattern> pattern;
-  if (!request.name_pattern.empty()) pattern.emplace(request.name_pattern, Place::named("--name"));
-  std::vector<Candidate> matched;
-  std::unordered_map<std::string, Path> identities;
-  std::unordered_set<std::string> seen;
-  for (Candidate& file : files) {
-    const std::optional<Keys> keys = pattern ? pattern->match(file.path) : Keys{{"file", valid_utf8(file.relative)}};
-    if (!keys) {
-      summary.unmatched.push_back(file.relative);
-      continue;
-    }
-    for (const auto& [name, value] : request.keys) {
-      if (keys->get(name, value) == value) continue;
-      fail("--set {0}={1} would overwrite the key {0}={2} of {3}, and pool unlike logs; give it another name", name,
-           value, keys->get(name), short_path(file.path));
-    }
-    file.keys = keys->with(request.keys);
-    if (request.paths.size() > 1 && !seen.insert(file.keys.identity() + file.path.native()).second) continue;
-    if (file.keys.has(metric_key)) fail("the key 'metric' is built in; choose another name");
-    const auto [other, is_new] = identities.try_emplace(file.keys.identity() + file.relative, file.path);
-    if (!is_new && other->second != file.path) {
-      fail(
-          "{} and {} would be the same run; import the folder above them, or tell them apart with --name "
-          "'{{side}}/...' or --set",
-          short_path(other->second), short_path(file.path));
-    }
-    if (is_new) matched.push_back(std::move(file));
-  }
-  return matched;
-}
 
 class Importer {
  public:
@@ -104,7 +39,7 @@ class Importer {
   };
 
   /// Several threads may read at once.
-  FileOutcome read(const Candidate& file) {
+  FileOutcome read(const LogFile& file) {
     if (access(file.path.c_str(), R_OK) != 0) {
       return {.why_unread = fmt::format("{}: {}", short_path(file.path), errno_text(errno))};
     }
@@ -136,7 +71,7 @@ class Importer {
     StoreWriter& store = open_store();
     define(run.benchmark, *outcome.reading);
     if (const auto known = known_.find(run.imported->identity); known != known_.end()) {
-      store.replace(known->second.id);
+      store.set_aside(known->second.id, invocation_.id);
       if (known->second.source != run.imported->path) summary_.superseded.push_back(short_path(known->second.source));
     } else if (logs_.contains(log_identity(run))) {
       ++summary_.under_other_keys;
@@ -174,7 +109,7 @@ class Importer {
                                                     file_digest(known.source) == file_digest(run.imported->path));
   }
 
-  static Run identify(const Candidate& file, const std::string& reader, const ReaderConfig& reading) {
+  static Run identify(const LogFile& file, const std::string& reader, const ReaderConfig& reading) {
     const FileStamp stamp = file_stamp(file.path).value_or(FileStamp{});
     const std::string round = file.keys.get("round", "1");
     Run run;
@@ -237,7 +172,7 @@ std::string detect_reader(const Log& log, std::string& why_not) {
 
 ImportSummary import_logs(const ImportRequest& request, const std::function<bool()>& should_stop) {
   ImportSummary summary;
-  const std::vector<Candidate> files = find_candidates(request, summary);
+  const std::vector<LogFile> files = find_logs(request, summary.unmatched);
   Importer importer(request, summary);
   const auto read_some = [&](size_t first, size_t end) {
     std::vector<Importer::FileOutcome> outcomes;

@@ -158,7 +158,7 @@ size_t take_in_folder(StoreWriter& store, const MergeSource& given, const Select
       store.add(run);
       ++added;
     }
-    if (run.state.replaced) store.replace(run.id);
+    if (run.state.replaced) store.set_aside(run.id, run.state.set_aside_by);
     store.set_outdated(run.id, run.state.outdated);
   });
   store.commit();

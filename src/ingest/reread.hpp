@@ -1,9 +1,12 @@
 #pragma once
 
-#include "extract/reader_config.hpp"
+#include "extract/extract.hpp"
 #include "store/writer.hpp"
 
 namespace furlong {
+
+/// An adopted run has one log, which every reader reads.
+Output adopted_output(const Run& run, const Path& results);
 
 /// Reads a stored run's logs with new settings, and stores the result. Returns false, and changes nothing, if some of
 /// its logs have been deleted.

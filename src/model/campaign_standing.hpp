@@ -6,6 +6,14 @@
 
 namespace furlong {
 
+/// How long the runs that are still to be made will take, one after the other.
+struct TimeLeft {
+  std::optional<double> seconds;  ///< Absent if nothing is left, or no run gives a hint.
+  size_t estimated_cells = 0;     ///< They never ran, so their time is that of similar cells.
+  size_t unknown_cells = 0;       ///< No cell of their benchmark has run, so their time is not counted.
+  bool is_least = false;          ///< Under `rounds: auto`, more rounds may follow.
+};
+
 /// How far the selected cells of a campaign have come.
 struct CampaignStanding {
   size_t cells = 0;
@@ -13,7 +21,7 @@ struct CampaignStanding {
   size_t failed = 0;
   std::map<std::string, size_t> statuses;  ///< How many runs have each.
   std::vector<Run> failures;
-  std::optional<double> seconds_left;  ///< Under `rounds: auto`, at least.
+  TimeLeft left;
 };
 
 }  // namespace furlong

@@ -56,6 +56,8 @@ struct Results {
   std::vector<Run> runs;          ///< Oldest first.
   std::map<std::string, Keys> machines;
   std::vector<RetriedRuns> retried{};
+  std::vector<Run> older{};  ///< The last ones of the cells that have no current run.
+  std::string period_key{};  ///< The axis that tells two sets of results apart, where these are made of two.
 
   [[nodiscard]] const BenchmarkInfo& definition(const std::string& benchmark) const;
   /// In the order of first use.

@@ -56,6 +56,8 @@ std::string new_id() {
 
 std::string iso_time(int64_t ms) { return fmt::format("{:%FT%TZ}", fmt::gmtime(static_cast<time_t>(ms / 1000))); }
 
+std::string iso_date(int64_t ms) { return fmt::format("{:%F}", fmt::localtime(static_cast<time_t>(ms / 1000))); }
+
 std::string cell_label(const std::string& benchmark, const Keys& cell) {
   return cell.empty() ? benchmark : benchmark + ' ' + cell.text();
 }

@@ -75,12 +75,13 @@ struct Run {
   /// What follows from the other runs and the plan.
   struct State {
     bool current = true;
-    bool replaced = false;    ///< By a retry or a new measurement.
-    bool outdated = false;    ///< A file that it used has changed since.
-    bool to_repeat = false;   ///< It failed, and stays in the results only until it has been made again.
-    bool paired = false;      ///< Its round was finished.
-    bool harmonised = false;  ///< Its keys and units are those of its benchmark's other runs.
-    std::string caveat;       ///< Why some of its numbers are kept apart from those of other runs.
+    bool replaced = false;     ///< By a retry or a new measurement.
+    std::string set_aside_by;  ///< The invocation that replaced it by a new measurement, if one did.
+    bool outdated = false;     ///< A file that it used has changed since.
+    bool to_repeat = false;    ///< It failed, and stays in the results only until it has been made again.
+    bool paired = false;       ///< Its round was finished.
+    bool harmonised = false;   ///< Its keys and units are those of its benchmark's other runs.
+    std::string caveat;        ///< Why some of its numbers are kept apart from those of other runs.
   };
 
   std::string id;  ///< Unique across results folders.
@@ -91,10 +92,12 @@ struct Run {
   std::string invocation;  ///< The id of the one that made it; empty in a run of format 1.
 
   Purpose purpose = Purpose::measurement;
-  std::string round_id;  ///< The stored round that it belongs to; runs pair by this, never by `round`.
-  int round = 1;         ///< The value of `{round}`.
+  std::string round_id;    ///< The stored round that it belongs to; runs pair by this, never by `round`.
+  std::string shuffle_id;  ///< Shared by the runs of a single round, which is paired only once more are asked for.
+  int round = 1;           ///< The value of `{round}`.
   int attempt = 1;
   int64_t started_ms = 0;
+  std::optional<double> seconds_spent;  ///< Since the run before it, so with hooks, warm-ups and cooldown.
   std::string host;
   std::string machine;  ///< The digest of the machine's facts.
 
@@ -103,6 +106,8 @@ struct Run {
   Load load;
   Observation observation;
   std::optional<ImportedLog> imported;
+  std::string adopted_from;  ///< The log that was made elsewhere and stands for this run.
+  std::string kept_despite;  ///< What had put it out of date, if `furlong keep` declared it current.
 
   // What reading its output gave.
   std::string status = status::ok;
@@ -119,8 +124,12 @@ struct Run {
   [[nodiscard]] bool is_current() const { return state.current; }
   [[nodiscard]] bool is_paired() const { return state.paired; }
   [[nodiscard]] bool is_warm_up() const { return purpose == Purpose::warm_up; }
-  /// Empty unless it was imported.
-  [[nodiscard]] std::string imported_path() const { return imported ? imported->path : ""; }
+  /// Whether a build or a hook failed before its command could start.
+  [[nodiscard]] bool never_started() const {
+    return ending.status == status::build_error || ending.status == status::setup_error;
+  }
+  /// Empty unless it was imported or adopted.
+  [[nodiscard]] std::string imported_path() const { return imported ? imported->path : adopted_from; }
   /// Gives it a status that does not come from its output.
   void end_as(const std::string& ending_status, const std::string& why);
   [[nodiscard]] std::optional<double> seconds_of(std::string_view metric) const;
@@ -155,6 +164,8 @@ uint64_t random_seed();
 std::string new_id();
 /// "2026-01-31T09:30:00Z"
 std::string iso_time(int64_t ms);
+/// "2026-01-31", in local time.
+std::string iso_date(int64_t ms);
 /// "llama model=gemma fa=1"
 std::string cell_label(const std::string& benchmark, const Keys& cell);
 /// Equal only for the same cell of the same benchmark.

@@ -41,9 +41,11 @@ void for_each_field(MaybeConstRun& run, const Visit& field) {
   field("invocation", run.invocation);
   field("purpose", run.purpose);
   field("round_id", run.round_id);
+  field("shuffle_id", run.shuffle_id);
   field("round", run.round);
   field("attempt", run.attempt);
   field("started_ms", run.started_ms);
+  field("seconds_spent", run.seconds_spent);
   field("host", run.host);
   field("machine", run.machine);
   field("ending", run.ending.status);

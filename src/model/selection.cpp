@@ -23,6 +23,10 @@ void Selection::resolve(const Strings& axes, const Strings& output_keys) {
   }
   add_once(known, benchmark_key);
   add_once(known, metric_key);
+  cell_keys_ = axes;
+  add_once(cell_keys_, benchmark_key);
+  if (contains(known, status_key)) statuses_.reset();
+  if (statuses_) known.push_back(status_key);
   for (const Terms* terms : {&only_, &except_}) {
     for (const auto& [key, globs] : *terms) {
       if (!contains(known, key)) fail("cannot select on the unknown key '{}'; the keys are: {}", key, join(known));
@@ -30,18 +34,24 @@ void Selection::resolve(const Strings& axes, const Strings& output_keys) {
   }
 }
 
+bool Selection::holds(const Terms::value_type& term, const Keys& keys) const {
+  const auto& [key, globs] = term;
+  if (const std::string* value = keys.find(key)) return any_glob_match(globs, *value);
+  if (key == status_key && statuses_) {
+    const auto of_cell = statuses_->find(keys.only(cell_keys_).identity());
+    const auto matches = [&](const std::string& status) { return any_glob_match(term.second, status); };
+    if (of_cell != statuses_->end()) return std::ranges::any_of(of_cell->second, matches);
+  }
+  return contains(globs, "");  // an empty glob is the way to ask for the results that lack a key
+}
+
 bool Selection::test(const Keys& keys, bool outputs_unknown) const {
   const auto undecided = [&](const std::string& key) {
     return outputs_unknown && !keys.has(key) && contains(output_keys_, key);
   };
-  // An empty glob is the way to ask for the results that lack a key.
-  const auto holds = [&](const Terms::value_type& term) {
-    const std::string* value = keys.find(term.first);
-    return value != nullptr ? any_glob_match(term.second, *value) : contains(term.second, "");
-  };
-  return std::ranges::all_of(only_, [&](const auto& term) { return undecided(term.first) || holds(term); }) &&
+  return std::ranges::all_of(only_, [&](const auto& term) { return undecided(term.first) || holds(term, keys); }) &&
          (except_.empty() ||
-          !std::ranges::all_of(except_, [&](const auto& term) { return !undecided(term.first) && holds(term); }));
+          !std::ranges::all_of(except_, [&](const auto& term) { return !undecided(term.first) && holds(term, keys); }));
 }
 
 bool Selection::keeps_cell(const std::string& benchmark, const Keys& cell) const {
@@ -56,8 +66,10 @@ bool Selection::keeps_metric(const std::string& metric) const {
 
 bool Selection::narrow(Run& run) const {
   if (empty()) return true;
-  if (!keeps_cell(run.benchmark, run.cell)) return false;
-  const size_t dropped = std::erase_if(run.measurements, [&](const Measurement& m) { return !keeps(run.keys_of(m)); });
+  const Keys own = statuses_ ? Keys{{status_key, run.status}} : Keys{};  // and not those of its whole cell
+  if (!keeps_cell(run.benchmark, run.cell.with(own))) return false;
+  const size_t dropped =
+      std::erase_if(run.measurements, [&](const Measurement& m) { return !keeps(run.keys_of(m).with(own)); });
   return dropped == 0 || !run.measurements.empty() || !run.usable();
 }
 

@@ -1,17 +1,26 @@
 #pragma once
 
 #include <map>
+#include <unordered_map>
 
 #include "base/keys.hpp"
 #include "model/run.hpp"
 
 namespace furlong {
 
+inline const std::string status_key = "status";
+
 /// What `--only` and `--except` ask for. Repeats of one key are alternatives; different keys must all hold.
 class Selection {
  public:
   Selection() = default;
   Selection(const Strings& only, const Strings& except);
+
+  /// By the identity of a cell's keys with `benchmark`, the statuses of its runs.
+  using Statuses = std::unordered_map<std::string, Strings>;
+  /// Before `resolve`: makes `status` a key, unless the results have their own key of that name.
+  void know_statuses(Statuses statuses) { statuses_ = std::make_shared<const Statuses>(std::move(statuses)); }
+  [[nodiscard]] bool mentions(const std::string& key) const { return only_.contains(key) || except_.contains(key); }
 
   /// Refuses unknown keys, and learns which ones only measurements have.
   void resolve(const Strings& axes, const Strings& output_keys);
@@ -38,9 +47,13 @@ class Selection {
   using Terms = std::map<std::string, Strings>;
   [[nodiscard]] bool test(const Keys& keys, bool outputs_unknown) const;
 
+  [[nodiscard]] bool holds(const Terms::value_type& term, const Keys& keys) const;
+
   Terms only_;
   Terms except_;
   Strings output_keys_{metric_key};
+  Strings cell_keys_;
+  std::shared_ptr<const Statuses> statuses_;
 };
 
 }  // namespace furlong

@@ -28,6 +28,17 @@ Strings FileCheck::changed(const Run& run, const Command* wrapped) {
   return answer->second;
 }
 
+std::shared_ptr<const WatchedFiles> FileCheck::as_they_are(const Run& run, const Command& command) {
+  const Strings names = changed(run, command.wrapper.empty() ? nullptr : &command);
+  if (names.empty()) return run.observation.files;
+  const bool is_behind = run.observation.method == Observation::Method::behind_wrapper;
+  WatchedFiles files = *run.observation.files;
+  for (const std::string& name : names) {
+    files[name].digest = is_behind ? digests_behind(*run.observation.files, command).at(name) : digests_.at(name);
+  }
+  return std::make_shared<const WatchedFiles>(std::move(files));
+}
+
 /// Whether another machine that made runs sees the same file, as far as can be told.
 bool FileCheck::is_shared(const Path& file) const {
   struct stat of_file{};
@@ -71,7 +82,7 @@ Strings FileCheck::changed_here(const WatchedFiles& files, bool same_host) {
   return changed;
 }
 
-Strings FileCheck::changed_behind(const WatchedFiles& files, const Command& command) {
+const std::map<std::string, std::string>& FileCheck::digests_behind(const WatchedFiles& files, const Command& command) {
   Strings words;
   for (const auto& [word, digest] : files) words.push_back(word);
   Strings question = command.wrapper_words();
@@ -79,11 +90,16 @@ Strings FileCheck::changed_behind(const WatchedFiles& files, const Command& comm
   question.insert(question.end(), words.begin(), words.end());
   const auto [now, is_new] = behind_wrappers_.try_emplace(question);
   if (is_new) now->second = Inside(command).digests_of(words);
+  return now->second;
+}
+
+Strings FileCheck::changed_behind(const WatchedFiles& files, const Command& command) {
+  const std::map<std::string, std::string>& now = digests_behind(files, command);
   Strings changed;
   for (const auto& [word, file] : files) {
     // A file that is gone may be a model that made room for the next.
-    const auto found = now->second.find(word);
-    if (found != now->second.end() && found->second != file.digest) changed.push_back(word);
+    const auto found = now.find(word);
+    if (found != now.end() && found->second != file.digest) changed.push_back(word);
   }
   return changed;
 }

@@ -17,6 +17,8 @@ class FileCheck {
   /// The changed files that put a run out of date. If it ran behind a wrapper, they are looked at only with the command
   /// that enters it.
   Strings changed(const Run& run, const Command* wrapped = nullptr);
+  /// The run's files with the digests that they have now.
+  std::shared_ptr<const WatchedFiles> as_they_are(const Run& run, const Command& command);
   /// What has changed and only earns a warning, among all runs so far.
   struct Doubts {
     std::set<std::string> system_files;
@@ -29,6 +31,7 @@ class FileCheck {
   void compare_variables(const WatchedFiles& files);
   Strings changed_here(const WatchedFiles& files, bool same_host);
   Strings changed_behind(const WatchedFiles& files, const Command& command);
+  const std::map<std::string, std::string>& digests_behind(const WatchedFiles& files, const Command& command);
   [[nodiscard]] bool is_shared(const Path& file) const;
 
   ProjectFolders project_;

@@ -74,6 +74,31 @@ Fingerprint Fingerprint::of_settings(bool with_script) const {
 
 Fingerprint Fingerprint::before_build() const { return {parts.without(parts_where(&PartInfo::is_built))}; }
 
+std::string Fingerprint::why_not_keep(const Fingerprint& older) const {
+  if (has(Part::build_outcome) || older.has(Part::build_outcome)) return "the build fails";
+  if (!is_whole) return "the wrapper cannot be entered";
+  if (get(Part::revision) != older.get(Part::revision)) return "they are of another revision";
+  return get(Part::measure) != older.get(Part::measure) ? "they have another measure" : "";
+}
+
+Keys Fingerprint::surroundings() const {
+  Keys kept = of_settings(false).parts;
+  for (const Part part : {Part::command, Part::dependencies}) kept.erase(name_of(part));
+  for (const std::string& name : kept.names()) {
+    if (name.ends_with(name_of(Part::axis_file))) kept.erase(name);
+  }
+  return kept;
+}
+
+Strings Fingerprint::axis_files() const {
+  Strings digests;
+  for (const auto& [name, value] : parts) {
+    if (name.ends_with(name_of(Part::axis_file))) digests.push_back(value);
+  }
+  std::ranges::sort(digests);
+  return digests;
+}
+
 std::string Fingerprint::difference_from(const Keys& older_parts) const {
   const Fingerprint older{older_parts};
   if (has(Part::build_outcome) != older.has(Part::build_outcome)) {

@@ -48,6 +48,12 @@ struct Fingerprint {
   [[nodiscard]] Fingerprint of_settings(bool with_script) const;
   /// The parts that no build can change.
   [[nodiscard]] Fingerprint before_build() const;
+  /// Why no run with the older one can be declared to have this one, or nothing.
+  [[nodiscard]] std::string why_not_keep(const Fingerprint& older) const;
+  /// The parts that surround a command: its environment, folder, shell, wrapper and hooks.
+  [[nodiscard]] Keys surroundings() const;
+  /// The digests of the files that its axes name, whatever the axes are called.
+  [[nodiscard]] Strings axis_files() const;
   /// "the command and the program changed"
   [[nodiscard]] std::string difference_from(const Keys& older_parts) const;
 };

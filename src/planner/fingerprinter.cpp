@@ -159,6 +159,7 @@ Fingerprint Fingerprinter::of(const Cell& cell, const Commands& commands, Probes
   add(Part::shell, run.shell.text());
   add(Part::wrapper, describe_wrapper(run));
   for (const auto& [name, member] : Commands::others()) {
+    if (member == &Commands::on_failure) continue;  // it has no part in a run that worked
     if (const std::optional<Command>& command = portable.*member) add(Part::hook, describe_fully(*command), name);
   }
   add_what_runs(fingerprint, {Part::image, Part::program, Part::script}, commands.run, commands, probes);

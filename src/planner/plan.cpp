@@ -15,6 +15,7 @@ namespace {
       if (selection.asks_for(axis.name)) add_once(lines, fmt::format("\n{} has: {}", axis.name, join_some(names)));
     }
   }
+  if (selection.asks_for(status_key)) lines.emplace_back("\n'furlong status' counts the runs of each status");
   fail("no cell matches the selection; for several values repeat --only, and 'furlong plan' lists all cells{}",
        join(lines, ""));
 }
@@ -112,11 +113,11 @@ GroupPlan Plan::assemble(const Group& group, std::vector<Commands> commands, con
     plan.shares_service &= service_of(i) == service_of(0);
   }
   for (size_t i = 0; i < group.size(); ++i) {
-    plan.variants.push_back({group[i].keys(), fingerprints[i],
-                             group[i].revision() != nullptr ? group[i].revision()->label : "",
-                             std::move(commands[i].run), std::move(commands[i].prepare),
-                             std::move(commands[i].conclude), commands[i].service, std::move(commands[i].ready),
-                             group[i].reader_placeholders().with(builds_.placeholders(group[i]))});
+    plan.variants.push_back(
+        {group[i].keys(), fingerprints[i], group[i].revision() != nullptr ? group[i].revision()->label : "",
+         std::move(commands[i].run), std::move(commands[i].prepare), std::move(commands[i].conclude),
+         commands[i].service, std::move(commands[i].ready), std::move(commands[i].on_failure),
+         group[i].reader_placeholders().with(builds_.placeholders(group[i]))});
   }
   return plan;
 }

@@ -22,6 +22,8 @@ class Plan {
   [[nodiscard]] const Selection& selection() const { return selection_; }
   [[nodiscard]] const Path& results() const { return results_; }
   [[nodiscard]] const std::vector<BenchmarkInfo>& definitions() const { return definitions_; }
+  [[nodiscard]] const BenchmarkInfo& definition(const Benchmark& benchmark) const;
+  [[nodiscard]] FileCheck& file_check() { return file_check_; }
   [[nodiscard]] Builds& builds() { return builds_; }
   [[nodiscard]] const Builds& builds() const { return builds_; }
   [[nodiscard]] Probes& probes() { return probes_; }
@@ -58,7 +60,6 @@ class Plan {
                                    const Strings& fingerprints) const;
   /// For a revision that is not to run: that of its last runs, if possible of those made with today's settings.
   Fingerprint of_stored_runs(const Cell& cell, const Fingerprint& own, const StoredRuns& stored_runs);
-  [[nodiscard]] const BenchmarkInfo& definition(const Benchmark& benchmark) const;
 
   Campaign campaign_;
   Selection selection_;

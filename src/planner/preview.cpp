@@ -1,6 +1,7 @@
 #include "planner/preview.hpp"
 
 #include "observer/code_files.hpp"
+#include "planner/durations.hpp"
 #include "planner/standing.hpp"
 
 namespace furlong {
@@ -18,17 +19,21 @@ Keys hooks_of(const GroupPlan& group, const Variant& variant) {
   add("ready", variant.ready);
   add("prepare", variant.prepare);
   add("conclude", variant.conclude);
+  add("on-failure", variant.on_failure);
   add("cleanup", group.cleanup);
   return hooks;
 }
 
 }  // namespace
 
-size_t preview(Plan& plan, const Store* store, const std::function<void(const CellPreview&)>& visit) {
+PlanPreview preview(Plan& plan, const Store* store, bool only_fill,
+                    const std::function<void(const CellPreview&)>& visit) {
   const size_t comparisons =
       store != nullptr && plan.least_comparisons().known() > 0 ? count_comparisons(*store).known() : 0;
   Harmoniser harmoniser = store != nullptr ? store->harmoniser() : Harmoniser();
   StoredRuns stored_runs(store);
+  Durations durations(store);
+  FinishedWork to_repeat;
   for (const Group& group : plan.groups()) {
     if (std::ranges::none_of(group, [&](const Cell& cell) { return plan.selects(cell); })) continue;
     const auto [resolved, fingerprints] = plan.resolve(group, stored_runs, store != nullptr);
@@ -50,21 +55,26 @@ size_t preview(Plan& plan, const Store* store, const std::function<void(const Ce
       }
       for (const Run& run : stored.current) {
         if (run.failed() || cell.status.empty()) cell.status = run.status;
+        if (!run.kept_despite.empty()) cell.kept_despite = run.kept_despite;
       }
+      if (plan.selects(group[i])) to_repeat.add(stored.to_repeat);
       cell.reason = cell.status == status::lost ? "its run was lost" : "its group needs more whole rounds";
       if (stored.current.empty()) cell.reason = stored.reason;
       if (std::erase_if(stored.current, lost_its_wrapper) > 0) cell.reason = "its wrapper failed";
       runs.push_back(std::move(stored.current));
     }
     GroupScheduler schedule = plan.scheduler(group, harmoniser);
+    if (schedule.policy().is_paired()) pair_single_rounds(runs);
     schedule.resume(runs);
+    if (only_fill) schedule.only_fill();
+    durations.add(schedule, comparisons);
     for (size_t i = 0; i < group.size(); ++i) {
       cells[i].done = schedule.is_done(i, comparisons);
       if (cells[i].done) cells[i].reason.clear();
       if (plan.selects(group[i])) visit(cells[i]);
     }
   }
-  return comparisons;
+  return {comparisons, durations.total(), to_repeat};
 }
 
 }  // namespace furlong

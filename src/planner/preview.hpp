@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/campaign_standing.hpp"
 #include "planner/plan.hpp"
 
 namespace furlong {
@@ -15,10 +16,17 @@ struct CellPreview {
   Keys hooks{};                      ///< Its other commands, by name.
   std::optional<Strings> watched{};  ///< What its last run used; absent until it has been observed.
   bool is_behind_wrapper = false;
+  std::string kept_despite{};
 };
 
-/// Visits the selected cells in order, and returns the number of comparisons in the stored results. Runs nothing and
-/// writes nothing.
-size_t preview(Plan& plan, const Store* store, const std::function<void(const CellPreview&)>& visit);
+struct PlanPreview {
+  size_t stored_comparisons = 0;
+  TimeLeft left{};
+  FinishedWork to_repeat{};
+};
+
+/// Visits the selected cells in order. Runs nothing and writes nothing.
+PlanPreview preview(Plan& plan, const Store* store, bool only_fill,
+                    const std::function<void(const CellPreview&)>& visit);
 
 }  // namespace furlong

@@ -1,7 +1,7 @@
 #include "planner/standing.hpp"
 
 #include "analysis/analysis.hpp"
-#include "executor/group_scheduler.hpp"
+#include "planner/durations.hpp"
 
 namespace furlong {
 namespace {
@@ -15,21 +15,11 @@ BenchmarkInfo rules_of(const Results& group) {
   return benchmark;
 }
 
-struct Effort {
-  size_t runs_left = 0;
-  size_t timed_runs = 0;
-  double seconds = 0;
-};
-
-void count_runs(const std::vector<Run>& runs, CampaignStanding& standing, Effort& effort) {
+void count_runs(const std::vector<Run>& runs, CampaignStanding& standing) {
   standing.failed += std::ranges::any_of(runs, &Run::failed) ? 1 : 0;
   for (const Run& run : runs) {
     ++standing.statuses[run.status];
     if (run.failed()) standing.failures.push_back(run);
-    if (const std::optional<double> seconds = run.seconds_of(wall_time)) {
-      ++effort.timed_runs;
-      effort.seconds += *seconds;
-    }
   }
 }
 
@@ -45,7 +35,7 @@ CampaignStanding standing_of(const Store& store, const Selection& selection) {
   const bool any_auto = std::ranges::any_of(store.cells(), [](const StoredCell& cell) { return !cell.rounds; });
   const size_t comparisons = any_auto ? count_comparisons(store).known() : 0;
   CampaignStanding standing;
-  Effort effort;
+  Durations durations(&store);
   Harmoniser harmoniser;
   store.for_each_group([&](const Results& group) {
     std::vector<Keys> cells;
@@ -60,18 +50,15 @@ CampaignStanding standing_of(const Store& store, const Selection& selection) {
     const BenchmarkInfo benchmark = rules_of(group);
     GroupScheduler scheduler(benchmark, cells, to_run, harmoniser);
     scheduler.resume(runs);
-    effort.runs_left += scheduler.runs_left(comparisons);
+    durations.add(scheduler, comparisons);
     for (size_t i = 0; i < cells.size(); ++i) {
       if (!selection.keeps_cell(benchmark.name, cells[i])) continue;
       ++standing.cells;
       standing.done += scheduler.is_done(i, comparisons) ? 1 : 0;
-      count_runs(runs[i], standing, effort);
+      count_runs(runs[i], standing);
     }
   });
-  if (effort.timed_runs > 0 && effort.runs_left > 0) {
-    standing.seconds_left =
-        effort.seconds / static_cast<double>(effort.timed_runs) * static_cast<double>(effort.runs_left);
-  }
+  standing.left = durations.total();
   return standing;
 }
 

@@ -2,7 +2,49 @@
 
 #include <ranges>
 
+#include "base/numbers.hpp"
+
 namespace furlong {
+
+void FinishedWork::add(const Run& run) {
+  seconds += run.seconds_spent.value_or(run.seconds_of(wall_time).value_or(0));
+  adopted_logs += run.adopted_from.empty() ? 0 : 1;
+}
+
+void FinishedWork::add(const FinishedWork& other) {
+  seconds += other.seconds;
+  adopted_logs += other.adopted_logs;
+}
+
+std::string FinishedWork::advice() const {
+  constexpr double a_few_minutes = 180;
+  Strings parts;
+  if (seconds > a_few_minutes) parts.push_back(format_duration(seconds) + " of finished work");
+  if (adopted_logs > 0) parts.push_back("the work of " + counted(adopted_logs, "adopted log"));
+  if (parts.empty()) return {};
+  return fmt::format("this repeats {}; if the change cannot move the results, 'furlong keep' declares them current",
+                     join(parts, " and "));
+}
+
+std::vector<Round> pair_single_rounds(std::vector<std::vector<Run>>& runs) {
+  std::map<std::string, std::vector<Run*>> shuffled;
+  for (Run& run : runs | std::views::join) {
+    if (!run.shuffle_id.empty() && run.round_id.empty() && run.status != status::lost)
+      shuffled[run.shuffle_id].push_back(&run);
+  }
+  std::vector<Round> rounds;
+  for (auto& [id, members] : shuffled) {
+    if (members.size() < 2) continue;
+    std::ranges::sort(members, {}, &Run::id);
+    Round& round = rounds.emplace_back(Round{id, 0, {}});
+    for (Run* run : members) {
+      round.members.push_back(run->cell);
+      run->round_id = id;
+      run->state.paired = true;
+    }
+  }
+  return rounds;
+}
 
 StoredRuns::StoredRuns(const Store* store) : store_(store) {
   if (store == nullptr) return;
@@ -18,6 +60,7 @@ StoredRuns::OfCell StoredRuns::take(const std::string& benchmark, const Keys& ce
   if (entry.empty()) return result;
   const std::string digest = fingerprint.digest();
   std::string older;
+  std::map<std::string, FinishedWork> work;  // by fingerprint
   for (Run& run : entry.mapped()) {
     if (run.observation.files) result.last_watched = run.observation.files;
     const std::string why_not = run.fingerprint == digest ? objection(run) : "";
@@ -27,13 +70,17 @@ StoredRuns::OfCell StoredRuns::take(const std::string& benchmark, const Keys& ce
     }
     if (!why_not.empty()) result.outdated.push_back(run.id);
     ++result.out_of_date;
+    work[run.fingerprint].add(run);
     result.newly_out_of_date += run.state.current ? 1 : 0;
     if (run.state.current || result.newly_out_of_date == 0) {
       older = run.fingerprint;
       result.reason = why_not;
     }
   }
-  if (!older.empty() && older != digest) result.reason = fingerprint.difference_from(store_->fingerprint_parts(older));
+  if (older.empty()) return result;
+  const Fingerprint stored{older == digest ? fingerprint.parts : store_->fingerprint_parts(older)};
+  if (older != digest) result.reason = fingerprint.difference_from(stored.parts);
+  if (result.current.empty() && fingerprint.why_not_keep(stored).empty()) result.to_repeat = work[older];
   return result;
 }
 
@@ -50,7 +97,7 @@ std::optional<Fingerprint> StoredRuns::last_fingerprint(const Cell& cell,
   const auto found = runs_.find(cell_identity(cell.benchmark().name, cell.keys()));
   if (found == runs_.end()) return std::nullopt;
   for (const Run& run : found->second | std::views::reverse) {
-    if (run.ending.status == status::build_error || run.ending.status == status::setup_error) continue;
+    if (run.never_started()) continue;
     if (Fingerprint stored{store_->fingerprint_parts(run.fingerprint)}; wanted(stored)) return stored;
   }
   return std::nullopt;

@@ -6,6 +6,21 @@
 
 namespace furlong {
 
+/// Runs that are out of date, and that `furlong keep` could save from being made again.
+struct FinishedWork {
+  double seconds = 0;
+  size_t adopted_logs = 0;  ///< How long they took is not known.
+
+  void add(const Run& run);
+  void add(const FinishedWork& other);
+  /// Empty unless it is worth the user's thought.
+  [[nodiscard]] std::string advice() const;
+};
+
+/// The runs of each variant of a group that were shuffled in a single round become a paired one, for when more rounds
+/// are asked for. Returns the rounds that it made.
+std::vector<Round> pair_single_rounds(std::vector<std::vector<Run>>& runs);
+
 /// The stored runs that a plan may use, by cell.
 class StoredRuns {
  public:
@@ -17,7 +32,8 @@ class StoredRuns {
     size_t out_of_date = 0;
     size_t newly_out_of_date = 0;  ///< Those that the last plan still used.
     std::string reason;
-    Strings outdated;  ///< The ids of those that have the fingerprint, and are out of date all the same.
+    FinishedWork to_repeat;  ///< If no run is current: the last ones that were.
+    Strings outdated;        ///< The ids of those that have the fingerprint, and are out of date all the same.
     std::shared_ptr<const WatchedFiles> last_watched;  ///< Of its last run, current or not.
   };
   /// Why a run that has the right fingerprint is out of date, or nothing.

@@ -99,7 +99,7 @@ void export_json(const ExportSource& source, const Sink& sink) {
         .member_or_null("command", source.command(run.fingerprint))
         .member_or_null("machine", run.machine);
     json.member_or_null("logs", run.logs.folder).member_or_null("source", run.imported_path());
-    json.member_or_null("invocation", run.invocation);
+    json.member_or_null("invocation", run.invocation).member_or_null("kept_despite", run.kept_despite);
     write_measurements(json, run);
     sink(json.end_object().take());
   });

@@ -11,18 +11,30 @@ double seconds_running(const Run& run) { return static_cast<double>(now_ms() - r
 
 }  // namespace
 
+std::string duration_text(const TimeLeft& left) {
+  return (left.is_least || left.unknown_cells > 0 ? "at least " : "about ") + format_duration(left.seconds.value_or(0));
+}
+
+void count_runs_in_hand(Status& state) {
+  std::optional<double>& seconds = state.standing.left.seconds;
+  if (!seconds) return;
+  double spent = 0;
+  for (const Status::RunInHand& in_hand : state.running) spent += seconds_running(in_hand.run);
+  const size_t workers = std::max({size_t{1}, state.running.size(), state.jobs ? state.jobs->running : 0});
+  seconds = std::max(*seconds - spent, 0.0) / static_cast<double>(workers);
+}
+
 Document status_document(const Status& state) {
   const CampaignStanding& standing = state.standing;
   Strings counts;
   for (const auto& [status, count] : standing.statuses) {
     counts.insert(status == status::ok ? counts.begin() : counts.end(), fmt::format("{} {}", count, status));
   }
-  Document document{
-      Paragraph{
-          fmt::format("{} of {} done, {} failed{}", standing.done, counted(standing.cells, "cell"), standing.failed,
-                      standing.seconds_left ? "; about " + format_duration(*standing.seconds_left) + " left" : ""),
-          Tone::strong},
-      Paragraph{"Runs: " + (counts.empty() ? "none yet" : join(counts))}};
+  Document document{Paragraph{fmt::format("{} of {} done, {} failed{}", standing.done, counted(standing.cells, "cell"),
+                                          standing.failed,
+                                          standing.left.seconds ? "; " + duration_text(standing.left) + " left" : ""),
+                              Tone::strong},
+                    Paragraph{"Runs: " + (counts.empty() ? "none yet" : join(counts))}};
   if (!state.slurm.empty()) {
     document.emplace_back(Paragraph{"Slurm: " + state.slurm});
   } else if (!state.writer.empty() || standing.done < standing.cells) {
@@ -54,7 +66,7 @@ std::string status_json(const Status& state) {
       .member("cells", standing.cells)
       .member("done", standing.done)
       .member("failed", standing.failed);
-  json.member("seconds_left", standing.seconds_left).member_or_null("writer", state.writer).name("runs").begin_object();
+  json.member("seconds_left", standing.left.seconds).member_or_null("writer", state.writer).name("runs").begin_object();
   for (const auto& [status, count] : standing.statuses) json.member(status, count);
   json.end_object().name("running").begin_list();
   for (const auto& [run, output] : state.running) {

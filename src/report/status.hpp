@@ -25,6 +25,10 @@ struct Status {
   std::optional<JobCounts> jobs{};
 };
 
+/// "about 2h 10m"
+std::string duration_text(const TimeLeft& left);
+/// Takes from the time left what the runs in hand have used, and shares the rest among those that run side by side.
+void count_runs_in_hand(Status& state);
 Document status_document(const Status& state);
 std::string status_json(const Status& state);
 

@@ -50,6 +50,11 @@ GridCell entry_text(const Entry& entry, const Scale& scale) {
   if (const std::string failure = entry.failure(); !failure.empty()) {
     return {{"⚠ " + status_label(failure), Tone::warning}};
   }
+  if (const Sample* older = entry.older) {
+    const double was = older->value.value_or(0);
+    return {{fmt::format("({})", Scale(older->metric->unit, {was}).text(was)), Tone::faint},
+            {"older: " + iso_date(older->cell->shown.back()->started_ms), Tone::faint}};
+  }
   if (!value) return {{entry.sample != nullptr ? "" : "—", Tone::faint}};
   const Sample& sample = *entry.sample;
   GridCell cell{{scale.text(*value, sample.metric->exact ? std::nullopt : sample.spread)}};

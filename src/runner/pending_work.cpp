@@ -1,5 +1,6 @@
 #include "runner/pending_work.hpp"
 
+#include <ranges>
 #include <set>
 
 #include "ingest/reread.hpp"
@@ -24,6 +25,7 @@ class Reconciler {
  private:
   void take_in_group(const Group& group, StoredRuns& stored_runs);
   [[nodiscard]] std::vector<StoredCell> cells_of_other_campaigns();
+  void store_single_rounds_as_paired(std::vector<std::vector<Run>>& runs);
   void schedule(PendingWork::Entry entry);
   void keep_cells_of_absent_files(StoredRuns& stored_runs);
   [[nodiscard]] bool loses_its_partners(const Benchmark& benchmark, const Run& run) const;
@@ -34,6 +36,9 @@ class Reconciler {
     std::map<std::string, size_t> out_of_date;  ///< Runs, by reason.
     Strings other_benchmarks;
     std::string displaced_campaign;  ///< Another file, with a benchmark of the same name.
+    FinishedWork to_repeat;
+    FinishedWork of_lost_cells;  ///< It may be what the new cells are about to repeat.
+    bool has_new_cells = false;
     size_t reread = 0;
     size_t dropped_failures = 0;
     size_t without_logs = 0;
@@ -127,6 +132,8 @@ void Reconciler::take_in_group(const Group& group, StoredRuns& stored_runs) {
     const Builds::Build* build = plan_.builds().of(group[i]);
     const bool build_failed = build != nullptr && !build->failure.empty();
     const bool selected = plan_.selects(group[i]);
+    if (selected && !options_.fresh) tally_.to_repeat.add(stored.to_repeat);
+    tally_.has_new_cells |= selected && stored.current.empty() && stored.out_of_date == 0;
     const bool has_succeeded = std::ranges::any_of(stored.current, &Run::usable);
     std::vector<Run>& kept = runs.emplace_back();
     for (Run& run : stored.current) {
@@ -140,7 +147,9 @@ void Reconciler::take_in_group(const Group& group, StoredRuns& stored_runs) {
       const bool was_cut_off = lost_its_wrapper(run) && run.invocation != place_.invocation.id;
       run.state.to_repeat = selected && (options_.retry_failed || was_cut_off) && run.failed();
       const bool holds_no_place = !has_succeeded || (was_cut_off && run.round_id.empty());
-      if ((selected && (options_.fresh || build_failed)) || (run.state.to_repeat && holds_no_place)) {
+      if (selected && options_.fresh) {
+        store_.set_aside(run.id, place_.invocation.id);
+      } else if ((selected && build_failed) || (run.state.to_repeat && holds_no_place)) {
         store_.replace(run.id);
       } else {
         kept.push_back(std::move(run));
@@ -151,12 +160,27 @@ void Reconciler::take_in_group(const Group& group, StoredRuns& stored_runs) {
           place_.unstarted_run(benchmark.name, variant, status::build_error, build->failure, build->log)));
     }
   }
+  if (benchmark.policy.is_paired()) store_single_rounds_as_paired(runs);
   entries_.push_back({&group, std::move(digests), std::move(runs)});
 }
 
+void Reconciler::store_single_rounds_as_paired(std::vector<std::vector<Run>>& runs) {
+  for (const Round& round : pair_single_rounds(runs)) {
+    store_.add(round);
+    for (const Run& run : runs | std::views::join) {
+      if (run.round_id == round.id) store_.update(run);
+    }
+  }
+}
+
 void Reconciler::schedule(PendingWork::Entry entry) {
+  if (options_.picks_own_runs) {
+    pending_.entries.push_back(std::move(entry));
+    return;
+  }
   GroupScheduler scheduler = plan_.scheduler(*entry.group, harmoniser_);
   scheduler.resume(entry.runs);
+  if (options_.fill) scheduler.only_fill();
   if (options_.play) scheduler.play_by(options_.play);
   if (scheduler.contest() == nullptr && !scheduler.wants_more(0)) return;
   if (!options_.on_slurm) entry.runs.clear();
@@ -175,6 +199,7 @@ void Reconciler::keep_cells_of_absent_files(StoredRuns& stored_runs) {
     const Run& first = runs.front();
     if (benchmark == campaign.benchmarks.end() || !lost_only_its_file(*benchmark, first.cell, campaign.file_names)) {
       tally_.out_of_date["the campaign no longer has their cells"] += runs.size();
+      for (const Run& run : runs) tally_.of_lost_cells.add(run);
     } else if (!revisions_.contains(
                    revision_identity(*benchmark, first.cell, store_.fingerprint_parts(first.fingerprint)))) {
       tally_.out_of_date["the revision changed"] += runs.size();
@@ -223,6 +248,11 @@ void Reconciler::tell(Progress& progress) const {
     if (options_.is_step) break;
     progress.note(
         fmt::format("{} out of date: {}", counted(runs, "stored run") + (runs == 1 ? " is" : " are"), reason));
+  }
+  FinishedWork to_repeat = tally_.to_repeat;
+  if (tally_.has_new_cells) to_repeat.add(tally_.of_lost_cells);
+  if (const std::string advice = to_repeat.advice(); !advice.empty() && !options_.is_step) {
+    progress.warn(advice + ", and stopping this run first loses nothing");
   }
   if (!tally_.displaced_campaign.empty()) {
     progress.warn(

@@ -15,10 +15,13 @@ struct RunOptions {
   bool on_slurm = false;
   bool detach = false;
   bool fail_fast = false;
+  bool fill = false;
   /// In place of playing until the verdicts are in.
   std::shared_ptr<const PlayPolicy> play{};
   /// This plan is one of a series, as in `bisect`, so runs that it leaves out or finds done are no news.
   bool is_step = false;
+  /// Nothing is scheduled, and every group has an entry with its runs.
+  bool picks_own_runs = false;
 };
 
 /// The groups that have runs to make or comparisons to count.
@@ -26,7 +29,7 @@ struct PendingWork {
   struct Entry {
     const Group* group;
     Strings fingerprints;
-    std::vector<std::vector<Run>> runs;  ///< Kept only to be sent to Slurm.
+    std::vector<std::vector<Run>> runs;  ///< Kept only for Slurm, and under `picks_own_runs`.
   };
   std::vector<GroupScheduler> schedules;
   std::vector<Entry> entries;  ///< One for each schedule.

@@ -12,7 +12,8 @@
 namespace furlong {
 namespace {
 
-struct RegressionFound : std::runtime_error {
+/// The campaign has failed, so the rest of it is not run. The message says why.
+struct EndedEarly : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
@@ -49,6 +50,24 @@ void tell_of_wrappers(const Campaign& campaign, Progress& progress) {
   }
 }
 
+void play_and_commit(GroupScheduler& scheduler, const GroupPlan& group, Workplace& place, StoreRecorder& recorder,
+                     const Pace& pace) {
+  ProcessWorker worker(group, place);
+  try {
+    scheduler.play(worker, recorder, pace);
+  } catch (const Interrupted&) {
+    recorder.commit();
+    throw;
+  } catch (const CodeChanged&) {
+    recorder.commit();
+    throw;
+  } catch (const EndedEarly&) {
+    recorder.commit();
+    throw;
+  }
+  recorder.commit();
+}
+
 }  // namespace
 
 Session::Session(Plan& plan, StoreWriter& store, RunOptions options, Progress& progress)
@@ -60,7 +79,7 @@ Session::Session(Plan& plan, StoreWriter& store, RunOptions options, Progress& p
       cpu_sets_(options_.jobs > 1 ? split_cpus(options_.jobs) : std::vector<std::vector<int>>{}),
       cluster_(store, progress) {}
 
-bool Session::run() {
+bool Session::begin() {
   for (const BenchmarkInfo& benchmark : plan_.definitions()) {
     if (benchmark.metrics.measure() == Measure::instructions && !options_.on_slurm)
       require_valgrind();  // before the builds
@@ -84,7 +103,16 @@ bool Session::run() {
   plan_.builds().run(progress_, options_.rebuild, options_.rebuilt);
 
   open_workplaces();
-  pending_ = reconcile(plan_, store_, options_, places_.front(), harmoniser_, &progress_);
+  return true;
+}
+
+void Session::take_stock(Progress* progress) {
+  pending_ = reconcile(plan_, store_, options_, places_.front(), harmoniser_, progress);
+}
+
+bool Session::run() {
+  if (!begin()) return false;
+  take_stock(&progress_);
   if (!pending_.entries.empty() && !options_.is_step) tell_of_wrappers(plan_.campaign(), progress_);
   if (options_.on_slurm && pending_.entries.size() > 1) warn_of_shared_files(plan_.campaign(), progress_);
   if (options_.on_slurm) return play_on_slurm();
@@ -92,17 +120,16 @@ bool Session::run() {
     try {
       play_here();
       return true;
-    } catch (const RegressionFound& regression) {
-      progress_.note(
-          fmt::format("stopping, as {} is worse; without --fail-fast the rest is measured too", regression.what()));
-      failed_fast_ = true;
+    } catch (const EndedEarly& reason) {
+      progress_.note(reason.what());
+      ended_early_ = true;
       return true;
     } catch (const CodeChanged& change) {
       progress_.warn(std::string(change.what()) + ", so what used it is measured again");
     }
     plan_.forget_files();
     options_.fresh = false;
-    pending_ = reconcile(plan_, store_, options_, places_.front(), harmoniser_, &progress_);
+    take_stock(&progress_);
   }
 }
 
@@ -114,7 +141,8 @@ void Session::open_workplaces() {
       progress_.working_on(cell_label(run.benchmark, run.cell) + (run.is_warm_up() ? " (warm-up)" : ""));
     };
     WorkEvents events{starting, [this] { progress_.tick(); }, [this](const std::string& text) { progress_.warn(text); },
-                      [this](const Keys& facts) { return store_.save_machine(facts); }};
+                      [this](const Keys& facts) { return store_.save_machine(facts); },
+                      [this] { stop_after_failures(); }};
     Keys facts;
     if (!cpu_sets_.empty()) {
       facts = {{"jobs", std::to_string(cpu_sets_.size())},
@@ -172,21 +200,9 @@ void Session::play_here() {
       progress_.expect(total, any_auto, pending_.seconds_each);
       if (comparisons > 0) stop_at_regression(pending_.schedules[index], comparisons);
     };
+    recorder.on_result = [this](const Run& run) { failures_in_a_row_ = run.usable() ? 0 : failures_in_a_row_ + 1; };
     const GroupPlan group = group_plan(index);
-    ProcessWorker worker(group, places_[job]);
-    try {
-      pending_.schedules[index].play(worker, recorder, pace);
-    } catch (const Interrupted&) {
-      recorder.commit();
-      throw;
-    } catch (const CodeChanged&) {
-      recorder.commit();
-      throw;
-    } catch (const RegressionFound&) {
-      recorder.commit();
-      throw;
-    }
-    recorder.commit();
+    play_and_commit(pending_.schedules[index], group, places_[job], recorder, pace);
     const size_t expected = pace.comparisons(pending_.schedules[index].comparisons());
     stop_at_regression(pending_.schedules[index], expected);
     suggest_undecided(pending_.schedules[index], group, expected);
@@ -199,11 +215,45 @@ void Session::play_here() {
   warn_if_out_of_budget(scheduler);
 }
 
+void Session::run_one(size_t group, size_t variant, const SingleRound& round) {
+  PendingWork::Entry& entry = pending_.entries[group];
+  const Cell& cell = (*entry.group)[variant];
+  BenchmarkInfo once = plan_.definition(cell.benchmark());
+  once.policy.rounds = 1;
+  std::vector<Keys> cells;
+  for (const Cell& each : *entry.group) cells.push_back(each.keys());
+  std::vector<bool> selected(cells.size());
+  selected[variant] = true;
+  GroupScheduler scheduler(once, std::move(cells), std::move(selected), harmoniser_,
+                           cell.benchmark().reading->retries_by_status());
+  scheduler.take_part_in(round);
+  StoreRecorder recorder(store_, running_.front(), progress_);
+  recorder.on_result = [&](const Run& run) { entry.runs[variant].push_back(run); };
+  Workplace& place = places_.front();
+  if (place.observer && !place.lap_started) place.observer->expect(plan_.fingerprinter().own_programs());
+  try {
+    play_and_commit(scheduler, group_plan(group), place, recorder, {});
+  } catch (const CodeChanged& change) {
+    fail("{}, so the runs so far are out of date; start again, after 'furlong keep' if that cannot move them",
+         change.what());
+  }
+}
+
+void Session::stop_after_failures() const {
+  const std::optional<int> most = plan_.campaign().stop_after;
+  if (!most || failures_in_a_row_ < *most || options_.is_step) return;
+  throw EndedEarly(
+      fmt::format("stopping after {} in a row ('stop-after'); mend the cause, and then --retry-failed repeats them and "
+                  "does the rest",
+                  counted(static_cast<size_t>(failures_in_a_row_), "failed run")));
+}
+
 void Session::stop_at_regression(const GroupScheduler& group, size_t comparisons) const {
   if (!options_.fail_fast || group.contest() == nullptr) return;
   for (const Keys& keys : group.contest()->regressions(group.bar(comparisons))) {
     if (plan_.selection().keeps(keys.with({{benchmark_key, group.benchmark()}})))
-      throw RegressionFound(cell_label(group.benchmark(), keys));
+      throw EndedEarly(fmt::format("stopping, as {} is worse; without --fail-fast the rest is measured too",
+                                   cell_label(group.benchmark(), keys)));
   }
 }
 

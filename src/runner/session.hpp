@@ -15,9 +15,20 @@ class Session {
   /// Returns false if it has left work with Slurm. Throws Interrupted after a signal. Whatever had finished is stored,
   /// however it ends.
   bool run();
-  /// Whether `--fail-fast` ended it.
-  [[nodiscard]] bool failed_fast() const { return failed_fast_; }
+  /// Whether `--fail-fast` or `stop-after` ended it.
+  [[nodiscard]] bool ended_early() const { return ended_early_; }
   [[nodiscard]] const std::vector<GroupScheduler>& schedules() const { return pending_.schedules; }
+
+  // The steps of `run`, for the commands that need only some of them.
+
+  /// Finishes what an earlier session left, and builds. Returns false if Slurm is still at work.
+  bool begin();
+  /// Brings the store up to date with the plan, and tells `progress`, if given, what that came across.
+  void take_stock(Progress* progress);
+  /// Under `picks_own_runs`, these are all groups with their current runs.
+  [[nodiscard]] const std::vector<PendingWork::Entry>& groups() const { return pending_.entries; }
+  /// Makes one more run of a variant of one of those, with its hooks, warm-ups and retries.
+  void run_one(size_t group, size_t variant, const SingleRound& round);
 
  private:
   void open_workplaces();
@@ -27,6 +38,7 @@ class Session {
   void play_here();
   /// Under `--fail-fast`, ends the session if the group has a selected regression.
   void stop_at_regression(const GroupScheduler& group, size_t comparisons) const;
+  void stop_after_failures() const;
   void suggest_undecided(const GroupScheduler& group, const GroupPlan& plan, size_t comparisons);
   void tell_nothing_to_run();
   void warn_if_out_of_budget(const CampaignScheduler& scheduler);
@@ -48,7 +60,8 @@ class Session {
   Invocation invocation_;
   Harmoniser harmoniser_;
   PendingWork pending_;
-  bool failed_fast_ = false;
+  bool ended_early_ = false;
+  int failures_in_a_row_ = 0;
   bool has_suggested_undecided_ = false;
 };
 

@@ -36,6 +36,7 @@ void StoreRecorder::record(const Run& run, const Strings& replaced) {
     commit();
   }
   progress_.finished(run, contains(replaced, run.id));
+  if (!contains(replaced, run.id) && run.status != status::interrupted) on_result(run);
   if (run.round_id.empty()) on_progress(0);
 }
 

@@ -20,7 +20,9 @@ class StoreRecorder : public Recorder {
   void round_done(const GroupScheduler& schedule, size_t comparisons) override;
   void commit();
 
-  std::function<void(size_t comparisons)> on_progress;
+  std::function<void(size_t comparisons)> on_progress = [](size_t) {};
+  /// For each run that no retry is to replace.
+  std::function<void(const Run&)> on_result = [](const Run&) {};
 
  private:
   StoreWriter& store_;

@@ -9,7 +9,7 @@ constexpr std::string_view select_runs =
     "SELECT number, keys, id, benchmark, fingerprint, git_commit, invocation, purpose, round_id, round, attempt, "
     "started_ms, host, machine, ending, ending_note, exit_code, signal, logs, log_files, other_load, swapped, source, "
     "origin, status, evidence, reading, promoted, is_current, replaced, outdated, logs_cut, "
-    "observed, used_own_revision, watched FROM run_states";
+    "seconds_spent, shuffle_id, set_aside_by, kept_despite, observed, used_own_revision, watched FROM run_states";
 
 /// From the columns of `select_runs` between `number` and `watched`.
 Run run_in(Query& row) {
@@ -31,7 +31,11 @@ Run run_in(Query& row) {
   run.logs = {row.text(), static_cast<int>(row.integer())};
   run.load = {row.maybe<double>(), row.maybe<int64_t>()};
   Run::ImportedLog imported{row.text(), row.text()};
-  if (!imported.identity.empty()) run.imported = std::move(imported);
+  if (imported.identity.empty()) {
+    run.adopted_from = std::move(imported.path);
+  } else {
+    run.imported = std::move(imported);
+  }
   run.status = row.text();
   run.evidence = row.text();
   run.reading = row.text();
@@ -40,9 +44,28 @@ Run run_in(Query& row) {
   run.state.replaced = row.integer() != 0;
   run.state.outdated = row.integer() != 0;
   run.logs.cut = row.integer() != 0;
+  run.seconds_spent = row.maybe<double>();
+  run.shuffle_id = row.text();
+  run.state.set_aside_by = row.text();
+  run.kept_despite = row.text();
   run.observation.method = static_cast<Observation::Method>(row.integer());
   run.observation.used_own_revision = row.integer() != 0;
   return run;
+}
+
+bool used_the_same_code(const Observation& a, const Observation& b) {
+  if (a.files == b.files || !a.files || !b.files) return true;
+  return std::ranges::all_of(*a.files, [&](const WatchedFiles::value_type& file) {
+    const auto other = b.files->find(file.first);
+    const bool is_code = file.second.kind == WatchedFile::Kind::code;
+    return !is_code || other == b.files->end() || other->second.digest == file.second.digest;
+  });
+}
+
+bool are_of_one_generation(const Run& a, const Run& b) {
+  if (a.state.set_aside_by != b.state.set_aside_by || a.imported.has_value() != b.imported.has_value()) return false;
+  if (a.imported || (a.state.current && b.state.current)) return true;
+  return a.fingerprint == b.fingerprint && used_the_same_code(a.observation, b.observation);
 }
 
 }  // namespace
@@ -65,6 +88,22 @@ void RunReader::for_each_current(const StoredCell& cell, const Visit& visit) {
       select_runs);
   Query rows = database_.query(sql, cell.benchmark, cell.keys.identity());
   read_rows(rows, visit);
+}
+
+std::vector<Run> RunReader::last_generation(const std::string& benchmark, const Keys& cell,
+                                            const std::function<bool(const Run&)>& wanted) {
+  static const std::string sql = fmt::format(
+      "{} WHERE cell = (SELECT id FROM cells WHERE benchmark = ? AND identity = ?) AND purpose = 0 "
+      "AND status <> 'interrupted' AND (NOT replaced OR set_aside_by <> '') ORDER BY number DESC",
+      select_runs);
+  std::vector<Run> runs;
+  Query rows = database_.query(sql, benchmark, cell.identity());
+  read_rows(rows, [&](Run& run) {
+    if (!wanted(run) || (run.never_started() && run.round_id.empty())) return;
+    if (runs.empty() || are_of_one_generation(runs.front(), run)) runs.push_back(std::move(run));
+  });
+  std::ranges::reverse(runs);
+  return runs;
 }
 
 void RunReader::read_rows(Query& rows, const Visit& visit) {

@@ -19,6 +19,10 @@ class RunReader {
   /// `condition` is SQL about the view `run_states`.
   void for_each(std::string_view condition, const Visit& visit);
   void for_each_current(const StoredCell& cell, const Visit& visit);
+  /// Among a cell's `wanted` results, the last one and those that measured the same thing: they had the same
+  /// fingerprint and code, and were set aside together or not at all.
+  std::vector<Run> last_generation(const std::string& benchmark, const Keys& cell,
+                                   const std::function<bool(const Run&)>& wanted);
 
  private:
   void read_rows(Query& rows, const Visit& visit);

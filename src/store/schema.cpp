@@ -107,6 +107,21 @@ ALTER TABLE runs ADD COLUMN watched INTEGER REFERENCES file_sets;
 ALTER TABLE runs ADD COLUMN used_own_revision INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE runs ADD COLUMN outdated INTEGER NOT NULL DEFAULT 0;  -- as the last plan found its watched files
 ALTER TABLE runs ADD COLUMN logs_cut INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE runs ADD COLUMN seconds_spent REAL;
+ALTER TABLE runs ADD COLUMN shuffle_id TEXT NOT NULL DEFAULT '';
+ALTER TABLE runs ADD COLUMN set_aside_by TEXT NOT NULL DEFAULT '';
+ALTER TABLE runs ADD COLUMN kept_despite TEXT NOT NULL DEFAULT '';
+
+-- Each run as it was before an invocation of `keep` declared it current.
+CREATE TABLE kept_runs (
+  invocation INTEGER NOT NULL REFERENCES invocations,
+  run INTEGER NOT NULL REFERENCES runs,
+  cell INTEGER NOT NULL REFERENCES cells,
+  fingerprint TEXT NOT NULL,
+  watched INTEGER REFERENCES file_sets,
+  kept_despite TEXT NOT NULL,
+  PRIMARY KEY (run, invocation)
+) WITHOUT ROWID;
 
 DROP VIEW run_states;
 CREATE VIEW run_states AS

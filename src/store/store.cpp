@@ -7,7 +7,6 @@
 #include "base/numbers.hpp"
 #include "model/harmoniser.hpp"
 #include "model/layout.hpp"
-#include "store/run_reader.hpp"
 #include "store/schema.hpp"
 
 namespace furlong {
@@ -194,6 +193,34 @@ std::vector<RetriedRuns> Store::retried_runs() const {
   return retried;
 }
 
+void Store::for_each_status(const std::function<void(const StoredCell&, const std::string&)>& visit) const {
+  Query row = database_.query("SELECT benchmark, keys, status FROM run_states WHERE is_current GROUP BY cell, status");
+  while (row.step()) {
+    const StoredCell cell{row.text(), parse_json(row.text()).keys()};
+    visit(cell, row.text());
+  }
+}
+
+std::vector<CellDuration> Store::durations() const {
+  // One invocation's runs share the cost of its `setup`. Those of format 1 know only the time of their command.
+  Query row = database_.query(
+      "WITH timed AS ("
+      "  SELECT cell, invocation, number, status IN ('ok', 'partial') AS worked, coalesce(seconds_spent, ("
+      "    SELECT value FROM measurements WHERE run = number AND metric = 'wall_time' AND source = 1 AND unit = 's'"
+      "  )) AS seconds FROM runs WHERE purpose = 0 AND status NOT IN ('interrupted', 'lost') AND seconds IS NOT NULL), "
+      "sittings AS ("
+      "  SELECT cell, worked, avg(seconds) AS seconds,"
+      "    row_number() OVER (PARTITION BY cell ORDER BY worked DESC, max(number) DESC) AS place"
+      "  FROM timed GROUP BY cell, invocation, worked) "
+      "SELECT benchmark, keys, seconds, worked FROM sittings JOIN cells ON cells.id = cell WHERE place = 1");
+  std::vector<CellDuration> durations;
+  while (row.step()) {
+    durations.push_back(
+        {row.text(), parse_json(row.text()).keys(), row.maybe<double>().value_or(0), row.integer() == 0});
+  }
+  return durations;
+}
+
 void Store::for_each_round(const std::function<void(Round&)>& visit) const {
   for (Query row = database_.query("SELECT id, seed, members FROM rounds"); row.step();) {
     Round round{row.text(), std::stoull(row.text()), {}};
@@ -249,6 +276,10 @@ Node Store::setting(const std::string& name) const {
 
 bool Store::has_run(const std::string& id) const {
   return database_.number("SELECT 1 FROM runs WHERE id = ?", id).has_value();
+}
+
+std::unique_ptr<Store> store_if_any(const Path& folder) {
+  return Store::exists(folder) ? std::make_unique<Store>(folder) : nullptr;
 }
 
 std::string machine_digest(const Keys& facts) { return digest(facts.identity()); }

@@ -5,7 +5,7 @@
 
 #include "model/harmoniser.hpp"
 #include "model/results.hpp"
-#include "store/database.hpp"
+#include "store/run_reader.hpp"
 
 namespace furlong {
 
@@ -15,6 +15,13 @@ enum class Runs : std::uint8_t {
   all,       ///< Also the out-of-date, interrupted and retried ones.
   reusable,  ///< Those that are current or would be if a change were undone, exactly as stored.
   stored,    ///< Every one, exactly as stored.
+};
+
+struct CellDuration {
+  std::string benchmark;
+  Keys cell;
+  double seconds = 0;
+  bool is_of_failures = false;  ///< It never worked.
 };
 
 /// A results folder, for reading. It never waits for a run, and sees the folder as it was when it was opened.
@@ -33,6 +40,8 @@ class Store {
   void for_each_run(Runs which, const std::function<void(Run&)>& visit) const;
   /// The current results one group at a time, for results of any size. They come without `machines`.
   void for_each_group(const std::function<void(const Results&)>& visit) const;
+  /// For many looks at single cells. It must not outlive the store.
+  [[nodiscard]] RunReader run_reader() const { return RunReader(database_); }
   /// With the keys and units that the current runs have settled.
   [[nodiscard]] Harmoniser harmoniser() const;
   [[nodiscard]] std::vector<BenchmarkInfo> definitions() const;
@@ -47,6 +56,10 @@ class Store {
   /// Those of the plan that have a current failed run.
   [[nodiscard]] std::vector<StoredCell> failed_cells() const;
   [[nodiscard]] std::vector<RetriedRuns> retried_runs() const;
+  /// Visits each status that the current runs of a cell have.
+  void for_each_status(const std::function<void(const StoredCell&, const std::string&)>& visit) const;
+  /// Of each cell that ever ran, current or not: how long a run took when it was last measured.
+  [[nodiscard]] std::vector<CellDuration> durations() const;
   void for_each_round(const std::function<void(Round&)>& visit) const;
   [[nodiscard]] std::map<std::string, Keys> machines() const;
   /// Of all cells and all measurements, current or not.
@@ -71,6 +84,8 @@ class Store {
   [[nodiscard]] Harmoniser harmoniser_of_keys() const;
 };
 
+/// Null for a folder without results.
+std::unique_ptr<Store> store_if_any(const Path& folder);
 /// What runs know a machine by.
 std::string machine_digest(const Keys& facts);
 

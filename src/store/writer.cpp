@@ -187,27 +187,63 @@ void StoreWriter::add(const Run& run) {
       "ending, ending_note, "
       "status, exit_code, signal, evidence, logs, log_files, source, origin, reading, promoted, other_load, swapped, "
       "invocation, purpose, "
-      "observed, watched, used_own_revision, outdated, logs_cut) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      "observed, watched, used_own_revision, outdated, logs_cut, seconds_spent, shuffle_id, kept_despite) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       run.id, cell, run.fingerprint, run.commit, or_null(run.round_id), run.round, run.attempt, run.started_ms,
       run.host, run.machine, run.ending.status, run.ending.note, run.status, run.ending.exit_code, run.ending.signal,
       run.evidence, run.logs.folder, run.logs.files, run.imported_path(), run.imported ? run.imported->identity : "",
       run.reading, to_json(run.promoted), run.load.other_cores, run.load.swapped_pages, run.invocation,
       static_cast<int>(run.purpose), static_cast<int>(run.observation.method), watched,
-      run.observation.used_own_revision ? 1 : 0, run.state.outdated ? 1 : 0, run.logs.cut ? 1 : 0);
+      run.observation.used_own_revision ? 1 : 0, run.state.outdated ? 1 : 0, run.logs.cut ? 1 : 0, run.seconds_spent,
+      run.shuffle_id, run.kept_despite);
   add_measurements(database_.last_row(), run);
 }
 
 void StoreWriter::update(const Run& run) {
   const int64_t number = database_.number("SELECT number FROM runs WHERE id = ?", run.id).value_or(0);
-  changing().run("UPDATE runs SET status = ?, evidence = ?, reading = ?, promoted = ? WHERE number = ?", run.status,
-                 run.evidence, run.reading, to_json(run.promoted), number);
+  changing().run(
+      "UPDATE runs SET status = ?, evidence = ?, reading = ?, promoted = ?, fingerprint = ?, kept_despite = ?, "
+      "round_id = ? WHERE number = ?",
+      run.status, run.evidence, run.reading, to_json(run.promoted), run.fingerprint, run.kept_despite,
+      or_null(run.round_id), number);
   changing().run("DELETE FROM measurements WHERE run = ?", number);
   add_measurements(number, run);
 }
 
 void StoreWriter::replace(const std::string& run_id) {
   changing().run("UPDATE runs SET replaced = 1 WHERE id = ?", run_id);
+}
+
+void StoreWriter::set_aside(const std::string& run_id, const std::string& invocation) {
+  changing().run("UPDATE runs SET replaced = 1, set_aside_by = ? WHERE id = ?", invocation, run_id);
+}
+
+void StoreWriter::keep(const Run& run, const Invocation& invocation) {
+  add(invocation);
+  changing().run(
+      "INSERT INTO kept_runs SELECT (SELECT number FROM invocations WHERE id = ?), number, cell, fingerprint, watched, "
+      "kept_despite FROM runs WHERE id = ?",
+      invocation.id, run.id);
+  const int64_t cell = cell_row(run.benchmark, run.cell);
+  const std::optional<int64_t> watched = file_set(run.observation.files);
+  changing().run("UPDATE runs SET cell = ?, fingerprint = ?, watched = ?, kept_despite = ?, outdated = 0 WHERE id = ?",
+                 cell, run.fingerprint, watched, run.kept_despite, run.id);
+}
+
+size_t StoreWriter::undo_keep(const Strings& run_ids) {
+  const std::string ids = to_json(run_ids);
+  constexpr std::string_view numbers = "SELECT number FROM runs WHERE id IN (SELECT value FROM json_each(?1))";
+  const std::optional<int64_t> last =
+      changing().number(fmt::format("SELECT max(invocation) FROM kept_runs WHERE run IN ({})", numbers), ids);
+  const std::string undone = fmt::format("FROM kept_runs WHERE run IN ({}) AND kept_runs.invocation = ?2", numbers);
+  const int64_t count = database_.number("SELECT count(*) " + undone, ids, last).value_or(0);
+  database_.run(fmt::format("UPDATE runs SET (cell, fingerprint, watched, kept_despite) = "
+                            "(was.cell, was.fingerprint, was.watched, was.kept_despite) "
+                            "FROM (SELECT * {}) AS was WHERE number = was.run",
+                            undone),
+                ids, last);
+  database_.run("DELETE " + undone, ids, last);
+  return static_cast<size_t>(count);
 }
 
 void StoreWriter::set_outdated(const std::string& run_id, bool outdated) {

@@ -29,15 +29,22 @@ class StoreWriter : private FolderLock, public Store {
 
   void add(const Round& round);
   void add(const Run& run);
-  /// Stores a new reading of a run's logs.
+  /// Stores a new reading of a run's logs, with its fingerprint and round as they are now.
   void update(const Run& run);
   /// Leaves a run out of reports from now on. It is kept.
   void replace(const std::string& run_id);
+  /// Likewise for a result that a new measurement follows, so that it stays the cell's previous one.
+  void set_aside(const std::string& run_id, const std::string& invocation);
   /// Likewise for the lost runs that this one was a second try of.
   void replace_lost(const Run& retry);
 
   /// Leaves a run out of reports for as long as a file that it used is not as it was.
   void set_outdated(const std::string& run_id, bool outdated);
+
+  /// Gives a stored run the cell, fingerprint and watched files that it has here, in a way that can be undone.
+  void keep(const Run& run, const Invocation& invocation);
+  /// Undoes the last `keep` that any of these runs had, and returns for how many of them.
+  size_t undo_keep(const Strings& run_ids);
 
   [[nodiscard]] bool is_on_disk() const { return keep_ == Keep::on_disk; }
   /// Survives the end of the process at once, and a power cut within about a second.

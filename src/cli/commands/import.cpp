@@ -1,16 +1,20 @@
 #include "ingest/import.hpp"
 
+#include "base/unicode.hpp"
+#include "cli/campaign_flags.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/progress_display.hpp"
 #include "cli/results_flags.hpp"
 #include "extract/log/name_pattern.hpp"
 #include "process/interrupt.hpp"
+#include "runner/adopt.hpp"
 
 namespace furlong {
 namespace {
 
 /// Returns how many logs were read now.
-size_t tell_summary(const ImportSummary& summary, const Path& results) {
+size_t tell_summary(const ImportSummary& summary, const Path& results, std::string_view verb) {
   constexpr size_t most_listed = 10;
   for (size_t i = 0; i < std::min(most_listed, summary.unread.size()); ++i) {
     tell_warning("skipped " + summary.unread[i]);
@@ -46,7 +50,7 @@ size_t tell_summary(const ImportSummary& summary, const Path& results) {
     counts.insert(status == status::ok ? counts.begin() : counts.end(), fmt::format("{} {}", count, status));
   }
   if (total + summary.unchanged > 0) {
-    tell_line(fmt::format("imported {} into {}{}{}", counted(total, "log"), results.string(),
+    tell_line(fmt::format("{} {} into {}{}{}", verb, counted(total, "log"), short_path(absolute_path(results)),
                           counts.empty() ? "" : ": " + join(counts),
                           summary.unchanged > 0 ? fmt::format("; {} unchanged", summary.unchanged) : ""));
   }
@@ -61,6 +65,41 @@ ImportSummary import_showing_count(ImportRequest& request) {
   return import_logs(request, [] { return interrupt_signal() != 0; });
 }
 
+/// The lists are the result of the command, so they are whole and go to stdout.
+void print_list(const Strings& items, std::string_view noun, std::string_view what) {
+  if (items.empty()) return;
+  print(fmt::format("{} {}:\n", counted(items.size(), noun), what));
+  for (const std::string& item : items) print("  " + printable(item) + '\n');
+}
+
+int adopt(ImportRequest request, const Arguments& arguments) {
+  if (arguments.has("read")) fail("--adopt reads the logs with the campaign's readers; leave out --read");
+  const CampaignText text = CampaignText::read(arguments.text("adopt"));
+  request.results = results_of(text, arguments);
+  const std::unique_ptr<Plan> plan =
+      plan_of(campaign_of(text, {}, request.results), selection_of(arguments), request.results);
+  catch_interrupts();
+  StoreWriter store(plan->results());
+  ProgressDisplay progress(ProgressDisplay::usual_style());
+  Session session(*plan, store, {.picks_own_runs = true}, progress);
+  session.begin();
+  session.take_stock(&progress);
+  const Adoption adoption = adopt_logs(request, *plan, session.groups(), store);
+  print_list(adoption.without_cell, "log", "without a cell in the campaign");
+  print_list(adoption.ambiguous, "log", "that cannot be placed");
+  print_list(adoption.measured, "log", "whose cell has been measured, and keeps its runs");
+  print_list(adoption.without_log, "cell", "without a log");
+  flush_results();
+  for (const std::string& warning : adoption.warnings) tell_warning(warning);
+  const size_t adopted = tell_summary(adoption.logs, request.results, "adopted");
+  if (adopted + adoption.logs.unchanged + adoption.measured.size() == 0 && !adoption.logs.stopped) {
+    fail(
+        "nothing was adopted; give --name a pattern whose keys are the campaign's axes, as in "
+        "'{{model}}__{{backend}}.log'");
+  }
+  return exit_status::fine;
+}
+
 int import(const Arguments& arguments) {
   ImportRequest request{{arguments.operands.begin(), arguments.operands.end()},
                         arguments.text("read"),
@@ -68,6 +107,7 @@ int import(const Arguments& arguments) {
                         arguments.assignments("set"),
                         arguments.text("results", "furlong.results"),
                         {}};
+  if (arguments.has("adopt")) return adopt(std::move(request), arguments);
   Strings keys = request.name_pattern.empty() ? Strings{"file"}
                                               : NamePattern(request.name_pattern, Place::named("--name")).names();
   for (const std::string& name : request.keys.names()) add_once(keys, name);
@@ -79,7 +119,7 @@ int import(const Arguments& arguments) {
 
   catch_interrupts();
   const ImportSummary summary = import_showing_count(request);
-  const size_t imported = tell_summary(summary, request.results);
+  const size_t imported = tell_summary(summary, request.results, "imported");
   if (imported + summary.unchanged == 0 && !summary.stopped) {
     fail("nothing was imported{}",
          summary.unmatched.empty() && summary.unread.empty() ? ": no file was found or selected" : "");
@@ -101,11 +141,13 @@ Subcommand import_command() {
            "A built-in reader, or a YAML file with read, metrics and failures (default: detect each file's format)"},
           {"name", "PATTERN",
            "Take keys from the end of each path: {key}, [optional parts], {key=default}; {round} marks repeats"},
+          {"adopt", "FILE", "Make the logs the finished runs of this campaign's cells, in its results folder"},
           {"set", "KEY=VALUE", "Add a key to every run"},
           {"results", "DIR", "The results folder (default furlong.results)", 'o'}} +
           selection_options(),
       {"furlong import logs/",
-       "furlong import results/ --read llama-bench --name '{model}__{env}[__fa{fa=0}].log' -o strix.results"},
+       "furlong import results/ --read llama-bench --name '{model}__{env}[__fa{fa=0}].log' -o strix.results",
+       "furlong import old/ --adopt sweep.yaml --name '{model}__{backend}.log'"},
       import};
 }
 

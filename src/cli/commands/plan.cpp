@@ -4,6 +4,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "planner/preview.hpp"
+#include "report/status.hpp"
 
 namespace furlong {
 namespace {
@@ -14,6 +15,7 @@ void print_command(const std::string& command) {
 
 Phrase state_of(const CellPreview& cell) {
   if (cell.done && cell.status != status::ok) return {cell.status + "; --retry-failed repeats it", Tone::warning};
+  if (cell.done && !cell.kept_despite.empty()) return {"done; kept although " + cell.kept_despite, Tone::good};
   if (cell.done) return {"done", Tone::good};
   if (cell.reason.empty()) return {"to run", Tone::faint};
   return {"to run again: " + cell.reason, Tone::faint};
@@ -35,6 +37,16 @@ std::string watched_in_words(const CellPreview& cell) {
 void print_details(const CellPreview& cell) {
   for (const auto& [name, command] : cell.hooks) print_command(name + ": " + command);
   print_command("watched: " + watched_in_words(cell));
+}
+
+void print_duration(const TimeLeft& left) {
+  if (!left.seconds) return;
+  Strings remarks{"That takes " + duration_text(left)};
+  if (left.estimated_cells > 0)
+    remarks.push_back(fmt::format("going by similar cells for {} of them", left.estimated_cells));
+  if (left.unknown_cells > 0)
+    remarks.push_back(fmt::format("without {} of which nothing is known", left.unknown_cells));
+  print(join(remarks) + '\n');
 }
 
 int plan(const Arguments& arguments) {
@@ -60,35 +72,41 @@ int plan(const Arguments& arguments) {
   json.begin_object().member("format", 1).name("cells").begin_list();
   size_t cells = 0;
   size_t done = 0;
-  const size_t stored = preview(*plan, store ? &*store : nullptr, [&](const CellPreview& cell) {
-    ++cells;
-    done += cell.done ? 1 : 0;
-    if (!as_json) {
-      print_cell(cell, terminal);
-      if (arguments.has("verbose")) print_details(cell);
-      return;
-    }
-    json.new_line()
-        .begin_object()
-        .member("benchmark", cell.benchmark)
-        .member("cell", cell.cell)
-        .member("command", cell.command);
-    json.member("done", cell.done).member_or_null("status", cell.status).member_or_null("reason", cell.reason);
-    if (arguments.has("verbose")) json.member("hooks", cell.hooks).member("watched", cell.watched);
-    print(json.end_object().take());
-  });
+  const PlanPreview whole =
+      preview(*plan, store ? &*store : nullptr, arguments.has("fill"), [&](const CellPreview& cell) {
+        ++cells;
+        done += cell.done ? 1 : 0;
+        if (cell.done && arguments.has("pending")) return;
+        if (!as_json) {
+          print_cell(cell, terminal);
+          if (arguments.has("verbose")) print_details(cell);
+          return;
+        }
+        json.new_line()
+            .begin_object()
+            .member("benchmark", cell.benchmark)
+            .member("cell", cell.cell)
+            .member("command", cell.command);
+        json.member("done", cell.done).member_or_null("status", cell.status).member_or_null("reason", cell.reason);
+        json.member_or_null("kept_despite", cell.kept_despite);
+        if (arguments.has("verbose")) json.member("hooks", cell.hooks).member("watched", cell.watched);
+        print(json.end_object().take());
+      });
 
+  const size_t stored = whole.stored_comparisons;
   const ComparisonCount least = plan->least_comparisons();
   const bool can_grow = least.unseen_groups > 0;
   const size_t comparisons = std::max(least.known(), stored);
   if (as_json) {
     json.end_list().new_line().member("builds", builds).member("m", comparisons);
+    json.member("seconds", whole.left.seconds);
     print(json.member("rounds_needed", comparisons > 0 ? std::optional(rounds_needed(comparisons)) : std::nullopt)
               .end_object()
               .take() +
           '\n');
   } else {
     print(fmt::format("\n{}: {} done, {} to run\n", counted(cells, "cell"), done, cells - done));
+    print_duration(whole.left);
     if (comparisons > 0) {
       print(fmt::format("m = {}{}: proving a change takes at least {} rounds, or {} if the sides never overlap\n",
                         counted(comparisons, "comparison"),
@@ -97,6 +115,7 @@ int plan(const Arguments& arguments) {
     }
   }
   flush_results();
+  if (const std::string advice = whole.to_repeat.advice(); !advice.empty()) tell_warning(advice);
   for (const std::string& warning : plan->warnings()) tell_warning(warning);
   if (const std::string warning = rounds_warning(*plan); !warning.empty()) tell_warning(warning);
   return exit_status::fine;
@@ -105,15 +124,17 @@ int plan(const Arguments& arguments) {
 }  // namespace
 
 Subcommand plan_command() {
-  return {
-      "plan",
-      "[FILE]",
-      "List the cells and their exact commands, and run nothing",
-      "It shows which cells are done, and why a done cell will run again. FILE defaults to furlong.yaml.",
-      campaign_options() + Options{{"format", "text|json", "The form of the list"},
-                                   {"verbose", "", "Also show each cell's hooks, its service and its watched files"}},
-      {"furlong plan", "furlong plan sweep.yaml --only 'model=gemma*' --format json"},
-      plan};
+  return {"plan",
+          "[FILE]",
+          "List the cells and their exact commands, and run nothing",
+          "It shows which cells are done, and why a done cell will run again. It tells how long the rest will take, if "
+          "stored runs give a hint. FILE defaults to furlong.yaml.",
+          campaign_options() + fill_option() +
+              Options{{"format", "text|json", "The form of the list"},
+                      {"pending", "", "List only the cells that will run"},
+                      {"verbose", "", "Also show each cell's hooks, its service and its watched files"}},
+          {"furlong plan", "furlong plan sweep.yaml --only 'model=gemma*' --format json"},
+          plan};
 }
 
 }  // namespace furlong

@@ -22,7 +22,7 @@ int run(const Arguments& arguments) {
       tell_detached(plan->results(), "run");
       return exit_status::fine;
     }
-    if (session.failed_fast()) status = exit_status::failed;
+    if (session.ended_early()) status = exit_status::failed;
   } catch (const Interrupted&) {
     tell_line("interrupted; finished runs are stored, and the next 'furlong run' does the rest");
     throw;
@@ -45,7 +45,7 @@ Subcommand run_command() {
           "Run what is missing, then print the report",
           "Finished runs are kept, so it can be stopped and started at any time. FILE defaults to furlong.yaml. The "
           "exit status is 1 while any selected cell has a failed run.",
-          campaign_options() + run_options() + cluster_options() + report_options(),
+          campaign_options() + run_options() + fill_option() + cluster_options() + report_options(),
           {"furlong run", "furlong run sweep.yaml --only backend=vulkan --retry-failed"},
           run};
 }

@@ -1,5 +1,9 @@
-
 #include "report/status.hpp"
+
+#include <unistd.h>
+
+#include <thread>
+
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/results_flags.hpp"
@@ -30,22 +34,55 @@ void add_slurm_jobs(Status& state, const Store& store) {
       continue;
     }
     state.slurm = fmt::format("{} running, {} queued", counted(counts->running, "task"), counts->queued);
-    std::optional<double>& seconds_left = state.standing.seconds_left;
-    if (seconds_left) *seconds_left /= static_cast<double>(std::max<size_t>(counts->running, 1));
     for (size_t task = 0; task < batch.tasks(); ++task) add_runs_in_hand(state, store, batch.task_folder(task));
   }
 }
 
-int show_status(const Arguments& arguments) {
-  const Store store(collected_results(arguments));
-  Status state{standing_of(store, selection_of(arguments, store)), store.machines(),
-               FolderLock::holder(store.folder())};
+Status look(const Arguments& arguments) {
+  const Path folder = collected_results(arguments);
+  const std::string writer = FolderLock::holder(folder);  // first, so that the last look is after the last run
+  const Store store(folder);
+  Status state{standing_of(store, selection_of(arguments, store)), store.machines(), writer};
   if (!state.writer.empty()) add_runs_in_hand(state, store, store.folder());
   add_slurm_jobs(state, store);
-  if (arguments.text("format") == "json") {
+  count_runs_in_hand(state);
+  return state;
+}
+
+void print_status(const Status& state, const std::string& format) {
+  if (format == "json") {
     print(status_json(state));
   } else {
-    print(status_document(state), arguments.text("format"));
+    print(status_document(state), format);
+  }
+  flush_results();
+}
+
+/// On a terminal one screen is drawn over and over. Elsewhere each change is added, so that a log stays short.
+void watch(const Arguments& arguments) {
+  const std::string format = arguments.text("format");
+  const bool redraws = isatty(STDOUT_FILENO) != 0 && format != "json";
+  std::optional<std::map<std::string, size_t>> shown;
+  while (true) {
+    const auto start = std::chrono::steady_clock::now();
+    const Status state = look(arguments);
+    const bool goes_on = !state.writer.empty() || (state.jobs && state.jobs->running + state.jobs->queued > 0);
+    if (redraws) print("\x1b[H\x1b[2J");
+    if (redraws || !goes_on || shown != state.standing.statuses) print_status(state, format);
+    if (!goes_on) return;
+    shown = state.standing.statuses;
+    // Looking takes a core from the benchmark, so it fills at most a fiftieth of the time. Slurm is asked seldom.
+    const std::chrono::duration<double> least(state.jobs ? 30 : 1);
+    std::this_thread::sleep_for(
+        std::max<std::chrono::duration<double>>(least, 50 * (std::chrono::steady_clock::now() - start)));
+  }
+}
+
+int show_status(const Arguments& arguments) {
+  if (arguments.has("watch")) {
+    watch(arguments);
+  } else {
+    print_status(look(arguments), arguments.text("format"));
   }
   return exit_status::fine;
 }
@@ -57,7 +94,9 @@ Subcommand status_command() {
           "[DIR]",
           "Show progress and failures, also during a run",
           "DIR defaults to furlong.results.",
-          Options{{"format", "text|md|json", "The form of the answer"}} + results_options(),
+          Options{{"format", "text|md|json", "The form of the answer"},
+                  {"watch", "", "Follow the campaign until it has stopped running"}} +
+              results_options(),
           {"furlong status sweep.results"},
           show_status};
 }

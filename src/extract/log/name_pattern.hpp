@@ -18,6 +18,9 @@ class NamePattern {
   /// The names that it captures.
   [[nodiscard]] const Strings& names() const { return names_; }
 
+  /// What the names of an optional part stand for where it is absent.
+  [[nodiscard]] const Keys& defaults() const { return defaults_; }
+
   /// The folder part before the first capture, as written.
   [[nodiscard]] const std::string& folder() const { return folder_; }
   /// How many levels below that folder a match can lie, and its name if the pattern has only one.

@@ -12,7 +12,8 @@ namespace furlong {
 namespace {
 
 using Numbers = std::vector<double>;
-using Expression = std::function<double(const Numbers&)>;
+using Lookup = Formula::Lookup;
+using Expression = std::function<double(const Lookup&)>;
 
 /// It also bounds the depth of the recursion.
 constexpr size_t longest_formula = 1000;
@@ -21,12 +22,13 @@ struct Operator {
   std::string_view sign;
   int rank;  ///< The higher, the tighter it binds.
   double (*apply)(double, double);
+  std::optional<bool> settled_by{};  ///< The truth of a left side that is the result too.
 };
 
 constexpr int rank_of_power = 6;
-constexpr std::array<Operator, 14> operators{{
-    {"||", 1, [](double a, double b) -> double { return a != 0 || b != 0; }},
-    {"&&", 2, [](double a, double b) -> double { return a != 0 && b != 0; }},
+constexpr std::array<Operator, 15> operators{{
+    {"||", 1, [](double a, double b) -> double { return a != 0 || b != 0; }, true},
+    {"&&", 2, [](double a, double b) -> double { return a != 0 && b != 0; }, false},
     {"==", 3, [](double a, double b) -> double { return a == b; }},
     {"!=", 3, [](double a, double b) -> double { return a != b; }},
     {"<=", 3, [](double a, double b) -> double { return a <= b; }},
@@ -39,6 +41,7 @@ constexpr std::array<Operator, 14> operators{{
     {"^", rank_of_power, [](double a, double b) { return std::pow(a, b); }},
     {"*", 5, [](double a, double b) { return a * b; }},
     {"/", 5, [](double a, double b) { return a / b; }},
+    {"%", 5, [](double a, double b) { return std::fmod(a, b); }},
 }};
 
 struct MathFunction {
@@ -96,7 +99,7 @@ class FormulaParser {
     if (!take("?")) return condition;
     Expression yes = choice();
     if (!take(":")) refuse("':'");
-    return [condition = std::move(condition), yes = std::move(yes), no = choice()](const Numbers& x) {
+    return [condition = std::move(condition), yes = std::move(yes), no = choice()](const Lookup& x) {
       return condition(x) != 0 ? yes(x) : no(x);
     };
   }
@@ -110,12 +113,15 @@ class FormulaParser {
       if (found == operators.end() || found->rank < least_rank) return left;
       take(found->sign);
       Expression right = chain(std::min(found->rank + 1, rank_of_power));  // a power groups to the right
-      left = [found, a = std::move(left), b = std::move(right)](const Numbers& x) { return found->apply(a(x), b(x)); };
+      left = [found, a = std::move(left), b = std::move(right)](const Lookup& x) {
+        const double first = a(x);
+        return found->apply(first, found->settled_by == (first != 0) ? first : b(x));
+      };
     }
   }
 
   Expression operand() {
-    if (take("-")) return [inner = chain(rank_of_power)](const Numbers& x) { return -inner(x); };
+    if (take("-")) return [inner = chain(rank_of_power)](const Lookup& x) { return -inner(x); };
     if (take("+")) return operand();
     if (take("(")) {
       Expression inner = choice();
@@ -127,15 +133,35 @@ class FormulaParser {
     const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), number);
     if (error != std::errc()) refuse("a number or a name");
     rest_.remove_prefix(end - rest_.data());
-    return [number](const Numbers&) { return number; };
+    return [number](const Lookup&) { return number; };
   }
 
   Expression named() {
-    const std::string name(rest_.begin(), std::ranges::find_if_not(rest_, is_word));
+    const std::string name(rest_.begin(),
+                           std::ranges::find_if_not(rest_, [](char c) { return is_word(c) || c == '.'; }));
     rest_.remove_prefix(name.size());
     if (take("(")) return call(name);
+    if (const std::optional<std::string> text = text_after("==")) return value_of(name + '=' + *text);
+    if (const std::optional<std::string> text = text_after("!=")) {
+      return [holds = value_of(name + '=' + *text)](const Lookup& x) { return 1 - holds(x); };
+    }
+    return value_of(name);
+  }
+
+  Expression value_of(const std::string& name) {
     add_once(names_, name);
-    return [at = std::ranges::find(names_, name) - names_.begin()](const Numbers& x) { return x[at]; };
+    return [at = std::ranges::find(names_, name) - names_.begin()](const Lookup& x) { return x(at); };
+  }
+
+  /// Takes the sign and a quoted text, if both come next.
+  std::optional<std::string> text_after(std::string_view sign) {
+    if (!trim(rest_).starts_with(sign)) return std::nullopt;
+    const std::string_view after = trim(trim(rest_).substr(sign.size()));
+    if (after.empty() || !is_one_of(after[0], "'\"")) return std::nullopt;
+    const size_t end = after.find(after[0], 1);
+    rest_ = end == after.npos ? "" : after.substr(end + 1);
+    if (end == after.npos) refuse("a closing quote");
+    return std::string(after.substr(1, end - 1));
   }
 
   Expression call(const std::string& name) {
@@ -153,7 +179,7 @@ class FormulaParser {
     if (arity && *arity != arguments.size()) {
       fail(place_, "cannot read the formula '{}': {} takes {}", text_, name, counted(*arity, "value"));
     }
-    return [apply = function->second.apply, arguments = std::move(arguments)](const Numbers& x) {
+    return [apply = function->second.apply, arguments = std::move(arguments)](const Lookup& x) {
       Numbers values;
       for (const Expression& argument : arguments) values.push_back(argument(x));
       return apply(values);

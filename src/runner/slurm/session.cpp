@@ -58,6 +58,7 @@ std::vector<Cluster::Request> Session::requests_for(const std::vector<size_t>& g
 
 NodeTask Session::task_for(const std::vector<size_t>& groups, const ComparisonCount& comparisons) {
   NodeTask task{{}, {}, comparisons, invocation_, {}};
+  task.only_fill = options_.fill;
   for (const auto& [file, digest] : plan_.fingerprinter().own_programs()) {
     if (task.programs.size() == 1000) break;  // so many belong to single cells, and every task would carry them all
     task.programs.set(file.native(), digest);
@@ -81,6 +82,7 @@ NodeTask Session::task_for(const std::vector<size_t>& groups, const ComparisonCo
 
 bool Session::play_on_slurm() {
   plan_.builds().keep_for_jobs();
+  if (plan_.campaign().stop_after) progress_.warn("'stop-after' is for this machine, so it does not stop Slurm's jobs");
   const size_t least = plan_.least_comparisons().known();
   WorkLeft standing;
   bool had_room = true;

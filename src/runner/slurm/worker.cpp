@@ -94,6 +94,7 @@ std::vector<GroupScheduler> schedulers_of(const NodeTask& task, std::deque<Bench
     const BenchmarkInfo& benchmark = definitions[at - task.benchmarks.begin()];
     schedules.emplace_back(benchmark, cells, flags, harmoniser, at->reading->retries_by_status());
     schedules.back().resume(runs);
+    if (task.only_fill) schedules.back().only_fill();
   }
   return schedules;
 }

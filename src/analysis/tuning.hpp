@@ -1,0 +1,36 @@
+#pragma once
+
+#include "model/metric.hpp"
+#include "stats/pair.hpp"
+
+#include "base/keys.hpp"
+
+namespace furlong {
+
+/// What `furlong tune` found for one group of the axes that it did not search.
+struct Tuning {
+  struct Setting {
+    Keys names;   ///< Of the searched axes.
+    Keys fields;  ///< What a campaign needs to run it: the text and the fields of each of its cell's values.
+    std::optional<double> value{};
+  };
+  struct Rival {
+    Setting setting;
+    Judgement judgement;  ///< Of the best against it, in the final rounds.
+  };
+
+  std::string benchmark;
+  Keys group;
+  size_t cells = 0;
+  size_t trials = 0;
+  size_t failed = 0;  ///< The trials that did not work, or broke a limit.
+  size_t final_rounds = 0;
+  std::optional<Metric> metric{};
+  std::optional<Setting> best{};  ///< Absent if nothing worked.
+  bool is_baseline = false;
+  std::optional<Rival> baseline{};
+  std::optional<Rival> runner_up{};
+  Strings remarks{};
+};
+
+}  // namespace furlong

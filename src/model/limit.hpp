@@ -1,0 +1,25 @@
+#pragma once
+
+#include "base/error.hpp"
+#include "base/numbers.hpp"
+
+namespace furlong {
+
+/// A bound on a metric, such as `peak_rss < 8GiB`.
+struct Limit {
+  std::string metric;
+  bool is_upper = true;
+  bool allows_equal = true;
+  Quantity bound{};
+  std::string text{};  ///< As it was written.
+  Place place{};
+
+  /// From "METRIC < QUANTITY", or with one of `<=`, `>` and `>=`.
+  static Limit parse(std::string_view text, const Place& place);
+
+  /// Fails if the bound is of another kind, or has no unit where the metric is a time or a size.
+  [[nodiscard]] double bound_in(const std::string& unit) const;
+  [[nodiscard]] bool allows(double value, const std::string& unit) const;
+};
+
+}  // namespace furlong

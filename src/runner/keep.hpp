@@ -1,0 +1,22 @@
+#pragma once
+
+#include "planner/plan.hpp"
+#include "store/writer.hpp"
+
+namespace furlong {
+
+struct KeptRuns {
+  std::map<std::string, size_t> kept;     ///< By what had put them out of date.
+  std::map<std::string, size_t> refused;  ///< By why they cannot be kept.
+  Strings ambiguous;                      ///< The cells that more than one former cell could have been.
+};
+
+/// Declares the last runs of each selected cell current, unless it has current ones. A cell without any runs takes
+/// those of a cell that has left the campaign, if that was the same but for its names. The store must be up to date
+/// with the plan.
+KeptRuns keep_runs(Plan& plan, StoreWriter& store);
+
+/// Takes back the last `keep` of the selected cells, and returns the number of its runs.
+size_t undo_keep(const Plan& plan, StoreWriter& store);
+
+}  // namespace furlong
