@@ -57,3 +57,32 @@ def test_published_winner_tables(furlong):
         else:
             assert abs(float(re.fullmatch(rf"🏆 {winner} \(\+(.*)%\)", ours[place])[1]) - int(lead)) <= 0.5
     assert ties > 0
+
+
+def test_the_matrix_is_adopted_and_only_new_cells_run(furlong):
+    name = re.compile(r"(?P<model>.+?)__(?P<env>.+?)(__hblt(?P<hblt>0))?(__fa(?P<fa>1))?(__longctx(?P<depth>\d+))?\.log")
+    found = [name.fullmatch(path.name).groupdict() for path in (LOGS / "matrix").glob("*.log")]
+    models, envs = (sorted({keys[axis] for keys in found}) for axis in ("model", "env"))
+    furlong.write("bench", "#!/bin/sh\necho \"$@\" >> executions; cat sample.log")
+    furlong.write("sample.log", (LOGS / "matrix" / next(
+        row["file"] for row in answers("matrix", "status") if row["status"] == "ok")).read_bytes())
+
+    def sweep():
+        furlong.campaign(matrix={"model": models, "env": envs, "hblt": {"values": [1, 0], "when": {"env": "rocm*"}},
+                                 "depth": sorted({keys["depth"] or "0" for keys in found})}, compare=["env", "hblt"], read="llama-bench",
+                         run="./bench {model} {env} {depth} {hblt...}")
+        return {cell["command"] for cell in furlong("plan", "--pending", "--format", "json").json["cells"]}
+
+    cells, depths = len(sweep()), len({keys["depth"] for keys in found})
+    answer = furlong("import", LOGS / "matrix", "--adopt", "furlong.yaml", "--name",
+                     "{model}__{env}[__hblt{hblt=1}]__fa1[__longctx{depth=0}].log")
+    assert "adopted 612 logs into furlong.results: 562 ok" in answer.err
+    without_log = sweep()
+    assert len(without_log) == cells - 612
+    models.append("new-model")
+    envs.append("new-backend")
+    new = sweep() - without_log
+    assert all("new-" in command for command in new) and len(new) == cells // (len(models) - 1) + depths * len(models)
+    furlong("run", status=1)
+    assert sorted("./bench " + line for line in furlong.lines("executions")) == sorted(
+        command.strip() for command in new | without_log)

@@ -68,3 +68,21 @@ def test_batched_bench(furlong, builds, models, form):
             keys = {"pp": str(pp), "tg": "4", "parallel": str(parallel)}
             seconds = pp * parallel / value(run, "pp_throughput", **keys)
             assert value(run, "pp_time", **keys) == pytest.approx(seconds, abs=0.001, rel=0.01)
+
+
+def test_the_micro_batch_is_tuned_and_an_upgrade_is_set_against_the_build_before_it(furlong, builds, models):
+    furlong.campaign(matrix={"ub": [1, 2, 8, 32, 64]}, baseline={"ub": 1}, read={"use": "llama-bench", "ignore": ["n_ubatch"]},
+                     run="llama/llama-bench -m models/single.gguf -p 64 -n 0 -ub {ub} -t 1 -r 3")
+    (furlong / "llama").symlink_to(builds["old"])
+    (result,) = furlong("tune", "--over", "ub", "--trials", "4", "--format", "json").json["results"]
+    assert (result["trials"], result["final_rounds"], result["metric"]) == (4, 7, "throughput") and result["value"] > 0
+    best = ["--only", f"ub={result['best']['ub']}"]
+    (before,) = furlong("report", *best, "--format", "json").json["tables"][0]["rows"][0]["cells"]
+
+    (furlong / "llama").unlink()
+    (furlong / "llama").symlink_to(builds["new"])
+    assert "the program changed" in furlong("run", *best).err
+    (run,) = furlong.runs()
+    (row,) = furlong("report", "--against", "previous", *best, "--format", "csv").csv
+    assert float(row["before"]) == pytest.approx(before["value"])
+    assert float(row["now change %"]) == pytest.approx(100 * (value(run, "throughput") / before["value"] - 1))
