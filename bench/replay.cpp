@@ -10,6 +10,7 @@
 #include "base/numbers.hpp"
 #include "executor/campaign_scheduler.hpp"
 #include "stats/bisection.hpp"
+#include "stats/fair_trials.hpp"
 
 namespace furlong {
 namespace {
@@ -267,6 +268,26 @@ void bisections(Noise& noise, size_t trials, Scoreboard& board) {
   fmt::print("{:<5} {:<48} {:>6.0f}\n", board.trace, "  median runs", median(runs));
 }
 
+/// One shuffled round of two variants in each of 50 groups.
+void overall_effects(Noise noise, int trials, Scoreboard& board) {
+  const auto share_claimed = [&](double factor) {
+    int claimed = 0;
+    for (int trial = 0; trial < trials; ++trial) {
+      std::vector<double> log_ratios(50);
+      for (double& each : log_ratios) {
+        noise.jump();
+        const double first = noise.next();
+        each = std::log(factor) + (noise.chance(0.5) ? 1 : -1) * std::log(noise.next() / first);
+      }
+      const Verdict verdict = judge_trials(log_ratios, Better::lower, Metrics::default_threshold, 1).verdict;
+      claimed += verdict == Verdict::worse || (factor == 1 && verdict == Verdict::better) ? 1 : 0;
+    }
+    return percent(claimed, trials);
+  };
+  board.at_least("one round of 50 groups: +10% found, %", share_claimed(1.1), 70);
+  board.at_most("  an effect is claimed where there is none, %", share_claimed(1), 5);
+}
+
 }  // namespace
 }  // namespace furlong
 
@@ -281,6 +302,7 @@ int main(int count, char** words) try {
     large_campaigns(noise, is_short ? 60 : 2000, board);
     cheap_groups_and_stalls(noise, is_short ? 1000 : 2000, board);
     bisections(noise, is_short ? 200 : 2000, board);
+    overall_effects(Noise(trace), is_short ? 300 : 2000, board);
     little_evidence(Noise(trace), is_short ? 2000 : 20000, board);
   }
   quiet_machine(is_short ? 1000 : 2000, board);

@@ -21,7 +21,10 @@ read:
       fields:
         test: {replace: {'(pp|tg) (\d)': '\1\2'}}
         gpu: '{_gpu}'
-      end: '^\s*build: \S+'
+        depth: &depth {text: '{test}', replace: {'^.* @ d(\d+)$': '=\1', '^[^=].*': '0', '^=': ''}}
+        test_without_depth: &bare-test {text: '{test}', replace: {' @ d\d+$': ''}}
+        quantisation: {text: '{model}', replace: &quantisation {'.*? ((?:[IT]?Q\d|B?F16|F32|MXFP4)\w*).*|.+': '\1'}}
+      end: '^\s*build: (?P<build>\S+(?: \(\d+\))?)'
     # The other formats have no label, except in some forks, so it is put together as the table would print it.
     - <<: &without-label
         keys: [test]
@@ -32,6 +35,10 @@ read:
           test:
             text: '{test}|pp{n_prompt}+tg{n_gen} @ d{n_depth}'
             replace: {'^\||\|.*': '', '^pp0\+': '', '\+tg0 ': ' ', ' @ d0?$': ''}
+          depth: *depth
+          test_without_depth: *bare-test
+          quantisation: {text: '{model_type}', replace: *quantisation}
+          build: {text: '{build_commit} ({build_number})', replace: {'^ \(\)$': ''}}
       csv: output
       header: '\bavg_ts\b.*\bstddev_ts\b[^:]*$'
     - <<: *without-label

@@ -54,6 +54,21 @@ void hold_contest(GroupResult& group, const Keys& baseline) {
   }
 }
 
+/// By the group's contest if they met in it, and else as logged.
+Comparison compare_within(const GroupResult& group, const Sample& reference, const Sample& other, size_t comparisons) {
+  Comparison result = compare_as_logged(reference, other);
+  const bool are_rivals = reference.cell->group == other.cell->group && reference.output_keys == other.output_keys;
+  const Contest::Series* series = are_rivals ? group.series_of(other) : nullptr;
+  if (series == nullptr || !group.contest) return result;
+  const std::optional<size_t> at = group.contest->matchup_of(reference.cell->variant, other.cell->variant);
+  if (!at || series->pairs[*at].rounds() == 0) return result;
+  result.paired = true;
+  result.judgement = group.contest->judge(*series, *at, comparisons);
+  if (group.contest->matchups()[*at].baseline != reference.cell->variant)
+    result.judgement = result.judgement.reversed();
+  return result;
+}
+
 /// After a variant is added or changed, the others keep the runs that they made before. Those tell of the machine as it
 /// was then, so they give way to the runs of rounds that had all variants; failing that, of those that had any other.
 std::vector<const Run*> runs_to_show(const CellResult& cell) {
@@ -81,6 +96,29 @@ std::vector<const Run*> runs_to_show(const CellResult& cell) {
 }  // namespace
 
 Keys Sample::keys() const { return cell->keys().with(output_keys).with({{metric_key, metric->name}}); }
+
+Keys Sample::description() const {
+  const Keys fields = cell->definition->fields_of(cell->stored->keys);
+  if (fields.empty() && (facts == nullptr || facts->empty())) return keys();
+  Keys all = keys();
+  for (const auto& [name, text] : facts != nullptr ? facts->with(fields) : fields) {
+    if (!all.has(name)) all.set(name, text);
+  }
+  return all;
+}
+
+double Sample::typical() const {
+  if (change == nullptr || !change->paired) return value.value_or(0);
+  const double from = change->baseline->value.value_or(0);
+  return change->judgement.ratio ? from * *change->judgement.ratio : from + change->judgement.difference;
+}
+
+bool is_clear(const Comparison& change) {
+  const Verdict verdict = change.judgement.verdict;
+  const bool has_spreads =
+      change.variant->metric->exact || (change.baseline->knows_spread && change.variant->knows_spread);
+  return (verdict == Verdict::worse || verdict == Verdict::better) && (change.paired || has_spreads);
+}
 
 const Contest::Series* GroupResult::series_of(const Sample& sample) const {
   const auto found = series.find(series_identity(sample.metric->name, sample.output_keys));
@@ -111,7 +149,9 @@ Analysis::Analysis(const Results& results, Keys baseline, ComparisonCount others
   for (CellResult& cell : cells_) {
     cell.shown = runs_to_show(cell);
     gather_samples(cell, samples_);
+    gather_unfinished_samples(cell);
   }
+  find_cut_runs();
   gather_older_samples();
   for (GroupResult& group : groups_) {
     const BenchmarkInfo& definition = *group.cells.front()->definition;
@@ -163,6 +203,35 @@ Measurement Analysis::in_shared_unit(Measurement measurement) {
   return measurement;
 }
 
+void Analysis::gather_unfinished_samples(CellResult& cell) {
+  if (!cell.shown.empty() || cell.failures.empty() || cell.failures.back()->status == status::incomplete) return;
+  cells_aside_.push_back({.stored = cell.stored, .definition = cell.definition, .shown = {cell.failures.back()}});
+  gather_samples(cells_aside_.back(), unfinished_samples_);
+  // The time of a run that failed is that of no finished row.
+  std::ranges::copy_if(cells_aside_.back().samples, std::back_inserter(cell.unfinished),
+                       [](const Sample* sample) { return sample->value && !sample->output_keys.empty(); });
+}
+
+void Analysis::find_cut_runs() {
+  if (unfinished_samples_.empty()) return;
+  const auto identity = [](const Sample& sample) {
+    return sample.cell->stored->benchmark + series_identity(sample.metric->name, sample.output_keys);
+  };
+  const auto rows_of_run = [](const Sample& sample) {
+    return std::ranges::count(sample.cell->samples, sample.metric, &Sample::metric);
+  };
+  std::unordered_map<std::string, std::ptrdiff_t> usual_rows;  // of the first whole run that has this row
+  for (const Sample& sample : unfinished_samples_) usual_rows[identity(sample)] = PTRDIFF_MAX;
+  for (const Sample& sample : samples_) {
+    const auto found = usual_rows.find(identity(sample));
+    if (found != usual_rows.end() && found->second == PTRDIFF_MAX) found->second = rows_of_run(sample);
+  }
+  for (Sample& sample : unfinished_samples_) {
+    const std::ptrdiff_t usual = usual_rows[identity(sample)];
+    sample.is_of_cut_run = usual != PTRDIFF_MAX && rows_of_run(sample) < usual;
+  }
+}
+
 void Analysis::gather_older_samples() {
   std::unordered_map<std::string, std::vector<const Run*>> runs;
   for (const Run& run : results_.older) runs[cell_identity(run.benchmark, run.cell)].push_back(&run);
@@ -170,21 +239,24 @@ void Analysis::gather_older_samples() {
   for (const CellResult& cell : cells_) {
     const auto found = runs.find(cell_identity(cell.stored->benchmark, cell.stored->keys));
     if (found == runs.end()) continue;
-    older_cells_.push_back({.stored = cell.stored, .definition = cell.definition, .shown = found->second});
-    gather_samples(older_cells_.back(), older_samples_);
+    cells_aside_.push_back({.stored = cell.stored, .definition = cell.definition, .shown = found->second});
+    gather_samples(cells_aside_.back(), older_samples_);
   }
 }
 
 void Analysis::gather_samples(CellResult& cell, std::deque<Sample>& all) {
   std::unordered_map<std::string, Sample*> samples;
   for (const Run* run : cell.shown) {
+    const bool has_repetitions =
+        std::ranges::any_of(run->measurements, [](const Measurement& each) { return each.stddev > 0; });
     for (const Measurement& stored : run->measurements) {
       std::optional<Measurement> shared;
       if (baseline_.has(benchmark_key)) shared = in_shared_unit(stored);
       const Measurement& measurement = shared ? *shared : stored;
       const auto [metric, is_new] = metrics_.try_emplace({run->benchmark, measurement.metric});
       // A row without values may name any unit, or none.
-      if (is_new || (measurement.value && metric->second.unit != measurement.unit && !measurement.unit.empty())) {
+      if (is_new || (&all == &samples_ && measurement.value && metric->second.unit != measurement.unit &&
+                     !measurement.unit.empty())) {
         metric->second = cell.definition->metrics.describe(measurement.metric, measurement.unit);
       }
       Sample*& sample = samples[series_identity(measurement.metric, measurement.keys)];
@@ -192,11 +264,13 @@ void Analysis::gather_samples(CellResult& cell, std::deque<Sample>& all) {
         sample = &all.emplace_back(Sample{&cell, &metric->second, measurement.keys});
         cell.samples.push_back(sample);
       }
+      sample->facts = &stored.facts;
       if (!measurement.value) continue;
       sample->values.push_back(*measurement.value);
       sample->spread.reset();
       // The spread of one sample is printed as 0, and would make any lead look certain.
       if (measurement.stddev && measurement.n.value_or(2) > 1) sample->spread = measurement.stddev;
+      sample->knows_spread = sample->values.size() > 1 || (sample->spread && (has_repetitions || measurement.n));
     }
   }
   for (const auto& [identity, sample] : samples) {
@@ -235,23 +309,22 @@ void Analysis::compare_with_baselines() {
 }
 
 Comparison Analysis::compare(const Sample& baseline, const Sample& variant) const {
-  Comparison result = compare_as_logged(baseline, variant);
-  result.by = compared_keys(*variant.cell->definition);
   const GroupResult& group = *variant.cell->group;
-  if (const Contest::Series* series = &group == baseline.cell->group ? group.series_of(variant) : nullptr;
-      series != nullptr && group.contest) {
-    const auto& matchups = group.contest->matchups();
-    for (size_t at = 0; at < matchups.size(); ++at) {
-      if (matchups[at].baseline != baseline.cell->variant || matchups[at].variant != variant.cell->variant ||
-          series->pairs[at].rounds() == 0) {
-        continue;
-      }
-      result.paired = true;
-      result.judgement = group.contest->judge(*series, at, comparison_count());
-      return result;
-    }
-  }
+  Comparison result = compare_within(group, baseline, variant, comparison_count());
+  result.by = compared_keys(*variant.cell->definition);
   return result;
+}
+
+Comparison Analysis::between(const Sample& reference, const Sample& other) const {
+  constexpr size_t most_variants_in_all_pairs = 64;
+  const GroupResult* group = other.cell->group;
+  if (other.change != nullptr && other.change->baseline == &reference) return *other.change;
+  if (group->has_baseline && group == reference.cell->group && group->cells.size() <= most_variants_in_all_pairs) {
+    const auto [all_pairs, is_new] = without_baselines_.try_emplace(group, GroupResult{group->cells});
+    if (is_new) hold_contest(all_pairs->second, {});
+    group = &all_pairs->second;
+  }
+  return compare_within(*group, reference, other, comparison_count());
 }
 
 Comparison compare_as_logged(const Sample& baseline, const Sample& variant) {

@@ -24,7 +24,8 @@ struct CellResult {
   const GroupResult* group = nullptr;
   size_t variant = 0;  ///< Its place in the group.
   std::vector<const RetriedRuns*> retried{};
-  size_t unused_imports = 0;  ///< Imported runs that gave way to measured ones.
+  std::vector<const Sample*> unfinished{};  ///< If no run is usable: what the last one printed before it failed.
+  size_t unused_imports = 0;                ///< Imported runs that gave way to measured ones.
 
   [[nodiscard]] std::string label() const { return cell_label(stored->benchmark, stored->keys); }
   /// With `benchmark`.
@@ -41,9 +42,17 @@ struct Sample {
   std::optional<double> spread{};      ///< Their standard deviation, or that which a single run printed.
   const Comparison* change = nullptr;  ///< From its baseline.
   bool is_baseline = false;
+  bool knows_spread = false;    ///< A spread of 0 may only mean that the program made one repetition.
+  bool is_of_cut_run = false;   ///< Its run failed later, before it had printed all the rows that others print.
+  const Keys* facts = nullptr;  ///< Of its last run.
 
   /// With `benchmark` and `metric`.
   [[nodiscard]] Keys keys() const;
+  /// Its keys, its facts and the fields of its cell's values.
+  [[nodiscard]] Keys description() const;
+  /// What is shown beside its change. Two medians can disagree with a change that was measured round by round, so
+  /// after paired rounds it is the baseline's median with that change applied.
+  [[nodiscard]] double typical() const;
 };
 
 struct GroupResult {
@@ -69,6 +78,9 @@ struct Comparison {
   [[nodiscard]] double worsening() const;
 };
 
+/// Whether a change is beyond doubt: by its verdict, or without pairing by the threshold and spreads that are known.
+bool is_clear(const Comparison& change);
+
 /// Everything that can be said of the current runs, whatever a report then selects. It refers to the results.
 class Analysis {
  public:
@@ -91,6 +103,8 @@ class Analysis {
   [[nodiscard]] const Keys& baseline(const BenchmarkInfo& definition) const {
     return baseline_.empty() ? definition.baseline : baseline_;
   }
+  /// Any sample against any other of the same row, by their paired rounds if they have some.
+  [[nodiscard]] Comparison between(const Sample& reference, const Sample& other) const;
   /// The keys in which a sample and its baseline may differ.
   [[nodiscard]] Strings compared_keys(const BenchmarkInfo& definition) const;
 
@@ -99,7 +113,9 @@ class Analysis {
   /// Benchmarks that are compared with each other share the first unit of a metric, where it can be converted.
   [[nodiscard]] Measurement in_shared_unit(Measurement measurement);
   void gather_samples(CellResult& cell, std::deque<Sample>& all);
+  void find_cut_runs();
   void gather_older_samples();
+  void gather_unfinished_samples(CellResult& cell);
   void compare_with_baselines();
   [[nodiscard]] Comparison compare(const Sample& baseline, const Sample& variant) const;
 
@@ -108,8 +124,10 @@ class Analysis {
   std::deque<CellResult> cells_;
   std::deque<GroupResult> groups_;
   std::deque<Sample> samples_;
-  std::deque<CellResult> older_cells_;
+  std::deque<CellResult> cells_aside_;  ///< For the samples that enter no statistic.
   std::deque<Sample> older_samples_;
+  std::deque<Sample> unfinished_samples_;
+  mutable std::map<const GroupResult*, GroupResult> without_baselines_;  ///< Made as `between` needs them.
   std::deque<Comparison> comparisons_;
   std::map<std::pair<std::string, std::string>, Metric> metrics_;  ///< By benchmark and name.
   MetricUnits shared_units_;  ///< Across benchmarks, where one is the baseline of the others.

@@ -55,8 +55,9 @@ bool is_baseline_cell(const Analysis& analysis, const CellResult& cell) {
 bool is_selected(const CellResult& cell, const Selection& selection) {
   if (selection.empty()) return true;
   if (!selection.keeps_cell(cell.stored->benchmark, cell.stored->keys)) return false;
-  return cell.samples.empty() ||
-         std::ranges::any_of(cell.samples, [&](const Sample* sample) { return selection.keeps(sample->keys()); });
+  return cell.samples.empty() || std::ranges::any_of(cell.samples, [&](const Sample* sample) {
+           return selection.keeps(sample->description());
+         });
 }
 
 std::optional<Gap> excluded_gap(const Analysis& analysis, const Selection& selection) {
@@ -70,7 +71,7 @@ std::optional<Gap> excluded_gap(const Analysis& analysis, const Selection& selec
       continue;
     }
     for (const Sample* sample : cell.samples) {
-      if (!sample->metric->judged || sample->is_baseline || selection.keeps(sample->keys())) continue;
+      if (!sample->metric->judged || sample->is_baseline || selection.keeps(sample->description())) continue;
       const std::string& metric = sample->metric->name;
       parts.add(selection.keeps_metric(metric) ? row_label(*sample) : fmt::format("{}={}", metric_key, metric));
     }
@@ -86,7 +87,7 @@ std::optional<Gap> direction_gap(const Cells& variants, const Selection& selecti
   for (const CellResult* cell : variants) {
     for (const Sample* sample : cell->samples) {
       if (sample->value && cell->definition->metrics.lacks_direction(*sample->metric) &&
-          selection.keeps(sample->keys())) {
+          selection.keeps(sample->description())) {
         list.add(sample->metric->name);
       }
     }
@@ -103,7 +104,7 @@ std::optional<Gap> new_rows_gap(const Cells& variants, const Selection& selectio
   for (const CellResult* cell : variants) {
     for (const Sample* sample : cell->samples) {
       const bool is_alone = sample->value && sample->change == nullptr && !sample->is_baseline;
-      if (is_alone && sample->metric->judged && selection.keeps(sample->keys())) list.add(row_label(*sample));
+      if (is_alone && sample->metric->judged && selection.keeps(sample->description())) list.add(row_label(*sample));
     }
   }
   if (list.labels.empty()) return std::nullopt;

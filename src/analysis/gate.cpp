@@ -11,7 +11,7 @@ namespace furlong {
 namespace {
 
 bool is_judged(const Sample& sample, const Selection& selection) {
-  return sample.metric->judged && sample.value && (selection.empty() || selection.keeps(sample.keys()));
+  return sample.metric->judged && sample.value && (selection.empty() || selection.keeps(sample.description()));
 }
 
 /// A curve's points are not judged themselves, but its peak or sum means nothing without all of them.
@@ -134,7 +134,7 @@ std::optional<Gap::Kind> why_unjudged(const CellResult& cell, const Selection& s
   bool wants_verdict = cell.samples.empty();
   for (const Sample* sample : cell.samples) {
     is_compared |= sample->change != nullptr;
-    if (!selection.keeps(sample->keys())) continue;
+    if (!selection.keeps(sample->description())) continue;
     wants_verdict |= sample->metric->judged || cell.definition->metrics.lacks_direction(*sample->metric);
   }
   if (!wants_verdict) return std::nullopt;

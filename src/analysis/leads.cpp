@@ -24,19 +24,8 @@ std::vector<size_t> ranking(const TableRow& row) {
   return columns;
 }
 
-/// `other` against `first`, whichever of them the contest took as the baseline.
-Judgement judge_between(const Contest& contest, const Contest::Series& series, size_t first, size_t other,
-                        size_t comparison_count) {
-  const auto& matchups = contest.matchups();
-  const auto found = std::ranges::find_if(matchups, [&](const Contest::Matchup& m) {
-    return std::minmax(m.baseline, m.variant) == std::minmax(first, other);
-  });
-  const Judgement judgement = contest.judge(series, static_cast<size_t>(found - matchups.begin()), comparison_count);
-  return found->baseline == first ? judgement : judgement.reversed();
-}
-
 /// Absent unless all the columns are variants of one group that met in rounds.
-std::optional<Lead> paired_lead(const TableRow& row, const std::vector<size_t>& ranked, size_t comparison_count) {
+std::optional<Lead> paired_lead(const TableRow& row, const std::vector<size_t>& ranked, const Analysis& analysis) {
   const GroupResult& group = *row.entries[ranked.front()].cell->group;
   const Contest::Series* series = group.series_of(*row.entries[ranked.front()].sample);
   if (series == nullptr || group.has_baseline || !group.contest) return std::nullopt;
@@ -49,16 +38,20 @@ std::optional<Lead> paired_lead(const TableRow& row, const std::vector<size_t>& 
     }
     present[entry.cell->variant] = true;
   }
-  const Standing standing = group.contest->standing(*series, present, comparison_count);
+  const Standing standing = group.contest->standing(*series, present, analysis.comparison_count());
   const auto variant_of = [&](size_t column) { return row.entries[column].cell->variant; };
   Lead lead{.kind = Lead::Kind::tie, .paired = true, .settled = standing.settled};
   std::ranges::copy_if(ranked, std::back_inserter(lead.columns),
                        [&](size_t column) { return contains(standing.unbeaten, variant_of(column)); });
   if (lead.columns.empty()) lead.columns = ranked;  // each was beaten by another, in a circle
+  // More rounds must not say less than one, so a clear lead stays a lead until it is proven.
+  const Sample& ahead = *row.entries[lead.columns.front()].sample;
+  const auto is_near = [&](size_t column) { return !differ_clearly(ahead, *row.entries[column].sample); };
+  if (!standing.settled && std::ranges::count_if(lead.columns, is_near) == 1) lead.columns.resize(1);
   if (lead.columns.size() == 1) lead.kind = standing.has_winner ? Lead::Kind::winner : Lead::Kind::leader;
   const size_t first = lead.columns.front();
   const size_t second = lead.columns.size() > 1 ? lead.columns[1] : ranked[ranked.front() == first ? 1 : 0];
-  lead.evidence = judge_between(*group.contest, *series, variant_of(first), variant_of(second), comparison_count);
+  lead.evidence = analysis.between(*row.entries[first].sample, *row.entries[second].sample).judgement;
   if (lead.evidence->ratio) lead.margin = relative_gap(*lead.evidence->ratio, 1);
   return lead;
 }
@@ -70,7 +63,7 @@ Lead logged_lead(const TableRow& row, const std::vector<size_t>& ranked) {
   for (const size_t column : ranked) {
     if (column != ranked.front() && !differ_clearly(first, *row.entries[column].sample)) lead.columns.push_back(column);
   }
-  const bool has_spreads = first.metric->exact || (first.spread && row.entries[ranked[1]].sample->spread);
+  const bool has_spreads = first.metric->exact || (first.knows_spread && row.entries[ranked[1]].sample->knows_spread);
   const bool timed_out =
       std::ranges::any_of(first.cell->failures, [](const Run* run) { return run->status == status::timeout; });
   if (!has_spreads || timed_out) lead.kind = Lead::Kind::leader;
@@ -78,35 +71,34 @@ Lead logged_lead(const TableRow& row, const std::vector<size_t>& ranked) {
   return lead;
 }
 
+/// Nobody wins where no rival ran, or where one finished this row with a better value before it failed.
+bool is_no_contest(const TableRow& row, const std::vector<size_t>& ranked) {
+  const Sample& first = *row.entries[ranked.front()].sample;
+  const auto outdoes_first = [&](const Entry& entry) {
+    return entry.unfinished != nullptr &&
+           (ranked.size() == 1 || compare_as_logged(first, *entry.unfinished).worsening() < 0);
+  };
+  const auto ran = std::ranges::count_if(row.entries, [](const Entry& entry) { return entry.cell != nullptr; });
+  return ran == 1 || std::ranges::any_of(row.entries, outdoes_first);
+}
+
 }  // namespace
 
 void find_leads(Table& table, const Analysis& analysis) {
-  if (table.columns.size() < 2 || contains(table.column_keys, metric_key)) return;
+  if (!table.has_rivals) return;
   for (TableRow& row : table.rows) {
     const std::vector<size_t> ranked = ranking(row);
     if (ranked.empty() || !analysis.baseline(*row.entries[ranked.front()].cell->definition).empty()) continue;
     table.competes = true;
+    if (is_no_contest(row, ranked)) continue;
     if (ranked.size() == 1) {
       row.lead = {Lead::Kind::sole, ranked};
-    } else if (std::optional<Lead> lead = paired_lead(row, ranked, analysis.comparison_count())) {
+    } else if (std::optional<Lead> lead = paired_lead(row, ranked, analysis)) {
       row.lead = std::move(*lead);
     } else {
       row.lead = logged_lead(row, ranked);
     }
   }
-}
-
-Comparison against_best(const TableRow& row, size_t column, size_t comparison_count) {
-  const Sample& best = *row.entries[row.lead.columns.front()].sample;
-  const Sample& other = *row.entries[column].sample;
-  Comparison result = compare_as_logged(best, other);
-  if (row.lead.paired && &best != &other) {
-    const GroupResult& group = *best.cell->group;
-    result.paired = true;
-    result.judgement = judge_between(*group.contest, *group.series_of(best), best.cell->variant, other.cell->variant,
-                                     comparison_count);
-  }
-  return result;
 }
 
 std::optional<std::string> likely_rivals(const Analysis& analysis, const Selection& selection, const Layout& layout) {

@@ -20,7 +20,7 @@ using Items = std::vector<const Item*>;
 /// The order of keys and of their values: the campaign's, and then as first read. Numbers from logs go by size.
 class KeyOrder {
  public:
-  KeyOrder(const Analysis& analysis, const std::vector<Item>& items) {
+  KeyOrder(const Analysis& analysis, const std::vector<Item>& items, const Layout& layout) {
     const Results& results = analysis.results();
     for (const BenchmarkInfo& definition : results.benchmarks) note(benchmark_key, definition.name);
     for (const StoredCell& cell : results.cells) {
@@ -40,6 +40,7 @@ class KeyOrder {
         sort_values(ranks, imported_.contains(key));
       }
     }
+    for (const auto& [key, values] : layout.order) put_first(key, values);
     std::erase(names, metric_key);
     names.push_back(metric_key);
   }
@@ -63,6 +64,13 @@ class KeyOrder {
     const auto [entry, is_new] = ranks_.try_emplace(key);
     if (is_new) names.push_back(key);
     entry->second.try_emplace(value, entry->second.size());
+  }
+
+  void put_first(const std::string& key, const Strings& values) {
+    for (auto& [value, rank] : ranks_[key]) {
+      const auto place = static_cast<size_t>(std::ranges::find(values, value) - values.begin());
+      rank = place < values.size() ? place : place + rank;
+    }
   }
 
   static void sort_values(Ranks& ranks, bool also_words) {
@@ -106,8 +114,12 @@ Strings joined(Strings first, const Strings& second) {
 /// rows may be theirs alone.
 class FailurePlacer {
  public:
-  FailurePlacer(const std::vector<Item>& samples, Strings columns, Strings shared)
+  FailurePlacer(const std::vector<const CellResult*>& cells, const std::vector<Item>& samples, Strings columns,
+                Strings shared)
       : columns_(std::move(columns)), shared_(std::move(shared)) {
+    for (const CellResult* cell : cells) {  // rivals whose rows are all left out show that its own would be
+      if (!cell->samples.empty()) rivals_.try_emplace(cell->keys().without(columns_).identity());
+    }
     for (const Item& item : samples) {
       const Keys cell = item.entry.cell->keys();
       const Keys output = item.keys.without(cell.names());
@@ -162,15 +174,15 @@ class Pivot {
       : report_(report), analysis_(*report.analysis), selection_(selection), layout_(layout) {}
 
   void add_tables() {
-    for (const Sample& sample : analysis_.samples()) {
-      if (is_shown(sample, selection_)) items_.push_back({sample.keys(), {sample.cell, &sample}});
-    }
     choose_keys();
+    for (const Sample& sample : analysis_.samples()) {
+      if (is_shown(sample, selection_)) items_.push_back({keys_to_place(sample), {sample.cell, &sample}});
+    }
     place_failures();
     for (const Sample& sample : analysis_.older_samples()) {
-      if (sample.value && is_shown(sample, selection_)) items_.push_back({sample.keys(), {.older = &sample}});
+      if (sample.value && is_shown(sample, selection_)) items_.push_back({keys_to_place(sample), {.older = &sample}});
     }
-    const KeyOrder order(analysis_, items_);
+    const KeyOrder order(analysis_, items_, layout_);
     std::map<std::vector<size_t>, Items> tables;
     const std::map<Strings, size_t> kinds = kinds_of_metrics();
     for (const Item& item : items_) {
@@ -183,6 +195,11 @@ class Pivot {
   }
 
  private:
+  /// With the facts that the layout names.
+  [[nodiscard]] Keys keys_to_place(const Sample& sample) const {
+    return placed_facts_.empty() ? sample.keys() : sample.keys().with(sample.description().only(placed_facts_));
+  }
+
   void choose_keys() {
     const Results& results = analysis_.results();
     const Strings known = joined(joined(results.axes(), results.output_keys()), {benchmark_key, metric_key});
@@ -190,8 +207,11 @@ class Pivot {
     for (const std::optional<Strings>* part : {&layout_.tables, &layout_.rows, &layout_.columns}) {
       for (const std::string& key : part->value_or(Strings{})) {
         // With every run failed there are no output keys to check against, and the failures should still be listed.
-        if (!contains(known, key) && !items_.empty()) {
-          fail("cannot lay out by the unknown key '{}'; the keys are: {}", key, join(known));
+        if (!contains(known, key) && !analysis_.samples().empty()) {
+          const Strings facts = results.fact_names();
+          if (!contains(facts, key))
+            fail("cannot lay out by the unknown key '{}'; the keys are: {}", key, join(joined(known, facts)));
+          placed_facts_.push_back(key);
         }
         if (contains(given, key)) {
           fail("the key '{}' is named twice in --rows, --cols and --tables; give it one place", key);
@@ -229,10 +249,28 @@ class Pivot {
 
   void place_failures() {
     if (report_.failures.empty()) return;
-    const FailurePlacer placer(items_, column_keys_, joined(joined(table_keys_, column_keys_), {metric_key}));
+    const FailurePlacer placer(report_.cells, items_, column_keys_,
+                               joined(joined(table_keys_, column_keys_), {metric_key}));
     for (const CellResult* cell : report_.cells) {
       if (cell->failures.empty() || !cell->samples.empty()) continue;
-      for (const Keys& output : placer.outputs_for(*cell)) items_.push_back({cell->keys().with(output), {cell}});
+      place_failure(*cell, placer.outputs_for(*cell));
+    }
+  }
+
+  /// It also stands in each row that it finished before it died, whether or not a rival has that row.
+  void place_failure(const CellResult& cell, const std::vector<Keys>& outputs) {
+    std::vector<const Sample*> unplaced = cell.unfinished;
+    for (const Keys& output : outputs) {
+      Item& item = items_.emplace_back(Item{cell.keys().with(output), {&cell}});
+      const auto printed =
+          std::ranges::find_if(unplaced, [&](const Sample* sample) { return item.keys.includes(sample->keys()); });
+      if (printed == unplaced.end()) continue;
+      item.entry.unfinished = *printed;
+      unplaced.erase(printed);
+    }
+    for (const Sample* sample : unplaced) {
+      if (sample->is_of_cut_run && is_shown(*sample, selection_))
+        items_.push_back({keys_to_place(*sample), {.cell = &cell, .unfinished = sample}});
     }
   }
 
@@ -302,10 +340,30 @@ class Pivot {
         row.entries[column_at[order.position(item->keys, table.column_keys)]] = item->entry;
       }
     }
+    table.fixed_keys = fixed_keys(items, table);
+    table.has_rivals = table.columns.size() > 1 && are_rivals(table.column_keys, *items.front());
     name_metrics(table);
     find_leads(table, analysis_);
     add_mean_row(table);
     report_.tables.push_back(std::move(table));
+  }
+
+  [[nodiscard]] Keys fixed_keys(const Items& items, const Table& table) const {
+    Keys fixed;
+    for (const auto& [key, value] :
+         items.front()->keys.without(joined(joined(table_keys_, table.column_keys), table.row_keys))) {
+      if (selection_.asks_for(key) && !varies(items, key)) fixed.set(key, value);
+    }
+    return fixed;
+  }
+
+  [[nodiscard]] bool are_rivals(const Strings& keys, const Item& item) const {
+    const Sample* sample = item.entry.sample;
+    const auto is_output = [&](const std::string& key) {
+      return sample != nullptr ? sample->output_keys.has(key)
+                               : item.entry.cell != nullptr && item.keys.has(key) && !item.entry.cell->keys().has(key);
+    };
+    return !contains(keys, metric_key) && (layout_.output_keys_compete || std::ranges::none_of(keys, is_output));
   }
 
   static void name_metrics(Table& table) {
@@ -333,6 +391,7 @@ class Pivot {
   const Selection& selection_;
   const Layout& layout_;
   std::vector<Item> items_;
+  Strings placed_facts_;
   Strings table_keys_;
   Strings column_keys_;
 };
@@ -352,7 +411,7 @@ size_t Report::runs() const {
 
 bool is_shown(const Sample& sample, const Selection& selection) {
   return (sample.metric->shown || selection.asks_for(metric_key)) &&
-         (selection.empty() || selection.keeps(sample.keys()));
+         (selection.empty() || selection.keeps(sample.description()));
 }
 
 Report make_report(const Analysis& analysis, const Selection& selection, const Layout& layout) {

@@ -7,11 +7,18 @@ namespace furlong {
 
 /// What stands where a row and a column meet.
 struct Entry {
-  const CellResult* cell = nullptr;  ///< Null if the campaign has no such cell, or it has not run.
-  const Sample* sample = nullptr;    ///< Null if the cell gave no such number.
-  const Sample* older = nullptr;     ///< What a cell that has not run gave before it went out of date.
+  const CellResult* cell = nullptr;    ///< Null if the campaign has no such cell, or it has not run.
+  const Sample* sample = nullptr;      ///< Null if the cell gave no such number.
+  const Sample* older = nullptr;       ///< What a cell that has not run gave before it went out of date.
+  const Sample* unfinished = nullptr;  ///< What a run printed for this row before it failed.
 
   [[nodiscard]] std::optional<double> value() const { return sample != nullptr ? sample->value : std::nullopt; }
+  /// What the summary counts: its value, or a row that its run finished before it died. A run that printed every row
+  /// and failed may have computed nonsense, so it never counts.
+  [[nodiscard]] const Sample* for_summary() const {
+    if (value()) return sample;
+    return unfinished != nullptr && unfinished->is_of_cut_run ? unfinished : nullptr;
+  }
   /// The status that left it without a value, or nothing.
   [[nodiscard]] std::string failure() const;
 };
@@ -63,7 +70,9 @@ struct Table {
   std::vector<TableColumn> columns{};
   std::vector<TableRow> rows{};
   std::optional<MeanRow> mean_row{};
-  bool competes = false;  ///< Its rows have a `lead`.
+  Keys fixed_keys{};        ///< The keys for which `--only` has left one value.
+  bool has_rivals = false;  ///< Its columns are alternatives to each other.
+  bool competes = false;    ///< Its rows have a `lead`.
 };
 
 /// Absent parts take their defaults.
@@ -71,6 +80,8 @@ struct Layout {
   std::optional<Strings> rows;
   std::optional<Strings> columns;
   std::optional<Strings> tables;
+  bool output_keys_compete = false;        ///< Among the columns. By themselves they are different tests.
+  std::map<std::string, Strings> order{};  ///< By key, the values that come first.
 };
 
 /// The one model that every format shows. It refers to the analysis.
@@ -92,9 +103,6 @@ Report make_report(const Analysis& analysis, const Selection& selection, const L
 
 /// Whether a report with this selection shows the sample.
 bool is_shown(const Sample& sample, const Selection& selection);
-
-/// An entry with a value against the first of its row's lead.
-Comparison against_best(const TableRow& row, size_t column, size_t comparison_count);
 
 /// For pictures of results that name nothing to compare: the axis that most likely holds the rivals, if any does.
 std::optional<std::string> likely_rivals(const Analysis& analysis, const Selection& selection, const Layout& layout);

@@ -40,12 +40,24 @@ std::string power_saving(const std::vector<const Keys*>& machines) {
   return {};
 }
 
+/// Whether all that is judged of it is an exact count, which the machine cannot move.
+bool is_beyond_noise(const CellResult& cell) {
+  bool has_count = false;
+  for (const Sample* sample : cell.samples) {
+    if (sample->metric->judged && (!sample->metric->exact || sample->spread > 0)) return false;
+    has_count |= sample->metric->judged;
+  }
+  return has_count;
+}
+
 /// What the rows of a report's tables give cause to say.
 struct TableFindings {
   bool as_logged = false;
   bool without_spreads = false;
   bool paired = false;
   bool has_older = false;
+  bool has_unfinished = false;
+  bool has_unclear_change = false;
   size_t short_of_rounds = 0;
   size_t undecided = 0;
   Strings undirected;
@@ -82,6 +94,7 @@ struct TableFindings {
     without_spreads |= !lead.paired && lead.kind == Lead::Kind::leader;
     for (const Entry& entry : row.entries) {
       has_older |= entry.older != nullptr;
+      has_unfinished |= entry.unfinished != nullptr;
       if (!entry.value()) continue;
       const Metric& metric = *entry.sample->metric;
       if (metric.better == Better::neither && table.metric != nullptr && table.columns.size() > 1) {
@@ -93,6 +106,7 @@ struct TableFindings {
       lacks_compare |=
           change->variant->cell->stored->rounds != 1 && change->variant->cell->group != change->baseline->cell->group;
       as_logged |= !change->paired && metric.judged;
+      has_unclear_change |= !change->paired && !is_clear(*change);
       if (change->paired) {
         note(comparison_label(*change), change->judgement, change->judgement.verdict != Verdict::inconclusive,
              comparison_count);
@@ -113,7 +127,9 @@ Strings machine_warnings(const Results& results, const std::vector<const CellRes
   double cores = 0;
   size_t looks = 0;
   int64_t swapped = 0;
+  bool is_all_exact = !cells.empty();
   for (const CellResult* cell : cells) {
+    is_all_exact &= is_beyond_noise(*cell);
     for (const Run* run : cell->runs) {
       const auto machine = results.machines.find(run->machine);
       if (machine == results.machines.end()) continue;
@@ -133,6 +149,7 @@ Strings machine_warnings(const Results& results, const std::vector<const CellRes
       swapped += run->load.swapped_pages.value_or(0);
     }
   }
+  if (is_all_exact) return {};
   Strings warnings{unlike_machines(meant_alike, hosts_count), power_saving(machines)};
   if (std::ranges::any_of(machines, [](const Keys* machine) { return machine->has("jobs"); })) {
     warnings.emplace_back(
@@ -257,14 +274,27 @@ void add_notes(Report& report, const Selection& selection) {
   };
   report.notes = report.analysis->results().notes();
   add(report.notes, found.paired,
-      "Values are medians. Changes, with their 95% intervals, and verdicts come from shuffled, paired rounds.");
+      std::string(
+          "Values are medians. Changes, with their 95% intervals, and verdicts come from shuffled, paired rounds.") +
+          (found.changes.empty() ? "" : " A variant's value is the baseline's with its change applied."));
   add(report.notes, found.as_logged,
       std::string("As logged: these runs were not paired, so they get no verdict, and what the machine did between "
                   "them counts as a difference. ") +
-          (found.without_spreads ? "Without spreads there is no trophy. " : "") + way_to_verdicts(report, found));
+          (found.without_spreads ? "Without spreads there is no trophy. " : "") +
+          (found.has_unclear_change ? "A change marked ? is within the threshold or the spreads, or has no spreads. "
+                                    : "") +
+          way_to_verdicts(report, found));
+  const auto keeps_tests_apart = [](const Table& table) {
+    return table.columns.size() > 1 && !table.has_rivals && !contains(table.column_keys, metric_key);
+  };
+  add(report.notes, std::ranges::any_of(report.tables, keeps_tests_apart),
+      "The columns are keys from the output, so they do not compete unless --compete names them.");
   add(report.notes, !found.undirected.empty(),
       fmt::format("It is not known whether more or less {} is better, so nothing wins; set 'better' under 'metrics'.",
                   join(found.undirected, " or ")));
+  add(report.notes, found.has_unfinished,
+      "A value in brackets beside a failure was printed before the run failed. It enters no mean and no verdict, "
+      "and wins no row. The summary counts it if the run died before its last row.");
   add(report.notes, !promoted.empty(),
       fmt::format("Rows of one log differ in {}, which became a key so that they are not averaged.",
                   join(promoted, " and ")));

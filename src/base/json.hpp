@@ -33,6 +33,8 @@ class JsonWriter {
   /// Starts the next value on a line of its own.
   JsonWriter& new_line();
 
+  /// A value that is JSON already.
+  JsonWriter& raw(std::string_view text);
   JsonWriter& null() { return raw("null"); }
   JsonWriter& value(std::string_view text);
   /// Every digit survives. What is not finite becomes null.
@@ -67,7 +69,6 @@ class JsonWriter {
   std::string take() { return std::exchange(text_, {}); }
 
  private:
-  JsonWriter& raw(std::string_view text);
   JsonWriter& begin(char bracket);
   JsonWriter& end(char bracket);
 

@@ -75,6 +75,14 @@ BenchmarkInfo Benchmark::definition() const {
     if (axis_index(key)) key.insert(0, "log.");
   }
   BenchmarkInfo result{name, reading->metrics, compare, baseline, keys, false, notes, policy};
+  constexpr size_t most_values_with_fields = 1000;  // as each command that opens the results reads them all
+  for (const Axis& axis : axes) {
+    if (axis.values.size() > most_values_with_fields || axis.holds_revisions()) continue;
+    for (const AxisValue& value : axis.values) {
+      const Keys fields = value.fields.without({"name", "value"});
+      if (!fields.empty() && value.files.empty()) result.fields[axis.name][value.name] = fields;
+    }
+  }
   if (!commands.run.wrapper.empty() && reading->metrics.describe(wall_time).shown) {
     result.notes.push_back(
         fmt::format("wall_time includes the start of {}, behind which CPU time and memory are not measured.",

@@ -23,6 +23,7 @@ Subcommand bisect_command();
 Subcommand import_command();
 Subcommand status_command();
 Subcommand logs_command();
+Subcommand summary_command();
 Subcommand report_command();
 Subcommand check_command();
 Subcommand export_command();

@@ -6,90 +6,57 @@
 #include "report/gate_formats.hpp"
 #include "report/summary.hpp"
 #include "report/tables.hpp"
-#include "store/earlier_results.hpp"
 
 namespace furlong {
 namespace {
 
-std::optional<Strings> keys_given(const Arguments& arguments, const std::string& option) {
-  return arguments.has(option) ? std::optional(split_list(join(arguments.all(option), ","))) : std::nullopt;
+/// Its tables no longer fit on a screen.
+bool is_long(const Report& report) {
+  constexpr size_t many_rows = 20;
+  size_t rows = 0;
+  for (const Table& table : report.tables) rows += table.rows.size();
+  return rows >= many_rows;
 }
 
-/// A default of the campaign gives way where a flag puts its key elsewhere.
-Layout layout_of(const Arguments& flags, const Arguments& with_defaults) {
-  const Strings names{"rows", "cols", "tables"};
-  const auto part = [&](const std::string& name) {
-    std::optional<Strings> keys = keys_given(with_defaults, name);
-    if (!keys || flags.has(name)) return keys;
-    for (const std::string& other : names) {
-      const Strings placed = keys_given(flags, other).value_or(Strings{});
-      std::erase_if(*keys, [&](const std::string& key) { return contains(placed, key); });
-    }
-    return keys;
-  };
-  return {part("rows"), part("cols"), part("tables")};
-}
-
-/// A heatmap with one column shows nothing, so where no rivals are named it takes the likeliest.
-Report report_for_pictures(const Analysis& analysis, const Selection& selection, Layout layout) {
-  const std::optional<std::string> rivals = likely_rivals(analysis, selection, layout);
-  if (rivals) layout.columns = {*rivals};
-  Report report = make_report(analysis, selection, layout);
-  if (rivals) {
-    report.notes.push_back(fmt::format(
-        "The results name nothing to compare, so the columns are by {}; --cols chooses another key.", *rivals));
-  }
-  return report;
+Document text_report(const Report& report, const ReportRequest& request) {
+  constexpr size_t most_ranks = 20;
+  Document document;
+  if (is_long(report))
+    document = overview_document(make_overview(report, request.by), request.presentation, most_ranks);
+  const Presentation& presentation = request.presentation;
+  if (!presentation.description.empty()) document.insert(document.begin(), Paragraph{presentation.description});
+  if (!presentation.title.empty()) document.insert(document.begin(), Paragraph{presentation.title, Tone::strong});
+  std::ranges::move(
+      presentation.labels.empty() ? report_document(report) : report_document(presentation.applied_to(report)),
+      std::back_inserter(document));
+  return document;
 }
 
 }  // namespace
 
-Options report_options() {
-  return Options{{"format", "text|md|csv|json|html|github|heatmap",
-                  "The form of the report; github is a pull-request comment, and heatmap is for a terminal"},
-                 {"outdir", "DIR", "Also write the heatmap, a chart for each test and index.html to this folder"},
-                 {"rows", "KEYS", "The keys of the rows, with commas between (default: those that vary)"},
-                 {"cols", "KEYS", "The keys of the columns, which compete (default: the compare axes)"},
-                 {"tables", "KEYS", "The keys that make separate tables, beside metric"},
-                 {"baseline", "KEY=NAME", "Show changes from this variant, in place of winners"},
-                 {"threshold", "PERCENT", "The least change that matters, for every metric"}} +
-         selection_options();
-}
-
-void write_pictures(const Analysis& analysis, const Selection& selection, const Layout& layout, const Path& folder,
-                    const GateOptions& options) {
-  const Report report = report_for_pictures(analysis, selection, layout);
-  for (const std::string& warning : write_picture_set(report, summarise(report, selection, options), folder)) {
-    tell_warning(warning);
-  }
+void write_pictures(const Analysis& analysis, const Selection& selection, const Path& folder,
+                    const GateOptions& options, const ReportRequest* request) {
+  const Report report = report_with_rivals(analysis, selection, request != nullptr ? request->layout : Layout{});
+  const Summary summary = request != nullptr ? summarise(report, selection, options, request->presentation, request->by)
+                                             : summarise(report, selection, options);
+  for (const std::string& warning : write_picture_set(report, summary, selection, folder)) tell_warning(warning);
   tell_line(fmt::format("wrote the pictures and the page {}", short_path(folder / "index.html")));
 }
 
 void print_report(const Store& store, const Arguments& arguments, const Selection& given) {
-  const Arguments settings = arguments.with_defaults(store.setting("report"), report_options());
-  Results results = load_results(store, settings);
-  if (settings.has("outdir") || settings.text("format") == "html") store.add_commands(results.cells);
-  const std::string format = settings.text("format", "text");
-  const bool is_against = arguments.has("against");
-  if (is_against && arguments.has("baseline"))
-    fail("--against makes the earlier results the baseline; leave out --baseline");
-  if (is_against) results = set_against(store, std::move(results), arguments.text("against"));
-  if (!is_against && (format == "text" || format == "md")) results.older = older_runs(store, results);
-  Selection selection = given;
-  if (given.empty()) {
-    selection = selection_of(settings);
-    if (std::ranges::any_of(results.runs, &Run::usable)) selection.resolve(results.axes(), results.output_keys());
-  }
-  const Analysis analysis(results, is_against ? Keys{} : baseline_of(settings, results));
-  Layout layout = layout_of(arguments, settings);
-  if (is_against && !arguments.has("cols")) layout.columns.reset();
+  const ReportRequest request(store, arguments, given, true);
+  const Selection& selection = request.selection;
+  const Analysis analysis(request.results, request.baseline);
+  const std::string format = request.settings.text("format", "text");
   GateOptions gate;
-  if (!is_against && (settings.has("outdir") || format == "html" || format == "github"))
-    gate.gaps = code_gaps(store, results, selection);
-  if (settings.has("outdir")) write_pictures(analysis, selection, layout, settings.text("outdir"), gate);
+  if (!arguments.has("against") && (request.makes_page() || format == "github"))
+    gate.gaps = code_gaps(store, request.results, selection);
+  if (request.settings.has("outdir"))
+    write_pictures(analysis, selection, request.settings.text("outdir"), gate, &request);
   const bool is_picture = format == "html" || format == "heatmap";
-  const Report report =
-      is_picture ? report_for_pictures(analysis, selection, layout) : make_report(analysis, selection, layout);
+  const Report report = is_picture ? report_with_rivals(analysis, selection, request.layout)
+                                   : make_report(analysis, selection, request.layout);
+  const auto summary = [&] { return summarise(report, selection, gate, request.presentation, request.by); };
   if (format == "csv") {
     print(report_csv(report));
     Document remarks;
@@ -99,16 +66,17 @@ void print_report(const Store& store, const Arguments& arguments, const Selectio
   } else if (format == "json") {
     print(report_json(report));
   } else if (format == "html") {
-    print(html_page(report, summarise(report, selection, gate)));
+    print(html_page(report, summary(), selection));
   } else if (format == "github") {
-    print(github_comment(report, summarise(report, selection, gate)));
+    print(github_comment(report, summary()));
   } else if (format == "heatmap") {
-    Document document = compact_heatmap(make_heatmap(report), terminal_of(1).width);
+    const Report labelled = request.presentation.applied_to(report);
+    Document document = compact_heatmap(make_heatmap(labelled), terminal_of(1).width);
     if (document.empty()) add_failures(document, report);
     add_remarks(document, report.notes, report.warnings);
     print(document);
   } else {
-    print(report_document(report), format);
+    print(text_report(report, request), format);
   }
 }
 

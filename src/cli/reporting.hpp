@@ -4,17 +4,15 @@
 
 #include "analysis/gate.hpp"
 #include "analysis/table.hpp"
-#include "cli/results_flags.hpp"
+#include "cli/report_flags.hpp"
 
 namespace furlong {
 
-/// Those of `report`, which `run` and the setting `report` share.
-Options report_options();
 /// Prints the report that the flags, and the stored defaults for them, ask for.
 /// `given` is the selection on the command line, already checked.
 void print_report(const Store& store, const Arguments& arguments, const Selection& given);
-void write_pictures(const Analysis& analysis, const Selection& selection, const Layout& layout, const Path& folder,
-                    const GateOptions& options);
+void write_pictures(const Analysis& analysis, const Selection& selection, const Path& folder,
+                    const GateOptions& options, const ReportRequest* request = nullptr);
 
 /// `--format`, `--strict` and `--unpaired`.
 Options gate_options();

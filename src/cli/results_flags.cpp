@@ -50,8 +50,8 @@ Selection selection_of(const Arguments& arguments, const Store& store) {
   return selection;
 }
 
-Results load_results(const Store& store, const Arguments& arguments) {
-  Results results = store.load();
+Results load_results(const Store& store, const Arguments& arguments, Facts facts) {
+  Results results = store.load(facts);
   for (BenchmarkInfo& definition : results.benchmarks) {
     if (arguments.has("threshold")) {
       definition.metrics = definition.metrics.with_threshold(arguments.node("threshold").percentage());

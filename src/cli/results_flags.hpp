@@ -25,7 +25,7 @@ Selection with_statuses(Selection selection, const Store* store);
 /// Checked against the keys that the store has.
 Selection selection_of(const Arguments& arguments, const Store& store);
 /// The current results, under the `--threshold` of `report` or `check`.
-Results load_results(const Store& store, const Arguments& arguments);
+Results load_results(const Store& store, const Arguments& arguments, Facts facts = Facts::left_out);
 /// The `--baseline`, checked against the results.
 Keys baseline_of(const Arguments& arguments, const Results& results);
 bool any_selected_run_failed(const Store& store, const Plan& plan);

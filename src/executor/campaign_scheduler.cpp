@@ -23,15 +23,16 @@ std::vector<size_t> CampaignScheduler::pending() const {
 }
 
 void CampaignScheduler::run(const Play& play, const std::function<uint64_t()>& seed) {
+  const auto has_fixed_rounds = [&](size_t index) { return !groups_[index].policy().is_auto(); };
   if (std::vector<size_t> unplayed = pending(); deadline_ && unplayed.size() > 1) {
     std::erase_if(unplayed, [&](size_t index) { return groups_[index].rounds_done() > 0; });
+    std::ranges::stable_partition(unplayed, has_fixed_rounds);
     play_pass(unplayed, play, seed, Pass::first_rounds);
   }
   for (bool goes_on = true; goes_on;) {
     std::vector<size_t> pass = pending();
     // Those under `auto` share all that is left of the budget, so the others come first.
-    if (deadline_)
-      std::ranges::stable_partition(pass, [&](size_t index) { return !groups_[index].policy().is_auto(); });
+    if (deadline_) std::ranges::stable_partition(pass, has_fixed_rounds);
     goes_on = play_pass(pass, play, seed, Pass::whole) && !out_of_time();
   }
 }

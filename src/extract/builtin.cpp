@@ -8,7 +8,9 @@ namespace furlong {
 
 EmbeddedFiles embedded_readers();
 
-Strings reader_file_settings() { return {"about", "aliases", "detect", "wraps", "read", "metrics", "failures", "threshold"}; }
+Strings reader_file_settings() {
+  return {"about", "aliases", "detect", "wraps", "read", "metrics", "failures", "threshold"};
+}
 
 Node BuiltinReader::settings() const {
   Node root = parse_yaml(text, "readers/" + name + ".yaml");

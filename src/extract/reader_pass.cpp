@@ -262,7 +262,9 @@ class ReaderPass {
     size_t tables = 0;
     const bool repeats_expected = expects_repeats();
     Occurrences occurrences(reader.same_keys);
+    ClosingLines closing_lines(reader);
     const auto take = [&](Measurement& measurement, const Row& row) {
+      closing_lines.add_facts(measurement, row.spot);
       if (!occurrences.number(measurement, row.spot)) return;
       const bool is_part_of_sum = measurement.facts.has("part_of");
       const std::string fault = accept(measurement);

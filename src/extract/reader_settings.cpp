@@ -180,7 +180,8 @@ FailureRule parse_failure_rule(const Node& node) {
   }
   if (const Node* retries = node.find("retries")) rule.retries = retries->count();
   if (const Node* warn = node.find("warn")) rule.warns = warn->boolean();
-  if (rule.warns && rule.retries) fail(node.at("retries").place, "a warning repeats no run; remove 'retries' or 'warn'");
+  if (rule.warns && rule.retries)
+    fail(node.at("retries").place, "a warning repeats no run; remove 'retries' or 'warn'");
   return rule;
 }
 

@@ -24,7 +24,8 @@ std::optional<std::string> nonzero_evidence(const Run& run, const std::string& m
 
 std::optional<std::string> evidence_for(const FailureRule& rule, const Run& run, const Logs& written) {
   const Logs logs = rule.drops_labels ? unlabelled(written) : written;
-  std::optional<std::string> line = rule.match ? line_that_matches(*rule.match, logs) : nonzero_evidence(run, rule.nonzero);
+  std::optional<std::string> line =
+      rule.match ? line_that_matches(*rule.match, logs) : nonzero_evidence(run, rule.nonzero);
   if (line && rule.unless && line_that_matches(*rule.unless, logs)) return std::nullopt;
   return line;
 }

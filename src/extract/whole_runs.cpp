@@ -65,4 +65,15 @@ void WholeRuns::report(const Reader& reader, const Log& log, const Findings& fin
   }
 }
 
+void ClosingLines::add_facts(Measurement& measurement, const Spot& spot) {
+  if (end_ == nullptr) return;
+  if (spot.offset >= valid_until_) {
+    const Pattern::Match next = end_->find(spot.text, spot.offset).value_or(Pattern::Match{spot.text.size()});
+    valid_until_ = next.begin;
+    facts_ = {};
+    for (const auto& [name, text] : next.groups) facts_.set(name, std::string(text));
+  }
+  measurement.facts = measurement.facts.with(facts_);
+}
+
 }  // namespace furlong

@@ -32,4 +32,19 @@ class WholeRuns {
   LineCounter counter_;
 };
 
+/// The named groups of a reader's `end` are facts of the rows above it.
+class ClosingLines {
+ public:
+  explicit ClosingLines(const Reader& reader)
+      : end_(reader.end && !reader.end->names().empty() ? &*reader.end : nullptr) {}
+
+  /// Rows must come in the order of the log.
+  void add_facts(Measurement& measurement, const Spot& spot);
+
+ private:
+  const Pattern* end_;
+  size_t valid_until_ = 0;
+  Keys facts_;
+};
+
 }  // namespace furlong

@@ -31,6 +31,28 @@ Strings Results::output_keys() const {
   return names;
 }
 
+Strings Results::fact_names() const {
+  Strings names;
+  const auto add = [&](const Keys& facts) {
+    for (const auto& [name, value] : facts) add_once(names, name);
+  };
+  for (const StoredCell& cell : cells) add(definition(cell.benchmark).fields_of(cell.keys));
+  for (const Run& run : runs) {
+    for (const Measurement& measurement : run.measurements) add(measurement.facts);
+  }
+  return names;
+}
+
+Keys BenchmarkInfo::fields_of(const Keys& cell) const {
+  Keys all;
+  for (const auto& [axis, values] : fields) {
+    const auto found = values.find(cell.get(axis));
+    if (found == values.end()) continue;
+    for (const auto& [field, text] : found->second) all.set(axis + '.' + field, text);
+  }
+  return all;
+}
+
 Strings Results::notes() const {
   Strings all;
   for (const BenchmarkInfo& benchmark : benchmarks) {

@@ -8,6 +8,9 @@
 
 namespace furlong {
 
+/// By axis and the name of a value, that value's fields.
+using AxisFields = std::map<std::string, std::map<std::string, Keys>>;
+
 /// What reports need to know of a benchmark, so that they need no campaign file.
 struct BenchmarkInfo {
   std::string name;
@@ -19,6 +22,10 @@ struct BenchmarkInfo {
   Strings notes{};         ///< What every report says of it, such as which commits it compares.
   RoundPolicy policy{};    ///< Each cell has its own `rounds`.
   std::string campaign{};  ///< Its file, relative to the results folder; empty if it has none.
+  AxisFields fields{};
+
+  /// Those of a cell's values, named as in `backend.family`.
+  [[nodiscard]] Keys fields_of(const Keys& cell) const;
 };
 
 /// A cell that the campaign asks for, whether or not it has run.
@@ -63,6 +70,8 @@ struct Results {
   /// In the order of first use.
   [[nodiscard]] Strings axes() const;
   [[nodiscard]] Strings output_keys() const;
+  /// The fields of the axes, and the facts of the runs if they were loaded.
+  [[nodiscard]] Strings fact_names() const;
   [[nodiscard]] Strings notes() const;
 };
 

@@ -58,6 +58,11 @@ std::string iso_time(int64_t ms) { return fmt::format("{:%FT%TZ}", fmt::gmtime(s
 
 std::string iso_date(int64_t ms) { return fmt::format("{:%F}", fmt::localtime(static_cast<time_t>(ms / 1000))); }
 
+std::string iso_dates(int64_t first_ms, int64_t last_ms) {
+  const std::string first = iso_date(first_ms);
+  return first == iso_date(last_ms) ? first : first + " to " + iso_date(last_ms);
+}
+
 std::string cell_label(const std::string& benchmark, const Keys& cell) {
   return cell.empty() ? benchmark : benchmark + ' ' + cell.text();
 }

@@ -46,6 +46,9 @@ struct Measurement {
 /// the input's records it.
 inline const std::string input_unit_fact = "unit of ";
 
+/// A key may hold a number, as the test "pp512 @ d256" does a depth. The fact `test_without_depth` has the rest of it.
+inline const std::string without_infix = "_without_";
+
 /// Why a run is made. Only a measurement enters results. The values are stored.
 enum class Purpose : std::uint8_t { measurement = 0, warm_up = 1, profile = 2 };
 
@@ -166,6 +169,8 @@ std::string new_id();
 std::string iso_time(int64_t ms);
 /// "2026-01-31", in local time.
 std::string iso_date(int64_t ms);
+/// "2026-01-31 to 2026-02-02", or one date.
+std::string iso_dates(int64_t first_ms, int64_t last_ms);
 /// "llama model=gemma fa=1"
 std::string cell_label(const std::string& benchmark, const Keys& cell);
 /// Equal only for the same cell of the same benchmark.

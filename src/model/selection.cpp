@@ -34,6 +34,14 @@ void Selection::resolve(const Strings& axes, const Strings& output_keys) {
   }
 }
 
+Strings Selection::keys() const {
+  Strings names;
+  for (const Terms* terms : {&only_, &except_}) {
+    for (const auto& [key, globs] : *terms) add_once(names, key);
+  }
+  return names;
+}
+
 bool Selection::holds(const Terms::value_type& term, const Keys& keys) const {
   const auto& [key, globs] = term;
   if (const std::string* value = keys.find(key)) return any_glob_match(globs, *value);

@@ -20,6 +20,7 @@ class Selection {
   using Statuses = std::unordered_map<std::string, Strings>;
   /// Before `resolve`: makes `status` a key, unless the results have their own key of that name.
   void know_statuses(Statuses statuses) { statuses_ = std::make_shared<const Statuses>(std::move(statuses)); }
+  [[nodiscard]] Strings keys() const;
   [[nodiscard]] bool mentions(const std::string& key) const { return only_.contains(key) || except_.contains(key); }
 
   /// Refuses unknown keys, and learns which ones only measurements have.

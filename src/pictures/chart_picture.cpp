@@ -12,10 +12,6 @@ namespace furlong {
 
 namespace {
 
-/// Okabe and Ito's colours for colour-blind readers, without the black and the yellow that one theme or the other
-/// loses.
-constexpr std::array<Colour, 7> series_colours{0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7, 0xE69F00, 0x56B4E9, 0x8A8A8A};
-
 class ChartPicture {
  public:
   explicit ChartPicture(const Chart& chart) {
@@ -52,16 +48,13 @@ class ChartPicture {
   static constexpr size_t most_panels = 8;
   static constexpr size_t most_markers = 40;
 
-  static Colour colour_of(const Chart::Series& series) {
-    return series_colours.at(series.style % series_colours.size());
-  }
+  static Colour colour_of(const Chart::Series& series) { return variant_colour(series.style, series.is_baseline); }
 
   void draw_line(const Chart::Series& series, std::vector<Point> points) {
-    drawing.add(
-        Drawing::Line{std::move(points), colour_of(series), 1.8, series.style / series_colours.size() % 2 == 1});
+    drawing.add(Drawing::Line{std::move(points), colour_of(series), 1.8, series.style / 7 % 2 == 1});
   }
 
-  /// Shapes repeat every four series and colours every seven, so 28 differ.
+  /// The shapes tell series apart where their colours do not.
   void draw_marker(const Chart::Series& series, Point centre) {
     constexpr std::array<std::pair<int, double>, 4> shapes{{{10, 0}, {4, 0.5}, {3, 0}, {4, 0}}};
     const auto [corners, turn] = shapes.at(series.style % shapes.size());
@@ -102,7 +95,7 @@ class ChartPicture {
     std::vector<double> places;
     std::vector<double> values;
     for (const Chart::Series& series : panel.series) {
-      for (const auto& [place, x, entry] : series.points) {
+      for (const auto& [place, x, entry, is_winner] : series.points) {
         places.push_back(x);
         if (entry.value()) values.push_back(*entry.value());
       }
@@ -150,7 +143,7 @@ class ChartPicture {
     std::vector<Point> line;
     Drawing::Area band{{}, colour_of(series), 0.16};
     std::vector<Point> lower_edge;
-    for (const auto& [place, x, entry] : series.points) {
+    for (const auto& [place, x, entry, is_winner] : series.points) {
       if (!entry.value()) continue;
       const double spread = entry.sample->spread.value_or(0);
       line.push_back(at(x, *entry.value()));
@@ -175,18 +168,21 @@ class ChartPicture {
       const Entry& entry = series.points.front().entry;
       if (!entry.value()) continue;
       values.push_back(*entry.value());
-      reaches.push_back(*entry.value() + std::copysign(entry.sample->spread.value_or(0), *entry.value()));
+      reaches.push_back(entry.sample->typical() + std::copysign(entry.sample->spread.value_or(0), *entry.value()));
     }
     const ScaleAxis axis = ScaleAxis::of_values(reaches, panel.metric->unit, false);
     const Scale scale(panel.metric->unit, values);
     const double left = Drawing::margin + label_width + 10;
-    const auto figure = [&](const Sample& sample) {
-      return scale.text(*sample.value, sample.spread > 0 ? sample.spread : std::nullopt);
+    const auto figure = [&](const Chart::Series& series) {
+      const Sample& sample = *series.points.front().entry.sample;
+      const std::string change = sample.change != nullptr ? " (" + heat_of(sample).text + ')' : "";
+      const std::string mark = series.points.front().is_winner ? "★ " : "";
+      return mark + scale.text(sample.typical(), sample.spread > 0 ? sample.spread : std::nullopt) + change;
     };
     double figure_width = 0;
     for (const Chart::Series& series : panel.series) {
       const Entry& entry = series.points.front().entry;
-      if (entry.value()) figure_width = std::max(figure_width, text_width(figure(*entry.sample), size));
+      if (entry.value()) figure_width = std::max(figure_width, text_width(figure(series), size));
     }
     const double right = drawing.width - Drawing::margin - figure_width - 24;
     const auto x_of = [&](double value) { return left + (right - left) * axis.fraction(value); };
@@ -204,13 +200,13 @@ class ChartPicture {
                           wrap_to_width(status_label(entry.failure()), drawing.width - left - 22, size));
         continue;
       }
-      const double value = *entry.value();
+      const double value = entry.sample->typical();
       const double spread = entry.sample->spread.value_or(0);
       drawing.add_box({x_of(0), y - 8}, x_of(value) - x_of(0), 16, colour_of(series));
       if (spread > 0) {
         drawing.add(Drawing::Line{{{x_of(value - spread), y}, {x_of(value + spread), y}}, Drawing::ink, 1.5});
       }
-      drawing.add(Drawing::Text{{drawing.width - Drawing::margin, y}, figure(*entry.sample), Anchor::end});
+      drawing.add(Drawing::Text{{drawing.width - Drawing::margin, y}, figure(series), Anchor::end});
     }
     const auto first_tick = std::ssize(drawing.shapes);
     draw_place_ticks(axis, x_of, top, drawing.height);

@@ -34,7 +34,6 @@ struct Drawing {
     bool upright = false;  ///< Turned to be read from below.
   };
 
-  // On a page these three follow the theme.
   static constexpr Colour ink = 0x1F2328;
   static constexpr Colour faint_ink = 0x646C76;
   static constexpr Colour rule = 0xDDE1E6;
@@ -61,7 +60,6 @@ struct Drawing {
 
 std::string to_png(const Drawing& drawing);
 
-/// For a page, it has no background and takes the page's colours.
-std::string to_svg(const Drawing& drawing, bool for_page = false);
+std::string to_svg(const Drawing& drawing);
 
 }  // namespace furlong

@@ -159,13 +159,14 @@ class HeatmapPage {
     const double middle = drawing.height + 10;
     drawing.add(Text{{Drawing::margin, middle}, "worse", Anchor::start, Drawing::faint_ink});
     double x = Drawing::margin + 42;
-    for (int shade = -5; shade <= 5; ++shade) {
+    for (int shade = -5; shade <= (heatmap_.can_be_better ? 5 : 0); ++shade) {
       const auto step = static_cast<size_t>(std::abs(shade));
       draw_cell({.shade = shade}, x, swatch, 20,
                 {step < 2 ? "" : fmt::format("{:.0f}%", shade_steps.at(step - 2) * 100)});
       x += swatch;
     }
-    drawing.add(Text{{x + 6, middle}, "better", Anchor::start, Drawing::faint_ink});
+    drawing.add(Text{
+        {x + 6, middle}, heatmap_.can_be_better ? "better" : "level with the best", Anchor::start, Drawing::faint_ink});
     drawing.height += 28;
     drawing.add_paragraph(heatmap_.legend, Drawing::faint_ink, size);
     drawing.height += Drawing::margin;

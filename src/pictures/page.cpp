@@ -1,9 +1,9 @@
+#include "pictures/page.hpp"
+
 #include <zlib.h>
 
 #include "base/embedded.hpp"
 #include "base/error.hpp"
-#include "pictures/page_data.hpp"
-#include "pictures/pictures.hpp"
 
 namespace furlong {
 
@@ -34,26 +34,48 @@ std::string deflated_in_base64(const std::string& text) {
   return encoded;
 }
 
+/// The modules become one, so their imports and exports go.
+std::string joined_modules(const Strings& names) {
+  std::string script;
+  for (const std::string& name : names) {
+    for (std::string_view line : split(page_part(name), '\n')) {
+      if (line.starts_with("export ")) line.remove_prefix(std::string_view("export ").size());
+      if (!line.starts_with("import ")) script.append(line) += '\n';
+    }
+  }
+  return script;
+}
+
+std::string_view tone_class(Tone tone) {
+  if (tone == Tone::bad) return "bad";
+  if (tone == Tone::warning) return "unsure";
+  return tone == Tone::good ? "good" : "";
+}
+
 }  // namespace
 
-std::string html_page(const Report& report, const Summary& summary) {
-  const std::string data = page_data(report, summary);
-  Strings names;
-  for (const CellResult* cell : report.cells) add_once(names, cell->stored->benchmark);
-  const Keys parts{
-      {"title", xml_text(join_some(names, 3))},
-      {"headline", xml_text(summary.headline.text)},
-      {"style", std::string(page_part("style"))},
-      {"script", std::string(page_part("script"))},
-      {"data", data.size() > largest_plain_data ? deflated_in_base64(data) : replace_all(data, "<", "\\u003c")}};
+std::string to_html(const Page& page) {
+  std::string facts;
+  for (const auto& [name, text] : page.facts)
+    facts += fmt::format("<div><dt>{}</dt><dd>{}</dd></div>", xml_text(name), xml_text(text));
+  const Keys parts{{"title", xml_text(page.title)},
+                   {"description", xml_text(page.description)},
+                   {"facts", facts},
+                   {"tone", std::string(tone_class(page.headline.tone))},
+                   {"headline", xml_text(page.headline.text)},
+                   {"opening", to_html(page.opening)},
+                   {"style", std::string(page_part("style"))},
+                   {"script", joined_modules(page.modules)},
+                   {"data", page.data.size() > largest_plain_data ? deflated_in_base64(page.data)
+                                                                  : replace_all(page.data, "<", "\\u003c")}};
   // Names stand between pairs of @ in the frame, so every other piece is one.
-  std::string page;
+  std::string html;
   bool is_name = false;
   for (const std::string_view piece : split(page_part("frame"), '@')) {
-    page += is_name ? parts.get(piece) : std::string(piece);
+    html += is_name ? parts.get(piece) : std::string(piece);
     is_name = !is_name;
   }
-  return page;
+  return html;
 }
 
 }  // namespace furlong

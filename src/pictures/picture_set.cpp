@@ -78,9 +78,12 @@ void remove_picture_set(const Path& folder) {
   if (path_exists(folder / set_index_name)) SetWriter(folder).finish();
 }
 
-Strings write_picture_set(const Report& report, const Summary& summary, const Path& folder) {
+Strings write_picture_set(const Report& report, const Summary& summary, const Selection& selection,
+                          const Path& folder) {
   SetWriter set(folder);
-  const Heatmap heatmap = make_heatmap(report);
+  const Report labelled = summary.presentation.applied_to(report);
+  Heatmap heatmap = make_heatmap(labelled);
+  if (!summary.presentation.title.empty()) heatmap.title = summary.presentation.title + " · " + heatmap.title;
   for (size_t number = 1; const Drawing& page : draw_heatmap(heatmap)) {
     set.write(number == 1 ? "heatmap_summary" : fmt::format("heatmap_summary_{}", number), page);
     ++number;
@@ -89,10 +92,10 @@ Strings write_picture_set(const Report& report, const Summary& summary, const Pa
   add_failures(text, report);
   add_remarks(text, report.notes, report.warnings);
   set.write("heatmap_summary.txt", to_text(text, {}));
-  set.write("heatmap_data.csv", heatmap_csv(heatmap));
-  set.write(page_name, html_page(report, summary));
+  set.write("heatmap_data.csv", heatmap_csv(summary.presentation.labels.empty() ? heatmap : make_heatmap(report)));
+  set.write(page_name, html_page(report, summary, selection));
 
-  const std::vector<Chart> charts = make_charts(report);
+  const std::vector<Chart> charts = make_charts(labelled);
   make_folders(folder / chart_folder);
   std::set<std::string> taken;  // in lower case, for the file systems that ignore it
   for (const Chart& chart : charts | std::views::take(most_chart_files)) {

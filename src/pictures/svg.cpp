@@ -7,21 +7,9 @@ namespace furlong {
 
 namespace {
 
-/// The name of a colour that follows the page's theme, or null.
-const char* theme_variable(Colour colour) {
-  if (colour == Drawing::ink) return "ink";
-  if (colour == Drawing::faint_ink) return "faint";
-  if (colour == Drawing::rule) return "rule";
-  return nullptr;
-}
-
 struct SvgPainter {
-  bool for_page;
-
-  [[nodiscard]] std::string paint(std::string_view property, Colour colour) const {
-    const char* name = theme_variable(colour);
-    return for_page && name != nullptr ? fmt::format(R"x({}="var(--{})")x", property, name)
-                                       : fmt::format(R"({}="#{:06x}")", property, colour);
+  static std::string paint(std::string_view property, Colour colour) {
+    return fmt::format(R"({}="#{:06x}")", property, colour);
   }
 
   static std::string listed(const std::vector<Drawing::Point>& points) {
@@ -53,15 +41,14 @@ struct SvgPainter {
 
 }  // namespace
 
-std::string to_svg(const Drawing& drawing, bool for_page) {
+std::string to_svg(const Drawing& drawing) {
   // Other sans-serif fonts are narrower than the one that the layout was measured with, so nothing overflows.
   std::string svg = fmt::format(
-      R"(<svg {0}width="{1:.0f}" height="{2:.0f}" viewBox="0 0 {1:.0f} {2:.0f}" role="img" font-size="{3}" )"
+      R"(<svg xmlns="{0}" width="{1:.0f}" height="{2:.0f}" viewBox="0 0 {1:.0f} {2:.0f}" role="img" font-size="{3}" )"
       R"(font-family="DejaVu Sans, Helvetica, Arial, sans-serif" stroke-linejoin="round"><title>{4}</title>)",
-      for_page ? "" : R"(xmlns="http://www.w3.org/2000/svg" )", drawing.width, drawing.height, Drawing::text_size,
-      xml_text(drawing.title));
-  if (!for_page) svg += R"(<rect width="100%" height="100%" fill="#fff"/>)";
-  for (const auto& shape : drawing.shapes) svg += '\n' + std::visit(SvgPainter{for_page}, shape);
+      "http://www.w3.org/2000/svg", drawing.width, drawing.height, Drawing::text_size, xml_text(drawing.title));
+  svg += R"(<rect width="100%" height="100%" fill="#fff"/>)";
+  for (const auto& shape : drawing.shapes) svg += '\n' + std::visit(SvgPainter{}, shape);
   return svg + "\n</svg>\n";
 }
 

@@ -1,5 +1,7 @@
 #include "report/chart.hpp"
 
+#include <array>
+#include <cmath>
 #include <set>
 #include <unordered_map>
 
@@ -86,6 +88,25 @@ T& found_or_added(std::vector<T>& list, Is is, T otherwise) {
   return found != list.end() ? *found : list.emplace_back(std::move(otherwise));
 }
 
+void sort_bars(Chart::Panel& panel) {
+  std::ranges::stable_sort(panel.series, {}, [&](const Chart::Series& series) {
+    const Entry& entry = series.points.front().entry;
+    if (!entry.value()) return HUGE_VAL;
+    return panel.metric->better == Better::higher ? -entry.sample->typical() : entry.sample->typical();
+  });
+}
+
+bool has_regression(const Chart& chart) {
+  const auto is_worse = [](const Chart::Point& point) {
+    const Comparison* change = point.entry.sample != nullptr ? point.entry.sample->change : nullptr;
+    return change != nullptr && change->paired && change->judgement.verdict == Verdict::worse;
+  };
+  return std::ranges::any_of(chart.panels, [&](const Chart::Panel& panel) {
+    return std::ranges::any_of(
+        panel.series, [&](const Chart::Series& series) { return std::ranges::any_of(series.points, is_worse); });
+  });
+}
+
 class ChartBuilder {
  public:
   explicit ChartBuilder(const Report& report) {
@@ -99,8 +120,10 @@ class ChartBuilder {
       for (Chart::Panel& panel : chart.panels) {
         std::ranges::sort(panel.series, {}, &Chart::Series::style);
         for (Chart::Series& series : panel.series) std::ranges::stable_sort(series.points, {}, &Chart::Point::x);
+        if (panel.over.empty()) sort_bars(panel);
       }
     }
+    std::ranges::stable_partition(charts, has_regression);
   }
 
   std::vector<Chart> charts;
@@ -108,6 +131,18 @@ class ChartBuilder {
  private:
   size_t style_of(const TableColumn& column) {
     return styles_.try_emplace(column.keys.without({metric_key}).identity(), styles_.size()).first->second;
+  }
+
+  /// Where a key such as "pp512 @ d256" holds a number, the fact `test_without_depth` tells what that is.
+  static std::string name_of_number(const Table& table, const std::string& stem) {
+    for (const Entry& entry : table.rows.front().entries) {
+      if (entry.sample == nullptr || entry.sample->facts == nullptr) continue;
+      for (const auto& [fact, value] : *entry.sample->facts) {
+        const size_t infix = fact.find(without_infix);
+        if (infix != fact.npos) return fact.substr(infix + without_infix.size());
+      }
+    }
+    return stem + 'N';
   }
 
   void add(const Table& table, const TableRow& row, const std::optional<CurveKey>& curve) {
@@ -129,7 +164,8 @@ class ChartBuilder {
         const Keys naming = keys.empty() ? keys_of_lone_row(table, row) : keys;
         charts.push_back({keys, naming.empty() ? entry.cell->stored->benchmark : keys_label(naming)});
       }
-      const std::string axis = position == nullptr || position->stem.empty() ? over : "N";
+      const std::string axis =
+          position == nullptr || position->stem.empty() ? over : name_of_number(table, position->stem);
       Chart::Panel& panel = found_or_added(
           charts[at->second].panels,
           [&](const Chart::Panel& p) { return p.metric->name == metric->name && p.over == axis; },
@@ -138,7 +174,9 @@ class ChartBuilder {
       Chart::Series& series = found_or_added(
           panel.series, [&](const Chart::Series& each) { return each.style == style; },
           Chart::Series{keys_label(table.columns[i].keys.without({metric_key})), style});
-      series.points.push_back({place, position != nullptr ? position->x : 0, entry});
+      series.is_baseline |= entry.sample != nullptr && entry.sample->is_baseline;
+      const bool is_winner = row.lead.kind == Lead::Kind::winner && row.lead.columns.front() == i;
+      series.points.push_back({place, position != nullptr ? position->x : 0, entry, is_winner});
     }
   }
 
@@ -167,6 +205,13 @@ Grid panel_grid(const Chart::Panel& panel) {
 }
 
 }  // namespace
+
+Colour variant_colour(size_t style, bool is_baseline) {
+  constexpr std::array<Colour, 19> colours{0x009E73, 0x8E5BC7, 0xCC79A7, 0x8A9A1B, 0x17A2B8, 0xA0645A, 0x5563DE,
+                                           0xD6246E, 0x3A8F3F, 0xB39DDB, 0xC9B400, 0x0F7F72, 0xF48FB1, 0x8BC34A,
+                                           0xA43BC4, 0x80CBC4, 0xBCAAA4, 0x4A7BA6, 0xE26BF5};
+  return is_baseline ? 0x8A8F98 : colours.at(style % colours.size());
+}
 
 std::vector<Chart> make_charts(const Report& report) { return ChartBuilder(report).charts; }
 

@@ -62,6 +62,7 @@ struct Terminal {
 
 std::string to_text(const Document& document, const Terminal& terminal);
 std::string to_markdown(const Document& document);
+std::string to_html(const Document& document);
 /// Users' text as Markdown that shows exactly that text, also in a table's cell.
 std::string markdown_text(std::string_view text);
 /// For HTML, SVG and XML, in elements and in attributes.

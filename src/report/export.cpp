@@ -126,10 +126,12 @@ void export_csv(const ExportSource& source, const Sink& sink) {
 
   const Strings own{"round",     "status", "metric", "value",   "unit",     "stddev", "n",
                     "exit_code", "signal", "host",   "current", "evidence", "id"};
+  // Keys of these names had their columns before, and must keep them.
+  const auto later = [&](const std::string& name) { return contains(keys, name) ? "run." + name : name; };
   CsvWriter csv;
   csv.text(benchmark_key);
   for (const std::string& key : keys) csv.text(contains(own, key) ? "key." + key : key);
-  sink(csv.texts(own).end_row().take());
+  sink(csv.texts(own).text(later("commit")).text(later("started")).end_row().take());
   const std::vector<Measurement> none(1);
   source.runs([&](const Run& run) {
     const std::vector<Measurement>& rows = run.measurements.empty() ? none : run.measurements;
@@ -143,6 +145,8 @@ void export_csv(const ExportSource& source, const Sink& sink) {
           .text(run.state.current ? "true" : "false")
           .text(run.evidence)
           .text(run.id)
+          .text(run.commit)
+          .text(iso_time(run.started_ms))
           .end_row();
     }
     sink(csv.take());

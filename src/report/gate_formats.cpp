@@ -41,6 +41,8 @@ std::string why_undecided(const Gate& gate) {
 }
 
 std::string what_was_ruled_out(const Gate& gate) {
+  const auto is_counted = [](const Comparison* each) { return each->judgement.basis == Basis::exact; };
+  if (std::ranges::all_of(gate.comparisons, is_counted)) return "The counts are exact.";
   const std::optional<double> possible = gate.largest_possible_regression;
   if (!possible) return "No size of regression was ruled out.";
   if (*possible <= 0) return "Any regression was ruled out.";
@@ -129,7 +131,7 @@ Grid comparison_grid(std::span<const Comparison* const> comparisons, bool gated)
     const Metric& metric = *comparison->variant->metric;
     const Judgement& judgement = comparison->judgement;
     const double from = comparison->baseline->value.value_or(0);
-    const double to = comparison->variant->value.value_or(0);
+    const double to = comparison->variant->typical();
     const Scale scale(metric.unit, {from, to});
     const bool has_verdict = gated || comparison->paired;
     const Tone tone = has_verdict ? verdict_tone(judgement.verdict) : Tone::plain;
@@ -138,7 +140,7 @@ Grid comparison_grid(std::span<const Comparison* const> comparisons, bool gated)
                          {{metric_label(metric)}},
                          {{(one_pair ? "" : baseline + ": ") + scale.text(from)}},
                          {{(one_pair ? "" : variant + ": ") + scale.text(to)}},
-                         {{change_text(judgement, metric), tone}},
+                         {{marked_change_text(*comparison), tone}},
                          {{has_verdict ? verdict_text(judgement, metric) : "as logged", tone}},
                          {{comparison->paired ? std::to_string(judgement.rounds) : "unpaired"}}});
   }

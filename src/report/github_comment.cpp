@@ -81,6 +81,13 @@ std::string github_comment(const Report& report, const Summary& summary) {
   }
   comment.add("What the verdict does not cover", gaps, false, comment_bytes / 12);
 
+  Document overview = overview_document(summary.overview, summary.presentation, 10);
+  if (!summary.overview.rankings.empty() &&
+      summary.headline.text.starts_with(std::get<Paragraph>(overview.front()).text)) {
+    overview.erase(overview.begin());
+  }
+  comment.add("Summary", overview, false, comment_bytes / 4);
+
   Document remarks;
   add_remarks(remarks, report.notes, summary.gate ? summary.gate->warnings : report.warnings);
   comment.add("Notes and warnings", remarks, true, comment_bytes / 12);
@@ -91,7 +98,7 @@ std::string github_comment(const Report& report, const Summary& summary) {
   add_comparisons("Same or inconclusive", summary.others, true);
 
   if (report.analysis->comparisons().empty()) {
-    for (const Table& table : report.tables) {
+    for (const Table& table : summary.presentation.applied_to(report).tables) {
       const Grid whole = table_grid(table);
       comment.add(table_title(table), whole.rows.size(), true, [&](size_t shown) {
         return Document{Grid{whole.headings,

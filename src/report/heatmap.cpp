@@ -11,7 +11,10 @@ namespace {
 
 std::string value_text(const Sample& sample) { return Scale(sample.metric->unit, {*sample.value}).text(*sample.value); }
 
-Heat heat_of_change(const Comparison& change, bool proven) {
+}  // namespace
+
+Heat heat_of(const Comparison& change) {
+  const bool proven = is_clear(change);
   const Judgement& judgement = change.judgement;
   const Metric& metric = *change.variant->metric;
   Heat heat{judgement.ratio ? percent_change(*judgement.ratio) : change_text(judgement, metric),
@@ -29,14 +32,12 @@ Heat heat_of_change(const Comparison& change, bool proven) {
   return heat;
 }
 
-bool is_change(const Judgement& judgement) {
-  return judgement.verdict == Verdict::worse || judgement.verdict == Verdict::better;
-}
+namespace {
 
 /// Puts the entries of all tables into one grid.
 class HeatmapBuilder {
  public:
-  explicit HeatmapBuilder(const Report& report) : comparison_count_(report.analysis->comparison_count()) {
+  explicit HeatmapBuilder(const Report& report) : analysis_(*report.analysis) {
     // The points of a curve, and what has no direction, would only crowd out the verdicts.
     only_judged_ = std::ranges::any_of(report.tables, [](const Table& table) {
       return std::ranges::any_of(
@@ -67,8 +68,9 @@ class HeatmapBuilder {
       if (entry.sample == nullptr || !entry.sample->is_baseline) heatmap.columns[*column].is_baseline = false;
       std::vector<Heatmap::Cell>& cells = row_for(keys).cells;
       cells.resize(heatmap.columns.size());
-      cells[*column] = {entry, heat_of(row, i, comparison_count_)};
+      cells[*column] = {entry, heat_of(row, i, analysis_)};
       has_rivals_ |= table.competes;
+      as_logged_ |= entry.sample != nullptr && entry.sample->change != nullptr && !entry.sample->change->paired;
       as_logged_ |= !row.lead.columns.empty() && row.lead.kind != Lead::Kind::sole && !row.lead.paired;
       if (entry.sample != nullptr && entry.sample->is_baseline) add_once(baselines_, heatmap.columns[*column].label);
     }
@@ -105,6 +107,7 @@ class HeatmapBuilder {
 
   void describe() {
     const bool has_baseline = !baselines_.empty();
+    heatmap.can_be_better = has_baseline;
     if (has_baseline) {
       const bool has_one_name = baselines_.size() == 1 && !baselines_[0].empty();
       heatmap.title = "Change from " + (has_one_name ? baselines_[0] : "the baseline");
@@ -125,7 +128,7 @@ class HeatmapBuilder {
     }
   }
 
-  size_t comparison_count_;
+  const Analysis& analysis_;
   bool only_judged_ = false;
   bool has_rivals_ = false;
   bool has_unlike_metrics_ = false;  ///< Benchmarks may give one name different units and directions.
@@ -149,13 +152,11 @@ Colour Heat::colour() const {
 }
 
 Heat heat_of(const Sample& sample) {
-  if (sample.change != nullptr) {
-    return heat_of_change(*sample.change, sample.change->paired && is_change(sample.change->judgement));
-  }
+  if (sample.change != nullptr) return heat_of(*sample.change);
   return {sample.value ? value_text(sample) : "", sample.is_baseline ? "the baseline" : ""};
 }
 
-Heat heat_of(const TableRow& row, size_t column, size_t comparison_count) {
+Heat heat_of(const TableRow& row, size_t column, const Analysis& analysis) {
   const Entry& entry = row.entries[column];
   if (const std::string failure = entry.failure(); !failure.empty()) {
     return {.text = status_label(failure), .failed = true};
@@ -166,9 +167,7 @@ Heat heat_of(const TableRow& row, size_t column, size_t comparison_count) {
     const bool proven = row.lead.kind == Lead::Kind::winner;
     return {proven ? "best" : "best?", proven ? "the winner" : "first, but not a proven winner", 1, 3, !proven};
   }
-  const Comparison change = against_best(row, column, comparison_count);
-  const bool has_spreads = change.variant->metric->exact || (change.baseline->spread && change.variant->spread);
-  return heat_of_change(change, is_change(change.judgement) && (change.paired || has_spreads));
+  return heat_of(analysis.between(*row.entries[row.lead.columns.front()].sample, *entry.sample));
 }
 
 std::vector<size_t> Heatmap::columns_of_changes() const {

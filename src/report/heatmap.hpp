@@ -21,11 +21,13 @@ struct Heat {
 /// The changes at which the shades 2 to 5 begin.
 constexpr std::array<double, 4> shade_steps{0.05, 0.10, 0.25, 0.50};
 
+Heat heat_of(const Comparison& change);
+
 /// Against its baseline.
 Heat heat_of(const Sample& sample);
 
 /// Against its baseline, or else the row's best.
-Heat heat_of(const TableRow& row, size_t column, size_t comparison_count);
+Heat heat_of(const TableRow& row, size_t column, const Analysis& analysis);
 
 /// A report's tables side by side: a row for each test, and a column for each metric and variant.
 struct Heatmap {
@@ -49,6 +51,7 @@ struct Heatmap {
   std::vector<Row> rows;
   std::string title;
   std::string legend;
+  bool can_be_better = false;  ///< Nothing is better than the best of its row.
 
   /// Changes from a baseline need no column for the baseline itself, unless it failed somewhere.
   [[nodiscard]] std::vector<size_t> columns_of_changes() const;

@@ -46,7 +46,10 @@ Document compact_heatmap(const Heatmap& heatmap, size_t width) {
   }
   Document document{Heading{heatmap.title}, std::move(grid)};
   if (numbered) document.emplace_back(Paragraph{join(numbers, "  ")});
-  document.emplace_back(Paragraph{"Blue is better, and orange worse. " + heatmap.legend, Tone::faint});
+  document.emplace_back(Paragraph{
+      (heatmap.can_be_better ? "Blue is better, and orange worse. " : "Blue is the best, and orange worse. ") +
+          heatmap.legend,
+      Tone::faint});
   return document;
 }
 
@@ -57,7 +60,7 @@ Document heatmap_with_values(const Heatmap& heatmap) {
     add_heat_column(grid, heatmap, column, heatmap.heading(column), [](const Heatmap::Cell& cell) {
       if (!cell.entry.value()) return GridCell{{cell.heat.text}};
       const std::string& unit = cell.entry.sample->metric->unit;
-      const std::string value = Scale(unit, {*cell.entry.value()}).text(*cell.entry.value()) +
+      const std::string value = Scale(unit, {*cell.entry.value()}).text(cell.entry.sample->typical()) +
                                 (unit.empty() || Scale::carries_unit(unit) ? "" : ' ' + unit);
       return GridCell{{cell.heat.detail.empty() || cell.entry.sample->is_baseline
                            ? value

@@ -59,7 +59,41 @@ std::string markdown_bullet(const Bullet& bullet) {
   return text + "  " + fence + '\n';
 }
 
+std::string html_grid(const Grid& grid) {
+  const auto side = [&](size_t column) { return grid.to_the_right[column] ? "" : R"( class="label")"; };
+  std::string text = R"(<div class="scroller"><table><thead><tr>)";
+  for (size_t i = 0; i < grid.headings.size(); ++i)
+    text += fmt::format("<th{}>{}</th>", side(i), xml_text(grid.headings[i]));
+  text += "</tr></thead><tbody>";
+  for (const std::vector<GridCell>& row : grid.rows) {
+    text += "\n<tr>";
+    for (size_t i = 0; i < row.size(); ++i) {
+      Strings lines;
+      for (const Phrase& phrase : row[i]) lines.push_back(xml_text(phrase.text));
+      text += fmt::format("<td{}>{}</td>", side(i), join(lines, "<br>"));
+    }
+    text += "</tr>";
+  }
+  return text + "</tbody></table></div>\n";
+}
+
 }  // namespace
+
+std::string to_html(const Document& document) {
+  std::string text;
+  for (const Block& block : document) {
+    if (const auto* heading = std::get_if<Heading>(&block)) text += "<h2>" + xml_text(heading->text) + "</h2>\n";
+    if (const auto* grid = std::get_if<Grid>(&block)) text += html_grid(*grid);
+    if (const auto* bullet = std::get_if<Bullet>(&block)) {
+      text += "<p>" + xml_text(bullet->text) + "</p>\n";
+      if (!bullet->quotation.empty()) text += "<pre>" + xml_text(bullet->quotation) + "</pre>\n";
+    }
+    if (const auto* paragraph = std::get_if<Paragraph>(&block)) {
+      text += fmt::format("<{0}>{1}</{0}>\n", paragraph->tone == Tone::strong ? "h3" : "p", xml_text(paragraph->text));
+    }
+  }
+  return text;
+}
 
 std::string markdown_text(std::string_view text) {
   Strings lines;

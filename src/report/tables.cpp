@@ -3,7 +3,6 @@
 #include "base/averages.hpp"
 
 namespace furlong {
-namespace {
 
 std::vector<GridCell> mean_row_cells(const Table& table, const MeanRow& mean_row) {
   std::vector<double> values;
@@ -29,6 +28,14 @@ std::vector<GridCell> mean_row_cells(const Table& table, const MeanRow& mean_row
   return cells;
 }
 
+namespace {
+
+/// For a value that enters no statistic.
+Phrase in_brackets(const Sample& sample) {
+  const double value = sample.value.value_or(0);
+  return {fmt::format("({})", Scale(sample.metric->unit, {value}).text(value)), Tone::faint};
+}
+
 }  // namespace
 
 std::vector<Scale> row_scales(const TableRow& row) {
@@ -48,19 +55,19 @@ std::vector<Scale> row_scales(const TableRow& row) {
 GridCell entry_text(const Entry& entry, const Scale& scale) {
   const std::optional<double> value = entry.value();
   if (const std::string failure = entry.failure(); !failure.empty()) {
-    return {{"⚠ " + status_label(failure), Tone::warning}};
+    GridCell cell{{"⚠ " + status_label(failure), Tone::warning}};
+    if (entry.unfinished != nullptr) cell.push_back(in_brackets(*entry.unfinished));
+    return cell;
   }
   if (const Sample* older = entry.older) {
-    const double was = older->value.value_or(0);
-    return {{fmt::format("({})", Scale(older->metric->unit, {was}).text(was)), Tone::faint},
-            {"older: " + iso_date(older->cell->shown.back()->started_ms), Tone::faint}};
+    return {in_brackets(*older), {"older: " + iso_date(older->cell->shown.back()->started_ms), Tone::faint}};
   }
   if (!value) return {{entry.sample != nullptr ? "" : "—", Tone::faint}};
   const Sample& sample = *entry.sample;
-  GridCell cell{{scale.text(*value, sample.metric->exact ? std::nullopt : sample.spread)}};
+  GridCell cell{{scale.text(sample.typical(), sample.metric->exact ? std::nullopt : sample.spread)}};
   if (const Comparison* change = sample.change) {
     const Tone tone = change->paired ? verdict_tone(change->judgement.verdict) : Tone::plain;
-    cell.push_back({change_text(change->judgement, *sample.metric), tone});
+    cell.push_back({marked_change_text(*change), tone});
     if (change->paired) cell.push_back({verdict_text(change->judgement, *sample.metric), tone});
   }
   if (sample.values.size() > 2 && sample.spread > 0) {

@@ -6,6 +6,7 @@ namespace furlong {
 
 /// The tables, the failed runs and the notes, for text and Markdown.
 Document report_document(const Report& report);
+std::vector<GridCell> mean_row_cells(const Table& table, const MeanRow& mean_row);
 Grid table_grid(const Table& table);
 /// The scale of each entry of a row: one for all values of a metric.
 std::vector<Scale> row_scales(const TableRow& row);

@@ -94,6 +94,10 @@ std::string change_text(const Judgement& judgement, const Metric& metric) {
                        : "");
 }
 
+std::string marked_change_text(const Comparison& change) {
+  return change_text(change.judgement, *change.variant->metric) + (change.paired || is_clear(change) ? "" : "?");
+}
+
 std::string verdict_text(const Judgement& judgement, const Metric& metric) {
   std::string text(verdict_name(judgement.verdict));
   if (const std::optional<StallCounts>& stalls = judgement.stalls) {
@@ -165,7 +169,7 @@ std::string metric_title(const Metric& metric) {
 std::string table_title(const Table& table) {
   Strings parts;
   if (const std::string* benchmark = table.keys.find(benchmark_key)) parts.push_back(*benchmark);
-  if (const Keys others = table.keys.without({benchmark_key, metric_key}); !others.empty()) {
+  if (const Keys others = table.keys.with(table.fixed_keys).without({benchmark_key, metric_key}); !others.empty()) {
     parts.push_back(others.text());
   }
   if (table.metric != nullptr) {
@@ -200,16 +204,22 @@ GridCell lead_text(const Table& table, const TableRow& row) {
   for (const size_t column : lead.columns) names.push_back(column_label(table, column));
   GridCell cell;
   switch (lead.kind) {
-    case Lead::Kind::none: return {{"—", Tone::faint}};
+    case Lead::Kind::none:
+      return {{std::ranges::any_of(row.entries, [](const Entry& entry) { return entry.value().has_value(); })
+                   ? "no contest"
+                   : "—",
+               Tone::faint}};
     case Lead::Kind::sole: return {{names[0] + " (sole finisher)"}};
     case Lead::Kind::winner: cell = {{"🏆 " + names[0] + lead_margin(lead), Tone::good}}; break;
-    case Lead::Kind::leader: cell = {{names[0] + " leads" + lead_margin(lead)}}; break;
-    case Lead::Kind::tie: cell = {{(lead.settled ? "tie: " : "tie so far: ") + join(names)}}; break;
+    case Lead::Kind::leader:
+      cell = {{names[0] + " leads" + lead_margin(lead) + (lead.paired && !lead.settled ? ", not yet proven" : "")}};
+      break;
+    case Lead::Kind::tie: cell = {{(lead.settled ? "tie: " : "tie so far: ") + join_some(names, 3)}}; break;
   }
   if (const Metric& metric = *row.entries[lead.columns.front()].sample->metric; lead.evidence && !metric.exact) {
-    cell.push_back(
-        {fmt::format("next: {}, {}", change_text(*lead.evidence, metric), counted(lead.evidence->rounds, "round")),
-         Tone::faint});
+    cell.push_back({fmt::format("the runner-up is at {}, after {}", change_text(*lead.evidence, metric),
+                                counted(lead.evidence->rounds, "round")),
+                    Tone::faint});
   }
   return cell;
 }

@@ -34,6 +34,8 @@ class Scale {
 std::string percent_change(double ratio);
 /// "+8.0% [+2.9%, +13.3%]", or the difference where there is no ratio.
 std::string change_text(const Judgement& judgement, const Metric& metric);
+/// With a question mark if it was not paired, and may be noise.
+std::string marked_change_text(const Comparison& change);
 /// "worse", or "inconclusive: no worse than +3.1%".
 std::string verdict_text(const Judgement& judgement, const Metric& metric);
 Tone verdict_tone(Verdict verdict);

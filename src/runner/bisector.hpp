@@ -27,7 +27,8 @@ class Bisector {
     Pair ends;
 
     [[nodiscard]] std::string label() const {
-      return cell_label(benchmark, cell.with(output_keys)) + ' ' + metric.name;
+      const Keys keys = cell.with(output_keys);
+      return keys.empty() ? metric.name : metric.name + " of " + cell_label(benchmark, keys);
     }
   };
   /// Fails if they do not differ.

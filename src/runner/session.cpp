@@ -295,11 +295,11 @@ void Session::warn_if_out_of_budget(const CampaignScheduler& scheduler) {
     }
   }
   if (undecided > 0) {
-    progress_.warn(
-        fmt::format("the budget ran out with {} undecided; another 'run' adds rounds", counted(undecided, "group")));
+    progress_.warn(fmt::format("the budget ran out with {} undecided; the same command again adds rounds",
+                               counted(undecided, "group")));
   }
   if (runs_left > 0) {
-    progress_.warn(fmt::format("the budget ran out with {} left to make; another 'run' goes on from here",
+    progress_.warn(fmt::format("the budget ran out with {} left to make; the same command again goes on from here",
                                counted(runs_left, "run")));
   }
 }

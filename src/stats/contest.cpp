@@ -96,6 +96,13 @@ Verdict Contest::allowed(Verdict verdict, const Matchup& matchup) const {
   return flatters_variant || flatters_baseline ? Verdict::inconclusive : verdict;
 }
 
+std::optional<size_t> Contest::matchup_of(size_t one, size_t other) const {
+  const auto found = std::ranges::find_if(matchups_, [&](const Matchup& each) {
+    return std::minmax(each.baseline, each.variant) == std::minmax(one, other);
+  });
+  return found == matchups_.end() ? std::nullopt : std::optional<size_t>(found - matchups_.begin());
+}
+
 Judgement Contest::judge(const Series& series, size_t matchup, size_t comparisons) const {
   Judgement judgement = series.pairs[matchup].judge(comparisons);
   judgement.verdict = allowed(judgement.verdict, matchups_[matchup]);

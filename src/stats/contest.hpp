@@ -51,6 +51,8 @@ class Contest {
   [[nodiscard]] const std::vector<Matchup>& matchups() const { return matchups_; }
   [[nodiscard]] const std::vector<Series>& series() const { return series_; }
 
+  /// Whichever of the two is its baseline.
+  [[nodiscard]] std::optional<size_t> matchup_of(size_t one, size_t other) const;
   /// `comparisons` is the number in the whole results, which sets the bar for a change.
   [[nodiscard]] Judgement judge(const Series& series, size_t matchup, size_t comparisons) const;
   /// Among the variants that are `present` and have values. Needs a contest without a baseline.

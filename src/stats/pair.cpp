@@ -155,6 +155,8 @@ Judgement Pair::judge(size_t comparisons) const {
   if (mean(variant_) <= 0 || mean(baseline_) <= 0) return result;
   const double mean_ratio = mean(variant_) / mean(baseline_);
   const double mean_change = sign_ * std::log(mean_ratio);
+  // Ordinary noise moves a mean by some percent, so less than a tenth is no sign of stalls.
+  if (std::abs(mean_change) < std::log(1.1)) return result;
   if ((result.verdict == Verdict::same && std::abs(mean_change) > limit_) ||
       (result.verdict == Verdict::worse && mean_change < 0) || (result.verdict == Verdict::better && mean_change > 0)) {
     result.mean_ratio = mean_ratio;

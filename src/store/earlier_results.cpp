@@ -98,9 +98,7 @@ void harmonise_with_current(const Store& store, std::vector<Run>& runs) {
 
 std::string period_of(const std::vector<Run>& runs) {
   const auto [first, last] = std::ranges::minmax_element(runs, {}, &Run::started_ms);
-  const std::string from = iso_date(first->started_ms);
-  const std::string to = iso_date(last->started_ms);
-  return from == to ? from : from + " to " + to;
+  return iso_dates(first->started_ms, last->started_ms);
 }
 
 }  // namespace

@@ -23,8 +23,10 @@ Database::Access access_for_reading(const Path& folder) {
   return frozen ? Database::Access::frozen : Database::Access::existing;
 }
 
-void keep_for_reports(Run& run, Results& results) {
-  for (Measurement& measurement : run.measurements) measurement.facts = {};  // large, and no report shows them
+void keep_for_reports(Run& run, Results& results, Facts facts) {
+  for (Measurement& measurement : run.measurements) {
+    if (facts == Facts::left_out) measurement.facts = {};
+  }
   results.runs.push_back(std::move(run));
 }
 
@@ -38,6 +40,16 @@ RoundPolicy policy_in(const Node& definition) {
   policy.quick = stored->at("quick").boolean();
   policy.time_limit = parse_double(stored->at("time_limit").scalar);
   return policy;
+}
+
+AxisFields fields_in(const Node& definition) {
+  AxisFields fields;
+  const Node* stored = definition.find("fields");
+  if (stored == nullptr) return fields;
+  for (const Node& axis : stored->items) {
+    for (const Node& value : axis.items) fields[axis.name][value.name] = value.keys();
+  }
+  return fields;
 }
 
 Strings names_in(const Database& database, std::string_view sql) {
@@ -93,15 +105,24 @@ void Store::for_each_run(Runs which, const std::function<void(Run&)>& visit) con
   if (which == Runs::stored) return reader.for_each("1", visit);
   if (which == Runs::reusable) return reader.for_each("NOT replaced AND status <> 'interrupted'", visit);
   Harmoniser harmoniser = harmoniser_of_keys();
+  std::multimap<int64_t, Run> shuffled;  // by the place of their cells in the plan
+  const auto visit_shuffled = [&] {
+    for (auto& [position, run] : std::exchange(shuffled, {})) visit(run);
+  };
   reader.for_each(which == Runs::current ? "is_current" : "1", [&](Run& run) {
     harmoniser.apply(run);
-    visit(run);
+    if (!shuffled.empty() && shuffled.begin()->second.shuffle_id != run.shuffle_id) visit_shuffled();
+    if (run.shuffle_id.empty()) return visit(run);
+    const std::optional<int64_t> position = database_.number(
+        "SELECT position FROM cells WHERE benchmark = ? AND identity = ?", run.benchmark, run.cell.identity());
+    shuffled.emplace(position.value_or(0), std::move(run));
   });
+  visit_shuffled();
 }
 
-Results Store::load(Runs which) const {
+Results Store::load(Facts facts) const {
   Results results{definitions(), cells(), {}, machines(), retried_runs()};
-  for_each_run(which, [&](Run& run) { keep_for_reports(run, results); });
+  for_each_run(Runs::current, [&](Run& run) { keep_for_reports(run, results, facts); });
   return results;
 }
 
@@ -115,7 +136,7 @@ void Store::for_each_group(const std::function<void(const Results&)>& visit) con
     for (const StoredCell& cell : group.cells) {
       reader.for_each_current(cell, [&](Run& run) {
         harmoniser.apply(run);
-        keep_for_reports(run, group);
+        keep_for_reports(run, group, Facts::left_out);
       });
     }
     visit(group);
@@ -130,7 +151,7 @@ std::vector<BenchmarkInfo> Store::definitions() const {
     definitions.push_back({name, Metrics::from_stored(stored.at("metrics")), stored.at("compare").texts(),
                            stored.at("baseline").keys(), stored.at("output_keys").texts(),
                            stored.at("imported").boolean(), stored.at("notes").texts(), policy_in(stored),
-                           stored.text_of("campaign")});
+                           stored.text_of("campaign"), fields_in(stored)});
   }
   return definitions;
 }

@@ -17,6 +17,9 @@ enum class Runs : std::uint8_t {
   stored,    ///< Every one, exactly as stored.
 };
 
+/// They are large, and few reports need them.
+enum class Facts : std::uint8_t { left_out, kept };
+
 struct CellDuration {
   std::string benchmark;
   Keys cell;
@@ -35,8 +38,9 @@ class Store {
 
   [[nodiscard]] const Path& folder() const { return folder_; }
 
-  [[nodiscard]] Results load(Runs which = Runs::current) const;
-  /// One at a time, oldest first, for results of any size.
+  [[nodiscard]] Results load(Facts facts = Facts::left_out) const;
+  /// One at a time, for results of any size. They come oldest first, except that `current` and `all` give a single
+  /// round in the order of the plan.
   void for_each_run(Runs which, const std::function<void(Run&)>& visit) const;
   /// The current results one group at a time, for results of any size. They come without `machines`.
   void for_each_group(const std::function<void(const Results&)>& visit) const;

@@ -107,6 +107,13 @@ void StoreWriter::save(const BenchmarkInfo& definition, size_t position) {
       .member("imported", definition.imported)
       .member("notes", definition.notes)
       .member("campaign", definition.campaign);
+  json.name("fields").begin_object();
+  for (const auto& [axis, values] : definition.fields) {
+    json.name(axis).begin_object();
+    for (const auto& [name, fields] : values) json.member(name, fields);
+    json.end_object();
+  }
+  json.end_object();
   const RoundPolicy& policy = definition.policy;
   json.name("policy").begin_object().member("min_rounds", policy.min_rounds).member("max_rounds", policy.max_rounds);
   json.member("quick", policy.quick).member("time_limit", policy.time_limit).end_object();

@@ -2,6 +2,7 @@
 import ctypes
 import json
 import os
+import re
 import signal
 import sys
 
@@ -180,8 +181,10 @@ def test_order_of_build_hooks_and_runs(furlong, inside):
     furlong.campaign(matrix={"g": [1, 2], "v": ["a", "b"]}, compare="v", run="echo {g}{v} >> order", inside=inside,
                      **hooks)
     furlong("run")
-    group = "setup prepare {0}a conclude prepare {0}b conclude cleanup "
-    assert furlong.lines("order") == ("build " + group.format(1) + group.format(2)).split()
+    group = "setup prepare {0} conclude prepare {0} conclude cleanup "
+    order = furlong.lines("order")
+    assert [re.sub(r"^(\d)[ab]$", r"\1", step) for step in order] == ("build " + group.format(1) + group.format(2)).split()
+    assert {"1a", "1b", "2a", "2b"} <= set(order)
 
 
 @pytest.mark.parametrize("settings, status, evidence", [

@@ -86,3 +86,17 @@ def test_the_matrix_is_adopted_and_only_new_cells_run(furlong):
     furlong("run", status=1)
     assert sorted("./bench " + line for line in furlong.lines("executions")) == sorted(
         command.strip() for command in new | without_log)
+
+
+def test_the_summary_of_the_matrix(furlong):
+    furlong("import", LOGS / "matrix", "--name", "{model}__{env}[__hblt{hblt=1}][__fa{fa=0}][__longctx{depth}].log")
+
+    def summary(*flags):
+        found = furlong("summary", "--cols", "env,hblt", "--format", "json", *flags).json
+        (effect,) = [each for each in found["effects"] if each["key"] == "hblt"]
+        return {tuple(rank["variant"].values()): round(rank["score"], 3) for rank in found["ranking"]}, effect
+
+    scores, effect = summary()
+    assert (next(iter(scores)), scores["rocm7.1", "0"], scores["vulkan_radv", "1"]) == (("rocm6_4_4", "0"), 0.953, 0.770)
+    assert [effect[name] for name in ("from", "to", "pairs", "verdict")] == ["1", "0", 391, None]
+    assert round(effect["ratio"], 4) == 1.0101 and round(summary("--only", "test=pp512")[1]["ratio"], 3) == 1.022

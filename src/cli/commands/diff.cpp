@@ -187,12 +187,12 @@ int diff(const Arguments& flags) {
   if (const Strings edited = moved_revisions(store); !edited.empty()) {
     tell_warning(fmt::format("{} changed while this ran, and was measured as it was before", join_some(edited, 3)));
   }
-  Results results = store.load();
+  Results results = store.load(Facts::kept);
   store.add_commands(results.cells);
   const Analysis analysis(results);
   const GateOptions options{settings.has("strict"), settings.has("unpaired") || uses_stored_runs,
                             code_gaps(store, results, plan->selection(), Revisions::just_measured)};
-  write_pictures(analysis, plan->selection(), {}, pictures, options);
+  write_pictures(analysis, plan->selection(), pictures, options);
   return print_gate(analysis, plan->selection(), settings, options);
 }
 

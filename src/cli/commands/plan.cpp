@@ -108,7 +108,7 @@ int plan(const Arguments& arguments) {
     print(fmt::format("\n{}: {} done, {} to run\n", counted(cells, "cell"), done, cells - done));
     print_duration(whole.left);
     if (comparisons > 0) {
-      print(fmt::format("m = {}{}: proving a change takes at least {} rounds, or {} if the sides never overlap\n",
+      print(fmt::format("Among {}{}, proving a change takes at least {} rounds, or {} if the sides never overlap\n",
                         counted(comparisons, "comparison"),
                         can_grow && stored == 0 ? " (more if the output has keys or further metrics)" : "",
                         rounds_needed(comparisons), rounds_to_separate(comparisons)));

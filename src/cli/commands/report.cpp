@@ -6,7 +6,7 @@ namespace {
 
 int report(const Arguments& arguments) {
   const Store store(collected_results(arguments));
-  print_report(store, arguments, selection_of(arguments, store));
+  print_report(store, arguments, with_statuses(selection_of(arguments), &store));
   return exit_status::fine;
 }
 
@@ -17,11 +17,7 @@ Subcommand report_command() {
           "[DIR]",
           "Show the results as tables, pictures or a page",
           "DIR defaults to furlong.results. A key is an axis, an output key, benchmark or metric.",
-          report_options() +
-              Options{{"against", "WHEN",
-                       "Show what changed since: previous for each cell's results before its current ones, a date such "
-                       "as 2026-01-31, or another results folder"}} +
-              results_options(),
+          report_options() + against_option() + results_options(),
           {"furlong report", "furlong report --outdir pictures", "furlong report --against previous",
            "furlong report strix.results --rows model --cols env --tables test --format md"},
           report};

@@ -24,6 +24,21 @@ double area_over_log2(const std::vector<std::pair<double, double>>& points) {
   return area;
 }
 
+/// What the points of one curve have in common.
+Keys keys_without(const Measurement& point, const std::string& over) {
+  Keys rest = point.keys.without({over});
+  for (const std::string& key : rest.names()) rest.set(key, point.facts.get(key + without_infix + over, rest.get(key)));
+  return rest;
+}
+
+std::string number_within(const Measurement& point, const std::string& key) {
+  for (const auto& [fact, value] : point.facts) {
+    if (fact.starts_with(key + without_infix))
+      return "; write 'over: " + fact.substr(key.size() + without_infix.size()) + "'";
+  }
+  return {};
+}
+
 /// What is derived keeps the facts of its inputs, since another log may make keys of them.
 class Deriver {
  public:
@@ -55,12 +70,13 @@ class Deriver {
     std::map<std::string, size_t> index;
     for (const Measurement& point : measurements_) {
       if (!same_name(point.metric, metric.of) || !point.value) continue;
+      const Keys described = point.facts.with(point.keys);
       const auto key =
-          std::ranges::find_if(point.keys, [&](const auto& entry) { return same_name(entry.first, metric.over); });
-      if (key == point.keys.end()) continue;
+          std::ranges::find_if(described, [&](const auto& entry) { return same_name(entry.first, metric.over); });
+      if (key == described.end()) continue;
       const std::optional<double> x = key_number(key->second);
-      if (!x) return fmt::format("{}={} is not a number", key->first, key->second);
-      const Keys rest = point.keys.without({key->first});
+      if (!x) return fmt::format("{}={} is not a number{}", key->first, key->second, number_within(point, key->first));
+      const Keys rest = keys_without(point, key->first);
       const size_t at = index.try_emplace(rest.identity(), curves.size()).first->second;
       if (at == curves.size()) curves.push_back({{metric.name, rest, {}, point.unit, {}, {}, point.facts}, {}});
       curves[at].result.facts = curves[at].result.facts.shared_with(point.facts);

@@ -1,0 +1,107 @@
+// A chart for each test, and two metrics against each other.
+
+import { chooser, faint, firstOf, identityOf, make, page, section } from "./elements.js";
+import { axisIn, barsOf, dot, lineThrough, numberIn, plotOf, swatch } from "./plot.js";
+import { data, entryKeys, grouped, keyLabel, nameOf } from "./results.js";
+/** @import {Panel, Shown, Variant} from "./results.js" */
+
+/** @typedef {{entry: number, x: number, value: number | null, heat: string, variant: Variant}} Point */
+
+/** @param {Shown} shown @param {Panel} panel @returns {Point[]} */
+function pointsOf({ places, view }, { points }) {
+  const result = [];
+  for (let i = 0; i < points.length; i += 2) {
+    const [row, column = 0] = places.get(points[i]) ?? [];
+    if (row) result.push({ entry: points[i], x: points[i + 1], value: data.entries[points[i]][4], heat: row.heats[column][0], variant: view.variants[row.table.columns[column]] });
+  }
+  return result;
+}
+
+/** @param {Panel} panel @param {Point[]} points */
+function barChart({ metric }, points) {
+  const sign = metric.better === "higher" ? -1 : 1;
+  const sorted = points.toSorted((a, b) => (a.value === null || b.value === null ? Number(a.value === null) - Number(b.value === null) : sign * (a.value - b.value)));
+  return [barsOf(sorted.map(({ entry, value, heat, variant }) => {
+    const [, , , text, , spread] = data.entries[entry];
+    return {
+      label: nameOf(variant.keys), colour: variant.colour, value, isWinner: heat === "best",
+      range: spread && value !== null ? [value - spread, value + spread] : undefined,
+      figure: [text.replace(/ ± \S+/, ""), make("small", {}, [heat && !heat.startsWith("best") ? ` ${heat}` : ""])],
+    };
+  }))];
+}
+
+/** @param {Iterable<Variant>} variants */
+const legendOf = (variants) => make("div", { className: "legend" }, [...variants].map(({ keys, colour }) => make("span", {}, [swatch(colour), nameOf(keys)])));
+
+/** @param {Panel} panel @param {Point[]} all */
+function curveChart({ metric, over }, all) {
+  const points = all.flatMap(({ value, ...rest }) => (value === null ? [] : [{ value, ...rest }]));
+  if (points.length === 0) return [];
+  const across = axisIn(points.map(({ x }) => x), { factor: 1, suffix: "" });
+  const { svg, at } = plotOf(across, axisIn(points.map(({ value }) => value), metric), metric.title, keyLabel(over));
+  const curves = grouped(points, ({ variant }) => variant);
+  for (const [{ keys, colour }, own] of curves) {
+    svg.append(lineThrough(own.map(({ x, value }) => at(x, value)), colour));
+    if (own.length <= 40) svg.append(...own.map(({ x, value, entry }) => dot(at(x, value), colour, `${nameOf(keys)} at ${x}: ${data.entries[entry][3]}`)));
+  }
+  return curves.size > 1 ? [svg, legendOf(curves.keys())] : [svg];
+}
+
+/** @param {Shown} shown */
+export function chartsSection(shown) {
+  const inSight = shown.view.charts.filter(({ panels }) => panels.some(({ points }) => points.some((entry, i) => i % 2 === 0 && shown.places.has(entry))));
+  const [first, more] = firstOf("charts", inSight, 6);
+  const figures = first.map(({ keys, panels }) => make("figure", {}, [make("h3", {}, [nameOf(keys, " · ")]), ...panels.flatMap((panel) => {
+    const points = pointsOf(shown, panel);
+    return points.length === 0 ? [] : [faint(panel.metric.title), ...(panel.over ? curveChart : barChart)(panel, points)];
+  })]));
+  return section("charts", "Charts", figures.length === 0 ? [] : [make("div", { className: "cards" }, figures), ...more]);
+}
+
+/** @param {(typeof data.measures)[0]} measure */
+const measureName = ({ metric, keys }) => `${metric.name} ${nameOf(keys)}`.trim();
+
+/** @param {(typeof data.measures)[0]} measure */
+const measureTitle = ({ metric, keys }) => [nameOf(keys), metric.title].filter(Boolean).join(" · ");
+
+/** By default, the first measure against the first of another metric. */
+function chosenMeasures() {
+  const other = data.measures.find(({ metric }) => metric.name !== data.measures[0].metric.name) ?? data.measures[1];
+  return [{ name: "up", usual: data.measures[0] }, { name: "across", usual: other }].map(({ name, usual }) => ({
+    measure: data.measures.find((each) => measureName(each) === page.view.get(name)) ?? usual,
+    choice: chooser(name, name === "up" ? "Upwards" : "Across", [usual, ...data.measures.filter((each) => each !== usual)].map((each) => [measureName(each), measureName(each)])),
+  }));
+}
+
+/** @param {Shown} shown */
+export function tradeoffSection(shown) {
+  if (data.measures.length < 2 || shown.view.variants.length < 2 || (data.isGate && !data.isRanked)) return [];
+  const [up, across] = chosenMeasures();
+  const variants = new Map([...shown.places].map(([entry, [{ table }, column]]) => [data.entries[entry][0], { entry, variant: shown.view.variants[table.columns[column]] }]));
+  const heights = new Map(up.measure.values.map(([cell, value]) => [cell, value]));
+  const points = across.measure.values.flatMap(([cell, x]) => {
+    const [y, found] = [heights.get(cell), variants.get(cell)];
+    return y === undefined || !found ? [] : [{ cell, x, y, ...found }];
+  });
+  const choices = make("div", { className: "choices" }, [up.choice, across.choice]);
+  if (points.length === 0) return section("tradeoff", "Trade-offs", [choices, faint("No cell that is shown has both.")]);
+  const { svg, at } = plotOf(axisIn(points.map(({ x }) => x), across.measure.metric), axisIn(points.map(({ y }) => y), up.measure.metric),
+    "Trade-offs", measureTitle(across.measure), 800, 380);
+  const [right, above] = [across, up].map(({ measure }) => (measure.metric.better === "higher" ? 1 : -1));
+  /** @param {(typeof points)[0]} point */
+  const rivalry = ({ cell }) => identityOf(Object.fromEntries(Object.entries(data.cells[cell].keys).filter(([key]) => !shown.view.keys.includes(key))));
+  for (const rivals of grouped(points, rivalry).values()) {
+    const best = rivals.filter((a) => !rivals.some((b) => right * b.x >= right * a.x && above * b.y >= above * a.y && (b.x !== a.x || b.y !== a.y)));
+    svg.append(lineThrough(best.toSorted((a, b) => a.x - b.x).map(({ x, y }) => at(x, y)), "var(--faint)", { "stroke-width": 1, "stroke-dasharray": 3 }));
+    // Thousands of pale dots would only hide the marked ones.
+    for (const point of points.length > 2000 ? best : rivals) {
+      const title = `${nameOf(entryKeys[point.entry])}: ${numberIn(point.x, across.measure.metric)}, ${numberIn(point.y, up.measure.metric)}`;
+      svg.append(dot(at(point.x, point.y), point.variant.colour, title, best.includes(point) ? { class: "best", r: 5, stroke: "var(--ink)" } : { opacity: 0.5 }));
+    }
+  }
+  return section("tradeoff", "Trade-offs", [
+    faint("A ring marks the best trade-offs: no rival of that cell is better in one measure and as good in the other."), choices,
+    make("figure", {}, [faint(measureTitle(up.measure)), svg, legendOf(new Set(points.map(({ variant }) => variant)))]),
+  ]);
+}

@@ -1,0 +1,327 @@
+// The data of a report's page. The script only selects, averages and arranges, so whatever takes a judgement is worked
+// out here for each view that a reader can choose.
+
+#include <ranges>
+#include <set>
+
+#include "analysis/warnings.hpp"
+#include "pictures/page.hpp"
+#include "pictures/page_entries.hpp"
+#include "pictures/pictures.hpp"
+#include "report/gate_formats.hpp"
+#include "report/tables.hpp"
+
+namespace furlong {
+namespace {
+
+constexpr size_t most_rivals_on_page = 40;
+
+Strings competing_keys(const Report& report) {
+  Strings keys;
+  for (const Table& table : report.tables) {
+    for (const std::string& key : table.column_keys) add_once(keys, key);
+  }
+  return keys;
+}
+
+/// The report's own columns with one more axis, and each axis alone, where that gives few enough columns.
+std::vector<Strings> other_competitions(const Report& report) {
+  const Strings own = competing_keys(report);
+  std::vector<Strings> all;
+  const auto offer = [&](const Strings& keys, size_t least) {
+    std::set<std::string> columns;
+    for (const CellResult* cell : report.cells) columns.insert(cell->stored->keys.only(keys).identity());
+    if (columns.size() > least && columns.size() <= most_rivals_on_page && keys != own) add_once(all, keys);
+    return columns.size();
+  };
+  if (contains(own, metric_key) || !report.analysis->comparisons().empty()) return all;
+  const size_t width = offer(own, SIZE_MAX);
+  for (const std::string& axis : report.analysis->results().axes()) {
+    Strings wider = own;
+    add_once(wider, axis);
+    offer(wider, width);
+    offer({axis}, 1);
+  }
+  return all;
+}
+
+/// Writes one way of laying the results out.
+class ViewWriter {
+ public:
+  ViewWriter(const Report& report, PageEntries& entries, Numbering& heats, JsonWriter& json)
+      : report_(report),
+        entries_(entries),
+        heats_(heats),
+        json_(json),
+        rankings_(rank_columns(contested_rows(report))) {
+    // Judging a pair of paired rounds takes far longer than comparing two values.
+    const bool is_paired = report.analysis->comparison_count() > 0;
+    size_t pairs = 0;
+    for (const Table& table : report.tables) pairs += table.rows.size() * table.columns.size() * table.columns.size();
+    has_all_pairs_ = pairs <= (is_paired ? 40'000 : 500'000);
+  }
+
+  void write() {
+    json_.begin_object()
+        .member("keys", competing_keys(report_))
+        .member("hasAllPairs", has_all_pairs_)
+        .name("tables")
+        .begin_list();
+    for (const Table& table : report_.tables) write_table(table);
+    json_.end_list().name("rankings").begin_list();
+    for (const Ranking& ranking : rankings_) write_ranking(ranking);
+    json_.end_list().name("charts").begin_list();
+    for (const Chart& chart : make_charts(report_)) write_chart(chart);
+    json_.end_list().name("variants").begin_list();
+    for (size_t i = 0; i < variants_.size(); ++i) {
+      json_.begin_object().member("keys", variants_[i]).member("isBaseline", baselines_.contains(i));
+      json_.member("colour", fmt::format("#{:06x}", variant_colour(styles_[i], baselines_.contains(i)))).end_object();
+    }
+    json_.end_list().end_object();
+  }
+
+ private:
+  size_t variant_of(const Keys& keys) {
+    const auto [entry, is_new] = variant_numbers_.try_emplace(keys.identity(), variants_.size());
+    if (!is_new) return entry->second;
+    variants_.push_back(keys);
+    styles_.push_back(
+        style_numbers_.try_emplace(keys.without({metric_key}).identity(), style_numbers_.size()).first->second);
+    return entry->second;
+  }
+
+  size_t number_of(const Heat& heat) {
+    JsonWriter json;
+    json.begin_list().value(heat.text).value(heat.shade).value(heat.muted);
+    if (!heat.detail.ends_with(", as logged")) json.value(heat.detail);
+    return heats_.of(json.end_list().take());
+  }
+
+  /// Each entry against each other, so that a reader can take any as the baseline, or leave the best out.
+  void write_all_pairs(const TableRow& row) {
+    json_.name("pairs").begin_list();
+    for (const Entry& reference : row.entries) {
+      for (const Entry& other : row.entries) {
+        const bool are_alike =
+            reference.value() && other.value() && reference.sample->metric->is_like(*other.sample->metric);
+        json_.value(are_alike && &reference != &other
+                        ? number_of(heat_of(report_.analysis->between(*reference.sample, *other.sample)))
+                        : number_of({}));
+      }
+    }
+    json_.end_list();
+  }
+
+  void write_merits(const TableRow& row) {
+    json_.name("merits").begin_list();
+    for (const Entry& entry : row.entries) {
+      const auto ranking = std::ranges::find_if(
+          rankings_, [&](const Ranking& each) { return each.merits.contains(entry.for_summary()); });
+      if (ranking == rankings_.end()) {
+        json_.null();
+      } else {
+        json_.begin_list()
+            .value(ranking - rankings_.begin())
+            .value(std::round(ranking->merits.at(entry.for_summary()) * 1e6) / 1e6)
+            .end_list();
+      }
+    }
+    json_.end_list();
+  }
+
+  void write_row(const Table& table, const TableRow& row) {
+    json_.new_line().begin_object().member("keys", row.keys).name("entries").begin_list();
+    for (size_t i = 0; i < row.entries.size(); ++i) {
+      const std::optional<size_t> number = entries_.number_of(table, row, i);
+      json_.value(number);
+      const Entry& entry = row.entries[i];
+      if (entry.sample != nullptr && entry.sample->is_baseline) baselines_.insert(variant_of(table.columns[i].keys));
+      if (entry.sample == nullptr && number) failures_[entry.cell] = *number;
+    }
+    json_.end_list().name("heats").begin_list();
+    for (size_t i = 0; i < row.entries.size(); ++i) {
+      const bool is_compared =
+          row.entries[i].value() && (row.entries[i].sample->change != nullptr || !row.lead.columns.empty());
+      json_.value(number_of(is_compared ? heat_of(row, i, *report_.analysis) : Heat{}));
+    }
+    json_.end_list();
+    if (table.has_rivals && has_all_pairs_) write_all_pairs(row);
+    write_merits(row);
+    json_.end_object();
+  }
+
+  void write_table(const Table& table) {
+    std::vector<double> values;
+    json_.begin_object().member("keys", table.keys).member("rowKeys", table.row_keys).name("columns").begin_list();
+    for (const TableColumn& column : table.columns) json_.value(variant_of(column.keys));
+    json_.end_list().name("rows").begin_list();
+    for (const TableRow& row : table.rows) {
+      write_row(table, row);
+      for (const Entry& entry : row.entries) {
+        if (entry.value()) values.push_back(entry.sample->typical());
+      }
+    }
+    json_.end_list().member("competes", table.competes).name("metric");
+    if (table.metric != nullptr) {
+      write_page_metric(json_, *table.metric, values);
+    } else {
+      json_.null();
+    }
+    json_.member("meansLabel", mean_row_label(table).text).name("means").begin_list();
+    for (const GridCell& cell : table.mean_row ? mean_row_cells(table, *table.mean_row) : std::vector<GridCell>{}) {
+      json_.value(cell.empty() ? "" : cell.front().text);
+    }
+    json_.end_list().member("isWeighted", table.metric != nullptr && !table.metric->weight.empty()).end_object();
+  }
+
+  void write_ranking(const Ranking& ranking) {
+    write_page_metric(json_.begin_object().name("metric"), *ranking.metric, {});
+    json_.name("intervals").begin_object();
+    for (const Ranking::Rank& rank : ranking.ranks) {
+      if (rank.low && rank.high)
+        json_.member(std::to_string(variant_of(rank.variant)), std::vector{*rank.low, *rank.high});
+    }
+    json_.end_object().end_object();
+  }
+
+  void write_chart(const Chart& chart) {
+    json_.new_line().begin_object().member("keys", chart.keys).name("panels").begin_list();
+    for (const Chart::Panel& panel : chart.panels) {
+      std::vector<double> values;
+      json_.begin_object().member("over", panel.over).name("points").begin_list();
+      for (const Chart::Series& series : panel.series) {
+        for (const Chart::Point& point : series.points) {
+          if (point.entry.value()) values.push_back(point.entry.sample->typical());
+          json_.value(point.entry.sample != nullptr ? entries_.number_of(point.entry.sample)
+                                                    : failures_.at(point.entry.cell));
+          json_.value(point.x);
+        }
+      }
+      write_page_metric(json_.end_list().name("metric"), *panel.metric, values);
+      json_.end_object();
+    }
+    json_.end_list().end_object();
+  }
+
+  const Report& report_;
+  PageEntries& entries_;
+  Numbering& heats_;
+  JsonWriter& json_;
+  std::vector<Ranking> rankings_;
+  bool has_all_pairs_ = false;
+  std::vector<Keys> variants_;
+  std::vector<size_t> styles_;  ///< For each variant, as the pictures number them.
+  std::unordered_map<std::string, size_t> variant_numbers_;
+  std::unordered_map<std::string, size_t> style_numbers_;
+  std::set<size_t> baselines_;
+  std::unordered_map<const CellResult*, size_t> failures_;  ///< One entry of each failed cell.
+};
+
+void write_effects(JsonWriter& json, const Overview& overview, const PageEntries& entries) {
+  json.name("effects").begin_list();
+  for (const Effect* effect : overview.main_effects()) {
+    json.new_line().begin_object().member("key", effect->key).member("from", effect->from).member("to", effect->to);
+    json.member("metric", effect->metric->name)
+        .member("verdict", effect_verdict(*effect))
+        .member("splitKey", effect->split_key);
+    json.name("pairs").begin_list();
+    for (const Effect::Contrast& pair : effect->pairs) {
+      json.begin_list()
+          .value(entries.number_of(pair.from))
+          .value(entries.number_of(pair.to))
+          .value(pair.direction())
+          .value(std::round(pair.log_ratio() * 1e6) / 1e6)
+          .end_list();
+    }
+    json.end_list().end_object();
+  }
+  json.end_list();
+}
+
+void write_changes(JsonWriter& json, const Summary& summary, const PageEntries& entries) {
+  json.member("isGate", summary.gate.has_value()).name("newFailures").begin_list();
+  for (const GateFailure& failure : summary.gate ? summary.gate->failures : std::vector<GateFailure>{}) {
+    json.begin_list()
+        .value(entries.number_of(failure.cell))
+        .value(status_label(failure.status))
+        .value(failure.evidence)
+        .end_list();
+  }
+  json.end_list().name("changes").begin_list();
+  for (const auto* list : {&summary.regressions, &summary.improvements, &summary.others}) {
+    for (const Comparison* change : *list) {
+      const std::optional<size_t> entry = entries.number_of(change->variant);
+      if (!entry) continue;
+      json.new_line().begin_object().member("entry", entry).member("verdict", verdict_name(change->judgement.verdict));
+      if (list != &summary.others)
+        json.member("label", comparison_label(*change)).member("figure", marked_change_text(*change));
+      json.end_object();
+    }
+  }
+  json.end_list();
+}
+
+std::string report_data(const Report& report, const Summary& summary, const Selection& selection) {
+  constexpr size_t most_entries_in_all_views = 50'000;
+  PageEntries entries(report);
+  Numbering heats;
+  JsonWriter json;
+  json.begin_object().name("views").begin_list();
+  ViewWriter(report, entries, heats, json).write();
+  size_t written = entries.size();
+  for (const Strings& keys : other_competitions(report)) {
+    if ((written += entries.size()) > most_entries_in_all_views) break;
+    Layout layout = report.layout;
+    layout.columns = keys;
+    for (std::optional<Strings>* part : {&layout.rows, &layout.tables}) {
+      if (*part) std::erase_if(**part, [&](const std::string& key) { return contains(keys, key); });
+    }
+    ViewWriter(make_report(*report.analysis, selection, layout), entries, heats, json).write();
+  }
+  heats.write(json.end_list().name("heats"));
+  entries.write(json);
+  write_effects(json, summary.overview, entries);
+  write_changes(json, summary, entries);
+  const std::optional<Gate>& gate = summary.gate;
+  json.member("isRanked", !summary.overview.rankings.empty())
+      .member("by", summary.overview.by)
+      .member("labels", summary.presentation.labels);
+  json.member("notes", gate ? with_gaps(*gate, report.notes, Remark::note) : report.notes);
+  json.member("warnings", gate ? with_gaps(*gate, report.warnings, Remark::warning) : report.warnings);
+  return json.end_object().take();
+}
+
+Document without_script(const Report& report, const Summary& summary) {
+  constexpr size_t most_changes = 50;
+  Document document;
+  for (const GateFailure& failure : summary.gate ? summary.gate->failures : std::vector<GateFailure>{}) {
+    if (document.size() < most_changes) document.emplace_back(gate_failure_bullet(failure));
+  }
+  for (const auto* list : {&summary.regressions, &summary.improvements}) {
+    if (!list->empty())
+      document.emplace_back(
+          comparison_grid(std::span(*list).first(std::min(list->size(), most_changes)), summary.gate.has_value()));
+  }
+  std::ranges::move(overview_document(summary.overview, summary.presentation, most_rivals_on_page),
+                    std::back_inserter(document));
+  add_remarks(document, report.notes,
+              summary.gate ? with_gaps(*summary.gate, report.warnings, Remark::warning) : report.warnings);
+  return document;
+}
+
+}  // namespace
+
+std::string html_page(const Report& report, const Summary& summary, const Selection& selection) {
+  Strings names;
+  for (const CellResult* cell : report.cells) add_once(names, cell->stored->benchmark);
+  const Presentation& presentation = summary.presentation;
+  return to_html(Page{presentation.title.empty() ? join_some(names, 3) : presentation.title,
+                      presentation.description,
+                      provenance(report),
+                      summary.headline,
+                      without_script(report, summary),
+                      report_data(report, summary, selection),
+                      {"elements", "plot", "results", "overview", "tables", "charts", "detail", "controls", "report"}});
+}
+
+}  // namespace furlong

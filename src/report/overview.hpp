@@ -1,0 +1,32 @@
+#pragma once
+
+#include "analysis/effects.hpp"
+#include "analysis/ranking.hpp"
+#include "report/document.hpp"
+#include "report/presentation.hpp"
+
+namespace furlong {
+
+/// Which column is best overall, which is best for each value of a key, and what each option does.
+struct Overview {
+  std::vector<Ranking> rankings;
+  std::string by;
+  std::vector<BestFor> best_for;
+  std::vector<Effect> effects;
+
+  /// Those that are worth a line of text: of keys with few values, unless the ranking is of that key alone.
+  [[nodiscard]] std::vector<const Effect*> main_effects() const;
+};
+
+/// Without `by`, it takes the first key of the rows, if that has few enough values.
+Overview make_overview(const Report& report, const std::optional<std::string>& by = std::nullopt);
+
+/// One sentence on the first of a ranking.
+std::string ranking_headline(const Ranking& ranking, const Presentation& presentation);
+/// "better in 50 groups", or nothing where no group was a fair trial.
+std::string effect_verdict(const Effect& effect);
+/// Each ranking is cut after `most_ranks`.
+Document overview_document(const Overview& overview, const Presentation& presentation, size_t most_ranks = SIZE_MAX);
+std::string overview_json(const Overview& overview, const Report& report);
+
+}  // namespace furlong

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "stats/pair.hpp"
+
+namespace furlong {
+
+/// Judges an effect by independent trials, in each of which chance chose which side ran first. Each gives the logarithm
+/// of a ratio. Their values are of unlike things, so only betting applies.
+Judgement judge_trials(std::span<const double> log_ratios, Better better, double threshold, size_t comparisons);
+
+/// Half the width of the 95% interval of their mean, by Student's t. Absent for a single value.
+std::optional<double> margin_of_mean(std::span<const double> values);
+
+}  // namespace furlong

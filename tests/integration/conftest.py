@@ -1,0 +1,1 @@
+from pages import browser, page  # noqa: F401
