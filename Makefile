@@ -1,5 +1,6 @@
 # A thin front for the CMake presets. Each target first installs what it needs and lacks, and says so.
 WERROR ?= OFF
+ONE_IN ?= 1
 PYTHON = /usr/bin/python3
 PYTEST = $(PYTHON) -m pytest
 CONFIGURE = cmake --preset release -DFURLONG_WERROR=$(WERROR) --log-level=WARNING >/dev/null
@@ -38,7 +39,8 @@ sanitize: packages-demo packages-test
 	@cmake --preset sanitize --log-level=WARNING >/dev/null
 	cmake --build --preset sanitize --target furlong unit_tests
 	ctest --test-dir build/sanitize --output-on-failure -R unit_tests
-	ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 FURLONG=build/sanitize/furlong $(PYTEST) -n 2 tests/cli
+	ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 FURLONG=build/sanitize/furlong \
+	  $(PYTEST) -n 2 tests/cli --one-in $(ONE_IN)
 
 lint: packages-test packages-lint configure
 	@command -v npm >/dev/null || scripts/install-packages javascript

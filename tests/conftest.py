@@ -17,3 +17,11 @@ def furlong(tmp_path):
     project.folder.mkdir()
     yield project
     project.close()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--one-in", type=int, default=1, metavar="N", help="run every Nth test, for a slow binary")
+
+
+def pytest_collection_modifyitems(config, items):
+    items[:] = items[::config.getoption("--one-in")]

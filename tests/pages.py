@@ -13,7 +13,9 @@ class Page:
 
     def show(self, furlong, html, fragment=""):
         visit(self.browser, furlong.write("page.html", html.encode()).as_uri() + fragment)
-        self.browser.execute_script("window.errors = []; addEventListener('error', (event) => errors.push(event.message))")
+        self.browser.execute_script(
+            "window.errors = []; addEventListener('error', (event) => errors.push(event.message))"
+        )
 
     def open(self, furlong, *flags, fragment=""):
         self.show(furlong, furlong("report", "--format", "html", *flags).out, fragment)
@@ -39,7 +41,9 @@ class Page:
 
 @pytest.fixture(scope="module", params=["chromium", "firefox"])
 def browser(request):
-    with chromium() if request.param == "chromium" else firefox(str(conda("geckodriver", "geckodriver") / "geckodriver")) as driver:
+    with (
+        chromium() if request.param == "chromium" else firefox(str(conda("geckodriver", "geckodriver") / "geckodriver"))
+    ) as driver:
         yield driver
 
 

@@ -119,7 +119,10 @@ std::optional<std::string> likely_rivals(const Analysis& analysis, const Selecti
         contains(layout.rows.value_or(Strings{}), axis) || contains(layout.tables.value_or(Strings{}), axis);
     const bool is_numeric =
         std::ranges::all_of(values[axis], [](const std::string& value) { return key_number(value).has_value(); });
-    if (is_placed || is_numeric || values[axis].size() > most_rivals) continue;
+    const bool is_series = std::ranges::any_of(analysis.results().benchmarks, [&](const BenchmarkInfo& each) {
+      return each.is_in_commit_order && each.axis_of_revisions == axis;
+    });
+    if (is_placed || is_numeric || is_series || values[axis].size() > most_rivals) continue;
     if (!rivals || values[axis].size() > values[*rivals].size()) rivals = axis;
   }
   return rivals;

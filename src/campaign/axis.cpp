@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/numbers.hpp"
+#include "revisions/commit_lists.hpp"
 #include "shell/template.hpp"
 
 namespace furlong {
@@ -10,15 +11,20 @@ namespace {
 
 constexpr size_t max_range_values = 1'000'000;
 
+// 'lines' has the line of each name so far.
+void refuse_twice(const std::string& name, const Place& place, std::map<std::string, int>& lines) {
+  if (const auto [first, added] = lines.try_emplace(name, place.line); !added) {
+    fail(place, "the value '{}' is in this axis twice (first on line {}); remove one, or give each a 'name'", name,
+         first->second);
+  }
+}
+
 std::vector<AxisValue> listed_values(const Node& list) {
   std::vector<AxisValue> values;
   std::map<std::string, int> lines;
   for (const Node* element : list.elements()) {
     values.push_back(parse_axis_value(*element));
-    if (const auto [first, added] = lines.try_emplace(values.back().name, element->place.line); !added) {
-      fail(element->place, "the value '{}' is in this axis twice (first on line {}); remove one, or give each a 'name'",
-           first->first, first->second);
-    }
+    refuse_twice(values.back().name, element->place, lines);
   }
   return values;
 }
@@ -64,14 +70,27 @@ std::vector<AxisValue> range_values(const Node& range, AxisContext& context) {
 }
 
 std::vector<AxisValue> revision_values(const Node& list, AxisContext& context) {
-  std::vector<AxisValue> values = listed_values(list);
-  const std::vector<const Node*> elements = list.elements();
-  for (size_t i = 0; i < values.size(); ++i) {
-    AxisValue& value = values[i];
-    const std::string ref = source_text(Node::of_text(value.text, elements[i]->place), context);
-    if (value.name == value.text) value.name = ref;
-    value.text = ref;
-    value = with_revision(value, {ref, elements[i]->place});
+  constexpr size_t most_commits = 2000;
+  std::vector<AxisValue> values;
+  std::map<std::string, int> lines;
+  for (const Node* element : list.elements()) {
+    AxisValue value = parse_axis_value(*element);
+    const std::string ref = source_text(Node::of_text(value.text, element->place), context);
+    if (!names_several_commits(ref)) {
+      if (value.name == value.text) value.name = ref;
+      value.text = ref;
+      refuse_twice(value.name, element->place, lines);
+      values.push_back(with_revision(value, {ref, element->place}));
+      continue;
+    }
+    const std::vector<Commit> commits = list_commits(Git(context.folder), ref, element->place);
+    if (commits.size() > most_commits)
+      fail(element->place, "'{}' has {} commits, and an axis takes {}; narrow it", ref, commits.size(), most_commits);
+    for (const Commit& commit : commits) {
+      value.name = value.text = commit.tag.empty() ? short_hash(commit.hash) : commit.tag;
+      refuse_twice(value.name, element->place, lines);
+      values.push_back(with_revision(value, {.ref = commit.hash, .place = element->place, .is_of_series = true}));
+    }
   }
   return values;
 }

@@ -22,6 +22,7 @@ struct Revision {
   bool any_toolchain = false;     ///< Its last build will do, whichever compiler and variables it was made with.
   Strings uncommitted{};          ///< For a snapshot: its new files, among which may be what was built by hand.
   bool is_working_tree = false;
+  bool is_of_series = false;  ///< It came from a range or a glob of tags, which are in commit order.
 };
 
 struct AxisValue {

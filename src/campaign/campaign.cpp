@@ -77,6 +77,10 @@ BenchmarkInfo Benchmark::definition() const {
   BenchmarkInfo result{name, reading->metrics, compare, baseline, keys, false, notes, policy};
   constexpr size_t most_values_with_fields = 1000;  // as each command that opens the results reads them all
   for (const Axis& axis : axes) {
+    if (axis.holds_revisions()) {
+      result.axis_of_revisions = axis.name;
+      result.is_in_commit_order = axis.values.back().revision->is_of_series;
+    }
     if (axis.values.size() > most_values_with_fields || axis.holds_revisions()) continue;
     for (const AxisValue& value : axis.values) {
       const Keys fields = value.fields.without({"name", "value"});

@@ -99,6 +99,12 @@ Arguments::Arguments(const Strings& words, const Options& options) {
   operands.insert(operands.end(), storage.begin() + optind, storage.end());
 }
 
+Strings Arguments::given() const {
+  Strings names;
+  for (const auto& [name, values] : values_) names.push_back(name);
+  return names;
+}
+
 Strings Arguments::all(const std::string& option) const { return has(option) ? values_.at(option) : Strings{}; }
 
 std::string Arguments::text(const std::string& option, std::string_view otherwise) const {

@@ -31,6 +31,7 @@ class Arguments {
   Strings operands;
 
   [[nodiscard]] bool has(const std::string& option) const { return values_.contains(option); }
+  [[nodiscard]] Strings given() const;
   /// Every value of every use, in order.
   [[nodiscard]] Strings all(const std::string& option) const;
   /// The last value.

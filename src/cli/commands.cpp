@@ -52,18 +52,6 @@ void print_help(const Subcommand& command) {
   print(fmt::format("\nExample{}:\n  {}\n", command.examples.size() > 1 ? "s" : "", join(command.examples, "\n  ")));
 }
 
-void check_operands(const Subcommand& command, const Strings& given) {
-  const std::vector<std::string_view> wanted =
-      command.operands.empty() ? std::vector<std::string_view>{} : split(command.operands, ' ');
-  if (given.size() < wanted.size() && !wanted[given.size()].starts_with('[')) {
-    fail("'furlong {}' needs {}, as in: {}", command.name, command.operands, command.examples.front());
-  }
-  if (given.size() > wanted.size() && !has_text(command.operands, "...")) {
-    fail("unexpected argument '{}'; the usage is: furlong {} [OPTIONS] {}, as in: {}", given[wanted.size()],
-         command.name, command.operands, command.examples.back());
-  }
-}
-
 int dispatch(Strings words) {
   const std::vector<Subcommand> commands =
       !words.empty() && words[0] == "work" ? std::vector{work_command()} : all_commands();
@@ -93,11 +81,23 @@ int dispatch(Strings words) {
 
 }  // namespace
 
+void check_operands(const Subcommand& command, const Strings& given) {
+  const std::vector<std::string_view> wanted =
+      command.operands.empty() ? std::vector<std::string_view>{} : split(command.operands, ' ');
+  if (given.size() < wanted.size() && !wanted[given.size()].starts_with('[')) {
+    fail("'furlong {}' needs {}, as in: {}", command.name, command.operands, command.examples.front());
+  }
+  if (given.size() > wanted.size() && !has_text(command.operands, "...")) {
+    fail("unexpected argument '{}'; the usage is: furlong {} [OPTIONS] {}, as in: {}", given[wanted.size()],
+         command.name, command.operands, command.examples.back());
+  }
+}
+
 std::vector<Subcommand> all_commands() {
-  return {init_command(),   plan_command(),   run_command(),     keep_command(),    tune_command(), time_command(),
-          diff_command(),   bisect_command(), import_command(),  status_command(),  logs_command(), summary_command(),
-          report_command(), check_command(),  export_command(),  readers_command(), read_command(), merge_command(),
-          cancel_command(), clean_command(),  generate_command()};
+  return {init_command(),    plan_command(),   run_command(),     keep_command(),    tune_command(),    time_command(),
+          diff_command(),    bisect_command(), history_command(), import_command(),  status_command(),  logs_command(),
+          summary_command(), report_command(), check_command(),   export_command(),  readers_command(), read_command(),
+          merge_command(),   cancel_command(), clean_command(),   generate_command()};
 }
 
 int run_furlong(const Strings& words) {

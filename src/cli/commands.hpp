@@ -20,6 +20,7 @@ Subcommand tune_command();
 Subcommand time_command();
 Subcommand diff_command();
 Subcommand bisect_command();
+Subcommand history_command();
 Subcommand import_command();
 Subcommand status_command();
 Subcommand logs_command();
@@ -34,6 +35,9 @@ Subcommand cancel_command();
 Subcommand merge_command();
 Subcommand work_command();
 Subcommand generate_command();
+
+/// Fails if there are too few or too many.
+void check_operands(const Subcommand& command, const Strings& given);
 
 /// Those for users, in the order of the help.
 std::vector<Subcommand> all_commands();

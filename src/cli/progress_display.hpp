@@ -20,6 +20,8 @@ class ProgressDisplay : public Progress {
   void working_on(const std::string& label) override;
   void finished(const Run& run, bool will_retry) override;
   void round_done(const GroupScheduler& schedule, size_t comparisons) override;
+  /// Takes the bar away, before results are printed.
+  void finish() { bar_.erase(); }
   void tick() override { draw_bar(); }
 
  private:

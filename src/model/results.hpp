@@ -23,6 +23,8 @@ struct BenchmarkInfo {
   RoundPolicy policy{};    ///< Each cell has its own `rounds`.
   std::string campaign{};  ///< Its file, relative to the results folder; empty if it has none.
   AxisFields fields{};
+  std::string axis_of_revisions{};  ///< Empty if it has none.
+  bool is_in_commit_order = false;  ///< That axis is.
 
   /// Those of a cell's values, named as in `backend.family`.
   [[nodiscard]] Keys fields_of(const Keys& cell) const;

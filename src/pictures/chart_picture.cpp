@@ -100,7 +100,12 @@ class ChartPicture {
         if (entry.value()) values.push_back(*entry.value());
       }
     }
-    const ScaleAxis across = ScaleAxis::of_places(places, panel.over);
+    ScaleAxis across =
+        panel.has_named_places ? ScaleAxis::of_values(places, "", false) : ScaleAxis::of_places(places, panel.over);
+    if (panel.has_named_places) {
+      across.ticks.clear();
+      for (const Chart::Point& point : panel.series.front().points) across.ticks.push_back({point.x, point.place});
+    }
     const ScaleAxis up = ScaleAxis::of_values(values, panel.metric->unit, true);
     constexpr double left = 84;
     const double right = drawing.width - 48;

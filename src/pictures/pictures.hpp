@@ -4,6 +4,7 @@
 #include "pictures/drawing.hpp"
 #include "report/chart.hpp"
 #include "report/heatmap.hpp"
+#include "report/history_formats.hpp"
 #include "report/summary.hpp"
 
 namespace furlong {
@@ -15,6 +16,8 @@ Drawing draw_chart(const Chart& chart);
 
 /// One file that needs nothing else.
 std::string html_page(const Report& report, const Summary& summary, const Selection& selection);
+
+std::string html_page(const HistoryView& view);
 
 /// Lists the files of a set of pictures, and so marks its folder as furlong's.
 inline const std::string set_index_name = ".furlong-report";

@@ -188,7 +188,11 @@ class ViewWriter {
     json_.new_line().begin_object().member("keys", chart.keys).name("panels").begin_list();
     for (const Chart::Panel& panel : chart.panels) {
       std::vector<double> values;
-      json_.begin_object().member("over", panel.over).name("points").begin_list();
+      json_.begin_object()
+          .member("over", panel.over)
+          .member("hasNamedPlaces", panel.has_named_places)
+          .name("points")
+          .begin_list();
       for (const Chart::Series& series : panel.series) {
         for (const Chart::Point& point : series.points) {
           if (point.entry.value()) values.push_back(point.entry.sample->typical());

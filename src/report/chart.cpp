@@ -111,6 +111,7 @@ class ChartBuilder {
  public:
   explicit ChartBuilder(const Report& report) {
     for (const Table& table : report.tables) {
+      if (add_in_commit_order(table, report)) continue;
       const std::optional<CurveKey> curve = curve_key(table, report);
       for (const TableColumn& column : table.columns) style_of(column);
       for (const TableRow& row : table.rows) add(table, row, curve);
@@ -159,25 +160,56 @@ class ChartBuilder {
       const Entry& entry = row.entries[i];
       const Metric* metric = entry.sample != nullptr ? entry.sample->metric : table.columns[i].metric;
       if (entry.cell == nullptr || metric == nullptr) continue;
-      const auto [at, is_new] = positions_.try_emplace(keys.identity(), charts.size());
-      if (is_new) {
-        const Keys naming = keys.empty() ? keys_of_lone_row(table, row) : keys;
-        charts.push_back({keys, naming.empty() ? entry.cell->stored->benchmark : keys_label(naming)});
-      }
+      const Keys naming = keys.empty() ? keys_of_lone_row(table, row) : keys;
       const std::string axis =
           position == nullptr || position->stem.empty() ? over : name_of_number(table, position->stem);
-      Chart::Panel& panel = found_or_added(
-          charts[at->second].panels,
-          [&](const Chart::Panel& p) { return p.metric->name == metric->name && p.over == axis; },
-          Chart::Panel{metric, axis});
-      const size_t style = style_of(table.columns[i]);
-      Chart::Series& series = found_or_added(
-          panel.series, [&](const Chart::Series& each) { return each.style == style; },
-          Chart::Series{keys_label(table.columns[i].keys.without({metric_key})), style});
+      Chart::Series& series = series_for(chart_for(keys, naming, entry), {metric, axis}, table.columns[i].keys);
       series.is_baseline |= entry.sample != nullptr && entry.sample->is_baseline;
       const bool is_winner = row.lead.kind == Lead::Kind::winner && row.lead.columns.front() == i;
       series.points.push_back({place, position != nullptr ? position->x : 0, entry, is_winner});
     }
+  }
+
+  /// A range of revisions is a line, whether it lies in the rows or in the columns. Returns whether the table has one.
+  bool add_in_commit_order(const Table& table, const Report& report) {
+    const std::vector<BenchmarkInfo>& benchmarks = report.analysis->results().benchmarks;
+    const auto ordered = std::ranges::find_if(benchmarks, [&](const BenchmarkInfo& each) {
+      return each.is_in_commit_order &&
+             (contains(table.row_keys, each.axis_of_revisions) || contains(table.column_keys, each.axis_of_revisions));
+    });
+    if (ordered == benchmarks.end()) return false;
+    const std::string& axis = ordered->axis_of_revisions;
+    std::unordered_map<std::string, size_t> places;
+    for (const CellResult* cell : report.cells) places.try_emplace(cell->stored->keys.get(axis), places.size());
+    for (const TableRow& row : table.rows) {
+      const Keys keys = table.keys.with(row.keys).without({metric_key, axis});
+      for (size_t i = 0; i < row.entries.size(); ++i) {
+        const Entry& entry = row.entries[i];
+        if (entry.cell == nullptr || table.columns[i].metric == nullptr) continue;
+        const std::string name = entry.cell->stored->keys.get(axis);
+        series_for(chart_for(keys, keys, entry), {table.columns[i].metric, axis, true},
+                   table.columns[i].keys.without({axis}))
+            .points.push_back({name, static_cast<double>(places[name]), entry});
+      }
+    }
+    return true;
+  }
+
+  Chart& chart_for(const Keys& keys, const Keys& naming, const Entry& entry) {
+    const auto [at, is_new] = positions_.try_emplace(keys.identity(), charts.size());
+    if (is_new) charts.push_back({keys, naming.empty() ? entry.cell->stored->benchmark : keys_label(naming)});
+    return charts[at->second];
+  }
+
+  Chart::Series& series_for(Chart& chart, const Chart::Panel& wanted, const Keys& column) {
+    const auto is_wanted = [&](const Chart::Panel& each) {
+      return each.metric->name == wanted.metric->name && each.over == wanted.over;
+    };
+    Chart::Panel& panel = found_or_added(chart.panels, is_wanted, wanted);
+    const size_t style = style_of({column});
+    return found_or_added(
+        panel.series, [&](const Chart::Series& each) { return each.style == style; },
+        Chart::Series{keys_label(column.without({metric_key})), style});
   }
 
   std::unordered_map<std::string, size_t> positions_;

@@ -21,7 +21,8 @@ struct Chart {
   };
   struct Panel {
     const Metric* metric = nullptr;
-    std::string over;  ///< The numeric key of a curve; empty for bars.
+    std::string over;               ///< The numeric key of a curve; empty for bars.
+    bool has_named_places = false;  ///< They are commits in their order, and no numbers.
     std::vector<Series> series{};
   };
 

@@ -8,9 +8,6 @@ namespace furlong {
 
 namespace {
 
-/// GitHub takes 65,536 characters. The rest is room for the last lines, and for what a workflow adds.
-constexpr size_t comment_bytes = 58'000;
-
 std::string_view sign_of(Tone tone) {
   switch (tone) {
     case Tone::bad: return "❌ ";
@@ -59,10 +56,13 @@ class Comment {
 
 }  // namespace
 
+std::string comment_heading(const Paragraph& headline) {
+  return fmt::format("### {}{}\n", sign_of(headline.tone), markdown_text(shorten(headline.text, 300)));
+}
+
 std::string github_comment(const Report& report, const Summary& summary) {
   Comment comment;
-  comment.text =
-      fmt::format("### {}{}\n", sign_of(summary.headline.tone), markdown_text(shorten(summary.headline.text, 300)));
+  comment.text = comment_heading(summary.headline);
   const auto add_comparisons = [&](const std::string& title, std::span<const Comparison* const> all, bool folded) {
     comment.add(
         fmt::format("{} ({})", title, all.size()), all.size(), folded,

@@ -19,6 +19,9 @@ struct Summary {
 Summary summarise(const Report& report, const Selection& selection, const GateOptions& options = {},
                   const Presentation& presentation = {}, const std::optional<std::string>& by = std::nullopt);
 
+/// GitHub takes 65,536 characters. The rest is room for the last lines, and for what a workflow adds.
+constexpr size_t comment_bytes = 58'000;
+std::string comment_heading(const Paragraph& headline);
 /// A pull-request comment or job summary. It stays below GitHub's limit, and says what it left out.
 std::string github_comment(const Report& report, const Summary& summary);
 

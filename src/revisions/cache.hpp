@@ -27,6 +27,9 @@ class BuildCache {
   /// Git objects that furlong made or fetched.
   [[nodiscard]] Path objects() const { return folder_ / "objects"; }
 
+  /// What `history` keeps here: records that wait for a push, and the runs of its proofs.
+  [[nodiscard]] Path histories() const { return folder_ / "histories"; }
+
   /// A checkout with its build. All have paths of equal length, since the length of a path can change a timing.
   struct Slot {
     Path folder;

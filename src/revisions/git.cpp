@@ -112,9 +112,30 @@ std::optional<std::string> Git::find_commit(const std::string& ref) const {
   return answer ? std::optional(answer.line()) : std::nullopt;
 }
 
-ToolAnswer Git::fetch(const std::string& remote, const std::string& what) const {
-  return ask({"fetch", "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-recurse-submodules",
-              "--refmap=", "--", remote, what});
+ToolAnswer Git::fetch(const std::string& remote, const std::string& what,
+                      const std::optional<std::string>& known_commit) const {
+  Strings words{"fetch",    "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-recurse-submodules",
+                "--refmap="};
+  if (known_commit) words.push_back("--negotiation-tip=" + *known_commit);
+  words.insert(words.end(), {"--", remote, what});
+  return ask(words);
+}
+
+ToolAnswer Git::push(const std::string& address, const std::string& commit, const std::string& branch) const {
+  return ask({"push", "--quiet", "--no-follow-tags", "--no-signed", "--recurse-submodules=no", "--", address,
+              commit + ":refs/heads/" + branch});
+}
+
+std::string Git::commit_as_furlong(const std::string& tree, const std::string& parent, const std::string& message,
+                                   const std::string& date) const {
+  Keys identity;
+  for (const std::string role : {"GIT_AUTHOR_", "GIT_COMMITTER_"}) {
+    identity = identity.with({{role + "NAME", "furlong"}, {role + "EMAIL", "furlong@localhost"}});
+    if (!date.empty()) identity.set(role + "DATE", date);
+  }
+  Strings words{"commit-tree", "--no-gpg-sign", "-m", message, tree};
+  if (!parent.empty()) words.insert(words.end(), {"-p", parent});
+  return run(words, {}, identity);
 }
 
 Keys submodules_in(const Strings& entries) {

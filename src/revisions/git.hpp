@@ -26,7 +26,13 @@ class Git {
   /// The full hash of a commit that is here.
   [[nodiscard]] std::optional<std::string> find_commit(const std::string& ref) const;
   /// Brings the objects of a remote's ref or commit, and no more.
-  [[nodiscard]] ToolAnswer fetch(const std::string& remote, const std::string& what) const;
+  [[nodiscard]] ToolAnswer fetch(const std::string& remote, const std::string& what,
+                                 const std::optional<std::string>& known_commit = std::nullopt) const;
+  /// Never by force.
+  [[nodiscard]] ToolAnswer push(const std::string& address, const std::string& commit, const std::string& branch) const;
+  /// Without a date it takes the present one. `parent` may be empty.
+  [[nodiscard]] std::string commit_as_furlong(const std::string& tree, const std::string& parent,
+                                              const std::string& message, const std::string& date = {}) const;
 
   [[nodiscard]] const Path& work_tree() const { return work_tree_; }
   [[nodiscard]] const Path& own_folder() const { return own_folder_; }

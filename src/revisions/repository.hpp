@@ -13,6 +13,7 @@ class Repository {
   Repository(const Path& folder, const Path& campaign_file, std::string remote = {});
 
   [[nodiscard]] const Git& git() const { return git_; }
+  [[nodiscard]] const std::string& remote() const { return remote_; }
   [[nodiscard]] const BuildCache& cache() const { return cache_; }
   /// The campaign's folder, below the root.
   [[nodiscard]] const Path& subfolder() const { return subfolder_; }

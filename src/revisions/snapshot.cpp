@@ -29,12 +29,7 @@ Git with_copy_of_index(const Git& git, const Path& copy) {
 std::string commit_of(const Git& git, const std::string& tree, const std::string& parent) {
   if (git.run({"rev-parse", parent + "^{tree}"}) == tree) return parent;
   const std::string date = '@' + git.run({"log", "-1", "--no-show-signature", "--format=%ct", parent, "--"}) + " +0000";
-  Keys identity;
-  for (const std::string role : {"GIT_AUTHOR_", "GIT_COMMITTER_"}) {
-    identity =
-        identity.with({{role + "NAME", "furlong"}, {role + "EMAIL", "furlong@localhost"}, {role + "DATE", date}});
-  }
-  return git.run({"commit-tree", "--no-gpg-sign", "-p", parent, "-m", "Uncommitted changes", tree}, {}, identity);
+  return git.commit_as_furlong(tree, parent, "Uncommitted changes", date);
 }
 
 }  // namespace

@@ -57,6 +57,11 @@ const Pair* pair_for(const Bisector::Target& target, const Session& session) {
 
 }  // namespace
 
+AxisValue commit_value(const std::string& commit, const std::string& build_args, bool must_build) {
+  return with_revision({short_hash(commit), commit},
+                       {.ref = commit, .commit = commit, .build_args = build_args, .must_build = must_build});
+}
+
 Bisector::Bisector(const Repository& repository, std::vector<AxisValue> commits, MakeCampaign make, Selection selection,
                    StoreWriter& store, RunOptions options, Progress& progress)
     : repository_(repository),

@@ -7,6 +7,9 @@
 
 namespace furlong {
 
+/// A commit as a value of the axis `revision`.
+AxisValue commit_value(const std::string& commit, const std::string& build_args, bool must_build = false);
+
 /// Finds the commit that changed a metric. Each step is a session of its own, in one results folder, so a search that
 /// was stopped finds its builds and rounds again.
 class Bisector {
@@ -33,6 +36,8 @@ class Bisector {
   };
   /// Fails if they do not differ.
   Target compare_ends();
+  /// Two of the commits in paired rounds. Absent if one of them does not give the target.
+  std::optional<Pair> duel(const Target& target, size_t earlier, size_t later, const PairIsEnough& is_enough);
   Bisection search(const Target& target);
   [[nodiscard]] bool is_out_of_budget() const { return seconds_left().value_or(1) <= 0; }
 
@@ -41,7 +46,6 @@ class Bisector {
   [[nodiscard]] std::optional<double> seconds_left() const;
   /// The seconds that the next comparison may take, so that those after it get their turn.
   [[nodiscard]] std::optional<double> share_of_budget() const;
-  std::optional<Pair> duel(const Target& target, size_t earlier, size_t later, const PairIsEnough& is_enough);
 
   const Repository& repository_;
   std::vector<AxisValue> commits_;

@@ -1,29 +1,14 @@
 #include "store/earlier_results.hpp"
 
-#include <ctime>
 #include <set>
+
+#include "base/dates.hpp"
 
 namespace furlong {
 namespace {
 
 const std::string before = "before";
 const std::string now = "now";
-
-/// In local time, unless it ends in Z. A date or a minute stands for its end.
-std::optional<int64_t> end_of_moment(const std::string& text) {
-  for (const char* format :
-       {"%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M", "%Y-%m-%d %H:%M", "%Y-%m-%d"}) {
-    std::tm time{};
-    time.tm_hour = 23;
-    time.tm_min = time.tm_sec = 59;
-    time.tm_isdst = -1;
-    const char* end = strptime(text.c_str(), format, &time);
-    if (end == nullptr) continue;
-    const std::string_view rest = end;
-    if (rest.empty() || rest == "Z") return (rest.empty() ? mktime(&time) : timegm(&time)) * int64_t{1000} + 999;
-  }
-  return std::nullopt;
-}
 
 /// By cell, the id of its first current run. Ids sort by time.
 std::unordered_map<std::string, std::string> first_runs(const Results& current) {
@@ -77,7 +62,7 @@ std::vector<Run> earlier_runs(const Store& store, const Results& current, const 
       fail("--against previous: no cell has been measured twice; name a results folder to compare with");
   } else if (Store::exists(earlier)) {
     runs = runs_of_folder(earlier, current);
-  } else if (const std::optional<int64_t> moment = end_of_moment(earlier)) {
+  } else if (const std::optional<int64_t> moment = parse_date(earlier, DateRule::local_end)) {
     runs = last_runs_of(store, current.cells, [&](const Run& run) { return run.started_ms <= *moment; });
     if (runs.empty()) fail("--against: no cell had a run by {}; choose a later date", earlier);
   } else {

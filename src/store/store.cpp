@@ -151,7 +151,8 @@ std::vector<BenchmarkInfo> Store::definitions() const {
     definitions.push_back({name, Metrics::from_stored(stored.at("metrics")), stored.at("compare").texts(),
                            stored.at("baseline").keys(), stored.at("output_keys").texts(),
                            stored.at("imported").boolean(), stored.at("notes").texts(), policy_in(stored),
-                           stored.text_of("campaign"), fields_in(stored)});
+                           stored.text_of("campaign"), fields_in(stored), stored.text_of("axis_of_revisions"),
+                           stored.text_of("is_in_commit_order") == "true"});
   }
   return definitions;
 }

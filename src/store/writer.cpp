@@ -107,6 +107,8 @@ void StoreWriter::save(const BenchmarkInfo& definition, size_t position) {
       .member("imported", definition.imported)
       .member("notes", definition.notes)
       .member("campaign", definition.campaign);
+  json.member("axis_of_revisions", definition.axis_of_revisions)
+      .member("is_in_commit_order", definition.is_in_commit_order);
   json.name("fields").begin_object();
   for (const auto& [axis, values] : definition.fields) {
     json.name(axis).begin_object();

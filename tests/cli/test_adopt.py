@@ -13,8 +13,13 @@ def sweep(furlong, **settings):
 
 @pytest.fixture
 def logs(furlong):
-    for name, text in {"a__cpu": "rate=1 time=5", "a__gpu": "rate=2 time=6", "a__gpu__fa1": "no luck", "c__cpu": "rate=4",
-                       "b__cpu__fa1": "rate=5"}.items():
+    for name, text in {
+        "a__cpu": "rate=1 time=5",
+        "a__gpu": "rate=2 time=6",
+        "a__gpu__fa1": "no luck",
+        "c__cpu": "rate=4",
+        "b__cpu__fa1": "rate=5",
+    }.items():
         furlong.write(f"logs/{name}.log", text + "\n")
     sweep(furlong)
     return furlong
@@ -22,7 +27,9 @@ def logs(furlong):
 
 def test_only_cells_without_a_log_run_and_both_kinds_of_leftovers_are_listed(logs):
     answer = logs(*ADOPT)
-    assert "2 logs without a cell in the campaign:\n  b__cpu__fa1.log\n  c__cpu.log\n3 cells without a log:" in answer.out
+    assert (
+        "2 logs without a cell in the campaign:\n  b__cpu__fa1.log\n  c__cpu.log\n3 cells without a log:" in answer.out
+    )
     assert "adopted 3 logs into furlong.results: 2 ok, 1 incomplete" in answer.err
     assert "3 unchanged" in logs(*ADOPT).err
     logs("run", status=1)

@@ -134,7 +134,9 @@ def test_values(furlong, name):
     run = furlong.read(sample(name))
     assert run["status"] == "ok"
     for metric, keys, expected, unit in VALUES[name]:
-        found = [(m["value"], m["unit"] or "") for m in run["measurements"] if (m["metric"], m["keys"]) == (metric, keys)]
+        found = [
+            (m["value"], m["unit"] or "") for m in run["measurements"] if (m["metric"], m["keys"]) == (metric, keys)
+        ]
         assert found == [(pytest.approx(expected), unit)], metric
 
 
@@ -206,4 +208,7 @@ def test_bad_rules(furlong, rule, message):
 def test_units_in_names(furlong):
     run = furlong.read("name,Read MB/s,wait_ms\na,5,7\n",
                        {"csv": "output", "keys": ["name"], "name_unit": "[ _](?P<unit>ms|MB/s)$"})
-    assert [(m["metric"], m["value"], m["unit"]) for m in run["measurements"]] == [("read", 5, "MB/s"), ("wait", 7, "ms")]
+    assert [(m["metric"], m["value"], m["unit"]) for m in run["measurements"]] == [
+        ("read", 5, "MB/s"),
+        ("wait", 7, "ms"),
+    ]

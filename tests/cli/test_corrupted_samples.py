@@ -1,5 +1,6 @@
-"""Whatever other output does to a built-in reader's sample, each value read is a true one under its true keys, or else the
-status is not ok. FURLONG_SEEDS sets how many corruptions of each kind a sample gets."""
+"""Whatever other output does to a built-in reader's sample, each value read is a true one under its true keys, or else
+the status is not ok. FURLONG_SEEDS sets how many corruptions of each kind a sample gets."""
+
 import os
 import random
 import re
@@ -15,8 +16,14 @@ MESSAGES = ["node1:101:101 [0] NCCL INFO 1048576 Bytes -> Algo 0 proto 0 time 26
             "WARNING: core 3 was throttled for 250 ms",
             "[W0301 10:15:01.123 socket.cpp:464] retrying in 17 s",
             "2026-03-01 10:15:01,123 INFO monitor: load 7.25 of 64"]
-PREFIXES = ["2026-03-01T10:15:01.123456789-07:00 ", "2026-03-01T10:15:01.1234567Z ", "[10:15:01] ", "Mar  1 10:15:01 ", "3: ",
-            "[1,0]<stdout>:"]
+PREFIXES = [
+    "2026-03-01T10:15:01.123456789-07:00 ",
+    "2026-03-01T10:15:01.1234567Z ",
+    "[10:15:01] ",
+    "Mar  1 10:15:01 ",
+    "3: ",
+    "[1,0]<stdout>:",
+]
 INDENTS = ["  ", "    ", "\t"]
 
 
@@ -56,8 +63,14 @@ def before_some(lines, rng):
         lines[number] = prefix + lines[number]
 
 
-CORRUPTIONS = {"between": between_lines, "cells": between_cells, "number": inside_a_number, "prefix": before_all(PREFIXES),
-               "indent": before_all(INDENTS), "some": before_some}
+CORRUPTIONS = {
+    "between": between_lines,
+    "cells": between_cells,
+    "number": inside_a_number,
+    "prefix": before_all(PREFIXES),
+    "indent": before_all(INDENTS),
+    "some": before_some,
+}
 
 
 def samples_of(reader):

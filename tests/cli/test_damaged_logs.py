@@ -15,7 +15,9 @@ def case(name):
 
 
 def values(result, metric, *keys):
-    return {tuple(m["keys"].get(key) for key in keys): m["value"] for m in result["measurements"] if m["metric"] == metric}
+    return {
+        tuple(m["keys"].get(key) for key in keys): m["value"] for m in result["measurements"] if m["metric"] == metric
+    }
 
 
 @pytest.mark.parametrize("name", ["nccl-debug-in-one-row", "nccl-timestamp-with-offset"])
@@ -57,7 +59,10 @@ def test_whole_runs_are_averaged_with_a_warning_unless_they_are_declared_repeats
     assert values(result, "bandwidth") == {(): 5000}
     (warning,) = result["warnings"]
     assert POOLED in warning and "a log of its own" in warning
-    assert furlong.read(case("sysbench-runs-on-each-cpu"), "sysbench", metrics={"bandwidth": {"take": "mean"}})["warnings"] == []
+    assert (
+        furlong.read(case("sysbench-runs-on-each-cpu"), "sysbench", metrics={"bandwidth": {"take": "mean"}})["warnings"]
+        == []
+    )
 
 
 def test_a_banner_that_comes_again_starts_another_run(furlong):
@@ -73,9 +78,16 @@ def test_a_piece_of_a_number_is_refused(furlong, pattern, line):
     assert "only a piece of a number" in furlong.read(line + "\n", {"regex": pattern}, status=1)["evidence"]
 
 
-@pytest.mark.parametrize("pattern, line, value", [
-    (r"(?P<t>[0-9.]+)$", "sort,4,100", 100), (r"took (?P<t>\d+)", "took 12.00", 12), (r"took (?P<t>\d+)", "took 12, then 3", 12),
-    (r"took (?P<t>\d+)", "took 12.", 12), (r"\d+,(?P<t>\d+)", "1,100", 100)])
+@pytest.mark.parametrize(
+    "pattern, line, value",
+    [
+        (r"(?P<t>[0-9.]+)$", "sort,4,100", 100),
+        (r"took (?P<t>\d+)", "took 12.00", 12),
+        (r"took (?P<t>\d+)", "took 12, then 3", 12),
+        (r"took (?P<t>\d+)", "took 12.", 12),
+        (r"\d+,(?P<t>\d+)", "1,100", 100),
+    ],
+)
 def test_a_whole_number_beside_other_signs_is_taken(furlong, pattern, line, value):
     result = furlong.read(line + "\n", {"regex": pattern})
     assert (values(result, "t"), result["warnings"]) == ({(): value}, [])
@@ -85,11 +97,22 @@ def test_a_whole_number_beside_other_signs_is_taken(furlong, pattern, line, valu
 def test_a_match_never_spans_two_rows(furlong, log):
     reader = {"regex": r"(?s)size=(?P<size>\d+).*?time (?P<time>\d+)", "keys": ["size"]}
     assert "runs on into the next row" in furlong.read(log, reader, status=1)["evidence"]
-    assert values(furlong.read("size=1\nnote\ntime 4\nsize=2\ntime 5\n", reader), "time", "size") == {("1",): 4, ("2",): 5}
+    assert values(furlong.read("size=1\nnote\ntime 4\nsize=2\ntime 5\n", reader), "time", "size") == {
+        ("1",): 4,
+        ("2",): 5,
+    }
 
 
-@pytest.mark.parametrize("line", ["size=2 took 950 us", "  size=2 took 2 ms", "10:15:01 size=2 took 2 ms", "size=2 took 1,100 ms",
-                                  "size=2 took WARNING: it is hot\n2 ms"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "size=2 took 950 us",
+        "  size=2 took 2 ms",
+        "10:15:01 size=2 took 2 ms",
+        "size=2 took 1,100 ms",
+        "size=2 took WARNING: it is hot\n2 ms",
+    ],
+)
 def test_a_line_like_a_result_is_told(furlong, line):
     log = f"size=1 took 1 ms\n{line}\n"
     (warning,) = furlong.read(log, TOOK)["warnings"]
@@ -99,13 +122,20 @@ def test_a_line_like_a_result_is_told(furlong, line):
 
 def test_lines_that_a_reader_passes_over_on_purpose_are_not_told(furlong):
     log = "read size=1 took 1 ms\nwrite size=1 took 2 ms\nread size=2 took 3 ms\n"
-    for pattern in (r"read size=\d+ took (?P<t>\d+) ms", r"write size=1 took (?P<t>\d+) ms", r"size=2 took (?P<t>\d+) ms"):
+    for pattern in (
+        r"read size=\d+ took (?P<t>\d+) ms",
+        r"write size=1 took (?P<t>\d+) ms",
+        r"size=2 took (?P<t>\d+) ms",
+    ):
         assert furlong.read(log, {"regex": pattern})["warnings"] == []
 
 
 def test_a_key_that_is_blank_in_every_row(furlong):
     assert "blank" in furlong.read("name,time\n,9\n,1\n", {"csv": "output", "keys": ["name"]}, status=1)["evidence"]
-    assert "blank" in furlong.read("name,mode,time\na,,9\na,,1\n", {"csv": "output", "keys": ["name", "mode"]})["warnings"][0]
+    assert (
+        "blank"
+        in furlong.read("name,mode,time\na,,9\na,,1\n", {"csv": "output", "keys": ["name", "mode"]})["warnings"][0]
+    )
 
 
 def test_rows_in_unlike_json_objects(furlong):

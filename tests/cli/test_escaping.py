@@ -45,7 +45,10 @@ def test_a_name_is_one_cell_of_text_xml_and_html(awkward):
     assert sum(NASTY in case.get("name") for case in cases) == 1
     page = awkward("report", "--format", "html").out
     data = json.loads(re.search(r'id="data">(.*?)</script>', page, re.S)[1])
-    assert page.count("</script>") == 2 and [row["keys"]["name"] for row in data["heatmap"]["rows"]] == [NASTY, "=2+3"]
+    assert page.count("</script>") == 2 and [row["keys"]["name"] for row in data["views"][0]["tables"][0]["rows"]] == [
+        NASTY,
+        "=2+3",
+    ]
 
 
 def test_labels_stay_text_and_numbers_keep_every_digit(awkward):

@@ -51,7 +51,9 @@ def test_ten_iterations_of_a_large_suite_flag_exactly_what_changed(furlong):
     furlong.write("scripts/build_configs/all_backends", BUILD)
     repo.commit(costs="SLOW=")
     repo.git("push", "origin", "develop")
-    furlong.write("scripts/functional_tests/driver.sh", """
+    furlong.write(
+        "scripts/functional_tests/driver.sh",
+        """
         #!/bin/sh
         . "$1"
         echo >> "$COUNT"
@@ -61,16 +63,22 @@ def test_ten_iterations_of_a_large_suite_flag_exactly_what_changed(furlong):
             srand(seed)
             for (i = 1; i <= 70; i++) {
               file = folder "/t" i "_n2_w1_z1.log"
-              print "# Volume (B)   Msg Size (B)   # of timed Msgs     Latency (us)    Bandwidth (GB/s)    Msg Rate (Msg/s)" > file
+              print "# Volume (B)   Msg Size (B)   # of timed Msgs     Latency (us)    " \\
+                "Bandwidth (GB/s)    Msg Rate (Msg/s)" > file
               row = "%-14s %-14s 10              %16.4f %19.4f %19.2f\\n"
               printf row, 1, 1, noisy(index(slow, "," i ",") ? 1.1 : 1), noisy(1), 900000 > file
               printf row, 4096, 4096, noisy(8), noisy(10), 100000 > file
             }
           }'
-    """)
+    """,
+    )
     shutil.copy(EXAMPLES / "rocshmem.yaml", furlong / "furlong.yaml")
     repo.commit(costs="SLOW=7,42")
     gate = furlong("diff", "--iterations", "10", "--format", "json", status=1).json
     assert gate["m"] == 210
-    flagged = {(c["keys"]["test"], c["metric"], c["verdict"]) for c in gate["comparisons"] if c["verdict"] in ("worse", "better")}
+    flagged = {
+        (c["keys"]["test"], c["metric"], c["verdict"])
+        for c in gate["comparisons"]
+        if c["verdict"] in ("worse", "better")
+    }
     assert flagged == {("t7", "small_latency", "worse"), ("t42", "small_latency", "worse")}

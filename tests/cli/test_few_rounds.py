@@ -32,7 +32,11 @@ def test_a_stall_in_one_run_of_ten_is_worse(furlong, better, stalled):
     sides(furlong, better, base="100", new="100 " * 9 + str(stalled))
     furlong("run")
     comparison = judged(furlong, 1)
-    assert (comparison["verdict"], comparison["basis"], comparison["ratio"]) == ("worse", "stalls", pytest.approx(1, abs=0.01))
+    assert (comparison["verdict"], comparison["basis"], comparison["ratio"]) == (
+        "worse",
+        "stalls",
+        pytest.approx(1, abs=0.01),
+    )
     assert comparison["stalls"] == {"variant": comparison["rounds"] // 10, "baseline": 0}
     assert re.search(r"worse: stalled in \d+ of \d+ runs, the baseline in 0", furlong("check", status=1).out)
 
@@ -68,7 +72,9 @@ def suite(furlong, run):
           if echo "$test" | grep -Eq -- "$1"; then echo "$test $time"; fi
         done
     """)
-    furlong.campaign(matrix={"side": ["old", "new"]}, baseline={"side": "old"}, rounds="auto", max_rounds=40, run=run, read=SUITE)
+    furlong.campaign(
+        matrix={"side": ["old", "new"]}, baseline={"side": "old"}, rounds="auto", max_rounds=40, run=run, read=SUITE
+    )
 
 
 @pytest.mark.parametrize("placeholder, first, last", [("{undecided}", ".*", "^c(-8)?$"), ("{undecided...}", "", "c-8")])
@@ -84,7 +90,9 @@ def test_only_undecided_tests_are_repeated(furlong, placeholder, first, last):
 
 
 def test_a_campaign_may_have_its_own_undecided(furlong):
-    assert furlong.one_run(vars={"undecided": 5}, run="echo rate={undecided}", read=RATE)["measurements"][0]["value"] == 5
+    assert (
+        furlong.one_run(vars={"undecided": 5}, run="echo rate={undecided}", read=RATE)["measurements"][0]["value"] == 5
+    )
     furlong.campaign(run="true", prepare="echo {undecided}")
     assert "belongs to 'run'" in furlong.refusal("plan")
 

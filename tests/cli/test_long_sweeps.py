@@ -30,7 +30,9 @@ def test_fill_runs_only_the_new_variant(furlong, rounds, filled):
 
 
 def measure(furlong, factor, *flags):
-    furlong.campaign(matrix={"n": [1, 2], "env": ["a", "b"]}, compare="env", run=f"echo rate=$(({{n}} * {factor}))", read=RATE)
+    furlong.campaign(
+        matrix={"n": [1, 2], "env": ["a", "b"]}, compare="env", run=f"echo rate=$(({{n}} * {factor}))", read=RATE
+    )
     return furlong("run", *flags)
 
 
@@ -66,7 +68,10 @@ def test_a_cell_that_a_rerun_has_not_reached_shows_its_older_value(furlong):
 
 
 def test_failures_in_a_row_stop_the_campaign_and_a_hook_can_recover(furlong):
-    settings = {"matrix": {"n": list(range(8))}, "run": "test {n} != 2 || ! mkdir hung || touch wedged; test ! -e wedged"}
+    settings = {
+        "matrix": {"n": list(range(8))},
+        "run": "test {n} != 2 || ! mkdir hung || touch wedged; test ! -e wedged",
+    }
     furlong.campaign(**settings, stop_after=3)
     assert "stopping after 3 failed runs" in furlong("run", status=1).err
     assert furlong.statuses() == ["ok"] * 2 + ["runtime_error"] * 3 and "5 done, 3 to run" in furlong("plan").out
@@ -102,7 +107,9 @@ def test_durations_come_from_the_cell_or_from_similar_ones(furlong):
     furlong("run", "--except", "model=10", "--except", "depth=6")
     with sqlite3.connect(furlong / "furlong.results/furlong.db") as database:
         assert all(seconds >= 0.1 for seconds, in database.execute("SELECT seconds_spent FROM runs"))
-        database.execute("UPDATE runs SET seconds_spent = (SELECT (keys->>'model') * (keys->>'depth') FROM cells WHERE id = cell)")
+        database.execute(
+            "UPDATE runs SET seconds_spent = (SELECT (keys->>'model') * (keys->>'depth') FROM cells WHERE id = cell)"
+        )
     assert furlong("status", "--format", "json").json["seconds_left"] == pytest.approx(60)
     assert furlong("plan", "--rounds", "2", "--format", "json").json["seconds"] == pytest.approx(2 + 6 + 20 + 120)
 
@@ -119,12 +126,22 @@ def test_status_watch_ends_with_the_run(furlong):
     assert (done[0], done[-1]) == (0, 2)
 
 
-AXES = {"b": [2, "4K"], "kind": [{"name": "x", "size": 3}, {"name": "y", "size": 5}], "gpu-layers": {"values": [1], "when": {"kind": "y"}}}
+AXES = {
+    "b": [2, "4K"],
+    "kind": [{"name": "x", "size": 3}, {"name": "y", "size": 5}],
+    "gpu-layers": {"values": [1], "when": {"kind": "y"}},
+}
 
 
-@pytest.mark.parametrize("where, kept", [
-    ("b > 100", ["4K x", "4K y 1"]), ("kind.size % b == 1 && kind != 'x'", ["2 y 1"]), (["b < limit", 'kind == "x"'], ["2 x"]),
-    ("gpu_layers == '' || gpu_layers > 1", ["2 x", "4K x"])])
+@pytest.mark.parametrize(
+    "where, kept",
+    [
+        ("b > 100", ["4K x", "4K y 1"]),
+        ("kind.size % b == 1 && kind != 'x'", ["2 y 1"]),
+        (["b < limit", 'kind == "x"'], ["2 x"]),
+        ("gpu_layers == '' || gpu_layers > 1", ["2 x", "4K x"]),
+    ],
+)
 def test_where(furlong, where, kept):
     furlong.campaign(matrix=AXES, where=where, vars={"limit": 3}, run="true {limit}")
     assert [" ".join(cell["cell"].values()) for cell in furlong("plan", "--format", "json").json["cells"]] == kept

@@ -26,7 +26,9 @@ def work(furlong):
 
     def campaign(old, new, run="./work {steps}", **settings):
         steps = [{"name": "old", "value": old}, {"name": "new", "value": new}]
-        furlong.campaign(**{"matrix": {"steps": steps}, "baseline": {"steps": "old"}, "rounds": "auto", "run": run, **settings})
+        furlong.campaign(
+            **{"matrix": {"steps": steps}, "baseline": {"steps": "old"}, "rounds": "auto", "run": run, **settings}
+        )
     return campaign
 
 
@@ -49,9 +51,18 @@ def test_a_duet_runs_at_once_on_one_core_between_its_hooks(furlong):
         touch here-$1-$2; until [ -e here-a-$2 ] && [ -e here-b-$2 ]; do sleep 0.01; done
         echo run >> order; grep Cpus_allowed_list /proc/self/status >> cpus; echo rate=$3
     """)
-    furlong.campaign(matrix={"v": [{"name": "a", "rate": 1}, {"name": "b", "rate": 2}]}, compare="v", rounds=2, warmup=0,
-                     measure="duet", run="sh meet.sh {v} {round} {v.rate}", read=RATE, timeout="60s",
-                     prepare="echo prepare >> order", conclude="echo conclude >> order")
+    furlong.campaign(
+        matrix={"v": [{"name": "a", "rate": 1}, {"name": "b", "rate": 2}]},
+        compare="v",
+        rounds=2,
+        warmup=0,
+        measure="duet",
+        run="sh meet.sh {v} {round} {v.rate}",
+        read=RATE,
+        timeout="60s",
+        prepare="echo prepare >> order",
+        conclude="echo conclude >> order",
+    )
     furlong("run")
     assert furlong.lines("order") == ["prepare", "prepare", "run", "run", "conclude", "conclude"] * 2
     assert {line.split()[1] for line in furlong.lines("cpus")} == {str(max(os.sched_getaffinity(0)))}

@@ -183,7 +183,9 @@ def test_order_of_build_hooks_and_runs(furlong, inside):
     furlong("run")
     group = "setup prepare {0} conclude prepare {0} conclude cleanup "
     order = furlong.lines("order")
-    assert [re.sub(r"^(\d)[ab]$", r"\1", step) for step in order] == ("build " + group.format(1) + group.format(2)).split()
+    assert [re.sub(r"^(\d)[ab]$", r"\1", step) for step in order] == (
+        "build " + group.format(1) + group.format(2)
+    ).split()
     assert {"1a", "1b", "2a", "2b"} <= set(order)
 
 

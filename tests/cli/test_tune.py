@@ -41,7 +41,10 @@ def test_it_uses_the_runs_of_a_sweep_and_searches_each_group(furlong):
     hill(furlong, matrix={"x": TWENTY, "y": [4, 5]})
     furlong("run", "--only", "y=4")
     results = tuned(furlong, "--over", "x", "--trials", "12", "--final-rounds", 0)
-    assert [(r["group"], r["best"], r["trials"]) for r in results] == [({"y": "4"}, {"x": "13"}, 20), ({"y": "5"}, {"x": "13"}, 12)]
+    assert [(r["group"], r["best"], r["trials"]) for r in results] == [
+        ({"y": "4"}, {"x": "13"}, 20),
+        ({"y": "5"}, {"x": "13"}, 12),
+    ]
     assert len(furlong.lines("executions")) == 32 and "may be luck" in results[0]["warnings"][0]
 
 
@@ -58,7 +61,10 @@ def test_a_finalist_that_fails_is_left_out(furlong):
 
 
 def test_entries_are_searched_by_their_fields_and_the_answer_is_entries(furlong):
-    furlong.write("all.csv", "name,x,y\n" + "".join(f"c{(x * 20 + y) * 7919 % 1009},{x},{y}\n" for x in range(20) for y in range(20)))
+    furlong.write(
+        "all.csv",
+        "name,x,y\n" + "".join(f"c{(x * 20 + y) * 7919 % 1009},{x},{y}\n" for x in range(20) for y in range(20)),
+    )
     run = HILL.replace("{x}", "{c.x}").replace("{y}", "{c.y}")
     hill(furlong, matrix={"c": {"entries": "all.csv"}}, run=run)
     furlong.write("best.yaml", furlong("tune", "--over", "c", "--trials", "40", "--format", "entries").out)
@@ -67,12 +73,19 @@ def test_entries_are_searched_by_their_fields_and_the_answer_is_entries(furlong)
 
 
 def test_limits_and_failures_bound_the_search(furlong):
-    hill(furlong, matrix={"x": TWENTY}, run="echo rate={x} memory={x}MiB; test {x} -le 15",
-         read={"regex": r"rate=(?P<rate>\d+) memory=(?P<memory>\S+)"}, metrics={"rate": {"better": "higher"}, "memory": {}})
+    hill(
+        furlong,
+        matrix={"x": TWENTY},
+        run="echo rate={x} memory={x}MiB; test {x} -le 15",
+        read={"regex": r"rate=(?P<rate>\d+) memory=(?P<memory>\S+)"},
+        metrics={"rate": {"better": "higher"}, "memory": {}},
+    )
     assert "choose one to tune with --metric" in furlong.refusal("tune", "--over", "x")
     words = ["--over", "x", "--metric", "rate"]
     assert tuned(furlong, *words)[0]["best"] == {"x": "15"}
-    assert tuned(furlong, *words, "--require", "memory < 8192 KiB", "--require", "peak_rss<=8GiB")[0]["best"] == {"x": "7"}
+    assert tuned(furlong, *words, "--require", "memory < 8192 KiB", "--require", "peak_rss<=8GiB")[0]["best"] == {
+        "x": "7"
+    }
     assert tuned(furlong, *words, "--require", "rate > 99", status=1)[0]["best"] is None
     for limit, message in [("memory < 8", "needs a unit"), ("memory < 8s", "needs a unit"), ("memroy < 1B", "memory"),
                            ("memory = 1", "cannot read the limit"), ("rate < 1s", "has no unit")]:
@@ -90,7 +103,9 @@ def test_rows_count_by_their_geometric_mean_and_a_run_that_lacks_one_does_not_wi
 
 @pytest.mark.parametrize("most, best", [(0, None), (1, "1"), (77, "77"), (500, "100")])
 def test_the_largest_value_that_works(furlong, most, best):
-    furlong.campaign(matrix={"context": list(range(100, 0, -1))}, run=f"echo >> executions; test {{context}} -le {most}")
+    furlong.campaign(
+        matrix={"context": list(range(100, 0, -1))}, run=f"echo >> executions; test {{context}} -le {most}"
+    )
     (result,) = tuned(furlong, "--largest", "context", status=0 if best else 1)
     assert result["best"] == (best and {"context": best}) and len(furlong.lines("executions")) <= 7
 

@@ -9,7 +9,7 @@ from sides import judged, sides
 
 def test_the_test_vector(furlong):
     sides(furlong, base="1", head="1.08 1.11 1.05 1.09 0.97 1.12 1.07 1.10 1.06 1.31 1.08 1.04 1.09 1.07")
-    assert "m = 1 comparison" in furlong("plan").out and "at least 7 rounds" in furlong("plan").out
+    assert "Among 1 comparison" in furlong("plan").out and "at least 7 rounds" in furlong("plan").out
     furlong("run", "--rounds", "10")
     assert judged(furlong, 0)["verdict"] == "inconclusive"
     furlong("run", "--rounds", "11")

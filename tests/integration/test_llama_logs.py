@@ -60,7 +60,9 @@ def test_published_winner_tables(furlong):
 
 
 def test_the_matrix_is_adopted_and_only_new_cells_run(furlong):
-    name = re.compile(r"(?P<model>.+?)__(?P<env>.+?)(__hblt(?P<hblt>0))?(__fa(?P<fa>1))?(__longctx(?P<depth>\d+))?\.log")
+    name = re.compile(
+        r"(?P<model>.+?)__(?P<env>.+?)(__hblt(?P<hblt>0))?(__fa(?P<fa>1))?(__longctx(?P<depth>\d+))?\.log"
+    )
     found = [name.fullmatch(path.name).groupdict() for path in (LOGS / "matrix").glob("*.log")]
     models, envs = (sorted({keys[axis] for keys in found}) for axis in ("model", "env"))
     furlong.write("bench", "#!/bin/sh\necho \"$@\" >> executions; cat sample.log")
@@ -68,9 +70,17 @@ def test_the_matrix_is_adopted_and_only_new_cells_run(furlong):
         row["file"] for row in answers("matrix", "status") if row["status"] == "ok")).read_bytes())
 
     def sweep():
-        furlong.campaign(matrix={"model": models, "env": envs, "hblt": {"values": [1, 0], "when": {"env": "rocm*"}},
-                                 "depth": sorted({keys["depth"] or "0" for keys in found})}, compare=["env", "hblt"], read="llama-bench",
-                         run="./bench {model} {env} {depth} {hblt...}")
+        furlong.campaign(
+            matrix={
+                "model": models,
+                "env": envs,
+                "hblt": {"values": [1, 0], "when": {"env": "rocm*"}},
+                "depth": sorted({keys["depth"] or "0" for keys in found}),
+            },
+            compare=["env", "hblt"],
+            read="llama-bench",
+            run="./bench {model} {env} {depth} {hblt...}",
+        )
         return {cell["command"] for cell in furlong("plan", "--pending", "--format", "json").json["cells"]}
 
     cells, depths = len(sweep()), len({keys["depth"] for keys in found})
@@ -97,6 +107,10 @@ def test_the_summary_of_the_matrix(furlong):
         return {tuple(rank["variant"].values()): round(rank["score"], 3) for rank in found["ranking"]}, effect
 
     scores, effect = summary()
-    assert (next(iter(scores)), scores["rocm7.1", "0"], scores["vulkan_radv", "1"]) == (("rocm6_4_4", "0"), 0.953, 0.770)
+    assert (next(iter(scores)), scores["rocm7.1", "0"], scores["vulkan_radv", "1"]) == (
+        ("rocm6_4_4", "0"),
+        0.953,
+        0.770,
+    )
     assert [effect[name] for name in ("from", "to", "pairs", "verdict")] == ["1", "0", 391, None]
     assert round(effect["ratio"], 4) == 1.0101 and round(summary("--only", "test=pp512")[1]["ratio"], 3) == 1.022

@@ -71,8 +71,12 @@ def test_batched_bench(furlong, builds, models, form):
 
 
 def test_the_micro_batch_is_tuned_and_an_upgrade_is_set_against_the_build_before_it(furlong, builds, models):
-    furlong.campaign(matrix={"ub": [1, 2, 8, 32, 64]}, baseline={"ub": 1}, read={"use": "llama-bench", "ignore": ["n_ubatch"]},
-                     run="llama/llama-bench -m models/single.gguf -p 64 -n 0 -ub {ub} -t 1 -r 3")
+    furlong.campaign(
+        matrix={"ub": [1, 2, 8, 32, 64]},
+        baseline={"ub": 1},
+        read={"use": "llama-bench", "ignore": ["n_ubatch"]},
+        run="llama/llama-bench -m models/single.gguf -p 64 -n 0 -ub {ub} -t 1 -r 3",
+    )
     (furlong / "llama").symlink_to(builds["old"])
     (result,) = furlong("tune", "--over", "ub", "--trials", "4", "--format", "json").json["results"]
     assert (result["trials"], result["final_rounds"], result["metric"]) == (4, 7, "throughput") and result["value"] > 0

@@ -23,14 +23,25 @@ def judged(furlong):
 
 @pytest.fixture
 def sweep(furlong):
-    imported(furlong, {f"{model}_{env}": f"{rate} ± 1" for model, rates in {"a": [100, 200, 150], "b": [50, 40, 45]}.items()
-                       for env, rate in zip("xyz", rates)})
+    imported(
+        furlong,
+        {
+            f"{model}_{env}": f"{rate} ± 1"
+            for model, rates in {"a": [100, 200, 150], "b": [50, 40, 45]}.items()
+            for env, rate in zip("xyz", rates)
+        },
+    )
     return furlong
 
 
 @pytest.fixture
 def matrix(furlong):
-    furlong("import", DATA / "llama-bench/matrix", "--name", "{model}__{env}[__hblt{hblt=1}][__fa{fa=0}][__longctx{depth}].log")
+    furlong(
+        "import",
+        DATA / "llama-bench/matrix",
+        "--name",
+        "{model}__{env}[__hblt{hblt=1}][__fa{fa=0}][__longctx{depth}].log",
+    )
     return furlong
 
 
@@ -48,7 +59,11 @@ def test_the_detail_has_each_round_beside_the_baseline_and_opens_by_keyboard(pag
     page.open(judged)
     cell = page.all("#tables tbody td button")[3]
     cell.send_keys(Keys.ENTER)
-    assert [text.split("20")[0] for text in page.texts("dialog[open] tbody tr")[:3]] == ["1100100ok", "2100runtime_error", "3100100ok"]
+    assert [text.split("20")[0] for text in page.texts("dialog[open] tbody tr")[:3]] == [
+        "1100100ok",
+        "2100runtime_error",
+        "3100100ok",
+    ]
     assert all(part in page.texts("dialog")[0] for part in ["Against base:", "./bench", "kernel: Linux"])
     page.browser.switch_to.active_element.send_keys(Keys.ESCAPE)
     wait_until(lambda: "open=" not in page.browser.current_url)
@@ -60,11 +75,21 @@ def test_the_detail_has_each_round_beside_the_baseline_and_opens_by_keyboard(pag
 
 def test_everything_follows_the_filters_which_live_in_the_link(page, sweep):
     page.open(sweep, "--cols", "env")
-    assert page.texts("#headline")[0].startswith("y ranks first") and page.texts(".ranking b") == ["1.000", "0.919", "0.791"]
+    assert page.texts("#headline")[0].startswith("y ranks first") and page.texts(".ranking b") == [
+        "1.000",
+        "0.919",
+        "0.791",
+    ]
     page.choose("key.model", "b")
     page.open(sweep, "--cols", "env", fragment=page.fragment())
-    assert page.texts("#headline")[0].startswith("x ranks first") and page.texts(".ranking b") == ["1.000", "0.900", "0.800"]
-    assert page.texts("#charts .bars > :nth-child(3n+1)") == ["★ x", "z", "y"] and page.texts(".best tbody tr") == ["bx11.1% ahead of z"]
+    assert page.texts("#headline")[0].startswith("x ranks first") and page.texts(".ranking b") == [
+        "1.000",
+        "0.900",
+        "0.800",
+    ]
+    assert page.texts("#charts .bars > :nth-child(3n+1)") == ["★ x", "z", "y"] and page.texts(".best tbody tr") == [
+        "bx11.1% ahead of z"
+    ]
     page.all("#tick-0")[0].click()
     assert page.texts("#tables tbody td") == ["40.00 ± 1.00-11.1%", "45.00 ± 1.00★ best"]
     page.all("#reset")[0].click()
@@ -81,7 +106,10 @@ def test_search_sorting_and_the_mean(page, sweep):
     page.all("#tick-2")[0].click()
     assert page.texts(".means > *") == ["geometric mean", "70.71", "89.44"]
     page.all("#search")[0].send_keys("model=a")
-    assert page.texts("#tables tbody th") == ["a"] and page.browser.switch_to.active_element.get_attribute("id") == "search"
+    assert (
+        page.texts("#tables tbody th") == ["a"]
+        and page.browser.switch_to.active_element.get_attribute("id") == "search"
+    )
 
 
 def test_a_link_names_its_cell_by_keys_and_says_what_is_gone(page, sweep):
@@ -96,12 +124,24 @@ def test_a_link_names_its_cell_by_keys_and_says_what_is_gone(page, sweep):
 
 
 def test_the_best_trade_offs_are_marked(page, furlong):
-    furlong.campaign(matrix={"v": [{"name": "fast", "value": "9 90"}, {"name": "lean", "value": "5 10"}, {"name": "poor", "value": "4 50"}]},
-                     compare="v", run="echo {v...}", read={"regex": r"(?P<speed>\d+) (?P<memory>\d+)"},
-                     metrics={"speed": {"better": "higher"}, "memory": {"better": "lower"}})
+    furlong.campaign(
+        matrix={
+            "v": [
+                {"name": "fast", "value": "9 90"},
+                {"name": "lean", "value": "5 10"},
+                {"name": "poor", "value": "4 50"},
+            ]
+        },
+        compare="v",
+        run="echo {v...}",
+        read={"regex": r"(?P<speed>\d+) (?P<memory>\d+)"},
+        metrics={"speed": {"better": "higher"}, "memory": {"better": "lower"}},
+    )
     furlong("run")
     page.open(furlong)
-    assert [text.split()[0] for text in page.texts("#tradeoff .best title")] == ["fast", "lean"] and len(page.all("#tradeoff circle")) == 3
+    assert [text.split()[0] for text in page.texts("#tradeoff .best title")] == ["fast", "lean"] and len(
+        page.all("#tradeoff circle")
+    ) == 3
 
 
 def test_a_real_sweep(page, matrix):
@@ -114,7 +154,7 @@ def test_a_real_sweep(page, matrix):
     assert "+2.2%" in page.texts(".effects b")
     page.choose("key.quantisation", "BF16")
     page.choose("upto.size", "50.31 GiB")
-    assert [text[:19] for text in page.texts("#tables tbody th")] == ["gemma-3-27b-it-BF16"]
+    assert sorted(text[:11] for text in page.texts("#tables tbody th")) == ["gemma-3-27b", "gpt-oss-20b"]
 
 
 def test_it_prints_every_row_and_column_and_shows_more_in_place(page, matrix):
@@ -125,7 +165,9 @@ def test_it_prints_every_row_and_column_and_shows_more_in_place(page, matrix):
     more.click()
     assert top > 0 and page.browser.execute_script("return scrollY") == top
     page.browser.execute_script("dispatchEvent(new Event('beforeprint'))")
-    assert [len(table.find_elements("css selector", "thead tr:first-child th")) - 1 for table in page.all("#tables table")] == [6, 6, 5]
+    assert [
+        len(table.find_elements("css selector", "thead tr:first-child th")) - 1 for table in page.all("#tables table")
+    ] == [6, 6, 5]
     assert not page.all("#content .plain-button")
 
 
@@ -136,14 +178,19 @@ def test_on_a_phone_the_labels_stay_in_view(page, matrix):
         page.browser.get((matrix / "phone.html").as_uri())
         page.browser.switch_to.frame(0)
     else:
-        page.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {"width": 390, "height": 700, "deviceScaleFactor": 1, "mobile": True})
+        page.browser.execute_cdp_cmd(
+            "Emulation.setDeviceMetricsOverride", {"width": 390, "height": 700, "deviceScaleFactor": 1, "mobile": True}
+        )
         page.open(matrix)
     wait_until(lambda: page.all("#tables"))
-    width, left, right, charts = page.browser.execute_script("""
+    width, left, right, charts = page.browser.execute_script(
+        """
         document.querySelector("#tables .scroller").scrollLeft = 500;
         const {left, right} = document.querySelector("#tables tbody th").getBoundingClientRect();
         return [document.documentElement.scrollWidth, left, right,
-                Math.max(...[...document.querySelectorAll(".track i, svg")].map((each) => each.getBoundingClientRect().right))];""")
+                Math.max(...[...document.querySelectorAll(".track i, svg")]
+                    .map((each) => each.getBoundingClientRect().right))];"""
+    )
     if page.browser.name == "firefox":
         page.browser.switch_to.default_content()
     else:

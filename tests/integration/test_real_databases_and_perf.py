@@ -89,7 +89,9 @@ def test_redis_benchmark(furlong, redis_benchmark, form):
     log, run = read(furlong, f"{redis_benchmark} {form} -t set,mset")
     printed = re.findall(r'(\d+\.\d\d)(?: requests per second|",)', log)
     assert (run["status"], run["evidence"]) == ("ok", None)
-    assert [value(run, "requests_per_second", test=test) for test in ("SET", "MSET (10 keys)")] == list(map(float, printed))
+    assert [value(run, "requests_per_second", test=test) for test in ("SET", "MSET (10 keys)")] == list(
+        map(float, printed)
+    )
     assert value(run, "p50_latency", test="SET") > 0
     assert value(read(furlong, f"{redis_benchmark} {form} incr counter")[1], "p50_latency", test="incr counter") > 0
 

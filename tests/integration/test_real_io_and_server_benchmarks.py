@@ -103,7 +103,9 @@ class Pages(http.server.BaseHTTPRequestHandler):
     def do_GET(self):
         self.send_response(200 if self.path == "/" else 404)
         self.send_header("Content-Length", "0")
-        self.send_header("Connection", self.headers.get("Connection", "close" if self.close_connection else "keep-alive"))
+        self.send_header(
+            "Connection", self.headers.get("Connection", "close" if self.close_connection else "keep-alive")
+        )
         self.end_headers()
 
     def log_message(self, *_):

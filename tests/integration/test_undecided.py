@@ -48,7 +48,9 @@ def test_sixty_google_benchmarks_take_a_third_of_the_executions(furlong):
     def executions(command):
         (furlong / "executions").unlink(missing_ok=True)
         # A real suite takes longer than ten seconds, after which a group no longer plays on to the raised bar.
-        furlong.campaign(run=command, prepare="test {round}{side} != 1old || sleep 10", read="google-benchmark", **SIDES)
+        furlong.campaign(
+            run=command, prepare="test {round}{side} != 1old || sleep 10", read="google-benchmark", **SIDES
+        )
         furlong("run")
         gate = furlong("check", "--format", "json", status=1).json
         assert gate["failures"] == []
@@ -65,8 +67,12 @@ def test_go_repeats_only_what_is_open(furlong, processors):
     furlong.write("suite_test.go", GO)
     furlong.write("go.mod", "module suite\n")
     furlong.sh("go test -c -o suite")
-    furlong.campaign(run=f"./suite -test.cpu {processors} -test.benchtime 1x -test.bench {{undecided}}", read="go", max_rounds=40,
-                     **SIDES)
+    furlong.campaign(
+        run=f"./suite -test.cpu {processors} -test.benchtime 1x -test.bench {{undecided}}",
+        read="go",
+        max_rounds=40,
+        **SIDES,
+    )
     furlong("run")
     gate = furlong("check", "--format", "json").json
     assert gate["failures"] == []

@@ -34,10 +34,7 @@ int bisect_commits(const Arguments& arguments) {
   std::vector<AxisValue> commits;
   for (const std::string& commit : line) {
     commits.push_back(
-        with_revision({short_hash(commit), commit}, {.ref = commit,
-                                                     .commit = commit,
-                                                     .build_args = join(arguments.all("build-args"), " "),
-                                                     .must_build = commit == line.front() || commit == line.back()}));
+        commit_value(commit, join(arguments.all("build-args"), " "), commit == line.front() || commit == line.back()));
   }
   Overrides overrides = revision_overrides(arguments);
   if (!arguments.has("rounds")) overrides.settings.set("rounds", Node::of_text("auto"));

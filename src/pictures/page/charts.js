@@ -1,8 +1,8 @@
 // A chart for each test, and two metrics against each other.
 
-import { chooser, faint, firstOf, identityOf, make, page, section } from "./elements.js";
-import { axisIn, barsOf, dot, lineThrough, numberIn, plotOf, swatch } from "./plot.js";
-import { data, entryKeys, grouped, keyLabel, nameOf } from "./results.js";
+import { chooser, faint, firstOf, grouped, identityOf, make, page, section } from "./elements.js";
+import { axisIn, axisOfNames, barsOf, dot, lineThrough, numberIn, plotOf, swatch } from "./plot.js";
+import { data, entryKeys, keyLabel, nameOf, valueLabel } from "./results.js";
 /** @import {Panel, Shown, Variant} from "./results.js" */
 
 /** @typedef {{entry: number, x: number, value: number | null, heat: string, variant: Variant}} Point */
@@ -35,17 +35,19 @@ function barChart({ metric }, points) {
 const legendOf = (variants) => make("div", { className: "legend" }, [...variants].map(({ keys, colour }) => make("span", {}, [swatch(colour), nameOf(keys)])));
 
 /** @param {Panel} panel @param {Point[]} all */
-function curveChart({ metric, over }, all) {
+function curveChart({ metric, over, hasNamedPlaces }, all) {
   const points = all.flatMap(({ value, ...rest }) => (value === null ? [] : [{ value, ...rest }]));
   if (points.length === 0) return [];
-  const across = axisIn(points.map(({ x }) => x), { factor: 1, suffix: "" });
+  const names = new Map(points.map(({ x, entry }) => [x, valueLabel(over, entryKeys[entry][over])]));
+  const across = hasNamedPlaces ? axisOfNames([...names]) : axisIn([...names.keys()], { factor: 1, suffix: "" });
   const { svg, at } = plotOf(across, axisIn(points.map(({ value }) => value), metric), metric.title, keyLabel(over));
-  const curves = grouped(points, ({ variant }) => variant);
-  for (const [{ keys, colour }, own] of curves) {
+  const curves = [...grouped(points, ({ variant }) => identityOf({ ...variant.keys, [over]: "" })).values()];
+  for (const own of curves) {
+    const { keys, colour } = own[own.length - 1].variant;
     svg.append(lineThrough(own.map(({ x, value }) => at(x, value)), colour));
-    if (own.length <= 40) svg.append(...own.map(({ x, value, entry }) => dot(at(x, value), colour, `${nameOf(keys)} at ${x}: ${data.entries[entry][3]}`)));
+    if (own.length <= 40) svg.append(...own.map(({ x, value, entry }) => dot(at(x, value), colour, `${nameOf({ ...keys, [over]: hasNamedPlaces ? (names.get(x) ?? "") : `${x}` })}: ${data.entries[entry][3]}`)));
   }
-  return curves.size > 1 ? [svg, legendOf(curves.keys())] : [svg];
+  return curves.length > 1 ? [svg, legendOf(curves.map((own) => own[own.length - 1].variant))] : [svg];
 }
 
 /** @param {Shown} shown */

@@ -1,8 +1,8 @@
 // The top of a report's page: regressions, the ranking, the best for each, and what each option does.
 
-import { button, change, chooser, counted, faint, firstOf, identityOf, make, page, percentOf, plainTable, section, valueOf } from "./elements.js";
+import { button, change, chooser, counted, faint, firstOf, grouped, identityOf, make, page, percentOf, plainTable, section, valueOf } from "./elements.js";
 import { barsOf, swatch } from "./plot.js";
-import { average, data, entryDescriptions, entryKeys, grouped, keyLabel, keyValues, nameOf, valueAt, valueLabel } from "./results.js";
+import { average, data, entryDescriptions, entryKeys, keyLabel, keyValues, nameOf, valueAt, valueLabel } from "./results.js";
 /** @import {Child} from "./elements.js" */
 /** @import {Shown, ShownRow} from "./results.js" */
 

@@ -45,6 +45,12 @@ export function axisOf(values, text, factor = 1) {
 /** @param {number[]} values @param {{factor: number, suffix: string}} unit */
 export const axisIn = (values, unit) => axisOf(values, (value) => numberIn(value, unit), unit.factor);
 
+/** @param {[number, string][]} ticks Evenly spaced places, each with its name. @returns {Axis} */
+export function axisOfNames(ticks) {
+  const last = ticks.reduce((most, [place]) => Math.max(most, place), 0);
+  return { fraction: (place) => (place + 0.5) / (last + 1), ticks: ticks.toSorted(([a], [b]) => a - b) };
+}
+
 /** An empty plot, and where a point lies in it. @param {Axis} across @param {Axis} up @param {string} title @param {string} below */
 export function plotOf(across, up, title, below, widest = 560, height = 250) {
   const width = Math.min(widest, document.documentElement.clientWidth - 44);

@@ -19,7 +19,7 @@ import { identityOf, isFound, loadData, page, valueOf } from "./elements.js";
  * @typedef {{keys: Keys, rowKeys: string[], columns: number[], rows: Row[], competes: boolean, metric: Metric | null,
  *   means: string[], meansLabel: string, isWeighted: boolean}} Table
  * @typedef {{keys: Keys, colour: string, isBaseline: boolean}} Variant
- * @typedef {{over: string, metric: Metric, points: number[]}} Panel Its points are an entry and its place, in turn.
+ * @typedef {{over: string, hasNamedPlaces: boolean, metric: Metric, points: number[]}} Panel Its points are an entry and its place, in turn.
  * @typedef {{keys: string[], hasAllPairs: boolean, tables: Table[], variants: Variant[], charts: {keys: Keys, panels: Panel[]}[],
  *   rankings: {metric: Metric, intervals: Record<number, number[]>}[]}} View
  * @typedef {object} Data
@@ -165,14 +165,3 @@ export function select() {
 
 /** @param {number[]} values */
 export const average = (values) => values.reduce((a, b) => a + b, 0) / values.length;
-
-/** @template T, K @param {Iterable<T>} items @param {(item: T) => K} keyOf @returns {Map<K, T[]>} */
-export function grouped(items, keyOf) {
-  const groups = new Map();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key).push(item);
-  }
-  return groups;
-}

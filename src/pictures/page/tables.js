@@ -1,8 +1,8 @@
 // The values, each shaded by its change from the baseline or from the best of its row; and the failures.
 
-import { button, change, faint, firstOf, identityOf, make, page, section, styled, valueOf } from "./elements.js";
+import { button, change, faint, firstOf, grouped, identityOf, make, page, section, styled, valueOf } from "./elements.js";
 import { numberIn } from "./plot.js";
-import { average, data, entryDescriptions, entryKeys, grouped, keyLabel, nameOf, valueAt, valueLabel } from "./results.js";
+import { average, data, entryDescriptions, entryKeys, keyLabel, nameOf, valueAt, valueLabel } from "./results.js";
 /** @import {Shown, ShownRow, Table} from "./results.js" */
 
 const collator = new Intl.Collator("en", { numeric: true });

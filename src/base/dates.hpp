@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace furlong {
+
+/// What a date means where it leaves something out.
+enum class DateRule : std::uint8_t {
+  utc_start,  ///< The start of that day or minute, in UTC.
+  local_end,  ///< Its end, in local time.
+};
+
+/// Milliseconds since 1970, from "2026-01-31" with an optional time and an optional zone such as "Z" or "+02:00".
+std::optional<int64_t> parse_date(const std::string& text, DateRule rule);
+
+}  // namespace furlong

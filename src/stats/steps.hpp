@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+namespace furlong {
+
+struct SuspectedStep {
+  size_t index = 0;  ///< Of the first changed point.
+  double size = 0;   ///< The median after it, less that before it.
+};
+
+/// Finds lasting changes of level that are at least `least` large. docs/history.md has the method.
+std::vector<SuspectedStep> find_steps(std::span<const double> levels, double least);
+
+}  // namespace furlong
