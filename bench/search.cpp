@@ -147,6 +147,6 @@ int main(int count, char** words) try {
   const std::vector<double> means = print_table(measured);
   return means[0] <= 1.05 && means[1] <= 1.10 ? 0 : 1;
 } catch (const std::exception& error) {
-  fmt::print(stderr, "{}\n", error.what());
+  std::fputs(error.what(), stderr);
   return 2;
 }

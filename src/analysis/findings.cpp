@@ -180,7 +180,7 @@ class ChangeFinder {
 
   /// Plain values wander with the machine, so their drift must also exceed the changes from one point to the next.
   [[nodiscard]] double least_drift(size_t begin) const {
-    if (points_.back().reading->ratio) return limit_;
+    if (!points_.back().point->anchor.hash.empty()) return limit_;
     std::vector<double> jumps;
     for (size_t i = begin + 1; i < levels_.size(); ++i) jumps.push_back(std::abs(levels_[i] - levels_[i - 1]));
     return jumps.size() < 5 ? HUGE_VAL : std::max(limit_, 3 * median(jumps));

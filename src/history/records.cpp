@@ -1,5 +1,7 @@
 #include "history/records.hpp"
 
+#include <span>
+
 #include "base/hash.hpp"
 #include "base/json.hpp"
 #include "base/numbers.hpp"

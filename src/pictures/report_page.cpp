@@ -274,7 +274,8 @@ std::string report_data(const Report& report, const Summary& summary, const Sele
   ViewWriter(report, entries, heats, json).write();
   size_t written = entries.size();
   for (const Strings& keys : other_competitions(report)) {
-    if ((written += entries.size()) > most_entries_in_all_views) break;
+    written += entries.size();
+    if (written > most_entries_in_all_views) break;
     Layout layout = report.layout;
     layout.columns = keys;
     for (std::optional<Strings>* part : {&layout.rows, &layout.tables}) {

@@ -156,7 +156,9 @@ std::optional<Pair> Bisector::duel(const Target& target, size_t earlier, size_t 
   if (pair == nullptr && is_out_of_budget()) return outcome;
   if (pair == nullptr) {
     outcome.reset();
-    progress_.note(fmt::format("stepping over {}, which gives no {}", commits_[later].name, target.metric.name));
+    if (later - earlier + 1 < commits_.size()) {
+      progress_.note(fmt::format("stepping over {}, which gives no {}", commits_[later].name, target.metric.name));
+    }
     return std::nullopt;
   }
   if (const std::optional<double> ratio = pair->judge(1).ratio) {

@@ -7,6 +7,8 @@
 namespace furlong {
 namespace {
 
+constexpr std::string_view end_fails = "one of its ends does not build, or does not give this result";
+
 std::optional<MeasuredRatio> measured_ratio(const Judgement& judgement) {
   if (!judgement.ratio) return std::nullopt;
   return MeasuredRatio{*judgement.ratio, judgement.low, judgement.high};
@@ -89,7 +91,30 @@ class Prover {
 
   /// Absent if the budget ran out before anything was known.
   std::optional<Proof> prove(const Trend& trend, const Finding& finding) {
-    Proof proof{.from = job_.line.present(trend.points[finding.from].point->commit),
+    const std::optional<Proof> whole = prove_from(finding.from, trend, finding);
+    if (!whole || whole->remark != end_fails) return whole;
+    // Old commits stop building. A later start can prove a change, but cannot rule out one before it.
+    for (const size_t start : later_starts(trend, finding)) {
+      const std::optional<Proof> part = prove_from(start, trend, finding);
+      if (!part || part->outcome == Proof::Outcome::proven) return part;
+      if (part->remark != end_fails) break;
+    }
+    return whole;
+  }
+
+  /// The anchor, which is known to work, and the point before the change.
+  static std::set<size_t> later_starts(const Trend& trend, const Finding& finding) {
+    std::set<size_t> starts;
+    const Commit& anchor = trend.points[finding.to].point->anchor;
+    for (size_t i = finding.from + 1; i < finding.index; ++i) {
+      if (i + 1 == finding.index || (!anchor.tree.empty() && trend.points[i].point->commit.tree == anchor.tree))
+        starts.insert(i);
+    }
+    return starts;
+  }
+
+  std::optional<Proof> prove_from(size_t start, const Trend& trend, const Finding& finding) {
+    Proof proof{.from = job_.line.present(trend.points[start].point->commit),
                 .to = job_.line.present(trend.points[finding.to].point->commit),
                 .is_of_drift = finding.is_creep || (finding.proof != nullptr && finding.proof->is_of_drift)};
     if (proof.from.tree == proof.to.tree) {
@@ -122,7 +147,7 @@ class Prover {
     if (judgement.verdict == Verdict::inconclusive && job_.is_out_of_budget()) return std::nullopt;
     proof.ratio = measured_ratio(judgement);
     proof.rounds = judgement.rounds;
-    if (!ends) proof.remark = "one of its ends does not build, or does not give this result";
+    if (!ends) proof.remark = end_fails;
     if (judgement.verdict == Verdict::same) proof.outcome = Proof::Outcome::dismissed;
     if (!ends || judgement.verdict == Verdict::same || judgement.verdict == Verdict::inconclusive) return proof;
     proof.outcome = Proof::Outcome::proven;
