@@ -25,8 +25,8 @@ class Nights {
   std::vector<Finding> play() {
     for (size_t night = 0; night < times_.size(); ++night) {
       record(night);
-      for (const Finding& finding : findings()) {
-        if (finding.needs_proof()) prove(finding);
+      // A proof can bring another suspect to light.
+      for (std::set<std::pair<size_t, size_t>> tried; prove_next(tried);) {
       }
     }
     std::vector<Finding> proven = findings();
@@ -36,6 +36,15 @@ class Nights {
 
  private:
   [[nodiscard]] std::vector<Finding> findings() const { return trends_of(history_, line_, {}).front().findings; }
+
+  bool prove_next(std::set<std::pair<size_t, size_t>>& tried) {
+    for (const Finding& finding : findings()) {
+      if (!finding.needs_proof() || !tried.emplace(finding.from, finding.to).second) continue;
+      prove(finding);
+      return true;
+    }
+    return false;
+  }
 
   Pair duel(const BenchmarkInfo& benchmark, size_t earlier, size_t later, const PairIsEnough& is_enough = {}) {
     GroupScheduler group(benchmark, sides, {true, true}, harmoniser);
@@ -61,9 +70,9 @@ class Nights {
   }
 
   void prove(const Finding& finding) {
-    const Pair ends = duel(definition, finding.from, finding.to,
-                           [](const Pair& pair) { return pair.verdict(1) != Verdict::inconclusive; });
-    Judgement judgement = ends.judge(1);
+    const Pair ends = duel(of_step, finding.from, finding.to,
+                           [](const Pair& pair) { return pair.verdict(looks_of_a_suspect) != Verdict::inconclusive; });
+    Judgement judgement = ends.judge(looks_of_a_suspect);
     Proof proof{.from = commit_of_night(finding.from),
                 .to = commit_of_night(finding.to),
                 .is_worse = judgement.verdict == Verdict::worse,

@@ -97,6 +97,11 @@ std::vector<const Run*> runs_to_show(const CellResult& cell) {
 
 Keys Sample::keys() const { return cell->keys().with(output_keys).with({{metric_key, metric->name}}); }
 
+double Sample::threshold() const {
+  if (metric->thresholds.empty()) return metric->threshold;
+  return metric->threshold_for(cell->stored->keys.without(cell->definition->compare).with(output_keys));
+}
+
 Keys Sample::description() const {
   const Keys fields = cell->definition->fields_of(cell->stored->keys);
   if (fields.empty() && (facts == nullptr || facts->empty())) return keys();
@@ -139,7 +144,7 @@ bool differ_clearly(const Sample& a, const Sample& b) {
   const double x = a.value.value_or(0);
   const double y = b.value.value_or(0);
   const std::optional<double> gap = relative_gap(x, y);
-  return (!gap || *gap > a.metric->threshold + 1e-12) &&
+  return (!gap || *gap > a.threshold() + 1e-12) &&
          std::abs(x - y) > std::hypot(a.spread.value_or(0), b.spread.value_or(0));
 }
 
@@ -336,7 +341,7 @@ Comparison compare_as_logged(const Sample& baseline, const Sample& variant) {
   if (from > 0 && to > 0) judgement.ratio = to / from;
   if (differ_clearly(baseline, variant)) {
     judgement.verdict = result.worsening() > 0 ? Verdict::worse : Verdict::better;
-  } else if (to == from || relative_gap(from, to).value_or(HUGE_VAL) <= variant.metric->threshold + 1e-12) {
+  } else if (to == from || relative_gap(from, to).value_or(HUGE_VAL) <= variant.threshold() + 1e-12) {
     judgement.verdict = Verdict::same;
   }
   judgement.regression_ruled_out = judgement.verdict == Verdict::same || result.worsening() < 0;

@@ -53,6 +53,8 @@ struct Sample {
   /// What is shown beside its change. Two medians can disagree with a change that was measured round by round, so
   /// after paired rounds it is the baseline's median with that change applied.
   [[nodiscard]] double typical() const;
+  /// That of its metric, or the one that is set for its keys.
+  [[nodiscard]] double threshold() const;
 };
 
 struct GroupResult {

@@ -18,6 +18,9 @@ GapTraits traits_of(Gap::Kind kind) {
   switch (kind) {
     case same_code: return {"same_code", blocks, "both sides ran the same program"};
     case not_run: return {"not_run", blocks, "some groups have not run"};
+    case limit_unsettled: return {"limit_unsettled", blocks, "a limit is not known to hold"};
+    case accepted: return {"accepted", said, "some changes were accepted"};
+    case unused_acceptance: return {"unused_acceptance", said, "an acceptance does not apply"};
     case out_of_date: return {"out_of_date", blocks_strict, "the results are out of date"};
     case no_baseline: return {"no_baseline", blocks_strict, "some results have no baseline"};
     case baseline_failed: return {"baseline_failed", blocks_strict, "a baseline failed"};

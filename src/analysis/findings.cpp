@@ -195,6 +195,9 @@ class ChangeFinder {
     if (begin + 1 >= levels_.size() || trend_.name.better == Better::neither) return std::nullopt;
     const size_t last = levels_.size() - 1;
     double reference = level_between(begin, begin + std::clamp<size_t>((last - begin) / 3, 1, 3));
+    // Ratios to the anchor start from its own level, which therefore has no noise.
+    if (points_[begin].point->commit.hash == points_[last].point->anchor.hash && points_[last].reading->ratio)
+      reference = levels_[begin];
     const Proof* earlier = nullptr;
     for (const Proof* proof : proofs) {
       const size_t end = index_of(proof->to).value_or(0);

@@ -2,8 +2,10 @@
 
 #include <set>
 
+#include "analysis/acceptances.hpp"
 #include "analysis/advice.hpp"
 #include "analysis/gaps.hpp"
+#include "analysis/limits.hpp"
 #include "analysis/warnings.hpp"
 #include "base/unicode.hpp"
 
@@ -25,7 +27,8 @@ bool is_needed(const Sample& sample, const CellResult& variant, const Selection&
 }
 
 /// What the baseline gave and the variant did not; empty if nothing.
-std::string missing_result(const CellResult& variant, const CellResult& baseline, const Selection& selection) {
+std::string missing_result(const CellResult& variant, const CellResult& baseline, const Selection& selection,
+                           Acceptances& acceptances) {
   if (variant.runs.empty()) return "it has not run";
   std::map<std::string, size_t> given;
   for (const Sample* sample : variant.samples) {
@@ -35,6 +38,7 @@ std::string missing_result(const CellResult& variant, const CellResult& baseline
     if (!sample->value || !is_needed(*sample, variant, selection)) continue;
     const std::string label = cell_label(sample->metric->name, sample->output_keys);
     const size_t values = given[sample->metric->name + '\0' + sample->output_keys.identity()];
+    if (values == 0 && acceptances.allows_missing(variant, *sample)) continue;
     if (values == 0) {
       const auto stranger = std::ranges::find_if(variant.samples, [&](const Sample* own) {
         return own->metric->name == sample->metric->name &&
@@ -54,14 +58,14 @@ std::string missing_result(const CellResult& variant, const CellResult& baseline
   return {};
 }
 
-std::optional<GateFailure> failure_of(const CellResult& variant, const CellResult& baseline,
-                                      const Selection& selection) {
+std::optional<GateFailure> failure_of(const CellResult& variant, const CellResult& baseline, const Selection& selection,
+                                      Acceptances& acceptances) {
   const bool baseline_is_whole =
       std::ranges::any_of(baseline.runs, [](const Run* run) { return run->status == status::ok; });
   for (const Run* run : variant.failures) {
     if (baseline_is_whole || !run->usable()) return GateFailure{&variant, run->status, run->evidence};
   }
-  std::string missing = missing_result(variant, baseline, selection);
+  std::string missing = missing_result(variant, baseline, selection, acceptances);
   return missing.empty() ? std::nullopt : std::optional(GateFailure{&variant, "missing", std::move(missing)});
 }
 
@@ -72,10 +76,11 @@ struct CellFindings {
   Strings groups_not_run;
   Strings broken_baselines;
   std::string cause;                      ///< Of the last broken baseline.
+  std::set<const CellResult*> limited;    ///< Judged by a limit.
   std::set<const CellResult*> explained;  ///< Variants that one of these keeps from being judged.
 };
 
-CellFindings check_cells(const Analysis& analysis, const Selection& selection) {
+CellFindings check_cells(const Analysis& analysis, const Selection& selection, Acceptances& acceptances) {
   std::map<std::string, std::vector<const CellResult*>> sets;
   for (const CellResult& cell : analysis.cells()) {
     if (analysis.baseline(*cell.definition).empty()) continue;
@@ -100,7 +105,7 @@ CellFindings check_cells(const Analysis& analysis, const Selection& selection) {
       } else if (baseline.shown.empty()) {
         add_once(found.broken_baselines, baseline.label());
         found.cause = split(baseline.runs.back()->evidence, '\n').front();
-      } else if (std::optional<GateFailure> failure = failure_of(*cells[i], baseline, selection)) {
+      } else if (std::optional<GateFailure> failure = failure_of(*cells[i], baseline, selection, acceptances)) {
         found.failures.push_back(std::move(*failure));
       }
     }
@@ -128,6 +133,19 @@ void add_gaps_of_baselines(std::vector<Gap>& gaps, const CellFindings& found) {
   }
 }
 
+void add_limits(Gate& gate, const LimitFindings& limits, CellFindings& found) {
+  gate.has_limits = !limits.cells.empty();
+  gate.limits_kept = limits.kept;
+  for (const GateFailure& failure : limits.failures) {
+    if (failure.status == beyond_limit || std::ranges::count(found.failures, failure.cell, &GateFailure::cell) == 0)
+      gate.failures.push_back(failure);
+  }
+  found.limited = limits.cells;
+  const std::set<const CellResult*> seen(found.seen.begin(), found.seen.end());
+  std::ranges::copy_if(limits.cells, std::back_inserter(found.seen),
+                       [&](const CellResult* cell) { return !seen.contains(cell); });
+}
+
 /// Why a selected variant got no verdict; absent if the campaign asks for none.
 std::optional<Gap::Kind> why_unjudged(const CellResult& cell, const Selection& selection) {
   bool is_compared = false;
@@ -144,7 +162,7 @@ std::optional<Gap::Kind> why_unjudged(const CellResult& cell, const Selection& s
 /// Every variant is judged, or left out by the selection, or in a gap.
 Coverage coverage_of(const Gate& gate, const Analysis& analysis, const Selection& selection,
                      const CellFindings& found) {
-  std::set<const CellResult*> judged;
+  std::set<const CellResult*> judged = found.limited;
   for (const Comparison* comparison : gate.comparisons) judged.insert(comparison->variant->cell);
   for (const GateFailure& failure : gate.failures) judged.insert(failure.cell);
   Coverage coverage{.judged = judged.size(), .gaps = {}};
@@ -161,7 +179,7 @@ Coverage coverage_of(const Gate& gate, const Analysis& analysis, const Selection
     if (!selected) continue;
     variants.push_back(&cell);
     if (judged.contains(&cell)) {
-      with_verdicts.push_back(&cell);
+      if (!analysis.baseline(*cell.definition).empty()) with_verdicts.push_back(&cell);
     } else if (const auto kind = why_unjudged(cell, selection); kind && !found.explained.contains(&cell)) {
       unjudged[*kind].push_back(&cell);
     }
@@ -232,9 +250,10 @@ std::optional<double> possible_regression(const Comparison& comparison) {
   return comparison.paired && comparison.judgement.regression_ruled_out ? std::optional(0.0) : std::nullopt;
 }
 
-std::optional<double> largest_possible_regression(const std::vector<const Comparison*>& comparisons) {
+std::optional<double> largest_possible_regression(const Gate& gate) {
   double largest = 0;
-  for (const Comparison* comparison : comparisons) {
+  for (const Comparison* comparison : gate.comparisons) {
+    if (gate.accepted.contains(comparison)) continue;
     const std::optional<double> possible = possible_regression(*comparison);
     if (!possible) return std::nullopt;
     largest = std::max(largest, *possible);
@@ -277,8 +296,9 @@ bool Gate::has_little_evidence() const {
   constexpr double large_regression = 0.1;
   size_t open = 0;
   for (const Comparison* comparison : comparisons) {
+    if (accepted.contains(comparison)) continue;
     const std::optional<double> possible = possible_regression(*comparison);
-    if (!possible || *possible > std::max(large_regression, 2 * comparison->variant->metric->threshold)) return true;
+    if (!possible || *possible > std::max(large_regression, 2 * comparison->variant->threshold())) return true;
     open += comparison->judgement.regression_ruled_out ? 0 : 1;
   }
   return 2 * open > comparisons.size();
@@ -289,8 +309,12 @@ GateResult judge_gate(const Analysis& analysis, const Selection& selection, cons
   gate.strict = options.strict;
   gate.comparison_count = analysis.comparison_count();
   gate.notes = analysis.results().notes();
-  CellFindings found = check_cells(analysis, selection);
+  gate.explanations = options.explanations;
+  Acceptances acceptances;
+  CellFindings found = check_cells(analysis, selection, acceptances);
   gate.failures = found.failures;
+  const LimitFindings limits = check_limits(analysis, selection);
+  add_limits(gate, limits, found);
   const Cells& cells = found.seen;
   // Numbers that were kept apart meet no baseline, so a regression among them would pass.
   if (const Strings caveats = reading_warnings(cells); !caveats.empty()) {
@@ -309,31 +333,36 @@ GateResult judge_gate(const Analysis& analysis, const Selection& selection, cons
     const Judgement& judgement = comparison.judgement;
     const bool lacks_rounds = comparison.paired && has_too_few_rounds(judgement, gate.comparison_count);
     short_of_rounds += lacks_rounds ? 1 : 0;
-    if (lacks_rounds || judgement.looks_much_worse ||
-        (options.strict && judgement.verdict != Verdict::worse && !judgement.regression_ruled_out)) {
-      gate.undecided.push_back(&comparison);
-    }
+    const bool is_open = judgement.looks_much_worse ||
+                         (options.strict && judgement.verdict != Verdict::worse && !judgement.regression_ruled_out);
+    const Allowance* allowance =
+        is_open || judgement.verdict == Verdict::worse ? acceptances.for_regression(comparison) : nullptr;
+    if (allowance != nullptr) gate.accepted[&comparison] = allowance;
+    if (lacks_rounds || (is_open && allowance == nullptr)) gate.undecided.push_back(&comparison);
     if (std::string warning = mean_warning(comparison_label(comparison), judgement); !warning.empty()) {
       gate.warnings.push_back(std::move(warning));
     }
   }
 
   add_notes_on_evidence(gate);
-  gate.largest_possible_regression = largest_possible_regression(gate.comparisons);
+  gate.largest_possible_regression = largest_possible_regression(gate);
   gate.coverage = coverage_of(gate, analysis, selection, found);
   std::vector<Gap>& gaps = gate.coverage.gaps;
   gaps.insert(gaps.end(), options.gaps.begin(), options.gaps.end());
   if (!unpaired.empty() && !options.unpaired) gaps.push_back(unpaired_gap(unpaired));
+  if (limits.unsettled) gaps.push_back(*limits.unsettled);
+  std::ranges::move(acceptances.gaps(analysis.results()), std::back_inserter(gaps));
   std::ranges::stable_sort(gaps, {}, &Gap::kind);
 
-  if (!gate.failures.empty() || gate.count(Verdict::worse) > 0) {
+  if (!gate.failures.empty() ||
+      std::ranges::any_of(gate.comparisons, [&](const Comparison* each) { return gate.fails_for(each); })) {
     gate.outcome = Gate::Outcome::failed;
   } else if (!unpaired.empty() && !options.unpaired) {
     return NothingToJudge{fmt::format(
         "{} not paired (imported logs, single rounds, or runs made at different times), and without pairing drift "
         "looks like change; measure with 'rounds: auto', or accept that with --unpaired",
         counted(unpaired.size(), "comparison") + (unpaired.size() == 1 ? " is" : " are"))};
-  } else if (gate.comparisons.empty()) {
+  } else if (gate.comparisons.empty() && !gate.has_limits) {
     return NothingToJudge{why_empty(analysis, gate)};
   } else if (!gate.undecided.empty() ||
              std::ranges::any_of(gaps, [&](const Gap& gap) { return gap.blocks(options.strict); })) {

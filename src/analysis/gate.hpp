@@ -1,23 +1,30 @@
 #pragma once
 
+#include <set>
 #include <variant>
 
 #include "analysis/analysis.hpp"
 #include "analysis/coverage.hpp"
+#include "model/explanation.hpp"
 #include "model/selection.hpp"
 
 namespace furlong {
+
+using Explanations = std::map<const Comparison*, Explanation>;
 
 struct GateOptions {
   bool strict = false;
   bool unpaired = false;
   std::vector<Gap> gaps{};  ///< Those that the results alone do not show.
+  Explanations explanations{};
 };
 
-/// A variant that failed or lacks a result, where its baseline succeeded.
+inline const std::string beyond_limit = "beyond_limit";
+
+/// A variant that failed or lacks a result, where its baseline succeeded or it has a limit; or one beyond its limit.
 struct GateFailure {
   const CellResult* cell = nullptr;
-  std::string status;  ///< Of the failed run, or "missing".
+  std::string status;  ///< Of the failed run, or "missing", or `beyond_limit`.
   std::string evidence;
 };
 
@@ -29,6 +36,10 @@ struct Gate {
   std::vector<const Comparison*> comparisons;  ///< The worst first.
   std::vector<GateFailure> failures;
   std::vector<const Comparison*> undecided;  ///< Those that keep it from passing.
+  std::map<const Comparison*, const Allowance*> accepted;
+  Explanations explanations;
+  bool has_limits = false;
+  size_t limits_kept = 0;
   bool strict = false;
   size_t comparison_count = 0;
   bool same_tree = false;  ///< The revisions to compare do not differ, so nothing ran.
@@ -39,6 +50,10 @@ struct Gate {
   Strings notes;
 
   [[nodiscard]] size_t count(Verdict verdict) const;
+  /// Whether it is worse, and not accepted.
+  [[nodiscard]] bool fails_for(const Comparison* comparison) const {
+    return comparison->judgement.verdict == Verdict::worse && !accepted.contains(comparison);
+  }
   /// Whether most comparisons leave a regression open, or one leaves a large one open.
   [[nodiscard]] bool has_little_evidence() const;
 };

@@ -14,6 +14,9 @@ struct TrendPoint {
   double level = 0;
 };
 
+/// A history is looked at every night, so each suspect counts as this many comparisons when it is measured again.
+constexpr size_t looks_of_a_suspect = 10;
+
 /// A step or a creep, and what is known of it.
 struct Finding {
   enum class State : std::uint8_t { suspect, unproven, dismissed, proven, accepted, fixed };

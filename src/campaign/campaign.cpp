@@ -75,6 +75,7 @@ BenchmarkInfo Benchmark::definition() const {
     if (axis_index(key)) key.insert(0, "log.");
   }
   BenchmarkInfo result{name, reading->metrics, compare, baseline, keys, false, notes, policy};
+  result.allowances = allowances;
   constexpr size_t most_values_with_fields = 1000;  // as each command that opens the results reads them all
   for (const Axis& axis : axes) {
     if (axis.holds_revisions()) {

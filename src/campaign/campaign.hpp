@@ -57,6 +57,7 @@ struct Benchmark {
   int groups_per_task = 0;  ///< 0 to leave it to furlong.
   bool exclusive = true;
   Strings notes{};  ///< For its reports.
+  std::vector<Allowance> allowances{};
   std::vector<CellFilter> filters{};
 
   /// Its position, if there is an axis of that name.

@@ -8,11 +8,11 @@
 namespace furlong {
 namespace {
 
-const Strings benchmark_settings{"matrix",  "exclude", "include",  "vars",       "run",       "env",     "dir",
-                                 "shell",   "inside",  "build",    "setup",      "cleanup",   "prepare", "conclude",
-                                 "read",    "metrics", "failures", "compare",    "baseline",  "rounds",  "warmup",
-                                 "timeout", "retries", "cooldown", "max-rounds", "threshold", "depends", "output-limit",
-                                 "service", "slurm",   "measure",  "where",      "on-failure"};
+const Strings benchmark_settings{
+    "matrix",       "exclude", "include", "vars",    "run",      "env",        "dir",        "shell",     "inside",
+    "build",        "setup",   "cleanup", "prepare", "conclude", "read",       "metrics",    "failures",  "compare",
+    "baseline",     "rounds",  "warmup",  "timeout", "retries",  "cooldown",   "max-rounds", "threshold", "depends",
+    "output-limit", "service", "slurm",   "measure", "where",    "on-failure", "accept"};
 const Strings campaign_settings{"benchmarks", "budget", "report", "diff", "stop-after"};
 
 void parse_policy(Benchmark& benchmark, const Node& settings) {
@@ -185,6 +185,7 @@ Benchmark parse_benchmark(const std::string& name, const Node& settings, const O
     compare_revisions(benchmark, overrides.revisions);
   }
   parse_policy(benchmark, settings);
+  benchmark.allowances = allowances_in(settings);
   return benchmark;
 }
 

@@ -94,10 +94,10 @@ void check_operands(const Subcommand& command, const Strings& given) {
 }
 
 std::vector<Subcommand> all_commands() {
-  return {init_command(),    plan_command(),   run_command(),     keep_command(),    tune_command(),    time_command(),
-          diff_command(),    bisect_command(), history_command(), import_command(),  status_command(),  logs_command(),
-          summary_command(), report_command(), check_command(),   export_command(),  readers_command(), read_command(),
-          merge_command(),   cancel_command(), clean_command(),   generate_command()};
+  return {init_command(), plan_command(),    run_command(),     keep_command(),    tune_command(),    time_command(),
+          diff_command(), bisect_command(),  explain_command(), history_command(), import_command(),  status_command(),
+          logs_command(), summary_command(), report_command(),  check_command(),   export_command(),  readers_command(),
+          read_command(), merge_command(),   cancel_command(),  clean_command(),   generate_command()};
 }
 
 int run_furlong(const Strings& words) {

@@ -20,6 +20,7 @@ Subcommand tune_command();
 Subcommand time_command();
 Subcommand diff_command();
 Subcommand bisect_command();
+Subcommand explain_command();
 Subcommand history_command();
 Subcommand import_command();
 Subcommand status_command();

@@ -149,11 +149,11 @@ const ProcessSpec& RunMaker::spec_of(InHand& hand) {
   }
   hand.supervision = supervision_of(hand);
   if (plan_.settings.tells_iteration) set_variable(*spec, "HYPERFINE_ITERATION", next_iteration(hand.run, hand.index));
+  if (!hand.turn.profiler.empty()) return hand.watched.emplace(started_under(hand.turn.profiler, *spec));
   if (measure() != Measure::instructions) return *spec;
   remove_tree(hand.capture / counts_folder);
   make_folders(hand.capture / counts_folder);
-  hand.counted = with_counter(*spec, hand.capture / counts_folder);
-  return *hand.counted;
+  return hand.watched.emplace(started_under(callgrind_words(hand.capture / counts_folder), *spec));
 }
 
 void RunMaker::take_count(InHand& hand) {
@@ -194,7 +194,7 @@ void RunMaker::take_outcome(InHand& hand, const Outcome& outcome) {
     run.measurements.push_back({.metric = metric, .value = value, .unit = unit, .source = Source::process});
   };
   add(wall_time, outcome.wall_seconds, "s");
-  if (hand.counted) {
+  if (hand.watched && hand.turn.profiler.empty()) {
     take_count(hand);
   } else if (!spec->is_client) {
     add(user_time, outcome.user_seconds, "s");

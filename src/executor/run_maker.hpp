@@ -31,7 +31,7 @@ class RunMaker {
     RunFiles files;
     RemoteFiles remote;
     Supervision supervision{};
-    std::optional<ProcessSpec> counted{};  ///< Its command, under the counter of instructions.
+    std::optional<ProcessSpec> watched{};  ///< Its command, under a profiler or the counter of instructions.
     bool has_logs = false;                 ///< Its folder may exist.
     bool is_ready = false;                 ///< `prepare` has succeeded.
     bool ran = false;

@@ -23,6 +23,8 @@ bool is_run_logs(const std::string& folder);
 /// Of the hooks and the service of the group that starts with this cell.
 Path group_logs(const Path& results, const std::string& benchmark, const Keys& cell);
 
+inline Path profiles(const Path& results) { return results / "profiles"; }
+
 inline Path builds(const Path& results) { return results / "builds"; }
 inline Path build_log(const Path& results, const std::string& key) {
   return results / "logs/builds" / key / "build.log";

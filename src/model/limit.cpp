@@ -20,6 +20,13 @@ Limit Limit::parse(std::string_view text, const Place& place) {
   return limit;
 }
 
+Limit Limit::of_setting(const std::string& metric, const Node& setting, bool is_upper) {
+  const Quantity bound = parse_quantity(setting.text(), Decimal::point);
+  if (bound.kind != Quantity::Kind::number)
+    fail(setting.place, "'{}' must be a number with its unit, such as 20ms, not '{}'", setting.name, setting.text());
+  return {metric, is_upper, true, bound, setting.name + ": " + setting.text(), setting.place};
+}
+
 double Limit::bound_in(const std::string& unit) const {
   const Unit own = parse_unit(unit);
   const bool needs_unit = own.under.empty() && (own.over == "s" || own.over == "B") && bound.value != 0;

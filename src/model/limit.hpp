@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/error.hpp"
+#include "base/node.hpp"
 #include "base/numbers.hpp"
 
 namespace furlong {
@@ -16,6 +16,8 @@ struct Limit {
 
   /// From "METRIC < QUANTITY", or with one of `<=`, `>` and `>=`.
   static Limit parse(std::string_view text, const Place& place);
+  /// From the `max` or `min` of a metric.
+  static Limit of_setting(const std::string& metric, const Node& setting, bool is_upper);
 
   /// Fails if the bound is of another kind, or has no unit where the metric is a time or a size.
   [[nodiscard]] double bound_in(const std::string& unit) const;

@@ -47,6 +47,11 @@ void declare(Node& settings, const std::string& name, const Keys& defaults) {
 
 }  // namespace
 
+double Metric::threshold_for(const Keys& keys) const {
+  const auto rule = std::ranges::find_if(thresholds, [&](const auto& each) { return each.first.matches(keys); });
+  return rule == thresholds.end() ? threshold : rule->second;
+}
+
 Metrics::Metrics(Node settings, Strings named, bool has_readers, double threshold, Measure measure)
     : settings_(std::move(settings)),
       named_(std::move(named)),
@@ -65,7 +70,8 @@ Metrics::Metrics(Node settings, Strings named, bool has_readers, double threshol
 }
 
 Metric Metrics::parse(const Node& settings) const {
-  settings.allow({"unit", "better", "threshold", "take", "skip", "of", "over", "formula", "weight", "exact", "judge"});
+  settings.allow({"unit", "better", "threshold", "take", "skip", "of", "over", "formula", "weight", "exact", "judge",
+                  "max", "min", "thresholds"});
   Metric metric{.name = settings.name, .unit = settings.text_of("unit"), .threshold = threshold_};
   metric.place = settings.name_place;
   metric.named = contains(named_, metric.name);
@@ -78,6 +84,19 @@ Metric Metrics::parse(const Node& settings) const {
     metric.better = static_cast<Better>(node->choice({"neither", "lower", "higher"}));
   }
   if (const Node* node = settings.find("threshold")) metric.threshold = node->percentage();
+  if (const Node* list = settings.find("thresholds")) {
+    for (const Node* rule : list->elements()) {
+      rule->allow({"match", "threshold"});
+      metric.thresholds.emplace_back(KeyPattern(rule->at("match")), rule->at("threshold").percentage());
+    }
+  }
+  if (const Node* node = settings.find("max")) metric.limits.push_back(Limit::of_setting(metric.name, *node, true));
+  if (const Node* node = settings.find("min")) metric.limits.push_back(Limit::of_setting(metric.name, *node, false));
+  const OwnMetric* own = find_own_metric(metric.name);
+  const std::string known_unit = metric.unit.empty() && own != nullptr ? std::string(own->unit) : metric.unit;
+  for (const Limit& limit : metric.limits) {
+    if (!known_unit.empty()) static_cast<void>(limit.bound_in(known_unit));  // to refuse it before anything runs
+  }
   if (const Node* node = settings.find("skip")) metric.skip = static_cast<size_t>(node->count());
   if (const Node* node = settings.find("exact")) metric.exact = node->boolean();
   if (const Node* node = settings.find("take")) parse_take(*node, metric);
@@ -115,7 +134,8 @@ Node Metrics::stored() const {
 
 Metrics Metrics::with_threshold(double threshold) const {
   Node settings = settings_;
-  for (Node& metric : settings.items) std::erase_if(metric.items, [](const Node& n) { return n.name == "threshold"; });
+  for (Node& metric : settings.items)
+    std::erase_if(metric.items, [](const Node& n) { return n.name.starts_with("threshold"); });
   return {std::move(settings), named_, has_readers_, threshold, measure_};
 }
 

@@ -5,6 +5,8 @@
 
 #include "base/node.hpp"
 #include "base/units.hpp"
+#include "model/key_pattern.hpp"
+#include "model/limit.hpp"
 #include "model/measure.hpp"
 
 namespace furlong {
@@ -38,7 +40,11 @@ struct Metric {
   bool shown = false;  ///< In a report that selects no metric.
   bool named = false;  ///< By the user, and not only by a built-in reader.
   Place place{};
+  std::vector<Limit> limits{};
+  std::vector<std::pair<KeyPattern, double>> thresholds{};  ///< For some of its results. The first that matches holds.
 
+  /// `keys` are those that the variants share, with the keys of the output.
+  [[nodiscard]] double threshold_for(const Keys& keys) const;
   /// Whether their values can be compared, although they may be of different benchmarks.
   [[nodiscard]] bool is_like(const Metric& other) const {
     return name == other.name && unit == other.unit && better == other.better;

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "model/allowance.hpp"
 #include "model/metric.hpp"
 #include "model/round_policy.hpp"
 #include "model/run.hpp"
@@ -25,6 +26,7 @@ struct BenchmarkInfo {
   AxisFields fields{};
   std::string axis_of_revisions{};  ///< Empty if it has none.
   bool is_in_commit_order = false;  ///< That axis is.
+  std::vector<Allowance> allowances{};
 
   /// Those of a cell's values, named as in `backend.family`.
   [[nodiscard]] Keys fields_of(const Keys& cell) const;

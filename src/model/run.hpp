@@ -149,6 +149,7 @@ struct Turn {
   int round = 1;
   int attempt = 1;
   std::optional<Strings> tests{};  ///< For `{undecided}`: the values of the key `test` that need it. Absent for all.
+  Strings profiler{};              ///< The words that its command is started under, of which the first is a whole path.
 
   /// Commands see a warm-up as round 0.
   static Turn warm_up() { return {Purpose::warm_up, 0, 1}; }

@@ -8,6 +8,7 @@
 #include "pictures/page.hpp"
 #include "pictures/page_entries.hpp"
 #include "pictures/pictures.hpp"
+#include "report/explanations.hpp"
 #include "report/gate_formats.hpp"
 #include "report/tables.hpp"
 
@@ -265,6 +266,30 @@ void write_changes(JsonWriter& json, const Summary& summary, const PageEntries& 
   json.end_list();
 }
 
+void write_explanations(JsonWriter& json, const Summary& summary) {
+  json.name("explanations").begin_list();
+  for (const Comparison* change : summary.regressions) {
+    if (!summary.gate || !summary.gate->explanations.contains(change)) continue;
+    const Explanation& explanation = summary.gate->explanations.at(change);
+    json.new_line()
+        .begin_object()
+        .member("label", comparison_label(*change))
+        .member("lines", explanation_lines(explanation));
+    json.name("flames").begin_list();
+    for (const Flame& flame : explanation.flames) {
+      json.begin_list()
+          .value(flame.function)
+          .value(flame.depth)
+          .value(flame.start)
+          .value(flame.width)
+          .value(flame.growth)
+          .end_list();
+    }
+    json.end_list().end_object();
+  }
+  json.end_list();
+}
+
 std::string report_data(const Report& report, const Summary& summary, const Selection& selection) {
   constexpr size_t most_entries_in_all_views = 50'000;
   PageEntries entries(report);
@@ -287,6 +312,7 @@ std::string report_data(const Report& report, const Summary& summary, const Sele
   entries.write(json);
   write_effects(json, summary.overview, entries);
   write_changes(json, summary, entries);
+  write_explanations(json, summary);
   const std::optional<Gate>& gate = summary.gate;
   json.member("isRanked", !summary.overview.rankings.empty())
       .member("by", summary.overview.by)
@@ -307,6 +333,7 @@ Document without_script(const Report& report, const Summary& summary) {
       document.emplace_back(
           comparison_grid(std::span(*list).first(std::min(list->size(), most_changes)), summary.gate.has_value()));
   }
+  if (summary.gate) std::ranges::move(explanations_document(*summary.gate), std::back_inserter(document));
   std::ranges::move(overview_document(summary.overview, summary.presentation, most_rivals_on_page),
                     std::back_inserter(document));
   add_remarks(document, report.notes,
@@ -320,13 +347,14 @@ std::string html_page(const Report& report, const Summary& summary, const Select
   Strings names;
   for (const CellResult* cell : report.cells) add_once(names, cell->stored->benchmark);
   const Presentation& presentation = summary.presentation;
-  return to_html(Page{presentation.title.empty() ? join_some(names, 3) : presentation.title,
-                      presentation.description,
-                      provenance(report),
-                      summary.headline,
-                      without_script(report, summary),
-                      report_data(report, summary, selection),
-                      {"elements", "plot", "results", "overview", "tables", "charts", "detail", "controls", "report"}});
+  return to_html(
+      Page{presentation.title.empty() ? join_some(names, 3) : presentation.title,
+           presentation.description,
+           provenance(report),
+           summary.headline,
+           without_script(report, summary),
+           report_data(report, summary, selection),
+           {"elements", "plot", "results", "overview", "flames", "tables", "charts", "detail", "controls", "report"}});
 }
 
 }  // namespace furlong

@@ -73,6 +73,19 @@ Side base_of(const SidesRequest& request, const Repository& repository, const st
   return exact_side(repository, base, origin);
 }
 
+std::vector<Allowance> allowances_between(const Git& git, const std::string& base, const std::string& head) {
+  std::vector<Allowance> all;
+  const std::string format = fmt::format("--format=%H%n%(trailers:key={},valueonly,unfold)", accept_trailer);
+  for (const std::string& commit : git.list({"log", "-z", "--no-show-signature", format, base + ".." + head, "--"})) {
+    const std::vector<std::string_view> lines = split(commit, '\n');
+    const Place place = Place::named(fmt::format("{} in the commit {}", accept_trailer, short_hash(commit)));
+    for (size_t i = 1; i < lines.size(); ++i) {
+      if (!lines[i].empty()) all.push_back(Allowance::of_trailer(lines[i], place));
+    }
+  }
+  return all;
+}
+
 Side stored_side(const Path& results, const std::string& name, const std::string& flag) {
   std::string label;
   std::string fingerprint;
@@ -180,6 +193,8 @@ Sides sides_of(const SidesRequest& request, const CampaignText& text, const Path
     }
     sides.values.push_back(std::move(value));
   }
+  if (!base.revision.stored_runs_only)
+    sides.allowances = allowances_between(repository.git(), base.revision.commit, tree.revision.commit);
   const auto identity = [](const Revision& r) { return std::tie(r.content, r.build_args, r.finished_build); };
   sides.same =
       sides.values.size() == 2 && !base.revision.stored_runs_only && identity(base.revision) == identity(head.revision);

@@ -32,9 +32,10 @@ struct SidesRequest {
 
 /// The revisions that `diff` compares.
 struct Sides {
-  std::vector<AxisValue> values;  ///< `base`, `head`, then the variants.
-  std::string note;               ///< Which commits they are.
-  bool same = false;              ///< Nothing tells them apart.
+  std::vector<AxisValue> values;        ///< `base`, `head`, then the variants.
+  std::string note;                     ///< Which commits they are.
+  bool same = false;                    ///< Nothing tells them apart.
+  std::vector<Allowance> allowances{};  ///< From the trailers of the commits that only the head has.
 };
 
 Sides sides_of(const SidesRequest& request, const CampaignText& text, const Path& results, Progress& progress);

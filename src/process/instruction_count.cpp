@@ -12,11 +12,10 @@ void require_valgrind() {
   }
 }
 
-ProcessSpec with_counter(ProcessSpec spec, const Path& folder) {
-  if (spec.program.empty()) return spec;
+Strings callgrind_words(const Path& folder, const Strings& options) {
   require_valgrind();
   const std::string place = replace_all(folder.native(), "%", "%%");
-  Strings words{"valgrind",
+  Strings words{find_program("valgrind", {}),
                 "--tool=callgrind",
                 "--trace-children=yes",
                 "--vgdb=no",
@@ -26,11 +25,9 @@ ProcessSpec with_counter(ProcessSpec spec, const Path& folder) {
   for (const char* function : {"fork", "fork@*", "vfork", "vfork@*", "posix_spawn*", "execve"}) {
     words.push_back(std::string("--dump-before=") + function);
   }
+  words.insert(words.end(), options.begin(), options.end());
   words.emplace_back("--");
-  spec.arguments.front() = spec.program;
-  spec.arguments.insert(spec.arguments.begin(), words.begin(), words.end());
-  spec.program = find_program("valgrind", {});
-  return spec;
+  return words;
 }
 
 std::optional<double> counted_instructions(const Path& folder) {

@@ -61,6 +61,14 @@ ProcessSpec process_spec_of(Strings arguments, const Path& folder, const Keys& v
   return {std::move(arguments), environment_with(all, unset), folder, std::move(program)};
 }
 
+ProcessSpec started_under(const Strings& words, ProcessSpec spec) {
+  if (spec.program.empty()) return spec;
+  spec.arguments.front() = spec.program;
+  spec.arguments.insert(spec.arguments.begin(), words.begin(), words.end());
+  spec.program = words.front();
+  return spec;
+}
+
 void set_variable(ProcessSpec& spec, const std::string& name, const std::string& value) {
   const std::string start = name + '=';
   std::erase_if(spec.environment, [&](const std::string& entry) { return entry.starts_with(start); });

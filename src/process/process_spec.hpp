@@ -25,6 +25,8 @@ ProcessSpec process_spec_of(const Command& command, bool linger = false);
 /// A program with furlong's own environment, with these additions and without what is `unset`.
 ProcessSpec process_spec_of(Strings arguments, const Path& folder, const Keys& variables = {},
                             const Strings& unset = {});
+/// The same, started by another program, whose whole path is the first of the words.
+ProcessSpec started_under(const Strings& words, ProcessSpec spec);
 void set_variable(ProcessSpec& spec, const std::string& name, const std::string& value);
 
 /// Fills in references to furlong's environment.

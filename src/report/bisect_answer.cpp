@@ -1,6 +1,6 @@
 #include "report/bisect_answer.hpp"
 
-#include "base/json.hpp"
+#include "report/explanations.hpp"
 
 namespace furlong {
 namespace {
@@ -26,20 +26,7 @@ std::string why_a_range(const BisectAnswer& answer) {
                                   : "The range cannot be narrowed without more rounds (--max-rounds).";
 }
 
-}  // namespace
-
-std::string bisect_json(const BisectAnswer& answer) {
-  JsonWriter json;
-  json.begin_object().member("format", 1).member("commits", answer.commits).member("metric", answer.metric.name);
-  json.member("ratio", answer.change.ratio).member("low", answer.change.low).member("high", answer.change.high);
-  json.member("benchmark", answer.benchmark).member("keys", answer.keys);
-  json.member("ratio_of_ends", answer.ends.ratio).member("skipped", answer.skipped);
-  json.member("undecided", answer.undecided).member("suspect", answer.suspect);
-  json.member("budget_ran_out", answer.budget_ran_out).end_object();
-  return json.take() + '\n';
-}
-
-Document bisect_document(const BisectAnswer& answer, const Strings& descriptions) {
+Document commits_document(const BisectAnswer& answer, const Strings& descriptions) {
   const std::string change = change_text(answer.change, answer.metric);
   if (descriptions.size() == 1) {
     return {Paragraph{descriptions.front(), Tone::strong},
@@ -53,6 +40,32 @@ Document bisect_document(const BisectAnswer& answer, const Strings& descriptions
     document.emplace_back(Bullet{descriptions[i] + remark_on(answer.commits[i], answer)});
   }
   document.emplace_back(Paragraph{why_a_range(answer), Tone::warning});
+  return document;
+}
+
+}  // namespace
+
+std::string bisect_json(const BisectAnswer& answer) {
+  JsonWriter json;
+  json.begin_object().member("format", 1).member("commits", answer.commits).member("metric", answer.metric.name);
+  json.member("ratio", answer.change.ratio).member("low", answer.change.low).member("high", answer.change.high);
+  json.member("benchmark", answer.benchmark).member("keys", answer.keys);
+  json.member("ratio_of_ends", answer.ends.ratio).member("skipped", answer.skipped);
+  json.member("undecided", answer.undecided).member("suspect", answer.suspect);
+  json.member("budget_ran_out", answer.budget_ran_out)
+      .member("merges", answer.merges)
+      .member("is_merge", !answer.merge_advice.empty());
+  if (answer.explanation) write_explanation(json, *answer.explanation);
+  return json.end_object().take() + '\n';
+}
+
+Document bisect_document(const BisectAnswer& answer, const Strings& descriptions) {
+  Document document = commits_document(answer, descriptions);
+  for (const std::string& merge : answer.merges)
+    document.emplace_back(Paragraph{fmt::format("It came in with the merge {}.", merge.substr(0, 10))});
+  if (!answer.merge_advice.empty()) document.emplace_back(Paragraph{answer.merge_advice, Tone::warning});
+  if (answer.explanation)
+    std::ranges::move(explanation_document(answer.label, *answer.explanation), std::back_inserter(document));
   return document;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/explanation.hpp"
 #include "report/wording.hpp"
 
 namespace furlong {
@@ -17,7 +18,10 @@ struct BisectAnswer {
   Strings undecided{};                   ///< Those of them that ran, but too noisily to be placed.
   std::optional<std::string> suspect{};  ///< The search led to it, but it was not proven against its parent.
   bool budget_ran_out = false;
-  bool gradual = false;  ///< No single commit was shown to hold much of the change.
+  bool gradual = false;        ///< No single commit was shown to hold much of the change.
+  Strings merges{};            ///< Those that were followed to reach the commits.
+  std::string merge_advice{};  ///< If the commit is a merge itself.
+  std::optional<Explanation> explanation{};
 };
 
 std::string bisect_json(const BisectAnswer& answer);

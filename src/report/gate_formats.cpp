@@ -1,6 +1,7 @@
 #include "report/gate_formats.hpp"
 
 #include "analysis/warnings.hpp"
+#include "report/explanations.hpp"
 #include "report/export.hpp"
 #include "report/tables.hpp"
 
@@ -41,6 +42,8 @@ std::string why_undecided(const Gate& gate) {
 }
 
 std::string what_was_ruled_out(const Gate& gate) {
+  if (gate.comparisons.empty()) return "Nothing was compared with a baseline.";
+  if (gate.accepted.size() == gate.comparisons.size()) return "Nothing else was compared.";
   const auto is_counted = [](const Comparison* each) { return each->judgement.basis == Basis::exact; };
   if (std::ranges::all_of(gate.comparisons, is_counted)) return "The counts are exact.";
   const std::optional<double> possible = gate.largest_possible_regression;
@@ -77,7 +80,7 @@ void write_coverage(JsonWriter& json, const Gate& gate) {
 
 /// Empty for a test case that passes.
 std::string_view junit_element(const Gate& gate, const Comparison* comparison) {
-  if (comparison->judgement.verdict == Verdict::worse) return "failure";
+  if (gate.fails_for(comparison)) return "failure";
   return contains(gate.undecided, comparison) ? "error" : "";
 }
 
@@ -89,13 +92,17 @@ Keys side_keys(const Comparison& comparison, const Sample& side) { return side.k
 
 std::string verdict_counts(const Gate& gate) {
   Strings parts;
-  if (!gate.failures.empty()) parts.push_back(fmt::format("{} failed or missing", gate.failures.size()));
+  const auto beyond = static_cast<size_t>(std::ranges::count(gate.failures, beyond_limit, &GateFailure::status));
+  if (gate.failures.size() > beyond)
+    parts.push_back(fmt::format("{} failed or missing", gate.failures.size() - beyond));
+  if (beyond > 0) parts.push_back(counted(beyond, "limit") + " broken");
+  if (gate.limits_kept > 0) parts.push_back(counted(gate.limits_kept, "limit") + " kept");
   for (const Verdict verdict : {Verdict::worse, Verdict::better, Verdict::same, Verdict::inconclusive}) {
     if (const size_t count = gate.count(verdict); count > 0) {
       parts.push_back(fmt::format("{} {}", count, verdict_name(verdict)));
     }
   }
-  return join(parts);
+  return parts.empty() ? "no verdict" : join(parts);
 }
 
 }  // namespace
@@ -153,11 +160,16 @@ Bullet gate_failure_bullet(const GateFailure& failure) {
       failure.evidence};
 }
 
+std::string failures_title(const Gate& gate) {
+  return gate.has_limits ? "Failed, or beyond a limit" : "Failed where the baseline succeeded";
+}
+
 Document gate_document(const Gate& gate) {
   Document document;
-  if (!gate.failures.empty()) document.emplace_back(Heading{"Failed where the baseline succeeded"});
+  if (!gate.failures.empty()) document.emplace_back(Heading{failures_title(gate)});
   for (const GateFailure& failure : gate.failures) document.emplace_back(gate_failure_bullet(failure));
   if (!gate.comparisons.empty()) document.emplace_back(comparison_grid(gate.comparisons));
+  std::ranges::move(explanations_document(gate), std::back_inserter(document));
   add_remarks(document, with_gaps(gate, gate.notes, Remark::note), with_gaps(gate, gate.warnings, Remark::warning));
   document.emplace_back(gate_headline(gate));
   return document;
@@ -188,7 +200,10 @@ std::string gate_json(const Gate& gate) {
     write_judgement(json.member("variant", side_keys(*comparison, variant)), comparison->judgement, comparison->paired,
                     true);
     json.member("baseline_value", comparison->baseline->value).member("variant_value", variant.value);
-    json.member_or_null("unit", variant.metric->unit).end_object();
+    json.member_or_null("unit", variant.metric->unit);
+    if (gate.accepted.contains(comparison)) json.member("accepted", gate.accepted.at(comparison)->reason);
+    if (gate.explanations.contains(comparison)) write_explanation(json, gate.explanations.at(comparison));
+    json.end_object();
   }
   json.end_list()
       .new_line()
@@ -236,6 +251,8 @@ std::string gate_junit(const Gate& gate) {
     remarks.push_back(fmt::format("{}: {}", kind_name(gap.kind), gap.message));
   }
   // Jenkins fails a report that has no test case.
+  if (gate.limits_kept > 0)
+    add("limits", counted(gate.limits_kept, "limit") + " kept", "", gate_headline(gate).text, "");
   if (gate.same_tree) add("furlong", "base and head are the same tree", "", gate_headline(gate).text, "");
   const std::string counts = fmt::format(R"(name="furlong" tests="{}" failures="{}" errors="{}" skipped="{}")", count,
                                          elements["failure"], elements["error"], elements["skipped"]);

@@ -13,6 +13,7 @@ Strings with_gaps(const Gate& gate, Strings remarks, Remark kind);
 /// Those that were not paired get a verdict only if the gate went by it.
 Grid comparison_grid(std::span<const Comparison* const> comparisons, bool gated = true);
 Bullet gate_failure_bullet(const GateFailure& failure);
+std::string failures_title(const Gate& gate);
 
 Document gate_document(const Gate& gate);
 std::string gate_json(const Gate& gate);

@@ -1,5 +1,6 @@
 
 #include "base/unicode.hpp"
+#include "report/explanations.hpp"
 #include "report/gate_formats.hpp"
 #include "report/summary.hpp"
 #include "report/tables.hpp"
@@ -72,9 +73,10 @@ std::string github_comment(const Report& report, const Summary& summary) {
   Document new_failures;
   if (summary.gate) {
     std::ranges::transform(summary.gate->failures, std::back_inserter(new_failures), gate_failure_bullet);
+    comment.add(failures_title(*summary.gate), new_failures, false, comment_bytes / 6);
   }
-  comment.add("Failed where the baseline succeeded", new_failures, false, comment_bytes / 6);
   add_comparisons(summary.gate ? "Regressions" : "Worse as logged", summary.regressions, false);
+  if (summary.gate) comment.add("Why", explanations_document(*summary.gate), false, comment_bytes / 12);
   Document gaps;
   if (summary.gate) {
     for (const Gap& gap : summary.gate->coverage.gaps) gaps.emplace_back(Bullet{gap.message});

@@ -24,7 +24,8 @@ Heat heat_of(const Comparison& change) {
   heat.muted = !proven && !(is_same && change.paired);
   if (heat.muted) heat.text += '?';
   const double size = judgement.ratio ? std::abs(*judgement.ratio - 1) : 1;
-  if (is_same || metric.better == Better::neither || change.worsening() == 0 || (!proven && size < metric.threshold)) {
+  if (is_same || metric.better == Better::neither || change.worsening() == 0 ||
+      (!proven && size < change.variant->threshold())) {
     return heat;
   }
   heat.shade = 1 + static_cast<int>(std::ranges::count_if(shade_steps, [&](double step) { return size >= step; }));

@@ -62,6 +62,12 @@ AxisValue commit_value(const std::string& commit, const std::string& build_args,
                        {.ref = commit, .commit = commit, .build_args = build_args, .must_build = must_build});
 }
 
+Selection Bisector::Target::selection() const {
+  Strings only{benchmark_key + '=' + exactly(benchmark)};
+  for (const auto& [axis, value] : cell) only.push_back(axis + '=' + exactly(value));
+  return {only, {}};
+}
+
 Bisector::Bisector(const Repository& repository, std::vector<AxisValue> commits, MakeCampaign make, Selection selection,
                    StoreWriter& store, RunOptions options, Progress& progress)
     : repository_(repository),
@@ -129,9 +135,7 @@ std::optional<Pair> Bisector::duel(const Target& target, size_t earlier, size_t 
   std::optional<Pair>& outcome =
       outcomes_.try_emplace({earlier, later}, Pair(target.metric.better, 0, false)).first->second;
   if (is_out_of_budget() || !outcome) return outcome;
-  Strings only{benchmark_key + '=' + exactly(target.benchmark)};
-  for (const auto& [axis, value] : target.cell) only.push_back(axis + '=' + exactly(value));
-  Plan plan(campaign_for(earlier, later), Selection(only, {}), store_.folder(), {});
+  Plan plan(campaign_for(earlier, later), target.selection(), store_.folder(), {});
 
   const bool is_new = met_.insert(later).second;
   if (is_new) progress_.note("trying " + repository_.describe(commits_[later].revision->commit));

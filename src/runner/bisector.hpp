@@ -29,6 +29,8 @@ class Bisector {
     Metric metric;
     Pair ends;
 
+    /// Of its cell alone.
+    [[nodiscard]] Selection selection() const;
     [[nodiscard]] std::string label() const {
       const Keys keys = cell.with(output_keys);
       return keys.empty() ? metric.name : metric.name + " of " + cell_label(benchmark, keys);
@@ -39,11 +41,11 @@ class Bisector {
   /// Two of the commits in paired rounds. Absent if one of them does not give the target.
   std::optional<Pair> duel(const Target& target, size_t earlier, size_t later, const PairIsEnough& is_enough);
   Bisection search(const Target& target);
+  [[nodiscard]] std::optional<double> seconds_left() const;
   [[nodiscard]] bool is_out_of_budget() const { return seconds_left().value_or(1) <= 0; }
 
  private:
   [[nodiscard]] Campaign campaign_for(size_t earlier, size_t later) const;
-  [[nodiscard]] std::optional<double> seconds_left() const;
   /// The seconds that the next comparison may take, so that those after it get their turn.
   [[nodiscard]] std::optional<double> share_of_budget() const;
 

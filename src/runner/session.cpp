@@ -251,7 +251,10 @@ void Session::stop_after_failures() const {
 void Session::stop_at_regression(const GroupScheduler& group, size_t comparisons) const {
   if (!options_.fail_fast || group.contest() == nullptr) return;
   for (const Keys& keys : group.contest()->regressions(group.bar(comparisons))) {
-    if (plan_.selection().keeps(keys.with({{benchmark_key, group.benchmark()}})))
+    const Keys all = keys.with({{benchmark_key, group.benchmark()}});
+    const auto may_accept = [&](const Allowance& each) { return each.up_to && each.match.matches(all); };
+    const BenchmarkInfo& own = *std::ranges::find(plan_.definitions(), group.benchmark(), &BenchmarkInfo::name);
+    if (plan_.selection().keeps(all) && std::ranges::none_of(own.allowances, may_accept))
       throw EndedEarly(fmt::format("stopping, as {} is worse; without --fail-fast the rest is measured too",
                                    cell_label(group.benchmark(), keys)));
   }

@@ -37,8 +37,13 @@ Contest::Series* Contest::series_for(const Measurement& measurement) {
   const auto [entry, is_new] = index_.try_emplace(measurement.metric + '\0' + measurement.keys.identity());
   std::optional<size_t>& position = entry->second;
   if (is_new) {
-    const Metric metric = metrics_->describe(measurement.metric, measurement.unit);
+    Metric metric = metrics_->describe(measurement.metric, measurement.unit);
     if (!metric.judged) return nullptr;
+    if (!metric.thresholds.empty()) {
+      Keys shared = variants_.front();
+      for (const Keys& variant : variants_) shared = shared.shared_with(variant);
+      metric.threshold = metric.threshold_for(shared.with(measurement.keys));
+    }
     position = series_.size();
     series_.push_back({metric, measurement.keys,
                        std::vector(matchups_.size(), Pair(metric.better, metric.threshold, metric.exact)),

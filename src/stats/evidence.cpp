@@ -86,16 +86,22 @@ int rounds_needed(size_t comparisons) {
   return rounds;
 }
 
-bool median_is_known(std::span<const double> values, double fraction) {
+std::optional<std::pair<double, double>> interval_of_median(std::span<const double> values) {
   // The ranks that hold the median between them 95% of the time, by the normal approximation of the binomial.
   const auto count = static_cast<double>(values.size());
   const double outside = std::floor((count - 1.96 * std::sqrt(count)) / 2);
-  if (outside < 1) return false;
+  if (outside < 1) return std::nullopt;
   std::vector<double> sorted(values.begin(), values.end());
   std::ranges::sort(sorted);
   const auto rank = static_cast<size_t>(outside);
-  const double centre = median(sorted);
-  return std::max(centre - sorted[rank - 1], sorted[sorted.size() - rank] - centre) <= fraction * std::abs(centre);
+  return std::pair(sorted[rank - 1], sorted[sorted.size() - rank]);
+}
+
+bool median_is_known(std::span<const double> values, double fraction) {
+  const std::optional<std::pair<double, double>> interval = interval_of_median(values);
+  if (!interval) return false;
+  const double centre = median({values.begin(), values.end()});
+  return std::max(centre - interval->first, interval->second - centre) <= fraction * std::abs(centre);
 }
 
 }  // namespace furlong

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <span>
 
 namespace furlong {
@@ -54,5 +55,7 @@ int rounds_needed(size_t comparisons);
 
 /// Whether the 95% interval of the median lies within this fraction of it.
 bool median_is_known(std::span<const double> values, double fraction);
+/// Its 95% interval. Absent for fewer than eight values.
+std::optional<std::pair<double, double>> interval_of_median(std::span<const double> values);
 
 }  // namespace furlong

@@ -152,7 +152,7 @@ std::vector<BenchmarkInfo> Store::definitions() const {
                            stored.at("baseline").keys(), stored.at("output_keys").texts(),
                            stored.at("imported").boolean(), stored.at("notes").texts(), policy_in(stored),
                            stored.text_of("campaign"), fields_in(stored), stored.text_of("axis_of_revisions"),
-                           stored.text_of("is_in_commit_order") == "true"});
+                           stored.text_of("is_in_commit_order") == "true", allowances_in(stored)});
   }
   return definitions;
 }

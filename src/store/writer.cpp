@@ -109,7 +109,9 @@ void StoreWriter::save(const BenchmarkInfo& definition, size_t position) {
       .member("campaign", definition.campaign);
   json.member("axis_of_revisions", definition.axis_of_revisions)
       .member("is_in_commit_order", definition.is_in_commit_order);
-  json.name("fields").begin_object();
+  json.name("accept").begin_list();
+  for (const Allowance& allowance : definition.allowances) json.value(allowance.settings);
+  json.end_list().name("fields").begin_object();
   for (const auto& [axis, values] : definition.fields) {
     json.name(axis).begin_object();
     for (const auto& [name, fields] : values) json.member(name, fields);

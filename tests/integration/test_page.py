@@ -221,3 +221,20 @@ def test_a_history_shows_its_open_regression_first_and_switches_to_plain_values(
     page.choose("plain", "Plain values")
     page.all("#open button")[0].click()
     assert page.texts("figure h3") == ["furlong rate"] and "plain=1" in page.fragment()
+
+
+def test_a_flame_graph_shows_names_as_text(page, furlong):
+    furlong.write(
+        "a.cpp", "struct b {}; template <class T> void f() { for (int i = 0; i < N; ++i) {} }\nint main() { f<b>(); }"
+    )
+    furlong.campaign(
+        matrix={"n": [1, 900000]},
+        baseline={"n": 1},
+        build="c++ -g -DN={n} -o {build}/a a.cpp",
+        run="{build}/a",
+        measure="instructions",
+    )
+    furlong("run")
+    furlong("explain")
+    page.show(furlong, (furlong / "furlong.results/report/index.html").read_text())
+    assert "void f<b>" in page.texts(".flames div") and "f<b> (a.cpp:1)" in page.texts("#why p")[0]

@@ -101,7 +101,7 @@ def fixed_rounds(furlong):
         echo "rate=$(($(cat "$3/speed") + ${#1} * STEP + $2))"
         """)
     furlong.write("inputs/small.txt", "size 1 took 1.5 ms\nsize 2 took 2500 us\n")
-    furlong.write("inputs/bob's 模型.txt", "size 1 took 3 ms\nsize 2 took 0.004 s\n")
+    furlong.write("inputs/bob's 模型.txt", "size 1 took 1.51 ms\nsize 2 took 0.00252 s\n")
     furlong.write("settings.ini", "fast = yes")
     furlong.env["TOKEN"] = "hunter2"
     script = {"run": "sh bench.sh {impl} {round} {build}", "build": "echo {speed} > {build}/speed; echo built",

@@ -11,6 +11,7 @@
 #include "planner/diff_sides.hpp"
 #include "planner/inputs.hpp"
 #include "process/interrupt.hpp"
+#include "runner/explainer.hpp"
 
 namespace furlong {
 namespace {
@@ -63,7 +64,8 @@ Options side_options() {
 
 Options diff_options() {
   return side_options() + revision_options() + cluster_options() + gate_options() +
-         Options{{"skip-build", "", "Use the cached builds; a missing one is an error"},
+         Options{{"explain", "", "Profile both sides of each regression, and name its cause"},
+                 {"skip-build", "", "Use the cached builds; a missing one is an error"},
                  {"outdir", "DIR", "Where the heatmap, charts and page go (default: report/ in the results folder)"}};
 }
 
@@ -168,6 +170,7 @@ int diff(const Arguments& flags) {
   const bool uses_stored_runs = settings.has("skip-baseline") || settings.has("skip-branch");
   for (Benchmark& benchmark : campaign.benchmarks) {
     benchmark.notes = {sides.note};
+    std::ranges::copy(sides.allowances, std::back_inserter(benchmark.allowances));
     ReaderConfig reading = *benchmark.reading;
     reading.metrics = reading.metrics.with_own_judged(selection_of(settings).asked(metric_key));
     benchmark.reading = std::make_shared<const ReaderConfig>(std::move(reading));
@@ -190,8 +193,9 @@ int diff(const Arguments& flags) {
   Results results = store.load(Facts::kept);
   store.add_commands(results.cells);
   const Analysis analysis(results);
-  const GateOptions options{settings.has("strict"), settings.has("unpaired") || uses_stored_runs,
-                            code_gaps(store, results, plan->selection(), Revisions::just_measured)};
+  GateOptions options{settings.has("strict"), settings.has("unpaired") || uses_stored_runs,
+                      code_gaps(store, results, plan->selection(), Revisions::just_measured)};
+  if (settings.has("explain")) options.explanations = explain_regressions(*plan, analysis, notes);
   write_pictures(analysis, plan->selection(), pictures, options);
   return print_gate(analysis, plan->selection(), settings, options);
 }

@@ -4,6 +4,7 @@ import { chartsSection, tradeoffSection } from "./charts.js";
 import { addControls, renderControls } from "./controls.js";
 import { opened, showCell } from "./detail.js";
 import { byId, faint, make, page, section, start } from "./elements.js";
+import { explanationsSection } from "./flames.js";
 import { headlineOf, overviewSection } from "./overview.js";
 import { data, select } from "./results.js";
 import { failuresSection, tablesSection } from "./tables.js";
@@ -20,6 +21,7 @@ function renderReport() {
   byId("content").replaceChildren(
     ...[...warnings, ...data.warnings].map((text) => make("p", { className: "unsure" }, [`⚠ ${text}`])),
     ...overviewSection(current),
+    ...explanationsSection(),
     ...tablesSection(current),
     ...tradeoffSection(current),
     ...chartsSection(current),

@@ -36,6 +36,7 @@ import { identityOf, isFound, loadData, page, valueOf } from "./elements.js";
  * @property {boolean} isRanked
  * @property {[cell: number, status: string, evidence: string][]} newFailures
  * @property {{entry: number, verdict: string, label?: string, figure?: string}[]} changes
+ * @property {{label: string, lines: string[], flames: [name: string, depth: number, start: number, width: number, growth: number][]}[]} explanations
  * @property {string} by
  * @property {Keys} labels
  * @property {string[]} notes

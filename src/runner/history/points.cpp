@@ -16,7 +16,7 @@ SeriesName series_of(const Sample& sample, const std::string& testbed) {
   const Metric& metric = *sample.metric;
   Keys keys = sample.cell->stored->keys.without({sample.cell->definition->axis_of_revisions}).with(sample.output_keys);
   if (!testbed.empty()) keys.set(testbed_key, testbed);
-  return {sample.cell->stored->benchmark, keys, metric.name, metric.unit, metric.better, metric.threshold};
+  return {sample.cell->stored->benchmark, keys, metric.name, metric.unit, metric.better, sample.threshold()};
 }
 
 bool is_followed(const Sample& sample, const Selection& selection) {

@@ -37,7 +37,7 @@ class Prover {
     std::ranges::stable_sort(suspects, std::greater(), [](const auto& each) {
       return std::pair(each.second->is_worse, std::abs(each.second->change));
     });
-    comparisons_ += suspects.size();
+    comparisons_ += looks_of_a_suspect * suspects.size();
     std::vector<Proof> proofs;
     for (const auto& [trend, finding] : suspects) {
       if (job_.is_out_of_budget()) break;
@@ -57,10 +57,10 @@ class Prover {
     return fmt::format("{} {} {}", trend.name.identity(), finding.from, finding.to);
   }
 
-  [[nodiscard]] Campaign campaign_for(const std::vector<AxisValue>& revisions, bool is_search = false) const {
+  [[nodiscard]] Campaign campaign_for(const std::vector<AxisValue>& revisions) const {
     Overrides overrides = job_.overrides;
     overrides.settings.set("rounds", Node::of_text("auto"));
-    if (is_search && overrides.settings.find("max-rounds") == nullptr)
+    if (overrides.settings.find("max-rounds") == nullptr)
       overrides.settings.set("max-rounds", Node::of_text(std::to_string(most_rounds_of_a_step)));
     overrides.revisions = revisions;
     Campaign campaign = make_campaign(job_.text, overrides, {});
@@ -131,10 +131,9 @@ class Prover {
     const Strings line = job_.repository.line_of_commits(proof.from.hash, proof.to.hash);
     std::vector<AxisValue> commits;
     for (const std::string& commit : line) commits.push_back(commit_value(commit, job_.build_args));
-    bool is_search = false;
     Bisector bisector(
-        job_.repository, commits, [&](const std::vector<AxisValue>& two) { return campaign_for(two, is_search); }, {},
-        runs_, job_.options, job_.progress);
+        job_.repository, commits, [&](const std::vector<AxisValue>& two) { return campaign_for(two); }, {}, runs_,
+        job_.options, job_.progress);
     Bisector::Target target = target_of(trend);
     if (!has_cell(target)) {
       proof.remark = "the campaign no longer has its cell";
@@ -153,7 +152,6 @@ class Prover {
     proof.outcome = Proof::Outcome::proven;
     proof.is_worse = judgement.verdict == Verdict::worse;
     target.ends = *ends;
-    is_search = true;
     place(proof,
           judgement.basis == Basis::stalls ? Bisection{1, line.size() - 1, *ends} : search(bisector, target, line),
           line);

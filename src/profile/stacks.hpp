@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+#include <unordered_map>
+
+#include "base/files.hpp"
+
+namespace furlong {
+
+/// A place in machine code, as a profiler names it.
+struct CodePlace {
+  std::string object;  ///< The program or library.
+  uint64_t address = 0;
+  std::string symbol;
+
+  auto operator<=>(const CodePlace&) const = default;
+};
+
+/// The costs of one run, by call stack.
+struct Stacks {
+  std::vector<CodePlace> places;
+  std::map<std::vector<uint32_t>, double> costs;  ///< Each stack lists its places from the innermost.
+  bool has_file_offsets = false;                  ///< Or else its addresses are those of the object's symbols.
+
+  uint32_t number_of(CodePlace place) {
+    const auto [entry, is_new] = numbers_.try_emplace(place, static_cast<uint32_t>(places.size()));
+    if (is_new) places.push_back(std::move(place));
+    return entry->second;
+  }
+
+ private:
+  std::map<CodePlace, uint32_t> numbers_;
+};
+
+/// What perf samples.
+enum class Clock : std::uint8_t { running, waiting };
+
+/// The words that start a command under perf.
+Strings perf_words(const Path& file, Clock clock, int samples_a_second);
+/// Whether perf is installed, and allowed to record this.
+bool perf_works(Clock clock);
+/// In seconds.
+Stacks read_perf(const Path& file, Clock clock);
+
+/// The options with which callgrind writes what `read_callgrind` needs.
+Strings callgrind_options();
+/// In instructions.
+Stacks read_callgrind(const std::vector<Path>& files);
+
+}  // namespace furlong

@@ -1,0 +1,168 @@
+"""Regressions in optimised programs, explained with the real perf.
+
+The programs print a cost of their own, so that the verdict needs no quiet machine. The profiles are real.
+"""
+import re
+import shutil
+
+import pytest
+from repository import Repository
+
+COMMON = """#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#define APART __attribute__((noinline))
+#define SPIN(n) for (volatile long spin = 0; spin < (n); spin = spin + 1) {}
+APART static void steady(void) {
+  SPIN(10000000)
+}
+"""
+
+
+def program(functions, body):
+    return f"{COMMON}{functions}\nint main(void) {{\n  steady();\n  {body}\n  return 0;\n}}\n"
+
+
+def function(name, body, head="APART static void", parameters="void"):
+    return f"{head} {name}({parameters}) {{\n  {body}\n}}\n"
+
+
+def in_c(functions, body, flags=""):
+    return {"main.c": program(functions, body)}, f"cc -O2 -g -pthread {flags} -o program main.c"
+
+
+def in_cpp(functions, body):
+    headers = "#include <algorithm>\n#include <string>\n#include <vector>\n"
+    return {"main.cpp": headers + program(functions, body)}, "c++ -O2 -g -o program main.cpp"
+
+
+def in_rust(functions, body):
+    return {"main.rs": f"{functions}\nfn main() {{\n  {body}\n}}\n"}, "rustc -O -g -o program main.rs"
+
+
+# «before|after» marks the change.
+PLANTED = {
+    "loop": ("scan", in_c(function("scan", "SPIN(«5|40»000000)"), "scan();")),
+    "loop without PIE": ("scan", in_c(function("scan", "SPIN(«5|40»000000)"), "scan();", "-no-pie")),
+    "inlined helper": (
+        "mix",
+        in_c(
+            function(
+                "mix",
+                "«|for (int i = 0; i < 9; ++i) x = x * x % 1000003; »return x + 1;",
+                "static inline long",
+                "long x",
+            )
+            + function("digest", "volatile long h = 3;\n  for (int i = 0; i < 1500000; ++i) h = mix(h);"),
+            "digest();",
+        ),
+    ),
+    "allocations": (
+        "label",
+        in_cpp(
+            function(
+                "label",
+                "«|std::vector<int> v(20 + i % 7, i); asm volatile(\"\" :: \"r\"(v.data())); »return i;",
+                "static inline int",
+                "int i",
+            )
+            + function("render", "volatile int last;\n  for (int i = 0; i < 2000000; ++i) last = label(i);"),
+            "render();",
+        ),
+    ),
+    "algorithm": (
+        "Index::has",
+        in_cpp(
+            "struct Index {\n  std::vector<int> v;\n  APART bool has(int x) const {\n"
+            "    return «std::binary_search(v.begin(), v.end(), x)|std::find(v.begin(), v.end(), x) != v.end()»;\n"
+            "  }\n};\n"
+            + function(
+                "query",
+                "Index index;\n  for (int i = 0; i < 15000; ++i) index.v.push_back(i);\n"
+                "  volatile bool found;\n  for (int i = 0; i < 15000; ++i) found = index.has(i);",
+            ),
+            "query();",
+        ),
+    ),
+    "more calls": (
+        "caller",
+        in_c(
+            function("callee", "SPIN(10000)")
+            + function("caller", "for (volatile int i = 0; i < «500|4000»; ++i) callee();"),
+            "caller();",
+        ),
+    ),
+    "shared library": (
+        "decode",
+        (
+            {
+                "main.c": program("void decode(void);", "decode();"),
+                "lib.c": COMMON + function("decode", "SPIN(«5|40»000000)", "void"),
+            },
+            "cc -O2 -g -shared -fPIC -o libd.so lib.c; cc -O2 -g -o program main.c -L. -ld -Wl,-rpath,'$ORIGIN'",
+        ),
+    ),
+    "thread": (
+        "worker",
+        in_c(
+            function("worker", "SPIN(«5|40»000000) return p;", "static void*", "void* p"),
+            "pthread_t t; pthread_create(&t, 0, worker, 0); pthread_join(t, 0);",
+        ),
+    ),
+    "child process": (
+        "in_child",
+        in_c(function("in_child", "SPIN(«5|40»000000)"), "if (fork() == 0) { in_child(); _exit(0); } wait(0);"),
+    ),
+    "system calls": (
+        "flush",
+        in_c(
+            function("flush", "for (volatile int i = 0; i < «100|60000»; ++i) access(\"/etc/passwd\", 0);"), "flush();"
+        ),
+    ),
+    "sleep": ("back_off", in_c(function("back_off", "usleep(«1|150»000); steady();"), "back_off();")),
+    "rust loop": (
+        "checksum",
+        in_rust(
+            "#[inline(never)]\nfn checksum(seed: u64) -> u64 {\n"
+            "  (0..«1|12»_000_000u64).fold(seed, |h, i| (h * 31 + i) % 1000003)\n}",
+            'eprintln!("{}", checksum(std::env::args().count() as u64));',
+        ),
+    ),
+    "rust allocations": (
+        "width",
+        in_rust(
+            "#[inline(never)]\nfn width(i: usize) -> usize {\n  «i % 7|format!(\"{} items\", i).len()»\n}",
+            'eprintln!("{}", (0..std::env::args().count() * 1_000_000).map(width).sum::<usize>());',
+        ),
+    ),
+}
+
+
+def explained(furlong, files, build, change=True):
+    repository = Repository(furlong)
+    repository.campaign(build=build, run="./program; echo rate=$(cat speed)")
+    for side, speed in [(1, 100), (2 if change else 1, 50)]:
+        repository.commit(
+            speed=speed, **{name: re.sub(r"«(.*?)\|(.*?)»", rf"\{side}", text) for name, text in files.items()}
+        )
+    (comparison,) = furlong("diff", "--base", "HEAD~1", "--explain", "--format", "json", status=1).json["comparisons"]
+    return comparison
+
+
+@pytest.mark.parametrize("name", PLANTED)
+def test_the_first_cause_is_the_planted_one(furlong, name):
+    culprit, (files, build) = PLANTED[name]
+    if "rustc" in build and not shutil.which("rustc"):
+        pytest.skip("needs rustc")
+    comparison = explained(furlong, files, build)
+    cause = comparison["causes"][0]
+    assert culprit in cause["function"] and cause["touched"] and cause["share"] > 0.5, comparison
+    assert "«" in files[cause["file"]].splitlines()[cause["line"] - 1]
+
+
+def test_equal_sides_have_no_cause(furlong):
+    comparison = explained(furlong, *PLANTED["more calls"][1], change=False)
+    assert comparison["causes"] == [] and "No function stands out." in comparison["explanation"]["lines"]
