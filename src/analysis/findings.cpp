@@ -196,15 +196,16 @@ class ChangeFinder {
     const size_t last = levels_.size() - 1;
     double reference = level_between(begin, begin + std::clamp<size_t>((last - begin) / 3, 1, 3));
     // Ratios to the anchor start from its own level, which therefore has no noise.
-    if (points_[begin].point->commit.hash == points_[last].point->anchor.hash && points_[last].reading->ratio)
-      reference = levels_[begin];
+    const bool starts_at_anchor =
+        points_[begin].point->commit.hash == points_[last].point->anchor.hash && points_[last].reading->ratio;
+    if (starts_at_anchor) reference = levels_[begin];
     const Proof* earlier = nullptr;
     for (const Proof* proof : proofs) {
       const size_t end = index_of(proof->to).value_or(0);
       if (!proof->is_of_drift || proof->outcome == Proof::Outcome::proven || end <= begin) continue;
       if (end == last) earlier = proof;
       // A direct measurement knows better than the chain of ratios how far the series had come.
-      if (end < last && proof->ratio)
+      if (end < last && proof->ratio && !starts_at_anchor)
         reference = level_between(std::max(begin + 3, end + 1) - 3, end + 1) - std::log(proof->ratio->value);
     }
     const double drift = recent_level(begin + 1, reference) - reference;

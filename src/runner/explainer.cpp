@@ -121,7 +121,7 @@ class Explainer {
   [[nodiscard]] double run_seconds() const { return seconds_of(*comparison_.variant, wall_time); }
 
   void run_under(ProfiledSide& side, const Strings& profiler) {
-    Turn turn{.purpose = Purpose::warm_up, .profiler = profiler};
+    Turn turn{.purpose = Purpose::profile, .profiler = profiler};
     if (const std::string* test = comparison_.variant->output_keys.find(test_key)) turn.tests = Strings{*test};
     ProcessWorker worker(side.group, place_);
     const std::map<size_t, Run> failures = worker.open({side.variant});
