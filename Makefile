@@ -57,8 +57,8 @@ fuzz: packages-fuzz
 	cmake --build --preset fuzz
 	scripts/fuzz 600
 
-bench: packages-bench packages-integration all
-	cmake --build --preset release --target replay search
+bench: packages-bench packages-test packages-integration all
+	cmake --build --preset release --target replay search read_profile
 	build/replay
 	build/search $(wildcard $(or $(FURLONG_DATA),../shared/data)/tuning/*.csv)
 	for name in live measures observing speed page history slurm; do $(PYTHON) bench/$$name.py || exit; done

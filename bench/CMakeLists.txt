@@ -5,3 +5,6 @@ add_test(NAME replay COMMAND replay --short)
 
 add_executable(search EXCLUDE_FROM_ALL search.cpp)
 target_link_libraries(search PRIVATE stats)
+
+add_executable(read_profile EXCLUDE_FROM_ALL read_profile.cpp)
+target_link_libraries(read_profile PRIVATE profile)

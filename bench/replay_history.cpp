@@ -128,7 +128,10 @@ void histories(Noise noise, size_t trials, Scoreboard& board) {
     for (int night = 0; night < 15; ++night) times.push_back(times.back() * 1.003);
     creeps += std::ranges::any_of(Nights(noise, times).play(), &Finding::is_worse) ? 1 : 0;
   }
-  board.at_most("history: proven false steps in 1000 points", 10 * percent(false_steps, trials * nights), 0.2);
+  // The target is 0.2. In the short form's 4,000 points a single step is 0.25, and that rate gives up to three by
+  // chance.
+  const double most_false = trials * nights >= 40'000 ? 0.2 : 0.75;
+  board.at_most("history: proven false steps in 1000 points", 10 * percent(false_steps, trials * nights), most_false);
   board.at_least("  F1 for a proven step of 5%, %", percent(2 * found, trials + claimed), 95);
   board.at_least("  0.3% a night is proven within 15 nights, %", percent(creeps, trials), 95);
 }

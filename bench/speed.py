@@ -1,6 +1,6 @@
 """What furlong costs beside what it measures, each as a ratio within one run of this program.
 
-Usage: speed.py [overhead] [accuracy] [regex] [import] [scaling] [extremes]      (default: all; needs 6 GB in $TMPDIR)
+Usage: speed.py [PART...]      (default: all the parts that main() names; needs 6 GB in $TMPDIR)
 """
 import json
 import os
@@ -24,15 +24,15 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def cost(*words: str) -> Cost:
+def cost(*words: str, status: int = 0) -> Cost:
     """Its output goes to a file, since grep stops at the first match if it goes to /dev/null."""
     with open("output", "wb") as output:
         start = time.perf_counter()
         done = subprocess.run(["/usr/bin/time", "-f", "%M", "-o", "memory", *words], stdout=output,
                               stderr=subprocess.DEVNULL, check=False)
-    if done.returncode != 0:
+    if done.returncode != status:
         raise SystemExit(f"{words} failed")
-    return Cost(time.perf_counter() - start, int(Path("memory").read_text()) * 1024 / 1e6)
+    return Cost(time.perf_counter() - start, int(Path("memory").read_text().split()[-1]) * 1024 / 1e6)
 
 
 def afresh(*words: str) -> Cost:
@@ -53,9 +53,10 @@ def alternate(what: str, ours: Callable[[], float], theirs: Callable[[], float],
 
 
 def overhead() -> None:
-    Path("furlong.yaml").write_text("run: /bin/true\nrounds: 2000\n")
-    alternate("2,000 stored runs of true / hyperfine -N", lambda: afresh("run").seconds,
-              lambda: cost("hyperfine", "-N", "--runs", "2000", "--style", "none", "/bin/true").seconds, 1.15)
+    Path("furlong.yaml").write_text("run: /bin/true\nrounds: 1000\n")
+    for _ in range(3):
+        alternate("1,000 stored runs of true / hyperfine -N", lambda: afresh("run").seconds,
+                  lambda: cost("hyperfine", "-N", "--runs", "1000", "--style", "none", "/bin/true").seconds, 1.10)
 
 
 def accuracy() -> None:
@@ -73,13 +74,13 @@ def accuracy() -> None:
 def regex() -> None:
     chance = random.Random(1)
     block = "".join(f"[{i:08}] worker {chance.randrange(64)} handled request {chance.getrandbits(64):x} in queue\n"
-                    for i in range(16_000)) + "throughput: 1234.5 ops/s\n"
+                    for i in range(16_000)) + "elapsed: 1234.5 ms\n"
     with open("large.log", "w") as log:
-        log.writelines(block for _ in range(10**9 // len(block) + 1))
-    Path("reader.yaml").write_text(r"read: {regex: 'throughput: (?P<rate>[0-9.]+) ops/s'}")
+        log.writelines(block for _ in range(3 * 10**8 // len(block) + 1))
     ours = ["import", "large.log", "--read", "reader.yaml"]
-    alternate("a regex over 1 GB / grep -cE", lambda: afresh(*ours).seconds,
-              lambda: cost("grep", "-cE", "throughput: [0-9.]+ ops/s", "large.log").seconds, 5)
+    Path("reader.yaml").write_text(r"read: {regex: 'elapsed: (?P<time>[0-9.]+) ms'}")
+    alternate("a regex over 300 MB / grep -cE", lambda: afresh(*ours).seconds,
+              lambda: cost("grep", "-cE", "elapsed: [0-9.]+ ms", "large.log").seconds, 2)
     show("  its memory, MB", afresh(*ours).megabytes, 100)
 
 
@@ -93,15 +94,15 @@ def import_logs() -> None:
               lambda: cost("grep", "-r", "pp512", "logs").seconds, 10, pairs=7)
 
 
-def sweep(cells: int) -> str:
+def sweep(cells: int, contest: str = "compare: backend") -> str:
     Path(f"{cells}.yaml").write_text(f"matrix:\n  model: {{range: {{from: 1, to: {cells // 10}}}}}\n"
-                                     "  backend: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]\ncompare: backend\n"
+                                     "  backend: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]\n" + contest + "\n"
                                      "run: /bin/echo rate={model}{backend}\n" + RATE)
     return f"{cells}.yaml"
 
 
 def scaling() -> None:
-    small, large = sweep(10_000), sweep(100_000)
+    small, large = (sweep(cells, "baseline: {backend: 0}") for cells in [10_000, 100_000])
     for file in [small, large]:
         cost(FURLONG, "run", file)
     for name, command in [("plan", "plan"), ("resume", "run"), ("report", "report"), ("export", "export")]:
@@ -109,11 +110,69 @@ def scaling() -> None:
         for index, (what, unit) in enumerate([("time", "s"), ("memory", "MB")]):
             show(f"{name}: {what} for 100,000 cells / 10,000", statistics.median(a[index] / b[index] for a, b in pairs),
                  12, f"{statistics.median(a[index] for a, _ in pairs):.3g} {unit}")
+    for command, status in [("report", 0), ("check", 3)]:
+        show(f"{command} on 100,000 cells, MB", cost(FURLONG, command, large, status=status).megabytes, 150)
+
+
+def edits() -> None:
+    Path("data.csv").write_text("size,t (ms)\n" + "".join(f"{size},5\n" for size in range(200)))
+    idle = []
+    for edit in range(300):
+        Path("furlong.yaml").write_text(f"env: {{EDIT: {edit}}}\nrun: cat data.csv\nrounds: 10\n"
+                                        "read: {csv: stdout, keys: [size]}\n")
+        cost(FURLONG, "run")
+        if edit in (0, 299):
+            idle.append(cost(FURLONG, "run").megabytes)
+    show("run's memory after 300 edits / after one", idle[1] / idle[0], 1.1, f"{idle[1]:.0f} against {idle[0]:.0f} MB")
+
+
+def variants() -> None:
+    def reported(count: int, contest: str) -> Cost:
+        Path("furlong.yaml").write_text(f"matrix: {{v: {{range: {{from: 1, to: {count}}}}}}}\n{contest}\nrounds: 2\n"
+                                        "run: /bin/echo rate={v}\n" + RATE)
+        afresh("run")
+        return statistics.median_low(cost(FURLONG, "report", "results") for _ in range(5))
+
+    show("report on 2,000 variants without a baseline, MB", reported(2000, "compare: v").megabytes, 200)
+    few, many = (reported(count, "baseline: {v: 1}").seconds for count in [1000, 10_000])
+    show("report with a baseline, 10,000 variants / 1,000", many / few, 12, f"{many:.3g} s")
+
+
+def pictures() -> None:
+    Path("rows").write_text("".join(f"test=t{row} rate={1000 + row}\n" for row in range(10_000)))
+    Path("furlong.yaml").write_text("run: cat rows\nrounds: 10\nmetrics: {rate: {better: higher}}\n"
+                                    r"read: {regex: 'test=(?P<test>\w+) rate=(?P<rate>\d+)', keys: test}")
+    timed(["sh", "-ec", "git init -qb main; git add .; git -c user.name=A -c user.email=a@localhost commit -qm Rows"])
+    Path("rows").write_text(Path("rows").read_text() + "\n")
+    with subprocess.Popen([FURLONG, "diff"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
+                          env={**os.environ, "FURLONG_CACHE": os.path.abspath("cache")}) as diff:
+        assert diff.stdout and diff.stdout.readline(), "diff gave no verdict"
+        start = time.perf_counter()
+        diff.stdout.read()
+    show("diff on 10,000 rows: pictures after the verdict, s", time.perf_counter() - start, 8)
+
+
+def profiles() -> None:
+    """Real profiles of the C++ compiler, whose stacks are deep and varied."""
+    Path("a.cpp").write_text('#include <regex>\nbool f(const char* s) { return std::regex_match(s, std::regex(s)); }\n')
+    compiler = timed(["c++", "-print-prog-name=cc1plus"])[1].strip()
+    timed(["c++", "-E", "a.cpp", "-o", "a.ii"])
+    work = [compiler, "-quiet", "-fpreprocessed", "a.ii", "-o", "a.s"]
+    timed(["perf", "record", "--quiet", "--no-buildid-cache", "--call-graph=dwarf,16384", "-e", "cpu-clock", "-F", "4000",
+           "-o", "perf", "--", *work, "-O2"])
+    timed(["valgrind", "--tool=callgrind", "--dump-instr=yes", "--compress-pos=no", "--separate-callers=3",
+           "--separate-recs=1", "--callgrind-out-file=callgrind", *work, "-fsyntax-only"])
+    for kind in ["perf", "callgrind"]:
+        hundreds = Path(kind).stat().st_size / 1e8
+        read = cost(str(Path(FURLONG).with_name("read_profile")), kind, kind, os.path.dirname(compiler))
+        detail = f"its file has {100 * hundreds:.0f} MB"
+        show(f"reading a profile of {kind}, s for 100 MB", read.seconds / hundreds, 10, detail)
+        show("  its memory, MB for 100 MB", read.megabytes / hundreds, 1000)
 
 
 def extremes() -> None:
     planned = cost(FURLONG, "plan", sweep(1_000_000))
-    show("a plan of a million cells, MB", planned.megabytes, 1000, f"{planned.seconds:.3g} s")
+    show("a plan of a million cells, s", planned.seconds, 10, f"{planned.megabytes:.0f} MB")
     Path("furlong.yaml").write_text("matrix: {n: {range: {from: 1, to: 10000}}}\nrun: seq -f 'size=%g rate={n}' 996\n"
                                     r"read: {regex: 'size=(?P<size>\d+) rate=(?P<rate>\d+)', keys: size}"
                                     "\nreport: {only: {n: 1}}")
@@ -125,7 +184,7 @@ def extremes() -> None:
 
 def main() -> None:
     parts = {"overhead": overhead, "accuracy": accuracy, "regex": regex, "import": import_logs, "scaling": scaling,
-             "extremes": extremes}
+             "edits": edits, "variants": variants, "pictures": pictures, "profiles": profiles, "extremes": extremes}
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as folder:
             os.chdir(folder)

@@ -20,7 +20,7 @@ furlong_library(yaml yaml-0.1)
 furlong_library(utf8proc libutf8proc)
 furlong_library(md libmd)
 furlong_library(re2 re2)
-furlong_library(painting cairo-ft fontconfig fribidi zlib)
+furlong_library(painting cairo-ft fontconfig fribidi libpng zlib)
 
 # Each folder is a library. It sees the headers of the parts that it USES and of no others, because its include path
 # is a folder that holds one link, to itself.

@@ -12,5 +12,5 @@ endif()
 
 # It links only under the preset 'fuzz'. The others define it too, so that the linter sees it.
 add_executable(fuzz EXCLUDE_FROM_ALL fuzz/targets.cpp)
-target_link_libraries(fuzz PRIVATE campaign)
+target_link_libraries(fuzz PRIVATE campaign history profile)
 target_link_options(fuzz PRIVATE -fsanitize=fuzzer)

@@ -61,7 +61,7 @@ Comparison compare_within(const GroupResult& group, const Sample& reference, con
   const Contest::Series* series = are_rivals ? group.series_of(other) : nullptr;
   if (series == nullptr || !group.contest) return result;
   const std::optional<size_t> at = group.contest->matchup_of(reference.cell->variant, other.cell->variant);
-  if (!at || series->pairs[*at].rounds() == 0) return result;
+  if (!at || group.contest->pair(*series, *at).rounds() == 0) return result;
   result.paired = true;
   result.judgement = group.contest->judge(*series, *at, comparisons);
   if (group.contest->matchups()[*at].baseline != reference.cell->variant)
@@ -71,26 +71,28 @@ Comparison compare_within(const GroupResult& group, const Sample& reference, con
 
 /// After a variant is added or changed, the others keep the runs that they made before. Those tell of the machine as it
 /// was then, so they give way to the runs of rounds that had all variants; failing that, of those that had any other.
-std::vector<const Run*> runs_to_show(const CellResult& cell) {
-  std::vector<const Run*> runs;
-  std::ranges::copy_if(cell.runs, std::back_inserter(runs), &Run::usable);
-  if (runs.size() < 2) return runs;
-  std::unordered_map<std::string_view, size_t> partners;  // by round, of those that ever gave a value in one
+void choose_runs_to_show(const std::vector<CellResult*>& group) {
+  const auto has_played = [](const CellResult* cell) {
+    return std::ranges::any_of(cell->runs, [](const Run* run) { return run->state.paired && run->usable(); });
+  };
+  std::unordered_map<std::string_view, size_t> players;  // by round, of those that ever gave a value in one
   size_t all = 0;
-  for (const CellResult* other : cell.group->cells) {
-    if (other == &cell ||
-        std::ranges::none_of(other->runs, [](const Run* run) { return run->state.paired && run->usable(); }))
-      continue;
+  for (const CellResult* cell : group) {
+    if (!has_played(cell)) continue;
     ++all;
-    for (const Run* run : other->runs) partners[run->round_id] += run->state.paired ? 1 : 0;
+    for (const Run* run : cell->runs) players[run->round_id] += run->state.paired ? 1 : 0;
   }
-  const auto last = std::ranges::find_if(runs.rbegin(), runs.rend(), &Run::is_paired);
-  const size_t least = all > 0 && last != runs.rend() && partners[(*last)->round_id] == all ? all : 1;
-  const auto is_compared = [&](const Run* run) { return partners[run->round_id] >= least; };
-  if (std::ranges::any_of(runs, is_compared)) {
-    std::erase_if(runs, [&](const Run* run) { return run->state.paired && !is_compared(run); });
+  for (CellResult* cell : group) {
+    std::vector<const Run*>& runs = cell->shown;
+    std::ranges::copy_if(cell->runs, std::back_inserter(runs), &Run::usable);
+    const auto last = std::ranges::find_if(runs.rbegin(), runs.rend(), &Run::is_paired);
+    if (runs.size() < 2 || last == runs.rend()) continue;
+    const size_t least = all > 1 && players[(*last)->round_id] == all ? all : 2;
+    const auto is_compared = [&](const Run* run) { return players[run->round_id] >= least; };
+    if (std::ranges::any_of(runs, is_compared)) {
+      std::erase_if(runs, [&](const Run* run) { return run->state.paired && !is_compared(run); });
+    }
   }
-  return runs;
 }
 
 }  // namespace
@@ -151,8 +153,10 @@ bool differ_clearly(const Sample& a, const Sample& b) {
 Analysis::Analysis(const Results& results, Keys baseline, ComparisonCount others)
     : results_(results), baseline_(std::move(baseline)), count_(others) {
   gather_cells();
+  std::unordered_map<const GroupResult*, std::vector<CellResult*>> members;
+  for (CellResult& cell : cells_) members[cell.group].push_back(&cell);
+  for (const auto& [group, cells] : members) choose_runs_to_show(cells);
   for (CellResult& cell : cells_) {
-    cell.shown = runs_to_show(cell);
     gather_samples(cell, samples_);
     gather_unfinished_samples(cell);
   }
@@ -301,9 +305,10 @@ void Analysis::compare_with_baselines() {
     keys.reserve(set.size());
     for (const Sample* sample : set) keys.push_back(sample->keys());
     const auto baselines = std::ranges::count_if(keys, [&](const Keys& each) { return each.includes(wanted); });
+    const std::vector<std::optional<size_t>> bases = baselines_of(keys, wanted);
     for (size_t i = 0; i < set.size(); ++i) {
       set[i]->is_baseline = keys[i].includes(wanted);
-      const std::optional<size_t> base = baseline_of(keys, i, wanted);
+      const std::optional<size_t> base = bases[i];
       if (base && set[*base]->metric->is_like(*set[i]->metric)) {
         Comparison& change = comparisons_.emplace_back(compare(*set[*base], *set[i]));
         change.is_one_of_several = baselines > 1 && !keys[i].with(wanted).includes(keys[*base]);
@@ -350,9 +355,13 @@ Comparison compare_as_logged(const Sample& baseline, const Sample& variant) {
 
 ComparisonCount count_comparisons(const Results& group) {
   std::vector<Keys> variants;
-  for (const StoredCell& cell : group.cells) variants.push_back(cell.keys);
+  std::unordered_map<std::string, size_t> places;
+  for (const StoredCell& cell : group.cells) {
+    places[cell.keys.identity()] = variants.size();
+    variants.push_back(cell.keys);
+  }
   std::vector<std::vector<const Run*>> runs(variants.size());
-  for (const Run& run : group.runs) runs[std::ranges::find(variants, run.cell) - variants.begin()].push_back(&run);
+  for (const Run& run : group.runs) runs[places.at(run.cell.identity())].push_back(&run);
   const BenchmarkInfo& benchmark = group.definition(group.cells.front().benchmark);
   return count_in(hold_contest(std::move(variants), runs, benchmark.metrics, benchmark.baseline), benchmark);
 }

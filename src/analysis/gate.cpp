@@ -91,11 +91,12 @@ CellFindings check_cells(const Analysis& analysis, const Selection& selection, A
     const Keys& wanted = analysis.baseline(*cells.front()->definition);
     std::vector<Keys> keys;
     for (const CellResult* cell : cells) keys.push_back(cell->keys());
+    const std::vector<std::optional<size_t>> bases = baselines_of(keys, wanted);
     bool not_run = false;
     for (size_t i = 0; i < cells.size(); ++i) {
       if (keys[i].includes(wanted) || !selection.keeps_cell(cells[i]->stored->benchmark, cells[i]->stored->keys))
         continue;
-      const std::optional<size_t> base = baseline_of(keys, i, wanted);
+      const std::optional<size_t> base = bases[i];
       if (!base) continue;
       const CellResult& baseline = *cells[*base];
       found.seen.insert(found.seen.end(), {cells[i], &baseline});

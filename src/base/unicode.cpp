@@ -166,6 +166,7 @@ std::string decode_text(std::string_view bytes) {
 }
 
 std::string printable(std::string_view text) {
+  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) return std::string(text);
   std::string result;
   while (!text.empty()) {
     int32_t code = take_character(text);

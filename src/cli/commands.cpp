@@ -27,13 +27,30 @@ void print_pairs(const std::vector<std::pair<std::string, std::string>>& pairs, 
   }
 }
 
-void print_overview(const std::vector<Subcommand>& commands) {
+struct CommandsOfJob {
+  std::string job;
+  std::vector<Subcommand> commands;
+};
+
+std::vector<CommandsOfJob> commands_by_job() {
+  return {
+      {"Measure", {time_command(), init_command(), plan_command(), run_command(), tune_command()}},
+      {"Find regressions", {diff_command(), check_command(), explain_command(), bisect_command(), history_command()}},
+      {"See the results", {summary_command(), report_command(), export_command(), status_command(), logs_command()}},
+      {"Read logs", {import_command(), read_command(), readers_command()}},
+      {"Manage", {keep_command(), merge_command(), cancel_command(), clean_command(), generate_command()}}};
+}
+
+void print_overview() {
   print(
       "furlong runs benchmark campaigns and says what really changed.\n\nUsage: furlong COMMAND "
       "[OPTIONS]\n\nCommands:\n");
-  std::vector<std::pair<std::string, std::string>> pairs;
-  for (const Subcommand& command : commands) pairs.emplace_back(command.name, command.summary);
-  print_pairs(pairs, 12);
+  for (const auto& [job, commands] : commands_by_job()) {
+    print(job + '\n');
+    std::vector<std::pair<std::string, std::string>> pairs;
+    for (const Subcommand& command : commands) pairs.emplace_back(command.name, command.summary);
+    print_pairs(pairs, 12);
+  }
   print(
       "\nExamples:\n  furlong time 'gzip -1 -c data' 'gzip -9 -c data'\n  furlong init && furlong run\n\n"
       "'furlong COMMAND --help' tells more, and 'furlong --version' gives the version.\n");
@@ -57,7 +74,7 @@ int dispatch(Strings words) {
       !words.empty() && words[0] == "work" ? std::vector{work_command()} : all_commands();
   if (words.size() > 1 && words[0] == "help") words = {words[1], "--help"};
   if (words.empty() || words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
-    print_overview(commands);
+    print_overview();
     return words.empty() ? exit_status::unable : exit_status::fine;
   }
   if (words[0] == "--version" || words[0] == "-V") {
@@ -94,10 +111,9 @@ void check_operands(const Subcommand& command, const Strings& given) {
 }
 
 std::vector<Subcommand> all_commands() {
-  return {init_command(), plan_command(),    run_command(),     keep_command(),    tune_command(),    time_command(),
-          diff_command(), bisect_command(),  explain_command(), history_command(), import_command(),  status_command(),
-          logs_command(), summary_command(), report_command(),  check_command(),   export_command(),  readers_command(),
-          read_command(), merge_command(),   cancel_command(),  clean_command(),   generate_command()};
+  std::vector<Subcommand> all;
+  for (CommandsOfJob& each : commands_by_job()) std::ranges::move(each.commands, std::back_inserter(all));
+  return all;
 }
 
 int run_furlong(const Strings& words) {

@@ -20,8 +20,8 @@ std::string leading_interval(const GroupScheduler& schedule, size_t comparisons)
   size_t shown_at = 0;
   size_t open = 0;
   for (const Contest::Series& series : contest->series()) {
-    for (size_t at = 0; at < series.pairs.size(); ++at) {
-      if (series.pairs[at].verdict(comparisons) != Verdict::inconclusive) continue;
+    for (size_t at = 0; at < contest->matchups().size(); ++at) {
+      if (contest->pair(series, at).verdict(comparisons) != Verdict::inconclusive) continue;
       if (open == 0) {
         shown = &series;
         shown_at = at;

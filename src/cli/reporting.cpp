@@ -98,9 +98,12 @@ void print_gate(const Gate& gate, const Arguments& arguments) {
 }
 
 int print_gate(const Analysis& analysis, const Selection& selection, const Arguments& arguments,
-               const GateOptions& options) {
+               const GateOptions& options, const std::function<void()>& slow_work) {
   const GateResult result = judge_gate(analysis, selection, options);
-  if (const auto* nothing = std::get_if<NothingToJudge>(&result)) fail("{}", nothing->reason);
+  if (const auto* nothing = std::get_if<NothingToJudge>(&result)) {
+    slow_work();
+    fail("{}", nothing->reason);
+  }
   const Gate& gate = std::get<Gate>(result);
   if (arguments.text("format") == "github") {
     const Report report = make_report(analysis, selection, {});
@@ -108,6 +111,8 @@ int print_gate(const Analysis& analysis, const Selection& selection, const Argum
   } else {
     print_gate(gate, arguments);
   }
+  flush_results();
+  slow_work();
   return static_cast<int>(gate.outcome);
 }
 

@@ -18,7 +18,9 @@ void write_pictures(const Analysis& analysis, const Selection& selection, const 
 Options gate_options();
 void print_gate(const Gate& gate, const Arguments& arguments);
 /// Prints the verdicts in the `--format`, and returns the exit status. Fails if there is nothing to judge.
-int print_gate(const Analysis& analysis, const Selection& selection, const Arguments& arguments,
-               const GateOptions& options);
+/// `slow_work` is done in either case, and the verdicts do not wait for it.
+int print_gate(
+    const Analysis& analysis, const Selection& selection, const Arguments& arguments, const GateOptions& options,
+    const std::function<void()>& slow_work = [] {});
 
 }  // namespace furlong

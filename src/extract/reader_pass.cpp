@@ -299,7 +299,7 @@ class ReaderPass {
       }
     };
     RowSink rows{read_table, at_spot, nullptr};
-    rows.lookalike = [&](const std::string& pattern) { unread_.note_lookalike(log, pattern); };
+    rows.lookalike = [&](const Lookalike& lookalike) { unread_.note_lookalike(log, lookalike); };
     if (hints_) rows.hint = [&](const std::string& text) { hint(text); };
 
     find_rows(reader, log, rows);

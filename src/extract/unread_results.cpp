@@ -31,12 +31,13 @@ void UnreadResults::watch(const Reader& reader, const Log& log, bool lasts, bool
   for (const Pattern& pattern : reader.sections) add_pattern(watched.titles, pattern);
   if (!reader.regex || (reader.within && !known_format)) return;
   // In a known format, a row outside every `within` has lost its heading.
-  const std::string prefixed = with_any_prefix(*reader.regex);
-  if (!prefixed.empty()) add_once(watched.lookalikes, prefixed);
+  note_lookalike(log, {with_any_prefix(*reader.regex)});
 }
 
-void UnreadResults::note_lookalike(const Log& log, const std::string& pattern) {
-  if (!pattern.empty()) add_once(watched_[{log.path(), log.drops_labels()}].lookalikes, pattern);
+void UnreadResults::note_lookalike(const Log& log, const Lookalike& lookalike) {
+  if (lookalike.pattern.empty()) return;
+  std::vector<Lookalike>& known = watched_[{log.path(), log.drops_labels()}].lookalikes;
+  if (std::ranges::find(known, lookalike) == known.end()) known.push_back(lookalike);
 }
 
 void UnreadResults::note_rows(const Log& log, const std::vector<Row>& rows) {
@@ -66,13 +67,14 @@ void UnreadResults::report(const Findings& findings) const {
     report_titles(watched, log, read, findings);
     // A user who says what a result looks like needs no guess at it.
     if (!watched.result_lines.empty() && !watched.known_format) continue;
-    for (const std::string& source : watched.lookalikes) {
-      read.for_each_unread(compiled_once(source), log, [&](const Spot& spot, const Pattern::Match& /*match*/) {
-        findings.warning(
-            "a line looks like a result but was not read",
-            quote_line(log, spot) + "; widen the reader, or say with 'result_line' which lines are results");
-        return false;
-      });
+    for (const auto& [source, clue] : watched.lookalikes) {
+      read.for_each_unread(
+          compiled_once(source).with_clue(clue), log, [&](const Spot& spot, const Pattern::Match& /*match*/) {
+            findings.warning(
+                "a line looks like a result but was not read",
+                quote_line(log, spot) + "; widen the reader, or say with 'result_line' which lines are results");
+            return false;
+          });
     }
   }
 }

@@ -14,7 +14,7 @@ class UnreadResults {
   void watch(const Reader& reader, const Log& log, bool lasts, bool known_format);
   void note_rows(const Log& log, const std::vector<Row>& rows);
   /// A pattern for lines like one that was read in a watched log.
-  void note_lookalike(const Log& log, const std::string& pattern);
+  void note_lookalike(const Log& log, const Lookalike& lookalike);
 
   /// Once all readers are done, since one may read what another leaves.
   void report(const Findings& findings) const;
@@ -25,7 +25,7 @@ class UnreadResults {
     std::optional<Log> reopened{};
     std::vector<const Pattern*> result_lines{};
     std::vector<const Pattern*> titles{};
-    Strings lookalikes{};
+    std::vector<Lookalike> lookalikes{};
     bool known_format = false;
   };
 

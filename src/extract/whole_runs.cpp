@@ -47,7 +47,8 @@ void WholeRuns::report(const Reader& reader, const Log& log, const Findings& fin
   const std::string banner = first_line_of(log);
   const bool starts_with_row = series_.front().first_line == 1;
   if (!starts_with_row && std::ranges::count(banner, ' ') > 0) {
-    const std::vector<size_t> starts = lines_with(Pattern("^[ \\t]*" + Pattern::quote(banner) + "[ \\t]*$"), log);
+    const Pattern banner_line("^[ \\t]*" + Pattern::quote(banner) + "[ \\t]*$");
+    const std::vector<size_t> starts = lines_with(banner_line.with_clue(banner), log);
     borders.insert(borders.end(), starts.begin(), starts.end());
     std::ranges::sort(borders);
   }

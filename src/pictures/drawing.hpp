@@ -58,7 +58,8 @@ struct Drawing {
   void add_paragraph(const std::string& text, Colour colour, double size);
 };
 
-std::string to_png(const Drawing& drawing);
+/// With `density` pixels for each unit of length, or fewer for a very large drawing.
+std::string to_png(const Drawing& drawing, double density);
 
 std::string to_svg(const Drawing& drawing);
 

@@ -9,13 +9,8 @@
 namespace furlong {
 namespace {
 
-/// What the run gave for the sample's row, as text.
-std::string value_in(const Run& run, const Sample& sample, const Scale& scale) {
-  for (const Measurement& each : run.measurements) {
-    if (run.usable() && each.value && each.metric == sample.metric->name && each.keys == sample.output_keys)
-      return scale.text(*each.value);
-  }
-  return {};
+std::string row_identity(const std::string& metric, const Keys& output_keys) {
+  return metric + '\0' + output_keys.identity();
 }
 
 }  // namespace
@@ -87,6 +82,22 @@ Strings PageEntries::facts_to_offer() const {
   return names;
 }
 
+const PageEntries::ValuesByRun& PageEntries::values_by_run(const Sample& sample) {
+  const std::vector<const Run*>& runs = sample.cell->runs;
+  const auto [entry, is_new] = rows_of_cells_.try_emplace(sample.cell);
+  const auto row = [&, &rows = entry->second](const std::string& metric, const Keys& keys) -> ValuesByRun& {
+    return rows.try_emplace(row_identity(metric, keys), runs.size()).first->second;
+  };
+  for (size_t index = 0; is_new && index < runs.size(); ++index) {
+    if (!runs[index]->usable()) continue;
+    for (const Measurement& each : runs[index]->measurements) {
+      std::optional<double>& value = row(each.metric, each.keys)[index];
+      if (!value) value = each.value;
+    }
+  }
+  return row(sample.metric->name, sample.output_keys);
+}
+
 void PageEntries::write_entry(JsonWriter& json, const Shown& shown, const Strings& facts) {
   const Sample* sample = shown.entry.sample;
   const Keys described = sample != nullptr ? sample->description()
@@ -102,7 +113,7 @@ void PageEntries::write_entry(JsonWriter& json, const Shown& shown, const String
   if (sample != nullptr && sample->cell->runs.size() > 1) {
     const Scale scale(sample->metric->unit, sample->values);
     json.begin_list();
-    for (const Run* run : sample->cell->runs) json.value(value_in(*run, *sample, scale));
+    for (const std::optional<double>& value : values_by_run(*sample)) json.value(value ? scale.text(*value) : "");
     json.end_list();
   }
   json.end_list();

@@ -38,7 +38,11 @@ class PageEntries {
     GridCell text;
   };
 
+  using ValuesByRun = std::vector<std::optional<double>>;
+
   [[nodiscard]] Strings facts_to_offer() const;
+  /// What each run of the sample's cell gave for its row.
+  const ValuesByRun& values_by_run(const Sample& sample);
   void write_entry(JsonWriter& json, const Shown& shown, const Strings& facts);
   void write_cells(JsonWriter& json);
   void write_facts(JsonWriter& json, const Strings& facts) const;
@@ -50,6 +54,7 @@ class PageEntries {
   std::map<std::pair<const CellResult*, std::string>, size_t> of_failures_;
   std::vector<Shown> entries_;
   Numbering key_sets_;
+  std::unordered_map<const CellResult*, std::unordered_map<std::string, ValuesByRun>> rows_of_cells_;
 };
 
 /// How the page writes the numbers of an axis or a mean: `{label, better, factor, suffix}`.

@@ -11,6 +11,8 @@ namespace furlong {
 namespace {
 
 constexpr size_t most_chart_files = 1000;
+/// More pictures of one kind get a quarter of the pixels, so that they take seconds.
+constexpr size_t most_sharp_pictures = 50;
 const std::string chart_folder = "per_test";
 const std::string page_name = "index.html";
 
@@ -43,8 +45,8 @@ class SetWriter {
     written_.insert(name);
   }
 
-  void write(const std::string& stem, const Drawing& drawing) {
-    write(stem + ".png", to_png(drawing));
+  void write(const std::string& stem, const Drawing& drawing, size_t of_its_kind) {
+    write(stem + ".png", to_png(drawing, of_its_kind > most_sharp_pictures ? 1 : 2));
     write(stem + ".svg", to_svg(drawing));
   }
 
@@ -84,8 +86,9 @@ Strings write_picture_set(const Report& report, const Summary& summary, const Se
   const Report labelled = summary.presentation.applied_to(report);
   Heatmap heatmap = make_heatmap(labelled);
   if (!summary.presentation.title.empty()) heatmap.title = summary.presentation.title + " · " + heatmap.title;
-  for (size_t number = 1; const Drawing& page : draw_heatmap(heatmap)) {
-    set.write(number == 1 ? "heatmap_summary" : fmt::format("heatmap_summary_{}", number), page);
+  const std::vector<Drawing> pages = draw_heatmap(heatmap);
+  for (size_t number = 1; const Drawing& page : pages) {
+    set.write(number == 1 ? "heatmap_summary" : fmt::format("heatmap_summary_{}", number), page, pages.size());
     ++number;
   }
   Document text = heatmap_with_values(heatmap);
@@ -103,7 +106,7 @@ Strings write_picture_set(const Report& report, const Summary& summary, const Se
     for (int number = 2; !taken.insert(lower(name)).second; ++number) {
       name = fmt::format("{}-{}", chart_file_name(chart), number);
     }
-    set.write(chart_folder + '/' + name, draw_chart(chart));
+    set.write(chart_folder + '/' + name, draw_chart(chart), charts.size());
     set.write(fmt::format("{}/{}.txt", chart_folder, name), to_text(chart_document(chart), {}));
   }
 

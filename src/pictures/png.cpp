@@ -1,4 +1,7 @@
+#include <png.h>
+
 #include <cmath>
+#include <cstring>
 #include <memory>
 #include <numbers>
 
@@ -50,11 +53,37 @@ struct CairoPainter {
   }
 };
 
+/// cairo's own writer tries every filter on every row, which takes longer than the painting and gains nothing here.
+std::optional<std::string> encode_png(cairo_surface_t* surface) {
+  cairo_surface_flush(surface);
+  png_image image{};
+  image.version = PNG_IMAGE_VERSION;
+  image.width = static_cast<png_uint_32>(cairo_image_surface_get_width(surface));
+  image.height = static_cast<png_uint_32>(cairo_image_surface_get_height(surface));
+  image.format = PNG_FORMAT_RGB;
+  image.flags = PNG_IMAGE_FLAG_FAST;
+
+  const unsigned char* painted = cairo_image_surface_get_data(surface);  // a word for each pixel, without padding
+  std::vector<uint8_t> colours(size_t{3} * image.width * image.height);
+  for (size_t pixel = 0; pixel < colours.size() / 3; ++pixel) {
+    uint32_t word = 0;
+    std::memcpy(&word, painted + 4 * pixel, sizeof word);
+    colours[3 * pixel] = static_cast<uint8_t>(word >> 16U);
+    colours[3 * pixel + 1] = static_cast<uint8_t>(word >> 8U);
+    colours[3 * pixel + 2] = static_cast<uint8_t>(word);
+  }
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+  std::string bytes(size, '\0');
+  if (png_image_write_to_memory(&image, bytes.data(), &size, 0, colours.data(), 0, nullptr) == 0) return std::nullopt;
+  bytes.resize(size);
+  return bytes;
+}
+
 }  // namespace
 
-std::string to_png(const Drawing& drawing) {
+std::string to_png(const Drawing& drawing, double density) {
   constexpr double largest_side = 16'000;
-  const double scale = std::min(2.0, largest_side / std::max(drawing.width, drawing.height));
+  const double scale = std::min(density, largest_side / std::max(drawing.width, drawing.height));
   const auto pixels = [&](double length) { return static_cast<int>(std::ceil(length * scale)); };
   const std::unique_ptr<cairo_surface_t, void (*)(cairo_surface_t*)> surface(
       cairo_image_surface_create(CAIRO_FORMAT_RGB24, pixels(drawing.width), pixels(drawing.height)),
@@ -66,17 +95,13 @@ std::string to_png(const Drawing& drawing) {
   cairo_paint(cairo.get());
   for (const auto& shape : drawing.shapes) std::visit(painter, shape);
 
-  std::string bytes;
-  const auto append = [](void* to, const unsigned char* data, unsigned size) {
-    static_cast<std::string*>(to)->append(data, data + size);
-    return CAIRO_STATUS_SUCCESS;
-  };
-  cairo_status_t status = cairo_status(cairo.get());
-  if (status == CAIRO_STATUS_SUCCESS) status = cairo_surface_write_to_png_stream(surface.get(), append, &bytes);
-  if (status != CAIRO_STATUS_SUCCESS) {
-    fail("cannot paint '{}': {}; select less with --only", drawing.title, cairo_status_to_string(status));
+  const cairo_status_t status = cairo_status(cairo.get());
+  std::optional<std::string> bytes = status == CAIRO_STATUS_SUCCESS ? encode_png(surface.get()) : std::nullopt;
+  if (!bytes) {
+    fail("cannot paint '{}': {}; select less with --only", drawing.title,
+         status == CAIRO_STATUS_SUCCESS ? "it cannot be stored as PNG" : cairo_status_to_string(status));
   }
-  return bytes;
+  return std::move(*bytes);
 }
 
 }  // namespace furlong

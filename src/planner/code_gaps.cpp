@@ -138,8 +138,9 @@ std::vector<Gap> code_gaps(const Store& store, const Results& results, const Sel
     const Keys& baseline = results.definition(group.front().benchmark).baseline;
     std::vector<Keys> variants;
     for (const StoredCell& cell : group) variants.push_back(cell.keys);
+    const std::vector<std::optional<size_t>> bases = baselines_of(variants, baseline);
     for (size_t i = 0; i < group.size(); ++i) {
-      const std::optional<size_t> base = baseline_of(variants, i, baseline);
+      const std::optional<size_t> base = bases[i];
       if (base && selection.keeps_cell(group[i].benchmark, group[i].keys)) check.look_at(group[*base], group[i]);
     }
   }

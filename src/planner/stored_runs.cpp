@@ -48,25 +48,37 @@ std::vector<Round> pair_single_rounds(std::vector<std::vector<Run>>& runs) {
 
 StoredRuns::StoredRuns(const Store* store) : store_(store) {
   if (store == nullptr) return;
-  store->for_each_run(Runs::reusable, [&](Run& run) {
-    if (!run.imported) runs_[cell_identity(run.benchmark, run.cell)].push_back(std::move(run));
+  reader_.emplace(store->run_reader());
+  current_ = store->ids_of_current_runs();
+}
+
+void StoredRuns::for_each(const std::string& benchmark, const Keys& cell, const RunReader::Filter& is_measured,
+                          const RunReader::Visit& visit) const {
+  if (!reader_) return;
+  reader_->for_each_reusable(benchmark, cell, is_measured, [&](Run& run) {
+    run.state.current = current_.contains(run.id);
+    visit(run);
   });
 }
 
 StoredRuns::OfCell StoredRuns::take(const std::string& benchmark, const Keys& cell, const Fingerprint& fingerprint,
                                     const Objection& objection) {
   OfCell result;
-  auto entry = runs_.empty() ? decltype(runs_)::node_type() : runs_.extract(cell_identity(benchmark, cell));
-  if (entry.empty()) return result;
+  if (store_ == nullptr) return result;
+  taken_.insert(cell_identity(benchmark, cell));
   const std::string digest = fingerprint.digest();
   std::string older;
   std::map<std::string, FinishedWork> work;  // by fingerprint
-  for (Run& run : entry.mapped()) {
+  std::string why_not;
+  const auto is_measured = [&](const Run& run) {
+    why_not = run.fingerprint == digest ? objection(run) : "";
+    return (run.fingerprint == digest && why_not.empty()) || !run.seconds_spent;
+  };
+  for_each(benchmark, cell, is_measured, [&](Run& run) {
     if (run.observation.files) result.last_watched = run.observation.files;
-    const std::string why_not = run.fingerprint == digest ? objection(run) : "";
     if (run.fingerprint == digest && why_not.empty()) {
       result.current.push_back(std::move(run));
-      continue;
+      return;
     }
     if (!why_not.empty()) result.outdated.push_back(run.id);
     ++result.out_of_date;
@@ -76,7 +88,7 @@ StoredRuns::OfCell StoredRuns::take(const std::string& benchmark, const Keys& ce
       older = run.fingerprint;
       result.reason = why_not;
     }
-  }
+  });
   if (older.empty()) return result;
   const Fingerprint stored{older == digest ? fingerprint.parts : store_->fingerprint_parts(older)};
   if (older != digest) result.reason = fingerprint.difference_from(stored.parts);
@@ -84,23 +96,42 @@ StoredRuns::OfCell StoredRuns::take(const std::string& benchmark, const Keys& ce
   return result;
 }
 
+std::vector<Run> StoredRuns::current_runs(const std::string& benchmark, const Keys& cell) const {
+  std::vector<Run> runs;
+  const auto is_current = [&](const Run& run) { return current_.contains(run.id); };
+  for_each(benchmark, cell, is_current, [&](Run& run) {
+    if (run.is_current()) runs.push_back(std::move(run));
+  });
+  return runs;
+}
+
 std::optional<Fingerprint> StoredRuns::current_fingerprint(const Cell& cell) const {
-  const auto found = runs_.find(cell_identity(cell.benchmark().name, cell.keys()));
-  if (found == runs_.end()) return std::nullopt;
-  const auto run = std::ranges::find(found->second, true, &Run::is_current);
-  return run != found->second.end() ? std::optional(Fingerprint{store_->fingerprint_parts(run->fingerprint)})
-                                    : std::nullopt;
+  const std::vector<Run> runs = current_runs(cell.benchmark().name, cell.keys());
+  if (runs.empty()) return std::nullopt;
+  return Fingerprint{store_->fingerprint_parts(runs.front().fingerprint)};
 }
 
 std::optional<Fingerprint> StoredRuns::last_fingerprint(const Cell& cell,
                                                         const std::function<bool(const Fingerprint&)>& wanted) const {
-  const auto found = runs_.find(cell_identity(cell.benchmark().name, cell.keys()));
-  if (found == runs_.end()) return std::nullopt;
-  for (const Run& run : found->second | std::views::reverse) {
-    if (run.never_started()) continue;
-    if (Fingerprint stored{store_->fingerprint_parts(run.fingerprint)}; wanted(stored)) return stored;
+  Strings digests;
+  const auto never = [](const Run& /*run*/) { return false; };
+  for_each(cell.benchmark().name, cell.keys(), never, [&](const Run& run) {
+    if (!run.never_started() && (digests.empty() || digests.back() != run.fingerprint))
+      digests.push_back(run.fingerprint);
+  });
+  for (const std::string& digest : digests | std::views::reverse) {
+    if (Fingerprint stored{store_->fingerprint_parts(digest)}; wanted(stored)) return stored;
   }
   return std::nullopt;
+}
+
+std::vector<StoredCell> StoredRuns::other_cells() const {
+  std::vector<StoredCell> cells;
+  if (store_ == nullptr) return cells;
+  store_->for_each_measured_cell([&](StoredCell cell) {
+    if (!taken_.contains(cell_identity(cell.benchmark, cell.keys))) cells.push_back(std::move(cell));
+  });
+  return cells;
 }
 
 }  // namespace furlong

@@ -21,7 +21,7 @@ struct FinishedWork {
 /// are asked for. Returns the rounds that it made.
 std::vector<Round> pair_single_rounds(std::vector<std::vector<Run>>& runs);
 
-/// The stored runs that a plan may use, by cell.
+/// The stored runs that a plan may use. It reads them cell by cell, so those that are out of date take no memory.
 class StoredRuns {
  public:
   /// Null for a folder without results.
@@ -46,12 +46,21 @@ class StoredRuns {
   /// That of the cell's last run that started, among those whose fingerprints are `wanted`.
   [[nodiscard]] std::optional<Fingerprint> last_fingerprint(
       const Cell& cell, const std::function<bool(const Fingerprint&)>& wanted) const;
-  /// The runs of the cells that nobody took.
-  [[nodiscard]] std::unordered_map<std::string, std::vector<Run>>& rest() { return runs_; }
+  /// Counts a cell as taken, and reads nothing.
+  void pass_over(const StoredCell& cell) { taken_.insert(cell_identity(cell.benchmark, cell.keys)); }
+  /// The cells that have runs, and that nobody took.
+  [[nodiscard]] std::vector<StoredCell> other_cells() const;
+  /// Those that the last plan used.
+  [[nodiscard]] std::vector<Run> current_runs(const std::string& benchmark, const Keys& cell) const;
 
  private:
+  void for_each(const std::string& benchmark, const Keys& cell, const RunReader::Filter& is_measured,
+                const RunReader::Visit& visit) const;
+
   const Store* store_;
-  std::unordered_map<std::string, std::vector<Run>> runs_;
+  mutable std::optional<RunReader> reader_;
+  std::unordered_set<std::string> current_;  ///< Their ids, from before a new plan was stored.
+  std::unordered_set<std::string> taken_;
 };
 
 }  // namespace furlong

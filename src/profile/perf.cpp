@@ -92,7 +92,7 @@ class PerfReader {
 }  // namespace
 
 Strings perf_words(const Path& file, Clock clock, int samples_a_second) {
-  Strings words{find_program("perf", {}),   "record", "--quiet", "--no-buildid", "--no-buildid-cache",
+  Strings words{find_program("perf", {}),   "record", "--quiet", "--no-buildid", "--no-buildid-cache", "--no-bpf-event",
                 "--call-graph=dwarf,16384", "-o",     file};
   const Strings event = clock == Clock::running ? Strings{"-e", "cpu-clock", "-F", std::to_string(samples_a_second)}
                                                 : Strings{"-e", "context-switches:k", "-c", "1", "--switch-events"};
@@ -114,7 +114,9 @@ Stacks read_perf(const Path& file, Clock clock) {
   if (clock == Clock::waiting) words.emplace_back("--show-switch-events");
   const ToolAnswer answer = run_tool({.arguments = words, .unset = {"DEBUGINFOD_URLS"}});
   // It also fails for a run that was too short for any sample.
-  return answer ? PerfReader(clock).read(answer.output) : Stacks{};
+  return answer ? read_perf_listing(answer.output, clock) : Stacks{};
 }
+
+Stacks read_perf_listing(std::string_view listing, Clock clock) { return PerfReader(clock).read(listing); }
 
 }  // namespace furlong

@@ -41,6 +41,8 @@ Strings perf_words(const Path& file, Clock clock, int samples_a_second);
 bool perf_works(Clock clock);
 /// In seconds.
 Stacks read_perf(const Path& file, Clock clock);
+/// From the listing that `read_perf` asks perf for.
+Stacks read_perf_listing(std::string_view listing, Clock clock);
 
 /// The options with which callgrind writes what `read_callgrind` needs.
 Strings callgrind_options();

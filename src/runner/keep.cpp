@@ -88,8 +88,8 @@ class Keeper {
     std::set<std::string> of_other_campaigns;
     for (const StoredCell& cell : store_.cells()) of_other_campaigns.insert(cell.benchmark);
     for (const BenchmarkInfo& own : plan_.definitions()) of_other_campaigns.erase(own.name);
-    for (const auto& [identity, runs] : stored_.rest()) {
-      Claimant former{runs.front().benchmark, runs.front().cell, {}, ""};
+    for (const StoredCell& cell : stored_.other_cells()) {
+      Claimant former{cell.benchmark, cell.keys, {}, ""};
       const std::vector<Run> last = last_runs(former);
       if (last.empty() || of_other_campaigns.contains(former.benchmark)) continue;
       former.fingerprint = {store_.fingerprint_parts(last.back().fingerprint)};

@@ -27,7 +27,7 @@ class Reconciler {
   [[nodiscard]] std::vector<StoredCell> cells_of_other_campaigns();
   void store_single_rounds_as_paired(std::vector<std::vector<Run>>& runs);
   void schedule(PendingWork::Entry entry);
-  void keep_cells_of_absent_files(StoredRuns& stored_runs);
+  void keep_cells_of_absent_files(const StoredRuns& stored_runs);
   [[nodiscard]] bool loses_its_partners(const Benchmark& benchmark, const Run& run) const;
   void drop_failures_if_asked(std::vector<Run>& runs);
   void refresh(Run& run, const Benchmark& benchmark, const Keys& placeholders, const Path& base);
@@ -67,7 +67,7 @@ PendingWork Reconciler::reconcile() {
   for (const Group& group : plan_.groups()) take_in_group(group, stored_runs);
   for (const StoredCell& cell : of_others) {
     store_.plan(cell, {});
-    stored_runs.rest().erase(cell_identity(cell.benchmark, cell.keys));
+    stored_runs.pass_over(cell);
     add_once(tally_.other_benchmarks, cell.benchmark);
   }
   keep_cells_of_absent_files(stored_runs);
@@ -189,11 +189,11 @@ void Reconciler::schedule(PendingWork::Entry entry) {
 }
 
 /// Models are deleted to make room for the next ones, and their results must stay in the tables.
-void Reconciler::keep_cells_of_absent_files(StoredRuns& stored_runs) {
+void Reconciler::keep_cells_of_absent_files(const StoredRuns& stored_runs) {
   const Campaign& campaign = plan_.campaign();
-  std::vector<std::vector<Run>*> kept;
-  for (auto& [identity, runs] : stored_runs.rest()) {
-    std::erase_if(runs, [](const Run& run) { return !run.state.current; });
+  std::vector<std::vector<Run>> kept;
+  for (const StoredCell& cell : stored_runs.other_cells()) {
+    std::vector<Run> runs = stored_runs.current_runs(cell.benchmark, cell.keys);
     if (runs.empty()) continue;
     const auto benchmark = std::ranges::find(campaign.benchmarks, runs.front().benchmark, &Benchmark::name);
     const Run& first = runs.front();
@@ -209,17 +209,17 @@ void Reconciler::keep_cells_of_absent_files(StoredRuns& stored_runs) {
           runs.size();
     } else {
       drop_failures_if_asked(runs);
-      if (!runs.empty()) kept.push_back(&runs);
+      if (!runs.empty()) kept.push_back(std::move(runs));
     }
   }
-  std::ranges::sort(kept, {}, [](const std::vector<Run>* runs) { return runs->front().id; });
-  for (std::vector<Run>* runs : kept) {
-    const Run& first = runs->front();
+  std::ranges::sort(kept, {}, [](const std::vector<Run>& runs) { return runs.front().id; });
+  for (std::vector<Run>& runs : kept) {
+    const Run& first = runs.front();
     const Benchmark& benchmark = *std::ranges::find(campaign.benchmarks, first.benchmark, &Benchmark::name);
     store_.plan({first.benchmark, first.cell, first.fingerprint, store_.command(first.fingerprint),
-                 static_cast<int>(runs->size())},
+                 static_cast<int>(runs.size())},
                 {});
-    for (Run& run : *runs) refresh(run, benchmark, benchmark.variables.with(run.cell), benchmark.folder);
+    for (Run& run : runs) refresh(run, benchmark, benchmark.variables.with(run.cell), benchmark.folder);
   }
 }
 

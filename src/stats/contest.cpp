@@ -5,17 +5,20 @@
 
 namespace furlong {
 
-std::optional<size_t> baseline_of(std::span<const Keys> variants, size_t index, const Keys& baseline) {
-  if (variants[index].includes(baseline)) return std::nullopt;
-  const Keys wanted = variants[index].with(baseline);
+std::vector<std::optional<size_t>> baselines_of(std::span<const Keys> variants, const Keys& baseline) {
   std::vector<size_t> candidates;
   for (size_t i = 0; i < variants.size(); ++i) {
     if (variants[i].includes(baseline)) candidates.push_back(i);
   }
-  for (const size_t candidate : candidates) {
-    if (wanted.includes(variants[candidate])) return candidate;
+  std::vector<std::optional<size_t>> baselines(variants.size());
+  for (size_t i = 0; i < variants.size() && !candidates.empty(); ++i) {
+    if (variants[i].includes(baseline)) continue;
+    const Keys wanted = variants[i].with(baseline);
+    const auto agreeing =
+        std::ranges::find_if(candidates, [&](size_t each) { return wanted.includes(variants[each]); });
+    baselines[i] = agreeing != candidates.end() ? *agreeing : candidates.front();
   }
-  return candidates.empty() ? std::nullopt : std::optional(candidates.front());
+  return baselines;
 }
 
 Contest::Contest(const Metrics& metrics, std::vector<Keys> variants, const Keys& baseline)
@@ -23,10 +26,12 @@ Contest::Contest(const Metrics& metrics, std::vector<Keys> variants, const Keys&
       variants_(std::move(variants)),
       has_baseline_(!baseline.empty()),
       timed_out_(variants_.size()) {
+  const std::vector<std::optional<size_t>> baselines = baselines_of(variants_, baseline);
+  if (!has_baseline_) matchups_.reserve(variants_.size() * (variants_.size() - 1) / 2);
   for (size_t variant = 0; variant < variants_.size(); ++variant) {
     if (!has_baseline_) {
       for (size_t earlier = 0; earlier < variant; ++earlier) matchups_.push_back({earlier, variant});
-    } else if (const std::optional<size_t> base = baseline_of(variants_, variant, baseline)) {
+    } else if (const std::optional<size_t> base = baselines[variant]) {
       matchups_.push_back({*base, variant});
     }
   }
@@ -45,9 +50,10 @@ Contest::Series* Contest::series_for(const Measurement& measurement) {
       metric.threshold = metric.threshold_for(shared.with(measurement.keys));
     }
     position = series_.size();
-    series_.push_back({metric, measurement.keys,
-                       std::vector(matchups_.size(), Pair(metric.better, metric.threshold, metric.exact)),
-                       std::vector<std::vector<double>>(variants_.size())});
+    series_.push_back(
+        {metric, measurement.keys,
+         std::vector(keeps_pairs() ? matchups_.size() : 0, Pair(metric.better, metric.threshold, metric.exact)),
+         std::vector<std::vector<double>>(variants_.size())});
   }
   return position ? &series_[*position] : nullptr;
 }
@@ -64,7 +70,7 @@ void Contest::watch_for_noise(Series& series, size_t variant, const Measurement&
 }
 
 void Contest::add_round(std::span<const Run* const> runs, bool paired) {
-  std::vector<std::vector<std::optional<double>>> table;  // by series and variant
+  std::vector<RoundValues> table;  // by series
   for (size_t variant = 0; variant < runs.size(); ++variant) {
     const Run* run = runs[variant];
     if (run == nullptr) continue;
@@ -76,7 +82,7 @@ void Contest::add_round(std::span<const Run* const> runs, bool paired) {
       if (!measurement.value || (!paired && (declared == nullptr || !declared->exact))) continue;
       Series* series = series_for(measurement);
       if (series == nullptr) continue;
-      table.resize(series_.size(), std::vector<std::optional<double>>(runs.size()));
+      if (table.size() < series_.size()) table.resize(series_.size(), RoundValues(runs.size()));
       table[static_cast<size_t>(series - series_.data())][variant] = measurement.value;
       watch_for_noise(*series, variant, measurement);
       series->values[variant].push_back(*measurement.value);
@@ -85,12 +91,26 @@ void Contest::add_round(std::span<const Run* const> runs, bool paired) {
   for (size_t at = 0; at < matchups_.size(); ++at) {
     const auto [baseline, variant] = matchups_[at];
     if (runs[baseline] != nullptr && runs[variant] != nullptr) ++meetings_[at];
+    if (!keeps_pairs()) continue;
     for (size_t series = 0; series < table.size(); ++series) {
       const std::optional<double>& a = table[series][baseline];
       const std::optional<double>& b = table[series][variant];
       if (a && b) series_[series].pairs[at].add(*a, *b);
     }
   }
+  if (keeps_pairs()) return;
+  for (size_t series = 0; series < table.size(); ++series) series_[series].rounds.push_back(std::move(table[series]));
+}
+
+const Pair& Contest::pair(const Series& series, size_t matchup) const {
+  if (keeps_pairs()) return series.pairs[matchup];
+  Pair& pair = replayed_.emplace(series.metric.better, series.metric.threshold, series.metric.exact);
+  for (const RoundValues& round : series.rounds) {
+    const std::optional<double>& a = round[matchups_[matchup].baseline];
+    const std::optional<double>& b = round[matchups_[matchup].variant];
+    if (a && b) pair.add(*a, *b);
+  }
+  return pair;
 }
 
 /// A run that timed out was slow and has no number, so the numbers that its variant does have flatter it.
@@ -102,14 +122,16 @@ Verdict Contest::allowed(Verdict verdict, const Matchup& matchup) const {
 }
 
 std::optional<size_t> Contest::matchup_of(size_t one, size_t other) const {
-  const auto found = std::ranges::find_if(matchups_, [&](const Matchup& each) {
-    return std::minmax(each.baseline, each.variant) == std::minmax(one, other);
-  });
-  return found == matchups_.end() ? std::nullopt : std::optional<size_t>(found - matchups_.begin());
+  const auto order = [](const Matchup& each) { return std::pair(each.variant, each.baseline); };
+  for (const auto& wanted : {std::pair(one, other), std::pair(other, one)}) {
+    const auto found = std::ranges::lower_bound(matchups_, wanted, {}, order);
+    if (found != matchups_.end() && order(*found) == wanted) return found - matchups_.begin();
+  }
+  return std::nullopt;
 }
 
 Judgement Contest::judge(const Series& series, size_t matchup, size_t comparisons) const {
-  Judgement judgement = series.pairs[matchup].judge(comparisons);
+  Judgement judgement = pair(series, matchup).judge(comparisons);
   judgement.verdict = allowed(judgement.verdict, matchups_[matchup]);
   judgement.likely = allowed(judgement.likely, matchups_[matchup]);
   judgement.timed_out = timed_out_[matchups_[matchup].variant] || timed_out_[matchups_[matchup].baseline];
@@ -123,7 +145,7 @@ Judgement Contest::judge(const Series& series, size_t matchup, size_t comparison
 }
 
 bool Contest::is_open(const Series& series, size_t matchup, const Bar& bar, bool quick) const {
-  const Pair& pair = series.pairs[matchup];
+  const Pair& pair = this->pair(series, matchup);
   const bool never_both = pair.rounds() == 0 && meetings_[matchup] >= 3;  // one side does not print this row
   return !never_both && !(quick && pair.looks_unchanged()) && pair.verdict(bar) == Verdict::inconclusive;
 }
@@ -134,8 +156,8 @@ Standing Contest::standing(const Series& series, const std::vector<bool>& presen
   std::vector<size_t> wins(variants_.size());
   for (size_t at = 0; at < matchups_.size(); ++at) {
     const auto [a, b] = matchups_[at];
-    if (!competes(a) || !competes(b)) continue;
-    const Verdict verdict = allowed(series.pairs[at].verdict(bar), matchups_[at]);
+    if (!competes(a) || !competes(b) || (beaten[a] && beaten[b])) continue;
+    const Verdict verdict = allowed(pair(series, at).verdict(bar), matchups_[at]);
     if (verdict != Verdict::better && verdict != Verdict::worse) continue;
     beaten[verdict == Verdict::better ? a : b] = true;
     ++wins[verdict == Verdict::better ? b : a];
@@ -180,7 +202,7 @@ std::vector<Keys> Contest::regressions(const Bar& bar) const {
   if (!has_baseline_) return found;
   for (const Series& series : series_) {
     for (size_t at = 0; at < matchups_.size(); ++at) {
-      if (series.pairs[at].verdict(bar) != Verdict::worse) continue;
+      if (pair(series, at).verdict(bar) != Verdict::worse) continue;
       found.push_back(variants_[matchups_[at].variant].with(series.keys).with({{metric_key, series.metric.name}}));
     }
   }

@@ -10,9 +10,9 @@
 
 namespace furlong {
 
-/// The variant that `variants[index]` is compared with: the one that `baseline` names, or of several the one that
-/// agrees with it in the other keys. Absent for a baseline itself.
-std::optional<size_t> baseline_of(std::span<const Keys> variants, size_t index, const Keys& baseline);
+/// The variant that each one is compared with: the one that `baseline` names, or of several the one that agrees with
+/// it in the other keys. Absent for a baseline itself.
+std::vector<std::optional<size_t>> baselines_of(std::span<const Keys> variants, const Keys& baseline);
 
 /// Who is left when every variant that another one beat is taken out.
 struct Standing {
@@ -26,12 +26,14 @@ struct Standing {
 /// both come to the same verdicts.
 class Contest {
  public:
+  using RoundValues = std::vector<std::optional<double>>;  ///< By variant.
   /// One judged metric with one set of output keys.
   struct Series {
     Metric metric;
     Keys keys;
-    std::vector<Pair> pairs;                  ///< One for each of `matchups()`.
+    std::vector<Pair> pairs;                  ///< One for each of `matchups()`, unless those are very many.
     std::vector<std::vector<double>> values;  ///< Of each variant.
+    std::vector<RoundValues> rounds{};        ///< Only where the pairs are not kept.
   };
   struct Matchup {
     size_t baseline = 0;
@@ -53,6 +55,8 @@ class Contest {
 
   /// Whichever of the two is its baseline.
   [[nodiscard]] std::optional<size_t> matchup_of(size_t one, size_t other) const;
+  /// It lasts until the next call.
+  [[nodiscard]] const Pair& pair(const Series& series, size_t matchup) const;
   /// `comparisons` is the number in the whole results, which sets the bar for a change.
   [[nodiscard]] Judgement judge(const Series& series, size_t matchup, size_t comparisons) const;
   /// Among the variants that are `present` and have values. Needs a contest without a baseline.
@@ -68,6 +72,8 @@ class Contest {
   [[nodiscard]] bool has_baseline() const { return has_baseline_; }
 
  private:
+  /// A pair takes a kilobyte, so where all pairs of many variants compete, each is played again when it is asked for.
+  [[nodiscard]] bool keeps_pairs() const { return has_baseline_ || variants_.size() <= 200; }
   Series* series_for(const Measurement& measurement);
   [[nodiscard]] Verdict allowed(Verdict verdict, const Matchup& matchup) const;
   [[nodiscard]] bool is_open(const Series& series, size_t matchup, const Bar& bar, bool quick) const;
@@ -77,10 +83,11 @@ class Contest {
   std::vector<Keys> variants_;
   bool has_baseline_;
   std::vector<Matchup> matchups_;
-  std::vector<size_t> meetings_;  ///< The rounds in which both sides of each matchup ran.
+  std::vector<uint32_t> meetings_;  ///< The rounds in which both sides of each matchup ran.
   std::vector<Series> series_;
   std::unordered_map<std::string, std::optional<size_t>> index_;  ///< Absent for what is not judged.
   std::vector<bool> timed_out_;
+  mutable std::optional<Pair> replayed_;
 };
 
 }  // namespace furlong

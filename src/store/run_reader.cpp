@@ -90,8 +90,17 @@ void RunReader::for_each_current(const StoredCell& cell, const Visit& visit) {
   read_rows(rows, visit);
 }
 
-std::vector<Run> RunReader::last_generation(const std::string& benchmark, const Keys& cell,
-                                            const std::function<bool(const Run&)>& wanted) {
+void RunReader::for_each_reusable(const std::string& benchmark, const Keys& cell, const Filter& is_measured,
+                                  const Visit& visit) {
+  static const std::string sql = fmt::format(
+      "{} WHERE cell = (SELECT id FROM cells WHERE benchmark = ? AND identity = ?) AND NOT replaced "
+      "AND status <> 'interrupted' AND origin = '' ORDER BY number",
+      select_runs);
+  Query rows = database_.query(sql, benchmark, cell.identity());
+  read_rows(rows, visit, is_measured);
+}
+
+std::vector<Run> RunReader::last_generation(const std::string& benchmark, const Keys& cell, const Filter& wanted) {
   static const std::string sql = fmt::format(
       "{} WHERE cell = (SELECT id FROM cells WHERE benchmark = ? AND identity = ?) AND purpose = 0 "
       "AND status <> 'interrupted' AND (NOT replaced OR set_aside_by <> '') ORDER BY number DESC",
@@ -106,22 +115,28 @@ std::vector<Run> RunReader::last_generation(const std::string& benchmark, const 
   return runs;
 }
 
-void RunReader::read_rows(Query& rows, const Visit& visit) {
+void RunReader::read_rows(Query& rows, const Visit& visit, const Filter& is_measured) {
   while (rows.step()) {
     const int64_t number = rows.integer();
     Run run = run_in(rows);
     if (const std::optional<int64_t> watched = rows.maybe<int64_t>()) run.observation.files = file_set(*watched);
     run.state.paired = !run.round_id.empty() && !broken_rounds_.contains(run.round_id);
-    Query row = database_.query(
-        "SELECT metric, keys, value, unit, stddev, n, facts, source FROM measurements WHERE run = ? ORDER BY position",
-        number);
-    while (row.step()) {
-      run.measurements.push_back({row.text(), key_set(row.integer()), row.maybe<double>(), row.text(),
-                                  row.maybe<double>(), row.maybe<int64_t>(), key_set(row.integer()),
-                                  static_cast<Source>(row.integer())});
-    }
+    if (!is_measured || is_measured(run)) run.measurements = measurements_of(number);
     visit(run);
   }
+}
+
+std::vector<Measurement> RunReader::measurements_of(int64_t number) {
+  std::vector<Measurement> all;
+  Query row = database_.query(
+      "SELECT metric, keys, value, unit, stddev, n, facts, source FROM measurements WHERE run = ? ORDER BY position",
+      number);
+  while (row.step()) {
+    all.push_back({row.text(), key_set(row.integer()), row.maybe<double>(), row.text(), row.maybe<double>(),
+                   row.maybe<int64_t>(), key_set(row.integer()), static_cast<Source>(row.integer())});
+  }
+  all.shrink_to_fit();
+  return all;
 }
 
 const Keys& RunReader::key_set(int64_t id) {

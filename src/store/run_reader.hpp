@@ -13,19 +13,23 @@ namespace furlong {
 class RunReader {
  public:
   using Visit = std::function<void(Run&)>;
+  using Filter = std::function<bool(const Run&)>;
 
   explicit RunReader(const Database& database);
 
   /// `condition` is SQL about the view `run_states`.
   void for_each(std::string_view condition, const Visit& visit);
   void for_each_current(const StoredCell& cell, const Visit& visit);
+  /// Those of a cell that furlong made, and that are current or would be if a change were undone. A run comes without
+  /// its measurements unless `is_measured` asks for them.
+  void for_each_reusable(const std::string& benchmark, const Keys& cell, const Filter& is_measured, const Visit& visit);
   /// Among a cell's `wanted` results, the last one and those that measured the same thing: they had the same
   /// fingerprint and code, and were set aside together or not at all.
-  std::vector<Run> last_generation(const std::string& benchmark, const Keys& cell,
-                                   const std::function<bool(const Run&)>& wanted);
+  std::vector<Run> last_generation(const std::string& benchmark, const Keys& cell, const Filter& wanted);
 
  private:
-  void read_rows(Query& rows, const Visit& visit);
+  void read_rows(Query& rows, const Visit& visit, const Filter& is_measured = {});
+  std::vector<Measurement> measurements_of(int64_t number);
   /// Few sets of keys are shared by many rows, so each is parsed once.
   const Keys& key_set(int64_t id);
   std::shared_ptr<const WatchedFiles> file_set(int64_t id);

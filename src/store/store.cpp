@@ -199,6 +199,19 @@ std::vector<StoredCell> Store::failed_cells() const {
   return cells;
 }
 
+void Store::for_each_measured_cell(const std::function<void(StoredCell)>& visit) const {
+  Query row = database_.query(
+      "SELECT benchmark, keys FROM cells WHERE id IN "
+      "(SELECT cell FROM runs WHERE NOT replaced AND status <> 'interrupted' AND origin = '') ORDER BY id");
+  while (row.step()) visit({row.text(), parse_json(row.text()).keys()});
+}
+
+std::unordered_set<std::string> Store::ids_of_current_runs() const {
+  std::unordered_set<std::string> ids;
+  for (Query row = database_.query("SELECT id FROM run_states WHERE is_current"); row.step();) ids.insert(row.text());
+  return ids;
+}
+
 std::vector<RetriedRuns> Store::retried_runs() const {
   // A retry counts its attempts on. --retry-failed and --fresh start again at 1, and so end the search.
   Query row = database_.query(

@@ -59,6 +59,9 @@ class Store {
   void add_commands(std::vector<StoredCell>& cells) const;
   /// Those of the plan that have a current failed run.
   [[nodiscard]] std::vector<StoredCell> failed_cells() const;
+  /// Visits each cell, in the plan or not, of which furlong made a run that is current or could be again.
+  void for_each_measured_cell(const std::function<void(StoredCell)>& visit) const;
+  [[nodiscard]] std::unordered_set<std::string> ids_of_current_runs() const;
   [[nodiscard]] std::vector<RetriedRuns> retried_runs() const;
   /// Visits each status that the current runs of a cell have.
   void for_each_status(const std::function<void(const StoredCell&, const std::string&)>& visit) const;

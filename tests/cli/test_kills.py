@@ -9,9 +9,10 @@ from collections import Counter
 from contextlib import closing
 
 from harness import RATE, value
+from histories import series
 from repository import Repository
 
-KILLS = -(-int(os.environ.get("FURLONG_KILLS", 30)) // 3)  # of each command
+KILLS = -(-int(os.environ.get("FURLONG_KILLS", 35)) // 7)  # of each command
 
 
 def stored(furlong):
@@ -25,12 +26,13 @@ def stored(furlong):
     return {run["id"]: run for run in runs}
 
 
-def kill_until_done(furlong, words, status, check):
+def kill_until_done(furlong, words, status, check, begin=lambda: None):
     """Starts the command again after each kill. Once it ends by itself, checks the results and begins anew."""
     chance, total, longest = random.Random(1), 0, None
     while total < KILLS:
-        for folder in [furlong / "furlong.results", furlong.folder.parent / "cache"]:
+        for folder in [furlong / "furlong.results", furlong / "furlong.history", furlong.folder.parent / "cache"]:
             shutil.rmtree(folder, ignore_errors=True)
+        begin()
         (furlong / "../finished").write_text("")
         kills, known, start = 0, {}, time.monotonic()
         while True:
@@ -87,3 +89,50 @@ def test_import(furlong):
     def check(runs, _finished, _kills):
         assert sorted(map(value, runs)) == list(range(1, 301))
     kill_until_done(furlong, ["import", "logs", "--read", "reader.yaml"], 0, check)
+
+
+def test_adopt(furlong):
+    furlong.campaign(matrix={"n": list(range(1, 201))}, run="echo rate=0{n}", read=RATE)
+    for n in range(1, 201):
+        furlong.write(f"logs/{n}.log", f"rate={n}")
+
+    def check(_runs, _finished, _kills):
+        assert sorted(map(value, furlong.runs())) == list(range(1, 201))
+        assert furlong("plan").out.endswith("200 done, 0 to run\n")
+    kill_until_done(furlong, ["import", "logs", "--adopt", "furlong.yaml", "--name", "{n}.log"], 0, check)
+
+
+def test_keep(furlong):
+    furlong.campaign(matrix={"n": list(range(1, 101))}, run="sh bench.sh {n}", read=RATE)
+
+    def run_and_edit():
+        furlong.write("bench.sh", "echo rate=$1")
+        furlong("run")
+        furlong.write("bench.sh", "echo rate=$1  # edited")
+
+    def check(runs, _finished, _kills):
+        assert len(runs) == 100 and furlong("plan").out.endswith("100 done, 0 to run\n")
+    kill_until_done(furlong, ["keep"], 0, check, run_and_edit)
+
+
+def test_tune(furlong):
+    furlong.campaign(matrix={"n": list(range(1, 41))}, read=RATE, metrics={"rate": {"better": "lower"}},
+                     run="echo rate=$((9 + ({n} - 24) * ({n} - 24))); echo >> ../finished")
+
+    def check(runs, finished, kills):
+        assert len(runs) <= finished <= len(runs) + kills, "only the run in hand may be unstored"
+        assert furlong("tune", "--over", "n", "--format", "json").json["results"][0]["best"] == {"n": "24"}
+    kill_until_done(furlong, ["tune", "--over", "n"], 0, check)
+
+
+def test_history(furlong):
+    repo = Repository(furlong)
+    repo.campaign(rounds=7)
+    for speed in [100, 100, 100, 80, 80]:
+        repo.commit(speed=speed, **{".gitignore": "background.log\nfurlong.history"})
+    furlong.env["TMPDIR"] = str(repo.outside)
+
+    def check(_runs, _finished, _kills):
+        assert "warning" not in furlong("history", "show").err
+        assert [round(point["value"]) for point in series(furlong)[0]["points"]] == [100, 100, 80, 80]
+    kill_until_done(furlong, ["history", "backfill", "HEAD~4..HEAD"], 0, check)

@@ -13,6 +13,10 @@
 #include "extract/extract.hpp"
 #include "extract/log/name_pattern.hpp"
 #include "extract/values/formula.hpp"
+#include "history/peers.hpp"
+#include "model/allowance.hpp"
+#include "profile/changed_lines.hpp"
+#include "profile/stacks.hpp"
 #include "shell/words.hpp"
 
 namespace furlong {
@@ -26,6 +30,13 @@ void require(bool holds) {
 std::pair<std::string, std::string> halves(std::string_view input) {
   const size_t cut = std::min(input.find('\1'), input.size());
   return {std::string(input.substr(0, cut)), std::string(input.substr(std::min(cut + 1, input.size())))};
+}
+
+Path as_file(std::string_view input) {
+  static const Descriptor file(memfd_create("input", 0));
+  Path path = fmt::format("/proc/self/fd/{}", file.get());
+  write_file(path, input);
+  return path;
 }
 
 void fuzz_campaign(std::string_view input) {
@@ -77,11 +88,8 @@ void fuzz_names(std::string_view input) {
 
 /// Through the general readers and the built-in ones that recognise it, which covers encodings, tables and JSON.
 void fuzz_log(std::string_view input) {
-  static const Descriptor file(memfd_create("log", 0));
   static std::map<std::string, ReaderConfig> readings;
-  const Path path = fmt::format("/proc/self/fd/{}", file.get());
-  write_file(path, input);
-  const Output output{{Log("log", path)}};
+  const Output output{{Log("log", as_file(input))}};
   Strings names = readers_that_recognise(output.streams.front());
   names.insert(names.end(), {"{table: output}", "{csv: output}", "{json: output}"});
   for (const std::string& name : names) {
@@ -92,6 +100,23 @@ void fuzz_log(std::string_view input) {
   }
 }
 
+/// A record of a store, and the files that `history import` takes.
+void fuzz_history(std::string_view input) {
+  History history;
+  SeriesList list(history.series);
+  read_record(record_name(input), input, history, list);
+  (input.starts_with("window") ? import_benchmark_action : import_history_csv)(as_file(input), history, list);
+}
+
+void fuzz_profile(std::string_view input) {
+  for (const Clock clock : {Clock::running, Clock::waiting}) read_perf_listing(input, clock);
+  const auto [source, function] = halves(input);
+  static_cast<void>(ChangedLines(source).any_between(function, extent_of_function(source, function, {2, 3})));
+  read_callgrind({as_file(input)});
+}
+
+void fuzz_trailer(std::string_view input) { Allowance::of_trailer(input, {}); }
+
 }  // namespace
 }  // namespace furlong
 
@@ -99,7 +124,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   using namespace furlong;
   static const std::map<std::string, void (*)(std::string_view)> targets{
       {"campaign", fuzz_campaign}, {"command", fuzz_command}, {"csv", fuzz_csv},
-      {"value", fuzz_value},       {"names", fuzz_names},     {"log", fuzz_log}};
+      {"value", fuzz_value},       {"names", fuzz_names},     {"log", fuzz_log},
+      {"history", fuzz_history},   {"profile", fuzz_profile}, {"trailer", fuzz_trailer}};
   static const char* const name = std::getenv("FURLONG_FUZZ");
   try {
     targets.at(name != nullptr ? name : "log")({data, size});

@@ -196,8 +196,8 @@ int diff(const Arguments& flags) {
   GateOptions options{settings.has("strict"), settings.has("unpaired") || uses_stored_runs,
                       code_gaps(store, results, plan->selection(), Revisions::just_measured)};
   if (settings.has("explain")) options.explanations = explain_regressions(*plan, analysis, notes);
-  write_pictures(analysis, plan->selection(), pictures, options);
-  return print_gate(analysis, plan->selection(), settings, options);
+  return print_gate(analysis, plan->selection(), settings, options,
+                    [&] { write_pictures(analysis, plan->selection(), pictures, options); });
 }
 
 }  // namespace

@@ -36,6 +36,7 @@ struct Token {
   Kind kind = Kind::other;
   std::string pattern;
   bool follows_blank = false;
+  std::string_view word{};
 };
 
 std::vector<Token> loose_tokens(std::string_view line, const std::string& spelled) {
@@ -49,7 +50,8 @@ std::vector<Token> loose_tokens(std::string_view line, const std::string& spelle
     if (group == "word" && follows_number && parse_unit(text).known) {
       tokens.push_back({Token::Kind::other, R"([\pL/]+)", follows_blank});
     } else if (has_whole(spelled, text) && !group.empty()) {
-      tokens.push_back({group == "word" ? Token::Kind::word : Token::Kind::other, Pattern::quote(text), follows_blank});
+      tokens.push_back(
+          {group == "word" ? Token::Kind::word : Token::Kind::other, Pattern::quote(text), follows_blank, text});
     } else if (group == "number") {
       tokens.push_back({Token::Kind::number, any_number, follows_blank});
     } else {
@@ -86,7 +88,7 @@ bool spells_a_word(const Pattern& pattern) {
   return word.occurs_in(spelled_out(pattern));
 }
 
-std::string lines_like_match(const Pattern& pattern, std::string_view text, const Pattern::Match& match) {
+Lookalike lines_like_match(const Pattern& pattern, std::string_view text, const Pattern::Match& match) {
   constexpr size_t most_tokens = 24;
   const std::string_view line = trim(text.substr(match.begin, match.end - match.begin));
   if (has_text(line, "\n") || line.size() > 400) return {};
@@ -104,10 +106,11 @@ std::string lines_like_match(const Pattern& pattern, std::string_view text, cons
     forms.push_back(pattern_of(all.first(split)) + R"(.*\n[ \t]*)" + pattern_of(all.subspan(split, 1)));
     forms.back() += split + 1 < tokens.size() ? any_blanks + pattern_of(all.subspan(split + 1)) : "";
   }
-  return whole + "(?:" + join(forms, "|") + ')' + (pattern.source().ends_with('$') ? any_blanks + '$' : "");
+  const std::string end = pattern.source().ends_with('$') ? any_blanks + '$' : "";
+  return {whole + "(?:" + join(forms, "|") + ')' + end, std::string(first_word->word)};
 }
 
-std::string lines_like_row(std::string_view line) {
+Lookalike lines_like_row(std::string_view line) {
   Strings cells;
   for (const std::string_view word : split(line, ' ')) {
     if (word.empty()) continue;
@@ -115,7 +118,7 @@ std::string lines_like_row(std::string_view line) {
     if (word == "|") cells.back() = R"(\|)";
   }
   if (std::ranges::count(cells, any_number) < 2 || cells.size() > 40) return {};
-  return '^' + any_prefix + join(cells, R"([ \t]+)") + any_blanks + '$';
+  return {'^' + any_prefix + join(cells, R"([ \t]+)") + any_blanks + '$'};
 }
 
 }  // namespace furlong

@@ -14,9 +14,9 @@ bool spells_a_word(const Pattern& pattern);
 
 /// For lines like the one that matched: with other numbers, units or blanks, text around them, or split by other
 /// output. What the pattern spells out stays, since that is how it picks its lines. Empty if too little would stay.
-std::string lines_like_match(const Pattern& pattern, std::string_view text, const Pattern::Match& match);
+Lookalike lines_like_match(const Pattern& pattern, std::string_view text, const Pattern::Match& match);
 
 /// For lines with the same order of words and numbers as this row of a table. Empty if it has few numbers.
-std::string lines_like_row(std::string_view line);
+Lookalike lines_like_row(std::string_view line);
 
 }  // namespace furlong

@@ -9,6 +9,14 @@
 
 namespace furlong {
 
+/// A pattern for lines that look like those that were read.
+struct Lookalike {
+  std::string pattern;  ///< Empty if there is none.
+  std::string clue{};   ///< As for `Pattern::with_clue`.
+
+  bool operator==(const Lookalike&) const = default;
+};
+
 /// What becomes of a column. `classify` decides it.
 enum class Role : std::uint8_t {
   key,
@@ -64,7 +72,7 @@ struct RowSink {
   /// What was seen, in case no row is found.
   std::function<void(const std::string&)> hint;
   /// A pattern for lines that are like a row. It may be null.
-  std::function<void(const std::string&)> lookalike{};
+  std::function<void(const Lookalike&)> lookalike{};
 };
 
 void regex_rows(const Reader& reader, const Log& log, const RowSink& sink);

@@ -61,9 +61,14 @@ void append_clean(std::string& clean, std::string_view text) {
 }
 
 size_t count_lines(std::string_view text) {
+  constexpr size_t stride = 128;  // fixed, and counted in a byte, so that the compiler uses vector instructions
   size_t lines = 0;
-  for (size_t at = text.find('\n'); at != text.npos; at = text.find('\n', at + 1)) ++lines;
-  return lines;
+  for (; text.size() >= stride; text.remove_prefix(stride)) {
+    uint8_t found = 0;
+    for (size_t at = 0; at < stride; ++at) found = static_cast<uint8_t>(found + (text[at] == '\n' ? 1 : 0));
+    lines += found;
+  }
+  return lines + static_cast<size_t>(std::ranges::count(text, '\n'));
 }
 
 /// The size of the whole lines at the start of the text, or all of it if it is one long line.

@@ -2,36 +2,78 @@
 
 #include <re2/re2.h>
 
+#include <algorithm>
+#include <cstring>
+#include <mutex>
+
 namespace furlong {
 namespace {
 
-std::shared_ptr<const RE2> compile_pattern(std::string source) {
+std::string in_dialect_of_re2(std::string source) {
   static const RE2 short_group(R"((^|[^\\])\(\?<(\w+)>)");  // most engines but RE2 take (?<name>...)
   RE2::GlobalReplace(&source, short_group, R"(\1(?P<\2>)");
-  RE2::Options options;
-  options.set_log_errors(false);
-  return std::make_shared<const RE2>("(?m)" + source, options);
+  return "(?m)" + source;
+}
+
+/// The text with which every match starts.
+std::string fixed_start(const RE2& expression) {
+  // RE2 gives the range for the start of a text, where these mean something else than inside it.
+  if (has_text(expression.pattern(), "\\b") || has_text(expression.pattern(), "\\B")) return {};
+  std::string least;
+  std::string greatest;
+  if (!expression.PossibleMatchRange(&least, &greatest, 32)) return {};
+  return {least.begin(), std::ranges::mismatch(least, greatest).in1};
 }
 
 }  // namespace
 
-Pattern::Pattern(const std::string& source, const Place& place) : source_(source), compiled_(compile_pattern(source)) {
-  if (compiled_->ok()) return;
+struct Pattern::Compiled {
+  explicit Compiled(const std::string& source) : expression(in_dialect_of_re2(source), RE2::Quiet) {}
+
+  RE2 expression;
+  std::once_flag start_is_known;  ///< Few patterns ever meet a text that is long enough to need it.
+  std::string start;
+};
+
+Pattern::Pattern(const std::string& source, const Place& place)
+    : source_(source), compiled_(std::make_shared<Compiled>(source)) {
+  if (compiled_->expression.ok()) return;
   const bool unsupported = has_text(source, "(?=") || has_text(source, "(?!") || has_text(source, "(?<=") ||
                            has_text(source, "(?<!") || has_text(source, "\\1");
-  fail(place, "bad pattern: {}; {}", furlong::replace_all(compiled_->error(), "(?m)", ""),
+  fail(place, "bad pattern: {}; {}", furlong::replace_all(compiled_->expression.error(), "(?m)", ""),
        unsupported ? "patterns are RE2's, without look-around and back-references"
                    : "put a backslash before a bracket or symbol that stands for itself");
+}
+
+Pattern Pattern::with_clue(std::string clue) const {
+  Pattern copy = *this;
+  copy.clue_ = std::move(clue);
+  return copy;
+}
+
+/// RE2 skips to the first letter of a pattern at best, which gains nothing if that letter is common.
+size_t Pattern::skip_ahead(std::string_view text, size_t from) const {
+  constexpr size_t long_text = size_t{1} << 16U;
+  const std::string_view rest = text.substr(from);
+  if (rest.size() < long_text) return from;
+  std::call_once(compiled_->start_is_known, [&] { compiled_->start = fixed_start(compiled_->expression); });
+  const std::string& clue = clue_.empty() ? compiled_->start : clue_;
+  if (clue.size() < 2) return from;
+  const auto* found = static_cast<const char*>(memmem(rest.data(), rest.size(), clue.data(), clue.size()));
+  if (found == nullptr) return text.size();
+  return from + (std::string_view(rest.data(), found).rfind('\n') + 1);
 }
 
 std::optional<Pattern::Match> Pattern::find(std::string_view text, size_t from) const {
   if (from > text.size()) return std::nullopt;
   if (text.data() == nullptr) text = "";
   thread_local std::vector<re2::StringPiece> pieces;
-  const std::map<int, std::string>& groups = compiled_->CapturingGroupNames();
+  const std::map<int, std::string>& groups = compiled_->expression.CapturingGroupNames();
   const int wanted = groups.empty() ? 1 : groups.rbegin()->first + 1;
   pieces.resize(static_cast<size_t>(wanted));
-  if (!compiled_->Match(text, from, text.size(), RE2::UNANCHORED, pieces.data(), wanted)) return std::nullopt;
+  from = skip_ahead(text, from);
+  if (!compiled_->expression.Match(text, from, text.size(), RE2::UNANCHORED, pieces.data(), wanted))
+    return std::nullopt;
   const auto begin = static_cast<size_t>(pieces[0].data() - text.data());
   Match match{begin, begin + pieces[0].size()};
   for (const auto& [index, name] : groups) {
@@ -45,16 +87,16 @@ std::optional<Pattern::Match> Pattern::next(std::string_view text, const Match& 
   return find(text, std::max(previous.end, previous.begin + 1));
 }
 
-bool Pattern::occurs_in(std::string_view text) const { return RE2::PartialMatch(text, *compiled_); }
+bool Pattern::occurs_in(std::string_view text) const { return RE2::PartialMatch(text, compiled_->expression); }
 
 std::string Pattern::replace_all(std::string text, const std::string& replacement) const {
-  RE2::GlobalReplace(&text, *compiled_, replacement);
+  RE2::GlobalReplace(&text, compiled_->expression, replacement);
   return text;
 }
 
 Strings Pattern::names() const {
   Strings result;
-  for (const auto& [index, name] : compiled_->CapturingGroupNames()) add_once(result, name);
+  for (const auto& [index, name] : compiled_->expression.CapturingGroupNames()) add_once(result, name);
   return result;
 }
 

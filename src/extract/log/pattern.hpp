@@ -5,10 +5,6 @@
 
 #include "base/node.hpp"
 
-namespace re2 {
-class RE2;
-}
-
 namespace furlong {
 
 /// A regular expression that searches in linear time. `^` and `$` match at the ends of each line.
@@ -24,6 +20,9 @@ class Pattern {
   explicit Pattern(const std::string& source, const Place& place = {});
   explicit Pattern(const Node& node) : Pattern(node.text(), node.place) {}
 
+  /// The same pattern, told that the first line of each match holds this text. A long text is then searched faster.
+  [[nodiscard]] Pattern with_clue(std::string clue) const;
+
   [[nodiscard]] std::optional<Match> find(std::string_view text, size_t from = 0) const;
   /// The match after `previous`.
   [[nodiscard]] std::optional<Match> next(std::string_view text, const Match& previous) const;
@@ -37,8 +36,14 @@ class Pattern {
   static std::string quote(std::string_view text);
 
  private:
+  struct Compiled;
+
+  /// No match starts between `from` and the result.
+  [[nodiscard]] size_t skip_ahead(std::string_view text, size_t from) const;
+
   std::string source_;
-  std::shared_ptr<const re2::RE2> compiled_;
+  std::shared_ptr<Compiled> compiled_;
+  std::string clue_;
 };
 
 }  // namespace furlong
