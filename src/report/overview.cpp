@@ -173,7 +173,7 @@ std::string ranking_headline(const Ranking& ranking, const Presentation& present
   const bool is_unsure = ranking.level_with_best() == 1 && second.high >= 1;
   return fmt::format("{} ranks first in {} over {}, {}{}.", presentation.name_of(ranking.ranks.front().variant),
                      ranking.metric->name, counted(ranking.rows, "row"), how_far_ahead(ranking, presentation),
-                     is_unsure ? ", though the rows disagree" : "");
+                     is_unsure ? ", though its lead varies much between the rows" : "");
 }
 
 std::string effect_verdict(const Effect& effect) {

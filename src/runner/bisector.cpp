@@ -165,7 +165,7 @@ std::optional<Pair> Bisector::duel(const Target& target, size_t earlier, size_t 
     }
     return std::nullopt;
   }
-  if (const std::optional<double> ratio = pair->judge(1).ratio) {
+  if (const std::optional<double> ratio = pair->judge(1).ratio; ratio && pair->rounds() != outcome->rounds()) {
     progress_.note(fmt::format("{} against {}: {} {:+.1f}%", commits_[later].name, commits_[earlier].name,
                                target.metric.name, (*ratio - 1) * 100));
   }
