@@ -119,4 +119,17 @@ Stacks read_perf(const Path& file, Clock clock) {
 
 Stacks read_perf_listing(std::string_view listing, Clock clock) { return PerfReader(clock).read(listing); }
 
+/// perf 6.1 remembers where a process's parent had its libraries, and uses that place if it is the lower one. The
+/// places are random, so a program that a shell has started loses every second profile.
+bool ends_in_c_library(const Stacks& stacks) {
+  const auto is_of_c_library = [&](uint32_t place) { return has_text(stacks.places[place].object, "/libc.so"); };
+  double whole = 0;
+  double stuck = 0;
+  for (const auto& [stack, cost] : stacks.costs) {
+    whole += cost;
+    if (std::ranges::find_if(stack, is_of_c_library) == stack.end() - 1) stuck += cost;
+  }
+  return stuck > whole / 4;
+}
+
 }  // namespace furlong

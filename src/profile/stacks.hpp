@@ -44,6 +44,9 @@ Stacks read_perf(const Path& file, Clock clock);
 /// From the listing that `read_perf` asks perf for.
 Stacks read_perf_listing(std::string_view listing, Clock clock);
 
+/// Whether perf failed to unwind through the C library, so that its costs have no callers. Another run may work.
+bool ends_in_c_library(const Stacks& stacks);
+
 /// The options with which callgrind writes what `read_callgrind` needs.
 Strings callgrind_options();
 /// In instructions.

@@ -30,6 +30,7 @@ Kind kind_by_times(const Comparison& comparison) {
   const auto growth = [&](const std::string& metric) {
     return seconds_of(*comparison.variant, metric) - seconds_of(*comparison.baseline, metric);
   };
+  if (comparison.variant->metric->name == instructions) return Kind::more_work;
   const double cpu = growth(user_time) + growth(system_time);
   const double least = seconds_of(*comparison.baseline, wall_time) * std::min(0.02, comparison.worsening() / 4);
   const bool is_of_cpu = comparison.variant->metric->name == cpu_time ||
@@ -70,6 +71,12 @@ ChangedLines lines_changed_between(const Cell& base, const Cell& head) {
                           .ask({"-c", "core.quotePath=false", "diff-tree", "-r", "-p", "-U0", "--no-prefix",
                                 "--no-color", base.revision()->commit, head.revision()->commit})
                           .output);
+}
+
+/// A shell waits as long as the program that it started, whose own waits are counted already.
+bool only_awaits_child(const std::vector<const Frame*>& stack) {
+  return std::ranges::none_of(stack, &Frame::is_own) &&
+         std::ranges::any_of(stack, [](const Frame* frame) { return frame->function == "do_wait"; });
 }
 
 /// A profiled run has failed. The message says how.
@@ -141,10 +148,27 @@ class Explainer {
     write_file(folder_ / "head.folded", folded(rounds.head, units));
   }
 
+  Profile record(ProfiledSide& side, Clock clock, int rate, Pace::Clock::time_point deadline) {
+    constexpr int most_tries = 8;
+    const Path file = folder_ / (side.name + ".perf.data");
+    for (int tries = 1;; ++tries) {
+      std::filesystem::remove(file);
+      run_under(side, perf_words(file, clock, rate));
+      const Stacks stacks = read_perf(file, clock);
+      const bool is_cut_short = ends_in_c_library(stacks);
+      if (is_cut_short && !lacks_callers_ && tries < most_tries && Pace::Clock::now() < deadline) continue;
+      lacks_callers_ |= is_cut_short;
+      Profile profile = side.symbols.resolve(stacks);
+      if (clock == Clock::waiting)
+        std::erase_if(profile, [](const auto& each) { return only_awaits_child(each.first); });
+      return profile;
+    }
+  }
+
   /// Until the same cause has stood out twice in a row.
   void sample_with_perf(Clock clock) {
     constexpr size_t least_rounds = 4;
-    constexpr size_t most_rounds = 40;
+    constexpr size_t most_rounds = 24;
     constexpr double samples_of_a_run = 3000;  // each holds 16 kB of stack
     const auto rate = static_cast<int>(std::clamp(samples_of_a_run / std::max(run_seconds(), 0.01), 20.0, 4000.0));
     const auto deadline = Pace::Clock::now() + std::chrono::minutes(2);
@@ -152,10 +176,7 @@ class Explainer {
     std::string last_cause;
     for (size_t round = 1; round <= most_rounds && (round <= least_rounds || Pace::Clock::now() < deadline); ++round) {
       for (const size_t side : {round % 2, 1 - round % 2}) {
-        const Path file = folder_ / (sides_[side].name + ".perf.data");
-        std::filesystem::remove(file);
-        run_under(sides_[side], perf_words(file, clock, rate));
-        (side == 0 ? rounds.base : rounds.head).push_back(sides_[side].symbols.resolve(read_perf(file, clock)));
+        (side == 0 ? rounds.base : rounds.head).push_back(record(sides_[side], clock, rate, deadline));
       }
       if (round + 1 < least_rounds) continue;
       take(rounds, counted(round, "run") + " of each side under perf", 1e6);
@@ -195,6 +216,8 @@ class Explainer {
                                        : "The program has no debug symbols, so lines and inlined functions are not "
                                          "seen; build it with -g, and do not strip it.");
     }
+    if (lacks_callers_)
+      result_.remarks.emplace_back("In some runs perf found no callers of the C library, so shares may be too low.");
     if (sides_[1].group.variants[sides_[1].variant].service)
       result_.remarks.emplace_back("The service was not profiled.");
     const bool is_one_of_many =
@@ -212,6 +235,7 @@ class Explainer {
   TemporaryFolder scratch_;
   Workplace place_;
   Explanation result_;
+  bool lacks_callers_ = false;
 };
 
 }  // namespace
@@ -242,7 +266,7 @@ Explanations explain_regressions(Plan& plan, const Analysis& analysis, Progress&
   for (const Comparison* each : worst_first(analysis, plan.selection())) {
     if (each->judgement.verdict != Verdict::worse) continue;
     const Sample& sample = *each->variant;
-    const bool runs_alone = has_text(sample.cell->stored->command, "undecided");
+    const bool runs_alone = has_text(sample.cell->stored->command, "{undecided");
     const std::pair command(sample.cell, (runs_alone ? sample.output_keys.get(test_key) : "") +
                                              (sample.metric->unit == "B" ? " size" : ""));
     if (by_command.contains(command)) {

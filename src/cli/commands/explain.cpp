@@ -20,7 +20,8 @@ int explain(const Arguments& arguments) {
   const Analysis analysis(results, baseline_of(arguments, results));
   for (const BenchmarkInfo& stored : results.benchmarks) {
     const auto own = std::ranges::find(plan->definitions(), stored.name, &BenchmarkInfo::name);
-    if (own != plan->definitions().end() && own->axis_of_revisions != stored.axis_of_revisions) {
+    const bool has_revisions = own != plan->definitions().end() && !own->axis_of_revisions.empty();
+    if (!stored.axis_of_revisions.empty() && !has_revisions) {
       fail(
           "these results compare revisions; repeat that diff or bisect with --explain, which keeps its builds and "
           "runs");
