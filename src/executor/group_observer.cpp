@@ -132,6 +132,7 @@ Observation GroupObserver::observation(size_t index, const Run& run) {
   // A revision's own files are in its fingerprint, and the other variants' are none of this one's.
   Observer::Files outside = seen.used;
   for (const OfVariant& other : variants_) {
+    if (other.own_folders.empty()) continue;
     std::erase_if(outside, [&](const Path& file) { return is_below_any(file, other.own_folders); });
   }
   WatchedFiles files = place_.observer->digests(outside);

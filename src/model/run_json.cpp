@@ -67,6 +67,34 @@ void for_each_field(MaybeConstRun& run, const Visit& field) {
   field("to_repeat", run.state.to_repeat);
 }
 
+template <typename MaybeConstMeasurement, typename Visit>
+void for_each_field_of_measurement(MaybeConstMeasurement& measurement, const Visit& field) {
+  field("metric", measurement.metric);
+  field("keys", measurement.keys);
+  field("value", measurement.value);
+  field("unit", measurement.unit);
+  field("stddev", measurement.stddev);
+  field("n", measurement.n);
+  field("facts", measurement.facts);
+  field("source", measurement.source);
+}
+
+/// Empty fields are left out, since a record is written between every two runs.
+auto writer_to(Json& out) {
+  return [&](const char* name, const auto& value) {
+    if constexpr (requires { value.empty(); }) {
+      if (value.empty()) return;
+    } else if constexpr (requires { value.has_value(); }) {
+      if (!value) return;
+    }
+    out[name] = value;
+  };
+}
+
+auto reader_from(const Json& in) {
+  return [&](const char* name, auto& value) { value = in.value(name, value); };
+}
+
 /// Records of format 1 had neither purposes nor sources. The migration of the database fills them in likewise.
 void complete_format_1(Run& run) {
   if (run.round == 0) run.purpose = Purpose::warm_up;
@@ -78,7 +106,12 @@ void complete_format_1(Run& run) {
 
 }  // namespace
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Measurement, metric, keys, value, unit, stddev, n, facts, source)
+void to_json(Json& out, const Measurement& measurement) { for_each_field_of_measurement(measurement, writer_to(out)); }
+
+void from_json(const Json& in, Measurement& measurement) {
+  for_each_field_of_measurement(measurement, reader_from(in));
+}
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Round, id, seed, members)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunRecord, run, round, replaced, machine)
 
@@ -113,12 +146,10 @@ void from_json(const Json& in, Keys& keys) {
   for (const auto& member : in.items()) keys.set(member.key(), member.value());  // as in a note of format 1
 }
 
-void to_json(Json& out, const Run& run) {
-  for_each_field(run, [&](const char* name, const auto& value) { out[name] = value; });
-}
+void to_json(Json& out, const Run& run) { for_each_field(run, writer_to(out)); }
 
 void from_json(const Json& in, Run& run) {
-  for_each_field(run, [&](const char* name, auto& value) { value = in.value(name, value); });
+  for_each_field(run, reader_from(in));
   if (!in.contains("purpose")) complete_format_1(run);
 }
 

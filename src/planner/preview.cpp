@@ -24,6 +24,12 @@ Keys hooks_of(const GroupPlan& group, const Variant& variant) {
   return hooks;
 }
 
+/// They take half the time of a large plan. Without results they serve only to find the files that are missing.
+bool needs_fingerprints(const Group& group, const Store* store) {
+  const Benchmark& benchmark = group.front().benchmark();
+  return store != nullptr || !benchmark.depends.empty() || !benchmark.settings.input.empty();
+}
+
 }  // namespace
 
 PlanPreview preview(Plan& plan, const Store* store, bool only_fill,
@@ -36,7 +42,10 @@ PlanPreview preview(Plan& plan, const Store* store, bool only_fill,
   FinishedWork to_repeat;
   for (const Group& group : plan.groups()) {
     if (std::ranges::none_of(group, [&](const Cell& cell) { return plan.selects(cell); })) continue;
-    const auto [resolved, fingerprints] = plan.resolve(group, stored_runs, store != nullptr);
+    const auto [resolved, fingerprints] =
+        needs_fingerprints(group, store)
+            ? plan.resolve(group, stored_runs, store != nullptr)
+            : Plan::Resolved{plan.group_plan(group, Strings(group.size())), std::vector<Fingerprint>(group.size())};
     std::vector<std::vector<Run>> runs;
     std::vector<CellPreview> cells;
     for (size_t i = 0; i < group.size(); ++i) {

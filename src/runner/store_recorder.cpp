@@ -27,7 +27,7 @@ void StoreRecorder::begin(const Round& round) {
 }
 
 void StoreRecorder::record(const Run& run, const Strings& replaced) {
-  waiting_.push_back({run, run.round_id.empty() ? std::nullopt : std::optional(round_), replaced, {}});
+  waiting_.push_back({run, run.round_id.empty() ? std::nullopt : std::exchange(round_, {}), replaced, {}});
   if (rounds_are_short_ && run.status == status::ok && Pace::Clock::now() - committed_ < commit_interval) {
     if (!journal_) journal_ = Descriptor::open(running_.path() / layout::journal_name, O_WRONLY | O_CREAT | O_APPEND);
     running_.keep(true);

@@ -28,7 +28,7 @@ class StoreRecorder : public Recorder {
   StoreWriter& store_;
   RunningFolder& running_;
   Progress& progress_;
-  Round round_;
+  std::optional<Round> round_;  ///< Until its first run takes it along.
   bool rounds_are_short_ = false;
   Pace::Clock::time_point round_begun_;
   Pace::Clock::time_point committed_;
