@@ -92,10 +92,12 @@ Harmoniser Store::harmoniser_of_keys() const {
 
 Harmoniser Store::harmoniser() const {
   Harmoniser harmoniser = harmoniser_of_keys();
-  // Only the first usable run that has a metric settles anything. CROSS makes SQLite pass over the out-of-date ones.
+  // Only the first usable run that has a metric settles anything. The measurements of the others are not read.
   const std::string_view firsts =
-      "number IN (SELECT min(number) FROM run_states CROSS JOIN measurements ON run = number "
-      "WHERE is_current AND status IN ('ok', 'partial') AND value IS NOT NULL GROUP BY benchmark, metric)";
+      "number IN (WITH usable AS MATERIALIZED ("
+      "  SELECT number, benchmark FROM run_states WHERE is_current AND status IN ('ok', 'partial')) "
+      "SELECT min(number) FROM usable CROSS JOIN measurements ON run = number "
+      "WHERE value IS NOT NULL GROUP BY benchmark, metric)";
   RunReader(database_).for_each(firsts, [&](Run& run) { harmoniser.apply(run); });
   return harmoniser;
 }

@@ -40,6 +40,27 @@ TEST(Contests, AWinnerBeatsEveryOther) {
   EXPECT_EQ(standing.unbeaten, std::vector<size_t>{1});
 }
 
+TEST(Contests, JudgeAlikeWhenTheyAreTooLargeToKeepTheirPairs) {
+  std::vector<Keys> many = three;
+  while (many.size() < 250) many.push_back({{"v", std::to_string(many.size())}});
+  Contest small(undeclared, three, {});
+  Contest large(undeclared, many, {});
+  for (int round = 0; round < 25; ++round) {
+    std::vector<furlong::Run> runs{timed(2 + 0.01 * (round % 3)), timed(1 + 0.1 * (round % 5)), timed(2)};
+    if (round == 7) runs[1].status = status::crash;
+    play(small, runs, 1);
+    runs.resize(many.size(), timed(3));
+    play(large, runs, 1);
+  }
+  ASSERT_TRUE(large.series()[0].pairs.empty());
+  for (const auto& [one, other] : {std::pair(0, 1), {0, 2}, {1, 2}}) {
+    const Judgement kept = small.judge(small.series()[0], small.matchup_of(one, other).value(), 3);
+    const Judgement replayed = large.judge(large.series()[0], large.matchup_of(one, other).value(), 3);
+    EXPECT_EQ(std::tie(kept.verdict, kept.ratio, kept.low, kept.high),
+              std::tie(replayed.verdict, replayed.ratio, replayed.low, replayed.high));
+  }
+}
+
 TEST(Contests, AVariantThatTimedOutIsNeverBetter) {
   Contest contest(undeclared, {three[0], three[1]}, three[0]);
   play(contest, {timed(2), timed(1)}, 20);

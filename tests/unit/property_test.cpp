@@ -11,6 +11,7 @@
 #include "base/units.hpp"
 #include "executor/node_task.hpp"
 #include "extract/log/name_pattern.hpp"
+#include "extract/log/pattern.hpp"
 #include "extract/values/formula.hpp"
 #include "process/tool.hpp"
 #include "shell/template.hpp"
@@ -55,6 +56,19 @@ RC_GTEST_PROP(NamePatterns, GiveBackTheKeysThatMadeTheName, ()) {
   const std::string name = fmt::format("logs/{}__{}{}.log", keys.get("model"), keys.get("env"),
                                        keys.get("fa") == "0" ? "" : "__fa" + keys.get("fa"));
   RC_ASSERT(NamePattern("{model}__{env}[__fa{fa=0}].log", {}).match(name) == std::optional(keys));
+}
+
+RC_GTEST_PROP(Patterns, FindInALongTextWhatTheyFindInAShortOne, ()) {
+  const Pattern pattern(*rc::gen::elementOf(Strings{"ab=\\d+", "^ab", "ab|ac", "(?i)ab=", "\\bab", "\\B=1|ab=1",
+                                                    "(?:ab)?=1", "ab\\s+=", "abb*$", "(?:ab)+", "é=|éa", "^ab|=1"}));
+  const std::string text = *text_of({"ab", "AB", "b", "c", "a", "=", "1", " ", "\n", "é"}) + '\n';
+  const auto places = [&](const std::string& in) {
+    std::vector<std::pair<size_t, size_t>> all;
+    for (auto match = pattern.find(in); match; match = pattern.next(in, *match))
+      all.emplace_back(match->begin, match->end);
+    return all;
+  };
+  RC_ASSERT(places(text + std::string(70'000, '.')) == places(text));
 }
 
 RC_GTEST_PROP(Units, ConvertThereAndBackAndNeverAcrossKinds, ()) {
