@@ -158,8 +158,8 @@ def profiles() -> None:
     compiler = timed(["c++", "-print-prog-name=cc1plus"])[1].strip()
     timed(["c++", "-E", "a.cpp", "-o", "a.ii"])
     work = [compiler, "-quiet", "-fpreprocessed", "a.ii", "-o", "a.s"]
-    timed(["perf", "record", "--quiet", "--no-buildid-cache", "--call-graph=dwarf,16384", "-e", "cpu-clock", "-F", "4000",
-           "-o", "perf", "--", *work, "-O2"])
+    timed(["perf", "record", "--quiet", "--no-buildid-cache", "--call-graph=dwarf,16384", "-e", "cpu-clock",
+           "-F", "4000", "-o", "perf", "--", *work, "-O2"])
     timed(["valgrind", "--tool=callgrind", "--dump-instr=yes", "--compress-pos=no", "--separate-callers=3",
            "--separate-recs=1", "--callgrind-out-file=callgrind", *work, "-fsyntax-only"])
     for kind in ["perf", "callgrind"]:

@@ -15,7 +15,7 @@ CodePlace place_in(std::string_view line) {
   line = trim(line);
   CodePlace place;
   const size_t space = std::min(line.find(' '), line.size());
-  std::from_chars(line.data(), line.data() + space, place.address, 16);
+  std::from_chars(line.begin(), line.begin() + space, place.address, 16);
   size_t object = line.find(" (/");
   if (object == line.npos) object = line.rfind(" (");
   if (object == line.npos || object < space) return place;

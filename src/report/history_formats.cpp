@@ -182,8 +182,12 @@ Paragraph HistoryView::headline() const {
     text +=
         fmt::format(" {} not been measured again.", counted(suspects, "suspect") + (suspects == 1 ? " has" : " have"));
   if (unproven > 0) text += fmt::format(" {} could not be settled.", counted(unproven, "suspect"));
+  const auto undirected = static_cast<size_t>(
+      std::ranges::count_if(trends, [](const Trend& trend) { return trend.name.better == Better::neither; }));
+  if (undirected > 0)
+    text += fmt::format(" In {} of them no direction is better, so no change is a regression.", undirected);
   if (open > 0) return {text, Tone::bad};
-  return {text, suspects + unproven > 0 || !warnings.empty() ? Tone::warning : Tone::good};
+  return {text, suspects + unproven + undirected > 0 || !warnings.empty() ? Tone::warning : Tone::good};
 }
 
 Document shortened_document(const HistoryView& view, bool all, size_t most) {

@@ -106,3 +106,9 @@ def test_a_damaged_and_a_newer_file_are_named_and_the_rest_opens(furlong):
 def test_an_empty_history_is_no_pass(furlong):
     assert "has no points" in furlong.refusal("history", "check")
     assert "does not go with" in furlong.refusal("history", "show", "--prove")
+
+
+def test_a_series_without_a_direction_is_no_silent_pass(furlong):
+    furlong.write("old.csv", "index,value\n0,5\n1,9\n")
+    furlong("history", "import", "old.csv")
+    assert "In 1 of them no direction is better" in furlong("history", "check").out

@@ -46,7 +46,8 @@ def test_lower_can_be_better_and_the_interval_is_over_rows(furlong):
     )
     second = summary(furlong)["ranking"][1]
     assert [second[name] for name in ("score", "low", "high")] == pytest.approx([0.5, 0.0894, 2.798], rel=1e-3)
-    assert "x ranks first in rate over 3 rows, 100.0% ahead of y, though its lead varies much between the rows." in furlong("summary").out
+    headline = "x ranks first in rate over 3 rows, 100.0% ahead of y, though its lead varies much between the rows."
+    assert headline in furlong("summary").out
 
 
 def test_the_headline_follows_the_ranking_and_not_the_trophies(furlong):
