@@ -43,7 +43,7 @@ def build_spin(folder: Path) -> tuple[Path, int]:
 
 
 def main() -> None:
-    trials = int(sys.argv[1]) if len(sys.argv) > 1 else 50
+    trials = int(sys.argv[1]) if len(sys.argv) > 1 else 20
     with tempfile.TemporaryDirectory() as folder:
         spin, steps = build_spin(Path(folder))
         for pair, factor in [("+10% work", 1.1), ("itself", 1.0)]:

@@ -61,7 +61,8 @@ size_t Pattern::skip_ahead(std::string_view text, size_t from) const {
   if (clue.size() < 2) return from;
   const auto* found = static_cast<const char*>(memmem(rest.data(), rest.size(), clue.data(), clue.size()));
   if (found == nullptr) return text.size();
-  return from + (std::string_view(rest.data(), found).rfind('\n') + 1);
+  const std::string_view before = rest.substr(0, static_cast<size_t>(found - rest.data()));
+  return from + (before.rfind('\n') + 1);
 }
 
 std::optional<Pattern::Match> Pattern::find(std::string_view text, size_t from) const {

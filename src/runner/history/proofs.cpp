@@ -91,7 +91,7 @@ class Prover {
 
   /// Absent if the budget ran out before anything was known.
   std::optional<Proof> prove(const Trend& trend, const Finding& finding) {
-    const std::optional<Proof> whole = prove_from(finding.from, trend, finding);
+    std::optional<Proof> whole = prove_from(finding.from, trend, finding);
     if (!whole || whole->remark != end_fails) return whole;
     // Old commits stop building. A later start can prove a change, but cannot rule out one before it.
     for (const size_t start : later_starts(trend, finding)) {
