@@ -59,7 +59,7 @@ function trendChart(series) {
     ...(isPlain ? [] : series.plateaus).map(([begin, end, level]) => lineThrough([at(begin - 0.4, level), at(end - 0.6, level)], "var(--ink)")),
   );
   /** @param {number} i */
-  const about = (i) => `${numberIn(heights[i], series.metric)} at ${points[i].filter(Boolean).join(" · ")}${i < series.attached ? "" : " (not on the branch)"}`;
+  const about = (i) => `${numberIn(heights[i], series.metric)} at ${[...new Set(points[i].filter(Boolean))].join(" · ")}${i < series.attached ? "" : " (not on the branch)"}`;
   for (let i = series.attached > 80 ? series.attached : 0; i < points.length; ++i) {
     svg.append(dot(at(i, heights[i]), i < series.attached ? "var(--faint)" : "none", about(i), { r: 2.4, stroke: "var(--faint)" }));
   }
