@@ -1,6 +1,8 @@
 // The last row of a table.
 
 #include <cmath>
+#include <map>
+#include <set>
 
 #include "analysis/table.hpp"
 
@@ -48,19 +50,19 @@ void add_mean_row(Table& table) {
     }
   }
   // Means of one metric are compared, so they must cover the same rows: leaving out a slow row would be a win.
-  const auto is_complete = [&](const TableRow& row, size_t column) {
+  std::map<std::string, std::set<const TableRow*>> incomplete_rows;
+  for (const TableRow& row : table.rows) {
     for (size_t i = 0; i < width; ++i) {
-      const bool is_rival = has_values[i] && table.columns[i].metric->name == table.columns[column].metric->name;
-      if (is_rival && !can_enter_mean(row.entries[i])) return false;
+      if (has_values[i] && !can_enter_mean(row.entries[i])) incomplete_rows[table.columns[i].metric->name].insert(&row);
     }
-    return true;
-  };
+  }
   MeanRow mean_row;
   std::vector<const Sample*> firsts(width);
   for (size_t i = 0; i < width; ++i) {
     std::vector<const Sample*> samples;
     for (const TableRow& row : table.rows) {
-      if (has_values[i] && is_complete(row, i)) samples.push_back(row.entries[i].sample);
+      if (!has_values[i] || incomplete_rows[table.columns[i].metric->name].contains(&row)) continue;
+      samples.push_back(row.entries[i].sample);
     }
     mean_row.means.push_back(column_mean(samples));
     if (!samples.empty()) firsts[i] = samples.front();

@@ -10,13 +10,15 @@ std::vector<GridCell> mean_row_cells(const Table& table, const MeanRow& mean_row
     if (mean.value) values.push_back(*mean.value);
   }
   const MeanRowLabel label = mean_row_label(table);
+  const std::optional<Scale> shared =
+      table.metric != nullptr ? std::optional(Scale(table.metric->unit, values)) : std::nullopt;
   std::vector<GridCell> cells;
   for (size_t i = 0; i < table.columns.size(); ++i) {
     const MeanRow::Mean& mean = mean_row.means[i];
     GridCell& cell = cells.emplace_back();
     if (!mean.value) continue;
     const Metric& metric = *table.columns[i].metric;
-    cell.push_back({Scale(metric.unit, table.metric != nullptr ? values : std::vector{*mean.value}).text(*mean.value)});
+    cell.push_back({shared.value_or(Scale(metric.unit, {*mean.value})).text(*mean.value)});
     if (mean.ratio) cell.push_back({percent_change(*mean.ratio)});
     if (!label.names_kind) {
       cell.push_back({mean.weighted ? "weighted by " + metric.weight : "geometric", Tone::faint});
@@ -43,11 +45,12 @@ std::vector<Scale> row_scales(const TableRow& row) {
   for (const Entry& entry : row.entries) {
     if (const std::optional<double> value = entry.value()) values[entry.sample->metric->name].push_back(*value);
   }
-  std::vector<Scale> scales;
-  scales.reserve(row.entries.size());
-  for (const Entry& entry : row.entries) {
-    scales.push_back(entry.value() ? Scale(entry.sample->metric->unit, values[entry.sample->metric->name])
-                                   : Scale("", {}));
+  std::map<std::string, Scale> by_metric;
+  std::vector<Scale> scales(row.entries.size(), Scale("", {}));
+  for (size_t i = 0; i < row.entries.size(); ++i) {
+    if (!row.entries[i].value()) continue;
+    const Metric& metric = *row.entries[i].sample->metric;
+    scales[i] = by_metric.try_emplace(metric.name, metric.unit, values[metric.name]).first->second;
   }
   return scales;
 }

@@ -71,9 +71,10 @@ bool are_of_one_generation(const Run& a, const Run& b) {
 }  // namespace
 
 RunReader::RunReader(const Database& database) : database_(database) {
+  // The runs are counted first, because each look-up of a round copies the list of all its members.
   Query row = database_.query(
-      "SELECT round_id FROM runs JOIN rounds ON rounds.id = round_id GROUP BY round_id "
-      "HAVING sum(ending NOT IN ('interrupted', 'lost')) < size");
+      "SELECT round_id FROM (SELECT round_id, sum(ending NOT IN ('interrupted', 'lost')) AS whole FROM runs "
+      "GROUP BY round_id) JOIN rounds ON rounds.id = round_id WHERE whole < size");
   while (row.step()) broken_rounds_.insert(row.text());
 }
 
