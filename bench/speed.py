@@ -24,13 +24,13 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def cost(*words: str, status: int = 0) -> Cost:
+def cost(*words: str) -> Cost:
     """Its output goes to a file, since grep stops at the first match if it goes to /dev/null."""
     with open("output", "wb") as output:
         start = time.perf_counter()
         done = subprocess.run(["/usr/bin/time", "-f", "%M", "-o", "memory", *words], stdout=output,
                               stderr=subprocess.DEVNULL, check=False)
-    if done.returncode != status:
+    if done.returncode != 0:
         raise SystemExit(f"{words} failed")
     return Cost(time.perf_counter() - start, int(Path("memory").read_text().split()[-1]) * 1024 / 1e6)
 
@@ -97,7 +97,7 @@ def import_logs() -> None:
 def sweep(cells: int, contest: str = "compare: backend") -> str:
     Path(f"{cells}.yaml").write_text(f"matrix:\n  model: {{range: {{from: 1, to: {cells // 10}}}}}\n"
                                      "  backend: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]\n" + contest + "\n"
-                                     "run: /bin/echo rate={model}{backend}\n" + RATE)
+                                     "run: /bin/echo rate={model}{backend}\nmetrics: {rate: {better: higher}}\n" + RATE)
     return f"{cells}.yaml"
 
 
@@ -110,8 +110,8 @@ def scaling() -> None:
         for index, (what, unit) in enumerate([("time", "s"), ("memory", "MB")]):
             show(f"{name}: {what} for 100,000 cells / 10,000", statistics.median(a[index] / b[index] for a, b in pairs),
                  12, f"{statistics.median(a[index] for a, _ in pairs):.3g} {unit}")
-    for command, status in [("report", 0), ("check", 3)]:
-        show(f"{command} on 100,000 cells, MB", cost(FURLONG, command, large, status=status).megabytes, 150)
+    for words in [["report"], ["check", "--unpaired"]]:
+        show(f"{words[0]} on 100,000 cells, MB", cost(FURLONG, *words, large).megabytes, 150)
 
 
 def edits() -> None:
