@@ -150,14 +150,16 @@ class Explainer {
 
   Profile record(ProfiledSide& side, Clock clock, int rate, Pace::Clock::time_point deadline) {
     constexpr int most_tries = 8;
+    // One profile that lacks callers after every try may be bad luck. After two, further tries are of no use.
+    const bool may_repeat = profiles_without_callers_ < 2;
     const Path file = folder_ / (side.name + ".perf.data");
     for (int tries = 1;; ++tries) {
       std::filesystem::remove(file);
       run_under(side, perf_words(file, clock, rate));
       const Stacks stacks = read_perf(file, clock);
       const bool is_cut_short = ends_in_c_library(stacks);
-      if (is_cut_short && !lacks_callers_ && tries < most_tries && Pace::Clock::now() < deadline) continue;
-      lacks_callers_ |= is_cut_short;
+      if (is_cut_short && may_repeat && tries < most_tries && Pace::Clock::now() < deadline) continue;
+      if (is_cut_short) ++profiles_without_callers_;
       Profile profile = side.symbols.resolve(stacks);
       if (clock == Clock::waiting)
         std::erase_if(profile, [](const auto& each) { return only_awaits_child(each.first); });
@@ -216,7 +218,7 @@ class Explainer {
                                        : "The program has no debug symbols, so lines and inlined functions are not "
                                          "seen; build it with -g, and do not strip it.");
     }
-    if (lacks_callers_)
+    if (profiles_without_callers_ > 0)
       result_.remarks.emplace_back("In some runs perf found no callers of the C library, so shares may be too low.");
     if (sides_[1].group.variants[sides_[1].variant].service)
       result_.remarks.emplace_back("The service was not profiled.");
@@ -235,7 +237,7 @@ class Explainer {
   TemporaryFolder scratch_;
   Workplace place_;
   Explanation result_;
-  bool lacks_callers_ = false;
+  int profiles_without_callers_ = 0;
 };
 
 }  // namespace

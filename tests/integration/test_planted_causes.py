@@ -166,3 +166,25 @@ def test_the_first_cause_is_the_planted_one(furlong, name):
 def test_equal_sides_have_no_cause(furlong):
     comparison = explained(furlong, *PLANTED["more calls"][1], change=False)
     assert comparison["causes"] == [] and "No function stands out." in comparison["explanation"]["lines"]
+
+
+# Lists as perf does, but drops the callers of the C library in the first 8 listings, and then in two of three.
+FORGETFUL_PERF = """#!/bin/sh
+[ "$1" = script ] || exec {perf} "$@"
+echo >> {count}
+listings=$(wc -l < {count})
+[ "$listings" -gt 8 ] && [ $((listings % 3)) = 0 ] && exec {perf} "$@"
+{perf} "$@" | awk '!/^\\t/ {{ cut = 0 }} !cut {{ print }} /libc.so/ {{ cut = 1 }}'
+"""
+
+
+def test_one_streak_of_lost_callers_does_not_end_the_repeats(furlong):
+    furlong.write("../bin/perf", FORGETFUL_PERF.format(perf=shutil.which("perf"), count=furlong / "../listings"))
+    furlong.env["PATH"] = f"{furlong / '../bin'}:{furlong.env['PATH']}"
+    repository = Repository(furlong)
+    repository.campaign(build="cc -O2 -g -o program main.c", run="./program")
+    for pause, speed in [(1000, 100), (300000, 50)]:
+        back_off = function("back_off", f"usleep({pause}); steady();")
+        repository.commit(**{"main.c": program(back_off, f'back_off(); puts("rate={speed}");')})
+    (comparison,) = furlong("diff", "--base", "HEAD~1", "--explain", "--format", "json", status=1).json["comparisons"]
+    assert [(cause["function"], cause["share"] > 0.5) for cause in comparison["causes"][:1]] == [("back_off", True)]
