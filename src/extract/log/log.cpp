@@ -11,6 +11,8 @@ namespace furlong {
 namespace {
 
 constexpr size_t block_size = size_t{4} << 20U;
+/// How much is read and cleaned at once, so that it stays in the processor's cache meanwhile.
+constexpr size_t piece_size = size_t{1} << 17U;
 /// How far a match may reach past the end of its block.
 constexpr size_t block_overlap = size_t{1} << 19U;
 
@@ -125,9 +127,10 @@ void Log::stream(const std::function<bool(const Block&)>& visit) const {
   std::string raw;
   std::string decoded;
   std::string clean;
+  clean.reserve(std::min(size_, block_size + 2 * piece_size));
   size_t first_line = 1;
   for (bool last = false; !last;) {
-    const size_t wanted = std::min(block_size, size_ + 1);
+    const size_t wanted = std::min(piece_size, size_ + 1);
     last = file.read_onto(raw, wanted, path_.native()) < wanted;
     std::string_view bytes = raw;
     if (!encoding) encoding = take_encoding(bytes);
@@ -135,7 +138,10 @@ void Log::stream(const std::function<bool(const Block&)>& visit) const {
 
     // Cleaning goes by whole lines, so that no character or escape sequence is cut in two.
     std::string_view pending = *encoding == Encoding::utf8 ? bytes : decoded;
-    pending = pending.substr(0, last ? pending.size() : whole_lines(pending));
+    if (!last) {
+      const bool line_goes_on = pending.size() < block_size && !has_text(pending, "\n");
+      pending = pending.substr(0, line_goes_on ? 0 : whole_lines(pending));
+    }
     const size_t older = clean.size();
     append_clean(clean, pending);
     if (drops_labels_) clean.replace(older, clean.npos, without_labels(clean.substr(older), indent_));
@@ -143,7 +149,7 @@ void Log::stream(const std::function<bool(const Block&)>& visit) const {
     decoded.erase(0, pending.size());
     raw.erase(0, raw.size() - bytes.size());
 
-    if (!last && clean.size() <= block_overlap) continue;
+    if (!last && clean.size() < block_size) continue;
     const size_t own =
         last ? clean.size() : whole_lines(std::string_view(clean).substr(0, clean.size() - block_overlap));
     if (!visit({clean, own, first_line}) || last) return;

@@ -25,6 +25,27 @@ std::string fixed_start(const RE2& expression) {
   return {least.begin(), std::ranges::mismatch(least, greatest).in1};
 }
 
+size_t find_by_memmem(std::string_view text, std::string_view clue) {
+  const auto* found = static_cast<const char*>(memmem(text.data(), text.size(), clue.data(), clue.size()));
+  return found == nullptr ? text.npos : static_cast<size_t>(found - text.data());
+}
+
+/// A search for one byte is several times faster than one for a word, as long as it seldom stops. So if the clue is not
+/// near, the search goes by a byte of it that the start of the text lacks.
+size_t find_clue(std::string_view text, std::string_view clue) {
+  constexpr size_t sample_size = size_t{1} << 13U;
+  const std::string_view sample = text.substr(0, sample_size);
+  if (const size_t near = find_by_memmem(sample, clue); near != text.npos) return near;
+  const auto* const rare = std::ranges::find_if(clue, [&](char c) { return sample.find(c) == sample.npos; });
+  if (rare == clue.end()) return find_by_memmem(text, clue);
+  const auto offset = static_cast<size_t>(rare - clue.begin());
+  const size_t rest = text.substr(std::min(offset, text.size())).find(clue.substr(offset));
+  // No whole clue starts before the first place where its end stands.
+  if (rest == text.npos) return text.npos;
+  const size_t found = find_by_memmem(text.substr(rest), clue);
+  return found == text.npos ? found : rest + found;
+}
+
 }  // namespace
 
 struct Pattern::Compiled {
@@ -59,10 +80,9 @@ size_t Pattern::skip_ahead(std::string_view text, size_t from) const {
   std::call_once(compiled_->start_is_known, [&] { compiled_->start = fixed_start(compiled_->expression); });
   const std::string& clue = clue_.empty() ? compiled_->start : clue_;
   if (clue.size() < 2) return from;
-  const auto* found = static_cast<const char*>(memmem(rest.data(), rest.size(), clue.data(), clue.size()));
-  if (found == nullptr) return text.size();
-  const std::string_view before = rest.substr(0, static_cast<size_t>(found - rest.data()));
-  return from + (before.rfind('\n') + 1);
+  const size_t found = find_clue(rest, clue);
+  if (found == rest.npos) return text.size();
+  return from + (rest.substr(0, found).rfind('\n') + 1);
 }
 
 std::optional<Pattern::Match> Pattern::find(std::string_view text, size_t from) const {
