@@ -65,15 +65,20 @@ Strings names_in(const Database& database, std::string_view sql) {
 bool Store::exists(const Path& folder) { return path_exists(layout::database(folder)); }
 
 Store::Store(const Path& folder, Database::Access access)
-    : folder_(absolute_path(folder)), database_(layout::database(folder_), access) {
-  // Fingerprints are looked up in no order, so with the default of 2 MB large results would read the disk for each.
-  database_.script("PRAGMA cache_size = -64000");
+    : folder_(absolute_path(folder)), database_(layout::database(folder_), access) {}
+
+/// Cells and fingerprints are looked up in no order, so a small cache would read the disk for each. Runs are read in
+/// order, so a large one would only fill up with those that are out of date.
+void Store::fit_cache_to_cells() {
+  const int64_t cells = database_.number("SELECT max(id) FROM cells").value_or(0);
+  database_.script(fmt::format("PRAGMA cache_size = -{}", std::clamp<int64_t>(cells / 2, 256, 64'000)));
 }
 
 Store::Store(const Path& folder) : Store(folder, access_for_reading(folder)) {
   // Only a writer changes the format: the folder may be read-only, or an older furlong may be at work in it.
   if (needs_migration(database_)) database_.detach_from_file();
   migrate(database_);
+  fit_cache_to_cells();
   database_.script("BEGIN");
 }
 
@@ -125,6 +130,7 @@ void Store::for_each_run(Runs which, const std::function<void(Run&)>& visit) con
 Results Store::load(Facts facts) const {
   Results results{definitions(), cells(), {}, machines(), retried_runs()};
   for_each_run(Runs::current, [&](Run& run) { keep_for_reports(run, results, facts); });
+  database_.release_cache();  // the analysis needs the room
   return results;
 }
 

@@ -82,6 +82,7 @@ class Store {
 
  protected:
   Store(const Path& folder, Database::Access access);
+  void fit_cache_to_cells();
 
   Path folder_;
   Database database_;

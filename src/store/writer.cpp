@@ -13,6 +13,8 @@
 namespace furlong {
 namespace {
 
+constexpr int64_t cells_between_fits = 1024;
+
 /// WAL shares memory between processes, which machines that share a folder cannot do. So a file system that is not
 /// known here counts as shared.
 bool is_local_folder(const Path& folder) {
@@ -38,6 +40,7 @@ StoreWriter::StoreWriter(const Path& folder, Keep keep)
   database_.script("PRAGMA synchronous = NORMAL; PRAGMA page_size = 2048; PRAGMA wal_autocheckpoint = 10000");
   migrate(database_);
   database_.script(is_local_folder(folder_) ? "PRAGMA journal_mode = WAL" : "PRAGMA journal_mode = TRUNCATE");
+  fit_cache_to_cells();
   planned_ = database_.number("SELECT max(position) FROM cells").value_or(0);
 }
 
@@ -90,7 +93,7 @@ void StoreWriter::begin_plan(const Invocation& invocation) {
 
 void StoreWriter::plan(const StoredCell& cell, const Keys& fingerprint_parts) {
   plan_has_changed_ = true;
-  ++planned_;
+  if (++planned_ % cells_between_fits == 0) fit_cache_to_cells();
   changing().run(
       "INSERT INTO cells (benchmark, identity, keys, position, rounds, fingerprint) VALUES (?, ?, ?, ?, ?, ?) "
       "ON CONFLICT DO UPDATE SET keys = ?3, position = ?4, rounds = ?5, fingerprint = ?6",
@@ -157,7 +160,9 @@ int64_t StoreWriter::cell_row(const std::string& benchmark, const Keys& keys) {
   }
   changing().run("INSERT INTO cells (benchmark, identity, keys, position, rounds) VALUES (?, ?, ?, 0, 1)", benchmark,
                  identity, to_json(keys));
-  return database_.last_row();
+  const int64_t id = database_.last_row();
+  if (id % cells_between_fits == 0) fit_cache_to_cells();
+  return id;
 }
 
 int64_t StoreWriter::key_set(const Keys& keys) {
