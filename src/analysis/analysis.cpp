@@ -1,6 +1,7 @@
 #include "analysis/analysis.hpp"
 
 #include <cmath>
+#include <unordered_set>
 
 #include "base/averages.hpp"
 
@@ -150,8 +151,12 @@ bool differ_clearly(const Sample& a, const Sample& b) {
          std::abs(x - y) > std::hypot(a.spread.value_or(0), b.spread.value_or(0));
 }
 
-Analysis::Analysis(const Results& results, Keys baseline, ComparisonCount others)
-    : results_(results), baseline_(std::move(baseline)), count_(others) {
+Analysis::Analysis(const Results& results, Keys baseline, Compared compared)
+    : results_(results), baseline_(std::move(baseline)) {
+  for (const BenchmarkInfo& definition : results.benchmarks) {
+    const Keys& wanted = this->baseline(definition);
+    compared_keys_[&definition] = wanted.without(definition.compare).empty() ? definition.compare : wanted.names();
+  }
   gather_cells();
   std::unordered_map<const GroupResult*, std::vector<CellResult*>> members;
   for (CellResult& cell : cells_) members[cell.group].push_back(&cell);
@@ -168,12 +173,7 @@ Analysis::Analysis(const Results& results, Keys baseline, ComparisonCount others
     hold_contest(group, wanted.without(definition.compare).empty() ? wanted : definition.baseline);
     count_ += count_in(group.contest, definition);
   }
-  compare_with_baselines();
-}
-
-Strings Analysis::compared_keys(const BenchmarkInfo& definition) const {
-  const Keys& wanted = baseline(definition);
-  return wanted.without(definition.compare).empty() ? definition.compare : wanted.names();
+  compare_with_baselines(compared);
 }
 
 void Analysis::gather_cells() {
@@ -288,12 +288,17 @@ void Analysis::gather_samples(CellResult& cell, std::deque<Sample>& all) {
   }
 }
 
-void Analysis::compare_with_baselines() {
+void Analysis::compare_with_baselines(Compared compared) {
+  // By name, since a baseline may be of another benchmark, which does not show that metric.
+  std::unordered_set<std::string_view> wanted_metrics;
+  for (const auto& [place, metric] : metrics_) {
+    if (metric.shown || compared == Compared::all_metrics) wanted_metrics.insert(metric.name);
+  }
   std::unordered_map<std::string, size_t> positions;
   std::vector<std::vector<Sample*>> sets;
   for (Sample& sample : samples_) {
     const BenchmarkInfo& definition = *sample.cell->definition;
-    if (baseline(definition).empty() || !sample.value) continue;
+    if (baseline(definition).empty() || !sample.value || !wanted_metrics.contains(sample.metric->name)) continue;
     const size_t at =
         positions.try_emplace(sample.keys().without(compared_keys(definition)).identity(), sets.size()).first->second;
     if (at == sets.size()) sets.emplace_back();
@@ -321,7 +326,7 @@ void Analysis::compare_with_baselines() {
 Comparison Analysis::compare(const Sample& baseline, const Sample& variant) const {
   const GroupResult& group = *variant.cell->group;
   Comparison result = compare_within(group, baseline, variant, comparison_count());
-  result.by = compared_keys(*variant.cell->definition);
+  result.by = &compared_keys(*variant.cell->definition);
   return result;
 }
 

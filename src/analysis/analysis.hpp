@@ -70,7 +70,7 @@ struct GroupResult {
 struct Comparison {
   const Sample* baseline = nullptr;
   const Sample* variant = nullptr;
-  Strings by{};  ///< The keys in which they may differ.
+  const Strings* by = nullptr;  ///< The keys in which they may differ; null unless the analysis chose the baseline.
   /// If not, the judgement goes by the threshold and the spreads alone, and reports do not show it as a verdict.
   bool paired = false;
   Judgement judgement{};
@@ -83,12 +83,14 @@ struct Comparison {
 /// Whether a change is beyond doubt: by its verdict, or without pairing by the threshold and spreads that are known.
 bool is_clear(const Comparison& change);
 
+/// Which samples are compared with their baselines. Most samples are of metrics that only a selection brings out.
+enum class Compared : std::uint8_t { all_metrics, shown_metrics };
+
 /// Everything that can be said of the current runs, whatever a report then selects. It refers to the results.
 class Analysis {
  public:
-  /// A baseline given here replaces those of the benchmarks. If these results are a part of larger ones, `others` are
-  /// the comparisons in the rest.
-  explicit Analysis(const Results& results, Keys baseline = {}, ComparisonCount others = {});
+  /// A baseline given here replaces those of the benchmarks.
+  explicit Analysis(const Results& results, Keys baseline = {}, Compared compared = Compared::all_metrics);
   Analysis(const Analysis&) = delete;
   Analysis& operator=(const Analysis&) = delete;
   ~Analysis() = default;
@@ -108,7 +110,9 @@ class Analysis {
   /// Any sample against any other of the same row, by their paired rounds if they have some.
   [[nodiscard]] Comparison between(const Sample& reference, const Sample& other) const;
   /// The keys in which a sample and its baseline may differ.
-  [[nodiscard]] Strings compared_keys(const BenchmarkInfo& definition) const;
+  [[nodiscard]] const Strings& compared_keys(const BenchmarkInfo& definition) const {
+    return compared_keys_.at(&definition);
+  }
 
  private:
   void gather_cells();
@@ -118,11 +122,12 @@ class Analysis {
   void find_cut_runs();
   void gather_older_samples();
   void gather_unfinished_samples(CellResult& cell);
-  void compare_with_baselines();
+  void compare_with_baselines(Compared compared);
   [[nodiscard]] Comparison compare(const Sample& baseline, const Sample& variant) const;
 
   const Results& results_;
   Keys baseline_;
+  std::unordered_map<const BenchmarkInfo*, Strings> compared_keys_;
   std::deque<CellResult> cells_;
   std::deque<GroupResult> groups_;
   std::deque<Sample> samples_;

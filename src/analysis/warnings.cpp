@@ -202,7 +202,7 @@ std::string mean_warning(const std::string& label, const Judgement& judgement) {
 std::string baseline_warning(const std::vector<const Comparison*>& comparisons) {
   const auto found = std::ranges::find_if(comparisons, &Comparison::is_one_of_several);
   if (found == comparisons.end()) return {};
-  const Strings& by = (*found)->by;
+  const Strings& by = *(*found)->by;
   return fmt::format(
       "The baseline names several variants, and {} is compared with the first of them, {}. To choose, give the "
       "baseline a value for each of: {}.",
@@ -223,10 +223,10 @@ std::string few_rounds_warning(size_t comparisons, size_t comparison_count) {
 
 std::string comparison_label(const Comparison& comparison) {
   const Sample& variant = *comparison.variant;
-  const Keys shared = variant.keys().without(comparison.by).without({benchmark_key, metric_key});
+  const Keys shared = variant.keys().without(*comparison.by).without({benchmark_key, metric_key});
   return fmt::format("{} {}: {} against {}", cell_label(variant.cell->stored->benchmark, shared), variant.metric->name,
-                     join(variant.keys().only(comparison.by).values(), " "),
-                     join(comparison.baseline->keys().only(comparison.by).values(), " "));
+                     join(variant.keys().only(*comparison.by).values(), " "),
+                     join(comparison.baseline->keys().only(*comparison.by).values(), " "));
 }
 
 namespace {

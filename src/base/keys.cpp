@@ -29,7 +29,9 @@ void Keys::erase(std::string_view name) {
 }
 
 Keys Keys::with(const Keys& others) const {
-  Keys result = *this;
+  Keys result;
+  result.entries_.reserve(size() + others.size());
+  result.entries_.assign(begin(), end());
   for (const auto& [name, value] : others) result.set(name, value);
   return result;
 }

@@ -46,11 +46,13 @@ void write_pictures(const Analysis& analysis, const Selection& selection, const 
 void print_report(const Store& store, const Arguments& arguments, const Selection& given) {
   const ReportRequest request(store, arguments, given, true);
   const Selection& selection = request.selection;
-  const Analysis analysis(request.results, request.baseline);
   const std::string format = request.settings.text("format", "text");
+  const bool shows_gate = request.makes_page() || format == "github";
+  const Analysis analysis(
+      request.results, request.baseline,
+      shows_gate || selection.asks_for(metric_key) ? Compared::all_metrics : Compared::shown_metrics);
   GateOptions gate;
-  if (!arguments.has("against") && (request.makes_page() || format == "github"))
-    gate.gaps = code_gaps(store, request.results, selection);
+  if (shows_gate && !arguments.has("against")) gate.gaps = code_gaps(store, request.results, selection);
   if (request.settings.has("outdir"))
     write_pictures(analysis, selection, request.settings.text("outdir"), gate, &request);
   const bool is_picture = format == "html" || format == "heatmap";

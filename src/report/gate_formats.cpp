@@ -85,10 +85,10 @@ std::string_view junit_element(const Gate& gate, const Comparison* comparison) {
 }
 
 Keys shared_keys(const Comparison& comparison) {
-  return comparison.variant->keys().without(comparison.by).without({benchmark_key, metric_key});
+  return comparison.variant->keys().without(*comparison.by).without({benchmark_key, metric_key});
 }
 
-Keys side_keys(const Comparison& comparison, const Sample& side) { return side.keys().only(comparison.by); }
+Keys side_keys(const Comparison& comparison, const Sample& side) { return side.keys().only(*comparison.by); }
 
 std::string verdict_counts(const Gate& gate) {
   Strings parts;
