@@ -70,9 +70,14 @@ bool Keys::includes(const Keys& others) const {
 std::string Keys::identity() const {
   std::vector<const Entry*> sorted;
   sorted.reserve(entries_.size());
-  for (const Entry& entry : entries_) sorted.push_back(&entry);
+  size_t length = 0;
+  for (const Entry& entry : entries_) {
+    sorted.push_back(&entry);
+    length += entry.first.size() + entry.second.size() + 2;
+  }
   std::ranges::sort(sorted, [](const Entry* a, const Entry* b) { return a->first < b->first; });
   std::string result;
+  result.reserve(length);
   const auto append = [&](const std::string& text, char end) {
     for (const char c : text) {
       if (c == '\\' || c == '=' || c == ';') result += '\\';

@@ -63,10 +63,11 @@ void append_clean(std::string& clean, std::string_view text) {
 }
 
 size_t count_lines(std::string_view text) {
-  constexpr size_t stride = 128;  // fixed, and counted in a byte, so that the compiler uses vector instructions
+  constexpr size_t stride = 240;  // fixed, and counted in a byte, so that the compiler uses vector instructions
   size_t lines = 0;
   for (; text.size() >= stride; text.remove_prefix(stride)) {
     uint8_t found = 0;
+#pragma GCC unroll 15
     for (size_t at = 0; at < stride; ++at) found = static_cast<uint8_t>(found + (text[at] == '\n' ? 1 : 0));
     lines += found;
   }
