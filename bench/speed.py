@@ -74,7 +74,7 @@ def accuracy() -> None:
 def regex() -> None:
     chance = random.Random(1)
     block = "".join(f"[{i:08}] worker {chance.randrange(64)} handled request {chance.getrandbits(64):x} in queue\n"
-                    for i in range(16_000)) + "elapsed: 1234.5 ms\n"
+                    for i in range(16_000)) + "elapsed: 1234.5 ms\nqueued in 2.5 ms\n"
     with open("large.log", "w") as log:
         log.writelines(block for _ in range(3 * 10**8 // len(block) + 1))
     ours = ["import", "large.log", "--read", "reader.yaml"]
@@ -82,6 +82,9 @@ def regex() -> None:
     alternate("a regex over 300 MB / grep -cE", lambda: afresh(*ours).seconds,
               lambda: cost("grep", "-cE", "elapsed: [0-9.]+ ms", "large.log").seconds, 2)
     show("  its memory, MB", afresh(*ours).megabytes, 100)
+    Path("reader.yaml").write_text(r"read: {regex: 'queued in (?P<time>[0-9.]+) ms'}")
+    alternate("  with no letter that other lines lack", lambda: afresh(*ours).seconds,
+              lambda: cost("grep", "-cE", "queued in [0-9.]+ ms", "large.log").seconds, 2)
 
 
 def import_logs() -> None:

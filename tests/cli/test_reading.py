@@ -59,6 +59,21 @@ def test_matches_across_the_blocks_of_a_large_log(furlong):
     assert [(m["value"], m["n"]) for m in run["measurements"]] == [(1, 500_000), (2, 500_000)]
 
 
+FILLERS = {"other letters": "nothing of note\n", "the same letters": "a lapse: see deeds\n",
+           "parts of the word": "relapsed 7 psed: 8 ms\n", "long lines": "x" * 200_000 + "é\n"}
+
+
+@pytest.mark.parametrize("filler", FILLERS.values(), ids=FILLERS)
+def test_every_match_is_found_whatever_lies_between(furlong, filler):
+    def padding(size):
+        return "-" * (size % len(filler)) + "\n" + filler * (size // len(filler))
+
+    gaps = [8188, 8192, 70_000, 131_068, 1_500_000, 4_194_300, 9]
+    log = "".join(f"{padding(gap)}elapsed: {gap} ms after {gap}\n" for gap in gaps) + padding(100_000)
+    run = furlong.read(log.encode(), {"regex": r"elapsed: (?P<time>\d+) ms after (?P<gap>\d+)", "keys": ["gap"]})
+    assert [m["value"] for m in run["measurements"]] == gaps
+
+
 def test_rows_that_differ_in_a_new_column_are_never_averaged(furlong):
     furlong.write("old", "| test | speed |\n|---|---|\n| pp | 10 |\n")
     furlong.write("new", "| test | mode | speed |\n|---|---|---|\n| pp | a | 20 |\n| pp | b | 40 |\n")

@@ -1,6 +1,8 @@
 """The tables of report and export: layouts, winners and units."""
 import unicodedata
 
+import re
+
 import pytest
 from harness import RATE, SPREAD, imported
 
@@ -56,6 +58,13 @@ def test_benchmarks_are_compared_in_one_unit(furlong):
     answer = furlong("check", "--baseline", "benchmark=old", "--unpaired", "--format", "json", status=1)
     (comparison,) = answer.json["comparisons"]
     assert (comparison["variant"], comparison["ratio"]) == ({"benchmark": "new"}, pytest.approx(1.2))
+
+
+def test_a_baseline_need_not_show_the_metric_itself(furlong):
+    furlong.campaign(benchmarks={"old": {"run": "echo rate=1", "read": SPREAD}, "new": {"run": "true"}})
+    furlong("run")
+    table = furlong("report", "--baseline", "benchmark=old").out
+    assert re.search(r"wall_time.*\n(.+\n)*.*[+-][\d.]+%", table), table
 
 
 def test_a_metric_that_benchmarks_give_in_different_units_keeps_them(furlong):
