@@ -11,7 +11,7 @@ std::string measure_advice(const Sample& sample) {
     return {};
   if (measure == Measure::duet) return " --measure instructions has no noise, but does not see caches.";
   switch (cpu_use_of(*sample.cell->shown.back())) {
-    case CpuUse::one_core: return " The command keeps one core busy, so --measure duet is likely to settle it.";
+    case CpuUse::one_core: return " The command keeps one core busy, so --measure duet is likely to give a verdict.";
     case CpuUse::several_cores:
       if (measure == Measure::wall)
         return " The command uses several cores, so --measure cpu is likely to be steadier.";

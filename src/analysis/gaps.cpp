@@ -93,10 +93,11 @@ std::optional<Gap> direction_gap(const Cells& variants, const Selection& selecti
     }
   }
   if (list.labels.empty()) return std::nullopt;
-  return Gap{Gap::Kind::no_direction, list.labels,
-             fmt::format("Not judged, as it is not known whether more or less is better: {}. Set 'better' under "
-                         "'metrics' to higher, lower or neither.",
-                         join_some(list.labels, 6))};
+  return Gap{
+      Gap::Kind::no_direction, list.labels,
+      fmt::format("Not judged, as it is not known whether more or less is better: {}. Set 'better' under "
+                  "'metrics' to higher, lower or neither. The next run or import applies that to the stored runs.",
+                  join_some(list.labels, 6))};
 }
 
 std::optional<Gap> new_rows_gap(const Cells& variants, const Selection& selection) {

@@ -196,9 +196,10 @@ Coverage coverage_of(const Gate& gate, const Analysis& analysis, const Selection
     gaps.push_back(
         {kind, about,
          kind == Gap::Kind::no_baseline
-             ? fmt::format("No baseline to judge {} against. Add one, or leave that out with --except.", names)
-             : fmt::format("Nothing was judged in {}, as no metric with a direction has values on both "
-                           "sides. See to 'metrics', or leave that out with --except.",
+             ? fmt::format("No baseline to judge {} against. Add a baseline, or leave those cells out with --except.",
+                           names)
+             : fmt::format("Nothing was judged in {}, as no metric with a direction has values on both sides. Set "
+                           "'better' under 'metrics' and run again, or leave those cells out with --except.",
                            names)});
   }
   for (const std::optional<Gap>& gap :
@@ -273,7 +274,8 @@ void add_notes_on_evidence(Gate& gate) {
     if (comparison->paired && judgement.verdict == Verdict::inconclusive && advice.empty())
       advice = measure_advice(*comparison->variant);
     if (judgement.count_varies)
-      add_once(gate.notes, "The program does not repeat its count of instructions, so that is judged as noisy.");
+      add_once(gate.notes,
+               "The program does not repeat its count of instructions, so the count is judged as a noisy metric.");
   }
   if (!advice.empty()) gate.notes.push_back("Not everything is decided." + advice);
   if (rounds_of_same && gate.count(Verdict::worse) == 0) {

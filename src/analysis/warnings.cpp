@@ -22,8 +22,8 @@ std::string unlike_machines(const std::vector<const Keys*>& machines, bool hosts
   }
   if (differences.empty()) return {};
   return fmt::format(
-      "These runs come from machines or set-ups that differ in {}, so only runs of the same round can be "
-      "compared. To measure all on one, run again with --fresh.",
+      "These runs come from machines or set-ups that differ in {}, so only runs of the same round can be compared. To "
+      "measure every cell on one machine, run again with --fresh.",
       join(differences, "; "));
 }
 
@@ -153,14 +153,14 @@ Strings machine_warnings(const Results& results, const std::vector<const CellRes
   Strings warnings{unlike_machines(meant_alike, hosts_count), power_saving(machines)};
   if (std::ranges::any_of(machines, [](const Keys* machine) { return machine->has("jobs"); })) {
     warnings.emplace_back(
-        "Groups ran side by side (-j). Each had its own cores, but they shared caches, memory and disks. To measure "
-        "them alone, run again with --fresh and without -j.");
+        "Groups ran side by side (-j). Each group had its own cores, but all shared the caches, memory and disks. To "
+        "measure each group alone, run again with --fresh and without -j.");
   }
   if (looks > 0 && load >= std::max(0.5 * static_cast<double>(looks), 0.2 * cores)) {
-    warnings.push_back(
-        fmt::format("The machine was busy: other processes kept {:.1f} of its {:.0f} cores at work, which adds noise. "
-                    "Unless that is the benchmark's own server or container, stop them and run again with --fresh.",
-                    load / static_cast<double>(looks), cores / static_cast<double>(looks)));
+    warnings.push_back(fmt::format(
+        "The machine was busy: other processes kept {:.1f} of its {:.0f} cores at work, which adds noise. Unless they "
+        "are the benchmark's own server or container, stop those processes and run again with --fresh.",
+        load / static_cast<double>(looks), cores / static_cast<double>(looks)));
   }
   if (swapped >= 256) {
     warnings.push_back(
@@ -290,7 +290,8 @@ void add_notes(Report& report, const Selection& selection) {
   add(report.notes, std::ranges::any_of(report.tables, keeps_tests_apart),
       "The columns are keys from the output, so they do not compete unless --compete names them.");
   add(report.notes, !found.undirected.empty(),
-      fmt::format("It is not known whether more or less {} is better, so nothing wins; set 'better' under 'metrics'.",
+      fmt::format("It is not known whether more or less {} is better, so nothing wins. Set 'better' under 'metrics'. "
+                  "The next run or import applies that to the stored runs.",
                   join(found.undirected, " or ")));
   add(report.notes, found.has_unfinished,
       "A value in brackets beside a failure was printed before the run failed. It enters no mean and no verdict, "

@@ -58,7 +58,8 @@ void print_overview() {
 
 void print_help(const Subcommand& command) {
   print(fmt::format("{}\n\nUsage: furlong {} [OPTIONS] {}\n\n", command.summary, command.name, command.operands));
-  print(join(wrap(command.details, help_width), "\n") + "\n\nOptions:\n");
+  for (const std::string_view line : split(command.details, '\n')) print(join(wrap(line, help_width), "\n") + '\n');
+  print("\nOptions:\n");
   std::vector<std::pair<std::string, std::string>> pairs;
   for (const Option& option : command.options + help_option) {
     const std::string letter = option.letter != 0 ? fmt::format("-{}, ", option.letter) : "    ";

@@ -42,7 +42,7 @@ Results go to stdout; progress and warnings go to stderr.
                                  furlong_version());
   for (const Subcommand& command : commands) {
     page += fmt::format(".SS furlong {} [OPTIONS] {}\n{}.\n{}\n", command.name, command.operands, roff(command.summary),
-                        roff(command.details));
+                        replace_all(roff(command.details), "\n", "\n.br\n"));
     for (const Option& option : command.options) {
       page += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", roff(join(spellings_of(option))), roff(option.values),
                           roff(option.help));

@@ -71,8 +71,8 @@ Options report_options() {
 
 Options against_option() {
   return {{"against", "WHEN",
-           "Show what changed since: previous for each cell's results before its current ones, a date such as "
-           "2026-01-31, or another results folder"}};
+           "Compare with earlier results. WHEN is a date such as 2026-01-31, another results folder, or 'previous' for "
+           "the runs that the current runs replaced"}};
 }
 
 ReportRequest::ReportRequest(const Store& store, const Arguments& arguments, const Selection& given,

@@ -8,9 +8,8 @@ Path results_beside(Path campaign) { return campaign.replace_extension(".results
 
 Options selection_options() {
   return {{"only", "KEY=GLOB",
-           "Select by an axis, an output key, benchmark, metric or status. Repeats of one key are alternatives; "
-           "different keys "
-           "must all hold"},
+           "Select by an axis, an output key, benchmark, metric or status. Terms with the same key are alternatives. "
+           "Terms with different keys must all hold"},
           {"except", "KEY=GLOB", "Leave out what --only would select with the same terms"}};
 }
 

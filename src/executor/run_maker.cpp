@@ -273,8 +273,9 @@ void RunMaker::warn_if_unsuited(const Run& run) {
     place_.warn_once(
         fmt::format("a command of {} mostly waits, which cpu_time does not see; use --measure wall", plan_.benchmark));
   } else if (use == CpuUse::several_cores && measure() == Measure::duet) {
-    place_.warn_once(fmt::format(
-        "a command of {} uses several cores, and a duet gives it one; use --measure cpu or wall", plan_.benchmark));
+    place_.warn_once(
+        fmt::format("a command of {} uses several cores, and a duet gives it only one core; use --measure cpu or wall",
+                    plan_.benchmark));
   }
 }
 

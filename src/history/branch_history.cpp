@@ -55,7 +55,8 @@ BranchHistory::Tip BranchHistory::fetch_tip() const {
     tip.blobs[entry.substr(tab + 1)] = split(std::string_view(entry).substr(0, tab), ' ').back();
   }
   if (!tip.blobs.empty() && !tip.blobs.contains(marker_name)) {
-    fail("the branch {} holds something else than a history; name a new branch, as in --store git:benchmarks", branch_);
+    fail("the branch {} holds something other than a history; name a new branch, as in --store git:benchmarks",
+         branch_);
   }
   return tip;
 }

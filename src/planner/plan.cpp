@@ -202,10 +202,12 @@ Strings Plan::warnings() const {
   };
   const FileCheck::Doubts& doubts = file_check_.doubts();
   warn_of(doubts.system_files,
-          "the system's {} changed since stored runs used it; they are kept, and --fresh measures them again");
-  warn_of(doubts.data,
-          "{} changed since stored runs read it; they are kept, so list it under 'depends' or pass --fresh");
-  warn_of(doubts.variables, "{} changed since stored runs were made; they are kept, and --fresh measures them again");
+          "the system's {} changed since stored runs used it; those runs are kept, and --fresh measures them again");
+  warn_of(
+      doubts.data,
+      "{} changed since stored runs read it; those runs are kept, so list the file under 'depends' or pass --fresh");
+  warn_of(doubts.variables,
+          "{} changed since stored runs were made; those runs are kept, and --fresh measures them again");
   return warnings;
 }
 

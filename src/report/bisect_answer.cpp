@@ -12,15 +12,15 @@ std::string remark_on(const std::string& commit, const BisectAnswer& answer) {
 }
 
 std::string why_a_range(const BisectAnswer& answer) {
-  if (answer.gradual) return "No single one was shown to hold much of the change, so it may be gradual.";
+  if (answer.gradual) return "No single commit was shown to hold much of the change, so the change may be gradual.";
   if (answer.budget_ran_out) {
     return fmt::format(
-        "The budget ran out before {}. The same command goes on from here; or raise --budget.",
+        "The budget ran out before {}. Repeat the command to go on from here, or raise --budget.",
         answer.suspect ? "the likeliest was proven against its parent" : "the search could narrow this range");
   }
   if (answer.suspect) {
-    return "The likeliest was not proven against its parent, so the change may be gradual; more rounds would tell "
-           "(--max-rounds).";
+    return "The likeliest commit was not proven against its parent, so the change may be gradual; more rounds would "
+           "tell (--max-rounds).";
   }
   return answer.undecided.empty() ? "The range cannot be narrowed, as the marked commits do not build or run."
                                   : "The range cannot be narrowed without more rounds (--max-rounds).";

@@ -185,7 +185,8 @@ Paragraph HistoryView::headline() const {
   const auto undirected = static_cast<size_t>(
       std::ranges::count_if(trends, [](const Trend& trend) { return trend.name.better == Better::neither; }));
   if (undirected > 0)
-    text += fmt::format(" In {} of them no direction is better, so no change is a regression.", undirected);
+    text +=
+        fmt::format(" In {} of those series neither direction is better, so no change is a regression.", undirected);
   if (open > 0) return {text, Tone::bad};
   return {text, suspects + unproven + undirected > 0 || !warnings.empty() ? Tone::warning : Tone::good};
 }

@@ -79,10 +79,10 @@ Document tuning_document(const std::vector<Tuning>& results, bool of_largest) {
   }
   Document document{std::move(grid)};
   if (rounds > 0) {
-    document.emplace_back(Paragraph{
-        fmt::format("Values and changes come from up to {} of the best few trials, shuffled and made after the search.",
-                    counted(rounds, "round")),
-        Tone::faint});
+    document.emplace_back(Paragraph{fmt::format("Values and changes come from up to {} of the best few trials. Those "
+                                                "rounds were shuffled, and made after the search.",
+                                                counted(rounds, "round")),
+                                    Tone::faint});
   }
   document.insert(document.end(), remarks.begin(), remarks.end());
   return document;

@@ -145,8 +145,8 @@ class Adopter {
     result_.logs.warnings.add(run);
     for (const std::string& fact : run.promoted) add_once(result_.logs.promoted, fact);
     if (benchmark.policy.is_paired() && !benchmark.compare.empty()) {
-      add_once(result_.warnings, fmt::format("'{}' asks for paired rounds, of which logs are none; 'furlong run' will "
-                                             "make them, unless it has --fill or --rounds 1",
+      add_once(result_.warnings, fmt::format("'{}' asks for paired rounds, and adopted logs are not paired; 'furlong "
+                                             "run' will make the rounds, unless it has --fill or --rounds 1",
                                              benchmark.name));
     }
   }
@@ -172,8 +172,8 @@ Adoption adopt_logs(const ImportRequest& request, Plan& plan, const std::vector<
                     StoreWriter& store) {
   Adoption adoption = Adopter(request, plan, store).adopt_all(groups);
   for (const std::string& failure : plan.probes().failures()) {
-    adoption.warnings.push_back(failure +
-                                "\nonce it can be used, 'furlong keep' ties the adopted runs to the program in it");
+    adoption.warnings.push_back(
+        failure + "\nonce the wrapper can be used, 'furlong keep' ties the adopted runs to the program behind it");
   }
   return adoption;
 }

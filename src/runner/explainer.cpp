@@ -104,7 +104,8 @@ class Explainer {
     if (!samples && (!has_valgrind || clock == Clock::waiting)) {
       result_.remarks.emplace_back(
           clock == Clock::waiting
-              ? "To see where, install perf, and run as root or with the sysctl kernel.perf_event_paranoid at 1."
+              ? "To see where the time goes, install perf, and run as root or with the sysctl "
+                "kernel.perf_event_paranoid at 1."
               : "Install perf (Debian's linux-perf, with the sysctl kernel.perf_event_paranoid at most 2) or "
                 "valgrind.");
       return result_;

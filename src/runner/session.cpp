@@ -234,8 +234,10 @@ void Session::run_one(size_t group, size_t variant, const SingleRound& round) {
   try {
     play_and_commit(scheduler, group_plan(group), place, recorder, {});
   } catch (const CodeChanged& change) {
-    fail("{}, so the runs so far are out of date; start again, after 'furlong keep' if that cannot move them",
-         change.what());
+    fail(
+        "{}, so the runs so far are out of date; start again, and first run 'furlong keep' if the change cannot move "
+        "the results",
+        change.what());
   }
 }
 
@@ -243,8 +245,8 @@ void Session::stop_after_failures() const {
   const std::optional<int> most = plan_.campaign().stop_after;
   if (!most || failures_in_a_row_ < *most || options_.is_step) return;
   throw EndedEarly(
-      fmt::format("stopping after {} in a row ('stop-after'); mend the cause, and then --retry-failed repeats them and "
-                  "does the rest",
+      fmt::format("stopping after {} in a row ('stop-after'); mend the cause, and then --retry-failed repeats the "
+                  "failed runs and makes the rest",
                   counted(static_cast<size_t>(failures_in_a_row_), "failed run")));
 }
 
@@ -302,7 +304,7 @@ void Session::warn_if_out_of_budget(const CampaignScheduler& scheduler) {
                                counted(undecided, "group")));
   }
   if (runs_left > 0) {
-    progress_.warn(fmt::format("the budget ran out with {} left to make; the same command again goes on from here",
+    progress_.warn(fmt::format("the budget ran out with {} left to make; repeat the command to go on from here",
                                counted(runs_left, "run")));
   }
 }

@@ -104,7 +104,7 @@ def test_testbeds_are_series_of_their_own(furlong, repository):
 def test_a_branch_that_holds_code_is_no_store(furlong, repository):
     commits_of(repository, 100)
     repository.git("push", "origin", "main")
-    assert "something else than a history" in furlong.refusal("history", "record", "--store", "git:main")
+    assert "something other than a history" in furlong.refusal("history", "record", "--store", "git:main")
 
 
 def test_a_point_that_could_not_be_pushed_goes_with_the_next(furlong, repository):

@@ -111,4 +111,4 @@ def test_an_empty_history_is_no_pass(furlong):
 def test_a_series_without_a_direction_is_no_silent_pass(furlong):
     furlong.write("old.csv", "index,value\n0,5\n1,9\n")
     furlong("history", "import", "old.csv")
-    assert "In 1 of them no direction is better" in furlong("history", "check").out
+    assert "In 1 of those series neither direction is better" in furlong("history", "check").out

@@ -14,7 +14,7 @@ def test_groups_run_side_by_side_on_their_own_cores(furlong):
                      setup="touch {g}.begun; until test -e 1.begun -a -e 2.begun; do sleep 0.01; done",
                      run="grep Cpus_allowed_list /proc/self/status >> {g}.cpus; echo rate={v}", read=RATE,
                      metrics={"rate": {"better": "lower"}})
-    assert "shared caches" in furlong("run", "-j", "2").out
+    assert "shared the caches" in furlong("run", "-j", "2").out
     cpus = [set(furlong.lines(f"{g}.cpus")) for g in [1, 2]]
     assert len(cpus[0]) == len(cpus[1]) == 1 and cpus[0] != cpus[1]
     assert [c["verdict"] for c in furlong("check", "--format", "json", status=1).json["comparisons"]] == ["worse"] * 4

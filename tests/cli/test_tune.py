@@ -45,7 +45,7 @@ def test_it_uses_the_runs_of_a_sweep_and_searches_each_group(furlong):
         ({"y": "4"}, {"x": "13"}, 20),
         ({"y": "5"}, {"x": "13"}, 12),
     ]
-    assert len(furlong.lines("executions")) == 32 and "may be luck" in results[0]["warnings"][0]
+    assert len(furlong.lines("executions")) == 32 and "may have been lucky" in results[0]["warnings"][0]
 
 
 def test_a_lucky_trial_does_not_win(furlong):

@@ -147,11 +147,9 @@ Subcommand bisect_command() {
   return {"bisect",
           "GOOD BAD [FILE]",
           "Find the commit that changed a metric",
-          "It confirms that the ends differ, then halves the line of first parents between them, with paired rounds at "
-          "each step. "
-          "It follows the largest regression, or with --only the one you choose. A step may take 1000 rounds, unless "
-          "--max-rounds is given. The exit status is 3 if only a range "
-          "was found.",
+          "furlong first confirms that GOOD and BAD differ. It then halves the line of first parents between them, "
+          "with paired rounds at each step. The search follows the largest regression, unless --only chooses another. "
+          "A step may take 1000 rounds, unless --max-rounds is given. The exit status is 3 if only a range was found.",
           revision_options() +
               Options{{"format", "text|md|json", "The form of the answer"},
                       {"into-merges", "", "If the commit is a merge, go on in the branch that it brought in"},

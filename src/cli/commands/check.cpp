@@ -45,9 +45,11 @@ Subcommand check_command() {
   return {"check",
           "[DIR]",
           "Give verdicts against the baseline, and an exit status for CI",
-          "It runs nothing. The exit status is 0 for a pass; 1 if anything is worse, or fails where the baseline "
-          "succeeded; 2 if there is nothing to judge; 3 if it is undecided, as when too few rounds were run to detect "
-          "a regression.",
+          "This command judges the stored runs, and runs nothing. The exit status is:\n"
+          "  0  The gate passed.\n"
+          "  1  A variant is worse than its baseline, or failed where the baseline succeeded.\n"
+          "  2  There is nothing to judge.\n"
+          "  3  The gate is undecided, as when there were too few rounds to detect a regression.",
           gate_options() +
               Options{{"baseline", "KEY=NAME", "The variant to compare with, in place of the campaign's"},
                       {"judge", "METRIC", "Give verdicts on this metric too, such as peak_rss or cpu_time"},

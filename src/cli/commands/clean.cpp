@@ -54,8 +54,8 @@ Subcommand clean_command() {
   return {"clean",
           "[DIR]",
           "Free checkouts and builds, and keep the results",
-          "It removes the cached checkouts and builds of this repository, and the {build} folders in DIR, which "
-          "defaults to furlong.results.",
+          "This command removes the cached checkouts and builds of this repository. It also removes the {build} "
+          "folders in DIR. DIR defaults to furlong.results.",
           {{"all", "", "Free the checkouts and builds of every repository"},
            {"results", "DIR", "The results folder, in place of DIR", 'o'}},
           {"furlong clean", "furlong clean --all"},

@@ -43,23 +43,24 @@ class OwnFiles {
 };
 
 Options side_options() {
-  return {
-      {"base-branch", "REF",
-       "Compare with the merge base with this (default: the remote's default branch, else develop, main or master)"},
-      {"base", "REF", "Compare with exactly this commit"},
-      {"head", "REF", "Measure this commit, in place of the working tree"},
-      {"pr", "N", "Measure this pull request or merge request, in place of the working tree"},
-      {"remote", "NAME", "The remote for --pr and the default branch (default origin)"},
-      {"branch-args", "ARGS", "Added to {build_args...} for the head alone"},
-      {"variant",
-       "NAME:K=V,...:ARGS",
-       "The head again, with this environment, and these build arguments in place of --branch-args; repeatable",
-       0,
-       {"variant-args"}},
-      {"baseline-dir", "DIR", "Use this finished build as the base's {build}"},
-      {"branch-dir", "DIR", "Use this finished build as the head's {build}"},
-      {"skip-baseline", "", "Use the base's stored runs; implies --unpaired", 0, {"skip-develop"}},
-      {"skip-branch", "", "Use the head's stored runs; implies --unpaired"}};
+  return {{"base-branch", "REF",
+           "The branch whose merge base with the head is the base (default: the remote's default branch, else develop, "
+           "main or master)"},
+          {"base", "REF", "Compare with exactly this commit"},
+          {"head", "REF", "Measure this commit, in place of the working tree"},
+          {"pr", "N", "Measure this pull request or merge request, in place of the working tree"},
+          {"remote", "NAME", "The remote for --pr and the default branch (default origin)"},
+          {"branch-args", "ARGS", "Added to {build_args...} for the head alone"},
+          {"variant",
+           "NAME:K=V,...:ARGS",
+           "Also measure the head with these variables, and with these build arguments in place of --branch-args. Give "
+           "it once for each variant",
+           0,
+           {"variant-args"}},
+          {"baseline-dir", "DIR", "Use this finished build as the base's {build}"},
+          {"branch-dir", "DIR", "Use this finished build as the head's {build}"},
+          {"skip-baseline", "", "Use the base's stored runs; implies --unpaired", 0, {"skip-develop"}},
+          {"skip-branch", "", "Use the head's stored runs; implies --unpaired"}};
 }
 
 Options diff_options() {
@@ -207,10 +208,9 @@ Subcommand diff_command() {
       "diff",
       "[FILE]",
       "Build and compare git revisions: did my change make it slower?",
-      "It compares head, which is the working tree with its uncommitted changes, with base, its merge base with "
-      "the default "
-      "branch. Each is built in a checkout of its own, and your repository is not touched. The exit status is that "
-      "of check.",
+      "Two sides are compared. The head is the working tree, with its uncommitted changes. The base is the commit at "
+      "which the head left the default branch. Each side is built in a checkout of its own, and your repository is not "
+      "touched. The exit statuses are those of 'furlong check'.",
       diff_options(),
       {"furlong diff --build make --run './benchmark --size 1000'", "furlong diff bench.yaml --pr 123 --format github",
        "furlong diff --variant 'lto:THREADS=4:-DLTO=ON'", "furlong diff --base v1.4 --head main"},

@@ -51,8 +51,8 @@ Subcommand explain_command() {
       "explain",
       "[FILE]",
       "Profile both sides of each regression, and name its cause",
-      "It takes the regressions from the results of the campaign, and runs their commands again under perf or "
-      "callgrind. Those runs enter no result. For revisions, give --explain to diff or bisect.",
+      "furlong takes the regressions from the stored results, and runs their commands again under perf or callgrind. "
+      "The profiled runs enter no result. For revisions, give --explain to diff or bisect.",
       Options{{"baseline", "KEY=NAME", "The variant to compare with, in place of the campaign's"},
               {"format", "text|md|github|json", "The form of the answer"},
               {"outdir", "DIR", "Where the page with the flame graphs goes (default: report/ in the results folder)"}} +

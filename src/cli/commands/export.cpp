@@ -36,7 +36,7 @@ Subcommand export_command() {
           "[DIR]",
           "Print every run and measurement",
           "DIR defaults to furlong.results. Numbers keep every digit.",
-          Options{{"format", "json|csv|gobench", "The form; benchstat reads gobench (default json)"},
+          Options{{"format", "json|csv|gobench", "The form of the export; benchstat reads gobench (default json)"},
                   {"all", "", "Add the out-of-date, interrupted and retried runs"}} +
               results_options(),
           {"furlong export --format csv", "furlong export sweep.results --only metric=throughput --all"},

@@ -84,13 +84,15 @@ Subcommand history_command() {
   return {"history",
           "ACTION [ARGUMENT...]",
           "Follow a branch over months, and prove which commit changed it",
-          "'record [FILE]' measures HEAD beside a fixed commit, the anchor, and adds a point. 'backfill RANGE [FILE]' "
-          "does that for "
-          "past commits or a glob of tags, and 'anchor REF [FILE]' moves the anchor. 'check [FILE]' lists suspected "
-          "steps and creep, "
-          "and exits 1 for a proven regression that is neither accepted nor fixed. 'accept COMMIT' accepts one. 'show' "
-          "shows "
-          "every series. 'import PATH...' reads the results of asv, the data.js of github-action-benchmark, or CSV.",
+          "A point of a history is a commit that was measured beside a fixed commit, the anchor. The actions are:\n"
+          "  record [FILE]          Add a point for HEAD.\n"
+          "  backfill RANGE [FILE]  Add points for past commits, or for a glob of tags.\n"
+          "  anchor REF [FILE]      Move the anchor.\n"
+          "  check [FILE]           List the suspected steps and creep.\n"
+          "  accept COMMIT          Accept the change that came with a commit.\n"
+          "  show                   Show every series.\n"
+          "  import PATH...         Read asv's results, github-action-benchmark's data.js, or CSV.\n"
+          "'check' exits 1 if a proven regression is neither accepted nor fixed.",
           options,
           {"furlong history record --store git:benchmarks", "furlong history backfill 'v*'",
            "furlong history check --prove --budget 1h", "furlong history accept 1a2b3c4 --reason 'bounds checks'",

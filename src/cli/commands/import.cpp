@@ -134,8 +134,8 @@ Subcommand import_command() {
       "import",
       "PATH...",
       "Read logs that were made elsewhere",
-      "It runs nothing and leaves the logs untouched. Importing again changes nothing, unless a file or the reader has "
-      "changed.",
+      "This command runs nothing, and leaves the logs untouched. Importing again changes nothing, unless a file or the "
+      "reader has changed.",
       Options{
           {"read", "READER",
            "A built-in reader, or a YAML file with read, metrics and failures (default: detect each file's format)"},

@@ -37,7 +37,7 @@ Subcommand init_command() {
   return {"init",
           "[EXAMPLE]",
           "Write a commented furlong.yaml to start from",
-          "It never overwrites a file. The examples are: " + join(example_names()) + '.',
+          "This command never overwrites a file. The examples are: " + join(example_names()) + '.',
           {},
           {"furlong init", "furlong init llama-sweep"},
           init};

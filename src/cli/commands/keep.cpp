@@ -61,9 +61,9 @@ Subcommand keep_command() {
   return {"keep",
           "[FILE]",
           "Declare out-of-date runs current",
-          "Use it after a change that cannot move the results, such as a comment in a script or a new name for a file "
-          "or a value. It runs the campaign's builds and no benchmark. Reports say which runs were kept. FILE defaults "
-          "to furlong.yaml.",
+          "Use this command after a change that cannot move the results, such as a comment in a script or a new name "
+          "for a value. It runs the campaign's builds, and no benchmark. Reports say which runs were kept. FILE "
+          "defaults to furlong.yaml.",
           campaign_options() + Options{{"undo", "", "Take back the last 'keep' of the selected cells"}},
           {"furlong keep", "furlong keep sweep.yaml --except backend=vulkan", "furlong keep --undo"},
           keep};

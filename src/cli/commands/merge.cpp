@@ -39,9 +39,9 @@ Subcommand merge_command() {
       "merge",
       "DIR...",
       "Join results folders from several machines",
-      "Every cell gains the key host: the machine that made the folder's runs, or NAME if it is given as NAME=DIR. The "
-      "folders only take in their finished Slurm runs, and merging again adds only what is new. --only and --except "
-      "choose cells here, by an axis, host or benchmark; runs are copied whole.",
+      "Every cell gains the key host, which names the machine that made its runs. Write NAME=DIR to give a folder "
+      "another name. Each DIR first collects its finished Slurm runs, and is otherwise left as it is. Merging again "
+      "adds only the new runs. --only and --except choose whole cells, by an axis, host or benchmark.",
       selection_options() + Options{{"results", "DIR", "The folder to merge into (default furlong.results)", 'o'}},
       {"furlong merge a.results b.results -o all.results", "furlong merge old=a.results new=b.results -o all.results"},
       merge};

@@ -127,8 +127,8 @@ Subcommand plan_command() {
   return {"plan",
           "[FILE]",
           "List the cells and their exact commands, and run nothing",
-          "It shows which cells are done, and why a done cell will run again. It tells how long the rest will take, if "
-          "stored runs give a hint. FILE defaults to furlong.yaml.",
+          "The plan shows which cells are done, and why a cell that has runs will run again. If stored runs give a "
+          "hint, the plan also tells how long the rest will take. FILE defaults to furlong.yaml.",
           campaign_options() + fill_option() +
               Options{{"format", "text|json", "The form of the list"},
                       {"pending", "", "List only the cells that will run"},

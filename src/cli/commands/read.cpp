@@ -136,8 +136,8 @@ Subcommand read_command() {
   return {"read",
           "LOG",
           "Try a reader on one log, and store nothing",
-          "It shows the lines that matched, the role of each column and the reason for it, the measurements and the "
-          "status, or why nothing matched. LOG may be - for stdin. The exit status is 1 unless the log reads as ok.",
+          "furlong shows the lines that matched, the role of each column, the measurements and the status. If nothing "
+          "matched, it says why. LOG may be - for stdin. The exit status is 1 unless the log reads as ok.",
           {{"read", "READER", "A built-in reader, or a YAML file or campaign with 'read' (default: detect the format)"},
            {"regex", "PATTERN", "Try this pattern, whose named groups are metrics"},
            {"keys", "NAMES", "The groups of --regex that are keys, with commas between"},

@@ -33,7 +33,8 @@ Subcommand readers_command() {
   return {"readers",
           "[NAME]",
           "List the built-in readers, or print one",
-          "Each is a YAML file in the language of campaigns: save one, change it, and try it with 'furlong read'.",
+          "Each reader is a YAML file in the language of campaigns. You can save a reader, change it, and try it with "
+          "'furlong read'.",
           {{"format", "text|md|json", "The form of the list"}},
           {"furlong readers", "furlong readers llama-bench"},
           show_readers};

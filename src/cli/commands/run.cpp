@@ -43,8 +43,8 @@ Subcommand run_command() {
   return {"run",
           "[FILE]",
           "Run what is missing, then print the report",
-          "Finished runs are kept, so it can be stopped and started at any time. FILE defaults to furlong.yaml. The "
-          "exit status is 1 while any selected cell has a failed run.",
+          "Finished runs are kept, so you can stop a campaign and start it again at any time. FILE defaults to "
+          "furlong.yaml. The exit status is 1 while any selected cell has a failed run.",
           campaign_options() + run_options() + fill_option() + cluster_options() + report_options(),
           {"furlong run", "furlong run sweep.yaml --only backend=vulkan --retry-failed"},
           run};

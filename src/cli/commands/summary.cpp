@@ -46,9 +46,9 @@ Options summary_options() {
 Subcommand summary_command() {
   return {"summary",
           "[DIR]",
-          "Say which is best overall, which is best for each, and what each option does",
-          "It ranks the columns of the report for each judged metric. A score of 0.5 is half as good as the best. DIR "
-          "defaults to furlong.results.",
+          "Rank the variants, name the best for each case, and say what each option does",
+          "The summary ranks the columns of the report for each judged metric. A column with a score of 0.5 is half as "
+          "good as the best column. DIR defaults to furlong.results.",
           summary_options(),
           {"furlong summary", "furlong summary strix.results --cols env,hblt --by model"},
           show_summary};

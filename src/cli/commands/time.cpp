@@ -261,9 +261,8 @@ Subcommand time_command() {
       "time",
       "COMMAND...",
       "Compare commands without a file, with hyperfine's flags",
-      "The commands run in shuffled rounds: at least 10, and then until there is a verdict, 1000 rounds or 30 s. A "
-      "single command "
-      "runs until its median is known to 2%, or for 3 s.",
+      "The commands run in shuffled rounds. There are at least 10 rounds. The rounds end at a verdict, after 1000 "
+      "rounds or after 30 s. A single command runs until its median is known to within 2%, or for 3 s.",
       Options{{"warmup", "N", "Unrecorded runs of each command (default 1)", 'w'},
               {"runs", "N", "Exactly this many rounds", 'r', {"rounds"}},
               {"min-runs", "N", "At least this many rounds (default 10)", 'm'},
@@ -280,7 +279,7 @@ Subcommand time_command() {
               {"conclude", "COMMAND", "Run after each run; give it once, or once for each command", 'C'},
               {"cleanup", "COMMAND", "Run after the last run", 'c'},
               {"reference", "COMMAND", "Compare the others with this one"},
-              {"reference-name", "NAME", "A name for it"},
+              {"reference-name", "NAME", "A name for the reference command"},
               {"input", "WHERE", "null (default), or a file for stdin"},
               {"output", "WHERE",
                "null (default), pipe, inherit, or a file for stdout; give it once, or once for each command"},
@@ -301,7 +300,7 @@ Subcommand time_command() {
               {"budget", "DURATION", "The time for the whole command, in place of 30 s or 3 s"},
               {"quick", "", "Give up early on comparisons that show no sign of a change"},
               {"results", "DIR", "Keep the results in this folder, for report, check and export", 'o'},
-              {"fresh", "", "Measure again what that folder has already"},
+              {"fresh", "", "Measure again, although --results already holds runs"},
               {"format", "text|md|csv|json", "The form of the result; csv and json are those of report"}} +
           selection_options(),
       {"furlong time 'gzip -1 -c data' 'gzip -9 -c data'",

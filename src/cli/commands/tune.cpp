@@ -66,16 +66,18 @@ int run_tuning(const Arguments& arguments) {
 
 Options tune_options() {
   Options options =
-      Options{{"over", "AXES", "The axes to search, with commas between"},
-              {"largest", "AXIS", "In place of --over: bisect for the largest value of this axis that works"},
-              {"metric", "METRIC", "What to improve (default: the one that is judged)"},
-              {"require", "LIMIT", "Count a trial as failed unless it keeps this limit, such as 'peak_rss < 8GiB'"},
-              {"trials", "N",
-               "The cells to try in each group, with those that have run (default 30, or what --budget allows)"},
-              {"final-rounds", "N", "How often the best three and the baseline are measured afresh (default 7)"},
-              {"baseline", "KEY=NAME", "What to give the gain against (default: the campaign's baseline)"},
-              {"seed", "N", "Chooses the first trials (default 1)"},
-              {"format", "text|md|json|entries", "The form of the answer"}} +
+      Options{
+          {"over", "AXES", "The axes to search, with commas between"},
+          {"largest", "AXIS", "In place of --over: bisect for the largest value of this axis that works"},
+          {"metric", "METRIC", "What to improve (default: the one that is judged)"},
+          {"require", "LIMIT", "Count a trial as failed unless it keeps this limit, such as 'peak_rss < 8GiB'"},
+          {"trials", "N",
+           "The number of cells to try in each group, counting the cells that have run (default 30, or what --budget "
+           "allows)"},
+          {"final-rounds", "N", "How often the best three and the baseline are measured afresh (default 7)"},
+          {"baseline", "KEY=NAME", "The variant that the gain is measured against (default: the campaign's baseline)"},
+          {"seed", "N", "The seed from which the first trials are drawn (default 1)"},
+          {"format", "text|md|json|entries", "The form of the answer"}} +
       campaign_options() + run_options();
   std::erase_if(options, [](const Option& option) {
     return contains(Strings{"rounds", "max-rounds", "quick", "stop-after", "jobs"}, option.name);
@@ -86,17 +88,16 @@ Options tune_options() {
 }  // namespace
 
 Subcommand tune_command() {
-  return {
-      "tune",
-      "[FILE]",
-      "Search for the best values of some axes, without trying them all",
-      "Each group of the other axes gets its own search. Its runs are those of the campaign, so it uses what has "
-      "run, and can be stopped and started. FILE defaults to furlong.yaml. The exit status is 1 if nothing worked in "
-      "some group.",
-      tune_options(),
-      {"furlong tune --over batch,ubatch --trials 20",
-       "furlong tune --over flags --require 'peak_rss < 8GiB' --budget 2h", "furlong tune --largest context"},
-      run_tuning};
+  return {"tune",
+          "[FILE]",
+          "Search for the best values of some axes, without trying them all",
+          "Each combination of the other axes gets its own search. A trial is an ordinary run of the campaign, so a "
+          "search uses the stored runs. You can stop a search and start it again. FILE defaults to furlong.yaml. The "
+          "exit status is 1 if nothing worked in some group.",
+          tune_options(),
+          {"furlong tune --over batch,ubatch --trials 20",
+           "furlong tune --over flags --require 'peak_rss < 8GiB' --budget 2h", "furlong tune --largest context"},
+          run_tuning};
 }
 
 }  // namespace furlong

@@ -91,10 +91,10 @@ bool Cluster::submit(const std::vector<Request>& requests, const MakeTask& make_
             submission.message);
       }
       const bool is_full = submission.answer == Answer::queue_full;
-      progress_.warn(fmt::format(
-          "{}sbatch did not take every task. The rest are submitted when these have ended; after --detach, run "
-          "again for that\n{}",
-          is_full ? "Slurm's queue is full, so " : "", submission.message));
+      progress_.warn(
+          fmt::format("{}sbatch did not take every task. The other tasks are submitted when these have ended. After "
+                      "--detach, run again to submit them.\n{}",
+                      is_full ? "Slurm's queue is full, so " : "", submission.message));
       return !is_full || !jobs.empty();
     }
   }

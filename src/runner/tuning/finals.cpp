@@ -60,7 +60,8 @@ void judge_finals(const TrialCells& cells, const std::vector<size_t>& finalists,
   if (baseline && !contains(finalists, *baseline))
     result.remarks.emplace_back("The baseline failed or broke a limit, so no gain is given.");
   if (result.final_rounds == 0) {
-    result.remarks.emplace_back("There was no final round, so the best is that of single trials, and may be luck.");
+    result.remarks.emplace_back(
+        "There was no final round, so the best cell was chosen by single trials, and may have been lucky.");
     return;
   }
   const auto against = [&](const Finalist& rival) {
