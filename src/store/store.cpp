@@ -67,18 +67,19 @@ bool Store::exists(const Path& folder) { return path_exists(layout::database(fol
 Store::Store(const Path& folder, Database::Access access)
     : folder_(absolute_path(folder)), database_(layout::database(folder_), access) {}
 
-/// Cells and fingerprints are looked up in no order, so a small cache would read the disk for each. Runs are read in
-/// order, so a large one would only fill up with those that are out of date.
-void Store::fit_cache_to_cells() {
-  const int64_t cells = database_.number("SELECT max(id) FROM cells").value_or(0);
-  database_.script(fmt::format("PRAGMA cache_size = -{}", std::clamp<int64_t>(cells / 2, 256, 64'000)));
+/// Cells, their fingerprints and sets of keys are looked up in no order, so a small cache would read the disk for each.
+/// Runs are read in order, so a large one would only fill up with those that are out of date.
+void Store::fit_cache() {
+  const int64_t rows = database_.number("SELECT max(id) FROM cells").value_or(0) +
+                       database_.number("SELECT max(id) FROM key_sets").value_or(0);
+  database_.script(fmt::format("PRAGMA cache_size = -{}", std::clamp<int64_t>(rows / 2, 256, 64'000)));
 }
 
 Store::Store(const Path& folder) : Store(folder, access_for_reading(folder)) {
   // Only a writer changes the format: the folder may be read-only, or an older furlong may be at work in it.
   if (needs_migration(database_)) database_.detach_from_file();
   migrate(database_);
-  fit_cache_to_cells();
+  fit_cache();
   database_.script("BEGIN");
 }
 

@@ -82,7 +82,7 @@ class Store {
 
  protected:
   Store(const Path& folder, Database::Access access);
-  void fit_cache_to_cells();
+  void fit_cache();
 
   Path folder_;
   Database database_;

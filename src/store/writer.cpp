@@ -13,7 +13,7 @@
 namespace furlong {
 namespace {
 
-constexpr int64_t cells_between_fits = 1024;
+constexpr int64_t rows_between_fits = 1024;
 
 /// WAL shares memory between processes, which machines that share a folder cannot do. So a file system that is not
 /// known here counts as shared.
@@ -40,7 +40,7 @@ StoreWriter::StoreWriter(const Path& folder, Keep keep)
   database_.script("PRAGMA synchronous = NORMAL; PRAGMA page_size = 2048; PRAGMA wal_autocheckpoint = 10000");
   migrate(database_);
   database_.script(is_local_folder(folder_) ? "PRAGMA journal_mode = WAL" : "PRAGMA journal_mode = TRUNCATE");
-  fit_cache_to_cells();
+  fit_cache();
   planned_ = database_.number("SELECT max(position) FROM cells").value_or(0);
 }
 
@@ -93,7 +93,7 @@ void StoreWriter::begin_plan(const Invocation& invocation) {
 
 void StoreWriter::plan(const StoredCell& cell, const Keys& fingerprint_parts) {
   plan_has_changed_ = true;
-  if (++planned_ % cells_between_fits == 0) fit_cache_to_cells();
+  if (++planned_ % rows_between_fits == 0) fit_cache();
   changing().run(
       "INSERT INTO cells (benchmark, identity, keys, position, rounds, fingerprint) VALUES (?, ?, ?, ?, ?, ?) "
       "ON CONFLICT DO UPDATE SET keys = ?3, position = ?4, rounds = ?5, fingerprint = ?6",
@@ -161,7 +161,7 @@ int64_t StoreWriter::cell_row(const std::string& benchmark, const Keys& keys) {
   changing().run("INSERT INTO cells (benchmark, identity, keys, position, rounds) VALUES (?, ?, ?, 0, 1)", benchmark,
                  identity, to_json(keys));
   const int64_t id = database_.last_row();
-  if (id % cells_between_fits == 0) fit_cache_to_cells();
+  if (id % rows_between_fits == 0) fit_cache();
   return id;
 }
 
@@ -171,6 +171,7 @@ int64_t StoreWriter::key_set(const Keys& keys) {
   if (is_new) {
     changing().run("INSERT OR IGNORE INTO key_sets (json) VALUES (?)", entry->first);
     entry->second = database_.number("SELECT id FROM key_sets WHERE json = ?", entry->first).value_or(0);
+    if (entry->second % rows_between_fits == 0) fit_cache();
   }
   return entry->second;
 }

@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <mutex>
 
@@ -31,19 +32,22 @@ size_t find_by_memmem(std::string_view text, std::string_view clue) {
 }
 
 /// A search for one byte is several times faster than one for a word, as long as it seldom stops. So if the clue is not
-/// near, the search goes by a byte of it that the start of the text lacks.
+/// near, the search goes by that byte of it which is rarest at the start of the text.
 size_t find_clue(std::string_view text, std::string_view clue) {
   constexpr size_t sample_size = size_t{1} << 13U;
   const std::string_view sample = text.substr(0, sample_size);
   if (const size_t near = find_by_memmem(sample, clue); near != text.npos) return near;
-  const auto* const rare = std::ranges::find_if(clue, [&](char c) { return sample.find(c) == sample.npos; });
-  if (rare == clue.end()) return find_by_memmem(text, clue);
-  const auto offset = static_cast<size_t>(rare - clue.begin());
-  const size_t rest = text.substr(std::min(offset, text.size())).find(clue.substr(offset));
-  // No whole clue starts before the first place where its end stands.
-  if (rest == text.npos) return text.npos;
-  const size_t found = find_by_memmem(text.substr(rest), clue);
-  return found == text.npos ? found : rest + found;
+  std::array<size_t, 256> counts{};
+  for (const char c : sample) ++counts[static_cast<unsigned char>(c)];
+  const auto count_of = [&](char c) { return counts[static_cast<unsigned char>(c)]; };
+  const char rarest = std::ranges::min(clue, {}, count_of);
+  // memmem steps by the length of the clue, and a stop costs about eight of its steps.
+  if (8 * count_of(rarest) > sample_size / clue.size()) return find_by_memmem(text, clue);
+  const size_t offset = clue.find(rarest);
+  for (size_t at = text.find(rarest, offset); at != text.npos; at = text.find(rarest, at + 1)) {
+    if (text.substr(at - offset).starts_with(clue)) return at - offset;
+  }
+  return text.npos;
 }
 
 }  // namespace
