@@ -1,7 +1,6 @@
 """The tables of report and export: layouts, winners and units."""
-import unicodedata
-
 import re
+import unicodedata
 
 import pytest
 from harness import RATE, SPREAD, imported
