@@ -16,7 +16,7 @@ furlong_install_generated(zsh _furlong "${CMAKE_INSTALL_DATADIR}/zsh/vendor-comp
 furlong_install_generated(bash furlong "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
 furlong_install_generated(fish furlong.fish "${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d")
 furlong_install_generated(man furlong.1 "${CMAKE_INSTALL_MANDIR}/man1")
-install(FILES README.md ARCHITECTURE.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md ARCHITECTURE.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 
 set(CPACK_GENERATOR DEB)

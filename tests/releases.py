@@ -9,7 +9,9 @@ from pathlib import Path
 from harness import ROOT
 
 # Oldest first, by full hash, since a remote gives out nothing by a short one. Add each release; never remove one.
-RELEASES = ["5e6638c97ee5e59f219364bf3ceb2e4e12d428dd"]
+RELEASES = ["5e6638c97ee5e59f219364bf3ceb2e4e12d428dd", "9ae462756913666b57672c729d8aa3551eff93ad"]
+# The first one has no history, tune, keep or summary.
+LATER_RELEASES = RELEASES[1:]
 CACHE = ROOT / "build/releases"
 
 

@@ -1,13 +1,11 @@
 """Nobody knows what the builds in a release's cache were made with, or from."""
 import releases
-from harness import Project
+from promises import release_beside
 from repository import Repository, ratios
 
 
 def first_release(furlong):
-    old = Project(furlong.folder, releases.program_of(releases.RELEASES[0]))
-    old.env = furlong.env
-    return old
+    return release_beside(furlong, releases.RELEASES[0])
 
 
 def test_a_head_that_was_built_from_leftovers_is_built_again(furlong):

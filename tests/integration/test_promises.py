@@ -3,84 +3,19 @@
 1. A program written against a release keeps working: commands, flags, exit statuses, campaign files, JSON and CSV.
 2. Results that a release stored open whole in every later version.
 """
-import csv
-import io
 import json
 import re
 import shutil
-import xml.etree.ElementTree as ElementTree
 
 import pytest
 import releases
-from harness import FURLONG, RATE, Project
+from harness import FURLONG, RATE
+from promises import (CHANCE, JSON, PROSE, all_breaches, answer_breaches, ask, breaches, csv_breaches, executions,
+                      kind, make, release_beside, start_over)
 from repository import Repository
 
-JSON = ["--format", "json"]
-# Written for people, so they may be reworded.
-PROSE = {"summary", "evidence", "reason", "about", "notes", "warnings"}
-# No two executions agree on these.
-CHANCE = {"id", "round_id", "started", "logs", "machine", "machines", "seconds_left"}
 TIMED = {"wall_time", "user_time", "system_time", "peak_rss"}
 OOM = [{"name": "oom", "match": "out of memory"}]
-
-
-def kind(value):
-    return "number" if type(value) in (int, float) else type(value).__name__
-
-
-def breaches(then, now, loose=PROSE, path="$"):
-    """Where a reader of 'then' would be let down by 'now'. Fields named in 'loose' need only keep their type."""
-    if kind(then) != kind(now):
-        return [f"{path}: {then!r} became {now!r}"]
-    if isinstance(then, dict):
-        found = []
-        for name, part in then.items():
-            if name not in now:
-                found.append(f"{path}.{name} is gone")
-            elif name not in loose:
-                found += breaches(part, now[name], loose, f"{path}.{name}")
-            elif kind(part) != kind(now[name]) or (isinstance(part, list) and not holds_prose(part, now[name])):
-                found.append(f"{path}.{name}: {part!r} became {now[name]!r}")
-        return found
-    if isinstance(then, list):
-        if len(then) != len(now):
-            return [f"{path}: {len(then)} items became {len(now)}"]
-        return [breach for i, part in enumerate(then) for breach in breaches(part, now[i], loose, f"{path}[{i}]")]
-    same = now == pytest.approx(then, rel=1e-9, abs=0) if kind(then) == "number" else now == then
-    return [] if same else [f"{path}: {then!r} became {now!r}"]
-
-
-def holds_prose(then, now):
-    return len(now) >= len(then) and all(isinstance(text, str) for text in now)
-
-
-def csv_breaches(then, now):
-    """Scripts count columns, so new ones belong at the end."""
-    old, new = (list(csv.reader(io.StringIO(text, newline=""))) for text in (then, now))
-    if old and (not new or new[0][:len(old[0])] != old[0]):
-        return [f"the columns {old[0]} became {new[:1]}"]
-    return breaches(*([dict(zip(old[0], row)) for row in rows] for rows in (old, new)))
-
-
-def junit_cases(text):
-    return [[case.get("classname"), case.get("name"), [child.tag for child in case]]
-            for case in ElementTree.fromstring(text).iter("testcase")]
-
-
-def answer_breaches(words, then, now, loose=PROSE):
-    """Text and Markdown are for people, so of those only the exit status counts."""
-    found = []
-    if then.status != now.status:
-        found = [f"exit {then.status} became {now.status}\n{now.err}"]
-    elif then.out and "json" in words:
-        found = breaches(then.json, now.json, loose)
-    elif then.out and "csv" in words:
-        found = csv_breaches(then.out, now.out)
-    elif then.out and "junit" in words:
-        found = breaches(junit_cases(then.out), junit_cases(now.out))
-    elif "gobench" in words:
-        found = breaches(then.out.splitlines(), now.out.splitlines())
-    return [f"furlong {' '.join(words)}: {breach}" for breach in found]
 
 
 # Each scenario writes its inputs, and returns the commands that make furlong.results with the exit status of each.
@@ -213,34 +148,9 @@ def for_each(*scenarios):
 every_scenario = for_each(*REPEATABLE, retried_round)
 
 
-@pytest.fixture(scope="module", params=releases.RELEASES, ids=releases.short)
-def release(request):
-    return releases.program_of(request.param)
-
-
-@pytest.fixture
-def old(release, furlong):
-    """The release, in the same folder and environment as today's program."""
-    furlong.env["EXECUTIONS"] = str(furlong.folder.parent / "executions.txt")
-    project = Project(furlong.folder, release)
-    project.env = furlong.env
-    return project
-
-
-def make(program, steps):
-    return [program(*words, status=status) for words, status in steps]
-
-
-def ask(program, questions):
-    return [program(*words, status=None) for words in questions]
-
-
-def all_breaches(questions, then, now, loose=PROSE):
-    return [breach for asked in zip(questions, then, now) for breach in answer_breaches(*asked, loose)]
-
-
-def executions(furlong):
-    return furlong.lines("../executions.txt")
+@pytest.fixture(params=releases.RELEASES, ids=releases.short)
+def old(request, furlong):
+    return release_beside(furlong, request.param)
 
 
 def logs_of(program, folder="furlong.results"):
@@ -248,12 +158,6 @@ def logs_of(program, folder="furlong.results"):
     places = {run["id"]: program / folder / run["logs"] for run in program.runs(folder, "--all") if run["logs"]}
     return {(run, str(path.relative_to(place))): path.read_bytes()
             for run, place in places.items() for path in place.rglob("*") if path.is_file()}
-
-
-def start_over(furlong):
-    for path in furlong.folder.parent.iterdir():
-        shutil.rmtree(path) if path.is_dir() else path.unlink()
-    furlong.folder.mkdir()
 
 
 @every_scenario
@@ -344,7 +248,8 @@ def test_the_folder_of_a_release_merges_into_a_new_one(old, furlong, scenario):
         assert breaches(expected, furlong.runs("all.results", "--all", "--only", "host=then")) == []
     assert len(furlong.runs("all.results", "--all")) == len(expected) + 1
     assert logs.items() <= logs_of(furlong, "all.results").items()
-    assert answer_breaches(JSON, gate, furlong("check", "all.results", "--only", "host=then", *JSON, status=None)) == []
+    selected = furlong("check", "all.results", "--only", "host=then", *JSON, status=None)
+    assert answer_breaches(JSON, gate, selected, PROSE | {"coverage"}) == []  # which tells of the other host too
 
 
 def comparable(runs):
@@ -396,7 +301,8 @@ def test_automatic_rounds_reach_the_same_verdicts(old, furlong, scenario):
     assert found[0] == found[1]
 
 
-def test_stored_runs_that_never_overlap_gain_the_verdict_that_they_lacked(old, furlong):
+def test_stored_runs_that_never_overlap_gain_the_verdict_that_they_lacked(furlong):
+    old = release_beside(furlong, releases.RELEASES[0])
     merged(old)
     old("run", "part.yaml", "--rounds", "6")
     then, now = (program("check", "part.results", *JSON, status=status).json["comparisons"][0]
@@ -463,7 +369,9 @@ def flags_of(program, command):
         letter, name, values = re.match(r" +(?:(-\w), )?(--[\w-]+)((?: \S+)*)", entry).groups()
         aliases = re.search(r"\(also (--[^)]*)\)$", " ".join(entry.split()))
         for flag in filter(None, [letter, name, *(aliases[1].split(", ") if aliases else [])]):
-            if "|" in values:
+            if values.startswith(" [="):
+                yield [flag]
+            elif "|" in values:
                 yield from ([flag, choice] for choice in values.strip().split("|"))
             else:
                 yield [flag, *("1" for _ in values.split())]
@@ -500,9 +408,11 @@ def test_every_example_and_generated_file_is_still_offered(old, furlong):
     ({"warnings": ["Reworded.", "New."]}, True), ({"warnings": []}, False), ({"warnings": [{"text": "Busy."}]}, False),
     ({"summary": None}, False), ({"runs": []}, False), ({"runs": [{"value": 1}] * 2}, False), ({"runs": [{}]}, False),
     ({"runs": [{"value": 1.001}]}, False), ({"runs": [{"value": "1"}]}, False), ({"runs": [{"value": True}]}, False),
-    ({"unit": "s"}, False), ({"status": "fine"}, False)], ids=str)
+    ({"unit": "s"}, False), ({"status": "fine"}, False), ({"command": "cat {here}/a"}, True),
+    ({"command": "cat {here}/b"}, False)], ids=str)
 def test_the_comparison_of_json_allows_only_additions_and_rewording(change, is_kept):
-    then = {"runs": [{"value": 1}], "status": "ok", "unit": None, "summary": "Passed.", "warnings": ["Busy."]}
+    then = {"runs": [{"value": 1}], "status": "ok", "unit": None, "summary": "Passed.", "warnings": ["Busy."],
+            "command": "cat /srv/a"}
     assert (breaches(then, {**then, **change}) == []) == is_kept
 
 
