@@ -144,7 +144,7 @@ CsvWriter& CsvWriter::raw(std::string_view cell) {
 }
 
 CsvWriter& CsvWriter::text(std::string_view cell) {
-  std::string safe = valid_utf8(cell);
+  std::string safe = valid_utf8(redacted(cell));
   const std::string_view visible = trim(safe);
   if (!visible.empty() && is_one_of(visible[0], "=+-@") && !parse_double(safe)) safe.insert(0, 1, '\'');
   if (safe.find_first_of(",;\t\"\r\n") == safe.npos && trim(safe).size() == safe.size()) return raw(safe);

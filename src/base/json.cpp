@@ -127,6 +127,8 @@ JsonWriter& JsonWriter::new_line() {
 }
 
 JsonWriter& JsonWriter::value(std::string_view text) {
+  const std::string shown = audience_ == Audience::furlong ? "" : redacted(text, audience_);
+  if (audience_ != Audience::furlong) text = shown;
   raw("\"");
   const auto needs_care = [](char c) {
     return c == '"' || c == '\\' || static_cast<unsigned char>(c) < 0x20 || static_cast<unsigned char>(c) >= 0x80;

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "base/node.hpp"
+#include "base/redaction.hpp"
 
 namespace furlong {
 
@@ -25,6 +26,8 @@ Node parse_json(std::string_view text);
 /// Writes JSON piece by piece, so that output of any size needs no tree in memory.
 class JsonWriter {
  public:
+  explicit JsonWriter(Audience audience) : audience_(audience) {}
+
   JsonWriter& begin_object() { return begin('{'); }
   JsonWriter& end_object() { return end('}'); }
   JsonWriter& begin_list() { return begin('['); }
@@ -72,13 +75,14 @@ class JsonWriter {
   JsonWriter& begin(char bracket);
   JsonWriter& end(char bracket);
 
+  Audience audience_;
   std::string text_;
   bool needs_comma_ = false;
 };
 
 template <typename T>
-std::string to_json(const T& value) {
-  return JsonWriter().value(value).take();
+std::string to_json(const T& value, Audience audience = Audience::furlong) {
+  return JsonWriter(audience).value(value).take();
 }
 
 }  // namespace furlong

@@ -111,6 +111,18 @@ bool is_identifier(std::string_view name) {
          std::ranges::all_of(name, [](char c) { return is_word(c) || c == '-'; });
 }
 
+Strings words_of_name(std::string_view name) {
+  Strings words;
+  char before = ' ';
+  for (const char c : name) {
+    const bool starts_word = !is_letter(before) || (c != lower_letter(c) && before == lower_letter(before));
+    if (is_letter(c) && starts_word) words.emplace_back();
+    if (is_letter(c)) words.back() += lower_letter(c);
+    before = c;
+  }
+  return words;
+}
+
 bool same_name(std::string_view a, std::string_view b) {
   const auto folded = [](char c) { return c == ' ' || c == '-' ? '_' : lower_letter(c); };
   return std::ranges::equal(a, b, [&](char x, char y) { return folded(x) == folded(y); });

@@ -44,6 +44,8 @@ std::string counted(size_t count, std::string_view noun);
 
 /// Whether the name is a letter or underscore, then letters, digits, underscores and hyphens.
 bool is_identifier(std::string_view name);
+/// The words of "ns_per_op", "ns-per-op" or "nsPerOp", in lower case. Digits part words too.
+Strings words_of_name(std::string_view name);
 /// Column names match in any letter case, and with a space or hyphen for an underscore.
 bool same_name(std::string_view a, std::string_view b);
 /// Shell-style globs. A text always matches itself, so names with brackets need no escapes.

@@ -165,10 +165,26 @@ std::string decode_text(std::string_view bytes) {
   return text;
 }
 
-std::string printable(std::string_view text) {
-  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) return std::string(text);
+std::string without_runner_commands(std::string_view lines) {
   std::string result;
-  while (!text.empty()) {
+  bool at_start = true;  // GitHub's runner trims a line first, of Unicode's blanks too
+  for (; !lines.empty(); lines.remove_prefix(1)) {
+    const char c = lines.front();
+    if (at_start && lines.starts_with("::")) result += '\\';
+    // GitHub, Azure and TeamCity look for ##[, ##vso[ and ##teamcity[ anywhere in a line.
+    if (c == '[' && (result.ends_with("##") || result.ends_with("##vso") || result.ends_with("##teamcity")))
+      result += '\\';
+    result += c;
+    at_start = c == '\n' || (at_start && (is_space(c) || static_cast<unsigned char>(c) >= 0x80));
+  }
+  return result;
+}
+
+std::string printable(std::string_view whole, Audience audience) {
+  std::string shown = redacted(whole, audience);
+  if (std::ranges::all_of(shown, [](char c) { return c >= ' ' && c <= '~'; })) return shown;
+  std::string result;
+  for (std::string_view text = shown; !text.empty();) {
     int32_t code = take_character(text);
     if (code < 0) code = from_windows_1252(-code);
     if (code == '\n') {

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/redaction.hpp"
 #include "base/text.hpp"
 
 namespace furlong {
@@ -22,8 +23,10 @@ std::string valid_utf8(std::string_view text);
 /// A saved text file as UTF-8 with LF line ends, whatever its encoding and line ends were.
 std::string decode_text(std::string_view bytes);
 
-/// One line that is safe to show: control characters become visible escapes.
-std::string printable(std::string_view text);
+/// One line that is safe to show: it is redacted, and control characters become visible escapes.
+std::string printable(std::string_view whole, Audience audience = Audience::everyone);
+/// The lines with a backslash in whatever a CI runner would take for a command to itself, such as "::error::".
+std::string without_runner_commands(std::string_view lines);
 
 /// Terminal columns.
 size_t display_width(std::string_view text);

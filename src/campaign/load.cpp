@@ -1,5 +1,6 @@
 // From the settings in a campaign file to benchmarks.
 
+#include "base/redaction.hpp"
 #include "base/yaml.hpp"
 #include "campaign/campaign.hpp"
 #include "campaign/check.hpp"
@@ -50,7 +51,9 @@ Keys parse_variables(const Node& settings, const Keys& from_flags) {
       variables.set(variable.name, variable.text());
     }
   }
-  return variables.with(from_flags);
+  variables = variables.with(from_flags);
+  for (const auto& [name, value] : variables) keep_variable_private(name, value);
+  return variables;
 }
 
 Axis& axis_named(Benchmark& benchmark, const std::string& name, const Place& place) {
@@ -200,6 +203,7 @@ Campaign make_campaign(const CampaignText& text, const Overrides& overrides, Fil
   all_settings.insert(all_settings.end(), campaign_settings.begin(), campaign_settings.end());
   root.allow(all_settings);
 
+  keep_folder_private(text.folder, "{here}");
   Campaign campaign;
   campaign.file = text.file;
   campaign.file_names = std::move(file_names);

@@ -29,11 +29,12 @@ bool write_all(int descriptor, std::string_view text) {
   return true;
 }
 
-/// Lines after the first, such as those from a log, are set in.
+/// Lines after the first, such as those from a log, stand behind a bar.
 std::string safe_lines(std::string_view text) {
+  const std::string shown = redacted(text, Audience::user);
   Strings lines;
-  for (const std::string_view line : split(text, '\n')) lines.push_back(printable(line));
-  return join(lines, "\n    ") + '\n';
+  for (const std::string_view line : split(shown, '\n')) lines.push_back(printable(line, Audience::user));
+  return join(lines, "\n  | ") + '\n';
 }
 
 }  // namespace
@@ -41,6 +42,10 @@ std::string safe_lines(std::string_view text) {
 void print(std::string_view text) {
   pending_results += text;
   if (pending_results.size() >= 65536) flush_results();
+}
+
+void print_line(std::string_view text, Tone tone) {
+  print(terminal_of(STDOUT_FILENO).paint(without_runner_commands(printable(text, Audience::user)), tone) + '\n');
 }
 
 void flush_results() {
@@ -54,7 +59,7 @@ void print(const Document& document, std::string_view format) {
   print(format == "md" ? to_markdown(document) : to_text(document, terminal_of(STDOUT_FILENO)));
 }
 
-void tell(std::string_view text) { write_all(STDERR_FILENO, text); }
+void tell(std::string_view text) { write_all(STDERR_FILENO, without_runner_commands(text)); }
 
 void tell_line(std::string_view text) { tell(safe_lines(text)); }
 

@@ -10,6 +10,8 @@ namespace furlong {
 /// Results go to stdout. They are buffered until `flush_results`, which fails if they cannot be written.
 void print(std::string_view text);
 void flush_results();
+/// For a line with users' text that is no report, so its paths stay as they are.
+void print_line(std::string_view text, Tone tone = Tone::plain);
 /// As Markdown for the format `md`, and else as text that fits the terminal.
 void print(const Document& document, std::string_view format = "text");
 

@@ -6,6 +6,7 @@
 #include "cli/revision_flags.hpp"
 #include "executor/campaign_scheduler.hpp"
 #include "history/peers.hpp"
+#include "pictures/picture_folder.hpp"
 #include "pictures/pictures.hpp"
 #include "process/interrupt.hpp"
 #include "revisions/checked_out.hpp"
@@ -24,9 +25,11 @@ std::string operand(const Arguments& arguments, size_t position) {
 struct OpenHistory {
   OpenHistory(const Arguments& arguments, const Path& folder)
       : name(arguments.text("store", "furlong.history")),
-        store(HistoryStore::open(name, folder, arguments.text("remote"))),
-        history(store->load()) {
-    if (!checked_out(folder) && !arguments.has("branch")) return;
+        store(HistoryStore::open(name, folder, arguments.text("remote"))) {
+    const bool is_in_repository = checked_out(folder).has_value();
+    if (is_in_repository) keep_folder_private(folder, "{here}");
+    history = store->load();
+    if (!is_in_repository && !arguments.has("branch")) return;
     git.emplace(folder);
     line = CommitLine(list_commits(*git, arguments.text("branch", "HEAD"), Place::named("--branch")));
   }
@@ -267,9 +270,7 @@ int show_history(const Arguments& arguments) {
   const OpenHistory open(arguments, absolute_path("."));
   const HistoryView view = open.view(arguments);
   if (arguments.has("outdir")) {
-    const Path page = Path(arguments.text("outdir")) / "index.html";
-    make_folders(page.parent_path());
-    write_file(page, html_page(view));
+    const Path page = write_page(arguments.text("outdir"), html_page(view));
     tell_line("wrote the page " + short_path(absolute_path(page)));
   }
   return print_history(view, arguments.text("format", "text"), true);

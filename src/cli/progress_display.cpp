@@ -125,10 +125,10 @@ void ProgressDisplay::round_done(const GroupScheduler& schedule, size_t comparis
       if (!cell.includes(shared.only({name}))) shared.erase(name);
     }
   }
-  tell_line(fmt::format("[{}] {}: {}{}{}", counts(), cell_label(schedule.benchmark(), shared),
+  tell_line(fmt::format("[{}] {}: {}{}{}", counts(), printable(cell_label(schedule.benchmark(), shared)),
                         last ? counted(static_cast<size_t>(schedule.rounds_done()), "round")
                              : fmt::format("round {}", schedule.rounds_done()),
-                        interval.empty() ? "" : ", ", interval));
+                        interval.empty() ? "" : ", ", printable(interval)));
 }
 
 void ProgressDisplay::draw_bar() {

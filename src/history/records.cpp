@@ -1,5 +1,6 @@
 #include "history/records.hpp"
 
+#include <set>
 #include <span>
 
 #include "base/hash.hpp"
@@ -12,8 +13,9 @@ namespace {
 const Strings direction_words{"neither", "lower", "higher"};
 const Strings outcome_words{"unproven", "dismissed", "proven"};
 
+/// Hashes must stay whole, so a header's texts are redacted one by one.
 JsonWriter header_of(std::string_view kind) {
-  JsonWriter json;
+  JsonWriter json(Audience::furlong);
   json.begin_object().member("format", history_format).member("kind", kind);
   return json;
 }
@@ -25,11 +27,11 @@ void write_commit(JsonWriter& json, std::string_view member, const Commit& commi
       .member("hash", commit.hash)
       .member("tree", commit.tree)
       .member("date_ms", commit.date_ms);
-  json.member("subject", commit.subject).member("tag", commit.tag).end_object();
+  json.member("subject", redacted(commit.subject)).member("tag", commit.tag).end_object();
 }
 
 std::string series_json(const SeriesName& name) {
-  JsonWriter json;
+  JsonWriter json(Audience::everyone);
   json.begin_object().member("benchmark", name.benchmark).member("keys", name.keys).member("metric", name.metric);
   json.member("unit", name.unit).member("better", direction_words.at(static_cast<size_t>(name.better)));
   return json.member("threshold", name.threshold).end_object().take();
@@ -141,13 +143,22 @@ std::string to_record(const HistoryPoint& point, const std::vector<SeriesName>& 
   write_commit(header, "anchor", point.anchor);
   write_commit(header, "next_anchor", point.next_anchor);
   header.member("index", point.index).member("measured_ms", point.measured_ms).member("scope", point.scope);
-  header.member("rounds", point.rounds).member("machine", point.machine).member("definition", point.definition);
+  header.member("rounds", point.rounds)
+      .member("machine", redacted(point.machine))
+      .member("definition", point.definition);
   std::string text = header.end_object().take() + '\n';
+  std::set<std::string> masked;
   for (const Reading& reading : point.readings) {
-    JsonWriter numbers;
+    const SeriesName& name = series[reading.series];
+    const std::string json = series_json(name);
+    if (has_text(json, nameless_secret) && !masked.insert(json).second) {
+      fail("two results of {} differ only in a password, which a history does not keep; give each a name of its own",
+           cell_label(name.benchmark, name.keys));
+    }
+    JsonWriter numbers(Audience::furlong);
     numbers.value(reading.value);
     if (reading.ratio) write_ratio(numbers.value(reading.anchor_value), *reading.ratio);
-    text += fmt::format("[{},{}]\n", series_json(series[reading.series]), numbers.take());
+    text += fmt::format("[{},{}]\n", json, numbers.take());
   }
   return text;
 }
@@ -161,14 +172,18 @@ std::string to_record(const Proof& proof, const SeriesName& series) {
   json.member("outcome", outcome_words.at(static_cast<size_t>(proof.outcome))).name("ratio").begin_list();
   if (proof.ratio) write_ratio(json, *proof.ratio);
   json.end_list().member("is_worse", proof.is_worse).member("rounds", proof.rounds).member("commits", proof.commits);
-  json.member("is_of_drift", proof.is_of_drift).member("is_finished", proof.is_finished).member("remark", proof.remark);
+  json.member("is_of_drift", proof.is_of_drift)
+      .member("is_finished", proof.is_finished)
+      .member("remark", redacted(proof.remark));
   return json.member("made_ms", proof.made_ms).end_object().take() + '\n' + series_json(series) + '\n';
 }
 
 std::string to_record(const Acceptance& acceptance) {
   JsonWriter json = header_of("acceptance");
   write_commit(json, "commit", acceptance.commit);
-  json.member("reason", acceptance.reason).member("only", acceptance.only).member("except", acceptance.except);
+  json.member("reason", redacted(acceptance.reason));
+  json.name("only").raw(to_json(acceptance.only, Audience::everyone));
+  json.name("except").raw(to_json(acceptance.except, Audience::everyone));
   return json.member("is_undone", acceptance.is_undone).member("made_ms", acceptance.made_ms).end_object().take() +
          '\n';
 }
@@ -188,8 +203,9 @@ uint32_t SeriesList::place_of_json(std::string_view json) {
   std::string text(json);
   if (const auto known = places_.find(text); known != places_.end()) return known->second;
   const Node node = parse_json(text);
-  series_.push_back({node.text_of("benchmark"), node.at("keys").keys(), node.text_of("metric"), node.text_of("unit"),
-                     static_cast<Better>(node.at("better").choice(direction_words)),
+  // A series that was recorded with a whole path goes on under its short name.
+  series_.push_back({node.text_of("benchmark"), redacted(node.at("keys").keys()), node.text_of("metric"),
+                     node.text_of("unit"), static_cast<Better>(node.at("better").choice(direction_words)),
                      needed_number(node.text_of("threshold"))});
   return places_[std::move(text)] = static_cast<uint32_t>(series_.size() - 1);
 }

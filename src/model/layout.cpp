@@ -1,13 +1,14 @@
 #include "model/layout.hpp"
 
 #include "base/hash.hpp"
+#include "base/redaction.hpp"
 #include "model/run.hpp"
 
 namespace furlong::layout {
 
 std::string run_logs(const std::string& benchmark, const Keys& cell, int round, const std::string& run_id) {
-  // The name is for people, and the digest keeps apart the cells whose names look alike.
-  const std::string name = slug(cell.empty() ? benchmark : join(cell.values(), "_"));
+  // The name is for people and is exported, and the digest keeps apart the cells whose names look alike.
+  const std::string name = slug(redacted(cell.empty() ? benchmark : join(cell.values(), " ")));
   return fmt::format("logs/{}/{}-{}/{}-{}", slug(benchmark), name, digest(cell_identity(benchmark, cell)).substr(0, 8),
                      round, run_id.substr(run_id.size() - 10));
 }

@@ -1,6 +1,7 @@
 #include "model/selection.hpp"
 
 #include "base/error.hpp"
+#include "base/redaction.hpp"
 
 namespace furlong {
 
@@ -44,7 +45,9 @@ Strings Selection::keys() const {
 
 bool Selection::holds(const Terms::value_type& term, const Keys& keys) const {
   const auto& [key, globs] = term;
-  if (const std::string* value = keys.find(key)) return any_glob_match(globs, *value);
+  // A value may have been copied from a report.
+  if (const std::string* value = keys.find(key))
+    return any_glob_match(globs, *value) || any_glob_match(globs, redacted(*value));
   if (key == status_key && statuses_) {
     const auto of_cell = statuses_->find(keys.only(cell_keys_).identity());
     const auto matches = [&](const std::string& status) { return any_glob_match(term.second, status); };

@@ -34,7 +34,7 @@ class HistoryPageWriter {
     const Commit& commit = view_.line->present(point.commit);
     const Strings texts{view_.name_of(point), commit.date_ms != 0 ? iso_time(commit.date_ms).substr(0, 10) : "",
                         commit.subject};
-    return entry->second = static_cast<int64_t>(points_.of(to_json(texts)));
+    return entry->second = static_cast<int64_t>(points_.of(to_json(texts, Audience::everyone)));
   }
 
   void write_heights(const Trend& trend) {
@@ -118,7 +118,7 @@ class HistoryPageWriter {
   }
 
   const HistoryView& view_;
-  JsonWriter json_;
+  JsonWriter json_{Audience::everyone};
   Numbering points_;
   std::unordered_map<const HistoryPoint*, int64_t> numbers_;
 };

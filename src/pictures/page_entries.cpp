@@ -103,7 +103,8 @@ void PageEntries::write_entry(JsonWriter& json, const Shown& shown, const String
   const Keys described = sample != nullptr ? sample->description()
                                            : shown.entry.cell->definition->fields_of(shown.entry.cell->stored->keys);
   json.new_line().begin_list().value(cells_.at(shown.entry.cell));
-  json.value(key_sets_.of(to_json(shown.output))).value(key_sets_.of(to_json(described.only(facts))));
+  json.value(key_sets_.of(to_json(shown.output, Audience::everyone)))
+      .value(key_sets_.of(to_json(described.only(facts), Audience::everyone)));
   json.value(shown.text.front().text).value(shown.entry.value() ? std::optional(sample->typical()) : std::nullopt);
   Strings remarks;  // the change and the verdict follow the page's own baseline
   for (const Phrase& phrase : std::span(shown.text).subspan(1)) {

@@ -19,13 +19,7 @@ std::string html_page(const Report& report, const Summary& summary, const Select
 
 std::string html_page(const HistoryView& view);
 
-/// Lists the files of a set of pictures, and so marks its folder as furlong's.
-inline const std::string set_index_name = ".furlong-report";
-
 /// Writes the heatmap, the charts and the page, and removes what is left of an older set. Returns warnings.
 Strings write_picture_set(const Report& report, const Summary& summary, const Selection& selection, const Path& folder);
-
-/// Removes the files of a set that furlong wrote there, if any.
-void remove_picture_set(const Path& folder);
 
 }  // namespace furlong

@@ -92,7 +92,7 @@ class ViewWriter {
   }
 
   size_t number_of(const Heat& heat) {
-    JsonWriter json;
+    JsonWriter json(Audience::everyone);
     json.begin_list().value(heat.text).value(heat.shade).value(heat.muted);
     if (!heat.detail.ends_with(", as logged")) json.value(heat.detail);
     return heats_.of(json.end_list().take());
@@ -294,7 +294,7 @@ std::string report_data(const Report& report, const Summary& summary, const Sele
   constexpr size_t most_entries_in_all_views = 50'000;
   PageEntries entries(report);
   Numbering heats;
-  JsonWriter json;
+  JsonWriter json(Audience::everyone);
   json.begin_object().name("views").begin_list();
   ViewWriter(report, entries, heats, json).write();
   size_t written = entries.size();

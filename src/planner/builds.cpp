@@ -1,6 +1,7 @@
 #include "planner/builds.hpp"
 
 #include "base/hash.hpp"
+#include "base/redaction.hpp"
 #include "executor/workplace.hpp"
 #include "model/layout.hpp"
 #include "process/interrupt.hpp"
@@ -138,6 +139,13 @@ std::string Builds::key_of(const Cell& cell) const {
     if (revision != nullptr) parts.push_back(scripts_.outside_scripts(*cell.commands().build));
   }
   return digest(join(parts, "\x1f")).substr(0, 12);
+}
+
+void Builds::keep_folders_private() const {
+  for (const Build& build : builds_) {
+    if (build.revision != nullptr || build.has_own_folder) keep_folder_private(build.folder, "{build}");
+    if (build.revision != nullptr) keep_folder_private(build.slot.source(), "{source}");
+  }
 }
 
 void Builds::add(const Cell& cell, const Commands& commands, bool wanted) {

@@ -39,6 +39,8 @@ class Builds {
 
   /// Notes the build of a cell, if it has one. Refuses builds that would overwrite each other.
   void add(const Cell& cell, const Commands& commands, bool wanted);
+  /// Has their folders published as `{build}` and `{source}`.
+  void keep_folders_private() const;
   /// Runs the wanted ones, in order. The commits in `rebuilt` may come from the cache in any case.
   void run(Progress& progress, Rebuild rebuild, const Strings& rebuilt);
   /// Notes in the cache that these results have work which outlives this process.

@@ -77,6 +77,7 @@ Plan::Plan(Campaign campaign, Selection selection, const Path& results, const St
       static_cast<void>(group[i].reader_placeholders());  // fails for an axis that the cell lacks
     }
   }
+  builds_.keep_folders_private();
   if (!any_selected) refuse_selection(campaign_, selection_);
 }
 

@@ -1,6 +1,7 @@
 #include "process/process_spec.hpp"
 
 #include <unistd.h>
+#include "base/redaction.hpp"
 #include "process/wrapper.hpp"
 #include "shell/words.hpp"
 
@@ -85,6 +86,7 @@ ProcessSpec process_spec_of(const Command& command, bool linger) {
     if (value) variables.set(name, value->text());
     if (!value && (!command.wrapper.empty() || std::getenv(name.c_str()) != nullptr)) unset.push_back(name);
   }
+  for (const auto& [name, value] : variables) keep_variable_private(name, value);
   if (!command.wrapper.empty()) return process_spec_inside(command, words, variables, unset, linger);
   Strings prefix = words_of(command.prefix);
   if (prefix.empty()) {

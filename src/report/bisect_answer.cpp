@@ -46,7 +46,7 @@ Document commits_document(const BisectAnswer& answer, const Strings& description
 }  // namespace
 
 std::string bisect_json(const BisectAnswer& answer) {
-  JsonWriter json;
+  JsonWriter json(Audience::everyone);
   json.begin_object().member("format", 1).member("commits", answer.commits).member("metric", answer.metric.name);
   json.member("ratio", answer.change.ratio).member("low", answer.change.low).member("high", answer.change.high);
   json.member("benchmark", answer.benchmark).member("keys", answer.keys);

@@ -10,7 +10,7 @@ namespace {
 /// In Go's format blanks end a name, and slashes part its keys. Escapes keep unlike names apart.
 std::string go_word(std::string_view text, std::string_view also_escaped = "") {
   std::string word;
-  for (const char c : valid_utf8(text)) {
+  for (const char c : valid_utf8(redacted(text))) {
     const auto byte = static_cast<unsigned char>(c);
     word += byte <= ' ' || c == '%' || is_one_of(c, also_escaped) ? fmt::format("%{:02X}", byte) : std::string(1, c);
   }
@@ -83,7 +83,7 @@ void write_judgement(JsonWriter& json, const Judgement& judgement, bool paired, 
 }
 
 void export_json(const ExportSource& source, const Sink& sink) {
-  JsonWriter json;
+  JsonWriter json(Audience::everyone);
   json.begin_object().member("format", 1).name("runs").begin_list();
   source.runs([&](const Run& run) {
     json.new_line().begin_object().member("id", run.id).member("benchmark", run.benchmark).member("cell", run.cell);

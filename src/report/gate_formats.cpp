@@ -176,7 +176,7 @@ Document gate_document(const Gate& gate) {
 }
 
 std::string gate_json(const Gate& gate) {
-  JsonWriter json;
+  JsonWriter json(Audience::everyone);
   json.begin_object()
       .member("format", 1)
       .member("passed", gate.outcome == Gate::Outcome::passed)

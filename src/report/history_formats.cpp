@@ -219,7 +219,7 @@ std::string history_comment(const HistoryView& view, bool all) {
 }
 
 void history_json(const HistoryView& view, bool with_points, const Sink& sink) {
-  JsonWriter json;
+  JsonWriter json(Audience::everyone);
   json.begin_object().member("format", 1).name("series").begin_list();
   for (const Trend& trend : view.trends) {
     const SeriesName& name = trend.name;

@@ -127,7 +127,7 @@ std::string markdown_text(std::string_view text) {
 
 std::string xml_text(std::string_view text) {
   std::string result;
-  for (const char c : replace_all(replace_all(valid_utf8(text), "\uFFFE", "\uFFFD"), "\uFFFF", "\uFFFD")) {
+  for (const char c : replace_all(replace_all(valid_utf8(redacted(text)), "\uFFFE", "\uFFFD"), "\uFFFF", "\uFFFD")) {
     if (is_one_of(c, "<>&\"'\n\t\r")) {
       result += entity_of(c);
     } else {
@@ -153,7 +153,7 @@ std::string to_markdown(const Document& document) {
       text += '\n';
     }
   }
-  return text;
+  return without_runner_commands(text);
 }
 
 }  // namespace furlong

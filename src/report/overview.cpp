@@ -197,7 +197,7 @@ Document overview_document(const Overview& overview, const Presentation& present
 }
 
 std::string overview_json(const Overview& overview, const Report& report) {
-  JsonWriter json;
+  JsonWriter json(Audience::everyone);
   json.begin_object().member("format", 1).name("ranking").begin_list();
   for (const Ranking& ranking : overview.rankings) {
     for (const Ranking::Rank& rank : ranking.ranks) write_rank(json, ranking, rank);

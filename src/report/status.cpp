@@ -60,7 +60,7 @@ Document status_document(const Status& state) {
 
 std::string status_json(const Status& state) {
   const CampaignStanding& standing = state.standing;
-  JsonWriter json;
+  JsonWriter json(Audience::everyone);
   json.begin_object()
       .member("format", 1)
       .member("cells", standing.cells)

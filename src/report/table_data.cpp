@@ -195,7 +195,7 @@ void write_table(JsonWriter& json, const Table& table) {
 std::string report_csv(const Report& report) { return ReportCsv(report).take(); }
 
 std::string report_json(const Report& report) {
-  JsonWriter json;
+  JsonWriter json(Audience::everyone);
   json.begin_object().member("format", 1).name("tables").begin_list();
   for (const Table& table : report.tables) write_table(json, table);
   json.end_list().new_line().name("failures").begin_list();

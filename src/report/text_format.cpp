@@ -184,7 +184,7 @@ std::string to_text(const Document& document, const Terminal& terminal) {
       }
     }
   }
-  return text;
+  return without_runner_commands(text);
 }
 
 }  // namespace furlong

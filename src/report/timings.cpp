@@ -94,7 +94,7 @@ Grid timing_grid(const std::vector<Timing>& timings, const std::string& unit) {
 }
 
 std::string hyperfine_json(const std::vector<Timing>& timings) {
-  JsonWriter json;
+  JsonWriter json(Audience::everyone);
   json.begin_object().name("results").begin_list();
   for (const Timing& timing : timings) {
     const std::vector<double> times = timing.values(wall_time);

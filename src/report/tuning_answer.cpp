@@ -89,7 +89,7 @@ Document tuning_document(const std::vector<Tuning>& results, bool of_largest) {
 }
 
 std::string tuning_json(const std::vector<Tuning>& results) {
-  JsonWriter json;
+  JsonWriter json(Audience::everyone);
   json.begin_object().member("format", 1).name("results").begin_list();
   for (const Tuning& result : results) {
     json.new_line().begin_object().member("benchmark", result.benchmark).member("group", result.group);

@@ -13,6 +13,7 @@ namespace {
 const std::string owner_name = "furlong-repository";
 const std::string finished_name = "finished";
 const std::string toolchain_name = "toolchain";
+const std::string histories_name = "histories";
 const std::string users_name = "users";
 
 /// A file system without locks gets the benefit of the doubt.
@@ -59,11 +60,13 @@ void BuildCache::clean(const Path& folder) {
   // If this is cut short, what is left must not pass for a finished build, and must be found by the next try.
   for (const Path& mark : find_files(folder, "*/" + finished_name)) std::filesystem::remove(mark);
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    if (entry.path().filename() != owner_name) remove_tree(entry.path());
+    if (entry.path().filename() != owner_name && entry.path().filename() != histories_name) remove_tree(entry.path());
   }
   std::filesystem::remove(folder / owner_name);
   rmdir(folder.c_str());
 }
+
+Path BuildCache::histories() const { return folder_ / histories_name; }
 
 void BuildCache::add_user(const Path& results) const {
   make_folders(folder_ / users_name);

@@ -17,7 +17,7 @@ class BuildCache {
   static Path folder_of(const Path& repository);
   /// The folders of all repositories.
   static std::vector<Path> all();
-  /// Removes one of them, unless it is in use.
+  /// Empties one of them, unless it is in use. Its `histories` stay, as they may be the only copy of results.
   static void clean(const Path& folder);
 
   /// Jobs on other machines hold no lock here, so the results folders that have had any are noted.
@@ -28,7 +28,7 @@ class BuildCache {
   [[nodiscard]] Path objects() const { return folder_ / "objects"; }
 
   /// What `history` keeps here: records that wait for a push, and the runs of its proofs.
-  [[nodiscard]] Path histories() const { return folder_ / "histories"; }
+  [[nodiscard]] Path histories() const;
 
   /// A checkout with its build. All have paths of equal length, since the length of a path can change a timing.
   struct Slot {

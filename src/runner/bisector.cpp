@@ -14,9 +14,10 @@ constexpr size_t least_rounds_of_a_step = 10;
 /// A glob for exactly this text.
 std::string exactly(std::string_view text) { return escape_each(text, "*?[\\"); }
 
+/// A target that comes from a history has its keys as they are published.
 const Pair* pair_for(const Bisector::Target& target, const Contest& contest) {
   const auto found = std::ranges::find_if(contest.series(), [&](const Contest::Series& series) {
-    return series.metric.name == target.metric.name && series.keys == target.output_keys;
+    return series.metric.name == target.metric.name && redacted(series.keys) == redacted(target.output_keys);
   });
   return found == contest.series().end() || found->pairs.front().rounds() == 0 ? nullptr : &found->pairs.front();
 }
@@ -24,7 +25,7 @@ const Pair* pair_for(const Bisector::Target& target, const Contest& contest) {
 const Pair* pair_for(const Bisector::Target& target, const Session& session) {
   for (const GroupScheduler& schedule : session.schedules()) {
     if (schedule.contest() != nullptr && schedule.benchmark() == target.benchmark &&
-        schedule.cells().front().without({revision_axis}) == target.cell) {
+        redacted(schedule.cells().front().without({revision_axis})) == redacted(target.cell)) {
       return pair_for(target, *schedule.contest());
     }
   }

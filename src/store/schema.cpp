@@ -137,10 +137,15 @@ UPDATE measurements SET source = 1
     AND run NOT IN (SELECT number FROM runs WHERE origin <> '');
 )sql";
 
+constexpr std::string_view format_3 = R"sql(
+-- The secrets and folders that occur in the other tables, with what is published in their place.
+CREATE TABLE private_texts (text TEXT PRIMARY KEY, stand_in TEXT NOT NULL, is_folder INTEGER NOT NULL) WITHOUT ROWID;
+)sql";
+
 }  // namespace
 
 std::span<const std::string_view> schema_steps() {
-  static constexpr std::array steps{format_1, format_2};
+  static constexpr std::array steps{format_1, format_2, format_3};
   return steps;
 }
 

@@ -5,6 +5,7 @@
 #include "base/hash.hpp"
 #include "base/json.hpp"
 #include "base/numbers.hpp"
+#include "base/redaction.hpp"
 #include "model/harmoniser.hpp"
 #include "model/layout.hpp"
 #include "store/schema.hpp"
@@ -75,12 +76,19 @@ void Store::fit_cache() {
   database_.script(fmt::format("PRAGMA cache_size = -{}", std::clamp<int64_t>(rows / 2, 256, 64'000)));
 }
 
+void Store::recall_private_texts() const {
+  for (Query row = database_.query("SELECT text, stand_in, is_folder FROM private_texts"); row.step();) {
+    keep_private({row.text(), row.text(), row.integer() != 0});
+  }
+}
+
 Store::Store(const Path& folder) : Store(folder, access_for_reading(folder)) {
   // Only a writer changes the format: the folder may be read-only, or an older furlong may be at work in it.
   if (needs_migration(database_)) database_.detach_from_file();
   migrate(database_);
   fit_cache();
   database_.script("BEGIN");
+  recall_private_texts();
 }
 
 Harmoniser Store::harmoniser_of_keys() const {

@@ -83,6 +83,8 @@ class Store {
  protected:
   Store(const Path& folder, Database::Access access);
   void fit_cache();
+  /// Tells the redaction what was private to those who wrote here.
+  void recall_private_texts() const;
 
   Path folder_;
   Database database_;

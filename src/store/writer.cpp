@@ -41,12 +41,30 @@ StoreWriter::StoreWriter(const Path& folder, Keep keep)
   migrate(database_);
   database_.script(is_local_folder(folder_) ? "PRAGMA journal_mode = WAL" : "PRAGMA journal_mode = TRUNCATE");
   fit_cache();
+  recall_private_texts();
   planned_ = database_.number("SELECT max(position) FROM cells").value_or(0);
 }
 
 const Database& StoreWriter::changing() {
   if (!database_.in_transaction()) database_.run("BEGIN IMMEDIATE");
   return database_;
+}
+
+void StoreWriter::note_private_texts(std::string_view text) {
+  for (const PrivateText& found : private_texts_in(text)) {
+    if (!private_texts_.insert(found).second) continue;
+    changing().run("INSERT OR IGNORE INTO private_texts VALUES (?, ?, ?)", found.text, found.stand_in,
+                   found.is_folder ? 1 : 0);
+  }
+}
+
+template <typename... Values>
+void StoreWriter::write(std::string_view sql, const Values&... values) {
+  const auto note = [&](const auto& value) {
+    if constexpr (std::is_convertible_v<decltype(value), std::string_view>) note_private_texts(value);
+  };
+  (note(values), ...);
+  changing().run(sql, values...);
 }
 
 void StoreWriter::commit() {
@@ -67,8 +85,8 @@ void StoreWriter::commit_to_disk() {
 }
 
 void StoreWriter::add(const Invocation& invocation) {
-  changing().run("INSERT OR IGNORE INTO invocations (id, started_ms, git_commit, dirty) VALUES (?, ?, ?, ?)",
-                 invocation.id, invocation.started_ms, invocation.commit, invocation.dirty ? 1 : 0);
+  write("INSERT OR IGNORE INTO invocations (id, started_ms, git_commit, dirty) VALUES (?, ?, ?, ?)", invocation.id,
+        invocation.started_ms, invocation.commit, invocation.dirty ? 1 : 0);
 }
 
 void StoreWriter::keep_plan() {
@@ -93,17 +111,18 @@ void StoreWriter::begin_plan(const Invocation& invocation) {
 
 void StoreWriter::plan(const StoredCell& cell, const Keys& fingerprint_parts) {
   plan_has_changed_ = true;
+  keep_evident_secrets_private(cell.command);
   if (++planned_ % rows_between_fits == 0) fit_cache();
-  changing().run(
+  write(
       "INSERT INTO cells (benchmark, identity, keys, position, rounds, fingerprint) VALUES (?, ?, ?, ?, ?, ?) "
       "ON CONFLICT DO UPDATE SET keys = ?3, position = ?4, rounds = ?5, fingerprint = ?6",
       cell.benchmark, cell.keys.identity(), to_json(cell.keys), planned_, cell.rounds.value_or(0), cell.fingerprint);
-  changing().run("INSERT INTO fingerprints VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET command = ?3 WHERE command <> ?3",
-                 cell.fingerprint, to_json(fingerprint_parts), cell.command);
+  write("INSERT INTO fingerprints VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET command = ?3 WHERE command <> ?3",
+        cell.fingerprint, to_json(fingerprint_parts), cell.command);
 }
 
 void StoreWriter::save(const BenchmarkInfo& definition, size_t position) {
-  JsonWriter json;
+  JsonWriter json(Audience::furlong);
   json.begin_object().member("metrics", definition.metrics.stored()).member("compare", definition.compare);
   json.member("baseline", definition.baseline)
       .member("output_keys", definition.output_keys)
@@ -124,31 +143,31 @@ void StoreWriter::save(const BenchmarkInfo& definition, size_t position) {
   const RoundPolicy& policy = definition.policy;
   json.name("policy").begin_object().member("min_rounds", policy.min_rounds).member("max_rounds", policy.max_rounds);
   json.member("quick", policy.quick).member("time_limit", policy.time_limit).end_object();
-  changing().run("REPLACE INTO benchmarks VALUES (?, ?, ?)", definition.name, static_cast<int64_t>(position),
-                 json.end_object().take());
+  write("REPLACE INTO benchmarks VALUES (?, ?, ?)", definition.name, static_cast<int64_t>(position),
+        json.end_object().take());
 }
 
 void StoreWriter::save_file_names(const std::map<std::string, std::map<std::string, std::string>>& names) {
   for (const auto& [axis, of_axis] : names) {
     for (const auto& [path, name] : of_axis) {
-      changing().run("INSERT OR IGNORE INTO file_names VALUES (?, ?, ?)", axis, path, name);
+      write("INSERT OR IGNORE INTO file_names VALUES (?, ?, ?)", axis, path, name);
     }
   }
 }
 
 void StoreWriter::save_setting(const std::string& name, const Node& value) {
-  changing().run("REPLACE INTO settings VALUES (?, ?)", name, to_json(value));
+  write("REPLACE INTO settings VALUES (?, ?)", name, to_json(value));
 }
 
 std::string StoreWriter::save_machine(const Keys& facts) {
   std::string id = machine_digest(facts);
-  changing().run("INSERT OR IGNORE INTO machines VALUES (?, ?)", id, to_json(facts));
+  write("INSERT OR IGNORE INTO machines VALUES (?, ?)", id, to_json(facts));
   return id;
 }
 
 void StoreWriter::add(const Round& round) {
-  changing().run("INSERT OR IGNORE INTO rounds VALUES (?, ?, ?, ?)", round.id, std::to_string(round.seed),
-                 std::ssize(round.members), to_json(round.members));
+  write("INSERT OR IGNORE INTO rounds VALUES (?, ?, ?, ?)", round.id, std::to_string(round.seed),
+        std::ssize(round.members), to_json(round.members));
 }
 
 int64_t StoreWriter::cell_row(const std::string& benchmark, const Keys& keys) {
@@ -158,8 +177,8 @@ int64_t StoreWriter::cell_row(const std::string& benchmark, const Keys& keys) {
           database_.number("SELECT id FROM cells WHERE benchmark = ? AND identity = ?", benchmark, identity)) {
     return *id;
   }
-  changing().run("INSERT INTO cells (benchmark, identity, keys, position, rounds) VALUES (?, ?, ?, 0, 1)", benchmark,
-                 identity, to_json(keys));
+  write("INSERT INTO cells (benchmark, identity, keys, position, rounds) VALUES (?, ?, ?, 0, 1)", benchmark, identity,
+        to_json(keys));
   const int64_t id = database_.last_row();
   if (id % rows_between_fits == 0) fit_cache();
   return id;
@@ -169,7 +188,7 @@ int64_t StoreWriter::key_set(const Keys& keys) {
   if (key_sets_.size() > 100'000) key_sets_.clear();
   const auto [entry, is_new] = key_sets_.try_emplace(keys.empty() ? "{}" : to_json(keys));
   if (is_new) {
-    changing().run("INSERT OR IGNORE INTO key_sets (json) VALUES (?)", entry->first);
+    write("INSERT OR IGNORE INTO key_sets (json) VALUES (?)", entry->first);
     entry->second = database_.number("SELECT id FROM key_sets WHERE json = ?", entry->first).value_or(0);
     if (entry->second % rows_between_fits == 0) fit_cache();
   }
@@ -184,22 +203,22 @@ std::optional<int64_t> StoreWriter::file_set(const std::shared_ptr<const Watched
   std::string text;
   for (const auto& [path, file] : *files) text += path + '\0' + static_cast<char>(file.kind) + file.digest + '\0';
   const std::string id = digest(text);
-  changing().run("INSERT OR IGNORE INTO file_sets (digest, files) VALUES (?, ?)", id, text);
+  write("INSERT OR IGNORE INTO file_sets (digest, files) VALUES (?, ?)", id, text);
   entry->second = database_.number("SELECT id FROM file_sets WHERE digest = ?", id).value_or(0);
   return entry->second;
 }
 
 void StoreWriter::add_measurements(int64_t number, const Run& run) {
   for (int position = 0; const Measurement& m : run.measurements) {
-    changing().run("INSERT INTO measurements VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", number, position++, m.metric,
-                   key_set(m.keys), key_set(m.facts), m.value, m.unit, m.stddev, m.n, static_cast<int>(m.source));
+    write("INSERT INTO measurements VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", number, position++, m.metric,
+          key_set(m.keys), key_set(m.facts), m.value, m.unit, m.stddev, m.n, static_cast<int>(m.source));
   }
 }
 
 void StoreWriter::add(const Run& run) {
   const int64_t cell = cell_row(run.benchmark, run.cell);
   const std::optional<int64_t> watched = file_set(run.observation.files);
-  changing().run(
+  write(
       "INSERT INTO runs (id, cell, fingerprint, git_commit, round_id, round, attempt, started_ms, host, machine, "
       "ending, ending_note, "
       "status, exit_code, signal, evidence, logs, log_files, source, origin, reading, promoted, other_load, swapped, "
@@ -218,33 +237,31 @@ void StoreWriter::add(const Run& run) {
 
 void StoreWriter::update(const Run& run) {
   const int64_t number = database_.number("SELECT number FROM runs WHERE id = ?", run.id).value_or(0);
-  changing().run(
+  write(
       "UPDATE runs SET status = ?, evidence = ?, reading = ?, promoted = ?, fingerprint = ?, kept_despite = ?, "
-      "round_id = ? WHERE number = ?",
+      "round_id = ?, started_ms = ? WHERE number = ?",
       run.status, run.evidence, run.reading, to_json(run.promoted), run.fingerprint, run.kept_despite,
-      or_null(run.round_id), number);
-  changing().run("DELETE FROM measurements WHERE run = ?", number);
+      or_null(run.round_id), run.started_ms, number);
+  write("DELETE FROM measurements WHERE run = ?", number);
   add_measurements(number, run);
 }
 
-void StoreWriter::replace(const std::string& run_id) {
-  changing().run("UPDATE runs SET replaced = 1 WHERE id = ?", run_id);
-}
+void StoreWriter::replace(const std::string& run_id) { write("UPDATE runs SET replaced = 1 WHERE id = ?", run_id); }
 
 void StoreWriter::set_aside(const std::string& run_id, const std::string& invocation) {
-  changing().run("UPDATE runs SET replaced = 1, set_aside_by = ? WHERE id = ?", invocation, run_id);
+  write("UPDATE runs SET replaced = 1, set_aside_by = ? WHERE id = ?", invocation, run_id);
 }
 
 void StoreWriter::keep(const Run& run, const Invocation& invocation) {
   add(invocation);
-  changing().run(
+  write(
       "INSERT INTO kept_runs SELECT (SELECT number FROM invocations WHERE id = ?), number, cell, fingerprint, watched, "
       "kept_despite FROM runs WHERE id = ?",
       invocation.id, run.id);
   const int64_t cell = cell_row(run.benchmark, run.cell);
   const std::optional<int64_t> watched = file_set(run.observation.files);
-  changing().run("UPDATE runs SET cell = ?, fingerprint = ?, watched = ?, kept_despite = ?, outdated = 0 WHERE id = ?",
-                 cell, run.fingerprint, watched, run.kept_despite, run.id);
+  write("UPDATE runs SET cell = ?, fingerprint = ?, watched = ?, kept_despite = ?, outdated = 0 WHERE id = ?", cell,
+        run.fingerprint, watched, run.kept_despite, run.id);
 }
 
 size_t StoreWriter::undo_keep(const Strings& run_ids) {
@@ -264,12 +281,12 @@ size_t StoreWriter::undo_keep(const Strings& run_ids) {
 }
 
 void StoreWriter::set_outdated(const std::string& run_id, bool outdated) {
-  changing().run("UPDATE runs SET outdated = ? WHERE id = ?", outdated ? 1 : 0, run_id);
+  write("UPDATE runs SET outdated = ? WHERE id = ?", outdated ? 1 : 0, run_id);
 }
 
 void StoreWriter::replace_lost(const Run& retry) {
-  changing().run("UPDATE runs SET replaced = 1 WHERE status = 'lost' AND cell = ? AND fingerprint = ? AND attempt < ?",
-                 cell_row(retry.benchmark, retry.cell), retry.fingerprint, retry.attempt);
+  write("UPDATE runs SET replaced = 1 WHERE status = 'lost' AND cell = ? AND fingerprint = ? AND attempt < ?",
+        cell_row(retry.benchmark, retry.cell), retry.fingerprint, retry.attempt);
 }
 
 }  // namespace furlong

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <chrono>
+#include <set>
 
+#include "base/redaction.hpp"
 #include "store/lock.hpp"
 #include "store/store.hpp"
 
@@ -55,6 +57,11 @@ class StoreWriter : private FolderLock, public Store {
  private:
   /// The database, inside a transaction.
   const Database& changing();
+  /// Runs a statement that stores these values.
+  template <typename... Values>
+  void write(std::string_view sql, const Values&... values);
+  /// A later report may be made without this environment, and must mask the same.
+  void note_private_texts(std::string_view text);
   /// Brings `plan_entries` in line with the plan, if that has changed.
   void keep_plan();
   int64_t cell_row(const std::string& benchmark, const Keys& keys);
@@ -63,6 +70,7 @@ class StoreWriter : private FolderLock, public Store {
   void add_measurements(int64_t number, const Run& run);
 
   Keep keep_;
+  std::set<PrivateText> private_texts_;  ///< Those that have been noted.
   std::unordered_map<std::string, int64_t> key_sets_;
   std::map<std::shared_ptr<const WatchedFiles>, int64_t> file_sets_;
   int64_t planned_ = 0;

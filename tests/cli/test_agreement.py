@@ -57,5 +57,5 @@ def test_only_a_writer_changes_the_format(furlong):
     before = furlong("export").json["runs"]
     assert stored_format() == "1"
     furlong("run", status=1)
-    assert stored_format() == "2"
+    assert stored_format() == "3"
     assert furlong("export").json["runs"] == before

@@ -55,7 +55,7 @@ Subcommand clean_command() {
           "[DIR]",
           "Free checkouts and builds, and keep the results",
           "This command removes the cached checkouts and builds of this repository. It also removes the {build} "
-          "folders in DIR. DIR defaults to furlong.results.",
+          "folders in DIR. Points of a history that wait for a push stay. DIR defaults to furlong.results.",
           {{"all", "", "Free the checkouts and builds of every repository"},
            {"results", "DIR", "The results folder, in place of DIR", 'o'}},
           {"furlong clean", "furlong clean --all"},

@@ -6,6 +6,7 @@
 #include "cli/reporting.hpp"
 #include "cli/revision_flags.hpp"
 #include "model/layout.hpp"
+#include "pictures/picture_folder.hpp"
 #include "pictures/pictures.hpp"
 #include "planner/code_gaps.hpp"
 #include "planner/diff_sides.hpp"
@@ -29,17 +30,16 @@ class OwnFiles {
       }
     }
     const Path folder = file.parent_path();
-    return file.filename() == set_index_name || is_listed(folder, file) || is_listed(folder.parent_path(), file);
+    return file.filename() == PictureFolder::index_name || is_listed(folder, file) ||
+           is_listed(folder.parent_path(), file);
   }
 
  private:
   bool is_listed(const Path& folder, const Path& file) {
-    const auto [entry, is_new] = indexes_.try_emplace(folder);
-    if (is_new) entry->second = '\n' + read_if_possible(folder / set_index_name);
-    return has_text(entry->second, '\n' + file.lexically_relative(folder).string() + '\n');
+    return folders_.try_emplace(folder, folder).first->second.lists(file.lexically_relative(folder));
   }
 
-  std::map<Path, std::string> indexes_;
+  std::map<Path, PictureFolder> folders_;
 };
 
 Options side_options() {
@@ -135,7 +135,7 @@ bool measure_sides(Plan& plan, const Arguments& settings) {
 
 /// The last comparison must not pass for that of a change which has since been undone. Its runs are kept.
 void retire_last_comparison(const Path& results, const Path& pictures) {
-  remove_picture_set(pictures);
+  PictureFolder(pictures).remove_older();
   if (!Store::exists(results) || !contains(Store(results).axes(), revision_axis)) return;
   StoreWriter store(results);
   store.begin_plan({});
@@ -178,6 +178,7 @@ int diff(const Arguments& flags) {
     // Without a partner there is no verdict to wait for, but a spread is needed.
     if (uses_stored_runs) benchmark.policy.min_rounds = std::min(10, benchmark.policy.max_rounds);
   }
+  PictureFolder(pictures).refuse_strangers();  // before the time is spent
   tell_line(sides.note);
   Selection selection = selection_of(settings);
   selection.widen(revision_axis, "base");  // whichever sides are asked for, it is what they are compared with

@@ -12,7 +12,7 @@ namespace {
 
 void tell_what_was_kept(const KeptRuns& runs) {
   for (const auto& [reason, count] : runs.kept) {
-    print(printable(fmt::format("kept {}, although {}", counted(count, "run"), reason)) + '\n');
+    print_line(fmt::format("kept {}, although {}", counted(count, "run"), reason));
   }
   print(runs.kept.empty() ? "nothing was kept: no selected cell lacks runs and has older ones to take\n"
                           : "'furlong keep --undo' takes this back\n");

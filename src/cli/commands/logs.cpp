@@ -39,7 +39,7 @@ std::vector<Path> files_in(const Path& folder) {
 void print_logs(const Run& run, const std::string& state, const std::vector<Path>& files, bool only_paths) {
   const std::string label = fmt::format("{}, round {}: {}", cell_label(run.benchmark, run.cell), run.round, state);
   const auto heading = [&](const std::string& what) {
-    print(terminal_of(1).paint(printable(fmt::format("==> {} ({}) <==", label, what)), Tone::strong) + '\n');
+    print_line(fmt::format("==> {} ({}) <==", label, what), Tone::strong);
   };
   if (std::ssize(files) < run.logs.files && !path_exists(run.imported_path())) {
     tell_warning(label + ": some of its logs have been deleted");

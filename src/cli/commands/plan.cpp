@@ -10,7 +10,8 @@ namespace furlong {
 namespace {
 
 void print_command(const std::string& command) {
-  for (const std::string_view line : split(command, '\n')) print("    " + printable(line) + '\n');
+  const std::string shown = redacted(command, Audience::user);
+  for (const std::string_view line : split(shown, '\n')) print_line(fmt::format("    {}", line));
 }
 
 Phrase state_of(const CellPreview& cell) {
@@ -23,8 +24,11 @@ Phrase state_of(const CellPreview& cell) {
 
 void print_cell(const CellPreview& cell, const Terminal& terminal) {
   const Phrase state = state_of(cell);
-  print(fmt::format("{}  {}\n", terminal.paint(printable(cell_label(cell.benchmark, cell.cell)), Tone::strong),
-                    terminal.paint('[' + printable(state.text) + ']', state.tone)));
+  const auto painted = [&](const std::string& text, Tone tone) {
+    return terminal.paint(without_runner_commands(printable(text, Audience::user)), tone);
+  };
+  print(fmt::format("{}  {}\n", painted(cell_label(cell.benchmark, cell.cell), Tone::strong),
+                    painted('[' + state.text + ']', state.tone)));
   print_command(cell.command);
 }
 
@@ -68,7 +72,7 @@ int plan(const Arguments& arguments) {
       print_command(build);
     }
   }
-  JsonWriter json;
+  JsonWriter json(Audience::user);
   json.begin_object().member("format", 1).name("cells").begin_list();
   size_t cells = 0;
   size_t done = 0;

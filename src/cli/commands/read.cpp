@@ -95,7 +95,7 @@ int try_reader(const Arguments& arguments) {
   read_output(run, config, output, trace);
 
   if (arguments.text("format") == "json") {
-    JsonWriter json;
+    JsonWriter json(Audience::everyone);
     json.begin_object()
         .member("format", 1)
         .member("reader", reader)

@@ -12,7 +12,7 @@ int show_readers(const Arguments& arguments) {
     return exit_status::fine;
   }
   Grid grid{{"Reader", "Reads"}, {false, false}, 1, {}};
-  JsonWriter json;
+  JsonWriter json(Audience::everyone);
   json.begin_object().member("format", 1).name("readers").begin_list();
   for (const BuiltinReader& reader : builtin_readers()) {
     const std::string about = reader.settings().text_of("about");

@@ -3,6 +3,7 @@
 #include "cli/console.hpp"
 #include "cli/progress_display.hpp"
 #include "cli/reporting.hpp"
+#include "pictures/picture_folder.hpp"
 #include "process/interrupt.hpp"
 
 namespace furlong {
@@ -12,6 +13,8 @@ int run(const Arguments& arguments) {
   const RunOptions options = run_options_of(arguments);
   const std::unique_ptr<Plan> plan = load_plan(arguments);
   if (const std::string warning = rounds_warning(*plan); !warning.empty()) tell_warning(warning);
+  const Arguments settings = arguments.with_defaults(plan->campaign().report, report_options());
+  if (settings.has("outdir")) PictureFolder(settings.text("outdir")).refuse_strangers();  // before the time is spent
   catch_interrupts();
   StoreWriter store(plan->results());
   int status = exit_status::fine;

@@ -1,3 +1,4 @@
+#include <fcntl.h>
 #include <unistd.h>
 
 #include "base/averages.hpp"
@@ -168,6 +169,13 @@ void warn_of_failures(const Results& results) {
   std::ranges::for_each(warnings, tell_warning);
 }
 
+/// Whether the file starts as an export of furlong or of hyperfine does, in any of the formats.
+bool is_an_export(const Path& file) {
+  static const Pattern start(
+      R"re(\A(?:\{\s*"(?:results|schema_version)"|command,|\| Command +\| +Mean |\[cols="<,))re");
+  return start.occurs_in(Descriptor::open(file, O_RDONLY).read(200, file.native()));
+}
+
 void check_export_files(const Arguments& arguments) {
   for (const std::string& flag : export_flags) {
     const Path file = arguments.text(flag, "-");
@@ -175,6 +183,10 @@ void check_export_files(const Arguments& arguments) {
     const Path written = path_exists(file) ? file : absolute_path(file).parent_path();
     if (is_folder(file) || access(written.c_str(), W_OK) != 0) {
       fail("--{}: cannot write {}; name a file in a folder that exists", flag, file.string());
+    }
+    if (file_stamp(file).value_or(FileStamp{}).size > 0 && !is_an_export(file)) {
+      fail("--{}: {} holds something other than an export, and was left as it is; name another file, or remove it",
+           flag, file.string());
     }
   }
 }

@@ -18,7 +18,7 @@ void look_afresh(const Path& folder) {
 }
 
 void write_manifest(const Path& folder, const SlurmJobs& jobs, size_t tasks) {
-  JsonWriter json;
+  JsonWriter json(Audience::furlong);
   json.begin_object().member("name", jobs.name).member("user", jobs.user);
   json.member("clusters", jobs.clusters).member("tasks", tasks);
   write_file(folder / manifest_name, json.end_object().take(), true);
