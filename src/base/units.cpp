@@ -33,7 +33,8 @@ std::optional<double> seconds_in(std::string_view word) {
     }
     return all;
   }();
-  const auto found = times.find(word.size() > 1 ? lower(word) : std::string(word));
+  // Alone, the other capitals are more often something else: M is a million.
+  const auto found = times.find(word.size() > 1 || word == "S" ? lower(word) : std::string(word));
   return found == times.end() ? std::nullopt : std::optional(found->second);
 }
 
@@ -73,7 +74,8 @@ Term parse_term(std::string_view word) {
 
 /// Rates that are written without a slash, as they would be with one.
 std::string spelled_out(std::string_view text) {
-  std::string word = replace_all(trim(text), " per ", "/");
+  std::string word(trim(text));
+  if (const size_t per = lower(word).find(" per "); per != word.npos) word.replace(per, 5, "/");
   const std::string name = lower(word);
   if (has_text(word, "/")) return word;
   if (name.ends_with("flops") || name.ends_with("iops")) {
@@ -115,12 +117,6 @@ std::optional<double> convert(double value, std::string_view from, std::string_v
   };
   if (!alike(source.over, target.over) || !alike(source.under, target.under)) return std::nullopt;
   return rescaled(value, source.scale, target.scale);
-}
-
-Better better_by_unit(std::string_view unit) {
-  const Unit parsed = parse_unit(unit);
-  if (parsed.under == "s") return parsed.over == "s" ? Better::neither : Better::higher;
-  return parsed.over == "s" || parsed.over == "B" ? Better::lower : Better::neither;
 }
 
 }  // namespace furlong

@@ -22,7 +22,4 @@ Unit parse_unit(std::string_view text);
 /// Absent where the two do not measure the same thing.
 std::optional<double> convert(double value, std::string_view from, std::string_view to);
 
-/// Times and sizes, also for each of something, are better lower; rates are better higher.
-Better better_by_unit(std::string_view unit);
-
 }  // namespace furlong

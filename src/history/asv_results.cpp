@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "base/direction.hpp"
 #include "base/json.hpp"
 #include "base/numbers.hpp"
 #include "base/unicode.hpp"
@@ -36,7 +37,7 @@ SeriesName asv_series(const std::string& name, const Node* about) {
   if (kind.starts_with("mem")) return {name, {}, "memory", "B", Better::lower};
   if (kind.starts_with("peakmem")) return {name, {}, "peak_memory", "B", Better::lower};
   const std::string unit = about != nullptr && about->text_of("unit") != "unit" ? about->text_of("unit") : "";
-  return {name, {}, "value", unit, better_by_unit(unit)};
+  return {name, {}, "value", unit, guess_direction("", unit)};
 }
 
 /// The last parameter varies fastest. Each value is as Python prints it.

@@ -4,6 +4,7 @@
 
 #include "base/csv.hpp"
 #include "base/dates.hpp"
+#include "base/direction.hpp"
 #include "base/numbers.hpp"
 #include "base/unicode.hpp"
 #include "history/peers.hpp"
@@ -87,7 +88,7 @@ class CsvImporter {
     if (!is_new) return entry->second;
     const Better better =
         texts[3].empty()
-            ? better_by_unit(unit)
+            ? guess_direction("", unit)
             : static_cast<Better>(Node::of_text(lower(texts[3]), at(row)).choice({"neither", "lower", "higher"}));
     return entry->second = list_.place_of({texts[1].empty() ? file_.stem().string() : texts[1], keys,
                                            texts[2].empty() ? "value" : texts[2], unit, better});

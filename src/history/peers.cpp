@@ -1,6 +1,7 @@
 #include "history/peers.hpp"
 
 #include "base/dates.hpp"
+#include "base/direction.hpp"
 #include "base/json.hpp"
 #include "base/numbers.hpp"
 #include "base/unicode.hpp"
@@ -12,7 +13,7 @@ namespace {
 Better direction_in_action(const std::string& tool, const std::string& unit) {
   if (tool == "customBiggerIsBetter") return Better::higher;
   if (tool == "customSmallerIsBetter") return Better::lower;
-  const Better by_unit = better_by_unit(unit);
+  const Better by_unit = guess_direction("", unit);
   if (by_unit != Better::neither) return by_unit;
   if (tool == "benchmarkjs" || tool == "pytest") return Better::higher;
   const bool has_own_units = tool == "go" && unit != "allocs/op";

@@ -1,5 +1,6 @@
 #include "model/metric.hpp"
 
+#include "base/direction.hpp"
 #include "base/numbers.hpp"
 
 namespace furlong {
@@ -201,7 +202,7 @@ Metric Metrics::describe(const std::string& name, const std::string& unit) const
   if (metric.unit.empty() && own != nullptr) metric.unit = own->unit;
 
   if (declared == nullptr || settings_.at(name).find("better") == nullptr) {
-    metric.better = better_by_unit(metric.unit);
+    metric.better = guess_direction(name, metric.unit);
     if (!metric.of.empty()) {
       const Metric curve = describe(metric.of, metric.unit);
       metric.better = curve.better;

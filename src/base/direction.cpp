@@ -1,0 +1,76 @@
+#include "base/direction.hpp"
+
+#include "base/text.hpp"
+
+namespace furlong {
+namespace {
+
+/// The words of a name, which match a list in the plural too.
+class NameWords {
+ public:
+  explicit NameWords(std::string_view name) : words_(words_of_name(name)) {}
+
+  [[nodiscard]] bool has(const Strings& list) const {
+    return std::ranges::any_of(words_, [&](const std::string& word) {
+      return contains(list, word) || (word.ends_with('s') && contains(list, word.substr(0, word.size() - 1)));
+    });
+  }
+
+ private:
+  Strings words_;
+};
+
+const Strings& words_for_costs() {
+  static const Strings words = split_list("time, latency, duration, delay, overhead, cost, wait, usage, consumption");
+  return words;
+}
+
+const Strings& words_for_speeds() {
+  static const Strings words = split_list("throughput, bandwidth, bw, speed, speedup, score, goodput");
+  return words;
+}
+
+Better direction_of_rate(const NameWords& words) {
+  static const Strings failures = split_list(
+      "error, err, fail, failed, failure, fault, miss, misses, missed, drop, dropped, loss, losses, lost, retry, "
+      "retries, retransmit, retransmission, timeout, reject, rejected, stall, collision, conflict, abort, aborted, "
+      "rollback, deadlock, exception, crash, crashes, leak, leaked");
+  static const Strings denials = split_list("no, non, without, free, zero, handled, corrected, tolerant");
+  // A program does these on the side, and a benchmark of them wants many.
+  static const Strings chores = split_list(
+      "alloc, allocation, allocated, gc, garbage, switch, switches, migration, eviction, interrupt, wakeup, swap, "
+      "growth, churn, reconnect, joule, dollar");
+  const bool says_speed = words.has({"throughput", "bandwidth", "speed", "goodput"});
+  if (words.has(failures)) return words.has(denials) || says_speed ? Better::neither : Better::lower;
+  if (words.has(chores) && !says_speed) return Better::neither;
+  return words.has(words_for_costs()) && !words.has(words_for_speeds()) && !words.has({"per", "rate"}) ? Better::neither
+                                                                                                       : Better::higher;
+}
+
+Better direction_of_amount(const NameWords& words, bool is_size) {
+  static const Strings gains =
+      split_list("saved, saving, uptime, mtbf, mttf, battery, remaining, headroom, available, avail, spare, slack");
+  static const Strings work = split_list("free, freed, reclaimed, capacity, processed, lifetime");
+  // A speed in ms is a time all the same, but one in GB has lost its "per second".
+  const bool has_work = words.has(work) || (is_size && words.has(words_for_speeds()));
+  return words.has(gains) || (has_work && !words.has(words_for_costs())) ? Better::neither : Better::lower;
+}
+
+}  // namespace
+
+Better guess_direction(std::string_view name, std::string_view unit) {
+  const Unit parsed = parse_unit(unit);
+  const NameWords words(std::string(name) + ' ' + (parsed.over == "s" || parsed.over == "B" ? "" : parsed.over));
+  // "GB/s/GPU" is a rate too, and in "GB/H" an hour is meant.
+  const std::vector<std::string_view> divisors = split(parsed.under, '/');
+  if (std::ranges::any_of(divisors, [](std::string_view each) { return parse_unit(lower(each)).over == "s"; })) {
+    return parsed.over == "s" ? Better::neither : direction_of_rate(words);
+  }
+  // Bytes for each operation are a cost, but those for each cycle or watt are a speed.
+  static const Strings resources = split_list("cycle, cyc, clock, clk, tick, w, watt, j, joule, usd, dollar");
+  const bool is_amount =
+      parsed.over == "s" || (parsed.over == "B" && !NameWords(parsed.under).has(resources) && parsed.under != "$");
+  return is_amount ? direction_of_amount(words, parsed.over == "B") : Better::neither;
+}
+
+}  // namespace furlong
