@@ -17,6 +17,7 @@ read:
     within: '^(?:Benchmark(?:[^a-z\s]\S*)?[ \t]+\d+[ \t]|(?:.* )?\d+\t)[ \t]*-?\d[\d.e+-]* \S.*'
     regex: '[ \t](?P<value>-?\d[\d.e+-]*) (?P<unit>\S*[^\s\d.]\S*)'
     result_line: ['\d\t *[\d.]+ \S+/op\b', '\bBenchmark\S*[ \t]+\d+[ \t]+[\d.]+ \S+/\S']
+    same_keys: repeats  # as with -count
     decimal: .
     only: {test: '?*'}
     fields:

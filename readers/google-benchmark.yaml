@@ -47,6 +47,7 @@ read:
       regex: '^[ \t]*(?P<name>\S.*?) +(?P<real_time>\d[\d.e+]* [num]?s) +(?P<cpu_time>\d[\d.e+]* [num]?s) +(?P<iterations>\d+)\b(?P<rest>.*)(?P<aggregates>(?:(?:\n(?:\S+ )*\S+$)*?\n.*_median +\d.*)?(?:\n(?:\S+ )*\S+$)*?\n.*_stddev +\d.*(?:(?:\n(?:\S+ )*\S+$)*?\n.*_(?:cv|min|max|p\d+) +\S+ \S+ +\S+ \S+ +\d{1,3}\b.*)*)?'
       result_line: ['\d \pL{0,2}s +\d[\d.e+]* \pL{0,2}s\b', '^ +\d[\d.e+]* [num]?s +\d+\b']
       section: '^\s*Benchmark +Time +CPU +Iterations(?: UserCounters\.\.\.)?(?P<columns>.*)'
+      same_keys: repeats  # as with --benchmark_repetitions
       keys: [test]
       decimal: .
       fields:

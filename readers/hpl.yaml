@@ -11,10 +11,12 @@ read:
     # The variant encodes the process mapping, look-ahead, broadcast and factorisation.
     - regex: '^ *(?:\S+: *)?(?P<variant>W[RC\d]\w*) +(?P<n>\d+) +(?P<nb>\d+) +(?P<p>\d+) +(?P<q>\d+) +(?P<time>[\d.]+) +(?P<gflops>[^\s(]+)(?: *\( *(?P<gflops_per_gpu>[^\s)]+)\))?'
       keys: [variant, n, nb, p, q]
+      same_keys: repeats
       end: 'Finished +\d+ tests with|End of Tests'
     # Intel's shared-memory build. Its trials are repeats, and its summary of them has fewer columns.
     - regex: '^(?P<n>\d+) +(?P<lda>\d+) +(?P<alignment>\d+) +(?P<time>[\d.]+) +(?P<gflops>[\d.]+) +\S+e[+-]\d+ +\S+e[+-]\d+'
       keys: [n, lda, alignment]
+      same_keys: repeats
       end: '^Performance Summary'
 
 metrics:

@@ -18,6 +18,7 @@ read:
       - '# +(?P<placement>out-of-place|in-place)'
       - '# +(?P<_size>size|bytes) +(?:count|N) +type .*?(?P<_check>#wrong|error|res)'
     keys: [placement, size]
+    same_keys: repeats  # as with --run_cycles
     ignore: ['_*']
     fields:
       placement: {replace: {'^$': out-of-place}}

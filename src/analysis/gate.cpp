@@ -44,11 +44,12 @@ std::string missing_result(const CellResult& variant, const CellResult& baseline
         return own->metric->name == sample->metric->name &&
                std::ranges::count(baseline.samples, own->output_keys, &Sample::output_keys) == 0;
       });
-      return fmt::format("it has no {}, which the baseline has{}", label,
-                         stranger == variant.samples.end()
-                             ? ""
-                             : fmt::format("; if its {} is the same test, let the reader 'ignore' that key",
-                                           (*stranger)->output_keys.text()));
+      return fmt::format(
+          "it has no {}, which the baseline has{}", label,
+          stranger == variant.samples.end()
+              ? ""
+              : fmt::format("; if its {} is that test under a new name, list the old name under 'accept'",
+                            (*stranger)->output_keys.text()));
     }
     if (values < variant.shown.size() && sample->values.size() == baseline.shown.size()) {
       return fmt::format("only {} of its {} have {}, which all of the baseline's have", values,

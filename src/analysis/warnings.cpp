@@ -115,6 +115,21 @@ struct TableFindings {
   }
 };
 
+/// A key that has several values in one cell names its tests, which would be averaged without it.
+std::string advice_on_parting_keys(const Report& report, Strings keys) {
+  for (const CellResult* cell : report.cells) {
+    std::erase_if(keys, [&](const std::string& key) {
+      std::set<std::string> values;
+      for (const Sample* sample : cell->samples) {
+        if (const std::string* value = sample->output_keys.find(key)) values.insert(*value);
+      }
+      return values.size() > 1;
+    });
+  }
+  if (keys.empty()) return {};
+  return fmt::format(" Leave out what differs, as in 'read: {{use: READER, ignore: [{}]}}'.", join(keys));
+}
+
 }  // namespace
 
 Strings machine_warnings(const Results& results, const std::vector<const CellResult*>& cells) {
@@ -317,9 +332,8 @@ void add_notes(Report& report, const Selection& selection) {
   }
   add(report.warnings, found.short_of_rounds > 0, few_rounds_warning(found.short_of_rounds, comparison_count));
   add(report.warnings, !parting_keys.empty(),
-      fmt::format("No two variants printed the same {}, so they never meet in a row. Leave out what differs, as in "
-                  "'read: {{use: READER, ignore: [KEY]}}'.",
-                  join(parting_keys, " and ")));
+      fmt::format("No two variants printed the same {}, so they never meet in a row.{}", join(parting_keys, " and "),
+                  advice_on_parting_keys(report, parting_keys)));
   const std::string of_baseline = baseline_warning(found.changes);
   add(report.warnings, !of_baseline.empty(), of_baseline);
   constexpr size_t most_listed = 5;

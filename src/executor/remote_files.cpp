@@ -23,17 +23,32 @@ void RemoteFiles::look_before(const Command& command) {
   Command at_base = command;
   at_base.dir = {};  // where readers' paths start
   of_run_.emplace(at_base);
-  files_.for_each_pattern(
-      [&](const NamePattern& pattern, const Path& /*copies*/) { before_.push_back(matches_of(pattern)); });
+  files_.for_each_pattern([&](const NamePattern& pattern, const Path& /*copies*/) {
+    note_contents(pattern.folder(), before_.emplace_back(matches_of(pattern)));
+  });
+}
+
+void RemoteFiles::note_contents(const std::string& folder, const Stamps& files) {
+  if (files.empty() || !of_run_) return;
+  const TemporaryFolder scratch;
+  std::vector<std::pair<std::string, Path>> copies;
+  for (const auto& [name, stamp] : files) copies.emplace_back(folder + name, scratch.path() / name);
+  of_run_->fetch(copies);
+  for (const auto& [name, copy] : copies) earlier_.try_emplace(name, copy);
 }
 
 bool RemoteFiles::copy_changes(const Inside& inside, const std::string& folder, Stamps now, Stamps& before,
                                const Path& copies) {
   std::vector<std::pair<std::string, Path>> changed;
   for (const auto& [name, stamp] : now) {
-    if (before[name] != stamp) changed.emplace_back(folder + name, copies / name);
+    // A file that lies on this machine's disk has been copied already, and with more knowledge.
+    if (before[name] != stamp && !files_.has_copy(copies / name)) changed.emplace_back(folder + name, copies / name);
   }
   inside.fetch(changed);
+  for (const auto& [name, copy] : changed) {
+    const auto earlier = earlier_.find(name);
+    if (earlier != earlier_.end() && earlier->second.is_start_of(copy)) files_.doubt_start_of(name);
+  }
   before = std::move(now);
   return !changed.empty();
 }

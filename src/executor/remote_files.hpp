@@ -9,7 +9,7 @@ namespace furlong {
 /// shared, and what readers read elsewhere. Its functions throw WrapperError.
 class RemoteFiles {
  public:
-  RemoteFiles(Probes& probes, const RunFiles& files, Path out, const std::string& run_id)
+  RemoteFiles(Probes& probes, RunFiles& files, Path out, const std::string& run_id)
       : probes_(probes), files_(files), out_(std::move(out)), remote_out_("/tmp/furlong-" + run_id) {}
 
   /// The value of `{out}` for this command. The folder exists.
@@ -23,17 +23,18 @@ class RemoteFiles {
 
  private:
   using Stamps = std::map<std::string, std::string>;
-  static bool copy_changes(const Inside& inside, const std::string& folder, Stamps now, Stamps& before,
-                           const Path& copies);
+  bool copy_changes(const Inside& inside, const std::string& folder, Stamps now, Stamps& before, const Path& copies);
+  void note_contents(const std::string& folder, const Stamps& files);
   [[nodiscard]] Stamps matches_of(const NamePattern& pattern) const;
 
   Probes& probes_;
-  const RunFiles& files_;
+  RunFiles& files_;
   Path out_;
   std::string remote_out_;
   std::map<Strings, std::pair<Inside, Stamps>> outs_;  ///< By wrapper.
   std::optional<Inside> of_run_;
-  std::vector<Stamps> before_;  ///< For each pattern.
+  std::vector<Stamps> before_;                     ///< For each pattern.
+  std::map<std::string, EarlierContent> earlier_;  ///< By the name behind the wrapper.
 };
 
 }  // namespace furlong

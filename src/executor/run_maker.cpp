@@ -231,11 +231,8 @@ void RunMaker::conclude(InHand& hand) {
     });
   }
   if (hand.run.ending.status != status::interrupted) guarded(hand.run, [&] { hand.remote.tidy(); });
-  for (const std::string& file : hand.files.grown()) {
-    place_.warn_once(
-        fmt::format("{} only grew during a run, and is read whole. If runs append to it, each also gets the numbers of "
-                    "earlier ones: write to {{out}}, or remove it in 'prepare', and run with --fresh",
-                    file));
+  if (hand.run.ending.status == status::ok && !hand.files.doubt().empty() && !hand.run.is_warm_up()) {
+    end_run(hand.run, status::incomplete, hand.files.doubt());
   }
 }
 

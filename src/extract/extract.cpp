@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/redaction.hpp"
+#include "extract/log/log_date.hpp"
 #include "extract/reader_pass.hpp"
 #include "extract/second_look.hpp"
 #include "extract/status.hpp"
@@ -51,10 +53,14 @@ void read_output(Run& run, const ReaderConfig& config, const Output& output, con
   const bool has_empty_rows = std::ranges::any_of(run.measurements, [](const Measurement& m) { return !m.value; });
   const std::string& problem = found.problem.empty() && !has_empty_rows ? underived : found.problem;
   set_status(run, config, output.streams, {found.logs, problem, found.found_nothing});
-  for (std::string& warning : warnings_of_rules(run, config, found.logs)) found.warnings.push_back(std::move(warning));
-  if (run.usable() && !found.warnings.empty()) {
-    run.evidence += (run.evidence.empty() ? "" : "\n") + join(found.warnings, "\n");
+  if (const Strings warnings = warnings_of_rules(run, config, found.logs); run.usable() && !warnings.empty()) {
+    run.evidence += (run.evidence.empty() ? "" : "\n") + join(warnings, "\n");
   }
+  if (!run.imported_path().empty()) {
+    run.started_ms = stated_date(config.dates, output.streams.front()).value_or(run.started_ms);
+  }
+  // A Slurm job's runs may be stored by a furlong that does not have the job's secrets.
+  run.evidence = redacted(run.evidence, Audience::user);
 }
 
 }  // namespace furlong

@@ -35,7 +35,7 @@ struct Trace {
 };
 
 /// Gives a run its measurements, status and evidence. It must have its `ending`, and keeps what furlong measured
-/// itself.
+/// itself. A log that was made elsewhere also gives it the date that the log states.
 void read_output(Run& run, const ReaderConfig& config, const Output& output, const Trace& trace = {});
 
 }  // namespace furlong

@@ -14,6 +14,9 @@
 namespace furlong {
 namespace {
 
+/// Change this when the same settings give other results, so that stored logs are read again.
+const std::string rules_of_reading = "rules 2";
+
 /// Only a built-in reader and its copies have `detect`.
 bool describes_format(const Node& settings) { return settings.find("detect") != nullptr; }
 
@@ -39,6 +42,7 @@ class ConfigParser {
 
   Node metrics = Node::of_kind(Node::Kind::map);
   std::vector<FailureRule> failures;
+  std::vector<Pattern> dates;
   Keys unit_of_bare_numbers;
   std::string sources;
   Node files;
@@ -56,6 +60,13 @@ class ConfigParser {
       for (const Reader* user : users_ | std::views::reverse) rule.nonzero = renamed(user->rename, rule.nonzero);
     }
     failures.push_back(std::move(rule));
+  }
+
+  void add_date(const Node& node) {
+    if (std::ranges::count(dates, node.text(), &Pattern::source) > 0) return;
+    if (dates.emplace_back(node).names() != Strings{"date"}) {
+      fail(node.place, "'date' needs the one named group 'date'; write, for example, 'started (?P<date>.+)'");
+    }
   }
 
   void add_metric(Node metric) {
@@ -104,6 +115,9 @@ class ConfigParser {
     if (!users_.empty() && result.reads_files()) {
       fail(node.place, "a reader inside '{}' cannot read a file; put 'from' beside '{}'", users_.back()->label,
            kind_name(users_.back()->kind));
+    }
+    if (const Node* patterns = node.find("date")) {
+      for (const Node* pattern : patterns->elements()) add_date(*pattern);
     }
     if (result.has_parts()) parse_parts(result, node.at(kind_name(result.kind)));
     return result;
@@ -193,7 +207,8 @@ ReaderConfig parse_reading(const Node& settings, const Path& folder, double thre
   config.metrics = Metrics(parser.metrics, names, !config.readers.empty(), threshold);
   config.bare_units = parser.unit_of_bare_numbers;
   config.failures = std::move(parser.failures);
-  config.digest = digest(parser.sources);
+  config.dates = std::move(parser.dates);
+  config.digest = digest(config.readers.empty() ? parser.sources : parser.sources + rules_of_reading);
   config.files = std::move(parser.files);
   for (const char* name : {"read", "metrics", "failures"}) {
     if (const Node* node = settings.find(name)) config.settings.set(name, *node);

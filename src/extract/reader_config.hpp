@@ -59,7 +59,7 @@ struct Reader {
   std::optional<Strings> facts;
   Strings apart;
   Strings expect;
-  SameKeys same_keys = SameKeys::repeats;
+  std::optional<SameKeys> same_keys;
 
   [[nodiscard]] bool has_parts() const { return kind == Kind::use || kind == Kind::either; }
   [[nodiscard]] bool reads_files() const { return !from.empty() && from != "stdout" && from != "stderr"; }
@@ -81,7 +81,8 @@ struct ReaderConfig {
   Metrics metrics;
   Keys bare_units;  ///< What a used reader's plain numbers are in, where the user may have asked for another unit.
   std::vector<FailureRule> failures;
-  std::string digest;  ///< Changes when logs must be read again.
+  std::vector<Pattern> dates;  ///< For when the run was made.
+  std::string digest;          ///< Changes when logs must be read again.
   /// What it was parsed from, with the reader files that it uses by name, so that it can be parsed again elsewhere.
   Node settings;
   Node files;

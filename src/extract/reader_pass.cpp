@@ -6,12 +6,11 @@
 
 #include "extract/log/near_miss.hpp"
 #include "extract/log/unwrap.hpp"
+#include "extract/repeats.hpp"
 #include "extract/unread_results.hpp"
 #include "extract/values/collector.hpp"
-#include "extract/values/occurrences.hpp"
 #include "extract/values/part_sums.hpp"
 #include "extract/values/shape.hpp"
-#include "extract/whole_runs.hpp"
 
 namespace furlong {
 namespace {
@@ -66,7 +65,8 @@ class ReaderPass {
           run_reader(reader, [&] { require(reader, streams); });
         }
       }
-      unread_.report(findings());
+      if (const std::string problem = unread_.first_problem(); !problem.empty()) complain(problem);
+      if (!doubted_repeat_.empty()) complain(doubted_repeat_);  // last, since a hidden title would be its cause
       result.measurements = collector_.finish(result.promoted, result.problem);
     } catch (const Collector::TooMany&) {
       complain(fmt::format("the log gives more than {} measurements; is a counter or a time among the keys?",
@@ -89,17 +89,6 @@ class ReaderPass {
     if (trace_.step) trace_.step("problem: " + text);
   }
 
-  void warn(const std::string& kind, const std::string& detail) {
-    const auto is_of_kind = [&](const std::string& warning) { return warning.starts_with(kind); };
-    if (hints_ || std::ranges::any_of(result.warnings, is_of_kind)) return;
-    result.warnings.push_back(kind + ": " + replace_all(detail, "\n", " "));
-  }
-
-  Findings findings() {
-    return {[this](const std::string& text) { complain(text); },
-            [this](const std::string& kind, const std::string& detail) { warn(kind, detail); }};
-  }
-
   /// Whether the reader at work describes a program's whole output, and does not just pick some lines.
   [[nodiscard]] bool in_known_format() const {
     return std::ranges::any_of(active_, [](const Active& active) { return active.reader->drops_labels; });
@@ -113,18 +102,12 @@ class ReaderPass {
            });
   }
 
-  /// Only the rows that were kept and the fields that are used matter, and only a value is sure to be wrong.
-  void report_flaws(const Row& row, const MeasurementSink& sink) const {
+  /// Only the rows that were kept and the fields that are used matter.
+  static void report_flaws(const Row& row, const MeasurementSink& sink) {
     for (const Flaw& flaw : row.flaws) {
       const Field* field = flaw.field.empty() ? nullptr : field_called(row, flaw.field);
-      if (field != nullptr && field->role != Role::metric && field->role != Role::key) continue;
-      const bool is_sure = flaw.certainty == Flaw::Certainty::sure ||
-                           (flaw.certainty == Flaw::Certainty::sure_in_known_format && in_known_format());
-      if (is_sure && (field == nullptr || field->role == Role::metric)) {
-        sink.problem(row.spot, flaw.kind + ": " + flaw.detail);
-      } else {
-        sink.warning(row.spot, flaw.kind, flaw.detail);
-      }
+      if (field == nullptr || field->role == Role::metric || field->role == Role::key)
+        sink.problem(row.spot, flaw.cause);
     }
   }
 
@@ -250,31 +233,22 @@ class ReaderPass {
   void read_log(const Reader& reader, const Log& log) {
     const auto at_spot = [&](const Spot& spot, const std::string& cause) {
       if (hints_ || (!result.problem.empty() && !trace_.step)) return;
-      complain(fmt::format("{} line {}: {}\n{}", log.name(), spot.line_number(), cause, spot.line()));
+      complain(problem_at(log, spot, cause));
     };
-    Strings kinds_warned;  // saves counting the lines for each row
-    const auto warn_at_spot = [&](const Spot& spot, const std::string& kind, const std::string& detail) {
-      if (contains(kinds_warned, kind)) return;
-      kinds_warned.push_back(kind);
-      warn(kind, quote_line(log, spot) + ": " + detail);
-    };
-    WholeRuns whole_runs;
     size_t tables = 0;
-    const bool repeats_expected = expects_repeats();
-    Occurrences occurrences(reader.same_keys);
+    Repeats& repeats = repeats_.try_emplace(&reader, reader, in_known_format(), expects_repeats()).first->second;
+    repeats.enter(log, file_keys_);
     ClosingLines closing_lines(reader);
     const auto take = [&](Measurement& measurement, const Row& row) {
       closing_lines.add_facts(measurement, row.spot);
-      if (!occurrences.number(measurement, row.spot)) return;
-      const bool is_part_of_sum = measurement.facts.has("part_of");
-      const std::string fault = accept(measurement);
-      if (!fault.empty()) at_spot(row.spot, fault);
-      if (!repeats_expected && !is_part_of_sum)
-        whole_runs.note(measurement, row.spot, part_of_log(reader, row, tables));
+      const Repeats::Placed placed = repeats.place(measurement, row, part_of_log(reader, row, tables));
+      if (placed.is_reprint) return;
+      if (!placed.doubt.empty() && doubted_repeat_.empty()) doubted_repeat_ = problem_at(log, row.spot, placed.doubt);
+      if (const std::string fault = accept(measurement); !fault.empty()) at_spot(row.spot, fault);
       trace_row(reader, log, row.spot);
     };
     ColumnRoles columns;
-    MeasurementSink sink{take, at_spot, warn_at_spot};
+    MeasurementSink sink{take, at_spot};
     if (trace_.column) {
       sink.column = [&](const std::string& name, const Classification& role) {
         add_once(columns, std::pair(name, role));
@@ -300,10 +274,10 @@ class ReaderPass {
     };
     RowSink rows{read_table, at_spot, nullptr};
     rows.lookalike = [&](const Lookalike& lookalike) { unread_.note_lookalike(log, lookalike); };
+    rows.wants_wording = repeats.needs_wording();
     if (hints_) rows.hint = [&](const std::string& text) { hint(text); };
 
     find_rows(reader, log, rows);
-    if (!repeats_expected) whole_runs.report(reader, log, findings());
     if (stretch && reader.end && stretch->first < stretch->last && closes_too_early(*reader.end, log, *stretch)) {
       complain(
           fmt::format("the last run in {} stops early: no line after line {} matches '{}', which ends a finished one",
@@ -389,9 +363,11 @@ class ReaderPass {
   const Trace& trace_;
   Collector collector_;
   PartSums part_sums_;
+  std::map<const Reader*, Repeats> repeats_;
   UnreadResults unread_;
   Unwrapper unwrapper_{[this](const std::string& problem) { complain(problem); }};
 
+  std::string doubted_repeat_;
   Keys file_keys_;
   std::vector<Active> active_;    ///< The reader at work and those that it is part of, outermost first.
   size_t accepted_ = 0;           ///< Measurements so far, before repeats are combined.

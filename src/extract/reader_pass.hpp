@@ -12,7 +12,6 @@ struct Extracted {
   std::vector<Measurement> measurements;
   Strings promoted;            ///< The facts that became keys.
   std::string problem;         ///< The first thing that could not be read.
-  Strings warnings;            ///< What is in doubt, one of each kind.
   bool found_nothing = false;  ///< That problem is a reader that found no row.
   Logs logs;                   ///< All that were looked at. They point into the output and into `files`.
   std::list<Log> files;

@@ -18,7 +18,7 @@ Strings settings_of(Reader::Kind kind) {
   if (kind == Reader::Kind::regex) add({"within", "section"});
   if (kind == Reader::Kind::table) add({"header", "columns", "name_unit", "section"});
   if (kind == Reader::Kind::regex) add({"tree"});
-  add({"unwrap"});
+  add({"unwrap", "date"});
   if (kind != Reader::Kind::use && kind != Reader::Kind::either) add({"same_keys"});
   if (kind == Reader::Kind::csv) add({"header", "name_unit"});
   if (kind == Reader::Kind::json) add({"rows", "name_unit"});

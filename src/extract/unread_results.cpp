@@ -51,52 +51,52 @@ void UnreadResults::note_rows(const Log& log, const std::vector<Row>& rows) {
   }
 }
 
-void UnreadResults::report(const Findings& findings) const {
+std::string UnreadResults::first_problem() const {
   for (const auto& [identity, watched] : watched_) {
     const std::optional<Log> file = watched.reopened;  // a copy, so that its text is freed again
     if (!file && watched.log == nullptr) continue;
     const Log& log = file ? *file : *watched.log;
     const ReadLines& read = read_.at(log.path());
-    for (const Pattern* pattern : watched.result_lines) {
-      read.for_each_unread(*pattern, log, [&](const Spot& spot, const Pattern::Match& /*match*/) {
-        findings.problem(fmt::format("{} line {}: this looks like a result, by 'result_line', but was not read\n{}",
-                                     log.name(), spot.line_number(), spot.line()));
+    std::string problem = hidden_title(watched, log, read);
+    const auto look_for = [&](const Pattern& pattern, std::string_view cause) {
+      if (!problem.empty()) return;
+      read.for_each_unread(pattern, log, [&](const Spot& spot, const Pattern::Match& /*match*/) {
+        problem = problem_at(log, spot, cause);
         return false;
       });
+    };
+    for (const Pattern* pattern : watched.result_lines) {
+      look_for(*pattern, "this looks like a result, by 'result_line', but was not read");
     }
-    report_titles(watched, log, read, findings);
     // A user who says what a result looks like needs no guess at it.
-    if (!watched.result_lines.empty() && !watched.known_format) continue;
     for (const auto& [source, clue] : watched.lookalikes) {
-      read.for_each_unread(
-          compiled_once(source).with_clue(clue), log, [&](const Spot& spot, const Pattern::Match& /*match*/) {
-            findings.warning(
-                "a line looks like a result but was not read",
-                quote_line(log, spot) + "; widen the reader, or say with 'result_line' which lines are results");
-            return false;
-          });
+      if (!watched.result_lines.empty() && !watched.known_format) break;
+      look_for(compiled_once(source).with_clue(clue),
+               watched.known_format ? "this looks like a result but was not read; send other output elsewhere"
+                                    : "this looks like a result but was not read; widen the reader, or say with "
+                                      "'result_line' which lines are results");
     }
+    if (!problem.empty()) return problem;
   }
+  return {};
 }
 
 /// The rows below a title that a prefix hides get the keys of the title before.
-void UnreadResults::report_titles(const Watched& watched, const Log& log, const ReadLines& read,
-                                  const Findings& findings) {
+std::string UnreadResults::hidden_title(const Watched& watched, const Log& log, const ReadLines& read) {
+  std::string problem;
   for (const Pattern* title : watched.titles) {
     const std::string prefixed = with_any_prefix(*title);
-    if (prefixed.empty() || !spells_a_word(*title)) continue;
+    if (!problem.empty() || prefixed.empty() || !spells_a_word(*title)) continue;
     ReadLines{}.for_each_unread(compiled_once(prefixed), log, [&](const Spot& spot, const Pattern::Match& match) {
       const std::optional<Pattern::Match> plain = title->find(spot.text.substr(0, match.end), match.begin);
       if (plain || !read.has_any_after(spot.line_number())) return plain.has_value();
-      if (watched.known_format) {
-        findings.problem(fmt::format("{} line {}: what stands before this title hides it from the reader\n{}",
-                                     log.name(), spot.line_number(), spot.line()));
-      } else {
-        findings.warning("a line looks like a 'section' title but was not read", quote_line(log, spot));
-      }
+      problem = problem_at(log, spot,
+                           fmt::format("what stands before this title hides it from the reader; {}",
+                                       watched.known_format ? "remove that" : "let 'section' allow for that"));
       return false;
     });
   }
+  return problem;
 }
 
 }  // namespace furlong

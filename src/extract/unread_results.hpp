@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "extract/findings.hpp"
 #include "extract/formats/row.hpp"
 
 namespace furlong {
@@ -10,14 +9,14 @@ namespace furlong {
 /// Finds the lines that look like results and that no reader has read.
 class UnreadResults {
  public:
-  /// The reader is about to read this log. Unless the log `lasts` until `report`, it is opened again then.
+  /// The reader is about to read this log. Unless the log `lasts` until `first_problem`, it is opened again then.
   void watch(const Reader& reader, const Log& log, bool lasts, bool known_format);
   void note_rows(const Log& log, const std::vector<Row>& rows);
   /// A pattern for lines like one that was read in a watched log.
   void note_lookalike(const Log& log, const Lookalike& lookalike);
 
-  /// Once all readers are done, since one may read what another leaves.
-  void report(const Findings& findings) const;
+  /// Once all readers are done, since one may read what another leaves. Empty if there is none.
+  [[nodiscard]] std::string first_problem() const;
 
  private:
   struct Watched {
@@ -29,7 +28,7 @@ class UnreadResults {
     bool known_format = false;
   };
 
-  static void report_titles(const Watched& watched, const Log& log, const ReadLines& read, const Findings& findings);
+  static std::string hidden_title(const Watched& watched, const Log& log, const ReadLines& read);
 
   /// A log and its unlabelled twin are watched apart, and share their lines.
   std::map<std::pair<Path, bool>, Watched> watched_;

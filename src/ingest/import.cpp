@@ -16,6 +16,15 @@
 namespace furlong {
 namespace {
 
+std::string why_no_reader(const Strings& readers) {
+  if (readers.empty()) return "in no known format; name a reader with --read ('furlong readers' lists them)";
+  return fmt::format("it looks like the output of {}; choose one with --read", join(readers, " and of "));
+}
+
+bool is_built_in(const std::string& name) {
+  return std::ranges::count(builtin_readers(), name, &BuiltinReader::name) > 0;
+}
+
 class Importer {
  public:
   Importer(const ImportRequest& request, ImportSummary& summary) : request_(request), summary_(summary) {
@@ -24,7 +33,9 @@ class Importer {
     if (!Store::exists(request.results)) return;
     open_store().for_each_run(Runs::reusable, [&](Run& run) {
       if (!run.imported) return;
-      known_[run.imported->identity] = {run.id, run.fingerprint, run.imported->path};
+      known_[run.imported->identity] = {run.id,      run.fingerprint, run.imported->path, run.benchmark,
+                                        run.reading, run.started_ms,  run.usable()};
+      if (is_built_in(run.benchmark)) recognised_.emplace_back(run.cell, run.benchmark);
       logs_.insert(log_identity(run));
       origins_[placed_identity(run)] = run.imported->identity;
     });
@@ -32,56 +43,43 @@ class Importer {
 
   /// What became of one file.
   struct FileOutcome {
+    const LogFile* file = nullptr;
+    std::string reader{};
     std::optional<Run> run{};
-    const ReaderConfig* reading = nullptr;
     std::string why_unread{};
+    bool is_in_no_format = false;
     bool unchanged = false;
   };
 
   /// Several threads may read at once.
   FileOutcome read(const LogFile& file) {
-    if (access(file.path.c_str(), R_OK) != 0) {
-      return {.why_unread = fmt::format("{}: {}", short_path(file.path), errno_text(errno))};
-    }
+    if (access(file.path.c_str(), R_OK) != 0) return {.file = &file, .why_unread = errno_text(errno)};
     const Output output{{Log(valid_utf8(file.relative), file.path)}};
-    std::string why_not;
-    const std::string reader =
-        request_.reader.empty() ? detect_reader(output.streams.front(), why_not) : request_.reader;
-    if (reader.empty()) return {.why_unread = short_path(file.path) + ": " + why_not};
-    const ReaderConfig& reading = reading_of(reader);
-    Run run = identify(file, reader, reading);
-    run.invocation = invocation_.id;
-    if (const auto same = origins_.empty() ? origins_.end() : origins_.find(placed_identity(run));
-        same != origins_.end())
-      run.imported->identity = same->second;
-    if (request_.wanted && !request_.wanted(run.benchmark, run.cell)) return {};
-    if (const auto known = known_.find(run.imported->identity);
-        known != known_.end() && is_same_log(known->second, run)) {
-      return {.unchanged = true};
-    }
-    read_output(run, reading, output);
-    return {std::move(run), &reading};
+    if (!request_.reader.empty()) return read_with(request_.reader, file, output);
+    const Strings readers = readers_that_recognise(output.streams.front());
+    if (readers.size() == 1) return read_with(readers.front(), file, output);
+    return {.file = &file, .why_unread = why_no_reader(readers), .is_in_no_format = readers.empty()};
   }
 
-  void keep(const FileOutcome& outcome) {
-    summary_.unchanged += outcome.unchanged ? 1 : 0;
-    if (!outcome.why_unread.empty()) summary_.unread.push_back(outcome.why_unread);
-    if (!outcome.run) return;
-    const Run& run = *outcome.run;
-    StoreWriter& store = open_store();
-    define(run.benchmark, *outcome.reading);
-    if (const auto known = known_.find(run.imported->identity); known != known_.end()) {
-      store.set_aside(known->second.id, invocation_.id);
-      if (known->second.source != run.imported->path) summary_.superseded.push_back(short_path(known->second.source));
-    } else if (logs_.contains(log_identity(run))) {
-      ++summary_.under_other_keys;
+  void keep(FileOutcome outcome) {
+    if (!outcome.why_unread.empty()) return unread_.push_back(std::move(outcome));
+    if (request_.reader.empty()) recognised_.emplace_back(outcome.file->keys, outcome.reader);
+    store(std::move(outcome));
+  }
+
+  /// A file whose name fits the pattern is of a run, which has failed if it left no result.
+  void keep_unread() {
+    for (const FileOutcome& unread : unread_) {
+      const LogFile& file = *unread.file;
+      const std::string reader = request_.reader.empty() ? reader_of_nearest(file.keys) : request_.reader;
+      if (request_.name_pattern.empty() || reader.empty()) {
+        summary_.unread.push_back(short_path(file.path) + ": " + unread.why_unread);
+      } else if (unread.is_in_no_format) {
+        store(read_with(reader, file, {{Log(valid_utf8(file.relative), file.path)}}));
+      } else {
+        store(read_with(reader, file, {}, unread.why_unread));
+      }
     }
-    if (added_ == 0) store.add(invocation_);
-    store.add(run);
-    ++summary_.statuses[run.status];
-    summary_.warnings.add(run);
-    for (const std::string& fact : run.promoted) add_once(summary_.promoted, fact);
-    if (++added_ % 5000 == 0) store.commit();
   }
 
   void finish() {
@@ -93,7 +91,99 @@ class Importer {
     std::string id;
     std::string fingerprint;
     std::string source;
+    std::string benchmark;
+    std::string reading;
+    int64_t started_ms = 0;
+    bool is_usable = false;
   };
+
+  /// With an `obstacle`, the file is not read, and that is why its run has failed.
+  FileOutcome read_with(const std::string& reader, const LogFile& file, const Output& output,
+                        const std::string& obstacle = {}) {
+    const ReaderConfig& reading = reading_of(reader);
+    Run run = identify(file, reader);
+    run.invocation = invocation_.id;
+    run.reading = obstacle.empty() ? reading.digest : "";
+    run.fingerprint = fingerprint_of(file.path, run.reading);
+    if (const auto same = origins_.empty() ? origins_.end() : origins_.find(placed_identity(run));
+        same != origins_.end())
+      run.imported->identity = same->second;
+    if (request_.wanted && !request_.wanted(run.benchmark, run.cell)) return {&file, reader};
+    if (const auto known = known_.find(run.imported->identity);
+        known != known_.end() && known->second.reading == run.reading && is_same_log(known->second, file.path)) {
+      return {.file = &file, .reader = reader, .unchanged = true};
+    }
+    if (obstacle.empty()) {
+      read_output(run, reading, output);
+    } else {
+      run.status = status::incomplete;
+      run.evidence = file.relative + ": " + obstacle;
+    }
+    return {&file, reader, std::move(run)};
+  }
+
+  /// That of the log whose keys are most like these. Empty if no log has been recognised.
+  [[nodiscard]] std::string reader_of_nearest(const Keys& keys) const {
+    if (recognised_.empty()) return {};
+    const auto is_other = [&](const auto& log) { return log.second != recognised_.front().second; };
+    if (std::ranges::none_of(recognised_, is_other)) return recognised_.front().second;
+    return std::ranges::max_element(recognised_, {},
+                                    [&](const auto& log) { return log.first.shared_with(keys).size(); })
+        ->second;
+  }
+
+  void store(FileOutcome outcome) {
+    summary_.unchanged += outcome.unchanged ? 1 : 0;
+    if (!outcome.run) return;
+    Run& run = *outcome.run;
+    const auto entry = known_.find(run.imported->identity);
+    const Known* known = entry != known_.end() ? &entry->second : nullptr;
+    const bool is_read_again = known != nullptr && is_same_log(*known, outcome.file->path);
+    if (known != nullptr && !is_read_again && is_older(run, *known)) {
+      summary_.older.push_back(short_path(run.imported->path));
+      return;
+    }
+    StoreWriter& store = open_store();
+    define(run.benchmark, reading_of(outcome.reader));
+    if (is_read_again && known->benchmark == run.benchmark) {
+      run.id = known->id;
+      store.update(run);
+    } else {
+      add(run, known);
+    }
+    ++summary_.statuses[run.status];
+    summary_.warnings.add(run);
+    for (const std::string& fact : run.promoted) add_once(summary_.promoted, fact);
+  }
+
+  void add(const Run& run, const Known* known) {
+    StoreWriter& store = open_store();
+    if (known != nullptr) {
+      store.set_aside(known->id, invocation_.id);
+      if (known->source != run.imported->path) summary_.superseded.push_back(short_path(known->source));
+    } else if (logs_.contains(log_identity(run))) {
+      ++summary_.under_other_keys;
+    }
+    if (added_ == 0) store.add(invocation_);
+    store.add(run);
+    if (++added_ % 5000 == 0) store.commit();
+  }
+
+  static bool is_older(const Run& run, const Known& known) {
+    // A log that was imported while it was being written may not have stated its date yet.
+    const bool was_finished_since =
+        !known.is_usable && known.source == run.imported->path && modified_ms(known.source) >= known.started_ms;
+    return run.started_ms < known.started_ms && !was_finished_since;
+  }
+
+  static int64_t modified_ms(const Path& file) {
+    return file_stamp(file).value_or(FileStamp{}).modified_ns / 1'000'000;
+  }
+
+  static std::string fingerprint_of(const Path& file, const std::string& reading) {
+    const FileStamp stamp = file_stamp(file).value_or(FileStamp{});
+    return digest(fmt::format("{} {} {}", stamp.size, stamp.modified_ns, reading));
+  }
 
   /// A file that is written anew for each import is a new log each time.
   static std::string log_identity(const Run& run) { return fmt::format("{} {}", run.started_ms, run.imported->path); }
@@ -104,22 +194,20 @@ class Importer {
   }
 
   /// Logs that were unpacked together can have one size and date, so a namesake that is still there is compared.
-  static bool is_same_log(const Known& known, const Run& run) {
-    return known.fingerprint == run.fingerprint && (known.source == run.imported->path || !path_exists(known.source) ||
-                                                    file_digest(known.source) == file_digest(run.imported->path));
+  static bool is_same_log(const Known& known, const Path& file) {
+    return known.fingerprint == fingerprint_of(file, known.reading) &&
+           (known.source == file || !path_exists(known.source) || file_digest(known.source) == file_digest(file));
   }
 
-  static Run identify(const LogFile& file, const std::string& reader, const ReaderConfig& reading) {
-    const FileStamp stamp = file_stamp(file.path).value_or(FileStamp{});
+  static Run identify(const LogFile& file, const std::string& reader) {
     const std::string round = file.keys.get("round", "1");
     Run run;
     run.id = new_id();
     run.benchmark = file.keys.get(benchmark_key, is_reader_file(reader) ? Path(reader).stem().string() : reader);
     run.cell = file.keys.without({"round", benchmark_key});
     run.round = static_cast<int>(parse_integer(round).value_or(1));
-    run.started_ms = stamp.modified_ns / 1'000'000;
+    run.started_ms = modified_ms(file.path);  // unless it states its date
     run.imported = {file.path, file.keys.identity() + file.relative};
-    run.fingerprint = digest(fmt::format("{} {} {}", stamp.size, stamp.modified_ns, reading.digest));
     return run;
   }
 
@@ -156,6 +244,8 @@ class Importer {
   std::unordered_map<std::string, Known> known_;
   std::unordered_set<std::string> logs_;
   std::unordered_map<std::string, std::string> origins_;
+  std::vector<std::pair<Keys, std::string>> recognised_;  ///< The keys of each log, and its reader.
+  std::vector<FileOutcome> unread_;
   size_t added_ = 0;
 };
 
@@ -164,9 +254,7 @@ class Importer {
 std::string detect_reader(const Log& log, std::string& why_not) {
   const Strings readers = readers_that_recognise(log);
   if (readers.size() == 1) return readers.front();
-  why_not = readers.empty()
-                ? "in no known format; name a reader with --read ('furlong readers' lists them)"
-                : fmt::format("it looks like the output of {}; choose one with --read", join(readers, " and of "));
+  why_not = why_no_reader(readers);
   return {};
 }
 
@@ -187,11 +275,12 @@ ImportSummary import_logs(const ImportRequest& request, const std::function<bool
     for (; next < files.size() && ahead.size() <= readers; next += each) {
       ahead.push_back(std::async(std::launch::async, read_some, next, std::min(next + each, files.size())));
     }
-    for (const Importer::FileOutcome& outcome : ahead.front().get()) importer.keep(outcome);
+    for (Importer::FileOutcome& outcome : ahead.front().get()) importer.keep(std::move(outcome));
     done = std::min(done + each, files.size());
     request.on_progress(done, files.size());
   }
   summary.stopped = should_stop();
+  if (!summary.stopped) importer.keep_unread();
   importer.finish();
   return summary;
 }

@@ -21,8 +21,9 @@ struct ImportSummary {
   size_t unchanged = 0;
   size_t under_other_keys = 0;  ///< Of those read now, the ones that the results hold under other keys too.
   Strings superseded;           ///< Earlier logs whose names and keys a log from another folder has taken.
+  Strings older;                ///< Logs that were left out, since a newer one has their names and keys.
   Strings unmatched;            ///< Files whose names do not fit the pattern.
-  Strings unread;               ///< A message for each file in no known format.
+  Strings unread;               ///< A message for each file in no known format that stands for no run.
   Strings promoted;
   RunWarnings warnings;
   bool stopped = false;

@@ -6,7 +6,8 @@
 
 namespace furlong {
 
-/// What reading a run's output left in doubt. Such a run still counts, and holds them as the lines of its evidence.
+/// What the `failures` rules with `warn` have found. Such a run still counts, and holds them as the lines of its
+/// evidence.
 inline Strings warnings_of(const Run& run) {
   if (run.status != status::ok || run.evidence.empty()) return {};
   const std::vector<std::string_view> lines = split(run.evidence, '\n');

@@ -126,7 +126,6 @@ class Adopter {
       ++result_.logs.unchanged;
       return;
     }
-    if (earlier != cell.runs->end()) store_.set_aside(earlier->id, invocation_.id);
     Run run;
     run.id = new_id();
     run.benchmark = benchmark.name;
@@ -136,10 +135,15 @@ class Adopter {
     run.round = round;
     run.started_ms = file_stamp(log.path).value_or(FileStamp{}).modified_ns / 1'000'000;
     run.adopted_from = log.path;
+    read_output(run, *benchmark.reading, {{Log(log.path.filename(), log.path)}});
+    if (earlier != cell.runs->end() && run.started_ms < earlier->started_ms) {
+      result_.logs.older.push_back(short_path(log.path));
+      return;
+    }
+    if (earlier != cell.runs->end()) store_.set_aside(earlier->id, invocation_.id);
     run.logs = {layout::run_logs(run.benchmark, run.cell, round, run.id), 1};
     make_folders(copy_of(run).parent_path());
     std::filesystem::copy_file(log.path, copy_of(run));
-    read_output(run, *benchmark.reading, adopted_output(run, store_.folder()));
     store_.add(run);
     ++result_.logs.statuses[run.status];
     result_.logs.warnings.add(run);

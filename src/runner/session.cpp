@@ -2,6 +2,7 @@
 
 #include "executor/campaign_scheduler.hpp"
 #include "executor/process_worker.hpp"
+#include "executor/shared_files.hpp"
 #include "planner/standing.hpp"
 #include "process/instruction_count.hpp"
 #include "process/interrupt.hpp"
@@ -16,17 +17,6 @@ namespace {
 struct EndedEarly : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
-
-void warn_of_shared_files(const Campaign& campaign, Progress& progress) {
-  for (const Benchmark& benchmark : campaign.benchmarks) {
-    for (const Reader& reader : benchmark.reading->readers) {
-      if (!reader.reads_files() || reader.from.starts_with("{out}")) continue;
-      progress.warn(fmt::format(
-          "{}: groups side by side must not write the same {}, or they will read each other's numbers; use {{out}}",
-          reader.place.text(), reader.from));
-    }
-  }
-}
 
 void tell_of_uncommitted_changes(const Builds& builds, const std::string& checked_out, Progress& progress) {
   for (const Builds::Build& build : builds.all()) {
@@ -114,7 +104,7 @@ bool Session::run() {
   if (!begin()) return false;
   take_stock(&progress_);
   if (!pending_.entries.empty() && !options_.is_step) tell_of_wrappers(plan_.campaign(), progress_);
-  if (options_.on_slurm && pending_.entries.size() > 1) warn_of_shared_files(plan_.campaign(), progress_);
+  refuse_shared_files();
   if (options_.on_slurm) return play_on_slurm();
   while (true) {
     try {
@@ -130,6 +120,14 @@ bool Session::run() {
     plan_.forget_files();
     options_.fresh = false;
     take_stock(&progress_);
+  }
+}
+
+void Session::refuse_shared_files() const {
+  SharedFileCheck check(plan_.probes(), options_.on_slurm || !cpu_sets_.empty());
+  for (size_t index = 0; index < pending_.entries.size(); ++index) {
+    const Benchmark& benchmark = pending_.entries[index].group->front().benchmark();
+    if (check.concerns(*benchmark.reading) && pending_.schedules[index].wants_more(0)) check.add(group_plan(index));
   }
 }
 
@@ -188,7 +186,6 @@ void Session::play_here() {
   }
   progress_.expect(total, any_auto, pending_.seconds_each);
 
-  if (!cpu_sets_.empty()) warn_of_shared_files(plan_.campaign(), progress_);
   for (Workplace& place : places_) {
     if (place.observer) place.observer->expect(plan_.fingerprinter().own_programs());
   }

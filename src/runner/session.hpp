@@ -31,6 +31,7 @@ class Session {
   void run_one(size_t group, size_t variant, const SingleRound& round);
 
  private:
+  void refuse_shared_files() const;
   void open_workplaces();
   [[nodiscard]] CampaignScheduler scheduler() const;
   [[nodiscard]] bool has_auto_rounds() const;

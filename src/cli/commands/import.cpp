@@ -43,6 +43,13 @@ size_t tell_summary(const ImportSummary& summary, const Path& results, std::stri
                     "each into a new folder with a key of its own, as in --set day=monday",
                     counted(summary.superseded.size(), "earlier log"), join_some(summary.superseded, 3)));
   }
+  if (!summary.older.empty()) {
+    tell_line(fmt::format(
+        "left out {} than the runs that the results have: {}; to compare with older logs, import them into "
+        "a new folder, and name that with 'furlong report --against'",
+        summary.older.size() == 1 ? "1 log that is older" : fmt::format("{} logs that are older", summary.older.size()),
+        join_some(summary.older, 3)));
+  }
   size_t total = 0;
   Strings counts;
   for (const auto& [status, count] : summary.statuses) {
@@ -69,7 +76,7 @@ ImportSummary import_showing_count(ImportRequest& request) {
 void print_list(const Strings& items, std::string_view noun, std::string_view what) {
   if (items.empty()) return;
   print(fmt::format("{} {}:\n", counted(items.size(), noun), what));
-  for (const std::string& item : items) print("  " + printable(item) + '\n');
+  for (const std::string& item : items) print_line("  " + item);
 }
 
 int adopt(ImportRequest request, const Arguments& arguments) {
@@ -92,7 +99,8 @@ int adopt(ImportRequest request, const Arguments& arguments) {
   flush_results();
   for (const std::string& warning : adoption.warnings) tell_warning(warning);
   const size_t adopted = tell_summary(adoption.logs, request.results, "adopted");
-  if (adopted + adoption.logs.unchanged + adoption.measured.size() == 0 && !adoption.logs.stopped) {
+  if (adopted + adoption.logs.unchanged + adoption.logs.older.size() + adoption.measured.size() == 0 &&
+      !adoption.logs.stopped) {
     fail(
         "nothing was adopted; give --name a pattern whose keys are the campaign's axes, as in "
         "'{{model}}__{{backend}}.log'");
@@ -120,7 +128,7 @@ int import(const Arguments& arguments) {
   catch_interrupts();
   const ImportSummary summary = import_showing_count(request);
   const size_t imported = tell_summary(summary, request.results, "imported");
-  if (imported + summary.unchanged == 0 && !summary.stopped) {
+  if (imported + summary.unchanged + summary.older.size() == 0 && !summary.stopped) {
     fail("nothing was imported{}",
          summary.unmatched.empty() && summary.unread.empty() ? ": no file was found or selected" : "");
   }

@@ -8,8 +8,6 @@
 namespace furlong {
 namespace {
 
-using Certainty = Flaw::Certainty;
-
 bool is_alphabetic(char c) { return std::isalpha(static_cast<unsigned char>(c)) != 0; }
 
 /// A text that has a line end at every place outside it.
@@ -22,51 +20,41 @@ size_t offset_in(std::string_view text, std::string_view part) {
   return static_cast<size_t>(part.data() - text.data());
 }
 
-/// Whether a comma between digits belongs to one number, as in "took 1,100 ms", or parts the cells of a list.
-std::optional<Certainty> comma_is_in_number(std::string_view text, size_t comma) {
+/// Whether a comma between digits may belong to one number, as in "took 1,100 ms", and not just part a list's cells.
+bool comma_is_in_number(std::string_view text, size_t comma) {
   static const Pattern number(R"(\A(?:\d{1,3}(?:,\d{3})+(?:\.\d+)?|(?:\d+|\d{1,3}(?:\.\d{3})+),\d+)[.,]?\z)");
   const size_t begin = text.find_last_not_of("0123456789.,", comma) + 1;
   const size_t end = std::min(text.find_first_not_of("0123456789.,", comma), text.size());
-  if (!number.occurs_in(text.substr(begin, end - begin))) return std::nullopt;
-  const Padded at{text};
-  if (is_alphabetic(at[begin - 1])) return std::nullopt;
-  const bool word_follows = is_alphabetic(at[end]) || (at[end] == ' ' && is_alphabetic(at[end + 1]));
-  const bool has_label = is_one_of(at[begin - 1], " \t=:");
-  const bool parts_thousands = is_digit(at[comma + 2]) && is_digit(at[comma + 3]) && !is_digit(at[comma + 4]);
-  return word_follows || (has_label && parts_thousands) ? Certainty::sure : Certainty::doubt;
+  return number.occurs_in(text.substr(begin, end - begin)) && !is_alphabetic(Padded{text}[begin - 1]);
 }
 
 /// Whether the character at `gap`, which follows a digit, and what comes after it go on with the same number.
-std::optional<Certainty> joins_digits(std::string_view text, size_t gap) {
+bool joins_digits(std::string_view text, size_t gap) {
   const Padded at{text};
-  if (!is_digit(at[gap - 1])) return std::nullopt;
-  if (is_one_of(at[gap], "eE") && is_one_of(at[gap + 1], "+-") && is_digit(at[gap + 2])) return Certainty::sure;
-  if (!is_digit(at[gap + 1])) return std::nullopt;
-  if (at[gap] == '.') return Certainty::sure;
+  if (!is_digit(at[gap - 1])) return false;
+  if (is_one_of(at[gap], "eE") && is_one_of(at[gap + 1], "+-") && is_digit(at[gap + 2])) return true;
+  if (!is_digit(at[gap + 1])) return false;
   if (at[gap] == ',') return comma_is_in_number(text, gap);
-  if (is_one_of(at[gap], "eE")) return Certainty::doubt;
   const bool three_follow = is_digit(at[gap + 2]) && is_digit(at[gap + 3]) && !is_digit(at[gap + 4]);
-  return is_one_of(at[gap], "'_") && three_follow ? std::optional(Certainty::doubt) : std::nullopt;
+  return is_one_of(at[gap], ".eE") || (is_one_of(at[gap], "'_") && three_follow);
 }
 
-std::optional<Certainty> starts_inside_number(std::string_view text, size_t begin) {
+bool starts_inside_number(std::string_view text, size_t begin) {
   const Padded at{text};
-  if (!is_digit(at[begin]) && !(at[begin] == '.' && is_digit(at[begin + 1]))) return std::nullopt;
-  if (is_digit(at[begin - 1])) return Certainty::sure;
-  if (at[begin - 1] == '-' && is_one_of(at[begin - 2], " \t=:(")) return Certainty::doubt;
-  if (at[begin - 1] == '.' && is_one_of(at[begin - 2], " \t=:(")) return Certainty::doubt;
+  if (!is_digit(at[begin]) && !(at[begin] == '.' && is_digit(at[begin + 1]))) return false;
+  if (is_digit(at[begin - 1]) || (is_one_of(at[begin - 1], "-.") && is_one_of(at[begin - 2], " \t=:("))) return true;
   const bool in_exponent = is_one_of(at[begin - 1], "+-") && is_one_of(at[begin - 2], "eE");
   return joins_digits(text, begin - (in_exponent ? 2 : 1));
 }
 
-std::optional<Certainty> ends_inside_number(std::string_view text, size_t end) {
+bool ends_inside_number(std::string_view text, size_t end) {
   const Padded at{text};
-  if (!is_digit(at[end - 1])) return std::nullopt;
+  if (!is_digit(at[end - 1])) return false;
   // Zeros at the end of a fraction change nothing.
   const bool in_fraction = at[end] == '.' || at[text.find_last_not_of("0123456789", end - 1)] == '.';
   const size_t past_zeros = std::min(text.find_first_not_of('0', at[end] == '.' ? end + 1 : end), text.size());
-  if (in_fraction && !is_digit(at[past_zeros]) && !is_one_of(at[past_zeros], "eE")) return std::nullopt;
-  return is_digit(at[end]) ? Certainty::sure : joins_digits(text, end);
+  if (in_fraction && !is_digit(at[past_zeros]) && !is_one_of(at[past_zeros], "eE")) return false;
+  return is_digit(at[end]) || joins_digits(text, end);
 }
 
 /// Whether other text starts right at a number's last digit, and the next line could be the number's rest.
@@ -126,15 +114,17 @@ void MatchChecks::check_numbers(std::string_view text, const Pattern::Match& mat
     const size_t end = begin + group.size();
     const bool open_start = begin == match.begin || std::ranges::count(open_before_, name) > 0;
     const bool open_end = end == match.end || std::ranges::count(open_after_, name) > 0;
-    std::optional<Certainty> cut = open_start ? starts_inside_number(text, begin) : std::nullopt;
-    if (!cut && open_end) cut = ends_inside_number(text, end);
-    if (cut) {
+    if ((open_start && starts_inside_number(text, begin)) || (open_end && ends_inside_number(text, end))) {
       row.flaws.push_back(
-          {*cut, std::string(name), "a match takes only a piece of a number",
-           fmt::format("'{}' for {}; let the pattern take all of it, as [-+\\d.,e]+ does", group, name)});
+          {std::string(name),
+           fmt::format("a match takes only a piece of a number: '{}' for {}; let the pattern take all of "
+                       "it, as [-+\\d.,e]+ does, or spell out the sign at which it is to be cut",
+                       group, name)});
     } else if (open_end && is_interrupted(text, end)) {
-      row.flaws.push_back({Certainty::sure_in_known_format, std::string(name), "other output may have split a number",
-                           fmt::format("'{}' for {}", group, name)});
+      row.flaws.push_back({std::string(name),
+                           fmt::format("other output may have split a number: '{}' for {}; send that output elsewhere, "
+                                       "or let the pattern spell out what follows the number",
+                                       group, name)});
     }
   }
 }
@@ -163,11 +153,10 @@ void MatchChecks::check_for_second_row(std::string_view text, const Pattern::Mat
   const bool same_label = has_label && label == trim(text.substr(second->begin, second_begin - second->begin));
   // A pattern that starts with any word can start anew nearly anywhere, which says nothing.
   if (!both_numbers && !same_label && text.substr(0, second_begin).back() != '\n') return;
-  row.flaws.push_back({both_numbers || same_label ? Certainty::sure : Certainty::doubt, "",
-                       "a match runs on into the next row",
-                       fmt::format("it starts at {0} '{1}' and passes {0} '{2}', so the first row lacks its end or "
-                                   "other output split it",
-                                   name, trim(first), trim(second_first))});
+  row.flaws.push_back(
+      {"", fmt::format("a match runs on into the next row: it starts at {0} '{1}' and passes {0} '{2}', "
+                       "so the first row lacks its end or other output split it",
+                       name, trim(first), trim(second_first))});
 }
 
 }  // namespace furlong

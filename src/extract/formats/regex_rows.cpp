@@ -24,8 +24,13 @@ void regex_rows(const Reader& reader, const Log& log, const RowSink& sink) {
 
   const MatchChecks checks(inner);
   size_t examples_wanted = sink.lookalike && !reader.within ? 4 : 0;
+  size_t last_end = 0;  // of the last row in this block
   const auto inspect = [&](std::string_view text, const Pattern::Match& match) {
-    checks.check(text, match, rows.back());
+    Row& row = rows.back();
+    checks.check(text, match, row);
+    const size_t from = std::exchange(last_end, row.spot.offset + row.size);
+    if (sink.wants_wording)
+      row.wording.emplace(row.spot.text, Pattern::Match{row.spot.offset, last_end, match.groups}, from);
     if (examples_wanted == 0) return;
     --examples_wanted;
     sink.lookalike(lines_like_match(inner, text, match));
@@ -34,6 +39,7 @@ void regex_rows(const Reader& reader, const Log& log, const RowSink& sink) {
   size_t resume = 0;  // where the last match of the block before ended
   log.for_each_block([&](const Log::Block& block) {
     sections.enter(block.text, block.first_line);
+    last_end = resume;
     for (auto match = outer.find(block.text, resume); match && match->begin < block.own_size;
          match = outer.next(block.text, *match)) {
       resume = match->end;

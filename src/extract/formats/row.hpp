@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "extract/formats/tree.hpp"
+#include "extract/formats/wording.hpp"
 #include "extract/log/read_lines.hpp"
 #include "extract/reader_config.hpp"
 
@@ -46,13 +47,8 @@ struct Field {
 
 /// A sign that a match is not what its pattern was meant for.
 struct Flaw {
-  /// What is not sure gives a warning, and leaves the status alone.
-  enum class Certainty : std::uint8_t { doubt, sure_in_known_format, sure };
-
-  Certainty certainty = Certainty::doubt;
   std::string field;  ///< Empty if it is of the whole row.
-  std::string kind;
-  std::string detail;
+  std::string cause;
 };
 
 struct Row {
@@ -61,6 +57,7 @@ struct Row {
   size_t size = 0;                    ///< Of its text, where that may span lines.
   std::vector<size_t> title_lines{};  ///< Of the section titles that it stands under.
   std::vector<Flaw> flaws{};
+  std::optional<Wording> wording{};  ///< Of a match, if the sink wants it.
 };
 
 /// Where a format's parser delivers what it finds in one log.
@@ -73,6 +70,7 @@ struct RowSink {
   std::function<void(const std::string&)> hint;
   /// A pattern for lines that are like a row. It may be null.
   std::function<void(const Lookalike&)> lookalike{};
+  bool wants_wording = false;
 };
 
 void regex_rows(const Reader& reader, const Log& log, const RowSink& sink);

@@ -90,12 +90,19 @@ std::string Spot::line() const {
   const size_t end = std::min(text.find('\n', offset), text.size());
   size_t from = offset - start > reach ? offset - reach / 3 : start;
   size_t to = std::min(end, offset + reach);
+  // A word stays whole if it can, since half a password or path would not be known for one.
+  constexpr size_t longest_word = 100;
+  const auto inside_word = [&](size_t at) { return at > start && at < end && !is_space(text[at - 1]); };
   const auto inside_character = [&](size_t at) {
     return at < text.size() && (static_cast<unsigned char>(text[at]) & 0xC0U) == 0x80;
   };
-  while (inside_character(from)) ++from;
-  while (inside_character(to)) ++to;
+  for (size_t steps = 0; inside_word(from) && (steps < longest_word || inside_character(from)); ++steps) --from;
+  for (size_t steps = 0; inside_word(to) && (steps < longest_word || inside_character(to)); ++steps) ++to;
   return fmt::format("{}{}{}", from > start ? "…" : "", trim(text.substr(from, to - from)), to < end ? "…" : "");
+}
+
+std::string problem_at(const Log& log, const Spot& spot, std::string_view cause) {
+  return fmt::format("{} line {}: {}\n{}", log.name(), spot.line_number(), cause, spot.line());
 }
 
 Log::Log(std::string name, Path path)

@@ -69,4 +69,7 @@ class Log {
   mutable std::optional<std::shared_ptr<const Log>> unlabelled_;  ///< Null if it has none.
 };
 
+/// Names the place and the cause, and quotes the line below them.
+std::string problem_at(const Log& log, const Spot& spot, std::string_view cause);
+
 }  // namespace furlong

@@ -90,7 +90,7 @@ class MissFinder {
     const std::string_view rest = text_.substr(match->end, text_.find('\n', match->end) - match->end);
     return {fmt::format("'{}' matches only as far as '{}', and then wants {} but finds {}, on {}", setting_,
                         shorten(matched, 2 * shown_width), start_of(source_.substr(matched.size())),
-                        rest.empty() ? "the end of the line" : start_of(rest), line_at(match->end)),
+                        rest.empty() ? "the end of the line" : start_of(redacted(rest)), line_at(match->end)),
             weight_of(pieces.first(count))};
   }
 
@@ -104,7 +104,7 @@ class MissFinder {
     before.remove_prefix(before.rfind('\n') + 1);
     return {fmt::format("'{}' matches only from {} on, and before that wants '{}' but finds {}, on {}", setting_,
                         start_of(source_.substr(cut)), shorten(source_.substr(0, cut), 2 * shown_width),
-                        before.empty() ? "the start of the line" : "'" + shorten(before, shown_width) + "'",
+                        before.empty() ? "the start of the line" : "'" + shorten(redacted(before), shown_width) + "'",
                         line_at(match->begin)),
             weight_of(pieces.last(count))};
   }

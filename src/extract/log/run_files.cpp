@@ -1,5 +1,6 @@
 #include "extract/log/run_files.hpp"
 
+#include <unistd.h>
 #include <thread>
 
 #include "extract/log/name_pattern.hpp"
@@ -10,10 +11,11 @@ namespace {
 /// Stands for `{out}` at the start of a path, wherever the results folder is by now.
 const std::string out_mark = "{out}";
 
-/// Only files up to this size are checked for whether a run appended to them.
-constexpr int64_t most_compared = 1 << 20;
+constexpr size_t most_watched_files = 1000;
 
 }  // namespace
+
+bool reads_outside_out(const Reader& reader) { return reader.reads_files() && !reader.from.starts_with(out_mark); }
 
 RunFiles::RunFiles(const ReaderConfig& config, Keys placeholders, Path base, Path run_folder)
     : config_(config), placeholders_(std::move(placeholders)), base_(std::move(base)), folder_(std::move(run_folder)) {
@@ -33,7 +35,7 @@ Path RunFiles::place_of(const std::string& folder) const {
 
 void RunFiles::for_each_pattern(const std::function<void(const NamePattern&, const Path& copies)>& visit) const {
   for (const Reader& reader : config_.readers) {
-    if (!reader.reads_files() || reader.from.starts_with(out_mark)) continue;
+    if (!reads_outside_out(reader)) continue;
     const NamePattern pattern(reader.from, reader.place, placeholders_);
     visit(pattern, place_of(pattern.folder()));
   }
@@ -53,8 +55,11 @@ void RunFiles::look_before() {
   is_live_ = true;
   int64_t newest_ms = 0;
   for_each_outside([&](const Path& file, const FileStamp& stamp, const Path& /*copy*/) {
-    before_[file] = stamp;
-    if (stamp.size > 0 && stamp.size <= most_compared) texts_before_[file] = read_if_possible(file);
+    stamps_[file] = stamp;
+    if (stamp.size > 0 && access(file.c_str(), R_OK) == 0) {
+      EarlierContent& earlier = earlier_.try_emplace(file, file).first->second;
+      if (earlier_.size() <= most_watched_files) earlier.watch(file);
+    }
     newest_ms = std::max(newest_ms, stamp.changed_ns / 1'000'000);
   });
   // File times move in ticks. Within the tick of its last change, a file could be written again without a trace.
@@ -64,22 +69,39 @@ void RunFiles::look_before() {
   }
 }
 
+void RunFiles::doubt_start_of(const std::string& name) {
+  doubt_ = fmt::format(
+      "{} starts as it did before the run, so it may hold the numbers of earlier runs; write to {{out}}, or remove it "
+      "in 'prepare'",
+      name);
+}
+
+void RunFiles::keep_copy(const Path& file, const Path& copy) {
+  make_folders(copy.parent_path());
+  if (const auto earlier = earlier_.find(file); earlier != earlier_.end() && earlier->second.is_start_of(file)) {
+    const std::optional<bool> was_appended = earlier->second.is_still_in(file);
+    if (!was_appended) doubt_start_of(short_path(file));
+    if (was_appended == true) {
+      const auto needs_header = [](const Reader& reader) {
+        return reads_outside_out(reader) && reader.kind != Reader::Kind::regex && reader.kind != Reader::Kind::json;
+      };
+      earlier->second.copy_rest(file, copy, std::ranges::any_of(config_.readers, needs_header));
+      return;
+    }
+  }
+  std::error_code error;
+  std::filesystem::copy_file(file, copy, std::filesystem::copy_options::overwrite_existing, error);
+  errno = error.value();
+  if (error) fail_system("keep a copy of", short_path(file));
+}
+
 bool RunFiles::keep_written() {
   bool any = false;
   for_each_outside([&](const Path& file, const FileStamp& stamp, const Path& copy) {
-    if (const auto earlier = before_.find(file); earlier != before_.end() && earlier->second == stamp) return;
-    make_folders(copy.parent_path());
-    std::error_code error;
-    std::filesystem::copy_file(file, copy, std::filesystem::copy_options::overwrite_existing, error);
-    errno = error.value();
-    if (error) fail_system("keep a copy of", short_path(file));
-    before_[file] = stamp;
+    if (std::exchange(stamps_[file], stamp) == stamp) return;
+    keep_copy(file, copy);
+    copies_.insert(copy);
     any = true;
-    if (const auto text = texts_before_.find(file);
-        text != texts_before_.end() && stamp.size > std::ssize(text->second) && stamp.size <= 2 * most_compared &&
-        read_if_possible(copy).starts_with(text->second)) {
-      add_once(grown_, short_path(file));
-    }
   });
   return any;
 }

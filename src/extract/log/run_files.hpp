@@ -1,8 +1,10 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "extract/extract.hpp"
+#include "extract/log/earlier_content.hpp"
 #include "extract/log/name_pattern.hpp"
 
 namespace furlong {
@@ -15,6 +17,9 @@ inline const std::string out = "out";     ///< `{out}`
 inline const std::string kept = "files";  ///< Copies of what readers read outside `{out}`.
 }  // namespace run_file
 
+/// Whether the reader reads files that other runs may write too.
+bool reads_outside_out(const Reader& reader);
+
 /// The files that readers name with `from`. A run is only ever read from its own folder, so reading it again later
 /// gives the same result, and a file that an earlier run left is never taken for this one's.
 class RunFiles {
@@ -24,10 +29,13 @@ class RunFiles {
 
   /// Notes how the files outside `{out}` stand before the run.
   void look_before();
-  /// Copies those that the run wrote into its folder, and tells whether there were any.
+  /// Copies what the run wrote to them into its folder, and tells whether there was anything.
   bool keep_written();
-  /// Those of them that still start with all that they held before.
-  [[nodiscard]] const Strings& grown() const { return grown_; }
+  [[nodiscard]] bool has_copy(const Path& copy) const { return copies_.contains(copy); }
+  /// The file starts as it did before the run, and nothing tells whether the run wrote that part.
+  void doubt_start_of(const std::string& name);
+  /// Why the files cannot be read, or nothing.
+  [[nodiscard]] const std::string& doubt() const { return doubt_; }
 
   /// For each reader of files outside `{out}`: its pattern, and where in the run's folder the copies of its files go.
   void for_each_pattern(const std::function<void(const NamePattern&, const Path& copies)>& visit) const;
@@ -38,6 +46,7 @@ class RunFiles {
   [[nodiscard]] std::string why_absent(const Reader& reader, const NamePattern& pattern) const;
   template <typename Visit>
   void for_each_outside(Visit visit) const;
+  void keep_copy(const Path& file, const Path& copy);
   [[nodiscard]] Path place_of(const std::string& folder) const;
   [[nodiscard]] FoundFiles find(const Reader& reader) const;
 
@@ -45,9 +54,10 @@ class RunFiles {
   Keys placeholders_;
   Path base_;
   Path folder_;
-  std::map<Path, FileStamp> before_;
-  std::map<Path, std::string> texts_before_;
-  Strings grown_;
+  std::map<Path, FileStamp> stamps_;  ///< As they were last seen.
+  std::map<Path, EarlierContent> earlier_;
+  std::set<Path> copies_;
+  std::string doubt_;
   bool is_live_ = false;  ///< Or else a stored run is being read again.
 };
 

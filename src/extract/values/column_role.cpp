@@ -10,13 +10,6 @@ namespace {
 constexpr Classification ignored_column{Role::dropped, "it is listed under 'ignore'"};
 constexpr Classification listed_key{Role::key, "it is listed under 'keys'"};
 
-bool names_a_setting(std::string_view heading) {
-  static const Pattern words(
-      R"((?i)\A(?:(?:n|num|nr|#)[ _-]?)?(?:threads?|procs?|processes|ranks?|nodes?|cores?|cpus?|gpus?|workers?|jobs|)"
-      R"(clients?|connections?|concurrency|streams?|level|depth|batch|(?:\w+[ _-]?)?size|seq[ _-]?len)(?:[ _-]?count)?\z)");
-  return words.occurs_in(heading);
-}
-
 /// Whole numbers may be a setting of the benchmark, if the user named other columns as the metrics or the heading
 /// says so.
 bool could_be_setting(std::string_view name, const ColumnContent& content, bool has_named_metrics) {

@@ -32,15 +32,10 @@ void refuse_blank_keys(std::vector<Row>& rows, const Reader& reader, const Measu
     if (clash == nullptr) clash = &row;
   }
   if (clash == nullptr) return;
-  if (std::ranges::all_of(rows, blank_key) && !fields_with(*clash, Role::key).empty()) {
-    sink.warning(
-        clash->spot, "rows with a blank key were averaged",
-        fmt::format("'{}' is blank in every row; fill it in, or take it out of 'keys'", blank_key(*clash)->name));
-    return;
-  }
-  sink.problem(clash->spot, fmt::format("'{}' is blank here and in an earlier row, so the two cannot be told apart; "
-                                        "fill in its cells, or leave such rows out with 'except'",
-                                        blank_key(*clash)->name));
+  sink.problem(clash->spot,
+               fmt::format("'{}' is blank here and in an earlier row, so the two cannot be told apart; "
+                           "fill in its cells, leave such rows out with 'except', or take it out of 'keys'",
+                           blank_key(*clash)->name));
   std::erase_if(rows, blank_key);
 }
 
@@ -80,8 +75,7 @@ class RowReader {
     }
     if (quantity.kind == Quantity::Kind::unreadable) {
       const bool sign_is_known = decimal_ == Decimal::point || decimal_ == Decimal::comma;
-      const char* advice =
-          sign_is_known ? " with this decimal sign" : "; if it is a label, list it under 'keys' or 'ignore'";
+      const char* advice = sign_is_known ? " with this decimal sign" : "; if it is a label, list it under 'keys'";
       sink_.problem(row.spot, fmt::format("'{}' for {} is not a number{}", field.text, field.name, advice));
       return std::nullopt;
     }

@@ -12,7 +12,6 @@ namespace furlong {
 struct MeasurementSink {
   std::function<void(Measurement&, const Row&)> measurement;
   std::function<void(const Spot&, const std::string& cause)> problem;
-  std::function<void(const Spot&, const std::string& kind, const std::string& detail)> warning;
   RoleListener column{};
 };
 

@@ -26,6 +26,10 @@ bool holds_label(const Field& field) {
   return parse_quantity(field.text).kind == Quantity::Kind::unreadable && !date.occurs_in(field.text);
 }
 
+bool tells_tests_apart(const Field& field) {
+  return holds_label(field) || (parse_integer(field.text) && !names_a_counter(field.name));
+}
+
 }  // namespace
 
 void part_unlike_rows(std::vector<Row>& rows, const Reader& reader, const MeasurementSink& sink) {
@@ -47,10 +51,11 @@ void part_unlike_rows(std::vector<Row>& rows, const Reader& reader, const Measur
       const bool is_quoted_number = reader.kind == Reader::Kind::json && !field.json_number && parse_double(field.text);
       if (contains(reader.apart, field.name) || (is_listed && (holds_label(field) || is_quoted_number))) {
         parting.push_back(field.name);
-      } else if (field.origin == Field::Origin::context && !reader.facts && holds_label(field)) {
-        sink.warning(
-            row.spot, "unlike rows were averaged",
-            fmt::format("they differ in '{}'; list it under 'keys' to part them, or under 'ignore'", field.name));
+      } else if (field.origin == Field::Origin::context && !reader.facts && tells_tests_apart(field)) {
+        sink.problem(row.spot, fmt::format("rows with the same keys lie in objects that differ in '{}'; list it under "
+                                           "'keys' to part them, or under 'ignore' if they are repeats",
+                                           field.name));
+        parting.push_back(field.name);  // so that no mean of them is shown
       }
     }
   };

@@ -1,0 +1,117 @@
+#include "extract/repeats.hpp"
+
+#include <algorithm>
+
+namespace furlong {
+namespace {
+
+/// The lines on which the pattern matches, in order.
+std::vector<size_t> lines_with(const Pattern& pattern, const Log& log) {
+  std::vector<size_t> lines;
+  LineCounter counter;
+  ReadLines{}.for_each_unread(pattern, log, [&](const Spot& spot, const Pattern::Match& /*match*/) {
+    lines.push_back(counter.line_of(spot));
+    return true;
+  });
+  return lines;
+}
+
+/// Empty if it is too long for a banner.
+std::string first_line_of(const Log& log) {
+  std::string line;
+  log.for_each_block([&](const Log::Block& block) {
+    const std::string_view text = trim(block.text);
+    line = trim(text.substr(0, std::min<size_t>(text.find('\n'), 300)));
+    return false;
+  });
+  return line.size() < 300 ? line : "";
+}
+
+}  // namespace
+
+Repeats::Rule Repeats::rule_of(const Reader& reader, bool is_known_format, bool has_take) {
+  if (reader.same_keys.value_or(Reader::SameKeys::repeats) != Reader::SameKeys::repeats) return Rule::none;
+  if (has_take) return Rule::all;
+  if (!is_known_format) return reader.same_keys ? Rule::all : Rule::alike_text;
+  return reader.same_keys || reader.kind != Reader::Kind::regex ? Rule::one_run : Rule::one_match;
+}
+
+Repeats::Repeats(const Reader& reader, bool is_known_format, bool has_take)
+    : reader_(reader), rule_(rule_of(reader, is_known_format, has_take)) {}
+
+void Repeats::enter(const Log& log, const Keys& keys) {
+  log_names_.push_back(log.name());
+  log_ = &log;
+  log_keys_ = keys.identity();
+  counter_ = {};
+  starts_with_row_ = false;
+  borders_.reset();
+}
+
+const std::vector<size_t>& Repeats::borders() {
+  if (borders_) return *borders_;
+  borders_ = reader_.end ? lines_with(*reader_.end, *log_) : std::vector<size_t>{};
+  const std::string banner = first_line_of(*log_);
+  if (!starts_with_row_ && has_text(banner, " ")) {
+    const Pattern banner_line("^[ \\t]*" + Pattern::quote(banner) + "[ \\t]*$");
+    const std::vector<size_t> starts = lines_with(banner_line.with_clue(banner), *log_);
+    borders_->insert(borders_->end(), starts.begin(), starts.end());
+    std::ranges::sort(*borders_);
+  }
+  return *borders_;
+}
+
+std::string_view Repeats::what_parts(Origin& earlier, const Origin& later) {
+  if (rule_ == Rule::none) return "the reader numbers them";
+  if (!later.whole.empty())
+    return rule_ != Rule::alike_text && later.whole != earlier.whole ? "they are parts of two wholes" : "";
+  if (rule_ == Rule::one_match && later.line != earlier.line) return "a run prints it once";
+  if (later.log != earlier.log) return "they are in two logs";
+  if (later.part != earlier.part) return "they are in two tables or JSON documents";
+  if (earlier.wording && later.wording && !earlier.wording->is_followed_by(*later.wording))
+    return "the text around them differs";
+  const auto border = std::ranges::upper_bound(borders(), earlier.line);
+  return border != borders().end() && *border < later.line ? "the output starts anew between them" : "";
+}
+
+Repeats::Placed Repeats::place(Measurement& measurement, const Row& row, size_t part) {
+  if (rule_ == Rule::all || (rule_ != Rule::none && !measurement.value)) return {};
+  Origin origin{log_names_.size() - 1, part, counter_.line_of(row.spot), measurement.facts.get("part_of"), row.wording};
+  starts_with_row_ |= origin.line == 1;
+  // A summary gives way to the values that it is made of, and so is no repeat of them.
+  const std::string identity =
+      fmt::format("{}\n{}\n{}\n{}\n{}", measurement.metric, log_keys_, measurement.keys.identity(),
+                  measurement.facts.without({"part_of"}).identity(), measurement.n && rule_ != Rule::none);
+  const auto [entry, is_new] = series_.try_emplace(identity);
+  Series& series = entry->second;
+  if (reader_.same_keys == Reader::SameKeys::reprinted) {
+    if (contains(series.lines, row.spot.line())) return {.is_reprint = true};
+    series.lines.push_back(row.spot.line());
+  }
+  const std::string_view reason = is_new ? "" : what_parts(series.origin, origin);
+  Placed placed;
+  if (!reason.empty() && needs_wording()) {
+    placed.doubt = fmt::format(
+        "{} is also on line {}{}, and the two may be of different tests, as {}; capture what differs as a key, or set "
+        "the reader's 'same_keys' to 'numbered' to keep them apart, or to 'repeats' if they are of one test",
+        cell_label(measurement.metric, measurement.keys), series.origin.line,
+        series.origin.log == origin.log ? "" : " of " + log_names_[series.origin.log], reason);
+  }
+  if (!reason.empty()) ++series.occurrence;
+  if (is_new || !reason.empty()) series.origin = std::move(origin);
+  if (series.occurrence > 1) measurement.facts.set("occurrence", std::to_string(series.occurrence));
+  return placed;
+}
+
+void ClosingLines::add_facts(Measurement& measurement, const Spot& spot) {
+  if (end_ == nullptr) return;
+  if (spot.offset >= valid_until_) {
+    const Pattern::Match next = end_->find(spot.text, spot.offset).value_or(Pattern::Match{spot.text.size()});
+    valid_until_ = next.begin;
+    facts_ = {};
+    for (const auto& [name, text] : next.groups) facts_.set(name, std::string(text));
+  }
+  measurement.facts = measurement.facts.with(facts_);
+}
+
+}  // namespace furlong
