@@ -27,7 +27,7 @@ furlong_library(painting cairo-ft fontconfig fribidi libpng zlib)
 function(furlong_part name)
   cmake_parse_arguments(PARSE_ARGV 1 part "" "" "USES;LINKS")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${name}/*.cpp")
-  list(FILTER sources EXCLUDE REGEX "/process/launcher/[^/]+$")  # a program of its own
+  list(FILTER sources EXCLUDE REGEX "/process/(launcher|valgrind_starter)/[^/]+$")  # programs of their own
   set(view "${CMAKE_CURRENT_BINARY_DIR}/include/${name}")
   file(MAKE_DIRECTORY "${view}")
   file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/${name}" "${view}/${name}" SYMBOLIC)
@@ -51,11 +51,14 @@ target_compile_definitions(process PRIVATE FURLONG_VERSION="${PROJECT_VERSION}")
 
 # The launcher's size is the floor of every peak memory that furlong reports, so it is static and has no C++ library.
 add_executable(launcher process/launcher/main.cpp process/launcher/family.cpp)
-set_target_properties(launcher PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
-target_compile_options(launcher PRIVATE -O2 -fno-exceptions -fno-sanitize=all -U_GLIBCXX_ASSERTIONS)
-target_link_options(launcher PRIVATE -static -s -fno-sanitize=all)
-furlong_embed(process embedded_launcher "${CMAKE_CURRENT_BINARY_DIR}/launcher")
-add_dependencies(process launcher)
+add_executable(valgrind_starter process/valgrind_starter/main.cpp)
+foreach(program launcher valgrind_starter)
+  set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  target_compile_options(${program} PRIVATE -O2 -fno-exceptions -fno-sanitize=all -U_GLIBCXX_ASSERTIONS)
+  target_link_options(${program} PRIVATE -static -s -fno-sanitize=all)
+  furlong_embed(process embedded_${program} "${CMAKE_CURRENT_BINARY_DIR}/${program}")
+  add_dependencies(process ${program})
+endforeach()
 file(GLOB inside_scripts CONFIGURE_DEPENDS process/inside/*.sh)
 furlong_embed(process embedded_inside_scripts ${inside_scripts})
 

@@ -7,7 +7,6 @@
 #include "base/averages.hpp"
 #include "executor/undecided.hpp"
 #include "model/cpu_use.hpp"
-#include "process/instruction_count.hpp"
 #include "process/interrupt.hpp"
 
 namespace furlong {
@@ -151,20 +150,23 @@ const ProcessSpec& RunMaker::spec_of(InHand& hand) {
   if (plan_.settings.tells_iteration) set_variable(*spec, "HYPERFINE_ITERATION", next_iteration(hand.run, hand.index));
   if (!hand.turn.profiler.empty()) return hand.watched.emplace(started_under(hand.turn.profiler, *spec));
   if (measure() != Measure::instructions) return *spec;
-  remove_tree(hand.capture / counts_folder);
-  make_folders(hand.capture / counts_folder);
-  return hand.watched.emplace(started_under(callgrind_words(hand.capture / counts_folder), *spec));
+  return hand.watched.emplace(started_under(counters_[hand.index].words(hand.capture / counts_folder), *spec));
 }
 
 void RunMaker::take_count(InHand& hand) {
   Run& run = hand.run;
-  const std::optional<double> count = counted_instructions(hand.capture / counts_folder);
-  if (!count) {
-    if (run.ending.status == status::ok)
-      end_run(run, status::setup_error,
-              "one of its processes left no count of instructions, as when it is killed; let each end by itself");
-    return;
+  const InstructionCount account = counters_[hand.index].read(hand.capture / counts_folder);
+  const bool is_ok = run.ending.status == status::ok;
+  const bool has_failed = run.ending.status == status::runtime_error || run.ending.status == status::crash;
+  hand.needs_repeat = is_ok && account.needs_repeat;
+  if (is_ok && !account.total) end_run(run, status::setup_error, account.doubt);
+  if (has_failed && !account.complaint.empty()) run.ending.note += ": " + account.complaint;
+  if (run.ending.status != status::ok && !account.messages.empty()) {
+    std::filesystem::rename(account.messages, hand.capture / "valgrind.log");
+    hand.has_logs |= place_.keep(hand.capture / "valgrind.log", hand.folder);
   }
+  const std::optional<double>& count = account.total;
+  if (!count) return;
   Measurement& counted =
       run.measurements.emplace_back(Measurement{.metric = instructions, .value = count, .source = Source::counter});
   const auto earlier = warm_up_counts_.find(hand.index);
@@ -315,7 +317,10 @@ Run RunMaker::make(size_t index, const Turn& turn, const std::string& service_fa
     });
   }
   conclude(hand);
-  return finish(hand);
+  if (!hand.needs_repeat) return finish(hand);
+  place_.for_run_hooks.sweep();
+  remove_tree(hand.folder);
+  return make(index, turn, service_failure);
 }
 
 std::vector<Run> RunMaker::make_together(const std::vector<std::pair<size_t, Turn>>& turns) {

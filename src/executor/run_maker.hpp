@@ -3,6 +3,7 @@
 #include "executor/group_observer.hpp"
 #include "executor/remote_files.hpp"
 #include "executor/service.hpp"
+#include "process/instruction_count.hpp"
 
 namespace furlong {
 
@@ -35,6 +36,7 @@ class RunMaker {
     bool has_logs = false;                 ///< Its folder may exist.
     bool is_ready = false;                 ///< `prepare` has succeeded.
     bool ran = false;
+    bool needs_repeat = false;  ///< It only showed how its instructions must be counted.
   };
 
   [[nodiscard]] Measure measure() const { return plan_.reading->metrics.measure(); }
@@ -64,7 +66,8 @@ class RunMaker {
   GroupObserver& observer_;
   std::vector<std::optional<ProcessSpec>> specs_;  ///< Of the variants whose command is the same in every run.
   std::map<size_t, int> warm_ups_;                 ///< How many each variant has had.
-  std::map<size_t, double> warm_up_counts_;        ///< The instructions of each variant's last warm-up.
+  std::map<size_t, InstructionCounter> counters_;
+  std::map<size_t, double> warm_up_counts_;  ///< The instructions of each variant's last warm-up.
 };
 
 }  // namespace furlong

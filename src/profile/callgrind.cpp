@@ -79,13 +79,13 @@ class CallGraph {
     }
   }
 
-  /// "ADDRESS LINE COST"
+  /// "ADDRESS LINE COST", which the numbers of system calls may follow.
   void read_cost(std::string_view line) {
     uint64_t address = 0;
     uint64_t cost = 0;
     std::from_chars(line.data() + 2, line.data() + line.size(), address, 16);
-    if (line.find(' ') != line.rfind(' '))
-      std::from_chars(line.data() + line.rfind(' ') + 1, line.data() + line.size(), cost);
+    if (const size_t gap = line.find(' ', line.find(' ') + 1); gap != line.npos)
+      std::from_chars(line.data() + gap + 1, line.data() + line.size(), cost);
     const bool is_call = std::exchange(is_call_, false);
     if (!current_ || cost == 0) return;
     if (!is_call) {

@@ -128,17 +128,21 @@ class Explainer {
  private:
   [[nodiscard]] double run_seconds() const { return seconds_of(*comparison_.variant, wall_time); }
 
-  void run_under(ProfiledSide& side, const Strings& profiler) {
+  Run run_under(ProfiledSide& side, const Strings& profiler) {
     Turn turn{.purpose = Purpose::profile, .profiler = profiler};
     if (const std::string* test = comparison_.variant->output_keys.find(test_key)) turn.tests = Strings{*test};
     ProcessWorker worker(side.group, place_);
     const std::map<size_t, Run> failures = worker.open({side.variant});
-    const Run run = failures.empty() ? worker.run(side.variant, turn) : failures.begin()->second;
+    Run run = failures.empty() ? worker.run(side.variant, turn) : failures.begin()->second;
     worker.close();
     throw_if_interrupted();
+    return run;
+  }
+
+  static void require_ok(const Run& run, const ProfiledSide& side, std::string_view profiler, const std::string& why) {
     if (run.status == status::ok) return;
-    throw ProfileFailed(fmt::format("Under {}, {} ended with {}.", Path(profiler.front()).filename().string(),
-                                    side.cell->label(), run.status));
+    throw ProfileFailed(fmt::format("Under {}, {} ended with {}{}.", profiler, side.cell->label(), run.status,
+                                    why.empty() ? "" : ": " + replace_all(why, "\n", ". ")));
   }
 
   void take(const ProfiledRounds& rounds, const std::string& method, double units) {
@@ -156,7 +160,7 @@ class Explainer {
     const Path file = folder_ / (side.name + ".perf.data");
     for (int tries = 1;; ++tries) {
       std::filesystem::remove(file);
-      run_under(side, perf_words(file, clock, rate));
+      require_ok(run_under(side, perf_words(file, clock, rate)), side, "perf", "");
       const Stacks stacks = read_perf(file, clock);
       const bool is_cut_short = ends_in_c_library(stacks);
       if (is_cut_short && may_repeat && tries < most_tries && Pace::Clock::now() < deadline) continue;
@@ -188,16 +192,22 @@ class Explainer {
     }
   }
 
-  void count_with_callgrind() {
-    std::array<double, 2> counts{};
-    for (size_t side = 0; side < 2; ++side) {
-      const Path folder = folder_ / (sides_[side].name + ".callgrind");
-      make_folders(folder);
-      run_under(sides_[side], callgrind_words(folder, callgrind_options()));
-      counts.at(side) = counted_instructions(folder).value_or(0);
+  InstructionCount count_of(ProfiledSide& side) {
+    const Path folder = folder_ / (side.name + ".callgrind");
+    for (InstructionCounter counter;;) {
+      const Run run = run_under(side, counter.words(folder, callgrind_options()));
+      InstructionCount count = counter.read(folder);
+      require_ok(run, side, "valgrind", count.complaint);
+      if (count.total > 0) return count;
+      if (!count.needs_repeat) {
+        throw ProfileFailed(fmt::format("In {}, {}.", side.cell->label(), replace_all(count.doubt, "\n", ". ")));
+      }
     }
-    if (counts[0] <= 0 || counts[1] <= 0) throw ProfileFailed("callgrind left no whole count.");
-    const double ratio = counts[1] / counts[0];
+  }
+
+  void count_with_callgrind() {
+    const std::array counts{count_of(sides_[0]), count_of(sides_[1])};
+    const double ratio = *counts[1].total / *counts[0].total;
     const bool does_more = std::log(ratio) > std::min(0.02, comparison_.worsening() / 4);
     // A program that runs for a fixed time does whatever work fits, so its count says nothing.
     if (result_.kind == Kind::more_cpu || comparison_.variant->metric->name == instructions) {
@@ -205,10 +215,10 @@ class Explainer {
       result_.instructions_ratio = ratio;
     }
     if (!result_.causes.empty() || (!does_more && !result_.method.empty())) return;
-    const auto read = [&](ProfiledSide& side) {
-      return side.symbols.resolve(read_callgrind(find_files(folder_ / (side.name + ".callgrind"), "count-*")));
+    const auto read = [&](size_t side) {
+      return sides_.at(side).symbols.resolve(read_callgrind(counts.at(side).files));
     };
-    take({{read(sides_[0])}, {read(sides_[1])}}, "one run of each side under callgrind", 1);
+    take({{read(0)}, {read(1)}}, "one run of each side under callgrind", 1);
     if (!does_more) result_.causes.clear();
   }
 

@@ -67,6 +67,20 @@ def test_two_variants_of_stored_results_and_names_stay_text(furlong):
     assert "b<script>" not in (furlong / "furlong.results/report/index.html").read_text()
 
 
+def test_a_profile_counts_work_before_a_fork_once_whatever_valgrinds_options_are(furlong):
+    furlong.write("a.c", """#include <sys/wait.h>
+        #include <unistd.h>
+        int main(void) { for (volatile int i = 0; i < N; i++) {} if (N > 1000000 && fork() > 0) wait(0); }""")
+    furlong.env["VALGRIND_OPTS"] = "--instr-atstart=no"
+    furlong.campaign(matrix={"n": [1000000, 2000000]}, baseline={"n": 1000000}, measure="instructions",
+                     build="cc -O1 -static -s -DN={n} -o {build}/a a.c", run="{build}/a")
+    furlong("run")
+    furlong("explain")
+    base, head = (sum(int(line.split()[-1]) for line in path.read_text().splitlines())
+                  for path in sorted(furlong.folder.glob("furlong.results/profiles/*/*.folded")))
+    assert head / base == pytest.approx(2, rel=0.02)
+
+
 def test_without_a_profiler_it_says_what_to_install(furlong):
     furlong.campaign(
         matrix={"n": [2, 1]},

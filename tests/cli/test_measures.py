@@ -1,5 +1,6 @@
 """`measure` and `--judge`. The changes are so large that no noise can hide them."""
 import os
+import platform
 import shutil
 
 import pytest
@@ -7,14 +8,25 @@ from harness import RATE, value
 from repository import Repository
 
 WORK = """
+    #include <signal.h>
+    #include <spawn.h>
     #include <stdlib.h>
     #include <string.h>
+    #include <sys/wait.h>
     #include <unistd.h>
     int main(int count, char **words) {
       long steps = atol(words[1]);
       if (count > 2 && !strcmp(words[2], "vary")) steps += getpid() % 97 * 5000;
       for (volatile long i = 0; i < steps; i++) {}
-      if (count > 2 && !strcmp(words[2], "fork") && fork() > 0) sleep(1);
+      if (count > 2 && !strcmp(words[2], "fork") && fork() > 0) wait(0);
+      if (count > 2 && !strcmp(words[2], "exec")) execv(words[3], words + 3);
+      if (count > 2 && !strcmp(words[2], "spawn") && !posix_spawn(0, words[3], 0, 0, words + 3, 0)) wait(0);
+      int ready[2];
+      if (count > 2 && !strcmp(words[2], "kill") && !pipe(ready)) {
+        pid_t child = fork();
+        if (child == 0 && write(ready[1], "", 1)) pause();
+        if (read(ready[0], words[1], 1) && !kill(child, SIGKILL)) wait(0);
+      }
     }
 """
 
@@ -89,8 +101,17 @@ def test_instructions_decide_in_one_round(furlong, work):
     assert comparison["ratio"] == pytest.approx(1.03, abs=0.002)
 
 
-@pytest.mark.parametrize("command, times", [("./work {steps}; ./work {steps}; true", 2), ("./work {steps} fork", 1)])
+@pytest.mark.parametrize("command, times", [
+    ("./work {steps}; ./work {steps}; true", 2),
+    ("./work {steps} fork", 1),
+    ("./stripped {steps} fork", 1),
+    ("./work {steps} exec ./work {steps} exec ./work {steps} fork", 3),
+    ("./work {steps} spawn ./work {steps}", 2),
+    ("yes | head -1 | ./work {steps}", 1),
+])
 def test_each_instruction_of_the_process_tree_counts_once(furlong, work, command, times):
+    furlong.sh("cc -O1 -static -s -o stripped work.c")
+
     def added_by_steps(run):
         work(1_000_000, 2_000_000, run, measure="instructions", rounds=1, warmup=0)
         furlong("run")
@@ -98,6 +119,65 @@ def test_each_instruction_of_the_process_tree_counts_once(furlong, work, command
         return new - old
 
     assert added_by_steps(command) == pytest.approx(times * added_by_steps("./work {steps}"), rel=0.001)
+
+
+def counted_run(furlong, command, status=0, **settings):
+    return furlong.one_run(status, run=command, measure="instructions", rounds=1, warmup=0, **settings)
+
+
+@pytest.mark.parametrize("command, cause", [
+    ("./work 1 kill", "SIGKILL"),
+    ("./stripped 1 exec /bin/true", "do not strip it"),
+    ("./inline", "may repeat its parent's count"),
+])
+def test_a_count_that_is_lost_or_may_be_doubled_is_no_result(furlong, work, command, cause):
+    # It forks through a function that it calls too often for a count to be written each time.
+    furlong.write("inline.c", """
+        #include <signal.h>
+        #include <sys/syscall.h>
+        #include <sys/wait.h>
+        #include <unistd.h>
+        int main(void) {
+          for (int i = 0; i < 1000; i++) syscall(SYS_getpid);
+          if (syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0) > 0) wait(0);
+        }
+    """)
+    furlong.sh("cc -O1 -static -s -o stripped work.c; cc -O1 -o inline inline.c")
+    run = counted_run(furlong, command, status=None)
+    assert run["status"] == "setup_error" and cause in furlong("status", status=None).out
+
+
+def test_threads_make_and_a_subprocess_are_counted(furlong):
+    furlong.write("threads.c", """
+        #include <pthread.h>
+        #include <stdlib.h>
+        void *run(void *command) { return system(command) ? command : 0; }
+        int main(void) {
+          pthread_t threads[2];
+          for (int i = 0; i < 2; i++) pthread_create(threads + i, 0, run, "true");
+          for (int i = 0; i < 2; i++) pthread_join(threads[i], 0);
+        }
+    """)
+    furlong.sh("cc -pthread -o threads threads.c; printf 'all:\\n\\t./threads | cat\\n' > Makefile")
+    run = counted_run(furlong, "/usr/bin/python3 -S -c 'import subprocess; subprocess.run(\"make\", check=True)'")
+    assert run["status"] == "ok"
+
+
+def test_the_users_valgrind_options_do_not_apply(furlong, work):
+    furlong.write(".valgrindrc", "--instr-atstart=no\n").chmod(0o600)
+    furlong.env["VALGRIND_OPTS"] = "--leak-check=full"
+    assert value(counted_run(furlong, "./work 1000000; true"), "instructions") > 1_000_000
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an instruction that valgrind lacks")
+@pytest.mark.parametrize("command", ["./wide", "./wide; true"])
+def test_when_valgrind_gives_up_its_reason_is_shown(furlong, command):
+    furlong.write("wide.c", 'int main(void) { __asm__ volatile("vpaddd %zmm1, %zmm2, %zmm3"); }')
+    furlong.sh("cc -o wide wide.c")
+    assert counted_run(furlong, command, status=None)["status"] != "ok"
+    said = furlong("status", status=None).out
+    assert "unhandled instruction" in said and "AVX-512" in said
+    assert "Unrecognised instruction" in furlong("logs", "--failed").out
 
 
 def test_a_count_that_does_not_repeat_is_judged_as_noisy(furlong, work):
