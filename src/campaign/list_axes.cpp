@@ -1,6 +1,6 @@
 // The `lines` and `entries` sources: files that people keep by hand or in a spreadsheet.
 
-#include "base/csv.hpp"
+#include "base/csv_totals.hpp"
 #include "base/unicode.hpp"
 #include "base/yaml.hpp"
 #include "campaign/axis.hpp"
@@ -26,10 +26,12 @@ std::string text_of_file(const Path& path) {
 }
 
 std::vector<AxisValue> csv_entries(const Path& path) {
-  const CsvTable table = parse_csv(text_of_file(path));
+  CsvTable table = parse_csv(text_of_file(path));
   Place place = Place::named(short_path(path));
   const auto at_line = [&](int line) { return Place{place.file, line}; };
   if (table.open_quote) fail(at_line(*table.open_quote), "a quote is not closed; close it");
+  std::erase_if(table.rows, [](const CsvRow& row) { return row.cells.front().starts_with('#'); });
+  remove_total_rows(table, place);
   const Strings& headings = table.header.cells;
   // The column called `name` names the entries, wherever it stands. Without one, the first column does.
   const auto named = std::ranges::find(headings, "name", lower);
@@ -37,7 +39,6 @@ std::vector<AxisValue> csv_entries(const Path& path) {
   std::map<std::string, int> lines;
   std::vector<AxisValue> values;
   for (const CsvRow& row : table.rows) {
-    if (row.cells.front().starts_with('#')) continue;
     const std::string name = name_column < row.cells.size() ? row.cells[name_column] : "";
     if (row.cells.size() > headings.size()) {
       fail(at_line(row.line), "the row has {} cells and the header {}; put a cell that holds '{}' in quotes",

@@ -189,6 +189,28 @@ def test_a_dollar_sign_in_the_wrong_place_is_pointed_out(furlong, settings, advi
     assert advice in told if advice else "warning" not in told
 
 
+def entries_ending_in(furlong, last_rows):
+    furlong.write("e.csv", "name;batch;rate\nlight;64;0,5\nusual;256;1,25\nheavy;1.024;2\n" + last_rows)
+    furlong.campaign(matrix={"e": {"entries": "e.csv"}}, run="echo {e.batch}")
+
+
+@pytest.mark.parametrize("rows, more", [
+    ("Total;1.344;3,75", []), ("Gesamt:;1344;", []), (";1344;3,75", []), ("Sum;=SUM(B2:B4);", []),
+    ("Total;1344;3,75\nAverage;448;1,25", []), ("Subtotal;1344;3,75\nhuge;4096;1\nGrand Total;5440;4,75", ["huge"]),
+    ("sum;8;1", ["sum"]), ("max;1024;2", ["max"]), ("total;8;1\nhuge;4096;1", ["total", "huge"]),
+])
+def test_a_row_of_totals_is_no_entry(furlong, rows, more):
+    entries_ending_in(furlong, rows)
+    assert [cell["e"] for cell in cells(furlong)] == ["light", "usual", "heavy", *more]
+
+
+@pytest.mark.parametrize("row", ["Total;8;1", "Yhteensä;1344;3,75", "Average;448;1,25"])
+def test_a_last_row_that_may_be_a_summary_is_refused(furlong, row):
+    entries_ending_in(furlong, row)
+    said = furlong.refusal("plan")
+    assert "e.csv:5" in said and row.split(";")[0] in said and "move it above" in said
+
+
 @pytest.mark.parametrize("encoding, end",
                          [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r")])
 def test_files_however_they_were_saved(furlong, encoding, end):
