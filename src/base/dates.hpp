@@ -12,7 +12,8 @@ enum class DateRule : std::uint8_t {
   local_end,  ///< Its end, in local time.
 };
 
-/// Milliseconds since 1970, from "2026-01-31" with an optional time and an optional zone such as "Z" or "+02:00".
+/// Milliseconds since 1970, from a day such as "2026-01-31", "2026.01.31", "31.01.2026" or "31 Jan 2026", with an
+/// optional time and an optional zone such as "Z" or "+02:00".
 std::optional<int64_t> parse_date(const std::string& text, DateRule rule);
 
 }  // namespace furlong

@@ -5,7 +5,7 @@
 #include "cli/progress_display.hpp"
 #include "cli/revision_flags.hpp"
 #include "executor/campaign_scheduler.hpp"
-#include "history/peers.hpp"
+#include "history/reimport.hpp"
 #include "pictures/picture_folder.hpp"
 #include "pictures/pictures.hpp"
 #include "process/interrupt.hpp"
@@ -121,14 +121,15 @@ struct Measuring {
   int rounds = 20;
 };
 
-void add_points(const History& added, const Arguments& arguments) {
+void add_points(const History& added, const Arguments& arguments, size_t known = 0) {
   for (const std::string& warning : added.warnings) tell_warning(warning);
   Strings records;
   for (const HistoryPoint& point : added.points) records.push_back(to_record(point, added.series));
   const std::string name = arguments.text("store", "furlong.history");
   const size_t fresh = HistoryStore::open(name, absolute_path("."), arguments.text("remote"))->add(records);
+  known += records.size() - fresh;
   tell_line(fmt::format("added {} to {}{}", counted(fresh, "point"), name,
-                        fresh < records.size() ? fmt::format("; it had {} already", records.size() - fresh) : ""));
+                        known > 0 ? fmt::format("; it had {} already", known) : ""));
 }
 
 int record_results(const Arguments& arguments) {
@@ -277,9 +278,14 @@ int show_history(const Arguments& arguments) {
 }
 
 int import_into_history(const Arguments& arguments) {
-  std::vector<History> imported;
+  ColumnChoices choices{arguments.all("key"), arguments.all("ignore")};
+  for (const std::string& text : arguments.all("better")) {
+    auto [metric, direction] = split_assignment(text, "--better");
+    choices.directions.set(metric, std::move(direction));
+  }
+  std::vector<ImportedHistory> imported;
   for (const std::string& path : std::span(arguments.operands).subspan(1)) {
-    History& added = imported.emplace_back(import_history(path));
+    History& added = imported.emplace_back(import_history(path, choices)).history;
     if (added.points.empty())
       fail("{} holds no value, so nothing was imported{}", path,
            added.warnings.empty() ? "" : '\n' + join(added.warnings, "\n"));
@@ -287,7 +293,13 @@ int import_into_history(const Arguments& arguments) {
       if (arguments.has("testbed")) series.keys.set(testbed_key, arguments.text("testbed"));
     }
   }
-  for (const History& added : imported) add_points(added, arguments);
+  const std::string name = arguments.text("store", "furlong.history");
+  for (ImportedHistory& each : imported) {
+    Reimport reimport(std::move(each), *HistoryStore::open(name, absolute_path("."), arguments.text("remote")), name);
+    add_points(reimport.additions(), arguments, reimport.known_points());
+    if (const size_t removed = reimport.remove_outdated(); removed > 0)
+      tell_line(fmt::format("they replace {} that an earlier import read otherwise", counted(removed, "point")));
+  }
   return exit_status::fine;
 }
 

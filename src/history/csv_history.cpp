@@ -1,128 +1,258 @@
-// A history as CSV: a row for each value.
+// A history as CSV: a row for each value, or a row for each run with a column for each metric.
 
 #include <map>
+#include <set>
 
-#include "base/csv.hpp"
-#include "base/dates.hpp"
 #include "base/direction.hpp"
+#include "base/node.hpp"
 #include "base/numbers.hpp"
-#include "base/unicode.hpp"
-#include "history/peers.hpp"
+#include "base/spelling.hpp"
+#include "history/csv_sheet.hpp"
 
 namespace furlong {
 namespace {
 
+struct ValueColumn {
+  const CsvColumn* column;
+  std::string metric{};  ///< Empty for the column `value`.
+  std::string unit{};
+};
+
+/// "latency (ms)", "latency [ms]" and "latency_ms" all state a unit.
+ValueColumn value_column_of(const CsvColumn& column) {
+  const std::string name = replace_all(replace_all(column.name, "（", "("), "）", ")");
+  const size_t open = name.find_last_of("([");
+  if (open != name.npos && open > 0 && is_one_of(name.back(), ")]")) {
+    const std::string unit(trim(name.substr(open + 1, name.size() - open - 2)));
+    if (parse_unit(unit).known) return {&column, std::string(trim(name.substr(0, open))), unit};
+  }
+  const std::string last = name.substr(name.find_last_of("_ ") + 1);
+  const bool is_rate = has_text(lower(name), "per_") || has_text(lower(name), "per ");
+  const bool is_unit = !is_rate && contains(Strings{"ns", "us", "ms", "seconds", "bytes"}, last);
+  return {&column, name, is_unit ? last : ""};
+}
+
+/// If most cells are, the others are slips, which must be refused and not make the column a key.
+bool is_mostly_numbers(const CsvColumn& column) {
+  int lead = 0;
+  for (const std::string& cell : column.cells) {
+    const Quantity value = parse_quantity(cell);
+    const bool is_word =
+        value.kind == Quantity::Kind::unreadable || (!value.unit.empty() && !parse_unit(value.unit).known);
+    if (value.kind != Quantity::Kind::missing) lead += is_word ? -1 : 1;
+  }
+  return lead > 0;
+}
+
+Better direction_named(const std::string& word, const Place& place) {
+  return static_cast<Better>(Node::of_text(lower(word), place).choice({"neither", "lower", "higher"}));
+}
+
 class CsvImporter {
  public:
-  CsvImporter(const Path& file, History& history, SeriesList& list)
-      : file_(file),
-        table_(parse_csv(decode_text(read_file(file, size_t{256} << 20U)), has_value_column)),
-        history_(history),
-        list_(list) {
-    for (const std::string& heading : table_.header.cells) {
-      const std::string own = lower(trim(heading));
-      const std::string name = contains(own_columns, own) ? own : std::string(trim(heading));
-      if (!name.empty() && contains(names_, name))
-        fail(at(table_.header), "two columns are called '{}'; rename one", name);
-      names_.push_back(name);
-    }
-    if (!contains(names_, "value") ||
-        !(contains(names_, "commit") || contains(names_, "date") || contains(names_, "index"))) {
-      fail("{} needs a header with the column 'value', and one of 'commit', 'date' and 'index'", short_path(file));
-    }
-  }
+  CsvImporter(const Path& file, const ColumnChoices& choices)
+      : benchmark_(file.stem()), choices_(choices), sheet_(file, choices), list_(imported_.history.series) {}
 
-  void import() {
+  ImportedHistory import() {
+    imported_.unused_columns = sheet_.unused_columns();
+    find_value_columns();
     find_decimal_sign();
-    for (const CsvRow& row : table_.rows) add_row(row);
-    if (without_value_ > 0)
-      history_.warnings.push_back(fmt::format("left out {} without a value", counted(without_value_, "row")));
+    place_rows();
+    find_keys();
+    for (const CsvColumn* column : keys_) check_spellings(column);
+    for (const char* name : {"benchmark", "metric", "unit"}) check_spellings(sheet_.find(name));
+    for (size_t row = 0; row < sheet_.rows(); ++row) {
+      for (const ValueColumn& column : values_) add_value(row, column);
+    }
+    for (const auto& [metric, direction] : choices_.directions) {
+      if (std::ranges::none_of(metrics_, [&](const std::string& each) { return same_name(each, metric); }))
+        fail(sheet_.header(), "--better: there is no metric '{}'; {}", metric, suggest(metric, metrics_));
+    }
+    return std::move(imported_);
   }
 
  private:
-  static inline const Strings own_columns{"value", "commit", "date", "index", "metric", "unit", "benchmark", "better"};
-
-  static bool has_value_column(const Strings& cells) {
-    return std::ranges::any_of(cells, [](const std::string& cell) { return lower(trim(cell)) == "value"; });
+  [[nodiscard]] bool is_chosen_key(const CsvColumn& column) const {
+    return std::ranges::any_of(choices_.keys, [&](const std::string& name) { return same_name(name, column.name); });
   }
 
-  [[nodiscard]] Place at(const CsvRow& row) const { return {Place::named(short_path(file_)).file, row.line}; }
+  [[nodiscard]] const std::string* chosen_direction(const std::string& metric) const {
+    for (const auto& [name, direction] : choices_.directions) {
+      if (same_name(name, metric)) return &direction;
+    }
+    return nullptr;
+  }
 
-  [[nodiscard]] std::string cell(const CsvRow& row, std::string_view name) const {
-    const auto column = static_cast<size_t>(std::ranges::find(names_, name) - names_.begin());
-    return column < std::min(names_.size(), row.cells.size()) ? std::string(trim(row.cells[column])) : "";
+  void find_value_columns() {
+    const CsvColumn* value = sheet_.find("value");
+    if (value != nullptr) values_.push_back({value});
+    for (const CsvColumn* column : sheet_.further_columns()) {
+      if (value == nullptr && !is_chosen_key(*column) && is_mostly_numbers(*column)) {
+        values_.push_back(value_column_of(*column));
+      } else {
+        keys_.push_back(column);
+      }
+    }
+    if (values_.empty() && sheet_.rows() > 0)
+      fail(sheet_.header(), "no column holds numbers; call the column of the values 'value'");
   }
 
   void find_decimal_sign() {
-    for (auto row = table_.rows.begin(); row != table_.rows.end() && decimal_ == Decimal::unknown; ++row) {
-      decimal_ = parse_quantity(cell(*row, "value")).shows;
+    for (const ValueColumn& each : values_) {
+      for (const std::string& cell : each.column->cells) {
+        if (decimal_ == Decimal::unknown) decimal_ = parse_quantity(cell).shows;
+      }
     }
   }
 
-  /// Rows with only a commit keep the order of the file, for where git does not know it.
-  HistoryPoint& point_for(const CsvRow& row) {
-    const std::string commit = cell(row, "commit");
-    const std::string date = cell(row, "date");
-    const std::string index = cell(row, "index");
-    const auto [entry, is_new] = points_.try_emplace(join({commit, date, index}, "\n"), history_.points.size());
-    if (!is_new) return history_.points[entry->second];
-    const std::optional<int64_t> date_ms = parse_date(date, DateRule::utc_start);
-    if (!date.empty() && !date_ms)
-      fail(at(row), "cannot read the date '{}'; write it as 2026-01-31 or 2026-01-31T09:30:00Z", date);
-    if (!index.empty() && !parse_integer(index)) fail(at(row), "the index '{}' is no whole number; correct it", index);
-    if (commit.empty() && date.empty() && index.empty())
-      fail(at(row), "the row has no commit, date or index; fill one in");
-    const bool goes_by_file = index.empty() && date.empty();
-    return history_.points.emplace_back(
-        HistoryPoint{{commit, "", date_ms.value_or(0)}, goes_by_file ? std::ssize(points_) - 1 : parse_integer(index)});
+  /// Gives each row that has a value its point. Rows with only a commit keep the order of the file, for where git does
+  /// not know it.
+  void place_rows() {
+    std::vector<HistoryPoint>& points = imported_.history.points;
+    std::unordered_map<std::string, size_t> numbers;
+    for (size_t row = 0; row < sheet_.rows(); ++row) {
+      std::optional<size_t>& number = point_of_row_.emplace_back();
+      if (std::ranges::all_of(values_, [&](const ValueColumn& each) {
+            return parse_quantity(each.column->cells[row]).kind == Quantity::Kind::missing;
+          })) {
+        continue;
+      }
+      const std::string& date = sheet_.cell(row, "date");
+      const auto [entry, is_new] =
+          numbers.try_emplace(join({sheet_.cell(row, "commit"), date, sheet_.cell(row, "index")}, "\n"), points.size());
+      number = entry->second;
+      if (!is_new) continue;
+      HistoryPoint& point = points.emplace_back(sheet_.point_at(row));
+      if (!point.index && date.empty()) point.index = std::ssize(points) - 1;
+    }
+    if (const auto empty = static_cast<size_t>(std::ranges::count(point_of_row_, std::optional<size_t>())); empty > 0)
+      imported_.history.warnings.push_back(fmt::format("left out {} without a value", counted(empty, "row")));
   }
 
-  uint32_t series_for(const CsvRow& row, const std::string& unit) {
-    Strings texts{unit, cell(row, "benchmark"), cell(row, "metric"), cell(row, "better")};
-    Keys keys;
-    for (const std::string& name : names_) {
-      if (!name.empty() && !contains(own_columns, name) && !texts.emplace_back(cell(row, name)).empty())
-        keys.set(name, texts.back());
+  /// For each row with a value, the rank of its point in time.
+  [[nodiscard]] std::vector<size_t> moments() const {
+    const std::vector<HistoryPoint>& points = imported_.history.points;
+    const auto time_of = [&](size_t point) {
+      return std::tuple(points[point].index, points[point].commit.date_ms, point);
+    };
+    std::map<decltype(time_of(0)), size_t> ranks;
+    for (size_t point = 0; point < points.size(); ++point) ranks[time_of(point)] = 0;
+    for (size_t next = 0; auto& [time, rank] : ranks) rank = next++;
+    std::vector<size_t> moments;
+    for (const std::optional<size_t>& point : point_of_row_) {
+      if (point) moments.push_back(ranks.at(time_of(*point)));
     }
+    return moments;
+  }
+
+  [[nodiscard]] CsvColumn in_rows_with_values(const CsvColumn& column) const {
+    CsvColumn part{column.name, {}};
+    for (size_t row = 0; row < sheet_.rows(); ++row) {
+      if (point_of_row_[row]) part.cells.push_back(column.cells[row]);
+    }
+    return part;
+  }
+
+  void find_keys() {
+    KeyFinder finder(moments());
+    for (const char* name : {"benchmark", "metric"}) {
+      if (const CsvColumn* column = sheet_.find(name)) finder.add_key(in_rows_with_values(*column));
+    }
+    std::vector<CsvColumn> open;
+    for (const CsvColumn* column : keys_) {
+      if (is_chosen_key(*column)) {
+        finder.add_key(in_rows_with_values(*column));
+      } else {
+        open.push_back(in_rows_with_values(*column));
+      }
+    }
+    for (const std::string& remark : finder.find_remarks(std::move(open), sheet_.header())) {
+      imported_.unused_columns.push_back(remark);
+      std::erase(keys_, sheet_.find(remark));
+    }
+    for (const ValueColumn& each : values_) {
+      if (values_.size() == 1 || chosen_direction(each.metric) != nullptr ||
+          !finder.looks_like_setting(in_rows_with_values(*each.column))) {
+        continue;
+      }
+      fail(
+          sheet_.header(),
+          "the column '{0}' tells the rows of one commit or date apart, so it may be a setting; give --key '{0}' if it "
+          "is, or --better '{1}=lower' or '{1}=higher' if it is a metric",
+          each.column->name, each.metric);
+    }
+  }
+
+  /// A slip in one cell would move its row to a series of its own. Two spellings in one point are meant.
+  void check_spellings(const CsvColumn* column) const {
+    if (column == nullptr || is_chosen_key(*column)) return;
+    std::map<std::string, std::set<std::optional<size_t>>> points_by_text;
+    for (size_t row = 0; row < sheet_.rows(); ++row) points_by_text[column->cells[row]].insert(point_of_row_[row]);
+    std::map<std::string, std::string> spellings;
+    for (const auto& [text, points] : points_by_text) {
+      const std::string& other = spellings.try_emplace(loose_spelling(text), text).first->second;
+      const auto& others_points = points_by_text.at(other);
+      if (std::ranges::any_of(points, [&](const auto& point) { return others_points.contains(point); })) continue;
+      if (column->name == "unit" && guess_direction("", text) == guess_direction("", other) && convert(1, text, other))
+        continue;
+      const std::string& rarer = points.size() < others_points.size() ? text : other;
+      fail(sheet_.place_of(static_cast<size_t>(std::ranges::find(column->cells, rarer) - column->cells.begin())),
+           "the column '{0}' has both '{1}' and '{2}'; spell them alike, or give --key '{0}' if they are two series",
+           column->name, other, text);
+    }
+  }
+
+  uint32_t series_for(size_t row, const ValueColumn& column, const std::string& unit) {
+    const std::string& benchmark = sheet_.cell(row, "benchmark");
+    const std::string& better = sheet_.cell(row, "better");
+    std::string metric = sheet_.cell(row, "metric");
+    metric += (metric.empty() || column.metric.empty() ? "" : " ") + column.metric;
+    Strings texts{unit, benchmark, metric, better};
+    for (const CsvColumn* key : keys_) texts.push_back(key->cells[row]);
     const auto [entry, is_new] = series_.try_emplace(join(texts, "\n"));
     if (!is_new) return entry->second;
-    const Better better =
-        texts[3].empty()
-            ? guess_direction("", unit)
-            : static_cast<Better>(Node::of_text(lower(texts[3]), at(row)).choice({"neither", "lower", "higher"}));
-    return entry->second = list_.place_of({texts[1].empty() ? file_.stem().string() : texts[1], keys,
-                                           texts[2].empty() ? "value" : texts[2], unit, better});
+    SeriesName name{benchmark.empty() ? benchmark_ : benchmark,
+                    {},
+                    metric.empty() ? "value" : metric,
+                    unit,
+                    better.empty() ? guess_direction(metric, unit) : direction_named(better, sheet_.place_of(row))};
+    for (const CsvColumn* key : keys_) {
+      if (!key->cells[row].empty()) name.keys.set(key->name, key->cells[row]);
+    }
+    if (const std::string* chosen = chosen_direction(name.metric))
+      name.better = direction_named(*chosen, Place::named("--better"));
+    add_once(metrics_, name.metric);
+    return entry->second = list_.place_of(name);
   }
 
-  void add_row(const CsvRow& row) {
-    if (row.cells.size() > names_.size()) {
-      fail(at(row), "the row has {} cells and the header {}; put a cell that holds '{}' in quotes", row.cells.size(),
-           names_.size(), table_.separator);
-    }
-    const Quantity value = parse_quantity(cell(row, "value"), decimal_);
-    without_value_ += value.kind == Quantity::Kind::missing ? 1 : 0;
+  void add_value(size_t row, const ValueColumn& column) {
+    const std::string& text = column.column->cells[row];
+    const Quantity value = parse_quantity(text, decimal_);
     if (value.kind == Quantity::Kind::missing) return;
     if (value.kind != Quantity::Kind::number)
-      fail(at(row), "the value '{}' is no number, or could be read in two ways; correct it", cell(row, "value"));
-    const uint32_t series = series_for(row, value.unit.empty() ? cell(row, "unit") : value.unit);
-    point_for(row).readings.push_back({series, value.value});
+      fail(sheet_.place_of(row), "the value '{}' is no number, or could be read in two ways; correct it", text);
+    const std::string& stated = column.unit.empty() ? sheet_.cell(row, "unit") : column.unit;
+    const uint32_t series = series_for(row, column, value.unit.empty() ? stated : value.unit);
+    imported_.history.points[*point_of_row_[row]].readings.push_back({series, value.value});
   }
 
-  Path file_;
-  CsvTable table_;
-  History& history_;
-  SeriesList& list_;
-  Strings names_;
+  std::string benchmark_;
+  const ColumnChoices& choices_;
+  CsvSheet sheet_;
+  ImportedHistory imported_;
+  SeriesList list_;
+  std::vector<ValueColumn> values_;
+  std::vector<const CsvColumn*> keys_;
+  std::vector<std::optional<size_t>> point_of_row_;
   Decimal decimal_ = Decimal::unknown;
-  std::unordered_map<std::string, size_t> points_;
   std::unordered_map<std::string, uint32_t> series_;
-  size_t without_value_ = 0;
+  Strings metrics_;
 };
 
 }  // namespace
 
-void import_history_csv(const Path& file, History& history, SeriesList& list) {
-  CsvImporter(file, history, list).import();
+ImportedHistory import_history_csv(const Path& file, const ColumnChoices& choices) {
+  return CsvImporter(file, choices).import();
 }
 
 }  // namespace furlong

@@ -105,7 +105,11 @@ void fuzz_history(std::string_view input) {
   History history;
   SeriesList list(history.series);
   read_record(record_name(input), input, history, list);
-  (input.starts_with("window") ? import_benchmark_action : import_history_csv)(as_file(input), history, list);
+  if (input.starts_with("window")) {
+    import_benchmark_action(as_file(input));
+  } else {
+    import_history_csv(as_file(input), {});
+  }
 }
 
 void fuzz_profile(std::string_view input) {

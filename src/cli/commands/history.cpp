@@ -27,27 +27,34 @@ std::vector<HistoryAction> history_actions() {
   const Options format{
       {"format", "text|md|github|csv|json|html", "For check and show, the form of the answer; html is a page"},
       {"title", "TEXT", "The title of the page"}};
-  return {{"record", "[FILE]",
-           Options{{"from", "RESULTS", "For record: add the values of this results folder, and measure nothing"},
-                   {"commit", "REF", "For record: this commit, in place of HEAD or that of the results"}} +
-               measuring_options(),
-           record_history},
-          {"backfill", "RANGE [FILE]", measuring_options(), backfill_history},
-          {"anchor", "REF [FILE]", measuring_options(), move_history_anchor},
-          {"check", "[FILE]",
-           Options{{"prove", "", "For check: measure each suspect again, and find its commit"}} + format +
-               measuring_options(),
-           check_history},
-          {"accept", "COMMIT",
-           Options{{"reason", "TEXT", "For accept: why the change is wanted"},
-                   {"undo", "", "For accept: take the acceptance back"}} +
-               selection_options(),
-           accept_in_history},
-          {"show", "",
-           Options{{"outdir", "DIR", "For show: also write the page to this folder, as index.html"}} + format +
-               selection_options(),
-           show_history},
-          {"import", "PATH...", {measuring_options().front()}, import_into_history}};
+  return {
+      {"record", "[FILE]",
+       Options{{"from", "RESULTS", "For record: add the values of this results folder, and measure nothing"},
+               {"commit", "REF", "For record: this commit, in place of HEAD or that of the results"}} +
+           measuring_options(),
+       record_history},
+      {"backfill", "RANGE [FILE]", measuring_options(), backfill_history},
+      {"anchor", "REF [FILE]", measuring_options(), move_history_anchor},
+      {"check", "[FILE]",
+       Options{{"prove", "", "For check: measure each suspect again, and find its commit"}} + format +
+           measuring_options(),
+       check_history},
+      {"accept", "COMMIT",
+       Options{{"reason", "TEXT", "For accept: why the change is wanted"},
+               {"undo", "", "For accept: take the acceptance back"}} +
+           selection_options(),
+       accept_in_history},
+      {"show", "",
+       Options{{"outdir", "DIR", "For show: also write the page to this folder, as index.html"}} + format +
+           selection_options(),
+       show_history},
+      {"import",
+       "PATH...",
+       {measuring_options().front(),
+        {"key", "COLUMN", "For import: each value of this CSV column names a series"},
+        {"ignore", "COLUMN", "For import: leave this CSV column out"},
+        {"better", "METRIC=WAY", "For import: whether this metric of a CSV file is better higher, lower or neither"}},
+       import_into_history}};
 }
 
 Options store_options() {

@@ -1,0 +1,212 @@
+#include "history/reimport.hpp"
+
+#include <unistd.h>
+
+#include <map>
+#include <set>
+
+namespace furlong {
+namespace {
+
+constexpr int64_t day_ms = 86'400'000;
+
+/// A value of the import.
+struct Incoming {
+  const HistoryPoint* point;
+  const Reading* reading;
+};
+
+/// Without what asv's parameters gain or lose: addresses, quotes, and the "(1)" of namesakes.
+std::string plain_value(const std::string& value) {
+  std::string text = without_addresses(value);
+  const size_t open = text.rfind(" (");
+  if (open != text.npos && text.ends_with(')') && text.find_first_not_of("0123456789", open + 2) == text.size() - 1)
+    text.resize(open);
+  std::erase(text, '\'');
+  return text;
+}
+
+/// Finds the values of an import that a stored value may be.
+class Twins {
+ public:
+  Twins(const ImportedHistory& imported, const History& stored) : imported_(imported), stored_(stored) {
+    const std::vector<size_t> families = families_of(imported.history.series);
+    stored_families_ = families_of(stored.series);
+    for (const HistoryPoint& point : imported.history.points) {
+      const size_t occasion = occasion_of(point);
+      for (const Reading& reading : point.readings)
+        incoming_[{occasion, families[reading.series], reading.value}].push_back({&point, &reading});
+    }
+  }
+
+  std::vector<Incoming*> of(const HistoryPoint& point, const Reading& reading) {
+    std::vector<Incoming*> twins;
+    const auto found = incoming_.find({occasion_of(point), stored_families_[reading.series], reading.value});
+    const bool was_measured_here = point.rounds > 0 || reading.ratio;
+    if (found == incoming_.end() || was_measured_here) return twins;
+    const Keys& keys = stored_.series[reading.series].keys;
+    for (Incoming& each : found->second) {
+      const Keys& new_keys = imported_.history.series[each.reading->series].keys;
+      // An earlier import may have taken the date, or its time of day, for a key.
+      const int64_t date_ms = each.point->commit.date_ms;
+      const bool has_gained_time = !keys.only(imported_.unused_columns).empty() && date_ms != 0 &&
+                                   (point.commit.date_ms == 0 || point.commit.date_ms == date_ms - date_ms % day_ms);
+      if (point.measured_ms == 0 && !has_gained_time && !is_at_same_place(point, *each.point)) continue;
+      if (new_keys.includes(keys.only(imported_.added_keys))) twins.push_back(&each);
+    }
+    return twins;
+  }
+
+  static bool is_at_same_place(const HistoryPoint& a, const HistoryPoint& b) {
+    return a.commit.date_ms == b.commit.date_ms && a.index == b.index;
+  }
+
+ private:
+  /// Series are of one family if they differ only in what an import may read otherwise.
+  std::vector<size_t> families_of(const std::vector<SeriesName>& series) {
+    std::vector<size_t> families;
+    for (const SeriesName& name : series) {
+      SeriesName plain{name.benchmark, {}, name.metric};
+      for (const auto& [key, value] : name.keys.without(imported_.added_keys).without(imported_.unused_columns))
+        plain.keys.set(key, imported_.has_python_keys ? plain_value(value) : value);
+      families.push_back(families_.try_emplace(plain.identity(), families_.size()).first->second);
+    }
+    return families;
+  }
+
+  size_t occasion_of(const HistoryPoint& point) {
+    Occasion occasion{point.commit.hash, point.measured_ms, 0};
+    if (point.commit.hash.empty()) std::get<2>(occasion) = point.index.value_or(point.commit.date_ms / day_ms);
+    return occasions_.try_emplace(std::move(occasion), occasions_.size()).first->second;
+  }
+
+  using Occasion = std::tuple<std::string, int64_t, int64_t>;
+
+  const ImportedHistory& imported_;
+  const History& stored_;
+  std::map<std::string, size_t> families_;
+  std::map<Occasion, size_t> occasions_;
+  std::vector<size_t> stored_families_;
+  std::map<std::tuple<size_t, size_t, double>, std::vector<Incoming>> incoming_;
+};
+
+/// A stored series that lacks an added key keeps its name, as long as it holds one series of the import and no more.
+void adopt_stored_names(ImportedHistory& imported, const History& stored, Twins& twins) {
+  std::map<std::string, std::set<std::string>> held;
+  for (const HistoryPoint& point : stored.points) {
+    for (const Reading& reading : point.readings) {
+      const SeriesName& name = stored.series[reading.series];
+      for (const Incoming* twin : twins.of(point, reading)) {
+        const SeriesName& new_name = imported.history.series[twin->reading->series];
+        if (new_name.keys.without(imported.added_keys) == name.keys) held[name.identity()].insert(new_name.identity());
+      }
+    }
+  }
+  std::set<std::string> new_names;
+  for (const SeriesName& name : imported.history.series) new_names.insert(name.identity());
+  std::set<std::string> stored_names;
+  for (const SeriesName& name : stored.series) stored_names.insert(name.identity());
+  for (SeriesName& name : imported.history.series) {
+    SeriesName shorter = name;
+    shorter.keys = name.keys.without(imported.added_keys);
+    const bool is_free = !stored_names.contains(name.identity()) && !new_names.contains(shorter.identity());
+    if (is_free && held[shorter.identity()] == std::set{name.identity()}) name = std::move(shorter);
+  }
+}
+
+bool is_read_alike(const SeriesName& a, const SeriesName& b) {
+  return a.keys == b.keys && a.unit == b.unit && a.better == b.better;
+}
+
+/// The points of a folder come with their files, in the same order.
+History load_with_files(HistoryStore& store, Strings& files) {
+  auto* folder = dynamic_cast<FolderHistory*>(&store);
+  if (folder == nullptr) return store.load();
+  History history;
+  SeriesList list(history.series);
+  folder->for_each_file([&](const std::string& name, std::string_view text) {
+    read_record(name, text, history, list);
+    files.resize(history.points.size(), name);
+  });
+  return history;
+}
+
+/// A stored point, held against the import.
+struct Match {
+  std::vector<Incoming*> same;     ///< The import reads these values as they are stored.
+  std::vector<Reading> unrelated;  ///< The import lacks these.
+  const Reading* outdated = nullptr;
+};
+
+Match match_of(const HistoryPoint& point, const History& stored, const History& imported, Twins& twins) {
+  Match match;
+  std::set<const Incoming*> used;
+  for (const Reading& reading : point.readings) {
+    const std::vector<Incoming*> candidates = twins.of(point, reading);
+    const auto same = std::ranges::find_if(candidates, [&](const Incoming* each) {
+      return !used.contains(each) && Twins::is_at_same_place(point, *each->point) &&
+             is_read_alike(stored.series[reading.series], imported.series[each->reading->series]);
+    });
+    if (same != candidates.end()) {
+      used.insert(match.same.emplace_back(*same));
+    } else if (std::ranges::any_of(candidates, [&](const Incoming* each) { return !used.contains(each); })) {
+      match.outdated = &reading;
+    } else {
+      match.unrelated.push_back(reading);
+    }
+  }
+  return match;
+}
+
+}  // namespace
+
+Reimport::Reimport(ImportedHistory imported, HistoryStore& store, const std::string& store_name)
+    : imported_(std::move(imported)) {
+  Strings files;
+  const History stored = load_with_files(store, files);
+  if (stored.points.empty()) return;
+  History& history = imported_.history;
+  Twins twins(imported_, stored);
+  adopt_stored_names(imported_, stored, twins);
+  std::set<const Reading*> known;
+  std::vector<HistoryPoint> rests;
+  for (size_t i = 0; i < stored.points.size(); ++i) {
+    Match match = match_of(stored.points[i], stored, history, twins);
+    if (match.outdated == nullptr) {
+      for (const Incoming* each : match.same) known.insert(each->reading);
+      continue;
+    }
+    if (files.empty()) {
+      const SeriesName& name = stored.series[match.outdated->series];
+      fail(
+          "{} has values of this import in other series or in another order, as in '{} {}', and furlong removes "
+          "nothing "
+          "from a branch; clone that branch, import with --store set to the clone's folder, then commit and push it",
+          store_name, name.benchmark, name.keys.text());
+    }
+    outdated_files_.push_back(absolute_path(store_name) / files[i]);
+    if (!match.unrelated.empty()) rests.emplace_back(stored.points[i]).readings = std::move(match.unrelated);
+  }
+  for (HistoryPoint& point : history.points) {
+    std::vector<Reading> lacking;
+    for (const Reading& reading : point.readings) {
+      if (!known.contains(&reading)) lacking.push_back(reading);
+    }
+    point.readings = std::move(lacking);
+  }
+  known_points_ = std::erase_if(history.points, [](const HistoryPoint& point) { return point.readings.empty(); });
+  const auto offset = static_cast<uint32_t>(history.series.size());
+  history.series.insert(history.series.end(), stored.series.begin(), stored.series.end());
+  for (HistoryPoint& rest : rests) {
+    for (Reading& reading : rest.readings) reading.series += offset;
+    history.points.push_back(std::move(rest));
+  }
+}
+
+size_t Reimport::remove_outdated() {
+  if (!outdated_files_.empty()) sync();  // the files that replace them must outlast a crash
+  for (const Path& file : outdated_files_) std::filesystem::remove(file);
+  return outdated_files_.size();
+}
+
+}  // namespace furlong
