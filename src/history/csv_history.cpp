@@ -183,7 +183,7 @@ class CsvImporter {
     }
   }
 
-  /// A slip in one cell would move its row to a series of its own. Two spellings in one point are meant.
+  /// A slip in one cell would move its row to a series of its own. Two spellings that share points are meant.
   void check_spellings(const CsvColumn* column) const {
     if (column == nullptr || is_chosen_key(*column)) return;
     std::map<std::string, std::set<std::optional<size_t>>> points_by_text;
@@ -192,12 +192,14 @@ class CsvImporter {
     for (const auto& [text, points] : points_by_text) {
       const std::string& other = spellings.try_emplace(loose_spelling(text), text).first->second;
       const auto& others_points = points_by_text.at(other);
-      if (std::ranges::any_of(points, [&](const auto& point) { return others_points.contains(point); })) continue;
+      const auto shared = std::ranges::count_if(points, [&](const auto& each) { return others_points.contains(each); });
+      if (text == other || shared >= std::min<int64_t>(2, std::ssize(imported_.history.points))) continue;
       if (column->name == "unit" && guess_direction("", text) == guess_direction("", other) && convert(1, text, other))
         continue;
       const std::string& rarer = points.size() < others_points.size() ? text : other;
       fail(sheet_.place_of(static_cast<size_t>(std::ranges::find(column->cells, rarer) - column->cells.begin())),
-           "the column '{0}' has both '{1}' and '{2}'; spell them alike, or give --key '{0}' if they are two series",
+           "the column '{0}' has both '{1}' and '{2}'; spell them alike, in Unicode too, or give --key '{0}' if they "
+           "are two series",
            column->name, other, text);
     }
   }

@@ -49,6 +49,7 @@ def test_a_spreadsheets_csv_gives_the_same_series(furlong):
     ("index,value,state\n0,1,\n1,2,slow\n2,1,\n3,2,slow\n", "--ignore 'state'"),
     ("index,threads,rate\n0,1,5.5\n0,2,9.5\n1,1,5.6\n1,2,9.4\n", "--key 'threads'"),
     ("index,value,unit\n0,1,ms\n1,1,ms.\n2,1,ms\n", "a.csv:3: the column 'unit' has both"),
+    ("index,test,value,unit\n0,a,1,ms.\n0,b,1,ms\n1,a,1,ms\n1,b,1,ms\n", "a.csv:2: the column 'unit' has both"),
     ("index,value,test\n0,1,caf\u00e9\n1,1,cafe\u0301\n", "spell them alike"),
     ("test,index,value\na,1,5\na,2,6\nTotal,7,50\n", "may be a row of totals"),
 ])
