@@ -53,7 +53,7 @@ std::optional<int64_t> parse_date(const std::string& text, DateRule rule) {
     if (rest == nullptr || *rest != '\0') return std::nullopt;
   }
   const int64_t offset = time.tm_gmtoff;
-  const int64_t seconds = has_zone || !at_end ? timegm(&time) - offset : mktime(&time);
+  const int64_t seconds = has_zone || rule == DateRule::utc_start ? timegm(&time) - offset : mktime(&time);
   return seconds * 1000 + (at_end ? 999 : 0);
 }
 

@@ -293,12 +293,17 @@ int import_into_history(const Arguments& arguments) {
       if (arguments.has("testbed")) series.keys.set(testbed_key, arguments.text("testbed"));
     }
   }
-  const std::string name = arguments.text("store", "furlong.history");
+  const std::unique_ptr<HistoryStore> store =
+      HistoryStore::open(arguments.text("store", "furlong.history"), absolute_path("."), arguments.text("remote"));
   for (ImportedHistory& each : imported) {
-    Reimport reimport(std::move(each), *HistoryStore::open(name, absolute_path("."), arguments.text("remote")), name);
+    const Reimport reimport(std::move(each), store->load());
     add_points(reimport.additions(), arguments, reimport.known_points());
-    if (const size_t removed = reimport.remove_outdated(); removed > 0)
-      tell_line(fmt::format("they replace {} that an earlier import read otherwise", counted(removed, "point")));
+    if (const std::optional<Replacement> replacement = reimport.replacement()) {
+      store->add({to_record(*replacement)});
+      if (replacement->outdated.empty()) continue;
+      tell_line(fmt::format("they replace {} that an earlier import read otherwise",
+                            counted(replacement->outdated.size(), "point")));
+    }
   }
   return exit_status::fine;
 }

@@ -1,9 +1,25 @@
 #include "history/history_store.hpp"
 
+#include <set>
+
 #include "history/branch_history.hpp"
 #include "history/records.hpp"
 
 namespace furlong {
+namespace {
+
+/// In their order, since a later import may go back to an earlier reading.
+void leave_out_replaced(History& history) {
+  std::ranges::stable_sort(history.replacements, {}, &Replacement::made_ms);
+  std::set<std::string> outdated;
+  for (const Replacement& replacement : history.replacements) {
+    outdated.insert(replacement.outdated.begin(), replacement.outdated.end());
+    for (const std::string& record : replacement.current) outdated.erase(record);
+  }
+  std::erase_if(history.points, [&](const HistoryPoint& point) { return outdated.contains(point.record); });
+}
+
+}  // namespace
 
 std::unique_ptr<HistoryStore> HistoryStore::open(const std::string& name, const Path& near, const std::string& remote) {
   constexpr std::string_view prefix = "git:";
@@ -16,6 +32,7 @@ History HistoryStore::load() {
   History history;
   SeriesList list(history.series);
   for_each_file([&](const std::string& name, std::string_view text) { read_record(name, text, history, list); });
+  leave_out_replaced(history);
   std::ranges::stable_sort(history.points, {}, &HistoryPoint::measured_ms);
   std::ranges::stable_sort(history.proofs, {}, &Proof::made_ms);
   std::ranges::stable_sort(history.acceptances, {}, &Acceptance::made_ms);

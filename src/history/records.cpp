@@ -124,6 +124,10 @@ void add_record_to(History& history, const std::string& name, std::string_view t
   const std::string kind = header.text_of("kind");
   if (kind == "point") {
     history.points.push_back(point_in(header, std::span(lines).subspan(1), list));
+    history.points.back().record = name.substr(name.rfind('/') + 1);
+  } else if (kind == "replacement") {
+    history.replacements.push_back(
+        {header.at("outdated").texts(), header.at("current").texts(), whole_number(header, "made_ms")});
   } else if (kind == "proof" && lines.size() > 1) {
     history.proofs.push_back(proof_in(header, lines[1], list));
   } else if (kind == "acceptance") {
@@ -186,6 +190,12 @@ std::string to_record(const Acceptance& acceptance) {
   json.name("except").raw(to_json(acceptance.except, Audience::everyone));
   return json.member("is_undone", acceptance.is_undone).member("made_ms", acceptance.made_ms).end_object().take() +
          '\n';
+}
+
+std::string to_record(const Replacement& replacement) {
+  JsonWriter json = header_of("replacement");
+  json.member("outdated", replacement.outdated).member("current", replacement.current);
+  return json.member("made_ms", replacement.made_ms).end_object().take() + '\n';
 }
 
 std::string record_name(std::string_view record) {

@@ -14,6 +14,7 @@ constexpr int history_format = 1;
 std::string to_record(const HistoryPoint& point, const std::vector<SeriesName>& series);
 std::string to_record(const Proof& proof, const SeriesName& series);
 std::string to_record(const Acceptance& acceptance);
+std::string to_record(const Replacement& replacement);
 /// Its path in a store, which follows from its content.
 std::string record_name(std::string_view record);
 bool is_record_name(std::string_view name);

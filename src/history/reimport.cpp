@@ -1,9 +1,9 @@
 #include "history/reimport.hpp"
 
-#include <unistd.h>
-
 #include <map>
 #include <set>
+
+#include "base/redaction.hpp"
 
 namespace furlong {
 namespace {
@@ -118,19 +118,6 @@ bool is_read_alike(const SeriesName& a, const SeriesName& b) {
   return a.keys == b.keys && a.unit == b.unit && a.better == b.better;
 }
 
-/// The points of a folder come with their files, in the same order.
-History load_with_files(HistoryStore& store, Strings& files) {
-  auto* folder = dynamic_cast<FolderHistory*>(&store);
-  if (folder == nullptr) return store.load();
-  History history;
-  SeriesList list(history.series);
-  folder->for_each_file([&](const std::string& name, std::string_view text) {
-    read_record(name, text, history, list);
-    files.resize(history.points.size(), name);
-  });
-  return history;
-}
-
 /// A stored point, held against the import.
 struct Match {
   std::vector<Incoming*> same;     ///< The import reads these values as they are stored.
@@ -160,32 +147,24 @@ Match match_of(const HistoryPoint& point, const History& stored, const History& 
 
 }  // namespace
 
-Reimport::Reimport(ImportedHistory imported, HistoryStore& store, const std::string& store_name)
-    : imported_(std::move(imported)) {
-  Strings files;
-  const History stored = load_with_files(store, files);
+Reimport::Reimport(ImportedHistory imported, const History& stored) : imported_(std::move(imported)) {
+  for (const Replacement& each : stored.replacements)
+    replaced_before_.insert(each.outdated.begin(), each.outdated.end());
   if (stored.points.empty()) return;
   History& history = imported_.history;
+  for (SeriesName& name : history.series) name.keys = redacted(name.keys);  // as the stored ones are
   Twins twins(imported_, stored);
   adopt_stored_names(imported_, stored, twins);
   std::set<const Reading*> known;
   std::vector<HistoryPoint> rests;
-  for (size_t i = 0; i < stored.points.size(); ++i) {
-    Match match = match_of(stored.points[i], stored, history, twins);
+  for (const HistoryPoint& point : stored.points) {
+    Match match = match_of(point, stored, history, twins);
     if (match.outdated == nullptr) {
       for (const Incoming* each : match.same) known.insert(each->reading);
       continue;
     }
-    if (files.empty()) {
-      const SeriesName& name = stored.series[match.outdated->series];
-      fail(
-          "{} has values of this import in other series or in another order, as in '{} {}', and furlong removes "
-          "nothing "
-          "from a branch; clone that branch, import with --store set to the clone's folder, then commit and push it",
-          store_name, name.benchmark, name.keys.text());
-    }
-    outdated_files_.push_back(absolute_path(store_name) / files[i]);
-    if (!match.unrelated.empty()) rests.emplace_back(stored.points[i]).readings = std::move(match.unrelated);
+    outdated_.push_back(point.record);
+    if (!match.unrelated.empty()) rests.emplace_back(point).readings = std::move(match.unrelated);
   }
   for (HistoryPoint& point : history.points) {
     std::vector<Reading> lacking;
@@ -203,10 +182,15 @@ Reimport::Reimport(ImportedHistory imported, HistoryStore& store, const std::str
   }
 }
 
-size_t Reimport::remove_outdated() {
-  if (!outdated_files_.empty()) sync();  // the files that replace them must outlast a crash
-  for (const Path& file : outdated_files_) std::filesystem::remove(file);
-  return outdated_files_.size();
+std::optional<Replacement> Reimport::replacement() const {
+  if (outdated_.empty() && replaced_before_.empty()) return std::nullopt;
+  Replacement replacement{outdated_, {}, now_ms()};
+  for (const HistoryPoint& point : additions().points) {
+    replacement.current.push_back(Path(record_name(to_record(point, additions().series))).filename());
+  }
+  const bool brings_back = std::ranges::any_of(
+      replacement.current, [&](const std::string& each) { return replaced_before_.contains(each); });
+  return brings_back || !outdated_.empty() ? std::optional(replacement) : std::nullopt;
 }
 
 }  // namespace furlong

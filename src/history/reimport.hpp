@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "history/history_store.hpp"
 #include "history/peers.hpp"
 
@@ -11,19 +13,19 @@ namespace furlong {
 /// was split or joined since, with another direction, or at another place in the order.
 class Reimport {
  public:
-  /// Fails if outdated values are on a branch, from which furlong removes nothing.
-  Reimport(ImportedHistory imported, HistoryStore& store, const std::string& store_name);
+  Reimport(ImportedHistory imported, const History& stored);
 
-  /// What the history lacks. That includes the rest of each file that `remove_outdated` removes.
+  /// What the history lacks. That includes the rest of each point that is replaced.
   [[nodiscard]] const History& additions() const { return imported_.history; }
   [[nodiscard]] size_t known_points() const { return known_points_; }
-  /// Call it once the additions are stored. Returns how many points it removed.
-  size_t remove_outdated();
+  /// To be stored with the additions. Absent if no value is outdated, and none comes back that was.
+  [[nodiscard]] std::optional<Replacement> replacement() const;
 
  private:
   ImportedHistory imported_;
   size_t known_points_ = 0;
-  std::vector<Path> outdated_files_;
+  Strings outdated_;
+  std::set<std::string> replaced_before_;
 };
 
 }  // namespace furlong

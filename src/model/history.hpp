@@ -59,6 +59,7 @@ struct HistoryPoint {
   Keys machine{};
   std::string definition{};  ///< A digest of the campaign's settings.
   std::vector<Reading> readings{};
+  std::string record{};  ///< The name of the file that it was read from, without its folder.
 };
 
 /// What measuring two commits again has shown of one series.
@@ -90,11 +91,19 @@ struct Acceptance {
   int64_t made_ms = 0;
 };
 
+/// An import has read the values of some points otherwise, so other points take their place.
+struct Replacement {
+  Strings outdated{};  ///< By their records.
+  Strings current{};
+  int64_t made_ms = 0;
+};
+
 struct History {
   std::vector<SeriesName> series;  ///< A series is listed once for each unit and set of settings that it has had.
   std::vector<HistoryPoint> points;
   std::vector<Proof> proofs;
   std::vector<Acceptance> acceptances;
+  std::vector<Replacement> replacements;
   Strings warnings;  ///< Of the files that could not be read.
 };
 

@@ -238,16 +238,17 @@ def test_an_import_that_reads_values_otherwise_replaces_those_and_no_others(furl
         assert values_by(furlong, "test", "cc") == {"a -": [1, 2], "b gcc": [1], "a icc": [3]}
 
 
-def test_nothing_on_a_branch_is_replaced_or_doubled(furlong):
-    repository = Repository(furlong)
-    repository.commit(a=1)
-    flags = ["--store", "git:numbers", "--ignore", "cc"]
-    import_csv(furlong, "index,value,cc\n0,1,gcc\n", *flags[:2])
-    assert "clone that branch" in furlong.refusal("history", "import", "a.csv", *flags)
-    repository.git("clone", "--branch", "numbers", repository.outside / "remote.git", "clone")
-    furlong("history", "import", "a.csv", "--store", "clone", "--ignore", "cc")
-    furlong.sh("cd clone && git add --all && git commit -qm Import && git push -q")
-    assert "it had 1 already" in furlong("history", "import", "a.csv", *flags).err
+@pytest.mark.parametrize("store", ["furlong.history", "git:numbers"])
+def test_a_replaced_point_keeps_its_file_and_can_come_back(furlong, store):
+    Repository(furlong).commit(a=1)
+    furlong.write("a.csv", "index,value,cc\n0,1,gcc\n")
+    files = set()
+    for flags, compilers in [([], ["gcc"]), (["--ignore", "cc"], [""]), ([], ["", "gcc"])]:
+        furlong("history", "import", "a.csv", "--store", store, *flags)
+        shown = series(furlong, "--store", store)
+        assert sorted(each["keys"].get("cc", "") for each in shown for _ in each["points"]) == compilers
+        assert all(path.exists() for path in files)
+        files.update(furlong.folder.glob("furlong.history/*/*"))
 
 
 def test_existing_results_become_a_point(furlong):

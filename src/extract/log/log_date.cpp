@@ -1,33 +1,23 @@
 #include "extract/log/log_date.hpp"
 
-#include <ctime>
-
+#include "base/dates.hpp"
 #include "base/numbers.hpp"
 
 namespace furlong {
 namespace {
 
 /// A time without a zone is a local one.
-std::optional<int64_t> moment_of(const std::string& text) {
-  static const Pattern fraction(R"((:\d\d)[.,]\d+)");
+std::optional<int64_t> moment_of(std::string text) {
   if (const std::optional<int64_t> count = parse_integer(text)) {
     constexpr size_t digits_of_seconds = 10;
     if (text.size() == digits_of_seconds) return *count * 1000;
     return text.size() == digits_of_seconds + 3 ? count : std::nullopt;
   }
-  const std::string plain = replace_all(replace_all(fraction.replace_all(text, "\\1"), "GMT", "Z"), "UTC", "Z");
-  for (const char* format : {"%Y-%m-%dT%T", "%Y-%m-%d %T", "%Y/%m/%d %T", "%Y%m%d-%H%M%S", "%Y-%m-%d_%H-%M-%S",
-                             "%a %b %d %T %Y", "%a, %d %b %Y %T", "%Y-%m-%d"}) {
-    std::tm time{};
-    time.tm_isdst = -1;
-    const char* rest = strptime(plain.c_str(), format, &time);
-    if (rest == nullptr) continue;
-    if (*rest == '\0') return int64_t{mktime(&time)} * 1000;
-    rest = strptime(rest, " %z", &time);
-    const int64_t offset = time.tm_gmtoff;
-    if (rest != nullptr && *rest == '\0') return (timegm(&time) - offset) * 1000;
-  }
-  return std::nullopt;
+  static const Pattern weekday(R"(\A(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? )");
+  static const Pattern year_last(R"(\A(\w+ +\d+) ([\d:]+)( UTC)? (\d{4})\z)");
+  static const Pattern in_file_name(R"(\A(\d{4})-?(\d\d)-?(\d\d)[-_](\d\d)-?(\d\d)-?(\d\d)\z)");
+  text = year_last.replace_all(weekday.replace_all(std::move(text), ""), R"(\1 \4 \2\3)");
+  return parse_date(in_file_name.replace_all(text, R"(\1-\2-\3 \4:\5:\6)"), DateRule::local_start);
 }
 
 }  // namespace
