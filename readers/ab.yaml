@@ -33,8 +33,9 @@ read:
     optional: true
     expect: [requests_per_second, latency, failed_requests]
     result_line: '(Requests per second|Time per request|Transfer rate|Failed requests|Non-2xx responses|Write errors|Concurrency Level|Document Path|Server (Hostname|Port)):'
+    end: '^Transfer rate: '
   - <<: *report
-    regex: '^ +(?P<_percent>50|66|75|80|90|95|98|99|100)% +(?P<value>\d+)(?: \(longest request\))?$'
+    regex: '^ *(?P<_percent>50|66|75|80|90|95|98|99|100)% +(?P<value>\d+)(?: \(longest request\))?$'
     optional: true
     result_line: '\b(50|90|95|99)%  +\d+ *$|\(longest request\)'
     fields:
@@ -63,8 +64,9 @@ metrics:
   max_latency: *shown
   bandwidth: {unit: KiB/s, better: higher, judge: false}
   failed_requests: {better: lower}
-  bad_responses: {better: lower}
-  write_errors: {better: lower}
+  bad_responses: {better: lower, zero_beside: requests_per_second}
+  # The HTML has neither these nor the latency.
+  write_errors: {better: lower, zero_beside: latency}
 
 failures:
   - name: connect_error

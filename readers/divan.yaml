@@ -3,7 +3,6 @@ detect:
   - '^\s*\S+ +fastest +│ slowest +│ median +│ mean +│'
 
 read:
-  # A benchmark that is ignored has no numbers.
   - <<: &leaf
       tree: '^ *(?P<root>\w+) +fastest +│ slowest +│ median +│ mean +│.*|^(?P<indent>[ │]*[├╰]─ )(?P<name>\S.*?) {2,}(?:│|[\d.]+ \S+ +│|\(ignored\)).*'
       rename: {path: test}
@@ -11,30 +10,34 @@ read:
       same_keys: numbered
       decimal: .
       facts: []
-    regex: '^[ │]*[├╰]─ \S.*? {2,}(?:(?P<min>[\d.]+ \S+) +│ (?P<max>[\d.]+ \S+) +│ (?P<median>[\d.]+ \S+) +│ (?P<mean>[\d.]+ \S+) +│ \d+ +│ \d+|\(ignored\)[ │]*)$'
+      optional: true
+      # Only the last leaf of a tree has no line down to a later one.
+      end: '^ *╰─ .*(│ \d+|\(ignored\).*)$'
+    # Of the counters and allocations below the times, the median is read.
+    regex: "^[ │]*[├╰]─ \\S.*? {2,}\
+      (?P<min>[\\d.]+ \\S+) +│ (?P<max>[\\d.]+ \\S+) +│ (?P<median>[\\d.]+ \\S+) +│ (?P<mean>[\\d.]+ \\S+) +│ \\d+ +│ \\d+\
+      (?:\\n[ │]*(?:\\S+ \\S+ +│ ){2}(?:(?P<bytes_per_second>[\\d.]+ \\w*B/s)|(?P<chars_per_second>[\\d.]+ \\w?char/s)|\
+      (?P<cycles_per_second>[\\d.]+ \\w?Hz)|(?P<items_per_second>[\\d.]+ \\w?item/s)|inf \\S+) +│ \\S+ \\S+ +│ +│)*\
+      (?:\\n[ │]*max alloc: [ │]*\\n[ │]*(?:[\\d.]+ +│ ){4} +│\
+      \\n[ │]*(?:[\\d.]+ \\w*B +│ ){2}(?P<peak_bytes>[\\d.]+ \\w*B) +│ [\\d.]+ \\w*B +│ +│)?\
+      (?:\\n[ │]*alloc: [ │]*\\n[ │]*(?:[\\d.]+ +│ ){2}(?P<allocations>[\\d.]+) +│ [\\d.]+ +│ +│\
+      \\n[ │]*(?:[\\d.]+ \\w*B +│ ){2}(?P<allocated_bytes>[\\d.]+ \\w*B) +│ [\\d.]+ \\w*B +│ +│)?$"
+    result_line: ['\d \S?s +│ +\d|│ \d+ +│ \d+$', '\balloc: +│|^[ │]*(max )?alloc:', '(/s|Hz) +│']
     fields:
       test: &path {replace: {' > ': '::'}}
-      median: '{median}'
-    result_line: '\d \S?s +│ +\d|│ \d+ +│ \d+$'
-    values: [median, mean, min, max]
-    # Only the last leaf of a tree has no line down to a later one.
-    end: '^ *╰─ .*(│ \d+|\(ignored\).*)$'
-  # Of the counters and allocations below a benchmark, the median is read.
+      chars_per_second: &plain-rate {replace: {'char/s|Hz': /s}}
+      cycles_per_second: *plain-rate
+      # Their blocks are left out when they are zero. Unlike 'zero_beside', a zero in the row is counted as an
+      # occurrence, so the allocations stay with their benchmark where two share a name.
+      allocations: &or-zero {replace: {'^$': '0'}}
+      allocated_bytes: *or-zero
+      peak_bytes: *or-zero
+    values: [median, mean, min, max, '*_per_second', allocations, allocated_bytes, peak_bytes]
+  # A benchmark that is ignored has no numbers.
   - <<: *leaf
-    optional: true
-    regex: '^[ │]*(?:[\d.]+ \S+ +│ ){2}(?P<rate>[\d.]+ [KMGTP]?i?)(?P<counted>B/s|item/s|char/s|Hz) +│ [\d.]+ \S+ +│ +│$'
-    fields:
-      test: *path
-      metric: {text: '{counted}', replace: {'^B/s': bytes_per_second, '^(item|char)/s': '\1s_per_second', '^Hz': cycles_per_second}}
-      value: {text: '{rate}{counted}', replace: {'char/s|Hz': /s}}
-  - <<: *leaf
-    optional: true
-    regex: '^[ │]*alloc: [ │]*\n[ │]*(?:[\d.]+ +│ ){2}(?P<allocations>[\d.]+) +│ [\d.]+ +│ +│\n[ │]*(?:[\d.]+ \w*B +│ ){2}(?P<allocated_bytes>[\d.]+ \w*B) +│ [\d.]+ \w*B +│ +│$'
-    fields: {test: *path}
-  - <<: *leaf
-    optional: true
-    regex: '^[ │]*max alloc: [ │]*\n[ │]*(?:[\d.]+ +│ ){4} +│\n[ │]*(?:[\d.]+ \w*B +│ ){2}(?P<peak_bytes>[\d.]+ \w*B) +│ [\d.]+ \w*B +│ +│$'
-    fields: {test: *path}
+    regex: '^[ │]*[├╰]─ \S.*? {2,}\(ignored\)[ │]*$'
+    fields: {test: *path, median: ''}
+    values: [median]
 
 metrics:
   median: {unit: ns, better: lower}
@@ -60,4 +63,4 @@ failures:
   - name: incomplete
     match: '[├╰]─[^│\n]*$|^│[ │]*[^ │├╰\n][^│\n]*$|^([│ ]  )*(.{1,2}|([^│ \n]|.[^ \n]|..[^ \n]).*)[├╰]─'
   - name: incomplete
-    match: '^\s*(fastest|│ slowest|slowest|│ median|median|│ mean|mean) +│|[^\w \n].* fastest +│| fastest +│?[^│\n]*$|\w +\w+ +fastest +│|│ mean *[^│ \n]'
+    match: '^\s*(fastest|│ slowest|slowest|│ median|median|│ mean|mean) +│|[^\w \n].* fastest +│| fastest +│[^│\n]*$|\w +\w+ +fastest +│|│ mean *[^│ \n]'

@@ -74,10 +74,10 @@ read:
 metrics:
   throughput: {better: higher}
   time: {better: lower}
-  allocated_bytes: {unit: B/op, better: lower}
+  allocated_bytes: {unit: B/op, better: lower, zero_beside: allocation_rate}
   allocation_rate: {unit: MiB/s, better: neither}
   gc_count: {better: neither}
-  gc_time: {unit: ms, better: neither}
+  gc_time: {unit: ms, better: neither, zero_beside: gc_count}
   min: &percentile {better: lower, judge: false}
   p50: *percentile
   p90: *percentile

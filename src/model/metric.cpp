@@ -34,6 +34,18 @@ void parse_take(const Node& node, Metric& metric) {
   metric.percent = *percent;
 }
 
+void parse_zero_beside(const Node& node, Metric& metric) {
+  const Node* other = node.is_map() ? node.find("metric") : &node;
+  if (other == nullptr || other->texts().empty() || contains(other->texts(), metric.name)) {
+    fail(node.place, "'zero_beside' needs another metric, which is printed even where '{}' is left out", metric.name);
+  }
+  if (!node.is_map()) {
+    metric.zero_beside.emplace_back("metric", node.texts());
+    return;
+  }
+  for (const Node& term : node.members()) metric.zero_beside.emplace_back(term.name, term.texts());
+}
+
 const Keys cpu_time_settings{{"formula", "user_time + system_time"}, {"unit", "s"}};
 
 /// Adds the metric if need be, with those of the defaults that it has no setting for.
@@ -51,6 +63,12 @@ void declare(Node& settings, const std::string& name, const Keys& defaults) {
 double Metric::threshold_for(const Keys& keys) const {
   const auto rule = std::ranges::find_if(thresholds, [&](const auto& each) { return each.first.matches(keys); });
   return rule == thresholds.end() ? threshold : rule->second;
+}
+
+bool Metric::is_zero_beside(const std::string& other, const Keys& keys) const {
+  return !zero_beside.empty() && std::ranges::all_of(zero_beside, [&](const auto& term) {
+    return any_glob_match(term.second, term.first == "metric" ? other : keys.get(term.first));
+  });
 }
 
 Metrics::Metrics(Node settings, Strings named, bool has_readers, double threshold, Measure measure)
@@ -72,7 +90,7 @@ Metrics::Metrics(Node settings, Strings named, bool has_readers, double threshol
 
 Metric Metrics::parse(const Node& settings) const {
   settings.allow({"unit", "better", "threshold", "take", "skip", "of", "over", "formula", "weight", "exact", "judge",
-                  "max", "min", "thresholds"});
+                  "max", "min", "thresholds", "zero_beside"});
   Metric metric{.name = settings.name, .unit = settings.text_of("unit"), .threshold = threshold_};
   metric.place = settings.name_place;
   metric.named = contains(named_, metric.name);
@@ -101,6 +119,7 @@ Metric Metrics::parse(const Node& settings) const {
   if (const Node* node = settings.find("skip")) metric.skip = static_cast<size_t>(node->count());
   if (const Node* node = settings.find("exact")) metric.exact = node->boolean();
   if (const Node* node = settings.find("take")) parse_take(*node, metric);
+  if (const Node* node = settings.find("zero_beside")) parse_zero_beside(*node, metric);
   metric.judged = settings.find("judge") == nullptr || settings.at("judge").boolean();
 
   if (metric.of.empty() != metric.over.empty()) {

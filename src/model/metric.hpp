@@ -34,6 +34,7 @@ struct Metric {
   std::string over{};
   std::string formula{};
   std::string weight{};
+  std::vector<std::pair<std::string, Strings>> zero_beside{};  ///< Globs for `metric` and for keys.
   bool exact = false;
   bool may_vary = false;  ///< It is exact only for as long as its values repeat.
   bool judged = false;
@@ -45,6 +46,8 @@ struct Metric {
 
   /// `keys` are those that the variants share, with the keys of the output.
   [[nodiscard]] double threshold_for(const Keys& keys) const;
+  /// Whether the program says that this metric is zero by printing that result without it.
+  [[nodiscard]] bool is_zero_beside(const std::string& other, const Keys& keys) const;
   /// Whether their values can be compared, although they may be of different benchmarks.
   [[nodiscard]] bool is_like(const Metric& other) const {
     return name == other.name && unit == other.unit && better == other.better;

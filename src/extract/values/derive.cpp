@@ -1,6 +1,7 @@
 #include "extract/values/derive.hpp"
 
 #include <cmath>
+#include <iterator>
 #include <map>
 #include <set>
 
@@ -37,6 +38,22 @@ std::string number_within(const Measurement& point, const std::string& key) {
       return "; write 'over: " + fact.substr(key.size() + without_infix.size()) + "'";
   }
   return {};
+}
+
+/// Many programs leave out a count of zero. Without the zero, the first error or allocation would have no baseline.
+void add_omitted_zeros(const Metric& metric, std::vector<Measurement>& measurements) {
+  if (metric.zero_beside.empty()) return;
+  std::set<std::string> known;
+  for (const Measurement& each : measurements) {
+    if (each.metric == metric.name) known.insert(each.keys.identity());
+  }
+  std::vector<Measurement> zeros;
+  for (const Measurement& other : measurements) {
+    if (!other.value || !metric.is_zero_beside(other.metric, other.keys)) continue;
+    const bool is_new = known.insert(other.keys.identity()).second;
+    if (is_new) zeros.push_back({metric.name, other.keys, 0.0, metric.unit, {}, {}, other.facts});
+  }
+  std::ranges::move(zeros, std::back_inserter(measurements));
 }
 
 /// What is derived keeps the facts of its inputs, since another log may make keys of them.
@@ -163,6 +180,7 @@ class Deriver {
 }  // namespace
 
 std::string derive_metrics(const Metrics& metrics, const Keys& cell, std::vector<Measurement>& measurements) {
+  for (const Metric& metric : metrics.declared()) add_omitted_zeros(metric, measurements);
   Deriver deriver(metrics, cell, measurements);
   for (const Metric& metric : metrics.declared()) deriver.derive(metric);
   return deriver.problem;

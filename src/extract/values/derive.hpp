@@ -5,7 +5,8 @@
 
 namespace furlong {
 
-/// Adds the metrics that have `of` or `formula`. Returns why one that the user named cannot be made, or nothing.
+/// Adds the zeros of `zero_beside`, and then the metrics that have `of` or `formula`.
+/// Returns why one that the user named cannot be made, or nothing.
 std::string derive_metrics(const Metrics& metrics, const Keys& cell, std::vector<Measurement>& measurements);
 
 /// Refuses a formula that cannot be parsed.
