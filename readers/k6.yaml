@@ -11,20 +11,20 @@ read:
         # A line such as "{ status:200 }" belongs to the metric above it.
         - '^ *(?:[✓✗] )?(?P<_name>[A-Za-z_]\w*)\.{3,}: '
         - '^ *(?:█ TOTAL RESULTS|execution: |█ SCENARIO: (?P<_scenario>.+))'
-        - '^ *(?:█ TOTAL RESULTS|execution: |█ SCENARIO: |█ GROUP: (?P<_group>.+))'
-        - '^ *(?:█ TOTAL RESULTS|execution: |█ (?:SCENARIO|GROUP): |↳ GROUP: (?P<_inner>.+))'
+        - '^ *[█↳] GROUP: '
         # These only become keys where one log holds several runs that differ in them.
         - '^ *script: (?P<_script>\S+)$'
         - '^ *scenarios: \(.*\):(?P<_load>(?:\n *\* [\w-]+: .*\)$)+)'
       keys: [tags, scenario, group]
-      ignore: ['_*']
+      tree: '^ *(?:█ TOTAL RESULTS|execution: |█ (?P<top>SCENARIO|GROUP: .+))|^(?P<indent> +)↳ (?P<inner>GROUP: .+)'
+      ignore: ['_*', path]
       decimal: .
       facts: [script, load]
       optional: true
       fields: &settings
         tags: '{_tags}'
         scenario: '{_scenario}'
-        group: {text: '{_group}::{_inner}', replace: {'::$': ''}}
+        group: {text: '{path}', replace: {' > GROUP: ': '::', '^(SCENARIO|GROUP: )': ''}}
         script: '{_script}'
         load: {text: '{_load}', replace: {' \(.*': '', '^\* ': '', '\n *\*': ';'}}
     within: '^ *(?:[✓✗] +)?(?:[A-Za-z_]\w*|\{ (?P<_tags>[^\n]+) \})\.{3,}:(?: +(?:avg|min|med|max|count|p\([\d.]+\))=-?[\d.]+(?:[nµm]?s|[hm][\dms.]*)?)+ *$'
@@ -152,7 +152,7 @@ metrics:
   p99_http_req_receiving: *shown
   failed_requests: {better: lower}
   # Judged, because iterations that were never started make the rest look fast.
-  dropped_iterations: {better: lower}
+  dropped_iterations: {better: lower, zero_beside: &untagged {metric: iterations, tags: ''}}
   http_req_failed: {unit: '%', better: lower, judge: false}
   checks: {unit: '%', better: higher}
   data_received: {unit: B, better: neither}
@@ -160,7 +160,7 @@ metrics:
   data_received_per_second: {unit: B/s, better: neither}
   data_sent_per_second: {unit: B/s, better: neither}
   checks_total_per_second: {unit: 1/s, better: neither}
-  dropped_iterations_per_second: {unit: 1/s, better: neither}
+  dropped_iterations_per_second: {unit: 1/s, better: neither, zero_beside: *untagged}
 
 failures:
   # k6 goes on after an exception in an iteration, and exits with 0.
