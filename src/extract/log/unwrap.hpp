@@ -7,7 +7,7 @@
 
 namespace furlong {
 
-/// Gets at output that a tool has wrapped, piece by piece, in a member of JSON objects that have a line each.
+/// Gets at output that a tool has wrapped, piece by piece, in a member of JSON objects.
 class Unwrapper {
  public:
   using Complain = std::function<void(const std::string&)>;
