@@ -8,9 +8,10 @@ matrix:
   command: {lines: "{file}"}
 run: "{base...} {command...}"
 
-read:
-  use: fbgemm
-  expect: [forward_bandwidth, backward_bandwidth]     # a run that lacks either pass has failed
+read: {use: fbgemm, expect: [forward_bandwidth]}     # a run that lacks either pass has failed
+failures:
+  - {name: incomplete, match: '\bForward\b.*BW:', unless: 'Backward.*BW:|^Traceback'}
 report:
   cols: metric
-  only: {metric: [forward_bandwidth, backward_bandwidth]}
+  # Some versions time the backward pass only together with the forward one.
+  only: {metric: [forward_bandwidth, '*backward_bandwidth']}

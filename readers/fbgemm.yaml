@@ -24,7 +24,8 @@ read:
         '(Reference|Effective) ': reference_
         'kineto ': profiled_
         'Average ': average_
-        '(Forward)?Backward ': backward_
+        'ForwardBackward ': forward_backward_
+        'Backward ': backward_
         'Forward ': forward_
         ' ': ''
         BW: bandwidth
@@ -39,6 +40,9 @@ metrics:
   forward_time: {unit: us, judge: false}
   backward_bandwidth: {unit: GB/s, weight: backward_time}
   backward_time: {unit: us, judge: false}
+  # Both passes, timed together.
+  forward_backward_bandwidth: {unit: GB/s, weight: forward_backward_time}
+  forward_backward_time: {unit: us, judge: false}
   # With variable batch sizes it prints no bandwidth.
   vbe_forward_time: {unit: us}
   vbe_backward_time: {unit: us}

@@ -20,6 +20,7 @@ def test_time_weighted_means_leave_out_failed_commands(furlong):
     report = command_file(furlong, '100 1000 "4 4"\n400 3000\n900 9000 fail\n900 9000 half\n', 1)
     assert "| weighted mean (2 of 4 rows) | 325 | 162.50 |" in report and "Failed runs: 2 of 4" in report
     assert "900 9000 fail: runtime_error" in report and "900 9000 half: incomplete" in report
+    assert "| forward_bandwidth (GB/s) | forward_backward_bandwidth (GB/s) |" in report
     assert furlong.lines("arguments")[0] == "3:4 4"
 
 

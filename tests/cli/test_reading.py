@@ -207,10 +207,10 @@ def test_every_built_in_reader_can_be_printed_and_used_as_a_file(furlong):
     ("INFO:root:Forward, B: 512, E: 9, T: 32, D: 128, L: 20, W: False, BW:  620.25 GB/s, T: 5234us",
      {("forward_bandwidth",): 620.25, ("forward_time",): 5234}),
     ("ForwardBackward (LRU), B: 512, T: 32, BW:  7.50GB/s, T: 12us",
-     {("backward_bandwidth", "LRU"): 7.5, ("backward_time", "LRU"): 12}),
+     {("forward_backward_bandwidth", "LRU"): 7.5, ("forward_backward_time", "LRU"): 12}),
     ("Forward, B: 1, BW: 2.00 GB/s, T: 3us\nForwardBackward (Managed), irr: 0.1, B: 1, BW: 4.00GB/s, T: 5us",
-     {("forward_bandwidth",): 2, ("forward_time",): 3, ("backward_bandwidth", "Managed"): 4,
-      ("backward_time", "Managed"): 5}),
+     {("forward_bandwidth",): 2, ("forward_time",): 3, ("forward_backward_bandwidth", "Managed"): 4,
+      ("forward_backward_time", "Managed"): 5}),
     ("Iteration 3: int4 UVM Forward, B: 1, T: 2, BW: 1.00 GB/s, Time: 9us, Memory Usage For Pruning: 0 GB",
      {("forward_bandwidth", "3", "UVM"): 1, ("forward_time", "3", "UVM"): 9})])
 def test_fbgemm(furlong, line, expected):
