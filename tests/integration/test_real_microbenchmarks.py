@@ -20,7 +20,8 @@ def test_spot_values(furlong, folder):
 
 
 @pytest.mark.parametrize("options, source", [
-    ("", "output"), *[(f"--export-{kind} {{out}}/export", "{out}/export") for kind in ("json", "csv", "markdown")]])
+    ("", "output"), *[(f"--export-{kind} {{out}}/export", "{out}/export")
+                      for kind in ("json", "csv", "markdown", "asciidoc", "orgmode")]])
 def test_hyperfine(furlong, options, source):
     run = furlong.one_run(run=f"hyperfine -N --runs 2 {options} 'sleep 0.01' 'sleep 0.02'", rounds=1,
                           read={"use": "hyperfine", "from": source})
