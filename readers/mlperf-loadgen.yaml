@@ -6,6 +6,42 @@ detect:
 
 read:
   either:
+    # The detailed log comes first, because its messages quote lines of the summary.
+    - regex: '^:::MLLOG \{"key": "(?P<_key>result_\w*(?:[\d.]+_percentile)?\w*(?:_ns|_per_sec|_per_second|_overhead)|result_time_to_output_token_\w+|early_stopping_latency_[sm]s)", "value": (?P<value>\d[\d.]*(?:e[+-]\d+)?), "time_ms": [\d.]+, "namespace": .*\}\} *$'
+      result_line: '"(?:result_[\w.]*(?:_ns|_per_sec|_per_second|_overhead)|result_validity|early_stopping_latency_[sm]s|effective_(?:scenario|target_qps|samples_per_query|min_duration_ms))"'
+      section:
+        - '"key": "sut_name", "value": "(?P<_sut>[^"\n]*)", "time_ms"'
+        - '"key": "effective_scenario", "value": "(?P<scenario>[A-Za-z ]+)", "time_ms"'
+        - '"key": "effective_samples_per_query", "value": (?P<_samples>\d+), "time_ms"'
+        - '"key": "effective_target_qps", "value": (?P<_qps>[\d.e+-]+), "time_ms"'
+        - '"key": "effective_min_duration_ms", "value": (?P<_duration>\d+), "time_ms"'
+        - '"key": "result_validity", "value": "(?:IN)?VALID"'
+        - '"key": "(?:result_validity|early_stopping_(?P<_of_tokens>ttft)_result)"'
+      except:
+        # With token latencies the estimate is not that of whole queries.
+        - {_of_tokens: '?*', _key: 'early_stopping_*'}
+        # MultiStream is judged by whole queries, as in its summary.
+        - {scenario: 'Multi*', _key: ['result_m*[nx]_latency_ns', 'result_[0-9]*_percentile_latency_ns']}
+        - {scenario: SingleStream, _key: early_stopping_latency_ms}
+        - {_key: 'result_token_throughput*'}
+      ignore: ['_*']
+      decimal: .
+      facts: &facts [sut, samples_per_query, target_qps, min_duration]
+      fields:
+        <<: &settings {sut: '{_sut}', samples_per_query: '{_samples}', target_qps: '{_qps}', min_duration: '{_duration}'}
+        scenario: {replace: {' ': ''}}
+        unit: {text: '{_key}', replace: {'^(?:.*_(ns)|.*)$': '\1'}}
+        metric:
+          text: '{_key}'
+          replace:
+            '^result_|_(ns|ss|ms)$|_loadgen|(_per)?_query': ''
+            '_per_sec$': _per_second
+            '(\d+)\.00_percentile': 'p\1'
+            '(\d+)\.(\d)0_percentile': 'p\1_\2'
+            '^first_token_(\w+)_latency': '\1_ttft'
+            '^time_(?:per|to)_output_token_(\w+)': '\1_tpot'
+      # The results for tokens, if there are any, come last.
+      end: '"key": "result_(99\.90_percentile_latency_ns|time_to_output_token_mean|\w*tokens_per_second)"'
     # The last alternative is the estimate that counts as the result of SingleStream and MultiStream.
     - regex: '^(?:(?P<metric>(?:Samples|Tokens|(?:Completed|Scheduled) (?:samples|tokens)) per second(?: \(inferred\))?|[QT]PS w/o? loadgen overhead|(?:Min|Max|Mean|[\d.]+ percentile|[\d.]+th(?: first token)? percentile) (?i:(?:first token )?latency|time (?:to|per) output token))(?: \((?P<unit>ns)\))? *|(?P<_stopping>(?:TTFT |TPOT )?Early Stopping) Result:\n \* Processed .*\n \* Would discard .*\n \* Early stopping [\d.]+th percentile estimate): (?P<value>\d[\d.]*(?:e[+-]\d+)?) *$'
       result_line: ['per second.*: +\d', '(?i)(?: latency|output token) \(\w+\) *:', 'loadgen overhead +:', 'Would discard \d',
@@ -21,15 +57,15 @@ read:
         - '^(?:SUT name|(?P<_additional>Additional) Stats)'
       except:
         # These are printed twice.
-        - {metric: '*th_*'}
+        - {metric: '[0-9]*th_*'}
         - {metric: completed_tokens_per_second, _token_rate: '?*', _additional: '?*'}
         - {_stopping: 'T*'}
         - {_per: sample}
       ignore: ['_*']
       decimal: .
-      facts: &facts [sut, samples_per_query, target_qps, min_duration]
+      facts: *facts
       fields:
-        <<: &settings {sut: '{_sut}', samples_per_query: '{_samples}', target_qps: '{_qps}', min_duration: '{_duration}'}
+        <<: *settings
         scenario: {replace: {' ': ''}}
         metric:
           text: '{metric}{_stopping}'
@@ -51,37 +87,6 @@ read:
             '^S': s
             ' ': _
       end: '^Test Parameters Used'
-    - regex: '^:::MLLOG \{"key": "(?P<_key>result_\w*(?:[\d.]+_percentile)?\w*(?:_ns|_per_sec|_per_second|_overhead)|result_time_to_output_token_\w+|early_stopping_latency_[sm]s)", "value": (?P<value>\d[\d.]*(?:e[+-]\d+)?), "time_ms": [\d.]+, "namespace": .*\}\} *$'
-      result_line: '"(?:result_[\w.]*(?:_ns|_per_sec|_per_second|_overhead)|result_validity|early_stopping_latency_[sm]s|effective_(?:scenario|target_qps|samples_per_query|min_duration_ms))"'
-      section:
-        - '"key": "sut_name", "value": "(?P<_sut>[^"\n]*)", "time_ms"'
-        - '"key": "effective_scenario", "value": "(?P<scenario>[A-Za-z ]+)", "time_ms"'
-        - '"key": "effective_samples_per_query", "value": (?P<_samples>\d+), "time_ms"'
-        - '"key": "effective_target_qps", "value": (?P<_qps>[\d.e+-]+), "time_ms"'
-        - '"key": "effective_min_duration_ms", "value": (?P<_duration>\d+), "time_ms"'
-        - '"key": "result_validity", "value": "(?:IN)?VALID"'
-      except:
-        # MultiStream is judged by whole queries, as in its summary.
-        - {scenario: 'Multi*', _key: ['result_m*[nx]_latency_ns', 'result_[0-9]*_percentile_latency_ns']}
-        - {scenario: SingleStream, _key: early_stopping_latency_ms}
-        - {_key: 'result_token_throughput*'}
-      ignore: ['_*']
-      decimal: .
-      facts: *facts
-      fields:
-        <<: *settings
-        scenario: {replace: {' ': ''}}
-        unit: {text: '{_key}', replace: {'^(?:.*_(ns)|.*)$': '\1'}}
-        metric:
-          text: '{_key}'
-          replace:
-            '^result_|_(ns|ss|ms)$|_loadgen|(_per)?_query': ''
-            '_per_sec$': _per_second
-            '(\d+)\.00_percentile': 'p\1'
-            '(\d+)\.(\d)0_percentile': 'p\1_\2'
-            '^first_token_(\w+)_latency': '\1_ttft'
-            '^time_(?:per|to)_output_token_(\w+)': '\1_tpot'
-      end: '"key": "result_99\.90_percentile_latency_ns"'
 
 # ttft: time to the first token; tpot: time per later token.
 metrics:
