@@ -14,6 +14,7 @@ metrics:
   throughput: {unit: ops/s, better: higher}
 
 failures:
-  # After the name come the error's enumerable members, of which a plain Error has none.
+  # After the name come the error's enumerable members, of which a plain Error has none. Such a line is taken for a
+  # heading only if it opens a run of results: some follow it, and the line above is neither a result nor its like.
   - name: benchmark_error
-    match: '^.*\S: $|^.*\S: (errno|code|generatedMessage): .*'
+    match: '(runs? sampled\) *|\S: )\n.*\S: $|^.*\S: $[^%]*\z|^.*\S: (errno|code|generatedMessage): .*'

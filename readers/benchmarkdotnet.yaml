@@ -24,7 +24,7 @@ read:
         Statistics.Min: min
         Statistics.Max: max
         Memory.BytesAllocatedPerOperation: allocated_bytes
-      only: {DisplayInfo: '?*'}
+      only: {MethodTitle: '?*'}
       fields:
         test: {text: '{MethodTitle}', replace: {'^''(.*)''$': '\1'}}
         # A benchmark that failed has no statistics.

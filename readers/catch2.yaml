@@ -32,8 +32,9 @@ read:
     - section:
         - '^ *-{40,}\n(?P<title>.+\n(?:.+\n)*?) *-{40,}\n *\S.*(?::\d+|\(\d+\))\n *\.{40,}$'
         - '^ *benchmark name +samples +iterations +(?P<heading>\S.*)'
-      # The lines of a wrapped name are padded to the table's width. Without analysis a row is one line.
-      regex: '^ *(?P<name>(?:\S.{0,35} {43,}\n *)*\S.{0,35}?) +(?P<mean_n>\d+) +\d+ +(?P<estimate>[\d.e+-]+ (?:[num]?s|m)) $(?:\n {30,}(?P<analysed>[\d.e+-]+ (?:[num]?s|m))(?: +[\d.e+-]+ \w+){2} \n {30,}(?P<mean_stddev>[\d.e+-]+ (?:[num]?s|m))(?: +[\d.e+-]+ \w+){2} $)?|^.*\d\)?: SKIPPED:$'
+      # The lines of a wrapped name are padded to the table's width, which is the build's choice.
+      # Without analysis a row is one line.
+      regex: '^ *(?P<name>(?:\S.* {43,}\n *)*\S.*?) +(?P<mean_n>\d+) +\d+ +(?P<estimate>[\d.e+-]+ (?:[num]?s|m)) $(?:\n {30,}(?P<analysed>[\d.e+-]+ (?:[num]?s|m))(?: +[\d.e+-]+ \w+){2} \n {30,}(?P<mean_stddev>[\d.e+-]+ (?:[num]?s|m))(?: +[\d.e+-]+ \w+){2} ?$)?|^.*\d\)?: SKIPPED:$'
       keys: [test]
       same_keys: numbered
       decimal: .
@@ -42,7 +43,7 @@ read:
         # Sections are indented; other lines go on from the one before.
         case: {text: '{title}', replace: {'\n {2}(\S)': ' > \1', '\n *': ' '}}
         # A line breaks at a space, after a sign, or with a hyphen inside a word that fills the column.
-        name: {replace: {'^(\S{34})- +\n *': '\1', '([\])}>.:;*+=&/\\-]) +\n *': '\1', ' +\n *': ' '}}
+        name: {replace: {'^(\S+)- {44}\n *': '\1', '([\])}>.:;*+=&/\\-]) +\n *': '\1', ' +\n *': ' '}}
         test: {text: '{case} > {name}', replace: {' > $': ''}}
         mean: {text: '{heading}:{estimate}:{analysed}', replace: {'^mean:(.*):$|^.*:': '\1'}}
       values: [mean]
@@ -65,4 +66,4 @@ failures:
   - name: incomplete
     match: '<(TestCase|Section)([^ >]| (.*[^>\n])?$)'
   - name: incomplete
-    match: '[^-\n]-{79}$|[^.\n]\.{79}$|^\.{79}\n.*\S|^-{79}\n.*\n.*[^.\n]\n\.{79}$'
+    match: '[^-\n]-{79,}$|[^.\n]\.{79,}$|^\.{79,}\n.*\S|^-{79,}\n.*\n.*[^.\n]\n\.{79,}$'

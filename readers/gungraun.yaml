@@ -2,6 +2,7 @@ about: Gungraun, formerly Iai-Callgrind, as console output or JSON
 aliases: [iai-callgrind]
 detect:
   - '^\s*\w+::\w+.*\n(.*\n){0,3}[ |]+Instructions: +\d'
+  - '^[ |]+[A-Z][\w +-]*: +\d[\d.]*\|(N/A|\d[\d.]*) +\('
   - '^\s*(Gungraun|Iai-Callgrind) result: '
   - '"kind"\s*:\s*"(Library|Binary)Benchmark"'
   - '^\s*(gungraun|iai_callgrind)_runner: Error: '
@@ -10,7 +11,8 @@ detect:
 read:
   - optional: true
     section:
-      - '^ *(?P<function>\w+(?:::\w+)+)(?: (?P<id>\w*)(?::.*)?)?$'
+      # A binary benchmark without an id goes on with its arguments in brackets.
+      - '^ *(?P<function>\w+(?:::\w+)+)(?: (?P<id>\w*)(?::.*)?| \(.*)?$'
       - '^ *\w+(?:::\w+)+(?: .*)?$|^[ |]*=+ (?P<titled>[A-Z]+) =+$'
       - '^ *\w+(?:::\w+)+(?: .*)?$|^[ |]*=+ [A-Z]+ =+$|^[ |-]*## (?P<part>\S+)'
       - '^ *\w+(?:::\w+)+(?: .*)?$|^[ |-]*(?P<comparison>Comparison) with '

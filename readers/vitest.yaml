@@ -38,8 +38,9 @@ read:
   # Before version 5, a table's title has the whole name of its group. From then on the names are a tree.
   - <<: *result
     tree: '^(?: *[✓❯×↓]  ?(?P<file>(?:\S+  ?)?\S+\.[cm]?[jt]sx?(?: > .*?)?)|(?P<indent> *)[✓❯×↓]  ?(?P<name>\S.*?))(?: \(\d+(?: tests?(?: \| \d+ \w+)*)?\))?(?: \d+m?s)?$'
-    regex: '^ *(?P<header>name) +hz +min .*|^ +(?:· )?(?P<name>\S+(?: \S+)*) {2,}(?P<throughput>[\d,]+\.\d+) +(?P<min>[\d,]+\.\d+) +(?P<max>[\d,]+\.\d+) +(?P<mean>[\d,]+\.\d+) +(?P<p75>[\d,]+\.\d+) +(?P<p99>[\d,]+\.\d+) +(?P<p995>[\d,]+\.\d+) +(?P<p999>[\d,]+\.\d+) +\S+% +(?P<mean_n>\d+)(?: +(?:fastest|slowest|\[[\d.]+x\](?: [⇑⇓])?))* *$|^ *↓ .*$'
-    except: {header: name}
+    regex: '^ *(?P<header>name) +hz +min .*|^ +(?:· )?(?P<name>\S+(?: \S+)*) {2,}(?P<throughput>[\d,]+\.\d+) +(?P<min>[\d,]+\.\d+) +(?P<max>[\d,]+\.\d+) +(?P<mean>[\d,]+\.\d+) +(?P<p75>[\d,]+\.\d+) +(?P<p99>[\d,]+\.\d+) +(?P<p995>[\d,]+\.\d+) +(?P<p999>[\d,]+\.\d+) +\S+% +(?P<mean_n>\d+)(?: +(?:fastest|slowest|\[\S+x\](?: [⇑⇓])?|(?P<saved>\(baseline\))))* *$|^ *↓ .*$'
+    # --compare prints the saved result below each row.
+    except: [{header: name}, {saved: '?*'}]
     # A table is printed at once, so a line between its rows may be the start of a name.
     result_line: ['\d\.\d{4} +[\d,]+\.\d+ |±[\d.]+% +\d', '^.*\S.*\n.*±[\d.]+% +\d']
     # Versions 3 and 4 print the table of a file's own benchmarks twice.

@@ -77,6 +77,13 @@ def test_vitest_3(furlong):
         precise = value(exported, "throughput", test=name)
         assert value(console, "throughput", test=name) == pytest.approx(precise, abs=.01)
 
+    log, compared = read(furlong, "npx vitest bench --run --compare out.json --outputJson new.json")
+    exported = furlong.read((furlong / "new.json").read_bytes())
+    assert "(baseline)" in log and compared["status"] == "ok" and names(compared) == names(console)
+    for name in names(compared):
+        precise = value(exported, "throughput", test=name)
+        assert value(compared, "throughput", test=name) == pytest.approx(precise, abs=.01)
+
     furlong.write("x.bench.js", suite.replace("MORE", "bench('throws', () => { throw new Error('no device') })"))
     assert read(furlong, "npx vitest bench --run --outputJson out.json")[1]["status"] == "benchmark_error"
     assert furlong.read((furlong / "out.json").read_bytes(), status=None)["status"] == "partial"
