@@ -24,7 +24,8 @@ read:
         threads: '{_threads}'
         size: {text: '{_nx}x{_ny}x{_nz}', replace: &unless-empty {'^xx$': ''}}
         grid: {text: '{_px}x{_py}x{_pz}', replace: *unless-empty}
-    regex: '^[ \t]*(?:Final Summary::)?HPCG result is VALID with a GFLOP/s rating of(?:=|: | )(?P<gflops>\d[\d.]*(?:e[+-]\d+)?) *$'
+    # Intel's build has spaces around the title.
+    regex: '^[ \t]*(?:Final Summary ?::)?HPCG result is VALID with a GFLOP/s rating of(?:=|: | )(?P<gflops>\d[\d.]*(?:e[+-]\d+)?) *$'
     result_line: ['GFLOP/s rating', '(Distributed Processes|Threads per processes|Global n[xyz]|\bnp[xyz])[=:]']
   # In YAML only the title tells these rates from the counts of operations above them.
   - <<: *report

@@ -55,9 +55,11 @@ read:
         Connection Errors: connection_errors
         Percentile Latencies.p99.90: p99_9_latency
         Percentile Latencies.p99.99: p99_99_latency
+        Percentile Latencies.p100.0: p100_latency
         Percentile Latencies.*.00: '*_latency'
       ignore: ['_*']
-      values: ['*_per_second', bandwidth, latency, '*_latency', connection_errors]
+      # Not the single seconds of Time-Serie, nor the other names and the sum of the latency.
+      values: ['*_per_second', bandwidth, latency, min_latency, max_latency, 'p*_latency', connection_errors]
       facts: [threads, clients, requests, seconds, server, protocol, pipeline, ratio, data_size, key_pattern, keys, rate_limit]
       fields:
         '*latency_unit': ms

@@ -16,10 +16,11 @@ read:
         facts: [command]
       # The program's own output may look like a count, so only lines below the title are taken.
       section:
-        - '^ *Performance counter stats for (?:''(?P<_command>.*)''|(?P<_target>(?:process|thread) id ''[\d,]+''))(?: \(\d+ runs\))?:$|^ *[\d.,]+ seconds sys$|^# +time +'
+        - '^ *Performance counter stats for (?:''(?P<_command>.*)''|(?P<_target>(?:process|thread) id ''[\d,]+''))(?: \(\d+ runs\))?:$|^# +time +'
         - '^ *Performance counter stats for |^ *[\d.,]+(?: \+- [\d.,]+)? seconds time (?P<_after>elapsed)'
       regex: '^(?: *(?P<_seconds>\d+[.,]\d+)(?: \+- [\d.,]+)? seconds (?P<_clock>time elapsed|user|sys)|(?:(?P<_cpu>CPU\d+| *\S+-\d+)|(?P<_cpus>[SN]\d+(?:-[A-Z]+\d+)*) +\d+)? *(?P<_count>\d+(?:[.,''’\x{A0}\x{202F} ]\d{2,6})*)(?: (?P<_unit>[A-Za-z]+) +| {2,})(?P<_event>[A-Za-z][\w.:=/,@-]*)(?: \((?P<_old_unit>msec)\))?(?: {2,}(?P<_cgroup>[\w/][\w/.@-]*))?(?: +# +[^\n(]*(?:\([a-z ]+\))?)?)(?: +\( *\+- *[\d.,]+% *\))?(?: +[(\[] *[\d.,]+%[)\]])? *$'
-      result_line: ['\d seconds (time elapsed|user|sys)\b', '\d +(msec +)?[\w:/.-]+(?: \(msec\))? +#  +\d', 'Performance counter stats for ']
+      result_line: ['\d seconds (time elapsed|user|sys)\b', '\d +(msec +)?[\w:/.-]+(?: \(msec\))? +#  +\d',
+                    'Performance counter stats|counter stats for |^ ?stats for ''']
       only: {_inside: '?*'}
       except: {_after: '?*', _event: '?*'}
       fields:

@@ -9,7 +9,7 @@ detect:
 
 read:
   result_line: ['requests per second', 'latency summary', '","\d+\.\d\d"', '====== \S.* ======',
-                '\d+ (parallel clients|bytes payload)']
+                '\d+ (parallel clients|bytes payload)', '^"\w.*\z']
   either:
     # Before 6.2 the rate stands alone.
     - regex: '^ *(?:throughput summary: (?P<requests_per_second>[\d.]+) requests per second\n *latency summary \(msec\):\n +avg +min +p50 +p95 +p99 +max\n +(?P<latency>\d+\.\d{3}) +(?P<min_latency>\d+\.\d{3}) +(?P<p50_latency>\d+\.\d{3}) +(?P<p95_latency>\d+\.\d{3}) +(?P<p99_latency>\d+\.\d{3}) +(?P<max_latency>\d+\.\d{3})|(?P<_rate>\d+\.\d\d) requests per second) *$'
@@ -25,7 +25,7 @@ read:
         - '^ *====== |^ *threads: (?P<_threads>\d+)$'
       ignore: ['_*']
       decimal: .
-      values: &values [requests_per_second, '*latency']
+      values: [requests_per_second, '*latency']
       facts: [requests, clients, payload, keep_alive, save, appendonly, threads]
       fields:
         requests_per_second: '{requests_per_second}{_rate}'
@@ -40,16 +40,12 @@ read:
     - regex: '^ *(?P<test>[A-Z][A-Z\d_]+(?: \([\w ]+\))?|[A-Za-z][A-Za-z._]*(?: [^\s|]+)*): (?P<requests_per_second>\d+\.\d\d) requests per second(?:, p50=(?P<p50_latency>[\d.]+ msec))? *$'
       keys: [test]
       decimal: .
-    - csv: output
-      header: '^test,rps,'
+    # Not read as CSV, because the quotes in a command are not escaped.
+    - regex: '^"(?P<test>.+)","(?P<requests_per_second>\d+\.\d\d)","(?P<latency>[\d.]+)","(?P<min_latency>[\d.]+)","(?P<p50_latency>[\d.]+)","(?P<p95_latency>[\d.]+)","(?P<p99_latency>[\d.]+)","(?P<max_latency>[\d.]+)"$'
       keys: [test]
-      name_unit: '_(?P<unit>ms)$'
-      rename: {rps: requests_per_second, avg_latency: latency}
-      except: {test: test}
       decimal: .
-      values: *values
-    # Before 6.2 CSV has no header.
-    - regex: '^"(?P<test>[^"\n]+)","(?P<requests_per_second>\d+\.\d\d)"$'
+    # Before 6.2 CSV has only the rate.
+    - regex: '^"(?P<test>.+)","(?P<requests_per_second>\d+\.\d\d)"$'
       keys: [test]
       decimal: .
 

@@ -68,7 +68,7 @@ read:
         end: '^ *={50} *$'
       - json: output
         rows: .
-        only: {request_throughput: '?*'}
+        only: {output_throughput: '?*'}
         name_unit: '_(?P<unit>ms)$'
         rename:
           completed: successful_requests
