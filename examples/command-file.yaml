@@ -8,9 +8,9 @@ matrix:
   command: {lines: "{file}"}
 run: "{base...} {command...}"
 
-read: {use: fbgemm, expect: [forward_bandwidth]}     # a run that lacks either pass has failed
-failures:
-  - {name: incomplete, match: '\bForward\b.*BW:', unless: 'Backward.*BW:|^Traceback'}
+read:
+  use: fbgemm
+  expect: [forward_bandwidth, '*backward_bandwidth']  # a run that lacks either pass has failed
 report:
   cols: metric
   # Some versions time the backward pass only together with the forward one.

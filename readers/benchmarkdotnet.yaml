@@ -8,6 +8,7 @@ detect:
   - '"BenchmarkDotNetVersion"\s*:'
 
 read:
+  date: '"Title": *"[^"]*-(?P<date>\d{8}-\d{6})"'
   result_line: '\d \S{1,2}s\** \||\d \S{1,2}s"?[,;]"?\d'
   either:
     - json: output

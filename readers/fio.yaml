@@ -9,6 +9,9 @@ detect:
 # Without group_reporting each of a job's `numjobs` processes has its own entry. `part_of` adds up their rates within
 # one report.
 read:
+  date:
+    - '"timestamp" *: *(?P<date>\d+)'
+    - ': pid=\d+: (?P<date>\w{3} \w{3} +\d+ [\d:]{8} \d{4})'
   either:
     - &json
       json: output

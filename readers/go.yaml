@@ -10,6 +10,7 @@ detect:
 read:
   # With -json the same text comes in pieces.
   - unwrap: Output
+    date: '^\{"Time":"(?P<date>[^"]+)"'
     # What a benchmark prints comes between its name and its numbers, so the name is taken as a title.
     section:
       - '^pkg: (?P<package>\S+)'

@@ -10,6 +10,9 @@ detect:
 
 # Of the aggregates only the mean is read. It carries its count, so it stands in only where the repetitions are hidden.
 read:
+  date:
+    - '"context": *\{\s*"date": *"(?P<date>[^"]+)"'
+    - '^(?P<date>\d{4}.\d\d.\d\d[ T][\d:]{8}(?:[+-][\d:]{5}|Z)?)\n(?:Running|Run on) '
   either:
     - json: output
       rows: benchmarks

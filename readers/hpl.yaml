@@ -6,6 +6,9 @@ detect:
   - '^Intel\(R\) Optimized LINPACK Benchmark data'
 
 read:
+  date:
+    - 'HPL_pdgesv\(\) start time (?P<date>\w{3} \w{3} +\d+ [\d:]{8} \d{4})'
+    - '^Current date/time: (?P<date>\w{3} \w{3} +\d+ [\d:]{8} \d{4})'
   result_line: ['\bW[RC\d]\w* +\d+ +\d+ ', '\de[+-]\d+ +\S+e[+-]\d+ +(pass|FAIL)']
   either:
     # The variant encodes the process mapping, look-ahead, broadcast and factorisation.

@@ -11,6 +11,7 @@ detect:
   - '^Error: .*''--ignore-failure'''
 
 read:
+  date: '"start_time": *"(?P<date>[^"]+)"'
   either:
     # Parameters are in the command as a rule. They become keys where they are not. A command that is given twice,
     # as with two values of --prepare, is two results.

@@ -5,6 +5,7 @@ detect:
 
 read:
   - table: output
+    date: '^# Date +: (?P<date>\w{3} \w{3} +\d+ [\d:]{8} \d{4})'
     header: '#rep(etitions|\.s) .*(\[usec\]|Mbytes/sec)'
     result_line: '\d {2,}\d+\.\d\d {2,}\d+\.\d\d\b'
     section: &titles

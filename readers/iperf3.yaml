@@ -9,6 +9,9 @@ detect:
 
 # Only the closing totals are read: of all streams together, and neither the intervals nor the single streams.
 read:
+  date:
+    - '"timesecs":\s*(?P<date>\d+)'
+    - '^Time: (?P<date>.+ (?:GMT|UTC))$'
   either:
     - &json
       json: output

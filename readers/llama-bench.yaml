@@ -8,6 +8,9 @@ detect:
   - '^✖ .* failed \(exit \d+\)'
 
 read:
+  date:
+    - '"test_time": *"(?P<date>[^"]+)"'
+    - ',"(?P<date>\d{4}-\d\d-\d\dT[\d:]{8}Z)",'
   either:
     # A column is there only when its option is not the default. Those that tell rows apart become keys.
     - table: output

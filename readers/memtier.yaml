@@ -7,6 +7,7 @@ detect:
 
 # Of several runs, only their average is read. An operation that was not sent has a row of zeros.
 read:
+  date: '"Start time": *(?P<date>\d+)'
   either:
     - table: output
       header: '^\s*Type +Ops/sec .*KB/sec *$'

@@ -5,6 +5,7 @@ detect:
   - ':::MLLOG \{"key": "(loadgen_version|effective_scenario|result_validity)"'
 
 read:
+  date: '"key": "test_datetime", "value": "(?P<date>[^"]+)"'
   either:
     # The detailed log comes first, because its messages quote lines of the summary.
     - regex: '^:::MLLOG \{"key": "(?P<_key>result_\w*(?:[\d.]+_percentile)?\w*(?:_ns|_per_sec|_per_second|_overhead)|result_time_to_output_token_\w+|early_stopping_latency_[sm]s)", "value": (?P<value>\d[\d.]*(?:e[+-]\d+)?), "time_ms": [\d.]+, "namespace": .*\}\} *$'

@@ -8,6 +8,7 @@ detect:
 
 # An event's metric has its name with _ for -. The rows of -I show progress, and have a time in front.
 read:
+  date: '^# started on (?P<date>\w{3} \w{3} +\d+ [\d:]{8} \d{4})'
   either:
     - <<: &events
         keys: [cpu, pmu, modifiers, cgroup]

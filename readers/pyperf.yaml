@@ -6,6 +6,9 @@ detect:
   - 'pyperf[/\\]_\w+\.py", line \d+'
 
 read:
+  date:
+    - '"date": *"(?P<date>[^"]+)"'
+    - '^Start date: (?P<date>.+)'
   either:
     # Warm-ups and calibration are not among a run's values. What all benchmarks share is in the file's own metadata.
     - json: output

@@ -6,6 +6,7 @@ detect:
   - '"ld15iqr"\s*:'
 
 read:
+  date: '"datetime": *"(?P<date>[^"]+)"'
   either:
     # Tests of one name in several files are told apart by `fullname`.
     - json: output

@@ -15,6 +15,7 @@ read:
       decimal: .
       values: [throughput, mean, median, min, max, p75, p99, p995, p999]
       facts: []
+    date: '"startTime": *(?P<date>\d{13})'
     json: output
     rows: files.groups.benchmarks
     rename: {sd: mean_stddev, sampleCount: mean_n}

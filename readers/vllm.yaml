@@ -11,6 +11,7 @@ detect:
   - '"avg_latency":\s*[\d.e-]+,\s*"latencies":'
 
 read:
+  date: '"date": *"(?P<date>\d{8}-\d{6})"'
   either:
     # serve
     - <<: &text

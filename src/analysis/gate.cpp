@@ -131,7 +131,7 @@ void add_gaps_of_baselines(std::vector<Gap>& gaps, const CellFindings& found) {
     gaps.push_back(
         {Gap::Kind::baseline_failed, found.broken_baselines,
          fmt::format("The baseline failed in {}, so nothing there was judged ({}). 'furlong logs --failed' shows why.",
-                     join_some(found.broken_baselines, 3), shorten(found.cause, 200))});
+                     join_some(found.broken_baselines, 3), shorten(redacted(found.cause), 200))});
   }
 }
 

@@ -74,7 +74,7 @@ class ConfigParser {
       if (names_match(user->ignore, metric.name)) return;
       metric.name = renamed(user->rename, metric.name);
       for (Node& setting : metric.items) {
-        if (contains(Strings{"of", "over", "weight"}, setting.name)) {
+        if (contains(Strings{"of", "over", "weight", "zero_beside"}, setting.name)) {
           setting.scalar = renamed(user->rename, setting.scalar);
         }
         if (setting.name == "formula") setting.scalar = rename_in_formula(setting.scalar, user->rename);

@@ -44,7 +44,7 @@ bool adjust(Measurement& measurement, const Reader& user) {
 
 bool fulfils(const Measurement& measurement, const std::string& expected) {
   if (!measurement.value) return false;
-  if (same_name(expected, measurement.metric)) return true;
+  if (name_matches(expected, measurement.metric)) return true;
   return std::ranges::any_of(measurement.keys, [&](const auto& key) {
     return glob_match(expected, key.second) || glob_match(expected, key.first + '=' + key.second);
   });

@@ -68,6 +68,9 @@ std::string_view Repeats::what_parts(Origin& earlier, const Origin& later) {
   if (rule_ == Rule::one_match && later.line != earlier.line) return "a run prints it once";
   if (later.log != earlier.log) return "they are in two logs";
   if (later.part != earlier.part) return "they are in two tables or JSON documents";
+  // A user's title may well come again with each repeat.
+  if (later.top_line != earlier.top_line && (rule_ != Rule::alike_text || reader_.kind == Reader::Kind::csv))
+    return "the header is printed again between them";
   if (earlier.wording && later.wording && !earlier.wording->is_followed_by(*later.wording))
     return "the text around them differs";
   const auto border = std::ranges::upper_bound(borders(), earlier.line);
@@ -76,7 +79,12 @@ std::string_view Repeats::what_parts(Origin& earlier, const Origin& later) {
 
 Repeats::Placed Repeats::place(Measurement& measurement, const Row& row, size_t part) {
   if (rule_ == Rule::all || (rule_ != Rule::none && !measurement.value)) return {};
-  Origin origin{log_names_.size() - 1, part, counter_.line_of(row.spot), measurement.facts.get("part_of"), row.wording};
+  Origin origin{log_names_.size() - 1,
+                part,
+                counter_.line_of(row.spot),
+                row.top_line,
+                measurement.facts.get("part_of"),
+                row.wording};
   starts_with_row_ |= origin.line == 1;
   // A summary gives way to the values that it is made of, and so is no repeat of them.
   const std::string identity =

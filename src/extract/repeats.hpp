@@ -42,6 +42,7 @@ class Repeats {
     size_t log = 0;
     size_t part = 0;
     size_t line = 0;
+    size_t top_line = 0;
     std::string whole;  ///< Its `part_of`.
     std::optional<Wording> wording;
   };

@@ -27,8 +27,9 @@ class Comment {
            size_t most_bytes = comment_bytes) {
     const auto section = [&](size_t shown) {
       const std::string body = to_markdown(render(shown));
-      return folded ? fmt::format("\n<details><summary>{}</summary>\n\n{}\n</details>\n", xml_text(title), body)
-                    : fmt::format("\n**{}**\n\n{}", markdown_text(title), body);
+      return without_runner_commands(
+          folded ? fmt::format("\n<details><summary>{}</summary>\n\n{}\n</details>\n", xml_text(title), body)
+                 : fmt::format("\n**{}**\n\n{}", markdown_text(title), body));
     };
     const size_t room = std::min(most_bytes, comment_bytes - std::min(comment_bytes, text.size()));
     size_t fits = 0;
@@ -41,7 +42,8 @@ class Comment {
       }
     }
     if (fits > 0) text += section(fits);
-    if (fits < items) left_out.push_back(fmt::format("{} of {} under “{}”", items - fits, items, shorten(title, 40)));
+    if (fits < items)
+      left_out.push_back(fmt::format("{} of {} under “{}”", items - fits, items, shorten(redacted(title), 40)));
   }
 
   void add(const std::string& title, const Document& blocks, bool folded, size_t most_bytes) {
@@ -58,7 +60,8 @@ class Comment {
 }  // namespace
 
 std::string comment_heading(const Paragraph& headline) {
-  return fmt::format("### {}{}\n", sign_of(headline.tone), markdown_text(shorten(headline.text, 300)));
+  const std::string text = markdown_text(shorten(redacted(headline.text), 300));
+  return without_runner_commands(fmt::format("### {}{}\n", sign_of(headline.tone), text));
 }
 
 std::string github_comment(const Report& report, const Summary& summary) {
@@ -112,7 +115,7 @@ std::string github_comment(const Report& report, const Summary& summary) {
   }
   if (comment.left_out.empty()) return comment.text;
   return fmt::format("{}\nLeft out for length: {}. `furlong report` shows everything.\n", comment.text,
-                     markdown_text(join_some(comment.left_out, 4)));
+                     without_runner_commands(markdown_text(join_some(comment.left_out, 4))));
 }
 
 }  // namespace furlong

@@ -105,8 +105,8 @@ GOOD = {
         "p99_latency read db": None}),
     "fio text adds a job's processes": (sample("fio/text-adds-a-jobs-processes"), {
         "iops read db": 3000, "bandwidth read db": 10752, "latency read db": 391, "iops read log": 2500}),
-    "fio text averages reports": (fio_text(fio_entry(), fio_entry()) + fio_text(*[fio_entry(iops="500", pid=9)] * 2),
-                                  {"iops read db": 3000}),
+    "fio text parts reports": (fio_text(fio_entry(), fio_entry()) + fio_text(*[fio_entry(iops="500", pid=9)] * 2),
+                                  {"iops read db": 5000, "iops read db 2": 1000}),
     "fio text parts block sizes": (fio_text(fio_entry()) + fio_text(fio_entry(iops="9", pid=9), bs="1024KiB"),
                                    {"iops 4096B read db": 2500, "iops 1024KiB read db": 9}),
     "fio 2 text": (FIO_2, {"iops write old": 500, "bandwidth write old": 2000.5, "latency write old": 2000,
@@ -114,7 +114,8 @@ GOOD = {
     "fio json": (sample("fio/json"), {
         "iops read db": 200, "bandwidth read db": 800, "latency read db": 2.5, "p99_clat read db": 8,
         "iops read log": 100, "iops write db": None}),
-    "fio json averages reports": (fio_json(fio_job()) + fio_json(fio_job(), time=2), {"iops read db": 100}),
+    "fio json parts reports": (fio_json(fio_job()) + fio_json(fio_job(), time=2),
+                               {"iops read db": 100, "iops read db 2": 100}),
     "fio json of clients": (sample("fio/json-of-clients"), {"iops read a db": 100, "iops read b db": 100}),
     "fio 2 json": (sample("fio/2-json"), {"iops read db": 10, "latency read db": 70.5}),
     "iperf3 tcp": (sample("iperf3/tcp"), {

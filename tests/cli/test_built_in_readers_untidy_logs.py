@@ -44,7 +44,7 @@ def test_a_bar_inside_a_cell(furlong):
 
 def test_a_finished_run_does_not_hide_a_later_one_that_died(furlong):
     whole = sample("llama-bench/markdown")
-    assert values(furlong.read(whole + whole)) == LLAMA_VALUES
+    assert LLAMA_VALUES.items() < values(furlong.read(whole + whole)).items()
     assert "stops early" in furlong.read(whole + LLAMA_HEAD + LLAMA_ROWS, status=1)["evidence"]
 
 

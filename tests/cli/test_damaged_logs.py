@@ -1,4 +1,4 @@
-"""Split rows, lost lines and unlike runs: each is read rightly, or else it is told."""
+"""Split rows, lost lines and unlike runs: each is read rightly, or else the run is incomplete."""
 from pathlib import Path
 
 import pytest
@@ -7,7 +7,6 @@ from sample_logs import sample
 
 TOOK = {"regex": r"^size=(?P<size>\d+) took (?P<time>[\d.]+ ms)", "keys": ["size"]}
 UNREAD = "looks like a result but was not read"
-POOLED = "whole runs in one log were taken for repeats"
 
 
 def case(name):
@@ -54,22 +53,6 @@ def test_any_percentile_has_its_unit(furlong):
     assert [(m["value"], m["unit"]) for m in result["measurements"] if m["metric"] == "p80_ttft"] == [(320, "ms")]
 
 
-def test_whole_runs_are_averaged_with_a_warning_unless_they_are_declared_repeats(furlong):
-    result = furlong.read(case("sysbench-runs-on-each-cpu"))
-    assert values(result, "bandwidth") == {(): 5000}
-    (warning,) = result["warnings"]
-    assert POOLED in warning and "a log of its own" in warning
-    assert (
-        furlong.read(case("sysbench-runs-on-each-cpu"), "sysbench", metrics={"bandwidth": {"take": "mean"}})["warnings"]
-        == []
-    )
-
-
-def test_a_banner_that_comes_again_starts_another_run(furlong):
-    assert POOLED in furlong.read("bench 1.0\nsize=1 took 9 ms\nbench 1.0\nsize=1 took 1 ms\n", TOOK)["warnings"][0]
-    assert furlong.read("bench 1.0\nsize=1 took 9 ms\nsize=1 took 1 ms\n", TOOK)["warnings"] == []
-
-
 @pytest.mark.parametrize("pattern, line", [
     (r"(?P<t>[0-9.]+) ms", "took 1,100 ms"), (r"(?P<t>[0-9.]+) ms", "took 2,75 ms"), (r"(?P<t>\d+) ms", "took 1.5 ms"),
     (r"(?P<t>[0-9.]+) s", "took 1e-05 s"), (r"took (?P<t>[0-9.]+)", "took 1.5e-05"), (r"took (?P<t>\d+)", "took 1.5"),
@@ -113,17 +96,18 @@ def test_a_match_never_spans_two_rows(furlong, log):
         "size=2 took WARNING: it is hot\n2 ms",
     ],
 )
-def test_a_line_like_a_result_is_told(furlong, line):
+def test_a_line_like_a_result_must_be_read(furlong, line):
     log = f"size=1 took 1 ms\n{line}\n"
-    (warning,) = furlong.read(log, TOOK)["warnings"]
-    assert UNREAD in warning and "line 2" in warning
+    evidence = furlong.read(log, TOOK, status=1)["evidence"]
+    assert UNREAD in evidence and "line 2" in evidence
     assert "line 2" in furlong.read(log, {**TOOK, "result_line": "took"}, status=1)["evidence"]
+    assert values(furlong.read(log, {**TOOK, "result_line": "size=1 "}), "time") == {(): 1}
 
 
-def test_lines_that_a_reader_passes_over_on_purpose_are_not_told(furlong):
+def test_lines_that_a_reader_passes_over_on_purpose_do_no_harm(furlong):
     log = "read size=1 took 1 ms\nwrite size=1 took 2 ms\nread size=2 took 3 ms\n"
     for pattern in (
-        r"read size=\d+ took (?P<t>\d+) ms",
+        r"read size=(?P<size>\d+) took (?P<t>\d+) ms",
         r"write size=1 took (?P<t>\d+) ms",
         r"size=2 took (?P<t>\d+) ms",
     ):
@@ -131,25 +115,29 @@ def test_lines_that_a_reader_passes_over_on_purpose_are_not_told(furlong):
 
 
 def test_a_key_that_is_blank_in_every_row(furlong):
-    assert "blank" in furlong.read("name,time\n,9\n,1\n", {"csv": "output", "keys": ["name"]}, status=1)["evidence"]
-    assert (
-        "blank"
-        in furlong.read("name,mode,time\na,,9\na,,1\n", {"csv": "output", "keys": ["name", "mode"]})["warnings"][0]
-    )
+    for log, keys in [("name,time\n,9\n,1\n", ["name"]), ("name,mode,time\na,,9\na,,1\n", ["name", "mode"])]:
+        assert "blank" in furlong.read(log, {"csv": "output", "keys": keys}, status=1)["evidence"]
 
 
-def test_rows_in_unlike_json_objects(furlong):
-    log = '[{"model": "a", "results": [{"time": 9}]}, {"model": "b", "results": [{"time": 1}]}]'
-    assert "differ in 'model'" in furlong.read(log, {"json": "output", "rows": "results"})["warnings"][0]
+@pytest.mark.parametrize("log", ["512 items: 1 ms\n1,024 items: 2 ms\n", "x -3 items: 1 ms\n", "1e3 items: 1 ms\n"])
+def test_a_piece_of_a_number_is_no_key(furlong, log):
+    reader = {"regex": r"(?P<size>\d+) items: (?P<time>\d+ ms)", "keys": "size"}
+    assert "only a piece of a number" in furlong.read(log, reader, status=1)["evidence"]
 
 
-def test_a_warning_reaches_every_command(furlong):
-    furlong.write("bench.log", "size=1 took 1 ms\nsize=2 took 950 us\n")
-    furlong.campaign(run="cat bench.log", read=TOOK, rounds=2)
+def test_a_hidden_title_is_named_as_the_cause(furlong):
+    reader = {"section": r"^Suite (?P<suite>\w+)", "regex": r"took (?P<time>\d+ ms)"}
+    log = "Suite read\ntook 1 ms\n[12:00:01] Suite write\ntook 9 ms\n"
+    assert "line 3: what stands before this title" in furlong.read(log, reader, status=1)["evidence"]
+
+
+def test_the_warning_of_a_rule_reaches_every_command(furlong):
+    furlong.write("bench.log", "size=1 took 1 ms\nit is hot\n")
+    furlong.campaign(run="cat bench.log", read=TOOK, rounds=2, failures=[{"name": "heat", "match": "hot", "warn": True}])
     ran = furlong("run")
-    assert UNREAD in ran.out + ran.err
-    assert UNREAD in furlong("report").out
-    assert UNREAD in furlong("read", "bench.log", "--read", "furlong.yaml").out
-    assert UNREAD in furlong("import", "bench.log", "--read", "furlong.yaml", "-o", "imported").err
-    assert UNREAD in furlong("report", "imported").out
+    assert "heat: it is hot" in ran.out + ran.err
+    assert "heat: it is hot" in furlong("report").out
+    assert "heat: it is hot" in furlong("read", "bench.log", "--read", "furlong.yaml").out
+    assert "heat: it is hot" in furlong("import", "bench.log", "--read", "furlong.yaml", "-o", "imported").err
+    assert "heat: it is hot" in furlong("report", "imported").out
     assert furlong.statuses() == ["ok", "ok"]

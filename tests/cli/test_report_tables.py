@@ -82,12 +82,19 @@ def test_a_change_without_a_ratio_is_a_number_in_csv(furlong):
     assert row["v=-14.5 difference"] == "-4.5"
 
 
+def test_no_advice_is_to_drop_a_key_that_names_tests(furlong):
+    furlong.campaign(matrix={"v": ["a", "b"]}, baseline={"v": "a"}, rounds=8, run="printf '{v}%s 5 MB/s\\n' 1 2",
+                     read={"regex": r"(?P<name>\w+) (?P<rate>.+)", "keys": "name"})
+    told = furlong("run").out + furlong("check", status=1).out
+    assert "No two variants printed the same name" in told and "ignore" not in told
+
+
 def test_a_key_that_parts_the_variants_is_named(furlong):
     read = {"regex": r"(?P<name>\w+) (?P<rate>.+)", "keys": "name"}
     settings = {"matrix": {"v": ["a", "b"]}, "baseline": {"v": "a"}, "rounds": 8, "run": "echo {v} 5 MB/s"}
     furlong.campaign(**settings, read=read)
     assert "No two variants printed the same name" in furlong("run").out
-    assert "'ignore' that key" in furlong("check", status=1).out
+    assert "under 'accept'" in furlong("check", status=1).out
     furlong.campaign("reader.yaml", read=read)
     furlong.campaign(**settings, read={"use": "reader.yaml", "ignore": ["name"]})
     assert "No two variants" not in furlong("run").out

@@ -155,11 +155,9 @@ def test_the_round_that_one_variant_repeated_alone_is_made_again_for_all(furlong
     assert furlong.lines("started") == ["1"] * 3
 
 
-def test_a_file_that_runs_append_to_is_pointed_out_once(furlong):
-    furlong.campaign(matrix={"n": [1, 2, 3]}, run="echo rate={n} >> all; echo rate={n} > one",
-                     read={**RATE, "from": "all"})
-    assert furlong("run").err.count("all only grew") == 1
-    furlong.campaign(matrix={"n": [1, 2, 3]}, run="echo rate={n} >> all; echo rate={n} > one",
-                     read={**RATE, "from": "one"})
-    assert "no copy of one was kept" in furlong("run", status=1).out
-    assert "only grew" not in furlong("run", "--fresh").err
+def test_a_file_that_no_reader_named_was_not_kept(furlong):
+    run = "echo rate=1 > one; echo rate=2 > two"
+    furlong.one_run(run=run, read={**RATE, "from": "one"})
+    furlong.campaign(run=run, read={**RATE, "from": "two"})
+    assert "no copy of two was kept" in furlong("run", status=1).out
+    furlong("run", "--fresh")

@@ -156,3 +156,10 @@ def test_only_the_rounds_that_a_dead_container_spoilt_are_repeated(furlong, plac
     places.add("box")
     furlong("run")
     assert furlong.statuses() == ["ok"] * 3 and furlong.lines("seen") == ["1", "2", "3"]
+
+
+def test_a_file_that_grows_behind_a_wrapper_gives_no_earlier_numbers(furlong, places):
+    home = places.add("box")
+    (home / "all").write_text("rate=999\n")
+    run = furlong.one_run(inside={"ssh": "box"}, run=f"echo rate=1 >> {home}/all", read={**RATE, "from": f"{home}/all"})
+    assert value(run) == 1

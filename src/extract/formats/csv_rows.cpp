@@ -20,7 +20,16 @@ void csv_rows(const Reader& reader, std::string_view text, const RowSink& sink) 
 
   std::vector<Field> columns = column_fields(table.header.cells);
   std::vector<Row> rows;
+  const auto text_of = [&](size_t line) {
+    const std::string_view rest = text.substr(line_starts.at(line - 1));
+    return rest.substr(0, rest.find('\n'));
+  };
+  size_t header_line = table.header.line;
+  size_t passed = header_line;
   for (const CsvRow& line : table.rows) {
+    while (std::cmp_less(++passed, line.line)) {
+      if (text_of(passed) == text_of(header_line)) header_line = passed;  // it is printed again
+    }
     if (line.cells.front().starts_with("# ") || (rows.empty() && take_units(columns, line.cells))) continue;
     const Spot spot = spot_of(line.line);
     if (line.cells.size() > columns.size()) {
@@ -31,6 +40,7 @@ void csv_rows(const Reader& reader, std::string_view text, const RowSink& sink) 
       sink.problem(spot, "the file ends in the middle of this row");
     } else if (line.cells.size() > 1 || columns.size() == 1) {  // a line without a separator is a remark
       Row& row = rows.emplace_back(Row{columns, spot});
+      row.top_line = header_line;
       for (size_t i = 0; i < line.cells.size(); ++i) row.fields[i].text = line.cells[i];
       std::erase_if(row.fields, [](const Field& field) { return field.name.empty(); });
     }

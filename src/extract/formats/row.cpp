@@ -182,6 +182,7 @@ void Sections::add_fields(Row& row) {
     row.fields.insert(row.fields.begin(), title.fields.begin(), title.fields.end());
     if (title.line > 0) row.title_lines.push_back(title.line);
   }
+  if (!titles_.empty()) row.top_line = titles_.front().line;
 }
 
 }  // namespace furlong

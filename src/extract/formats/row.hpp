@@ -56,6 +56,7 @@ struct Row {
   Spot spot;
   size_t size = 0;                    ///< Of its text, where that may span lines.
   std::vector<size_t> title_lines{};  ///< Of the section titles that it stands under.
+  size_t top_line = 0;                ///< Of the first `section`'s title above it, or of its CSV header.
   std::vector<Flaw> flaws{};
   std::optional<Wording> wording{};  ///< Of a match, if the sink wants it.
 };

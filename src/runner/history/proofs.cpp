@@ -162,7 +162,8 @@ class Prover {
   [[nodiscard]] bool has_cell(const Bisector::Target& target) {
     if (cells_.empty()) {
       for (const Group& group : expand(campaign_))
-        cells_.insert(cell_identity(group.front().benchmark().name, group.front().keys().without({revision_axis})));
+        cells_.insert(
+            cell_identity(group.front().benchmark().name, redacted(group.front().keys().without({revision_axis}))));
     }
     return cells_.contains(cell_identity(target.benchmark, target.cell));
   }
