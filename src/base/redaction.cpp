@@ -130,10 +130,13 @@ std::vector<PrivateText> secrets_of_variable(std::string_view name, std::string_
   return secrets;
 }
 
-/// Programs print the path that links lead to.
+/// Programs print the path that links lead to, and some escape the slashes in JSON.
 std::vector<PrivateText> spellings_of_folder(const Path& folder, const std::string& stand_in) {
   std::error_code ignored;
-  return {{absolute_path(folder), stand_in, true},
+  const std::string path = absolute_path(folder);
+  const std::string in_json = replace_all(path, "/", "\\/").substr(1);
+  return {{path, stand_in, true},
+          {in_json, stand_in, true},
           {std::filesystem::weakly_canonical(absolute_path(folder), ignored), stand_in, true}};
 }
 

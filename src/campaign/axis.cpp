@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/numbers.hpp"
+#include "base/redaction.hpp"
 #include "revisions/commit_lists.hpp"
 #include "shell/template.hpp"
 
@@ -166,6 +167,7 @@ AxisValue with_revision(AxisValue value, Revision revision) {
 Axis parse_axis(const Node& node, AxisContext& context) {
   Axis axis{node.name, node.is_map() ? values_from_source(node, context) : listed_values(node), {}, node.name_place};
   if (axis.values.empty()) fail(node.name_place, "the axis '{}' has no values; give it at least one", axis.name);
+  for (const AxisValue& value : axis.values) keep_variable_private(axis.name, value.text);
   if (const Node* when = node.find("when")) axis.when = CellCondition::parse(*when);
   return axis;
 }

@@ -47,7 +47,7 @@ bool RemoteFiles::copy_changes(const Inside& inside, const std::string& folder, 
   inside.fetch(changed);
   for (const auto& [name, copy] : changed) {
     const auto earlier = earlier_.find(name);
-    if (earlier != earlier_.end() && earlier->second.is_start_of(copy)) files_.doubt_start_of(name);
+    if (earlier != earlier_.end() && earlier->second.is_part_of(copy)) files_.doubt_origin_of(name);
   }
   before = std::move(now);
   return !changed.empty();

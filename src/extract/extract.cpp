@@ -57,7 +57,9 @@ void read_output(Run& run, const ReaderConfig& config, const Output& output, con
     run.evidence += (run.evidence.empty() ? "" : "\n") + join(warnings, "\n");
   }
   if (!run.imported_path().empty()) {
-    run.started_ms = stated_date(config.dates, output.streams.front()).value_or(run.started_ms);
+    const std::optional<int64_t> date = stated_date(config.dates, output.streams.front());
+    run.started_ms = date.value_or(run.started_ms);
+    run.log_states_date |= date.has_value();
   }
   // A Slurm job's runs may be stored by a furlong that does not have the job's secrets.
   run.evidence = redacted(run.evidence, Audience::user);

@@ -61,7 +61,7 @@ const std::vector<size_t>& Repeats::borders() {
   return *borders_;
 }
 
-std::string_view Repeats::what_parts(Origin& earlier, const Origin& later) {
+std::string_view Repeats::what_parts(Origin& earlier, const Origin& later, std::string_view rest) {
   if (rule_ == Rule::none) return "the reader numbers them";
   if (!later.whole.empty())
     return rule_ != Rule::alike_text && later.whole != earlier.whole ? "they are parts of two wholes" : "";
@@ -71,7 +71,7 @@ std::string_view Repeats::what_parts(Origin& earlier, const Origin& later) {
   // A user's title may well come again with each repeat.
   if (later.top_line != earlier.top_line && (rule_ != Rule::alike_text || reader_.kind == Reader::Kind::csv))
     return "the header is printed again between them";
-  if (earlier.wording && later.wording && !earlier.wording->is_followed_by(*later.wording))
+  if (earlier.wording && later.wording && !earlier.wording->is_followed_by(*later.wording, rest))
     return "the text around them differs";
   const auto border = std::ranges::upper_bound(borders(), earlier.line);
   return border != borders().end() && *border < later.line ? "the output starts anew between them" : "";
@@ -96,11 +96,13 @@ Repeats::Placed Repeats::place(Measurement& measurement, const Row& row, size_t 
     if (contains(series.lines, row.spot.line())) return {.is_reprint = true};
     series.lines.push_back(row.spot.line());
   }
-  const std::string_view reason = is_new ? "" : what_parts(series.origin, origin);
+  const std::string_view rest = row.spot.text.substr(std::min(row.spot.offset + row.size, row.spot.text.size()));
+  const std::string_view reason = is_new ? "" : what_parts(series.origin, origin, rest);
   Placed placed;
   if (!reason.empty() && needs_wording()) {
     placed.doubt = fmt::format(
-        "{} is also on line {}{}, and the two may be of different tests, as {}; capture what differs as a key, or set "
+        "{} is also on line {}{}, and the two may be of different tests, as {}; capture what differs and list it under "
+        "'keys', or set "
         "the reader's 'same_keys' to 'numbered' to keep them apart, or to 'repeats' if they are of one test",
         cell_label(measurement.metric, measurement.keys), series.origin.line,
         series.origin.log == origin.log ? "" : " of " + log_names_[series.origin.log], reason);

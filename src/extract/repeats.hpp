@@ -53,8 +53,8 @@ class Repeats {
   };
 
   static Rule rule_of(const Reader& reader, bool is_known_format, bool has_take);
-  /// Why the two are no repeats, or nothing.
-  std::string_view what_parts(Origin& earlier, const Origin& later);
+  /// Why the two are no repeats, or nothing. `rest` is the log after the later one.
+  std::string_view what_parts(Origin& earlier, const Origin& later, std::string_view rest);
   /// The lines that end a run by the reader's `end`, or start one as the log's first line does.
   const std::vector<size_t>& borders();
 

@@ -156,8 +156,10 @@ std::string to_record(const HistoryPoint& point, const std::vector<SeriesName>& 
     const SeriesName& name = series[reading.series];
     const std::string json = series_json(name);
     if (has_text(json, nameless_secret) && !masked.insert(json).second) {
-      fail("two results of {} differ only in a password, which a history does not keep; give each a name of its own",
-           cell_label(name.benchmark, name.keys));
+      fail(
+          "two results of {} differ only in a password, which a history does not keep; give each a name of its "
+          "own, or rename the variable if it holds no secret",
+          cell_label(name.benchmark, name.keys));
     }
     JsonWriter numbers(Audience::furlong);
     numbers.value(reading.value);

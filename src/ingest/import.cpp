@@ -10,6 +10,7 @@
 #include "base/hash.hpp"
 #include "base/unicode.hpp"
 #include "extract/builtin.hpp"
+#include "extract/log/log_date.hpp"
 #include "ingest/log_files.hpp"
 #include "model/layout.hpp"
 
@@ -34,7 +35,7 @@ class Importer {
     open_store().for_each_run(Runs::reusable, [&](Run& run) {
       if (!run.imported) return;
       known_[run.imported->identity] = {run.id,      run.fingerprint, run.imported->path, run.benchmark,
-                                        run.reading, run.started_ms,  run.usable()};
+                                        run.reading, run.started_ms,  run.log_states_date};
       if (is_built_in(run.benchmark)) recognised_.emplace_back(run.cell, run.benchmark);
       logs_.insert(log_identity(run));
       origins_[placed_identity(run)] = run.imported->identity;
@@ -94,7 +95,7 @@ class Importer {
     std::string benchmark;
     std::string reading;
     int64_t started_ms = 0;
-    bool is_usable = false;
+    bool log_states_date = false;
   };
 
   /// With an `obstacle`, the file is not read, and that is why its run has failed.
@@ -139,7 +140,7 @@ class Importer {
     const auto entry = known_.find(run.imported->identity);
     const Known* known = entry != known_.end() ? &entry->second : nullptr;
     const bool is_read_again = known != nullptr && is_same_log(*known, outcome.file->path);
-    if (known != nullptr && !is_read_again && is_older(run, *known)) {
+    if (known != nullptr && !is_read_again && is_older_than(run, *known, reading_of(outcome.reader))) {
       summary_.older.push_back(short_path(run.imported->path));
       return;
     }
@@ -169,15 +170,13 @@ class Importer {
     if (++added_ % 5000 == 0) store.commit();
   }
 
-  static bool is_older(const Run& run, const Known& known) {
-    // A log that was imported while it was being written may not have stated its date yet.
-    const bool was_finished_since =
-        !known.is_usable && known.source == run.imported->path && modified_ms(known.source) >= known.started_ms;
-    return run.started_ms < known.started_ms && !was_finished_since;
-  }
-
-  static int64_t modified_ms(const Path& file) {
-    return file_stamp(file).value_or(FileStamp{}).modified_ns / 1'000'000;
+  static bool is_older_than(const Run& run, const Known& known, const ReaderConfig& reading) {
+    // The reader of the known run may not have looked for a date.
+    const std::optional<int64_t> stated = known.log_states_date ? known.started_ms
+                                          : is_same_log(known, known.source)
+                                              ? stated_date(reading.dates, Log(known.source, known.source))
+                                              : std::nullopt;
+    return is_older(run, stated.value_or(known.started_ms), stated.has_value());
   }
 
   static std::string fingerprint_of(const Path& file, const std::string& reading) {

@@ -70,4 +70,10 @@ std::vector<LogFile> find_logs(const ImportRequest& request, Strings& unmatched)
   return matched;
 }
 
+int64_t modified_ms(const Path& file) { return file_stamp(file).value_or(FileStamp{}).modified_ns / 1'000'000; }
+
+bool is_older(const Run& run, int64_t date_ms, bool is_stated) {
+  return (is_stated ? run.started_ms : modified_ms(run.imported_path())) < date_ms;
+}
+
 }  // namespace furlong

@@ -100,6 +100,7 @@ struct Run {
   int round = 1;           ///< The value of `{round}`.
   int attempt = 1;
   int64_t started_ms = 0;
+  bool log_states_date = false;         ///< Or else an imported or adopted run has the date of its file.
   std::optional<double> seconds_spent;  ///< Since the run before it, so with hooks, warm-ups and cooldown.
   std::string host;
   std::string machine;  ///< The digest of the machine's facts.

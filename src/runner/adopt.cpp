@@ -133,10 +133,10 @@ class Adopter {
     run.fingerprint = *cell.fingerprint;
     run.invocation = invocation_.id;
     run.round = round;
-    run.started_ms = file_stamp(log.path).value_or(FileStamp{}).modified_ns / 1'000'000;
+    run.started_ms = modified_ms(log.path);
     run.adopted_from = log.path;
     read_output(run, *benchmark.reading, {{Log(log.path.filename(), log.path)}});
-    if (earlier != cell.runs->end() && run.started_ms < earlier->started_ms) {
+    if (earlier != cell.runs->end() && is_older(run, earlier->started_ms, earlier->log_states_date)) {
       result_.logs.older.push_back(short_path(log.path));
       return;
     }

@@ -9,7 +9,8 @@ constexpr std::string_view select_runs =
     "SELECT number, keys, id, benchmark, fingerprint, git_commit, invocation, purpose, round_id, round, attempt, "
     "started_ms, host, machine, ending, ending_note, exit_code, signal, logs, log_files, other_load, swapped, source, "
     "origin, status, evidence, reading, promoted, is_current, replaced, outdated, logs_cut, "
-    "seconds_spent, shuffle_id, set_aside_by, kept_despite, observed, used_own_revision, watched FROM run_states";
+    "seconds_spent, shuffle_id, set_aside_by, kept_despite, observed, used_own_revision, log_states_date, watched "
+    "FROM run_states";
 
 /// From the columns of `select_runs` between `number` and `watched`.
 Run run_in(Query& row) {
@@ -50,6 +51,7 @@ Run run_in(Query& row) {
   run.kept_despite = row.text();
   run.observation.method = static_cast<Observation::Method>(row.integer());
   run.observation.used_own_revision = row.integer() != 0;
+  run.log_states_date = row.integer() != 0;
   return run;
 }
 

@@ -140,6 +140,7 @@ UPDATE measurements SET source = 1
 constexpr std::string_view format_3 = R"sql(
 -- The secrets and folders that occur in the other tables, with what is published in their place.
 CREATE TABLE private_texts (text TEXT PRIMARY KEY, stand_in TEXT NOT NULL, is_folder INTEGER NOT NULL) WITHOUT ROWID;
+ALTER TABLE runs ADD COLUMN log_states_date INTEGER NOT NULL DEFAULT 0;
 )sql";
 
 }  // namespace

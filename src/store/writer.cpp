@@ -223,15 +223,17 @@ void StoreWriter::add(const Run& run) {
       "ending, ending_note, "
       "status, exit_code, signal, evidence, logs, log_files, source, origin, reading, promoted, other_load, swapped, "
       "invocation, purpose, "
-      "observed, watched, used_own_revision, outdated, logs_cut, seconds_spent, shuffle_id, kept_despite) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      "observed, watched, used_own_revision, outdated, logs_cut, seconds_spent, shuffle_id, kept_despite, "
+      "log_states_date) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+      "?)",
       run.id, cell, run.fingerprint, run.commit, or_null(run.round_id), run.round, run.attempt, run.started_ms,
       run.host, run.machine, run.ending.status, run.ending.note, run.status, run.ending.exit_code, run.ending.signal,
       run.evidence, run.logs.folder, run.logs.files, run.imported_path(), run.imported ? run.imported->identity : "",
       run.reading, to_json(run.promoted), run.load.other_cores, run.load.swapped_pages, run.invocation,
       static_cast<int>(run.purpose), static_cast<int>(run.observation.method), watched,
       run.observation.used_own_revision ? 1 : 0, run.state.outdated ? 1 : 0, run.logs.cut ? 1 : 0, run.seconds_spent,
-      run.shuffle_id, run.kept_despite);
+      run.shuffle_id, run.kept_despite, run.log_states_date ? 1 : 0);
   add_measurements(database_.last_row(), run);
 }
 
@@ -239,9 +241,9 @@ void StoreWriter::update(const Run& run) {
   const int64_t number = database_.number("SELECT number FROM runs WHERE id = ?", run.id).value_or(0);
   write(
       "UPDATE runs SET status = ?, evidence = ?, reading = ?, promoted = ?, fingerprint = ?, kept_despite = ?, "
-      "round_id = ?, started_ms = ? WHERE number = ?",
+      "round_id = ?, started_ms = ?, log_states_date = ? WHERE number = ?",
       run.status, run.evidence, run.reading, to_json(run.promoted), run.fingerprint, run.kept_despite,
-      or_null(run.round_id), run.started_ms, number);
+      or_null(run.round_id), run.started_ms, run.log_states_date ? 1 : 0, number);
   write("DELETE FROM measurements WHERE run = ?", number);
   add_measurements(number, run);
 }

@@ -106,7 +106,7 @@ GOOD = {
     "fio text adds a job's processes": (sample("fio/text-adds-a-jobs-processes"), {
         "iops read db": 3000, "bandwidth read db": 10752, "latency read db": 391, "iops read log": 2500}),
     "fio text parts reports": (fio_text(fio_entry(), fio_entry()) + fio_text(*[fio_entry(iops="500", pid=9)] * 2),
-                                  {"iops read db": 5000, "iops read db 2": 1000}),
+                               {"iops read db": 5000, "iops read db 2": 1000}),
     "fio text parts block sizes": (fio_text(fio_entry()) + fio_text(fio_entry(iops="9", pid=9), bs="1024KiB"),
                                    {"iops 4096B read db": 2500, "iops 1024KiB read db": 9}),
     "fio 2 text": (FIO_2, {"iops write old": 500, "bandwidth write old": 2000.5, "latency write old": 2000,

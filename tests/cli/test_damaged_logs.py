@@ -111,7 +111,7 @@ def test_lines_that_a_reader_passes_over_on_purpose_do_no_harm(furlong):
         r"write size=1 took (?P<t>\d+) ms",
         r"size=2 took (?P<t>\d+) ms",
     ):
-        assert furlong.read(log, {"regex": pattern})["warnings"] == []
+        assert furlong.read(log, {"regex": pattern, "keys": ["size"] if "<size>" in pattern else []})["warnings"] == []
 
 
 def test_a_key_that_is_blank_in_every_row(furlong):
@@ -133,7 +133,8 @@ def test_a_hidden_title_is_named_as_the_cause(furlong):
 
 def test_the_warning_of_a_rule_reaches_every_command(furlong):
     furlong.write("bench.log", "size=1 took 1 ms\nit is hot\n")
-    furlong.campaign(run="cat bench.log", read=TOOK, rounds=2, failures=[{"name": "heat", "match": "hot", "warn": True}])
+    furlong.campaign(run="cat bench.log", read=TOOK, rounds=2,
+                     failures=[{"name": "heat", "match": "hot", "warn": True}])
     ran = furlong("run")
     assert "heat: it is hot" in ran.out + ran.err
     assert "heat: it is hot" in furlong("report").out

@@ -68,6 +68,15 @@ def test_an_older_log_never_displaces_a_newer_one_whenever_it_was_copied(furlong
     assert run["started"] == "2020-10-04T08:00:00Z"
 
 
+@pytest.mark.parametrize("adopt", [[], ["--adopt", "furlong.yaml"]])
+def test_the_date_of_a_copied_file_is_not_held_against_one_that_a_log_states(furlong, adopt):
+    furlong.campaign(matrix={"model": ["a"]}, run="true", read="llama-bench")
+    for folder, log in [("crash", "out of memory\n"), ("rerun", llama_row(200, "2020-09-04T08:00:00Z"))]:
+        furlong.write(f"{folder}/a.jsonl", log)
+        furlong("import", folder, "--name", "{model}.jsonl", *(adopt or ["--read", "llama-bench"]))
+    assert [value(run, "throughput") for run in furlong.runs()] == [200]
+
+
 def test_a_log_that_states_no_date_has_that_of_its_file(furlong):
     furlong.campaign("r.yaml", read=RATE)
     furlong.sh("mkdir new old; echo rate=2 > new/a; echo rate=1 > old/a; touch -d 2020-01-01T00:00Z old/a")

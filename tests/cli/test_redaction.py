@@ -36,7 +36,8 @@ def home(furlong):
 
 def packed_data(page):
     found = re.search(r">(eJ[A-Za-z0-9+/]{1000,})<", page)
-    return zlib.decompressobj().decompress(base64.b64decode(found[1] + "A" * (-len(found[1]) % 4))).decode() if found else ""
+    text = found[1] if found else ""
+    return zlib.decompressobj().decompress(base64.b64decode(text + "A" * (-len(text) % 4))).decode()
 
 
 def files_below(*folders):
@@ -63,7 +64,7 @@ def made_up(rng, signs):
 def plant(furlong, rng, home):
     """A comparison with secrets and paths in its commands, variables, keys and logs. Returns the secrets."""
     name = rng.choice(["API_TOKEN", "HF_TOKEN", "AWS_SECRET_ACCESS_KEY", "PGPASSWORD", "npm_config_authToken"])
-    token, given, literal, password = made_up(rng, "'\"\\$ /+=&<"), made_up(rng, "-_"), made_up(rng, "'"), made_up(rng, "!")
+    token, given, literal, password = (made_up(rng, signs) for signs in ("'\"\\$ /+=&<", "-_", "'", "!"))
     furlong.env[name] = token
     furlong.write("bench.sh", f"""
         case=$1
@@ -113,7 +114,8 @@ def test_planted_secrets_and_paths_are_in_no_published_format(furlong, home, see
 
 def test_a_compressed_page_is_redacted_too(furlong, home):
     furlong.env["API_TOKEN"] = TOKEN
-    furlong.campaign(run=f"seq -f \"$HOME/$API_TOKEN/{'x' * 200}/%g rate=5\" 5000", metrics={"rate": {"better": "higher"}},
+    furlong.campaign(run=f"seq -f \"$HOME/$API_TOKEN/{'x' * 200}/%g rate=5\" 5000",
+                     metrics={"rate": {"better": "higher"}},
                      read={"regex": r"(?P<test>\S+) rate=(?P<rate>\d)", "keys": "test"})
     page = furlong("run", "--format", "html").out
     assert "~/${API_TOKEN}/xxx" in packed_data(page) and leaks({"page": page}, [TOKEN, home.name]) == []
@@ -144,21 +146,41 @@ def evidence_of(furlong, line):
     (f"https://{TOKEN}@host/a.git", "https://***@host/a.git"),
     ("jdbc:postgresql://host/db?password=s3cr3t-x&ssl=1", "jdbc:postgresql://host/db?password=***&ssl=1"),
     ("+ export GITHUB_TOKEN='a b c 1234'", "+ export GITHUB_TOKEN='***'"),
+    (f"serve --api-key {TOKEN} --password sunflower", "serve --api-key *** --password ***"),
+    (f"curl -H 'Authorization: Bearer {TOKEN}'", "curl -H 'Authorization: Bearer ***'"),
+    (f"{{'api_key': '{TOKEN}', 'n': 1}}", "{'api_key': '***', 'n': 1}"),
+    ("invalid token: expected_identifier, --token is required, per_token=llama3-8b LLVM_PASS=loop-vectorize", None),
     ("ssh://git@host:22/a http://host:8080/@me http://[::1]:80/a@b", None),
     ("key=ed25519 sort_key=column_12 ms_per_token=12.3456 pass=loop-unroll2 TOKEN=$TOKEN", None)])
 def test_a_secret_is_known_by_its_place(furlong, line, shown):
     assert evidence_of(furlong, line) == (shown or line)
 
 
+@pytest.mark.parametrize("name, value", [
+    *((name, TOKEN) for name in ("SSHPASS", "DB_PW", "AWS_CREDS", "SLACK_WEBHOOK_URL", "openai_key")),
+    ("PGPASSWORD", "sunflower"), ("PGPASSWORD", "84619273")])
+def test_a_secret_is_known_by_its_variable(furlong, name, value):
+    furlong.env[name] = value
+    assert evidence_of(furlong, f"denied for {value}") == f"denied for ${{{name}}}"
+
+
+def test_an_axis_can_hold_a_secret(furlong):
+    furlong.campaign(matrix={"token": [TOKEN]}, run="true {token}")
+    furlong("run")
+    assert TOKEN not in furlong("export").out
+
+
 def test_settings_that_are_only_named_like_secrets_stay_readable(furlong):
     settings = {"POSTGRES_PASSWORD": "postgres", "API_KEY": "not-needed", "MAX_TOKENS": "131072", "USE_TOKEN": "1",
-                "TOKEN_FILE": "secrets/token.txt", "CACHE_KEY": "linux-1234abcd", "SSH_KEY": "/bin/sh"}
+                "TOKEN_FILE": "secrets/token.txt", "CACHE_KEY": "linux-1234abcd", "SSH_KEY": "/bin/sh",
+                "KEY_DISTRIBUTION": "zipfian-0.99", "CIPHER_KEY_ALG": "aes-256-gcm"}
     furlong.env.update(settings)
     assert evidence_of(furlong, " ".join(settings.values())) == " ".join(settings.values())
 
 
 def test_only_whole_folders_get_short_names(furlong, home):
     furlong.write("lines", f"{home}/a\n{home}2/a\n-I{furlong.folder}/b\n{furlong.folder}.old\nin {home}.\n")
+    assert home.name not in evidence_of(furlong, f"{home}/a".replace("/", "\\/"))
     assert furlong.one_run(status=1, run="cat lines; false")["evidence"].splitlines()[1:] == [
         "~/a", f"{home}2/a", "-I{here}/b", "~/project.old", "in ~."]
 
@@ -180,12 +202,15 @@ def test_a_series_with_a_path_goes_on_in_another_folder_and_is_proven(furlong, h
     repo = Repository(furlong)
     repo.campaign(rounds=2, matrix={"data": [f"{home}/a"]}, run="echo {here}/m rate=$(cat program)",
                   read={"regex": r"(?P<model>\S+) rate=(?P<rate>\d+)", "keys": "model"})
-    commits = [repo.commit(speed=speed, note=note, **{".gitignore": "*.history"}) for note, speed in enumerate([9, 6, 6])]
+    commits = [repo.commit(speed=speed, note=note, **{".gitignore": "*.history"})
+               for note, speed in enumerate([9, 6, 6])]
     furlong("history", "record", "--commit", commits[0])
     furlong.folder = furlong.folder.rename(home / "moved")
     furlong("history", "record")
-    assert [(each["keys"], len(each["points"])) for each in series(furlong)] == [({"data": "~/a", "model": "{here}/m"}, 2)]
-    assert changes(furlong("history", "check", "--prove", "--format", "json", status=1)) == [(commits[1], "proven", 0.67)]
+    assert [(each["keys"], len(each["points"])) for each in series(furlong)] == [
+        ({"data": "~/a", "model": "{here}/m"}, 2)]
+    assert changes(furlong("history", "check", "--prove", "--format", "json", status=1)) == [
+        (commits[1], "proven", 0.67)]
 
 
 def test_results_that_differ_only_in_a_password_are_no_series(furlong):

@@ -24,6 +24,12 @@ def times(result):
     "Jan 31 23:59:59 took 1 ms\nJan 31 23:59:60 took 9 ms\n",
     "epoch 10: loss 0.53, setup 950 us, took 1 ms (812 ops/s, 3 MB)\n"
     "epoch 20: loss 0.41, setup 2 ms, took 9 ms (97 ops/s, 1.1 GB)\n",
+    "Request 1 took 1 ms\nsaving a checkpoint\nRequest 2 took 9 ms\n",
+    "1st run took 1 ms\n2nd run took 9 ms\n",
+    "10% done, took 1 ms\n20% done, took 9 ms\n",
+    "bench[4411]: took 1 ms, checksum=0x3fa9\nbench[4502]: took 9 ms, checksum=0xc01d\n",
+    "took 1 ms for 127 tokens (1043 ops/s)\ntook 9 ms for 131 tokens (97 ops/s)\n",
+    "bench started\ntook 1 ms\nmisses: 3\ntook 9 ms\nmisses: 70\ntook 5 ms\nmisses: 0\n",
     "sort took 1 ms, took 9 ms\n"])
 def test_repeats_may_differ_in_counters_times_and_other_measurements(furlong, log):
     assert times(furlong.read(log, TOOK)) == [5]
@@ -40,6 +46,17 @@ def test_repeats_may_differ_in_counters_times_and_other_measurements(furlong, lo
     "run 1 size=8 took 1 ms\nrun 2 size=9 took 9 ms\n",
     "读 took 1 ms\n写 took 9 ms\n",
     "== read ==\n\ntook 1 ms\n== write ==\n\ntook 9 ms\n",
+    "BM_sort/8/64 took 1 ms\nBM_sort/8/4096 took 9 ms\n",
+    "sort of 1000 items took 1 ms\nsort of 1100 items took 9 ms\n",
+    "took 1 ms (n=1000)\ntook 9 ms (n=1100)\n",
+    "took 1 ms at 4 KB\ntook 9 ms at 4 MB\n",
+    "python 3.11 took 1 ms\npython 3.12 took 9 ms\n",
+    "90% reads took 1 ms\n50% reads took 9 ms\n",
+    "C took 1 ms\nC++ took 9 ms\n",
+    "== Sequential read ==\ntook 1 ms\n== Write ==\ntook 9 ms\n",
+    "1000 rows\ntook 1 ms\n9000 rows\ntook 9 ms\n",
+    "Test: read\nwarming up\ntook 1 ms\nTest: write\nwarming up\ntook 9 ms\n",
+    "read\nrun 1 took 1 ms\nwrite\nrun 2 took 9 ms\n",
     "read took 1 ms, write took 9 ms\n",
     "bench 1.0\ntook 1 ms\nbench 1.0\ntook 9 ms\n"])
 def test_matches_of_unlike_lines_make_the_run_incomplete_until_the_reader_says_what_they_are(furlong, log):
@@ -48,6 +65,21 @@ def test_matches_of_unlike_lines_make_the_run_incomplete_until_the_reader_says_w
     assert values(furlong.read(log, {**TOOK, "same_keys": "numbered"})) == {("time",): 1, ("time", "2"): 9}
     assert times(furlong.read(log, {**TOOK, "same_keys": "repeats"})) == [5]
     assert times(furlong.read(log, TOOK, metrics={"time": {"take": "max"}})) == [9]
+
+
+@pytest.mark.parametrize("headings", ["aabb", "abab"])
+def test_headings_that_come_again_are_not_taken_for_closing_lines(furlong, headings):
+    assert "same_keys" in furlong.read("".join(f"{each}\ntook 1 ms\n" for each in headings), TOOK, status=1)["evidence"]
+
+
+def test_a_captured_setting_that_is_no_key_is_not_averaged(furlong):
+    reader = {"regex": r"(?P<size>\d+) took (?P<time>\d+ ms)"}
+    assert "under 'keys'" in furlong.read("1 took 1 ms\n8 took 9 ms\n", reader, status=1)["evidence"]
+    assert values(furlong.read("8 took 1 ms\n8 took 9 ms\n", reader)) == {("size",): 8, ("time",): 5}
+
+
+def test_a_column_named_n_is_a_setting_where_keys_repeat(furlong):
+    assert times(furlong.read("n,time (ms)\n1000,1\n9000,9\n", {"csv": "output"})) == [1, 9]
 
 
 def test_two_tables_are_no_repeats_unless_a_title_parts_them(furlong):

@@ -26,12 +26,32 @@ def test_an_appended_table_keeps_its_header(furlong, header):
     assert rates(furlong) == [(1, None), (2, None), (3, None)]
 
 
-@pytest.mark.parametrize("write", ["> all", "> new; mv new all"])
-def test_a_file_that_is_written_anew_and_starts_alike_is_read_whole(furlong, write):
-    furlong.campaign(matrix=CELLS, run="seq -f rate=%g {n} " + write, read={**RATE, "from": "all"},
-                     metrics={"rate": {"take": "sum"}})
+@pytest.mark.parametrize("kind, top, row", [
+    ("csv", "# bench 1\ntest,rate,99th (ms)\nold,N/A,N/A\nsort,999,9\n", "sort,{n},1"),
+    ("table", "# Results 2026\n\n| test | rate |\n|---|---|\n| sort | 999 |\n", "| sort | {n} |")])
+def test_the_header_is_what_stands_above_the_first_row(furlong, kind, top, row):
+    furlong.write("all", top)
+    furlong.campaign(matrix=CELLS, run=f"echo '{row}' >> all", read={kind: "all", "keys": "test"})
     furlong("run")
-    assert [rate for rate, _ in rates(furlong)] == [1, 3, 6]
+    assert rates(furlong) == [(1, None), (2, None), (3, None)] and '"old"' not in furlong("export").out
+
+
+@pytest.mark.parametrize("write", ["> all", "> new; mv new all"])
+def test_a_file_that_is_written_anew_is_read_whole(furlong, write):
+    furlong.campaign(matrix={"n": [1, 12, 112]}, rounds=2, run="echo rate={n} " + write, read={**RATE, "from": "all"})
+    furlong("run")
+    assert sorted(rate for rate, _ in rates(furlong)) == [1, 1, 12, 12, 112, 112]
+
+
+@pytest.mark.parametrize("old, run", [
+    ("rate=999\n", "(cat all; echo rate=1) > new; mv new all"),
+    ("rate=999\n", "(echo rate=1; cat all) > new; cat new > all"),
+    ('[\n "rate=999"\n]\n', """printf '[\\n "rate=999",\\n "rate=1"\\n]\\n' > all"""),
+    ("rate=999\n", "touch all")])
+def test_a_file_that_carries_old_results_along_is_refused(furlong, old, run):
+    furlong.write("all", old)
+    result = furlong.one_run(status=1, run=run, read={"regex": r"rate=(?P<rate>\d+)", "from": "all"})
+    assert result["status"] == "incomplete" and "remove it in 'prepare'" in result["evidence"]
 
 
 @pytest.mark.parametrize("flags, settings", [(["-j", "2"], {}), ([], {"measure": "duet", "baseline": {"n": 1}})],

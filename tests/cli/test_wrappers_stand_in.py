@@ -72,6 +72,15 @@ def test_files_come_back_from_a_host_that_lacks_the_folder_and_stale_ones_do_not
     assert len(outs) == 2 and not any("furlong.results" in out or (home / out).exists() for out in outs)
 
 
+def test_a_file_that_grows_on_another_disk_is_refused(furlong, places):
+    places.add("box", shares_folder=False)
+    furlong.campaign(matrix={"n": [1, 2]}, inside={"ssh": "box"}, run="echo rate={n} >> all",
+                     read={**RATE, "from": "all"})
+    furlong("run", status=1)
+    first, second = furlong.runs()
+    assert (first["status"], second["status"]) == ("ok", "incomplete") and "write to {out}" in second["evidence"]
+
+
 def test_a_timeout_ends_the_work_inside(furlong, places):
     """On a busy machine the time may be up before the command has begun, so it is raised until it has."""
     places.add("box")

@@ -29,7 +29,8 @@ def fill_history(program, store):
     commits = [repo.commit(speed=speed, note=note, **{".gitignore": "*.history\npublic"})
                for note, speed in enumerate([100, 100, 80, 80, 60])]
     for words, status in [(["backfill", commits[2]], 0), (["anchor", commits[3]], 0), (["check", "--prove"], 1),
-                          (["accept", commits[2], "--reason", "checks"], 0), (["record"], 0), (["check", "--prove"], 1)]:
+                          (["accept", commits[2], "--reason", "checks"], 0), (["record"], 0),
+                          (["check", "--prove"], 1)]:
         program("history", *words, "--store", store, status=status)
     return repo, commits
 

@@ -1,6 +1,7 @@
-// What the text around a match says about the test that it belongs to.
 #pragma once
 
+#include "base/keys.hpp"
+#include "extract/formats/line_words.hpp"
 #include "extract/log/pattern.hpp"
 
 namespace furlong {
@@ -11,28 +12,25 @@ class Wording {
   /// `from` is where the match before this one ended.
   Wording(std::string_view text, const Pattern::Match& match, size_t from);
 
-  /// Whether a later match is of the same test as this one and those that were followed since.
-  bool is_followed_by(const Wording& later);
+  /// Whether a later match is of the same test as this one and those that were followed since. `rest` is the log
+  /// after that match.
+  bool is_followed_by(const Wording& later, std::string_view rest);
 
  private:
-  /// What is left of the text without all that differs between repeats.
   struct Words {
-    std::string before;
-    std::string after;
-    std::string heading;
-    std::optional<int64_t> line_counter;
+    std::string label;
+    LineWords line;
+    std::vector<LineWords> above;  ///< The nearest first, and no messages.
   };
   [[nodiscard]] Words words() const;
 
-  Strings pieces_;       ///< Its line, cut where the groups are.
-  std::string heading_;  ///< The nearest line above it, unless that holds another match.
+  Strings pieces_;      ///< Its line, cut where the groups are.
+  std::string above_;   ///< The lines since the match before it.
+  Keys whole_numbers_;  ///< Among these may be a setting that the reader does not list under `keys`.
   bool shares_line_ = false;
-  std::optional<Words> words_;  ///< Most rows are never repeated, so these are worked out late.
+  bool is_above_cut_ = false;
+  std::optional<Words> words_;  ///< With the latest repeat's numbers. Most rows have none, so this is worked out late.
+  std::optional<Strings> closing_lines_;  ///< Those that follow each repeat, as the second one has shown.
 };
-
-/// Whether a whole number of this name only counts the repeats, or tells their time.
-bool names_a_counter(std::string_view name);
-/// Whether a whole number of this name is a setting of the benchmark, such as `threads`.
-bool names_a_setting(std::string_view name);
 
 }  // namespace furlong

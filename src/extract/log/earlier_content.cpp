@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "extract/log/pattern.hpp"
+#include "base/text.hpp"
 
 namespace furlong {
 namespace {
@@ -17,12 +17,7 @@ std::string bytes_at(const Path& file, size_t offset, size_t size) {
   return input.read(size, file.native());
 }
 
-/// The whole lines above the first one with a number.
-std::string_view lines_of_words(std::string_view text) {
-  static const Pattern number(R"((?:^|[^\w.])\d)");
-  const size_t end = number.find(text).value_or(Pattern::Match{text.size(), text.size()}).end;
-  return text.substr(0, text.substr(0, end).rfind('\n') + 1);
-}
+size_t size_of(const Path& file) { return file_stamp(file).value_or(FileStamp{}).size; }
 
 }  // namespace
 
@@ -39,24 +34,41 @@ void EarlierContent::watch(const Path& file) {
   if (!head_.empty()) *first_byte_ = static_cast<char>(~head_.front());
 }
 
-bool EarlierContent::is_start_of(const Path& file) const {
-  return !head_.empty() && file_stamp(file).value_or(FileStamp{}).size > stamp_.size &&
-         bytes_at(file, 0, head_.size()) == head_ && bytes_at(file, stamp_.size - tail_.size(), tail_.size()) == tail_;
+bool EarlierContent::stands_at(const Path& file, size_t offset, size_t left_out) const {
+  const std::string head = head_.substr(0, stamp_.size - left_out);
+  const std::string tail = tail_.substr(0, tail_.size() - left_out);
+  return bytes_at(file, offset, head.size()) == head &&
+         bytes_at(file, offset + stamp_.size - tail_.size(), tail.size()) == tail;
 }
 
-std::optional<bool> EarlierContent::is_still_in(const Path& file) const {
-  if (!first_byte_) return std::nullopt;
-  return file_stamp(file).value_or(FileStamp{}).inode == stamp_.inode && *first_byte_ != head_.front();
+bool EarlierContent::is_part_of(const Path& file) const {
+  const size_t old_size = stamp_.size;
+  if (size_of(file) <= old_size || std::ranges::none_of(head_ + tail_, is_digit)) return false;
+  const size_t added = size_of(file) - old_size;
+  const size_t closing = tail_.size() - (tail_.find_last_not_of("]} \t\r\n") + 1);
+  return (stands_at(file, 0, closing) && has_text(",]} \t\r\n", bytes_at(file, old_size - closing, 1))) ||
+         (stands_at(file, added) && bytes_at(file, added - 1, 1) == "\n");
 }
 
-void EarlierContent::copy_rest(const Path& file, const Path& copy, bool with_header) const {
+bool EarlierContent::is_untouched_in(const Path& file) const {
+  // The page is gone while the file is empty, so the bytes are compared first.
+  return first_byte_ && !head_.empty() && stands_at(file, 0) &&
+         file_stamp(file).value_or(FileStamp{}).inode == stamp_.inode && *first_byte_ != head_.front();
+}
+
+bool EarlierContent::has_size_of(const Path& file) const { return std::cmp_equal(size_of(file), stamp_.size); }
+
+void EarlierContent::copy_rest(const Path& file, const Path& copy, const HeaderFinder& header_lines) const {
   const Descriptor input = Descriptor::open(file, O_RDONLY);
   const Descriptor output = Descriptor::open(copy, O_WRONLY | O_CREAT | O_TRUNC);
   lseek(input.get(), stamp_.size, SEEK_SET);
   const auto next_piece = [&] { return input.read(size_t{1} << 20U, file.native()); };
   std::string piece = next_piece();
-  const std::string_view header = with_header ? lines_of_words(head_) : "";
-  if (!has_text(piece, header)) output.write(header, copy.native());
+  const std::string start = piece.substr(0, compared_at_each_end);
+  size_t header_size = 0;
+  for (size_t lines = header_lines(head_ + start, start); lines > 0; --lines)
+    header_size = std::max(header_size, head_.find('\n', header_size) + 1);
+  output.write(head_.substr(0, header_size), copy.native());
   for (; !piece.empty(); piece = next_piece()) output.write(piece, copy.native());
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "base/files.hpp"
@@ -13,15 +14,21 @@ class EarlierContent {
 
   /// Makes `is_still_in` work. A process has room for only so many of these.
   void watch(const Path& file);
-  /// Whether the file is longer now, and starts with the same bytes.
-  [[nodiscard]] bool is_start_of(const Path& file) const;
-  /// For a file that starts alike: whether these are the old bytes, or the run wrote the same ones anew.
-  /// Absent if the file was not watched.
-  [[nodiscard]] std::optional<bool> is_still_in(const Path& file) const;
+  /// Whether the file has grown and still holds what it held: at its start, at its end, or within the same brackets.
+  [[nodiscard]] bool is_part_of(const Path& file) const;
+  /// Whether the old bytes themselves still start the file, and were not just written anew. False unless watched.
+  [[nodiscard]] bool is_untouched_in(const Path& file) const;
+  [[nodiscard]] bool has_size_of(const Path& file) const;
+
+  /// Gives the number of lines at the top of a text that the rest needs to be read.
+  using HeaderFinder = std::function<size_t(std::string_view whole, std::string_view rest)>;
   /// Copies what follows the old bytes. A table gets its header too, which a program writes only into a new file.
-  void copy_rest(const Path& file, const Path& copy, bool with_header) const;
+  void copy_rest(const Path& file, const Path& copy, const HeaderFinder& header_lines) const;
 
  private:
+  /// Whether the old bytes, without so many at their end, are at that place.
+  [[nodiscard]] bool stands_at(const Path& file, size_t offset, size_t left_out = 0) const;
+
   FileStamp stamp_;
   std::string head_;
   std::string tail_;

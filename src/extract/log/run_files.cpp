@@ -3,6 +3,8 @@
 #include <unistd.h>
 #include <thread>
 
+#include "base/unicode.hpp"
+#include "extract/formats/row.hpp"
 #include "extract/log/name_pattern.hpp"
 
 namespace furlong {
@@ -12,6 +14,34 @@ namespace {
 const std::string out_mark = "{out}";
 
 constexpr size_t most_watched_files = 1000;
+
+struct FirstRow {
+  size_t line = 0;
+  Strings columns{};
+};
+
+FirstRow first_row_in(const Reader& reader, std::string_view bytes) {
+  FirstRow first;
+  const auto take = [&](const std::vector<Row>& rows) {
+    if (first.line > 0 || rows.empty()) return;
+    first.line = rows.front().spot.line_number();
+    for (const Field& field : rows.front().fields) first.columns.push_back(field.name);
+  };
+  const RowSink sink{take, [](const Spot&, const std::string&) {}, [](const std::string&) {}};
+  if (reader.kind == Reader::Kind::table) table_rows(reader, decode_text(bytes), sink);
+  if (reader.kind == Reader::Kind::csv) csv_rows(reader, decode_text(bytes), sink);
+  return first;
+}
+
+/// The lines above the first row of a table, unless the rest has a header of its own.
+size_t header_lines(const std::vector<Reader>& readers, std::string_view whole, std::string_view rest) {
+  for (const Reader& reader : readers) {
+    if (const size_t lines = header_lines(reader.parts, whole, rest)) return lines;
+    const FirstRow first = first_row_in(reader, whole);
+    if (first.line > 0 && first.columns != first_row_in(reader, rest).columns) return first.line - 1;
+  }
+  return 0;
+}
 
 }  // namespace
 
@@ -69,25 +99,24 @@ void RunFiles::look_before() {
   }
 }
 
-void RunFiles::doubt_start_of(const std::string& name) {
+void RunFiles::doubt_origin_of(const std::string& name) {
   doubt_ = fmt::format(
-      "{} starts as it did before the run, so it may hold the numbers of earlier runs; write to {{out}}, or remove it "
+      "{} still holds what it held before the run, so it may have the numbers of earlier runs; write to {{out}}, or "
+      "remove it "
       "in 'prepare'",
       name);
 }
 
 void RunFiles::keep_copy(const Path& file, const Path& copy) {
   make_folders(copy.parent_path());
-  if (const auto earlier = earlier_.find(file); earlier != earlier_.end() && earlier->second.is_start_of(file)) {
-    const std::optional<bool> was_appended = earlier->second.is_still_in(file);
-    if (!was_appended) doubt_start_of(short_path(file));
-    if (was_appended == true) {
-      const auto needs_header = [](const Reader& reader) {
-        return reads_outside_out(reader) && reader.kind != Reader::Kind::regex && reader.kind != Reader::Kind::json;
-      };
-      earlier->second.copy_rest(file, copy, std::ranges::any_of(config_.readers, needs_header));
+  if (const auto found = earlier_.find(file); found != earlier_.end()) {
+    const EarlierContent& earlier = found->second;
+    const bool is_untouched = earlier.is_untouched_in(file);
+    if (is_untouched && !earlier.has_size_of(file)) {
+      earlier.copy_rest(file, copy, std::bind_front(header_lines, std::cref(config_.readers)));
       return;
     }
+    if (is_untouched || earlier.is_part_of(file)) doubt_origin_of(short_path(file));
   }
   std::error_code error;
   std::filesystem::copy_file(file, copy, std::filesystem::copy_options::overwrite_existing, error);

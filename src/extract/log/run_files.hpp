@@ -32,8 +32,8 @@ class RunFiles {
   /// Copies what the run wrote to them into its folder, and tells whether there was anything.
   bool keep_written();
   [[nodiscard]] bool has_copy(const Path& copy) const { return copies_.contains(copy); }
-  /// The file starts as it did before the run, and nothing tells whether the run wrote that part.
-  void doubt_start_of(const std::string& name);
+  /// The file holds what it held before the run, and nothing tells whether the run wrote that part.
+  void doubt_origin_of(const std::string& name);
   /// Why the files cannot be read, or nothing.
   [[nodiscard]] const std::string& doubt() const { return doubt_; }
 
