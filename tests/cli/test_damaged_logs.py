@@ -93,6 +93,7 @@ def test_a_match_never_spans_two_rows(furlong, log):
         "  size=2 took 2 ms",
         "10:15:01 size=2 took 2 ms",
         "size=2 took 1,100 ms",
+        "size=2 took 2\u202fms",
         "size=2 took WARNING: it is hot\n2 ms",
     ],
 )

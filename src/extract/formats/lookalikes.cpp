@@ -12,7 +12,8 @@ namespace {
 const std::string any_prefix =
     R"((?:[ \t]*(?:\S*\d:\d\d\S* |\d{4}-\d\d-\d\d |\[[^\]\n]*\]:? ?|\d+: |[\w.-]+ +\| ))*[ \t]*)";
 const std::string any_number = R"((?:[-+]?\.?\d[\d.,]*(?:[eE][-+]?\d+)?|-?(?i:nan|inf)))";
-const std::string any_blanks = R"([ \t]*)";
+const std::string one_blank = R"([ \t\x{A0}\x{202F}])";
+const std::string any_blanks = one_blank + '*';
 
 /// The words of a pattern, without the names of its groups, its escapes and its classes.
 std::string spelled_out(const Pattern& pattern) {
@@ -65,7 +66,7 @@ std::string pattern_of(std::span<const Token> tokens) {
   std::string pattern;
   for (const Token& token : tokens) {
     const bool needs_blank = token.follows_blank && (token.kind == Token::Kind::number || token.pattern == R"(\S+)");
-    if (!pattern.empty()) pattern += needs_blank ? R"([ \t]+)" : any_blanks;
+    if (!pattern.empty()) pattern += needs_blank ? one_blank + '+' : any_blanks;
     pattern += token.pattern;
   }
   return pattern;
