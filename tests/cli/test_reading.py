@@ -31,7 +31,8 @@ def test_what_is_no_number_gives_no_value(furlong, text):
 @pytest.mark.parametrize("base, head, ratio", [
     ("950 us", "1.14 ms", 1.2), ("950 µs", "1140μs", 1.2), ("1 MB", "1 MiB", 1.048576), ("8 Gbit/s", "1 GB/s", 1)])
 def test_units_are_converted(furlong, base, head, ratio):
-    furlong.campaign(matrix={"v": [base, head]}, baseline={"v": base}, run="echo rate={v}", read=ANY)
+    furlong.campaign(matrix={"v": [base, head]}, baseline={"v": base}, run="echo rate={v}", read=ANY,
+                     metrics={"rate": {"better": "higher"}})
     furlong("run")
     (comparison,) = furlong("check", "--unpaired", "--format", "json", status=None).json["comparisons"]
     assert comparison["ratio"] == pytest.approx(ratio)

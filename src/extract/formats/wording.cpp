@@ -38,28 +38,30 @@ Wording::Wording(std::string_view text, const Pattern::Match& match, size_t from
   const size_t line_start = before.rfind('\n') + 1;
   const bool starts_mid_line = from > 0 && text[from - 1] != '\n';
   shares_line_ = starts_mid_line && line_start == 0;
-  above_ = before.substr(0, line_start).substr(starts_mid_line ? before.find('\n') + 1 : 0);
+  text_ = before.substr(0, line_start).substr(starts_mid_line ? before.find('\n') + 1 : 0);
+  line_start_ = text_.size();
   size_t at = from + line_start;
   for (const auto& [name, group] : match.groups) {
     const auto begin = static_cast<size_t>(group.data() - text.data());
     if (begin < at) continue;  // it lies inside another
-    pieces_.emplace_back(text.substr(at, begin - at));
+    text_.append(text.substr(at, begin - at)) += '\0';
     at = begin + group.size();
     if (match.groups.size() > 1 && std::ranges::all_of(group, is_digit))
-      whole_numbers_.set(std::string(name), std::string(group));
+      whole_numbers_.append(name).append("=").append(group) += '\n';
   }
   const std::string_view rest = text.substr(at, reach);
-  pieces_.emplace_back(rest.substr(0, rest.find('\n')));
+  text_ += rest.substr(0, rest.find('\n'));
 }
 
 Wording::Words Wording::words() const {
-  Words words{"", {pieces_.front(), LineWords::Part::label}, {}};
+  const std::vector<std::string_view> pieces = split(std::string_view(text_).substr(line_start_), '\0');
+  Words words{"", {pieces.front(), LineWords::Part::label}, {}};
   words.label = words.line.words();
-  for (const std::string& piece : std::span(pieces_).subspan(1)) {
+  for (const std::string_view piece : std::span(pieces).subspan(1)) {
     // Where a pattern spans lines, it passes over other output.
     if (!has_text(piece, "\n")) words.line.add(piece, LineWords::Part::after_value);
   }
-  const std::vector<std::string_view> lines = split(above_, '\n');
+  const std::vector<std::string_view> lines = split(std::string_view(text_).substr(0, line_start_), '\n');
   for (const std::string_view text : std::views::reverse(lines)) {
     LineWords line(text, LineWords::Part::other_line);
     if (!line.words().empty() && !is_message(line)) words.above.push_back(std::move(line));
@@ -67,12 +69,17 @@ Wording::Words Wording::words() const {
   return words;
 }
 
+bool Wording::has_other_setting(const Wording& later) const {
+  if (whole_numbers_ == later.whole_numbers_) return false;
+  const std::vector<std::string_view> theirs = split(later.whole_numbers_, '\n');
+  return std::ranges::any_of(split(whole_numbers_, '\n'), [&](std::string_view group) {
+    return std::ranges::count(theirs, group) == 0 && names_a_setting(group.substr(0, group.find('=')));
+  });
+}
+
 bool Wording::is_followed_by(const Wording& later, std::string_view rest) {
-  if (!words_) words_ = words();
-  const auto is_other_setting = [&](const auto& group) {
-    return later.whole_numbers_.get(group.first) != group.second && names_a_setting(group.first);
-  };
-  if (std::ranges::any_of(whole_numbers_, is_other_setting)) return false;
+  if (has_other_setting(later)) return false;
+  if (!words_) words_ = std::make_shared<Words>(words());
   Words next = later.words();
   if (later.shares_line_) return next.label.empty() || (' ' + words_->label).ends_with(' ' + next.label);
   std::vector<LineWords>& above = words_->above;
@@ -92,16 +99,16 @@ bool Wording::is_followed_by(const Wording& later, std::string_view rest) {
       if (is_in_place) shared.emplace_back(std::exchange(*same, line), &line);
     } else if (line_counts_on && (i > 0 || above.empty() || !is_alike_in_form(above.front(), line))) {
       continue;
-    } else if (closing_lines_ || comes_again(line, rest)) {
+    } else if (words_->closing_lines || comes_again(line, rest)) {
       add_once(closing, line.words());
     } else {
       return false;
     }
   }
   std::ranges::sort(closing);
-  if (!closing_lines_) closing_lines_ = closing;
+  if (!words_->closing_lines) words_->closing_lines = closing;
   const auto is_repeat = [&](const auto& pair) { return pair.first.is_repeated_by(*pair.second, are_counted); };
-  return closing == *closing_lines_ && std::ranges::all_of(shared, is_repeat) &&
+  return closing == *words_->closing_lines && std::ranges::all_of(shared, is_repeat) &&
          std::exchange(words_->line, next.line).is_repeated_by(next.line, are_counted);
 }
 

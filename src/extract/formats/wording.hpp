@@ -1,6 +1,7 @@
 #pragma once
 
-#include "base/keys.hpp"
+#include <memory>
+
 #include "extract/formats/line_words.hpp"
 #include "extract/log/pattern.hpp"
 
@@ -20,17 +21,19 @@ class Wording {
   struct Words {
     std::string label;
     LineWords line;
-    std::vector<LineWords> above;  ///< The nearest first, and no messages.
+    std::vector<LineWords> above;            ///< The nearest first, and no messages.
+    std::optional<Strings> closing_lines{};  ///< Those that follow each repeat, as the second one has shown.
   };
   [[nodiscard]] Words words() const;
+  [[nodiscard]] bool has_other_setting(const Wording& later) const;
 
-  Strings pieces_;      ///< Its line, cut where the groups are.
-  std::string above_;   ///< The lines since the match before it.
-  Keys whole_numbers_;  ///< Among these may be a setting that the reader does not list under `keys`.
+  // A log may have a million tests, of which few are repeated. So these are small, and `words_` is worked out late.
+  std::string text_;              ///< The lines since the match before it, and its own with a NUL for each group.
+  std::string whole_numbers_;     ///< The groups that may be settings, each as a line "name=value".
+  std::shared_ptr<Words> words_;  ///< With the latest repeat's numbers.
+  size_t line_start_ = 0;
   bool shares_line_ = false;
   bool is_above_cut_ = false;
-  std::optional<Words> words_;  ///< With the latest repeat's numbers. Most rows have none, so this is worked out late.
-  std::optional<Strings> closing_lines_;  ///< Those that follow each repeat, as the second one has shown.
 };
 
 }  // namespace furlong
