@@ -35,7 +35,8 @@ def test_sweep_is_killed_and_resumed(furlong, builds, models):
 
     started = furlong.lines("started")
     assert len(finished) == 6 and furlong.runs()[:6] == finished
-    assert len(started) == 13 and len(set(started)) == 12 and started[6] == started[7]
+    assert len(started) == 13 and len(set(started)) == 12
+    assert started[6] in started[7:9], "the group that was broken off comes first, in a new random order"
     assert furlong.statuses() == ["load_error"] * 4 + ["ok"] * 8
     assert "test=pp512" in report and "test=tg128" in report
     assert report.count("| ⚠️ Load Error | ⚠️ Load Error |") == 4
