@@ -77,6 +77,31 @@ def test_an_export_replaces_only_an_export(furlong, form):
     assert "two" in (furlong / "times").read_text()
 
 
+@pytest.mark.parametrize("flags", [["--output", "data"], ["--input", "data", "--output", "link"],
+                                   ["--output", "data", "--output", "null"]])
+def test_output_does_not_replace_a_file_of_the_user(furlong, flags):
+    furlong.write("data", "mine\n")
+    (furlong / "link").symlink_to("data")
+    assert "name another file, or remove it" in furlong.refusal("time", *flags, "touch ran", "true")
+    assert furlong.lines("data") == ["mine"] and not (furlong / "ran").exists()
+
+
+def test_output_replaces_an_earlier_output_until_that_is_edited(furlong):
+    furlong.write("out", "")
+    furlong("time", "-r", "1", "--output", "out", "echo one; false", status=1)
+    furlong("time", "-r", "1", "--output", "./out", "echo two")
+    assert furlong.lines("out") == ["two"]
+    furlong.write("out", "two, and a remark\n")
+    furlong.refusal("time", "--output", "out", "echo three")
+    assert furlong.lines("out") == ["two, and a remark"]
+
+
+def test_output_needs_no_cache(furlong):
+    furlong.env["FURLONG_CACHE"] = str(furlong.write("no-folder", ""))
+    furlong("time", "-r", "1", "--output", "out", "--output", "/dev/null", "echo one", "echo two")
+    assert furlong.lines("out") == ["one"]
+
+
 @pytest.mark.parametrize("flags", [[], ["--all"]])
 def test_clean_keeps_a_point_that_waits_for_a_push(furlong, flags):
     repo = Repository(furlong)

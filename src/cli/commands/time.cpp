@@ -5,6 +5,7 @@
 #include "base/numbers.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/output_files.hpp"
 #include "cli/progress_display.hpp"
 #include "cli/reporting.hpp"
 #include "planner/time_campaign.hpp"
@@ -83,6 +84,14 @@ std::vector<OutputTarget> own_outputs(const Arguments& arguments, size_t command
   std::vector<OutputTarget> outputs;
   for (const std::string& where : given) outputs.push_back(output_target(where));
   return outputs;
+}
+
+std::vector<Path> files_for_output(const TimeRequest& request) {
+  std::vector<Path> files;
+  for (const OutputTarget& target : request.outputs.empty() ? std::vector{request.settings.output} : request.outputs) {
+    if (target.mode == OutputMode::file) files.push_back(target.file);
+  }
+  return files;
 }
 
 void read_parameters(TimeRequest& request, const Arguments& arguments) {
@@ -213,6 +222,7 @@ int time_commands(const Arguments& arguments) {
   TimeRequest request = time_request(arguments);
   const std::vector<TimedCommand> commands = timed_commands(request);
   request.outputs = own_outputs(arguments, commands.size());
+  const OutputFiles output_files(files_for_output(request));
   catch_interrupts();
   std::optional<TemporaryFolder> scratch;
   if (!arguments.has("results")) scratch.emplace();

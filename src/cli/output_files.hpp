@@ -1,0 +1,21 @@
+#pragma once
+
+#include "base/files.hpp"
+
+namespace furlong {
+
+/// The files that `time --output` fills with what its commands print. Their content cannot tell them from a user's own
+/// files, so the cache notes each as it was left when this object ended.
+class OutputFiles {
+ public:
+  /// Refuses a file that holds anything but an earlier output.
+  explicit OutputFiles(std::vector<Path> files);
+  OutputFiles(const OutputFiles&) = delete;
+  OutputFiles& operator=(const OutputFiles&) = delete;
+  ~OutputFiles();
+
+ private:
+  std::vector<Path> files_;
+};
+
+}  // namespace furlong
