@@ -89,7 +89,7 @@ std::vector<OutputTarget> own_outputs(const Arguments& arguments, size_t command
 std::vector<Path> files_for_output(const TimeRequest& request) {
   std::vector<Path> files;
   for (const OutputTarget& target : request.outputs.empty() ? std::vector{request.settings.output} : request.outputs) {
-    if (target.mode == OutputMode::file) files.push_back(target.file);
+    if (target.mode == OutputMode::file) files.emplace_back(target.file);
   }
   return files;
 }
