@@ -58,6 +58,7 @@ Results go to stdout; progress and warnings go to stderr.
 .TP
 .B FURLONG_CACHE
 Where the checkouts and builds of revisions are kept, in place of ~/.cache/furlong.
+It also notes the files that furlong time \-\-output wrote.
 .TP
 .BR NO_COLOR ", " COLUMNS
 Turn colours off; set the width of tables.
