@@ -1,5 +1,5 @@
 add_executable(replay EXCLUDE_FROM_ALL replay.cpp replay_history.cpp)
-target_link_libraries(replay PRIVATE runner)
+target_link_libraries(replay PRIVATE workflows)
 target_compile_definitions(replay PRIVATE NOISE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/noise")
 add_test(NAME replay COMMAND replay --short)
 

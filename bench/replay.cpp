@@ -10,12 +10,12 @@ namespace {
 
 /// One campaign with a group for each factor.
 std::vector<Judgement> campaign(Noise& noise, const std::vector<double>& factors, bool with_intervals) {
-  std::vector<GroupScheduler> groups(factors.size(), {definition, sides, {true, true}, harmoniser});
+  std::vector<GroupScheduler> groups(factors.size(), {definition, sides, {true, true}, normaliser});
   CampaignScheduler(groups, {}, std::nullopt)
       .run(
-          [&](size_t group, const Pace& pace, size_t /*worker*/) {
+          [&](size_t group, const CampaignLimits& limits, size_t /*worker*/) {
             Replay replay(noise, factors[group]);
-            Pace own = pace;
+            CampaignLimits own = limits;
             own.cheap_for = never_cheap;
             groups[group].play(replay, replay, own);
           },
@@ -78,7 +78,7 @@ void little_evidence(Noise noise, size_t trials, Scoreboard& board) {
     const BenchmarkInfo fixed = replayed({.rounds = rounds});
     size_t undecided = 0;
     for (size_t trial = 0; trial < trials; ++trial) {
-      GroupScheduler group(fixed, sides, {true, true}, harmoniser);
+      GroupScheduler group(fixed, sides, {true, true}, normaliser);
       Replay replay(noise, 1);
       group.play(replay, replay, {.seed = [&] { return noise.seed(); }, .cheap_for = never_cheap});
       undecided += group.contest()->series().front().pairs.front().judge(1).looks_much_worse ? 1 : 0;
@@ -97,7 +97,7 @@ struct Outcomes {
 };
 
 struct Scenario {
-  Pace::Clock::duration cheap_for;
+  CampaignLimits::Clock::duration cheap_for;
   double factor = 1;
   double share = 1;
   size_t comparisons = 1;
@@ -107,7 +107,7 @@ Outcomes outcomes_of(Noise& noise, size_t trials, const Scenario& scenario) {
   std::map<Verdict, size_t> verdicts;
   std::vector<double> rounds;
   for (size_t trial = 0; trial < trials; ++trial) {
-    GroupScheduler group(definition, sides, {true, true}, harmoniser);
+    GroupScheduler group(definition, sides, {true, true}, normaliser);
     Replay replay(noise, scenario.factor, scenario.share);
     group.play(replay, replay,
                {[&](const ComparisonCount&) { return scenario.comparisons; },
@@ -163,12 +163,12 @@ void bisections(Noise& noise, size_t trials, Scoreboard& board) {
       made += 2 * (schedule.rounds_done() - before);
       return schedule.contest()->series().front().pairs.front();
     };
-    GroupScheduler ends(definition, sides, {true, true}, harmoniser);
+    GroupScheduler ends(definition, sides, {true, true}, normaliser);
     const Pair of_ends = play(ends, 1.10);
     if (of_ends.verdict(1) != Verdict::worse) continue;
     const Bisection result = bisect(commits, of_ends, [&](size_t earlier, size_t later, const PairIsEnough& is_enough) {
-      GroupScheduler step(of_step, sides, {true, true}, harmoniser);
-      step.play_by(std::make_shared<UntilAnswered>(
+      GroupScheduler step(of_step, sides, {true, true}, normaliser);
+      step.stop_by(std::make_shared<UntilAnswered>(
           [&](const Contest& contest) { return is_enough(contest.series().front().pairs.front()); }));
       return std::optional(play(step, earlier < culprit && culprit <= later ? 1.10 : 1));
     });

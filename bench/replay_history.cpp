@@ -1,7 +1,7 @@
 // A commit a night, each recorded beside the anchor and followed by 'history check --prove'.
 
-#include "analysis/trend.hpp"
 #include "replaying.hpp"
+#include "workflows/history/trend.hpp"
 
 namespace furlong {
 namespace {
@@ -47,9 +47,9 @@ class Nights {
   }
 
   Pair duel(const BenchmarkInfo& benchmark, size_t earlier, size_t later, const PairIsEnough& is_enough = {}) {
-    GroupScheduler group(benchmark, sides, {true, true}, harmoniser);
+    GroupScheduler group(benchmark, sides, {true, true}, normaliser);
     if (is_enough) {
-      group.play_by(std::make_shared<UntilAnswered>(
+      group.stop_by(std::make_shared<UntilAnswered>(
           [&](const Contest& contest) { return is_enough(contest.series().front().pairs.front()); }));
     }
     Replay replay(noise_, times_[later] / times_[earlier]);
@@ -59,14 +59,14 @@ class Nights {
 
   void record(size_t night) {
     static const BenchmarkInfo of_point = replayed({.rounds = 20});
-    Reading reading{.value = times_[night]};
+    HistoryValue entry{.value = times_[night]};
     if (night > 0) {
       const Judgement judgement = duel(of_point, 0, night).judge(1);
-      reading.ratio = {judgement.ratio.value_or(1), judgement.low, judgement.high};
-      reading.value = times_.front() * reading.ratio->value;
+      entry.ratio = {judgement.ratio.value_or(1), judgement.low, judgement.high};
+      entry.value = times_.front() * entry.ratio->value;
     }
     history_.points.push_back(
-        {.commit = commit_of_night(night), .anchor = commit_of_night(0), .rounds = 20, .readings = {reading}});
+        {.commit = commit_of_night(night), .anchor = commit_of_night(0), .rounds = 20, .values = {entry}});
   }
 
   void prove(const Finding& finding) {

@@ -48,7 +48,7 @@ class Replay : public Worker, public Recorder {
   }
 
   std::map<size_t, Run> open(const std::vector<size_t>& /*variants*/) override { return {}; }
-  Run run(size_t variant, const Turn& /*turn*/) override {
+  Run run(size_t variant, const RunRequest& /*turn*/) override {
     Run made;
     const bool is_changed = variant == 1 && (share_ == 1 || noise_.chance(share_));
     made.measurements = {{wall_time, {}, noise_.next() * (is_changed ? factor_ : 1), "s"}};
@@ -63,15 +63,16 @@ class Replay : public Worker, public Recorder {
   double share_;
 };
 
-inline BenchmarkInfo replayed(const RoundPolicy& policy) {
+inline BenchmarkInfo replayed(const RoundSettings& policy) {
   return {.name = "replay", .compare = {"side"}, .baseline = {{"side", "base"}}, .policy = policy};
 }
 
-inline const BenchmarkInfo definition = replayed({.rounds = RoundPolicy::automatic});
-inline const BenchmarkInfo of_step = replayed({.rounds = RoundPolicy::automatic, .max_rounds = most_rounds_of_a_step});
-inline Harmoniser harmoniser;
-inline constexpr Pace::Clock::duration never_cheap{};
-inline constexpr Pace::Clock::duration always_cheap = Pace::Clock::duration::max();
+inline const BenchmarkInfo definition = replayed({.rounds = RoundSettings::automatic});
+inline const BenchmarkInfo of_step =
+    replayed({.rounds = RoundSettings::automatic, .max_rounds = most_rounds_of_a_step});
+inline Normaliser normaliser;
+inline constexpr CampaignLimits::Clock::duration never_cheap{};
+inline constexpr CampaignLimits::Clock::duration always_cheap = CampaignLimits::Clock::duration::max();
 inline const std::vector<Keys> sides{{{"side", "base"}}, {{"side", "head"}}};
 
 class Scoreboard {

@@ -371,4 +371,10 @@ ComparisonCount count_comparisons(const Results& group) {
   return count_in(hold_contest(std::move(variants), runs, benchmark.metrics, benchmark.baseline), benchmark);
 }
 
+ComparisonCount count_comparisons(const Store& store) {
+  ComparisonCount count;
+  store.for_each_group([&](const Results& group) { count += count_comparisons(group); });
+  return count;
+}
+
 }  // namespace furlong

@@ -6,6 +6,7 @@
 #include "model/metric_units.hpp"
 #include "model/results.hpp"
 #include "stats/contest.hpp"
+#include "store/store.hpp"
 
 namespace furlong {
 
@@ -143,6 +144,8 @@ class Analysis {
 
 /// Of results that hold one group.
 ComparisonCount count_comparisons(const Results& group);
+
+ComparisonCount count_comparisons(const Store& store);
 
 /// By the threshold and the spreads alone.
 Comparison compare_as_logged(const Sample& baseline, const Sample& variant);

@@ -38,17 +38,17 @@ std::optional<Lead> paired_lead(const TableRow& row, const std::vector<size_t>& 
     }
     present[entry.cell->variant] = true;
   }
-  const Standing standing = group.contest->standing(*series, present, analysis.comparison_count());
+  const Leaders leaders = group.contest->leaders(*series, present, analysis.comparison_count());
   const auto variant_of = [&](size_t column) { return row.entries[column].cell->variant; };
-  Lead lead{.kind = Lead::Kind::tie, .paired = true, .settled = standing.settled};
+  Lead lead{.kind = Lead::Kind::tie, .paired = true, .settled = leaders.settled};
   std::ranges::copy_if(ranked, std::back_inserter(lead.columns),
-                       [&](size_t column) { return contains(standing.unbeaten, variant_of(column)); });
+                       [&](size_t column) { return contains(leaders.unbeaten, variant_of(column)); });
   if (lead.columns.empty()) lead.columns = ranked;  // each was beaten by another, in a circle
   // More rounds must not say less than one, so a clear lead stays a lead until it is proven.
   const Sample& ahead = *row.entries[lead.columns.front()].sample;
   const auto is_near = [&](size_t column) { return !differ_clearly(ahead, *row.entries[column].sample); };
-  if (!standing.settled && std::ranges::count_if(lead.columns, is_near) == 1) lead.columns.resize(1);
-  if (lead.columns.size() == 1) lead.kind = standing.has_winner ? Lead::Kind::winner : Lead::Kind::leader;
+  if (!leaders.settled && std::ranges::count_if(lead.columns, is_near) == 1) lead.columns.resize(1);
+  if (lead.columns.size() == 1) lead.kind = leaders.has_winner ? Lead::Kind::winner : Lead::Kind::leader;
   const size_t first = lead.columns.front();
   const size_t second = lead.columns.size() > 1 ? lead.columns[1] : ranked[ranked.front() == first ? 1 : 0];
   lead.evidence = analysis.between(*row.entries[first].sample, *row.entries[second].sample).judgement;

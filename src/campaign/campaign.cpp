@@ -61,21 +61,21 @@ void Benchmark::judge_by(Measure measure, const Strings& also_judged) {
     fail(commands.run.script.place(),
          "the measure 'duet' sees only the command, and not the work of its service; use 'wall'");
   }
-  ReaderConfig config = *reading;
+  ReaderConfig config = *reader_config;
   config.metrics = config.metrics.measured_by(measure).with_judged(also_judged);
   // It is worked out when a run is read, so stored runs are read again.
-  if (config.metrics.find(cpu_time) != nullptr && reading->metrics.find(cpu_time) == nullptr)
+  if (config.metrics.find(cpu_time) != nullptr && reader_config->metrics.find(cpu_time) == nullptr)
     config.digest += ' ' + cpu_time;
-  reading = std::make_shared<const ReaderConfig>(std::move(config));
+  reader_config = std::make_shared<const ReaderConfig>(std::move(config));
 }
 
 BenchmarkInfo Benchmark::definition() const {
-  Strings keys = reading->declared_keys();
+  Strings keys = reader_config->declared_keys();
   for (std::string& key : keys) {
     if (axis_index(key)) key.insert(0, "log.");
   }
-  BenchmarkInfo result{name, reading->metrics, compare, baseline, keys, false, notes, policy};
-  result.allowances = allowances;
+  BenchmarkInfo result{name, reader_config->metrics, compare, baseline, keys, false, notes, policy};
+  result.accept_rules = accept_rules;
   constexpr size_t most_values_with_fields = 1000;  // as each command that opens the results reads them all
   for (const Axis& axis : axes) {
     if (axis.holds_revisions()) {
@@ -88,18 +88,18 @@ BenchmarkInfo Benchmark::definition() const {
       if (!fields.empty() && value.files.empty()) result.fields[axis.name][value.name] = fields;
     }
   }
-  if (!commands.run.wrapper.empty() && reading->metrics.describe(wall_time).shown) {
+  if (!commands.run.wrapper.empty() && reader_config->metrics.describe(wall_time).shown) {
     result.notes.push_back(
         fmt::format("wall_time includes the start of {}, behind which CPU time and memory are not measured.",
                     commands.run.wrapper));
   }
-  if (reading->metrics.measure() == Measure::duet) {
+  if (reader_config->metrics.measure() == Measure::duet) {
     result.notes.emplace_back(
         "The variants ran at once on one core, so only cpu_time is judged. It does not see waiting, or work spread "
         "over cores.");
   }
   // With a reader, a program that fails leaves a gap in the output, which is noticed.
-  const bool run_can_hide = reading->readers.empty() && hides_failures(commands.run);
+  const bool run_can_hide = reader_config->readers.empty() && hides_failures(commands.run);
   const bool build_can_hide = commands.build && hides_failures(*commands.build);
   if (!baseline.empty() && (run_can_hide || build_can_hide)) {
     result.notes.push_back(

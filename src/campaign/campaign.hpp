@@ -6,7 +6,7 @@
 #include "campaign/cell_filter.hpp"
 #include "extract/reader_config.hpp"
 #include "model/results.hpp"
-#include "model/round_policy.hpp"
+#include "model/round_settings.hpp"
 #include "model/run_settings.hpp"
 #include "shell/command.hpp"
 
@@ -47,17 +47,17 @@ struct Benchmark {
   std::vector<Keys> included{};
   Commands commands{};
   std::vector<Template> depends{};
-  std::shared_ptr<const ReaderConfig> reading{};
+  std::shared_ptr<const ReaderConfig> reader_config{};
   Strings compare{};
   Keys baseline{};
   Place baseline_place{};
-  RoundPolicy policy{};
+  RoundSettings policy{};
   RunSettings settings{};
   std::vector<Template> sbatch_options{};
   int groups_per_task = 0;  ///< 0 to leave it to furlong.
   bool exclusive = true;
   Strings notes{};  ///< For its reports.
-  std::vector<Allowance> allowances{};
+  std::vector<AcceptRule> accept_rules{};
   std::vector<CellFilter> filters{};
 
   /// Its position, if there is an axis of that name.

@@ -195,7 +195,7 @@ Commands Cell::commands(Paths paths) const {
 
 Keys Cell::reader_placeholders() const {
   Keys values;
-  for (const Reader& reader : benchmark_->reading->readers) {
+  for (const Reader& reader : benchmark_->reader_config->readers) {
     if (!reader.reads_files()) continue;
     for (const Slot& slot : Template::plain(reader.from).slots()) {
       if (const std::optional<std::string> value = lookup(slot, Paths::real, reader.place)) {

@@ -17,15 +17,15 @@ const Strings benchmark_settings{
 const Strings campaign_settings{"benchmarks", "budget", "report", "diff", "stop-after"};
 
 void parse_policy(Benchmark& benchmark, const Node& settings) {
-  RoundPolicy& policy = benchmark.policy;
+  RoundSettings& policy = benchmark.policy;
   if (const Node* node = given(settings, "rounds")) {
     if (lower(node->text()) != "auto" && !parse_integer(node->text())) {
       fail(node->place, "'rounds' must be a number or auto, not '{}'", node->text());
     }
-    policy.rounds = lower(node->text()) == "auto" ? RoundPolicy::automatic : std::optional(node->count(1));
+    policy.rounds = lower(node->text()) == "auto" ? RoundSettings::automatic : std::optional(node->count(1));
   }
   // Under those measures the warm-up also shows whether the count repeats, or whether the command suits a duet.
-  policy.warmup = policy.is_auto() || spoils_the_clock(benchmark.reading->metrics.measure()) ? 1 : 0;
+  policy.warmup = policy.is_auto() || spoils_the_clock(benchmark.reader_config->metrics.measure()) ? 1 : 0;
   if (const Node* node = given(settings, "warmup")) policy.warmup = node->count();
   if (const Node* node = given(settings, "max-rounds")) policy.max_rounds = node->count(1);
   if (const Node* node = given(settings, "retries")) policy.retries = node->count();
@@ -173,12 +173,12 @@ Benchmark parse_benchmark(const std::string& name, const Node& settings, const O
   if (const Node* slurm = given(settings, "slurm")) parse_slurm(benchmark, *slurm);
 
   const Node* threshold = given(settings, "threshold");
-  ReaderConfig reading = parse_reading(settings, context.folder,
-                                       threshold != nullptr ? threshold->percentage() : Metrics::default_threshold);
+  ReaderConfig reader_config = parse_reading(
+      settings, context.folder, threshold != nullptr ? threshold->percentage() : Metrics::default_threshold);
   if (const Node* for_all = overrides.settings.find("threshold")) {
-    reading.metrics = reading.metrics.with_threshold(for_all->percentage());
+    reader_config.metrics = reader_config.metrics.with_threshold(for_all->percentage());
   }
-  benchmark.reading = std::make_shared<const ReaderConfig>(std::move(reading));
+  benchmark.reader_config = std::make_shared<const ReaderConfig>(std::move(reader_config));
   const Node* measure = given(settings, "measure");
   benchmark.judge_by(measure != nullptr ? parse_measure(*measure) : Measure::wall, overrides.judged);
   benchmark.policy.quick = overrides.quick;
@@ -188,7 +188,7 @@ Benchmark parse_benchmark(const std::string& name, const Node& settings, const O
     compare_revisions(benchmark, overrides.revisions);
   }
   parse_policy(benchmark, settings);
-  benchmark.allowances = allowances_in(settings);
+  benchmark.accept_rules = accept_rules_in(settings);
   return benchmark;
 }
 

@@ -104,9 +104,9 @@ std::string rounds_warning(const Plan& plan) {
   const size_t comparisons = plan.least_comparisons().known();
   const int needed = rounds_to_separate(comparisons);
   for (const Benchmark& benchmark : plan.campaign().benchmarks) {
-    const RoundPolicy& policy = benchmark.policy;
+    const RoundSettings& policy = benchmark.policy;
     const int most = policy.most_rounds();
-    const bool has_exact = std::ranges::any_of(benchmark.reading->metrics.declared(), &Metric::exact);
+    const bool has_exact = std::ranges::any_of(benchmark.reader_config->metrics.declared(), &Metric::exact);
     if (benchmark.baseline.empty() || !policy.is_paired() || most >= needed || has_exact) continue;
     return fmt::format(
         "{} cannot prove a change: among {} that takes at least {}, so 'furlong check' could not fail; raise {}",

@@ -5,14 +5,15 @@
 #include "cli/progress_display.hpp"
 #include "cli/revision_flags.hpp"
 #include "executor/campaign_scheduler.hpp"
-#include "history/reimport.hpp"
 #include "pictures/picture_folder.hpp"
 #include "pictures/pictures.hpp"
 #include "process/interrupt.hpp"
 #include "revisions/checked_out.hpp"
 #include "revisions/commit_lists.hpp"
-#include "runner/history/points.hpp"
-#include "runner/history/proofs.hpp"
+#include "workflows/history/files/reimport.hpp"
+#include "workflows/history/history_formats.hpp"
+#include "workflows/history/points.hpp"
+#include "workflows/history/proofs.hpp"
 
 namespace furlong {
 namespace {
@@ -232,12 +233,12 @@ int check_history(const Arguments& arguments) {
 
 int accept_in_history(const Arguments& arguments) {
   OpenHistory open(arguments, absolute_path("."));
-  const Acceptance acceptance{open.commit_named(operand(arguments, 1)),
-                              arguments.text("reason"),
-                              arguments.all("only"),
-                              arguments.all("except"),
-                              arguments.has("undo"),
-                              now_ms()};
+  const HistoryAcceptance acceptance{open.commit_named(operand(arguments, 1)),
+                                     arguments.text("reason"),
+                                     arguments.all("only"),
+                                     arguments.all("except"),
+                                     arguments.has("undo"),
+                                     now_ms()};
   if (!acceptance.is_undone && trim(acceptance.reason).empty())
     fail("say why with --reason TEXT, which is shown beside the regression");
   if (acceptance.commit.hash.size() < 7)

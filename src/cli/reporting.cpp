@@ -1,10 +1,10 @@
 #include "cli/reporting.hpp"
 
 #include "cli/console.hpp"
+#include "gate/code_gaps.hpp"
 #include "pictures/pictures.hpp"
-#include "planner/code_gaps.hpp"
 #include "report/gate_formats.hpp"
-#include "report/summary.hpp"
+#include "report/header.hpp"
 #include "report/tables.hpp"
 
 namespace furlong {
@@ -21,8 +21,7 @@ bool is_long(const Report& report) {
 Document text_report(const Report& report, const ReportRequest& request) {
   constexpr size_t most_ranks = 20;
   Document document;
-  if (is_long(report))
-    document = overview_document(make_overview(report, request.by), request.presentation, most_ranks);
+  if (is_long(report)) document = summary_document(make_summary(report, request.by), request.presentation, most_ranks);
   const Presentation& presentation = request.presentation;
   if (!presentation.description.empty()) document.insert(document.begin(), Paragraph{presentation.description});
   if (!presentation.title.empty()) document.insert(document.begin(), Paragraph{presentation.title, Tone::strong});
@@ -37,9 +36,10 @@ Document text_report(const Report& report, const ReportRequest& request) {
 void write_pictures(const Analysis& analysis, const Selection& selection, const Path& folder,
                     const GateOptions& options, const ReportRequest* request) {
   const Report report = report_with_rivals(analysis, selection, request != nullptr ? request->layout : Layout{});
-  const Summary summary = request != nullptr ? summarise(report, selection, options, request->presentation, request->by)
-                                             : summarise(report, selection, options);
-  for (const std::string& warning : write_picture_set(report, summary, selection, folder)) tell_warning(warning);
+  const ReportHeader header = request != nullptr
+                                  ? header_of(report, selection, options, request->presentation, request->by)
+                                  : header_of(report, selection, options);
+  for (const std::string& warning : write_picture_set(report, header, selection, folder)) tell_warning(warning);
   tell_line(fmt::format("wrote the pictures and the page {}", short_path(folder / "index.html")));
 }
 
@@ -58,7 +58,7 @@ void print_report(const Store& store, const Arguments& arguments, const Selectio
   const bool is_picture = format == "html" || format == "heatmap";
   const Report report = is_picture ? report_with_rivals(analysis, selection, request.layout)
                                    : make_report(analysis, selection, request.layout);
-  const auto summary = [&] { return summarise(report, selection, gate, request.presentation, request.by); };
+  const auto header = [&] { return header_of(report, selection, gate, request.presentation, request.by); };
   if (format == "csv") {
     print(report_csv(report));
     Document remarks;
@@ -68,9 +68,9 @@ void print_report(const Store& store, const Arguments& arguments, const Selectio
   } else if (format == "json") {
     print(report_json(report));
   } else if (format == "html") {
-    print(html_page(report, summary(), selection));
+    print(html_page(report, header(), selection));
   } else if (format == "github") {
-    print(github_comment(report, summary()));
+    print(github_comment(report, header()));
   } else if (format == "heatmap") {
     const Report labelled = request.presentation.applied_to(report);
     Document document = compact_heatmap(make_heatmap(labelled), terminal_of(1).width);
@@ -109,7 +109,7 @@ int print_gate(const Analysis& analysis, const Selection& selection, const Argum
   const Gate& gate = std::get<Gate>(result);
   if (arguments.text("format") == "github") {
     const Report report = make_report(analysis, selection, {});
-    print(github_comment(report, summarise(report, selection, options)));
+    print(github_comment(report, header_of(report, selection, options)));
   } else {
     print_gate(gate, arguments);
   }

@@ -2,9 +2,9 @@
 
 // Reports and verdicts in the form that the flags ask for. Several commands end with one.
 
-#include "analysis/gate.hpp"
 #include "analysis/table.hpp"
 #include "cli/report_flags.hpp"
+#include "gate/gate.hpp"
 
 namespace furlong {
 

@@ -4,7 +4,7 @@
 namespace furlong {
 
 CampaignScheduler::CampaignScheduler(std::span<const GroupScheduler> groups, ComparisonCount others,
-                                     std::optional<Pace::Clock::time_point> deadline)
+                                     std::optional<CampaignLimits::Clock::time_point> deadline)
     : groups_(groups), others_(others), deadline_(deadline) {}
 
 ComparisonCount CampaignScheduler::comparisons() const {
@@ -37,9 +37,9 @@ void CampaignScheduler::run(const Play& play, const std::function<uint64_t()>& s
   }
 }
 
-Pace::Clock::time_point CampaignScheduler::share_of_budget(std::ptrdiff_t sharers) const {
+CampaignLimits::Clock::time_point CampaignScheduler::share_of_budget(std::ptrdiff_t sharers) const {
   const auto at_once = std::clamp<std::ptrdiff_t>(std::ssize(cpu_sets_), 1, sharers);
-  const auto now = Pace::Clock::now();
+  const auto now = CampaignLimits::Clock::now();
   return now + (*deadline_ - now) / sharers * at_once;
 }
 
@@ -68,15 +68,15 @@ bool CampaignScheduler::play_pass(const std::vector<size_t>& pass, const Play& p
       update(index, own);
       return total.expected();
     };
-    Pace pace{expected, deadline_, seed};
-    pace.one_round = kind == Pass::first_rounds;
+    CampaignLimits limits{expected, deadline_, seed};
+    limits.one_round = kind == Pass::first_rounds;
     if (deadline_ && group.policy().is_auto() && kind == Pass::whole) {
-      pace.deadline = share_of_budget(sharers);
+      limits.deadline = share_of_budget(sharers);
       --sharers;
     }
     if (!out_of_time()) {
       const int before = group.rounds_done();
-      play(index, pace, worker);
+      play(index, limits, worker);
       progressed |= group.rounds_done() != before;
     }
     const ComparisonCount own = group.comparisons();
@@ -94,10 +94,10 @@ bool CampaignScheduler::play_pass(const std::vector<size_t>& pass, const Play& p
   return progressed;
 }
 
-std::optional<Pace::Clock::time_point> deadline_after(std::optional<double> budget) {
+std::optional<CampaignLimits::Clock::time_point> deadline_after(std::optional<double> budget) {
   if (!budget) return std::nullopt;
-  return Pace::Clock::now() +
-         std::chrono::duration_cast<Pace::Clock::duration>(std::chrono::duration<double>(std::min(*budget, 1e9)));
+  return CampaignLimits::Clock::now() + std::chrono::duration_cast<CampaignLimits::Clock::duration>(
+                                            std::chrono::duration<double>(std::min(*budget, 1e9)));
 }
 
 }  // namespace furlong

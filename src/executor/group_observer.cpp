@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "observer/code_files.hpp"
+#include "provenance/code_files.hpp"
 
 namespace furlong {
 namespace {
@@ -31,7 +31,7 @@ void GroupObserver::look_at(size_t index) {
   if (!variant.commit.empty()) {
     seen.own_folders = {variant.reader_placeholders.get("source"), build};
   } else if (!build.empty()) {
-    place_.observer->search(build);
+    host_.observer->search(build);
   }
   seen.may_run_elsewhere = may_run_elsewhere(variant.run);
   std::vector<Path> named;
@@ -39,7 +39,7 @@ void GroupObserver::look_at(size_t index) {
        {std::optional(variant.run), variant.prepare, variant.conclude, variant.service}) {
     if (!command) continue;
     if (command->wrapper.empty()) {
-      seen.used.merge(place_.observer->look_at(*command, named));
+      seen.used.merge(host_.observer->look_at(*command, named));
       continue;
     }
     for (const std::string& word : path_words(command->script.text())) {
@@ -53,57 +53,57 @@ void GroupObserver::look_at(size_t index) {
 void GroupObserver::look_behind_wrapper(size_t index) {
   const Command& command = plan_.variants[index].run;
   OfVariant& seen = variants_[index];
-  if (command.wrapper.empty() || seen.behind_wrapper || !place_.probes.of(command).failure.empty()) return;
+  if (command.wrapper.empty() || seen.behind_wrapper || !host_.probes.of(command).failure.empty()) return;
   seen.behind_wrapper = files_named_behind(command, path_words(command.script.text()));
 }
 
 void GroupObserver::before_group(const std::vector<size_t>& variants) {
-  if (!place_.observer) return;
-  place_.observer->begin_group(plan_.project);
+  if (!host_.observer) return;
+  host_.observer->begin_group(plan_.project);
   std::vector<Path> named;
-  if (plan_.setup && plan_.setup->wrapper.empty()) used_by_group_ = place_.observer->look_at(*plan_.setup, named);
+  if (plan_.setup && plan_.setup->wrapper.empty()) used_by_group_ = host_.observer->look_at(*plan_.setup, named);
   for (const size_t index : variants) look_at(index);
   for (const size_t index : variants) {
     look_behind_wrapper(index);
-    place_.observer->look(Observer::Actor::nobody, variants_[index].used);
+    host_.observer->look(Observer::Actor::nobody, variants_[index].used);
   }
-  place_.observer->refuse_changes();
+  host_.observer->refuse_changes();
 }
 
 void GroupObserver::after_group_hooks() {
-  if (!place_.observer) return;
+  if (!host_.observer) return;
   Observer::Files named = used_by_group_;
   for (const OfVariant& seen : variants_) named.insert(seen.used.begin(), seen.used.end());
-  used_by_group_.merge(place_.observer->look(Observer::Actor::hook, named));
+  used_by_group_.merge(host_.observer->look(Observer::Actor::hook, named));
 }
 
 void GroupObserver::before_run(size_t index) {
-  if (!place_.observer) return;
+  if (!host_.observer) return;
   OfVariant& seen = variants_[index];
   ticks_ = 0;
   look_behind_wrapper(index);
-  place_.observer->look(Observer::Actor::nobody, seen.used);
-  place_.observer->refuse_changes();
+  host_.observer->look(Observer::Actor::nobody, seen.used);
+  host_.observer->refuse_changes();
   if (seen.used_own_revision || seen.own_folders.empty()) return;
   if (!seen.own_watch) seen.own_watch.emplace(seen.own_folders);
   seen.own_watch->may_have_been_read();  // by others, between the runs
 }
 
 void GroupObserver::tick() {
-  if (!place_.observer) return;
-  place_.observer->keep_up();
+  if (!host_.observer) return;
+  host_.observer->keep_up();
   ++ticks_;
-  if (std::has_single_bit(ticks_)) place_.observer->sample();
+  if (std::has_single_bit(ticks_)) host_.observer->sample();
 }
 
 void GroupObserver::note(size_t index, Observer::Actor actor) {
-  if (!place_.observer) return;
+  if (!host_.observer) return;
   OfVariant& seen = variants_[index];
   if (seen.own_watch && seen.own_watch->may_have_been_read()) {
     seen.used_own_revision = true;
     seen.own_watch.reset();
   }
-  seen.used.merge(place_.observer->look(actor, seen.used));
+  seen.used.merge(host_.observer->look(actor, seen.used));
 }
 
 Observation GroupObserver::observation_behind_wrapper(size_t index, const Run& run) {
@@ -123,21 +123,21 @@ Observation GroupObserver::observation_behind_wrapper(size_t index, const Run& r
 }
 
 Observation GroupObserver::observation(size_t index, const Run& run) {
-  if (!place_.observer) return {};
+  if (!host_.observer) return {};
   const Command& command = plan_.variants[index].run;
   if (!command.wrapper.empty()) return observation_behind_wrapper(index, run);
   OfVariant& seen = variants_[index];
   seen.used.insert(used_by_group_.begin(), used_by_group_.end());
-  if (run.ending.status != status::interrupted) seen.used.merge(place_.observer->libraries(seen.used, command));
+  if (run.ending.status != status::interrupted) seen.used.merge(host_.observer->libraries(seen.used, command));
   // A revision's own files are in its fingerprint, and the other variants' are none of this one's.
   Observer::Files outside = seen.used;
   for (const OfVariant& other : variants_) {
     if (other.own_folders.empty()) continue;
     std::erase_if(outside, [&](const Path& file) { return is_below_any(file, other.own_folders); });
   }
-  WatchedFiles files = place_.observer->digests(outside);
+  WatchedFiles files = host_.observer->digests(outside);
 
-  const bool is_observed = place_.observer->can_observe() && !seen.may_run_elsewhere;
+  const bool is_observed = host_.observer->can_observe() && !seen.may_run_elsewhere;
   Observation observation{is_observed ? Observation::Method::observed : Observation::Method::named};
   observation.used_own_revision = seen.used_own_revision;
   const bool is_as_before = seen.last && *seen.last->files == files;

@@ -1,14 +1,13 @@
 #pragma once
 
-#include "executor/workplace.hpp"
+#include "executor/host.hpp"
 
 namespace furlong {
 
 /// Tells each run of a group which code it used. Without an observer in the workplace it does nothing.
 class GroupObserver {
  public:
-  GroupObserver(const GroupPlan& plan, Workplace& place)
-      : plan_(plan), place_(place), variants_(plan.variants.size()) {}
+  GroupObserver(const GroupPlan& plan, Host& host) : plan_(plan), host_(host), variants_(plan.variants.size()) {}
 
   // Each of these two throws CodeChanged if what earlier runs used is no longer as it was.
   void before_group(const std::vector<size_t>& variants);
@@ -42,7 +41,7 @@ class GroupObserver {
   Observation observation_behind_wrapper(size_t index, const Run& run);
 
   const GroupPlan& plan_;
-  Workplace& place_;
+  Host& host_;
   std::vector<OfVariant> variants_;
   Observer::Files used_by_group_;
   unsigned ticks_ = 0;

@@ -3,7 +3,7 @@
 #include "extract/reader_config.hpp"
 #include "model/run.hpp"
 #include "model/run_settings.hpp"
-#include "observer/observer.hpp"
+#include "provenance/observer.hpp"
 #include "shell/command.hpp"
 
 namespace furlong {
@@ -28,7 +28,7 @@ struct GroupPlan {
   std::vector<Variant> variants;
   std::optional<Command> setup;
   std::optional<Command> cleanup;
-  std::shared_ptr<const ReaderConfig> reading;
+  std::shared_ptr<const ReaderConfig> reader_config;
   RunSettings settings;
   int warmup = 0;
   bool shares_service = true;  ///< Or else its variants differ in it, and it starts afresh for every run.

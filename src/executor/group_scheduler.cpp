@@ -20,15 +20,15 @@ std::vector<size_t> positions_of(const std::vector<bool>& flags) {
 }  // namespace
 
 GroupScheduler::GroupScheduler(const BenchmarkInfo& benchmark, std::vector<Keys> cells, std::vector<bool> selected,
-                               Harmoniser& harmoniser, std::map<std::string, int> retries_by_status)
+                               Normaliser& normaliser, std::map<std::string, int> retries_by_status)
     : definition_(&benchmark),
       policy_(benchmark.policy),
       retries_by_status_(std::move(retries_by_status)),
       cells_(std::move(cells)),
       selected_(std::move(selected)),
       tallies_(cells_.size()),
-      play_(std::make_shared<UntilVerdicts>(policy_.quick)) {
-  if (policy_.is_auto() || (policy_.is_paired() && cells_.size() > 1)) contest_.emplace(benchmark, cells_, harmoniser);
+      stop_rule_(std::make_shared<UntilVerdicts>(policy_.quick)) {
+  if (policy_.is_auto() || (policy_.is_paired() && cells_.size() > 1)) contest_.emplace(benchmark, cells_, normaliser);
 }
 
 void GroupScheduler::count(size_t variant, const Run& run) {
@@ -120,7 +120,7 @@ bool GroupScheduler::wants_more(size_t comparisons) const {
   const bool untested =
       std::ranges::any_of(positions_of(present), [&](size_t variant) { return !tallies_[variant].has_succeeded; });
   if (untested || !contest_) return untested;
-  return !play_->has_enough(*contest(), present, bar(comparisons));
+  return !stop_rule_->has_enough(*contest(), present, level(comparisons));
 }
 
 bool GroupScheduler::is_done(size_t variant, size_t comparisons) const {
@@ -186,14 +186,14 @@ bool GroupScheduler::may_narrow() const {
   });
 }
 
-Turn GroupScheduler::with_attempt_of(size_t variant, Turn turn) const {
-  if (!tallies_[variant].lost_run.empty()) turn.attempt = std::max(turn.attempt, 2);
-  return turn;
+RunRequest GroupScheduler::with_attempt_of(size_t variant, RunRequest request) const {
+  if (!tallies_[variant].lost_run.empty()) request.attempt = std::max(request.attempt, 2);
+  return request;
 }
 
-Run GroupScheduler::make_run(Worker& worker, Recorder& recorder, size_t variant, const Turn& turn,
+Run GroupScheduler::make_run(Worker& worker, Recorder& recorder, size_t variant, const RunRequest& request,
                              const std::string& round_id) {
-  Run run = worker.run(variant, with_attempt_of(variant, turn));
+  Run run = worker.run(variant, with_attempt_of(variant, request));
   run.round_id = round_id;
   if (run.status != status::interrupted) return run;
   if (!run.is_warm_up()) recorder.record(run, {});
@@ -218,14 +218,14 @@ void GroupScheduler::play_single(Worker& worker, Recorder& recorder, size_t vari
   }
 }
 
-void GroupScheduler::play_round(Worker& worker, Recorder& recorder, const Pace& pace) {
+void GroupScheduler::play_round(Worker& worker, Recorder& recorder, const CampaignLimits& limits) {
   const std::vector<bool> members = active();
   std::vector<bool> players = members;
   std::optional<Strings> tests;
   if (may_narrow()) {
-    const Bar now = bar(pace.comparisons(comparisons()));
-    players = play_->players(*contest(), members, now);
-    if (worker.takes_tests()) tests = play_->tests(*contest(), members, now);
+    const EvidenceLevel now = level(limits.comparisons(comparisons()));
+    players = stop_rule_->players(*contest(), members, now);
+    if (worker.takes_tests()) tests = stop_rule_->tests(*contest(), members, now);
   }
   const int number = next_round_number();
   std::vector<int> attempts(cells_.size(), 1);
@@ -233,18 +233,18 @@ void GroupScheduler::play_round(Worker& worker, Recorder& recorder, const Pace& 
   for (bool again = true; again;) {
     again = false;
     runs.clear();
-    Round round{new_id(), pace.seed(), {}};
-    const std::vector<size_t> order = play_->order(positions_of(players), round.seed);
+    Round round{new_id(), limits.seed(), {}};
+    const std::vector<size_t> order = stop_rule_->order(positions_of(players), round.seed);
     for (const size_t variant : order) round.members.push_back(cells_[variant]);
     recorder.begin(round);
-    const auto turn_of = [&](size_t variant) {
+    const auto request_of = [&](size_t variant) {
       return with_attempt_of(variant, {.round = number, .attempt = attempts[variant], .tests = tests});
     };
-    std::vector<std::pair<size_t, Turn>> turns;
-    for (const size_t variant : order) turns.emplace_back(variant, turn_of(variant));
-    worker.begin_round(turns);
+    std::vector<std::pair<size_t, RunRequest>> requests;
+    for (const size_t variant : order) requests.emplace_back(variant, request_of(variant));
+    worker.begin_round(requests);
     for (auto variant = order.begin(); variant != order.end() && !again; ++variant) {
-      runs[*variant] = make_run(worker, recorder, *variant, turn_of(*variant), round.id);
+      runs[*variant] = make_run(worker, recorder, *variant, request_of(*variant), round.id);
       const Run& run = runs[*variant];
       const std::optional<int> next = next_attempt(*variant, run);
       again = next.has_value();
@@ -266,11 +266,11 @@ void GroupScheduler::play_round(Worker& worker, Recorder& recorder, const Pace& 
   if (contest_) contest_->add_round(by_variant);
 }
 
-void GroupScheduler::play_opened(Worker& worker, Recorder& recorder, const Pace& pace) {
-  const auto wanted = [&] { return wants_more(pace.comparisons(comparisons())); };
+void GroupScheduler::play_opened(Worker& worker, Recorder& recorder, const CampaignLimits& limits) {
+  const auto wanted = [&] { return wants_more(limits.comparisons(comparisons())); };
   for (int i = 0; i < policy_.warmup && !worker.warms_up_itself() && wanted(); ++i) {
     for (const size_t variant : positions_of(active())) {
-      make_run(worker, recorder, variant, Turn::warm_up(), "");
+      make_run(worker, recorder, variant, RunRequest::warm_up(), "");
       worker.after_run();
     }
   }
@@ -278,38 +278,38 @@ void GroupScheduler::play_opened(Worker& worker, Recorder& recorder, const Pace&
     const std::vector<size_t> variants = positions_of(active());
     const bool has_rivals = variants.size() > 1;
     const std::string shuffle_id = has_rivals ? new_id() : single_round_.shuffle_id;
-    for (const size_t variant : has_rivals ? play_->order(variants, pace.seed()) : variants) {
+    for (const size_t variant : has_rivals ? stop_rule_->order(variants, limits.seed()) : variants) {
       play_single(worker, recorder, variant, shuffle_id);
-      if (pace.is_late()) break;
+      if (limits.is_late()) break;
     }
     return;
   }
-  const auto start = Pace::Clock::now();
+  const auto start = CampaignLimits::Clock::now();
   for (int played = 1; wanted(); ++played) {
-    play_round(worker, recorder, pace);
-    const auto now = Pace::Clock::now();
-    height_ = now - start < pace.cheap_for ? Bar::Height::raised : Bar::Height::usual;
+    play_round(worker, recorder, limits);
+    const auto now = CampaignLimits::Clock::now();
+    height_ = now - start < limits.cheap_for ? EvidenceLevel::Height::raised : EvidenceLevel::Height::usual;
     out_of_time_ = policy_.time_limit && std::chrono::duration<double>(now - start).count() >= *policy_.time_limit;
-    recorder.round_done(*this, pace.comparisons(comparisons()));
-    if (pace.is_late() || pace.one_round) break;
-    if (policy_.is_auto() && pace.deadline && now + (now - start) / played > *pace.deadline) break;
+    recorder.round_done(*this, limits.comparisons(comparisons()));
+    if (limits.is_late() || limits.one_round) break;
+    if (policy_.is_auto() && limits.deadline && now + (now - start) / played > *limits.deadline) break;
   }
 }
 
-void GroupScheduler::play(Worker& worker, Recorder& recorder, const Pace& pace) {
+void GroupScheduler::play(Worker& worker, Recorder& recorder, const CampaignLimits& limits) {
   try {
     for (const auto& [variant, run] : worker.open(positions_of(active()))) {
       count(variant, run);
       recorder.record(run, {});
       worker.after_run();
     }
-    play_opened(worker, recorder, pace);
+    play_opened(worker, recorder, limits);
   } catch (const std::exception&) {
-    height_ = Bar::Height::usual;
+    height_ = EvidenceLevel::Height::usual;
     worker.close();
     throw;
   }
-  height_ = Bar::Height::usual;
+  height_ = EvidenceLevel::Height::usual;
   worker.close();
 }
 

@@ -7,9 +7,9 @@
 #include <set>
 
 #include "executor/live_contest.hpp"
-#include "executor/play_policy.hpp"
+#include "executor/stop_rule.hpp"
 #include "model/results.hpp"
-#include "model/round_policy.hpp"
+#include "model/round_settings.hpp"
 
 namespace furlong {
 
@@ -24,11 +24,11 @@ class Worker {
   /// Gets ready. Returns a failed run for each of these variants that cannot run at all.
   virtual std::map<size_t, Run> open(const std::vector<size_t>& variants) = 0;
   /// Tells what the next calls of `run` will be, for a worker that makes the runs of a round together.
-  virtual void begin_round(const std::vector<std::pair<size_t, Turn>>& /*turns*/) {}
-  virtual Run run(size_t variant, const Turn& turn) = 0;
+  virtual void begin_round(const std::vector<std::pair<size_t, RunRequest>>& /*requests*/) {}
+  virtual Run run(size_t variant, const RunRequest& request) = 0;
   /// Called once a run is stored. It may throw to stop the campaign.
   virtual void after_run() {}
-  /// Whether `Turn::tests` means anything to it.
+  /// Whether `RunRequest::tests` means anything to it.
   [[nodiscard]] virtual bool takes_tests() const { return false; }
   /// Whether every run has a warm-up of its own.
   [[nodiscard]] virtual bool warms_up_itself() const { return false; }
@@ -52,7 +52,7 @@ class Recorder {
 };
 
 /// What the rest of the campaign means for one group.
-struct Pace {
+struct CampaignLimits {
   using Clock = std::chrono::steady_clock;
   /// The number of comparisons that the whole results will have, given this group's own.
   std::function<size_t(const ComparisonCount&)> comparisons = [](const ComparisonCount& own) { return own.expected(); };
@@ -76,11 +76,11 @@ class GroupScheduler {
  public:
   /// `cells` are all its variants. Retries for a status replace those of the benchmark's policy.
   GroupScheduler(const BenchmarkInfo& benchmark, std::vector<Keys> cells, std::vector<bool> selected,
-                 Harmoniser& harmoniser, std::map<std::string, int> retries_by_status = {});
+                 Normaliser& normaliser, std::map<std::string, int> retries_by_status = {});
 
   /// In place of `UntilVerdicts`.
-  void play_by(std::shared_ptr<const PlayPolicy> play) { play_ = std::move(play); }
-  [[nodiscard]] bool stops_at_verdicts() const { return play_->waits_for_verdicts(); }
+  void stop_by(std::shared_ptr<const StopRule> play) { stop_rule_ = std::move(play); }
+  [[nodiscard]] bool stops_at_verdicts() const { return stop_rule_->waits_for_verdicts(); }
   /// Takes in the current stored runs of each variant. Those marked `to_repeat` are to be made again, and each stays in
   /// the results until it has been.
   void resume(const std::vector<std::vector<Run>>& runs);
@@ -103,16 +103,16 @@ class GroupScheduler {
   [[nodiscard]] ComparisonCount comparisons() const { return contest_ ? contest()->count() : ComparisonCount{}; }
   /// Null if it has nothing to judge.
   [[nodiscard]] const Contest* contest() const { return contest_ ? &contest_->contest() : nullptr; }
-  [[nodiscard]] const RoundPolicy& policy() const { return policy_; }
+  [[nodiscard]] const RoundSettings& policy() const { return policy_; }
   [[nodiscard]] const std::string& benchmark() const { return definition_->name; }
   [[nodiscard]] const std::vector<bool>& selected() const { return selected_; }
   [[nodiscard]] const std::vector<Keys>& cells() const { return cells_; }
 
   /// What it now asks of a verdict before it stops.
-  [[nodiscard]] Bar bar(size_t comparisons) const { return {comparisons, height_}; }
+  [[nodiscard]] EvidenceLevel level(size_t comparisons) const { return {comparisons, height_}; }
 
   /// Runs what is missing. Throws Interrupted once the interrupted run is recorded.
-  void play(Worker& worker, Recorder& recorder, const Pace& pace);
+  void play(Worker& worker, Recorder& recorder, const CampaignLimits& limits);
 
  private:
   struct Tally {
@@ -136,24 +136,26 @@ class GroupScheduler {
   [[nodiscard]] int next_round_number() const;
   /// The number of the attempt that is to take this run's place, if one is.
   std::optional<int> next_attempt(size_t variant, const Run& run);
-  [[nodiscard]] Turn with_attempt_of(size_t variant, Turn turn) const;
-  Run make_run(Worker& worker, Recorder& recorder, size_t variant, const Turn& turn, const std::string& round_id);
+  [[nodiscard]] RunRequest with_attempt_of(size_t variant, RunRequest request) const;
+  Run make_run(Worker& worker, Recorder& recorder, size_t variant, const RunRequest& request,
+               const std::string& round_id);
   void play_single(Worker& worker, Recorder& recorder, size_t variant, std::string shuffle_id);
-  void play_round(Worker& worker, Recorder& recorder, const Pace& pace);
-  void play_opened(Worker& worker, Recorder& recorder, const Pace& pace);
+  void play_round(Worker& worker, Recorder& recorder, const CampaignLimits& limits);
+  void play_opened(Worker& worker, Recorder& recorder, const CampaignLimits& limits);
 
   const BenchmarkInfo* definition_;
-  RoundPolicy policy_;
+  RoundSettings policy_;
   std::map<std::string, int> retries_by_status_;
   std::vector<Keys> cells_;
   std::vector<bool> selected_;
   std::vector<Tally> tallies_;
   std::map<std::vector<bool>, std::multiset<int>> rounds_;  ///< The numbers of the whole rounds with these members.
   std::optional<LiveContest> contest_;
-  std::shared_ptr<const PlayPolicy> play_;
+  std::shared_ptr<const StopRule> stop_rule_;
   SingleRound single_round_;
-  Bar::Height height_ = Bar::Height::usual;  ///< Raised only while it plays, so that a group which was done stays so.
-  bool out_of_time_ = false;                 ///< By the policy's own limit.
+  EvidenceLevel::Height height_ =
+      EvidenceLevel::Height::usual;  ///< Raised only while it plays, so that a group which was done stays so.
+  bool out_of_time_ = false;         ///< By the policy's own limit.
 };
 
 }  // namespace furlong

@@ -2,9 +2,9 @@
 
 namespace furlong {
 
-LiveContest::LiveContest(const BenchmarkInfo& benchmark, const std::vector<Keys>& variants, Harmoniser& harmoniser)
+LiveContest::LiveContest(const BenchmarkInfo& benchmark, const std::vector<Keys>& variants, Normaliser& normaliser)
     : benchmark_(&benchmark),
-      harmoniser_(&harmoniser),
+      normaliser_(&normaliser),
       contest_(benchmark.metrics, variants, benchmark.baseline),
       judged_with_keys_(promoted_keys()) {}
 
@@ -13,7 +13,7 @@ void LiveContest::add_round(std::span<const Run* const> runs) {
   for (size_t variant = 0; variant < runs.size(); ++variant) {
     const Run* run = runs[variant];
     if (run == nullptr) continue;
-    harmoniser_->learn_keys(*run);
+    normaliser_->learn_keys(*run);
     round.push_back({variant, run->id, run->status, run->measurements});
   }
   // The first run to give a metric settles its unit, so they go in the order in which they were made.
@@ -38,7 +38,7 @@ void LiveContest::feed(const Entries& round) const {
     run.benchmark = benchmark_->name;
     run.status = entry.status;
     run.measurements = entry.measurements;
-    harmoniser_->apply(run);
+    normaliser_->apply(run);
     members[entry.variant] = &run;
   }
   contest_.add_round(members);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/harmoniser.hpp"
+#include "model/normaliser.hpp"
 #include "model/results.hpp"
 #include "stats/contest.hpp"
 
@@ -10,8 +10,8 @@ namespace furlong {
 /// benchmark can turn a fact into a key, and then they are all judged anew, as a report would judge them.
 class LiveContest {
  public:
-  /// All groups of a campaign share the harmoniser.
-  LiveContest(const BenchmarkInfo& benchmark, const std::vector<Keys>& variants, Harmoniser& harmoniser);
+  /// All groups of a campaign share the normaliser.
+  LiveContest(const BenchmarkInfo& benchmark, const std::vector<Keys>& variants, Normaliser& normaliser);
 
   /// One run for each variant, or null where it took no part.
   void add_round(std::span<const Run* const> runs);
@@ -27,11 +27,11 @@ class LiveContest {
   };
   using Entries = std::vector<Entry>;
 
-  [[nodiscard]] size_t promoted_keys() const { return harmoniser_->agreement(benchmark_->name).promoted.size(); }
+  [[nodiscard]] size_t promoted_keys() const { return normaliser_->agreement(benchmark_->name).promoted.size(); }
   void feed(const Entries& round) const;
 
   const BenchmarkInfo* benchmark_;
-  Harmoniser* harmoniser_;
+  Normaliser* normaliser_;
   std::vector<Entries> rounds_;
   mutable Contest contest_;
   mutable size_t judged_with_keys_;

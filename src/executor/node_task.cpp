@@ -19,7 +19,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunSettings, cooldown, output_limit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProjectFolders, campaign, root)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GroupPlan, benchmark, variants, setup, cleanup, settings, warmup, shares_service,
                                    project)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RoundPolicy, rounds, warmup, min_rounds, max_rounds, quick, retries, time_limit)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RoundSettings, rounds, warmup, min_rounds, max_rounds, quick, retries, time_limit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Node, kind, quoted, scalar, items, name)
 
 void to_json(Json& out, const std::shared_ptr<const ReaderConfig>& config) {
@@ -36,9 +36,9 @@ void from_json(const Json& in, std::shared_ptr<const ReaderConfig>& config) {
 void to_json(Json& out, const MetricUnits& units) { out = units.all(); }
 void from_json(const Json& in, MetricUnits& units) { units = MetricUnits(in.get<Keys>()); }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Harmoniser::Agreement, promoted, units, input_units)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Normaliser::Agreement, promoted, units, input_units)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ComparisonCount, in_groups, counted_groups, unseen_groups, elsewhere)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NodeTask::Rules, benchmark, baseline, policy, reading, agreement)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NodeTask::Rules, benchmark, baseline, policy, reader_config, agreement)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Invocation, id, started_ms, commit, dirty)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NodeTask::Share, plan, selected, runs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NodeTask, benchmarks, groups, others, invocation, budget, programs, only_fill)
@@ -48,7 +48,8 @@ std::string task_to_text(const NodeTask& task) { return dump_any_bytes(task); }
 NodeTask task_from_text(std::string_view text) {
   auto task = parse_any_bytes(text).get<NodeTask>();
   for (NodeTask::Share& group : task.groups) {
-    group.plan.reading = std::ranges::find(task.benchmarks, group.plan.benchmark, &NodeTask::Rules::benchmark)->reading;
+    group.plan.reader_config =
+        std::ranges::find(task.benchmarks, group.plan.benchmark, &NodeTask::Rules::benchmark)->reader_config;
   }
   return task;
 }

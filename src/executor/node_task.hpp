@@ -1,9 +1,9 @@
 #pragma once
 
 #include "executor/group_plan.hpp"
-#include "model/harmoniser.hpp"
+#include "model/normaliser.hpp"
 #include "model/results.hpp"
-#include "model/round_policy.hpp"
+#include "model/round_settings.hpp"
 #include "model/run_record.hpp"
 #include "stats/comparison_count.hpp"
 
@@ -14,9 +14,9 @@ struct NodeTask {
   struct Rules {
     std::string benchmark;
     Keys baseline;
-    RoundPolicy policy;
-    std::shared_ptr<const ReaderConfig> reading;
-    Harmoniser::Agreement agreement;
+    RoundSettings policy;
+    std::shared_ptr<const ReaderConfig> reader_config;
+    Normaliser::Agreement agreement;
   };
   struct Share {
     GroupPlan plan;

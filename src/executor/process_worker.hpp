@@ -8,12 +8,12 @@ namespace furlong {
 /// Runs a group on this machine: its wrappers, `setup`, service and `cleanup`, and the runs between them.
 class ProcessWorker : public Worker {
  public:
-  ProcessWorker(const GroupPlan& plan, Workplace& place)
-      : plan_(plan), place_(place), service_(place), observer_(plan, place), maker_(plan, place, service_, observer_) {}
+  ProcessWorker(const GroupPlan& plan, Host& host)
+      : plan_(plan), host_(host), service_(host), observer_(plan, host), maker_(plan, host, service_, observer_) {}
 
   std::map<size_t, Run> open(const std::vector<size_t>& variants) override;
-  Run run(size_t index, const Turn& turn) override;
-  void begin_round(const std::vector<std::pair<size_t, Turn>>& turns) override;
+  Run run(size_t index, const RunRequest& request) override;
+  void begin_round(const std::vector<std::pair<size_t, RunRequest>>& requests) override;
   void after_run() override;
   [[nodiscard]] bool takes_tests() const override { return plan_.variants.front().run.uses("undecided"); }
   [[nodiscard]] bool warms_up_itself() const override { return !plan_.shares_service; }
@@ -25,7 +25,7 @@ class ProcessWorker : public Worker {
     std::string status;
   };
 
-  Run make(size_t index, const Turn& turn);
+  Run make(size_t index, const RunRequest& request);
   /// Runs `on-failure`. That waits until the run is stored, as it may well restart the machine.
   void recover_from(const Failure& failure);
   /// Why one of the variant's wrappers cannot be used, or nothing.
@@ -35,7 +35,7 @@ class ProcessWorker : public Worker {
   void keep_group_log(const std::string& name) const;
 
   const GroupPlan& plan_;
-  Workplace& place_;
+  Host& host_;
   Service service_;
   GroupObserver observer_;
   RunMaker maker_;

@@ -10,22 +10,22 @@ namespace furlong {
 /// Makes single runs of a group: the hooks around each, the measured command, its files, and the reading of them.
 class RunMaker {
  public:
-  RunMaker(const GroupPlan& plan, Workplace& place, Service& service, GroupObserver& observer)
-      : plan_(plan), place_(place), service_(service), observer_(observer), specs_(plan.variants.size()) {}
+  RunMaker(const GroupPlan& plan, Host& host, Service& service, GroupObserver& observer)
+      : plan_(plan), host_(host), service_(service), observer_(observer), specs_(plan.variants.size()) {}
 
   /// With a `service_failure`, nothing runs, and that is the result.
-  Run make(size_t index, const Turn& turn, const std::string& service_failure);
+  Run make(size_t index, const RunRequest& request, const std::string& service_failure);
 
   /// Runs the variants at once on one core. Their hooks come before and after them all.
-  std::vector<Run> make_together(const std::vector<std::pair<size_t, Turn>>& turns);
+  std::vector<Run> make_together(const std::vector<std::pair<size_t, RunRequest>>& requests);
 
  private:
   /// A run that is being made.
-  struct InHand {
-    InHand(const GroupPlan& plan, Workplace& place, size_t variant, Turn its_turn, Path capture_folder);
+  struct ActiveRun {
+    ActiveRun(const GroupPlan& plan, Host& host, size_t variant, RunRequest its_request, Path capture_folder);
 
     size_t index;
-    Turn turn;
+    RunRequest request;
     Run run;
     Path capture;  ///< Where its command writes.
     Path folder;   ///< Where its logs are kept.
@@ -39,29 +39,29 @@ class RunMaker {
     bool needs_repeat = false;  ///< It only showed how its instructions must be counted.
   };
 
-  [[nodiscard]] Measure measure() const { return plan_.reading->metrics.measure(); }
+  [[nodiscard]] Measure measure() const { return plan_.reader_config->metrics.measure(); }
   void cool_down();
-  void prepare(InHand& hand);
-  /// What is to be started, with `hand.supervision` set for it.
-  const ProcessSpec& spec_of(InHand& hand);
-  void take_outcome(InHand& hand, const Outcome& outcome);
-  void take_count(InHand& hand);
-  void conclude(InHand& hand);
-  Run finish(InHand& hand);
+  void prepare(ActiveRun& active);
+  /// What is to be started, with `active.supervision` set for it.
+  const ProcessSpec& spec_of(ActiveRun& active);
+  void take_outcome(ActiveRun& active, const Outcome& outcome);
+  void take_count(ActiveRun& active);
+  void conclude(ActiveRun& active);
+  Run finish(ActiveRun& active);
 
   /// Returns whether it succeeded, and ends the run with the reason if not.
-  bool run_hook_of(InHand& hand, const Command& command, const std::string& name);
-  Command with_late_values(InHand& hand, const Command& command);
-  [[nodiscard]] Supervision supervision_of(const InHand& hand) const;
+  bool run_hook_of(ActiveRun& active, const Command& command, const std::string& name);
+  Command with_late_values(ActiveRun& active, const Command& command);
+  [[nodiscard]] Supervision supervision_of(const ActiveRun& active) const;
   /// As hyperfine numbers a command's runs.
   std::string next_iteration(const Run& run, size_t index);
-  void keep_files(InHand& hand);
+  void keep_files(ActiveRun& active);
   void note_service(Run& run);
   void warn_if_unsuited(const Run& run);
-  void cut_unread_output(InHand& hand) const;
+  void cut_unread_output(ActiveRun& active) const;
 
   const GroupPlan& plan_;
-  Workplace& place_;
+  Host& host_;
   Service& service_;
   GroupObserver& observer_;
   std::vector<std::optional<ProcessSpec>> specs_;  ///< Of the variants whose command is the same in every run.

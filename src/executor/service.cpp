@@ -8,13 +8,13 @@
 namespace furlong {
 
 Outcome Service::ask_if_ready(const Command& ready, double most_seconds) {
-  const Path log = place_.capture / "ready.txt";
+  const Path log = host_.capture / "ready.txt";
   Outcome outcome =
       Launcher().run(process_spec_of(ready), {.output = log,
                                               .error = log,
                                               .timeout = most_seconds,
                                               .output_limit = supervision_.output_limit,
-                                              .tick = place_.events.tick,
+                                              .tick = host_.events.tick,
                                               .abandon = [this] { return is_started() && dies_within(0); }});
   throw_if_interrupted();
   if (!outcome.succeeded()) outcome.note = failure_note("its last try", outcome, log);

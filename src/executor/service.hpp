@@ -1,13 +1,13 @@
 #pragma once
 
-#include "executor/workplace.hpp"
+#include "executor/host.hpp"
 
 namespace furlong {
 
 /// A server that is kept alive while clients are measured.
 class Service {
  public:
-  explicit Service(Workplace& place) : place_(place) {}
+  explicit Service(Host& host) : host_(host) {}
 
   /// Starts the variant's service and waits until it is ready. Returns why not, or nothing.
   std::string start(const Variant& variant, int64_t output_limit);
@@ -16,12 +16,12 @@ class Service {
   /// Returns how it had ended by itself, with the end of its log, or nothing if it was alive.
   std::string stop();
 
-  [[nodiscard]] Path log() const { return place_.capture / "service.log"; }
+  [[nodiscard]] Path log() const { return host_.capture / "service.log"; }
 
  private:
   Outcome ask_if_ready(const Command& ready, double most_seconds);
 
-  Workplace& place_;
+  Host& host_;
   ProcessSpec spec_;
   Supervision supervision_;
   std::optional<Launcher> launcher_;

@@ -4,9 +4,9 @@
 
 namespace furlong {
 
-bool SharedFileCheck::concerns(const ReaderConfig& reading) const {
-  return (groups_run_at_once_ || reading.metrics.measure() == Measure::duet) &&
-         std::ranges::any_of(reading.readers, reads_outside_out);
+bool SharedFileCheck::concerns(const ReaderConfig& reader_config) const {
+  return (groups_run_at_once_ || reader_config.metrics.measure() == Measure::duet) &&
+         std::ranges::any_of(reader_config.readers, reads_outside_out);
 }
 
 std::string SharedFileCheck::place_of(const Reader& reader, const Variant& variant) {
@@ -18,11 +18,11 @@ std::string SharedFileCheck::place_of(const Reader& reader, const Variant& varia
 }
 
 void SharedFileCheck::add(const GroupPlan& group) {
-  const bool is_duet = group.reading->metrics.measure() == Measure::duet;
+  const bool is_duet = group.reader_config->metrics.measure() == Measure::duet;
   ++groups_;
   for (const Variant& variant : group.variants) {
     const std::string label = cell_label(group.benchmark, variant.cell);
-    for (const Reader& reader : group.reading->readers) {
+    for (const Reader& reader : group.reader_config->readers) {
       if (!reads_outside_out(reader)) continue;
       User& other = users_.try_emplace(place_of(reader, variant), User{groups_, label}).first->second;
       if (other.label != label && (other.group == groups_ ? is_duet : groups_run_at_once_)) {

@@ -13,7 +13,7 @@ class SharedFileCheck {
   SharedFileCheck(Probes& probes, bool groups_run_at_once) : probes_(probes), groups_run_at_once_(groups_run_at_once) {}
 
   /// Most campaigns need no check, and working out their groups takes time.
-  [[nodiscard]] bool concerns(const ReaderConfig& reading) const;
+  [[nodiscard]] bool concerns(const ReaderConfig& reader_config) const;
   void add(const GroupPlan& group);
 
  private:

@@ -44,7 +44,7 @@ void add_own_measurements(Run& run, std::vector<Measurement> earlier, const Metr
 void read_output(Run& run, const ReaderConfig& config, const Output& output, const Trace& trace) {
   Extracted found = run_readers(config, output, trace);
   if (found.problem.empty()) found.problem = doubt_after_second_look(config, output, found);
-  run.reading = config.digest;
+  run.readers_digest = config.digest;
   run.promoted = std::move(found.promoted);
   std::vector<Measurement> earlier = std::exchange(run.measurements, std::move(found.measurements));
   add_own_measurements(run, std::move(earlier), config.metrics);

@@ -34,8 +34,9 @@ class Importer {
     if (!Store::exists(request.results)) return;
     open_store().for_each_run(Runs::reusable, [&](Run& run) {
       if (!run.imported) return;
-      known_[run.imported->identity] = {run.id,      run.fingerprint, run.imported->path, run.benchmark,
-                                        run.reading, run.started_ms,  run.log_states_date};
+      known_[run.imported->identity] = {
+          run.id,         run.fingerprint,    run.imported->path, run.benchmark, run.readers_digest,
+          run.started_ms, run.log_states_date};
       if (is_built_in(run.benchmark)) recognised_.emplace_back(run.cell, run.benchmark);
       logs_.insert(log_identity(run));
       origins_[placed_identity(run)] = run.imported->identity;
@@ -93,7 +94,7 @@ class Importer {
     std::string fingerprint;
     std::string source;
     std::string benchmark;
-    std::string reading;
+    std::string readers_digest;
     int64_t started_ms = 0;
     bool log_states_date = false;
   };
@@ -101,21 +102,22 @@ class Importer {
   /// With an `obstacle`, the file is not read, and that is why its run has failed.
   FileOutcome read_with(const std::string& reader, const LogFile& file, const Output& output,
                         const std::string& obstacle = {}) {
-    const ReaderConfig& reading = reading_of(reader);
+    const ReaderConfig& reader_config = reading_of(reader);
     Run run = identify(file, reader);
     run.invocation = invocation_.id;
-    run.reading = obstacle.empty() ? reading.digest : "";
-    run.fingerprint = fingerprint_of(file.path, run.reading);
+    run.readers_digest = obstacle.empty() ? reader_config.digest : "";
+    run.fingerprint = fingerprint_of(file.path, run.readers_digest);
     if (const auto same = origins_.empty() ? origins_.end() : origins_.find(placed_identity(run));
         same != origins_.end())
       run.imported->identity = same->second;
     if (request_.wanted && !request_.wanted(run.benchmark, run.cell)) return {&file, reader};
-    if (const auto known = known_.find(run.imported->identity);
-        known != known_.end() && known->second.reading == run.reading && is_same_log(known->second, file.path)) {
+    if (const auto known = known_.find(run.imported->identity); known != known_.end() &&
+                                                                known->second.readers_digest == run.readers_digest &&
+                                                                is_same_log(known->second, file.path)) {
       return {.file = &file, .reader = reader, .unchanged = true};
     }
     if (obstacle.empty()) {
-      read_output(run, reading, output);
+      read_output(run, reader_config, output);
     } else {
       run.status = status::incomplete;
       run.evidence = file.relative + ": " + obstacle;
@@ -170,18 +172,18 @@ class Importer {
     if (++added_ % 5000 == 0) store.commit();
   }
 
-  static bool is_older_than(const Run& run, const Known& known, const ReaderConfig& reading) {
+  static bool is_older_than(const Run& run, const Known& known, const ReaderConfig& reader_config) {
     // The reader of the known run may not have looked for a date.
     const std::optional<int64_t> stated = known.log_states_date ? known.started_ms
                                           : is_same_log(known, known.source)
-                                              ? stated_date(reading.dates, Log(known.source, known.source))
+                                              ? stated_date(reader_config.dates, Log(known.source, known.source))
                                               : std::nullopt;
     return is_older(run, stated.value_or(known.started_ms), stated.has_value());
   }
 
-  static std::string fingerprint_of(const Path& file, const std::string& reading) {
+  static std::string fingerprint_of(const Path& file, const std::string& readers_digest) {
     const FileStamp stamp = file_stamp(file).value_or(FileStamp{});
-    return digest(fmt::format("{} {} {}", stamp.size, stamp.modified_ns, reading));
+    return digest(fmt::format("{} {} {}", stamp.size, stamp.modified_ns, readers_digest));
   }
 
   /// A file that is written anew for each import is a new log each time.
@@ -194,7 +196,7 @@ class Importer {
 
   /// Logs that were unpacked together can have one size and date, so a namesake that is still there is compared.
   static bool is_same_log(const Known& known, const Path& file) {
-    return known.fingerprint == fingerprint_of(file, known.reading) &&
+    return known.fingerprint == fingerprint_of(file, known.readers_digest) &&
            (known.source == file || !path_exists(known.source) || file_digest(known.source) == file_digest(file));
   }
 
@@ -224,12 +226,12 @@ class Importer {
     return *store_;
   }
 
-  void define(const std::string& benchmark, const ReaderConfig& reading) {
+  void define(const std::string& benchmark, const ReaderConfig& reader_config) {
     if (contains(defined_, benchmark)) return;
     defined_.push_back(benchmark);
     const auto stored = std::ranges::find(definitions_, benchmark, &BenchmarkInfo::name);
     if (stored != definitions_.end() && !stored->imported) return;  // a campaign's own definition stays
-    open_store().save({benchmark, reading.metrics, {}, {}, reading.declared_keys(), true}, 0);
+    open_store().save({benchmark, reader_config.metrics, {}, {}, reader_config.declared_keys(), true}, 0);
   }
 
   const ImportRequest& request_;

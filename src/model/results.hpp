@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "model/allowance.hpp"
+#include "model/accept_rule.hpp"
 #include "model/metric.hpp"
-#include "model/round_policy.hpp"
+#include "model/round_settings.hpp"
 #include "model/run.hpp"
 
 namespace furlong {
@@ -21,12 +21,12 @@ struct BenchmarkInfo {
   Strings output_keys{};  ///< Those that its readers declare.
   bool imported = false;
   Strings notes{};         ///< What every report says of it, such as which commits it compares.
-  RoundPolicy policy{};    ///< Each cell has its own `rounds`.
+  RoundSettings policy{};  ///< Each cell has its own `rounds`.
   std::string campaign{};  ///< Its file, relative to the results folder; empty if it has none.
   AxisFields fields{};
   std::string axis_of_revisions{};  ///< Empty if it has none.
   bool is_in_commit_order = false;  ///< That axis is.
-  std::vector<Allowance> allowances{};
+  std::vector<AcceptRule> accept_rules{};
 
   /// Those of a cell's values, named as in `backend.family`.
   [[nodiscard]] Keys fields_of(const Keys& cell) const;

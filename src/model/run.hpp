@@ -83,7 +83,7 @@ struct Run {
     bool outdated = false;     ///< A file that it used has changed since.
     bool to_repeat = false;    ///< It failed, and stays in the results only until it has been made again.
     bool paired = false;       ///< Its round was finished.
-    bool harmonised = false;   ///< Its keys and units are those of its benchmark's other runs.
+    bool normalised = false;   ///< Its keys and units are those of its benchmark's other runs.
     std::string caveat;        ///< Why some of its numbers are kept apart from those of other runs.
   };
 
@@ -116,8 +116,8 @@ struct Run {
   // What reading its output gave.
   std::string status = status::ok;
   std::string evidence;
-  std::string reading;  ///< The digest of the settings that it was read with.
-  Strings promoted;     ///< Facts that told rows of its log apart.
+  std::string readers_digest;  ///< The digest of the settings that it was read with.
+  Strings promoted;            ///< Facts that told rows of its log apart.
   std::vector<Measurement> measurements;
 
   State state;
@@ -145,7 +145,7 @@ struct Run {
 inline const std::string test_key = "test";
 
 /// The place of one run among those of its cell.
-struct Turn {
+struct RunRequest {
   Purpose purpose = Purpose::measurement;
   int round = 1;
   int attempt = 1;
@@ -153,7 +153,7 @@ struct Turn {
   Strings profiler{};              ///< The words that its command is started under, of which the first is a whole path.
 
   /// Commands see a warm-up as round 0.
-  static Turn warm_up() { return {Purpose::warm_up, 0, 1}; }
+  static RunRequest warm_up() { return {Purpose::warm_up, 0, 1}; }
 };
 
 /// Each variant of a group run once, in the order of `members`.

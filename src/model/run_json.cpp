@@ -60,7 +60,7 @@ void for_each_field(MaybeConstRun& run, const Visit& field) {
   field("observation", run.observation);
   field("status", run.status);
   field("evidence", run.evidence);
-  field("reading", run.reading);
+  field("reading", run.readers_digest);
   field("promoted", run.promoted);
   field("measurements", run.measurements);
   field("is_paired", run.state.paired);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/json.hpp"
-#include "report/overview.hpp"
+#include "report/summary.hpp"
 
 namespace furlong {
 

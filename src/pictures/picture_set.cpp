@@ -49,15 +49,15 @@ Strings chart_files(const std::vector<Chart>& charts) {
 
 }  // namespace
 
-Strings write_picture_set(const Report& report, const Summary& summary, const Selection& selection,
+Strings write_picture_set(const Report& report, const ReportHeader& header, const Selection& selection,
                           const Path& folder) {
   PictureFolder set(folder);
-  const Report labelled = summary.presentation.applied_to(report);
+  const Report labelled = header.presentation.applied_to(report);
   const std::vector<Chart> charts = make_charts(labelled);
   const Strings stems = chart_files(charts);
   set.refuse_strangers(stems);
   Heatmap heatmap = make_heatmap(labelled);
-  if (!summary.presentation.title.empty()) heatmap.title = summary.presentation.title + " · " + heatmap.title;
+  if (!header.presentation.title.empty()) heatmap.title = header.presentation.title + " · " + heatmap.title;
   const std::vector<Drawing> pages = draw_heatmap(heatmap);
   for (size_t number = 1; const Drawing& page : pages) {
     write_picture(set, number == 1 ? heatmap_stem : fmt::format("{}_{}", heatmap_stem, number), page, pages.size());
@@ -67,8 +67,8 @@ Strings write_picture_set(const Report& report, const Summary& summary, const Se
   add_failures(text, report);
   add_remarks(text, report.notes, report.warnings);
   set.write(heatmap_stem + ".txt", to_text(text, {}));
-  set.write(heatmap_data_name, heatmap_csv(summary.presentation.labels.empty() ? heatmap : make_heatmap(report)));
-  set.write(page_name, html_page(report, summary, selection));
+  set.write(heatmap_data_name, heatmap_csv(header.presentation.labels.empty() ? heatmap : make_heatmap(report)));
+  set.write(page_name, html_page(report, header, selection));
 
   for (size_t i = 0; i < stems.size(); ++i) {
     write_picture(set, stems[i], draw_chart(charts[i]), charts.size());

@@ -4,7 +4,7 @@
 #include <ranges>
 #include <set>
 
-#include "analysis/warnings.hpp"
+#include "gate/warnings.hpp"
 #include "pictures/page.hpp"
 #include "pictures/page_entries.hpp"
 #include "pictures/pictures.hpp"
@@ -222,9 +222,9 @@ class ViewWriter {
   std::unordered_map<const CellResult*, size_t> failures_;  ///< One entry of each failed cell.
 };
 
-void write_effects(JsonWriter& json, const Overview& overview, const PageEntries& entries) {
+void write_effects(JsonWriter& json, const Summary& summary, const PageEntries& entries) {
   json.name("effects").begin_list();
-  for (const Effect* effect : overview.main_effects()) {
+  for (const Effect* effect : summary.main_effects()) {
     json.new_line().begin_object().member("key", effect->key).member("from", effect->from).member("to", effect->to);
     json.member("metric", effect->metric->name)
         .member("verdict", effect_verdict(*effect))
@@ -243,9 +243,9 @@ void write_effects(JsonWriter& json, const Overview& overview, const PageEntries
   json.end_list();
 }
 
-void write_changes(JsonWriter& json, const Summary& summary, const PageEntries& entries) {
-  json.member("isGate", summary.gate.has_value()).name("newFailures").begin_list();
-  for (const GateFailure& failure : summary.gate ? summary.gate->failures : std::vector<GateFailure>{}) {
+void write_changes(JsonWriter& json, const ReportHeader& header, const PageEntries& entries) {
+  json.member("isGate", header.gate.has_value()).name("newFailures").begin_list();
+  for (const GateFailure& failure : header.gate ? header.gate->failures : std::vector<GateFailure>{}) {
     json.begin_list()
         .value(entries.number_of(failure.cell))
         .value(status_label(failure.status))
@@ -253,12 +253,12 @@ void write_changes(JsonWriter& json, const Summary& summary, const PageEntries& 
         .end_list();
   }
   json.end_list().name("changes").begin_list();
-  for (const auto* list : {&summary.regressions, &summary.improvements, &summary.others}) {
+  for (const auto* list : {&header.regressions, &header.improvements, &header.others}) {
     for (const Comparison* change : *list) {
       const std::optional<size_t> entry = entries.number_of(change->variant);
       if (!entry) continue;
       json.new_line().begin_object().member("entry", entry).member("verdict", verdict_name(change->judgement.verdict));
-      if (list != &summary.others)
+      if (list != &header.others)
         json.member("label", comparison_label(*change)).member("figure", marked_change_text(*change));
       json.end_object();
     }
@@ -266,11 +266,11 @@ void write_changes(JsonWriter& json, const Summary& summary, const PageEntries& 
   json.end_list();
 }
 
-void write_explanations(JsonWriter& json, const Summary& summary) {
+void write_explanations(JsonWriter& json, const ReportHeader& header) {
   json.name("explanations").begin_list();
-  for (const Comparison* change : summary.regressions) {
-    if (!summary.gate || !summary.gate->explanations.contains(change)) continue;
-    const Explanation& explanation = summary.gate->explanations.at(change);
+  for (const Comparison* change : header.regressions) {
+    if (!header.gate || !header.gate->explanations.contains(change)) continue;
+    const Explanation& explanation = header.gate->explanations.at(change);
     json.new_line()
         .begin_object()
         .member("label", comparison_label(*change))
@@ -290,7 +290,7 @@ void write_explanations(JsonWriter& json, const Summary& summary) {
   json.end_list();
 }
 
-std::string report_data(const Report& report, const Summary& summary, const Selection& selection) {
+std::string report_data(const Report& report, const ReportHeader& header, const Selection& selection) {
   constexpr size_t most_entries_in_all_views = 50'000;
   PageEntries entries(report);
   Numbering heats;
@@ -310,50 +310,50 @@ std::string report_data(const Report& report, const Summary& summary, const Sele
   }
   heats.write(json.end_list().name("heats"));
   entries.write(json);
-  write_effects(json, summary.overview, entries);
-  write_changes(json, summary, entries);
-  write_explanations(json, summary);
-  const std::optional<Gate>& gate = summary.gate;
-  json.member("isRanked", !summary.overview.rankings.empty())
-      .member("by", summary.overview.by)
-      .member("labels", summary.presentation.labels);
+  write_effects(json, header.summary, entries);
+  write_changes(json, header, entries);
+  write_explanations(json, header);
+  const std::optional<Gate>& gate = header.gate;
+  json.member("isRanked", !header.summary.rankings.empty())
+      .member("by", header.summary.by)
+      .member("labels", header.presentation.labels);
   json.member("notes", gate ? with_gaps(*gate, report.notes, Remark::note) : report.notes);
   json.member("warnings", gate ? with_gaps(*gate, report.warnings, Remark::warning) : report.warnings);
   return json.end_object().take();
 }
 
-Document without_script(const Report& report, const Summary& summary) {
+Document without_script(const Report& report, const ReportHeader& header) {
   constexpr size_t most_changes = 50;
   Document document;
-  for (const GateFailure& failure : summary.gate ? summary.gate->failures : std::vector<GateFailure>{}) {
+  for (const GateFailure& failure : header.gate ? header.gate->failures : std::vector<GateFailure>{}) {
     if (document.size() < most_changes) document.emplace_back(gate_failure_bullet(failure));
   }
-  for (const auto* list : {&summary.regressions, &summary.improvements}) {
+  for (const auto* list : {&header.regressions, &header.improvements}) {
     if (!list->empty())
       document.emplace_back(
-          comparison_grid(std::span(*list).first(std::min(list->size(), most_changes)), summary.gate.has_value()));
+          comparison_grid(std::span(*list).first(std::min(list->size(), most_changes)), header.gate.has_value()));
   }
-  if (summary.gate) std::ranges::move(explanations_document(*summary.gate), std::back_inserter(document));
-  std::ranges::move(overview_document(summary.overview, summary.presentation, most_rivals_on_page),
+  if (header.gate) std::ranges::move(explanations_document(*header.gate), std::back_inserter(document));
+  std::ranges::move(summary_document(header.summary, header.presentation, most_rivals_on_page),
                     std::back_inserter(document));
   add_remarks(document, report.notes,
-              summary.gate ? with_gaps(*summary.gate, report.warnings, Remark::warning) : report.warnings);
+              header.gate ? with_gaps(*header.gate, report.warnings, Remark::warning) : report.warnings);
   return document;
 }
 
 }  // namespace
 
-std::string html_page(const Report& report, const Summary& summary, const Selection& selection) {
+std::string html_page(const Report& report, const ReportHeader& header, const Selection& selection) {
   Strings names;
   for (const CellResult* cell : report.cells) add_once(names, cell->stored->benchmark);
-  const Presentation& presentation = summary.presentation;
+  const Presentation& presentation = header.presentation;
   return to_html(
       Page{presentation.title.empty() ? join_some(names, 3) : presentation.title,
            presentation.description,
            provenance(report),
-           summary.headline,
-           without_script(report, summary),
-           report_data(report, summary, selection),
+           header.headline,
+           without_script(report, header),
+           report_data(report, header, selection),
            {"elements", "plot", "results", "overview", "flames", "tables", "charts", "detail", "controls", "report"}});
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "executor/group_scheduler.hpp"
-#include "model/campaign_standing.hpp"
+#include "model/campaign_progress.hpp"
 #include "stats/additive_fit.hpp"
 #include "store/store.hpp"
 

@@ -54,7 +54,7 @@ Plan::Plan(Campaign campaign, Selection selection, const Path& results, const St
     if (i > 0 && &cell.benchmark() == &groups_[i - 1].front().benchmark()) continue;
     const Keys placeholders =
         cell.reader_placeholders().with({{"out", ""}, {"round", ""}, {"build", ""}, {"source", ""}});
-    for (const Reader& reader : cell.benchmark().reading->readers) {
+    for (const Reader& reader : cell.benchmark().reader_config->readers) {
       if (!reader.reads_files()) continue;
       const NamePattern pattern(reader.from, reader.place, placeholders);
       for (const std::string& key : pattern.names()) add_once(output_keys, key);
@@ -102,9 +102,9 @@ std::vector<Commands> Plan::built_commands(const Group& group) const {
 
 GroupPlan Plan::assemble(const Group& group, std::vector<Commands> commands, const Strings& fingerprints) const {
   const Benchmark& benchmark = group.front().benchmark();
-  GroupPlan plan{benchmark.name,         {},
-                 commands.front().setup, commands.front().cleanup,
-                 benchmark.reading,      benchmark.settings,
+  GroupPlan plan{benchmark.name,          {},
+                 commands.front().setup,  commands.front().cleanup,
+                 benchmark.reader_config, benchmark.settings,
                  benchmark.policy.warmup};
   plan.project = project();
   const auto service_of = [&](size_t i) {
@@ -174,7 +174,7 @@ StoredRuns::OfCell Plan::take_runs(const Cell& cell, const Variant& variant, con
   const bool stays_as_stored = (build != nullptr && (!build->wanted || build->is_gone())) ||
                                (cell.revision() != nullptr && cell.revision()->stored_runs_only);
   const bool is_wrapped = !variant.run.wrapper.empty();
-  const ReaderConfig& config = *cell.benchmark().reading;
+  const ReaderConfig& config = *cell.benchmark().reader_config;
   const auto objection = [&](const Run& run) -> std::string {
     if (run.logs.cut && !config.readers.empty()) return "their output was cut short, and now has a reader";
     if (stays_as_stored || (is_wrapped && (!selects(cell) || !probes_.of(variant.run).failure.empty()))) {
@@ -216,7 +216,7 @@ GroupPlan Plan::group_plan(const Group& group, const Strings& fingerprints) cons
   return assemble(group, built_commands(group), fingerprints);
 }
 
-GroupScheduler Plan::scheduler(const Group& group, Harmoniser& harmoniser) const {
+GroupScheduler Plan::scheduler(const Group& group, Normaliser& normaliser) const {
   const Benchmark& benchmark = group.front().benchmark();
   std::vector<Keys> cells;
   std::vector<bool> selected;
@@ -224,8 +224,8 @@ GroupScheduler Plan::scheduler(const Group& group, Harmoniser& harmoniser) const
     cells.push_back(cell.keys());
     selected.push_back(selects(cell));
   }
-  return {definition(benchmark), std::move(cells), std::move(selected), harmoniser,
-          benchmark.reading->retries_by_status()};
+  return {definition(benchmark), std::move(cells), std::move(selected), normaliser,
+          benchmark.reader_config->retries_by_status()};
 }
 
 ComparisonCount Plan::least_comparisons() const {
@@ -233,17 +233,17 @@ ComparisonCount Plan::least_comparisons() const {
   for (const Group& group : groups_) {
     const Benchmark& benchmark = group.front().benchmark();
     if (!benchmark.policy.is_paired() || group.size() < 2) continue;
-    const Metrics& metrics = benchmark.reading->metrics;
+    const Metrics& metrics = benchmark.reader_config->metrics;
     size_t judged = metrics.find(wall_time) == nullptr && metrics.describe(wall_time).judged ? 1 : 0;
     for (const Metric& metric : metrics.declared()) {
-      const bool is_certain = metric.named || benchmark.reading->readers.empty();
+      const bool is_certain = metric.named || benchmark.reader_config->readers.empty();
       judged += is_certain && metrics.describe(metric.name).judged ? 1 : 0;
     }
     std::vector<Keys> cells;
     for (const Cell& cell : group) cells.push_back(cell.keys());
     const size_t matchups = Contest(metrics, std::move(cells), benchmark.baseline).matchups().size();
     total.in_groups += std::max<size_t>(judged, 1) * matchups;
-    total.unseen_groups += benchmark.reading->readers.empty() ? 0 : 1;
+    total.unseen_groups += benchmark.reader_config->readers.empty() ? 0 : 1;
   }
   return total;
 }

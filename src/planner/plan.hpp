@@ -1,10 +1,10 @@
 #pragma once
 
+#include "builds/builds.hpp"
 #include "executor/group_plan.hpp"
 #include "model/selection.hpp"
-#include "planner/builds.hpp"
-#include "planner/file_check.hpp"
 #include "planner/stored_runs.hpp"
+#include "provenance/file_check.hpp"
 
 namespace furlong {
 
@@ -49,7 +49,7 @@ class Plan {
   /// The same commands, with fingerprints that were taken before anything ran.
   [[nodiscard]] GroupPlan group_plan(const Group& group, const Strings& fingerprints) const;
   /// Without any runs yet.
-  [[nodiscard]] GroupScheduler scheduler(const Group& group, Harmoniser& harmoniser) const;
+  [[nodiscard]] GroupScheduler scheduler(const Group& group, Normaliser& normaliser) const;
 
   /// As far as it can be told before running. The groups whose output can add to it count as unseen too.
   [[nodiscard]] ComparisonCount least_comparisons() const;

@@ -1,8 +1,8 @@
 #include "planner/preview.hpp"
 
-#include "observer/code_files.hpp"
+#include "analysis/analysis.hpp"
 #include "planner/durations.hpp"
-#include "planner/standing.hpp"
+#include "provenance/code_files.hpp"
 
 namespace furlong {
 
@@ -36,7 +36,7 @@ PlanPreview preview(Plan& plan, const Store* store, bool only_fill,
                     const std::function<void(const CellPreview&)>& visit) {
   const size_t comparisons =
       store != nullptr && plan.least_comparisons().known() > 0 ? count_comparisons(*store).known() : 0;
-  Harmoniser harmoniser = store != nullptr ? store->harmoniser() : Harmoniser();
+  Normaliser normaliser = store != nullptr ? store->normaliser() : Normaliser();
   StoredRuns stored_runs(store);
   Durations durations(store);
   FinishedWork to_repeat;
@@ -72,7 +72,7 @@ PlanPreview preview(Plan& plan, const Store* store, bool only_fill,
       if (std::erase_if(stored.current, lost_its_wrapper) > 0) cell.reason = "its wrapper failed";
       runs.push_back(std::move(stored.current));
     }
-    GroupScheduler schedule = plan.scheduler(group, harmoniser);
+    GroupScheduler schedule = plan.scheduler(group, normaliser);
     if (schedule.policy().is_paired()) pair_single_rounds(runs);
     schedule.resume(runs);
     if (only_fill) schedule.only_fill();

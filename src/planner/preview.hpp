@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/campaign_standing.hpp"
+#include "model/campaign_progress.hpp"
 #include "planner/plan.hpp"
 
 namespace furlong {

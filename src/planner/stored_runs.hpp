@@ -1,7 +1,7 @@
 #pragma once
 
 #include "campaign/cell.hpp"
-#include "planner/fingerprint.hpp"
+#include "provenance/fingerprint.hpp"
 #include "store/store.hpp"
 
 namespace furlong {

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "analysis/warnings.hpp"
 #include "base/unicode.hpp"
+#include "gate/warnings.hpp"
 #include "report/wording.hpp"
 
 namespace furlong {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/gate.hpp"
 #include "base/json.hpp"
+#include "gate/gate.hpp"
 #include "report/document.hpp"
 
 namespace furlong {

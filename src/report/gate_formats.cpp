@@ -1,6 +1,6 @@
 #include "report/gate_formats.hpp"
 
-#include "analysis/warnings.hpp"
+#include "gate/warnings.hpp"
 #include "report/explanations.hpp"
 #include "report/export.hpp"
 #include "report/tables.hpp"

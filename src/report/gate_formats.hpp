@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/gate.hpp"
+#include "gate/gate.hpp"
 #include "report/document.hpp"
 
 namespace furlong {

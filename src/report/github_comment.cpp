@@ -2,7 +2,7 @@
 #include "base/unicode.hpp"
 #include "report/explanations.hpp"
 #include "report/gate_formats.hpp"
-#include "report/summary.hpp"
+#include "report/header.hpp"
 #include "report/tables.hpp"
 
 namespace furlong {
@@ -64,46 +64,45 @@ std::string comment_heading(const Paragraph& headline) {
   return without_runner_commands(fmt::format("### {}{}\n", sign_of(headline.tone), text));
 }
 
-std::string github_comment(const Report& report, const Summary& summary) {
+std::string github_comment(const Report& report, const ReportHeader& header) {
   Comment comment;
-  comment.text = comment_heading(summary.headline);
+  comment.text = comment_heading(header.headline);
   const auto add_comparisons = [&](const std::string& title, std::span<const Comparison* const> all, bool folded) {
     comment.add(
         fmt::format("{} ({})", title, all.size()), all.size(), folded,
-        [&](size_t shown) { return Document{comparison_grid(all.first(shown), summary.gate.has_value())}; },
+        [&](size_t shown) { return Document{comparison_grid(all.first(shown), header.gate.has_value())}; },
         comment_bytes * 2 / 3);
   };
   Document new_failures;
-  if (summary.gate) {
-    std::ranges::transform(summary.gate->failures, std::back_inserter(new_failures), gate_failure_bullet);
-    comment.add(failures_title(*summary.gate), new_failures, false, comment_bytes / 6);
+  if (header.gate) {
+    std::ranges::transform(header.gate->failures, std::back_inserter(new_failures), gate_failure_bullet);
+    comment.add(failures_title(*header.gate), new_failures, false, comment_bytes / 6);
   }
-  add_comparisons(summary.gate ? "Regressions" : "Worse as logged", summary.regressions, false);
-  if (summary.gate) comment.add("Why", explanations_document(*summary.gate), false, comment_bytes / 12);
+  add_comparisons(header.gate ? "Regressions" : "Worse as logged", header.regressions, false);
+  if (header.gate) comment.add("Why", explanations_document(*header.gate), false, comment_bytes / 12);
   Document gaps;
-  if (summary.gate) {
-    for (const Gap& gap : summary.gate->coverage.gaps) gaps.emplace_back(Bullet{gap.message});
+  if (header.gate) {
+    for (const Gap& gap : header.gate->coverage.gaps) gaps.emplace_back(Bullet{gap.message});
   }
   comment.add("What the verdict does not cover", gaps, false, comment_bytes / 12);
 
-  Document overview = overview_document(summary.overview, summary.presentation, 10);
-  if (!summary.overview.rankings.empty() &&
-      summary.headline.text.starts_with(std::get<Paragraph>(overview.front()).text)) {
-    overview.erase(overview.begin());
+  Document summary = summary_document(header.summary, header.presentation, 10);
+  if (!header.summary.rankings.empty() && header.headline.text.starts_with(std::get<Paragraph>(summary.front()).text)) {
+    summary.erase(summary.begin());
   }
-  comment.add("Summary", overview, false, comment_bytes / 4);
+  comment.add("Summary", summary, false, comment_bytes / 4);
 
   Document remarks;
-  add_remarks(remarks, report.notes, summary.gate ? summary.gate->warnings : report.warnings);
+  add_remarks(remarks, report.notes, header.gate ? header.gate->warnings : report.warnings);
   comment.add("Notes and warnings", remarks, true, comment_bytes / 12);
   Document failures;
   std::ranges::transform(group_failures(report.failures), std::back_inserter(failures), failure_bullet);
   comment.add(fmt::format("Failed runs ({})", report.failures.size()), failures, true, comment_bytes / 6);
-  add_comparisons(summary.gate ? "Improvements" : "Better as logged", summary.improvements, true);
-  add_comparisons("Same or inconclusive", summary.others, true);
+  add_comparisons(header.gate ? "Improvements" : "Better as logged", header.improvements, true);
+  add_comparisons("Same or inconclusive", header.others, true);
 
   if (report.analysis->comparisons().empty()) {
-    for (const Table& table : summary.presentation.applied_to(report).tables) {
+    for (const Table& table : header.presentation.applied_to(report).tables) {
       const Grid whole = table_grid(table);
       comment.add(table_title(table), whole.rows.size(), true, [&](size_t shown) {
         return Document{Grid{whole.headings,

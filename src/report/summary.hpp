@@ -1,28 +1,32 @@
 #pragma once
 
-#include "analysis/gate.hpp"
-#include "report/overview.hpp"
+#include "analysis/effects.hpp"
+#include "analysis/ranking.hpp"
+#include "report/document.hpp"
+#include "report/presentation.hpp"
 
 namespace furlong {
 
-/// What matters most in a report, for the top of a page or a comment.
+/// Which column is best overall, which is best for each value of a key, and what each option does.
 struct Summary {
-  Paragraph headline;
-  Presentation presentation{};
-  Overview overview{};                            ///< Empty for a gate between two sides, which says it all.
-  std::optional<Gate> gate{};                     ///< If the results can be judged.
-  std::vector<const Comparison*> regressions{};   ///< The worst first. Without a gate they are only as logged.
-  std::vector<const Comparison*> improvements{};  ///< The best first.
-  std::vector<const Comparison*> others{};
+  std::vector<Ranking> rankings;
+  std::string by;
+  std::vector<BestFor> best_for;
+  std::vector<Effect> effects;
+
+  /// Those that are worth a line of text: of keys with few values, unless the ranking is of that key alone.
+  [[nodiscard]] std::vector<const Effect*> main_effects() const;
 };
 
-Summary summarise(const Report& report, const Selection& selection, const GateOptions& options = {},
-                  const Presentation& presentation = {}, const std::optional<std::string>& by = std::nullopt);
+/// Without `by`, it takes the first key of the rows, if that has few enough values.
+Summary make_summary(const Report& report, const std::optional<std::string>& by = std::nullopt);
 
-/// GitHub takes 65,536 characters. The rest is room for the last lines, and for what a workflow adds.
-constexpr size_t comment_bytes = 58'000;
-std::string comment_heading(const Paragraph& headline);
-/// A pull-request comment or job summary. It stays below GitHub's limit, and says what it left out.
-std::string github_comment(const Report& report, const Summary& summary);
+/// One sentence on the first of a ranking.
+std::string ranking_headline(const Ranking& ranking, const Presentation& presentation);
+/// "better in 50 groups", or nothing where no group was a fair trial.
+std::string effect_verdict(const Effect& effect);
+/// Each ranking is cut after `most_ranks`.
+Document summary_document(const Summary& summary, const Presentation& presentation, size_t most_ranks = SIZE_MAX);
+std::string summary_json(const Summary& summary, const Report& report);
 
 }  // namespace furlong

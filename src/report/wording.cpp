@@ -3,8 +3,8 @@
 #include <array>
 #include <cmath>
 
-#include "analysis/gate.hpp"
 #include "base/numbers.hpp"
+#include "gate/gate.hpp"
 
 namespace furlong {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/error.hpp"
-#include "model/history.hpp"
+#include "model/commit.hpp"
 #include "revisions/git.hpp"
 
 namespace furlong {

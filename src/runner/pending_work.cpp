@@ -4,7 +4,7 @@
 #include <set>
 
 #include "ingest/reread.hpp"
-#include "planner/inputs.hpp"
+#include "provenance/inputs.hpp"
 
 namespace furlong {
 namespace {
@@ -17,8 +17,8 @@ std::string revision_identity(const Benchmark& benchmark, const Keys& cell, cons
 
 class Reconciler {
  public:
-  Reconciler(Plan& plan, StoreWriter& store, const RunOptions& options, Workplace& place, Harmoniser& harmoniser)
-      : plan_(plan), store_(store), options_(options), place_(place), harmoniser_(harmoniser) {}
+  Reconciler(Plan& plan, StoreWriter& store, const RunOptions& options, Host& host, Normaliser& normaliser)
+      : plan_(plan), store_(store), options_(options), host_(host), normaliser_(normaliser) {}
   PendingWork reconcile();
   void tell(Progress& progress) const;
 
@@ -49,8 +49,8 @@ class Reconciler {
   Plan& plan_;
   StoreWriter& store_;
   const RunOptions& options_;
-  Workplace& place_;
-  Harmoniser& harmoniser_;
+  Host& host_;
+  Normaliser& normaliser_;
   Tally tally_;
   std::vector<PendingWork::Entry> entries_;  ///< Of every group.
   PendingWork pending_;
@@ -60,7 +60,7 @@ class Reconciler {
 PendingWork Reconciler::reconcile() {
   StoredRuns stored_runs(&store_);
   const std::vector<StoredCell> of_others = cells_of_other_campaigns();
-  store_.begin_plan(place_.invocation);
+  store_.begin_plan(host_.invocation);
   for (size_t i = 0; i < plan_.definitions().size(); ++i) store_.save(plan_.definitions()[i], i + 1);
   store_.save_file_names(plan_.campaign().file_names);
   store_.save_setting("report", plan_.campaign().report);
@@ -74,7 +74,7 @@ PendingWork Reconciler::reconcile() {
   save_inputs(store_, plan_);
   store_.commit();
   // Only now does the store know which runs are current, and so what they have settled.
-  harmoniser_ = store_.harmoniser();
+  normaliser_ = store_.normaliser();
   for (PendingWork::Entry& entry : entries_) schedule(std::move(entry));
   if (tally_.timed > 0) pending_.seconds_each = tally_.seconds / static_cast<double>(tally_.timed);
   return std::move(pending_);
@@ -105,8 +105,8 @@ std::vector<StoredCell> Reconciler::cells_of_other_campaigns() {
 }
 
 void Reconciler::refresh(Run& run, const Benchmark& benchmark, const Keys& placeholders, const Path& base) {
-  if (run.reading == benchmark.reading->digest || run.reading.empty()) return;
-  if (reread(store_, run, *benchmark.reading, placeholders, base)) {
+  if (run.readers_digest == benchmark.reader_config->digest || run.readers_digest.empty()) return;
+  if (reread(store_, run, *benchmark.reader_config, placeholders, base)) {
     ++tally_.reread;
   } else {
     ++tally_.without_logs;
@@ -144,11 +144,11 @@ void Reconciler::take_in_group(const Group& group, StoredRuns& stored_runs) {
         ++tally_.timed;
       }
       // Other runs may already settle the cell, so a failure among them must not vanish before it is repeated.
-      const bool was_cut_off = lost_its_wrapper(run) && run.invocation != place_.invocation.id;
+      const bool was_cut_off = lost_its_wrapper(run) && run.invocation != host_.invocation.id;
       run.state.to_repeat = selected && (options_.retry_failed || was_cut_off) && run.failed();
       const bool holds_no_place = !has_succeeded || (was_cut_off && run.round_id.empty());
       if (selected && options_.fresh) {
-        store_.set_aside(run.id, place_.invocation.id);
+        store_.set_aside(run.id, host_.invocation.id);
       } else if ((selected && build_failed) || (run.state.to_repeat && holds_no_place)) {
         store_.replace(run.id);
       } else {
@@ -157,7 +157,7 @@ void Reconciler::take_in_group(const Group& group, StoredRuns& stored_runs) {
     }
     if (selected && build_failed) {
       store_.add(kept.emplace_back(
-          place_.unstarted_run(benchmark.name, variant, status::build_error, build->failure, build->log)));
+          host_.unstarted_run(benchmark.name, variant, status::build_error, build->failure, build->log)));
     }
   }
   if (benchmark.policy.is_paired()) store_single_rounds_as_paired(runs);
@@ -178,10 +178,10 @@ void Reconciler::schedule(PendingWork::Entry entry) {
     pending_.entries.push_back(std::move(entry));
     return;
   }
-  GroupScheduler scheduler = plan_.scheduler(*entry.group, harmoniser_);
+  GroupScheduler scheduler = plan_.scheduler(*entry.group, normaliser_);
   scheduler.resume(entry.runs);
   if (options_.fill) scheduler.only_fill();
-  if (options_.play) scheduler.play_by(options_.play);
+  if (options_.play) scheduler.stop_by(options_.play);
   if (scheduler.contest() == nullptr && !scheduler.wants_more(0)) return;
   if (!options_.on_slurm) entry.runs.clear();
   pending_.schedules.push_back(std::move(scheduler));
@@ -287,9 +287,9 @@ void Reconciler::tell(Progress& progress) const {
 
 }  // namespace
 
-PendingWork reconcile(Plan& plan, StoreWriter& store, const RunOptions& options, Workplace& place,
-                      Harmoniser& harmoniser, Progress* progress) {
-  Reconciler reconciler(plan, store, options, place, harmoniser);
+PendingWork reconcile(Plan& plan, StoreWriter& store, const RunOptions& options, Host& host, Normaliser& normaliser,
+                      Progress* progress) {
+  Reconciler reconciler(plan, store, options, host, normaliser);
   PendingWork pending = reconciler.reconcile();
   if (progress != nullptr) reconciler.tell(*progress);
   return pending;

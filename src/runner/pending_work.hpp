@@ -1,6 +1,6 @@
 #pragma once
 
-#include "executor/workplace.hpp"
+#include "executor/host.hpp"
 #include "planner/plan.hpp"
 #include "store/writer.hpp"
 
@@ -17,7 +17,7 @@ struct RunOptions {
   bool fail_fast = false;
   bool fill = false;
   /// In place of playing until the verdicts are in.
-  std::shared_ptr<const PlayPolicy> play{};
+  std::shared_ptr<const StopRule> play{};
   /// This plan is one of a series, as in `bisect`, so runs that it leaves out or finds done are no news.
   bool is_step = false;
   /// Nothing is scheduled, and every group has an entry with its runs.
@@ -37,8 +37,8 @@ struct PendingWork {
 };
 
 /// Brings the store up to date with a plan whose builds have run, and tells `progress`, if given, what that came
-/// across. The schedulers refer to the harmoniser, which is set to what the stored runs have settled.
-PendingWork reconcile(Plan& plan, StoreWriter& store, const RunOptions& options, Workplace& place,
-                      Harmoniser& harmoniser, Progress* progress);
+/// across. The schedulers refer to the normaliser, which is set to what the stored runs have settled.
+PendingWork reconcile(Plan& plan, StoreWriter& store, const RunOptions& options, Host& host, Normaliser& normaliser,
+                      Progress* progress);
 
 }  // namespace furlong

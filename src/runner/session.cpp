@@ -1,9 +1,9 @@
 #include "runner/session.hpp"
 
+#include "analysis/analysis.hpp"
 #include "executor/campaign_scheduler.hpp"
 #include "executor/process_worker.hpp"
 #include "executor/shared_files.hpp"
-#include "planner/standing.hpp"
 #include "process/instruction_count.hpp"
 #include "process/interrupt.hpp"
 #include "process/turns.hpp"
@@ -40,11 +40,11 @@ void tell_of_wrappers(const Campaign& campaign, Progress& progress) {
   }
 }
 
-void play_and_commit(GroupScheduler& scheduler, const GroupPlan& group, Workplace& place, StoreRecorder& recorder,
-                     const Pace& pace) {
-  ProcessWorker worker(group, place);
+void play_and_commit(GroupScheduler& scheduler, const GroupPlan& group, Host& host, StoreRecorder& recorder,
+                     const CampaignLimits& limits) {
+  ProcessWorker worker(group, host);
   try {
-    scheduler.play(worker, recorder, pace);
+    scheduler.play(worker, recorder, limits);
   } catch (const Interrupted&) {
     recorder.commit();
     throw;
@@ -92,12 +92,12 @@ bool Session::begin() {
   }
   plan_.builds().run(progress_, options_.rebuild, options_.rebuilt);
 
-  open_workplaces();
+  open_hosts();
   return true;
 }
 
 void Session::take_stock(Progress* progress) {
-  pending_ = reconcile(plan_, store_, options_, places_.front(), harmoniser_, progress);
+  pending_ = reconcile(plan_, store_, options_, hosts_.front(), normaliser_, progress);
 }
 
 bool Session::run() {
@@ -127,11 +127,12 @@ void Session::refuse_shared_files() const {
   SharedFileCheck check(plan_.probes(), options_.on_slurm || !cpu_sets_.empty());
   for (size_t index = 0; index < pending_.entries.size(); ++index) {
     const Benchmark& benchmark = pending_.entries[index].group->front().benchmark();
-    if (check.concerns(*benchmark.reading) && pending_.schedules[index].wants_more(0)) check.add(group_plan(index));
+    if (check.concerns(*benchmark.reader_config) && pending_.schedules[index].wants_more(0))
+      check.add(group_plan(index));
   }
 }
 
-void Session::open_workplaces() {
+void Session::open_hosts() {
   for (size_t worker = 0; worker < std::max<size_t>(cpu_sets_.size(), 1); ++worker) {
     RunningFolder& running = running_.emplace_back(store_.folder(), worker, boot_id());
     const auto starting = [this, &running](const Run& run) {
@@ -146,9 +147,9 @@ void Session::open_workplaces() {
       facts = {{"jobs", std::to_string(cpu_sets_.size())},
                {"cpus", fmt::format("{}", fmt::join(cpu_sets_[worker], ","))}};
     }
-    places_.emplace_back(store_.folder(), running.path(), plan_.probes(), std::move(events), std::move(facts));
-    places_.back().invocation = invocation_;
-    if (store_.is_on_disk() && !options_.on_slurm) places_.back().observer.emplace(places_.back().events.warn);
+    hosts_.emplace_back(store_.folder(), running.path(), plan_.probes(), std::move(events), std::move(facts));
+    hosts_.back().invocation = invocation_;
+    if (store_.is_on_disk() && !options_.on_slurm) hosts_.back().observer.emplace(hosts_.back().events.warn);
   }
 }
 
@@ -186,11 +187,11 @@ void Session::play_here() {
   }
   progress_.expect(total, any_auto, pending_.seconds_each);
 
-  for (Workplace& place : places_) {
-    if (place.observer) place.observer->expect(plan_.fingerprinter().own_programs());
+  for (Host& host : hosts_) {
+    if (host.observer) host.observer->expect(plan_.fingerprinter().own_programs());
   }
   scheduler.side_by_side(cpu_sets_);
-  scheduler.run([&](size_t index, const Pace& pace, size_t job) {
+  scheduler.run([&](size_t index, const CampaignLimits& limits, size_t job) {
     StoreRecorder recorder(store_, running_[job], progress_);
     recorder.on_progress = [&](size_t comparisons) {
       recount(index, comparisons);
@@ -199,15 +200,15 @@ void Session::play_here() {
     };
     recorder.on_result = [this](const Run& run) { failures_in_a_row_ = run.usable() ? 0 : failures_in_a_row_ + 1; };
     const GroupPlan group = group_plan(index);
-    play_and_commit(pending_.schedules[index], group, places_[job], recorder, pace);
-    const size_t expected = pace.comparisons(pending_.schedules[index].comparisons());
+    play_and_commit(pending_.schedules[index], group, hosts_[job], recorder, limits);
+    const size_t expected = limits.comparisons(pending_.schedules[index].comparisons());
     stop_at_regression(pending_.schedules[index], expected);
     suggest_undecided(pending_.schedules[index], group, expected);
     total -= std::exchange(left[index], 0);
     progress_.expect(total, any_auto, pending_.seconds_each);
   });
-  for (Workplace& place : places_) {
-    if (place.observer) place.observer->refuse_changes();  // during the last run
+  for (Host& host : hosts_) {
+    if (host.observer) host.observer->refuse_changes();  // during the last run
   }
   warn_if_out_of_budget(scheduler);
 }
@@ -221,15 +222,15 @@ void Session::run_one(size_t group, size_t variant, const SingleRound& round) {
   for (const Cell& each : *entry.group) cells.push_back(each.keys());
   std::vector<bool> selected(cells.size());
   selected[variant] = true;
-  GroupScheduler scheduler(once, std::move(cells), std::move(selected), harmoniser_,
-                           cell.benchmark().reading->retries_by_status());
+  GroupScheduler scheduler(once, std::move(cells), std::move(selected), normaliser_,
+                           cell.benchmark().reader_config->retries_by_status());
   scheduler.take_part_in(round);
   StoreRecorder recorder(store_, running_.front(), progress_);
   recorder.on_result = [&](const Run& run) { entry.runs[variant].push_back(run); };
-  Workplace& place = places_.front();
-  if (place.observer && !place.lap_started) place.observer->expect(plan_.fingerprinter().own_programs());
+  Host& host = hosts_.front();
+  if (host.observer && !host.lap_started) host.observer->expect(plan_.fingerprinter().own_programs());
   try {
-    play_and_commit(scheduler, group_plan(group), place, recorder, {});
+    play_and_commit(scheduler, group_plan(group), host, recorder, {});
   } catch (const CodeChanged& change) {
     fail(
         "{}, so the runs so far are out of date; start again, and first run 'furlong keep' if the change cannot move "
@@ -249,11 +250,11 @@ void Session::stop_after_failures() const {
 
 void Session::stop_at_regression(const GroupScheduler& group, size_t comparisons) const {
   if (!options_.fail_fast || group.contest() == nullptr) return;
-  for (const Keys& keys : group.contest()->regressions(group.bar(comparisons))) {
+  for (const Keys& keys : group.contest()->regressions(group.level(comparisons))) {
     const Keys all = keys.with({{benchmark_key, group.benchmark()}});
-    const auto may_accept = [&](const Allowance& each) { return each.up_to && each.match.matches(all); };
+    const auto may_accept = [&](const AcceptRule& each) { return each.up_to && each.match.matches(all); };
     const BenchmarkInfo& own = *std::ranges::find(plan_.definitions(), group.benchmark(), &BenchmarkInfo::name);
-    if (plan_.selection().keeps(all) && std::ranges::none_of(own.allowances, may_accept))
+    if (plan_.selection().keeps(all) && std::ranges::none_of(own.accept_rules, may_accept))
       throw EndedEarly(fmt::format("stopping, as {} is worse; without --fail-fast the rest is measured too",
                                    cell_label(group.benchmark(), keys)));
   }

@@ -32,7 +32,7 @@ class Session {
 
  private:
   void refuse_shared_files() const;
-  void open_workplaces();
+  void open_hosts();
   [[nodiscard]] CampaignScheduler scheduler() const;
   [[nodiscard]] bool has_auto_rounds() const;
   [[nodiscard]] GroupPlan group_plan(size_t index) const;
@@ -53,13 +53,13 @@ class Session {
   StoreWriter& store_;
   RunOptions options_;
   Progress& progress_;
-  std::optional<Pace::Clock::time_point> deadline_;
+  std::optional<CampaignLimits::Clock::time_point> deadline_;
   std::vector<std::vector<int>> cpu_sets_;  ///< Empty for one job.
   std::deque<RunningFolder> running_;
-  std::deque<Workplace> places_;
+  std::deque<Host> hosts_;
   Cluster cluster_;
   Invocation invocation_;
-  Harmoniser harmoniser_;
+  Normaliser normaliser_;
   PendingWork pending_;
   bool ended_early_ = false;
   int failures_in_a_row_ = 0;

@@ -23,12 +23,12 @@ void add_record(StoreWriter& store, const RunRecord& record) {
 
 void StoreRecorder::begin(const Round& round) {
   round_ = round;
-  round_begun_ = Pace::Clock::now();
+  round_begun_ = CampaignLimits::Clock::now();
 }
 
 void StoreRecorder::record(const Run& run, const Strings& replaced) {
   waiting_.push_back({run, run.round_id.empty() ? std::nullopt : std::exchange(round_, {}), replaced, {}});
-  if (rounds_are_short_ && run.status == status::ok && Pace::Clock::now() - committed_ < commit_interval) {
+  if (rounds_are_short_ && run.status == status::ok && CampaignLimits::Clock::now() - committed_ < commit_interval) {
     if (!journal_) journal_ = Descriptor::open(running_.path() / layout::journal_name, O_WRONLY | O_CREAT | O_APPEND);
     running_.keep(true);
     journal_.write(record_to_text(waiting_.back()) + '\n', layout::journal_name);
@@ -43,14 +43,14 @@ void StoreRecorder::record(const Run& run, const Strings& replaced) {
 void StoreRecorder::commit() {
   for (const RunRecord& record : std::exchange(waiting_, {})) add_record(store_, record);
   store_.commit();
-  committed_ = Pace::Clock::now();
+  committed_ = CampaignLimits::Clock::now();
   if (!std::exchange(journal_, Descriptor())) return;
   std::filesystem::remove(running_.path() / layout::journal_name);
   running_.keep(false);
 }
 
 void StoreRecorder::round_done(const GroupScheduler& schedule, size_t comparisons) {
-  rounds_are_short_ = Pace::Clock::now() - round_begun_ < short_round;
+  rounds_are_short_ = CampaignLimits::Clock::now() - round_begun_ < short_round;
   on_progress(comparisons);
   progress_.round_done(schedule, comparisons);
 }

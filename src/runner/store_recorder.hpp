@@ -30,8 +30,8 @@ class StoreRecorder : public Recorder {
   Progress& progress_;
   std::optional<Round> round_;  ///< Until its first run takes it along.
   bool rounds_are_short_ = false;
-  Pace::Clock::time_point round_begun_;
-  Pace::Clock::time_point committed_;
+  CampaignLimits::Clock::time_point round_begun_;
+  CampaignLimits::Clock::time_point committed_;
   Descriptor journal_;  ///< Open while it holds runs that are not committed.
   /// In the journal, and not yet in the store: SQLite works much faster on many at once, with warm caches.
   std::vector<RunRecord> waiting_;

@@ -74,7 +74,7 @@ void Contest::add_round(std::span<const Run* const> runs, bool paired) {
   for (size_t variant = 0; variant < runs.size(); ++variant) {
     const Run* run = runs[variant];
     if (run == nullptr) continue;
-    if (!run->state.harmonised) throw std::logic_error("a contest was given a run that is not harmonised");
+    if (!run->state.normalised) throw std::logic_error("a contest was given a run that is not normalised");
     if (run->status == status::timeout) timed_out_[variant] = true;
     if (!run->usable()) continue;
     for (const Measurement& measurement : run->measurements) {
@@ -144,65 +144,66 @@ Judgement Contest::judge(const Series& series, size_t matchup, size_t comparison
   return judgement;
 }
 
-bool Contest::is_open(const Series& series, size_t matchup, const Bar& bar, bool quick) const {
+bool Contest::is_open(const Series& series, size_t matchup, const EvidenceLevel& level, bool quick) const {
   const Pair& pair = this->pair(series, matchup);
   const bool never_both = pair.rounds() == 0 && meetings_[matchup] >= 3;  // one side does not print this row
-  return !never_both && !(quick && pair.looks_unchanged()) && pair.verdict(bar) == Verdict::inconclusive;
+  return !never_both && !(quick && pair.looks_unchanged()) && pair.verdict(level) == Verdict::inconclusive;
 }
 
-Standing Contest::standing(const Series& series, const std::vector<bool>& present, const Bar& bar, bool quick) const {
+Leaders Contest::leaders(const Series& series, const std::vector<bool>& present, const EvidenceLevel& level,
+                         bool quick) const {
   const auto competes = [&](size_t variant) { return present[variant] && !series.values[variant].empty(); };
   std::vector<bool> beaten(variants_.size());
   std::vector<size_t> wins(variants_.size());
   for (size_t at = 0; at < matchups_.size(); ++at) {
     const auto [a, b] = matchups_[at];
     if (!competes(a) || !competes(b) || (beaten[a] && beaten[b])) continue;
-    const Verdict verdict = allowed(pair(series, at).verdict(bar), matchups_[at]);
+    const Verdict verdict = allowed(pair(series, at).verdict(level), matchups_[at]);
     if (verdict != Verdict::better && verdict != Verdict::worse) continue;
     beaten[verdict == Verdict::better ? a : b] = true;
     ++wins[verdict == Verdict::better ? b : a];
   }
-  Standing standing;
+  Leaders leaders;
   size_t rivals = 0;
   for (size_t variant = 0; variant < variants_.size(); ++variant) {
     rivals += competes(variant) ? 1 : 0;
-    if (competes(variant) && !beaten[variant]) standing.unbeaten.push_back(variant);
+    if (competes(variant) && !beaten[variant]) leaders.unbeaten.push_back(variant);
   }
-  const bool alone = standing.unbeaten.size() == 1;
-  standing.has_winner = alone && rivals > 1 && wins[standing.unbeaten.front()] == rivals - 1;
+  const bool alone = leaders.unbeaten.size() == 1;
+  leaders.has_winner = alone && rivals > 1 && wins[leaders.unbeaten.front()] == rivals - 1;
   for (size_t at = 0; at < matchups_.size(); ++at) {
     const auto [a, b] = matchups_[at];
     const bool decides = alone ? !beaten[a] || !beaten[b] : !beaten[a] && !beaten[b];
-    if (present[a] && present[b] && decides && is_open(series, at, bar, quick)) standing.open.push_back(at);
+    if (present[a] && present[b] && decides && is_open(series, at, level, quick)) leaders.open.push_back(at);
   }
-  standing.settled = standing.open.empty();
-  return standing;
+  leaders.settled = leaders.open.empty();
+  return leaders;
 }
 
-std::vector<size_t> Contest::open_matchups(const Series& series, const std::vector<bool>& present, const Bar& bar,
-                                           bool quick) const {
-  if (!has_baseline_) return standing(series, present, bar, quick).open;
+std::vector<size_t> Contest::open_matchups(const Series& series, const std::vector<bool>& present,
+                                           const EvidenceLevel& level, bool quick) const {
+  if (!has_baseline_) return leaders(series, present, level, quick).open;
   std::vector<size_t> open;
   for (size_t at = 0; at < matchups_.size(); ++at) {
-    if (present[matchups_[at].baseline] && present[matchups_[at].variant] && is_open(series, at, bar, quick))
+    if (present[matchups_[at].baseline] && present[matchups_[at].variant] && is_open(series, at, level, quick))
       open.push_back(at);
   }
   return open;
 }
 
-bool Contest::settled(const std::vector<bool>& present, const Bar& bar, bool quick) const {
+bool Contest::settled(const std::vector<bool>& present, const EvidenceLevel& level, bool quick) const {
   return std::ranges::all_of(series_, [&](const Series& series) {
     if (variants_.size() == 1) return series.metric.exact || median_is_known(series.values[0], series.metric.threshold);
-    return open_matchups(series, present, bar, quick).empty();
+    return open_matchups(series, present, level, quick).empty();
   });
 }
 
-std::vector<Keys> Contest::regressions(const Bar& bar) const {
+std::vector<Keys> Contest::regressions(const EvidenceLevel& level) const {
   std::vector<Keys> found;
   if (!has_baseline_) return found;
   for (const Series& series : series_) {
     for (size_t at = 0; at < matchups_.size(); ++at) {
-      if (pair(series, at).verdict(bar) != Verdict::worse) continue;
+      if (pair(series, at).verdict(level) != Verdict::worse) continue;
       found.push_back(variants_[matchups_[at].variant].with(series.keys).with({{metric_key, series.metric.name}}));
     }
   }

@@ -15,7 +15,7 @@ namespace furlong {
 std::vector<std::optional<size_t>> baselines_of(std::span<const Keys> variants, const Keys& baseline);
 
 /// Who is left when every variant that another one beat is taken out.
-struct Standing {
+struct Leaders {
   std::vector<size_t> unbeaten;
   bool has_winner = false;     ///< The one unbeaten variant is better than every other.
   std::vector<size_t> open{};  ///< The matchups that could still change this.
@@ -43,7 +43,7 @@ class Contest {
   /// Without a baseline, all pairs are compared.
   Contest(const Metrics& metrics, std::vector<Keys> variants, const Keys& baseline);
 
-  /// One harmonised run for each variant, or null where it took no part. Runs that were not paired count for `exact`
+  /// One normalised run for each variant, or null where it took no part. Runs that were not paired count for `exact`
   /// metrics only.
   void add_round(std::span<const Run* const> runs, bool paired = true);
 
@@ -60,15 +60,15 @@ class Contest {
   /// `comparisons` is the number in the whole results, which sets the bar for a change.
   [[nodiscard]] Judgement judge(const Series& series, size_t matchup, size_t comparisons) const;
   /// Among the variants that are `present` and have values. Needs a contest without a baseline.
-  [[nodiscard]] Standing standing(const Series& series, const std::vector<bool>& present, const Bar& bar,
-                                  bool quick = false) const;
+  [[nodiscard]] Leaders leaders(const Series& series, const std::vector<bool>& present, const EvidenceLevel& level,
+                                bool quick = false) const;
   /// Whether more rounds of the `present` variants are of no use.
-  [[nodiscard]] bool settled(const std::vector<bool>& present, const Bar& bar, bool quick) const;
+  [[nodiscard]] bool settled(const std::vector<bool>& present, const EvidenceLevel& level, bool quick) const;
   /// The matchups of a series that more rounds of the `present` variants could still decide, and that matter.
   [[nodiscard]] std::vector<size_t> open_matchups(const Series& series, const std::vector<bool>& present,
-                                                  const Bar& bar, bool quick) const;
+                                                  const EvidenceLevel& level, bool quick) const;
   /// The keys of each series and variant that is proven worse than its baseline.
-  [[nodiscard]] std::vector<Keys> regressions(const Bar& bar) const;
+  [[nodiscard]] std::vector<Keys> regressions(const EvidenceLevel& level) const;
   [[nodiscard]] bool has_baseline() const { return has_baseline_; }
 
  private:
@@ -76,7 +76,7 @@ class Contest {
   [[nodiscard]] bool keeps_pairs() const { return has_baseline_ || variants_.size() <= 200; }
   Series* series_for(const Measurement& measurement);
   [[nodiscard]] Verdict allowed(Verdict verdict, const Matchup& matchup) const;
-  [[nodiscard]] bool is_open(const Series& series, size_t matchup, const Bar& bar, bool quick) const;
+  [[nodiscard]] bool is_open(const Series& series, size_t matchup, const EvidenceLevel& level, bool quick) const;
   void watch_for_noise(Series& series, size_t variant, const Measurement& measurement);
 
   const Metrics* metrics_;

@@ -81,9 +81,9 @@ double Pair::score_of(size_t round) const {
   return std::abs(log_ratio) < limit_ - 1e-12 ? 0 : direction;
 }
 
-Decision Pair::decide(const Bar& bar) const {
+Decision Pair::decide(const EvidenceLevel& level) const {
   if (scores_.empty()) return {};
-  return std::visit([&](const auto& test) { return test.decide(scores_, bar); }, test_);
+  return std::visit([&](const auto& test) { return test.decide(scores_, level); }, test_);
 }
 
 bool Pair::looks_unchanged() const {

@@ -44,7 +44,7 @@ class Pair {
   void admit_noise();
   [[nodiscard]] size_t rounds() const { return scores_.size(); }
   /// From the running sums alone, so it is cheap enough to ask after every round.
-  [[nodiscard]] Verdict verdict(const Bar& bar) const { return decide(bar).verdict; }
+  [[nodiscard]] Verdict verdict(const EvidenceLevel& level) const { return decide(level).verdict; }
   /// Whether a look at round 20, 40 or 80 found no sign of a change, where `--quick` gives up.
   [[nodiscard]] bool looks_unchanged() const;
   /// The change as a logarithm, positive where it is worse, with its interval. Needs a round.
@@ -65,7 +65,7 @@ class Pair {
   [[nodiscard]] bool has_ratio(size_t round) const { return baseline_[round] > 0 && variant_[round] > 0; }
   [[nodiscard]] PairTest new_test(bool exact) const;
   void score_new_rounds();
-  [[nodiscard]] Decision decide(const Bar& bar) const;
+  [[nodiscard]] Decision decide(const EvidenceLevel& level) const;
   [[nodiscard]] double score_of(size_t round) const;
   [[nodiscard]] Verdict likely() const;
   [[nodiscard]] bool looks_much_worse(const Estimate& estimate) const;

@@ -25,12 +25,12 @@ void SignTest::add(const Scored& round) {
   }
 }
 
-Decision SignTest::decide(Scores scores, const Bar& bar) const {
+Decision SignTest::decide(Scores scores, const EvidenceLevel& level) const {
   constexpr size_t rounds_for_identical = 8;  // as identical values need at the default threshold
   const bool identical = std::ranges::all_of(scores, [](double score) { return score == 0; });
-  if (identical && scores.size() >= rounds_for_identical && bar.allows_same_after(scores.size()))
+  if (identical && scores.size() >= rounds_for_identical && level.allows_same_after(scores.size()))
     return {Verdict::same, Basis::betting};
-  const double proof = strong_evidence * bar.factor();
+  const double proof = strong_evidence * level.factor();
   if (at_zero_.up.reaches(proof)) return {Verdict::worse, Basis::betting};
   if (at_zero_.down.reaches(proof)) return {Verdict::better, Basis::betting};
   return {};
@@ -50,26 +50,26 @@ void RatioTest::add(const Scored& round) {
   if (round.levels) stalls_.add(*round.levels);
 }
 
-Verdict RatioTest::by_betting(Scores scores, const Bar& bar) const {
+Verdict RatioTest::by_betting(Scores scores, const EvidenceLevel& level) const {
   const bool has_threshold = at_worse_.x > 0;
   if (has_threshold && at_better_.up.reaches(strong_evidence) && at_worse_.down.reaches(strong_evidence)) {
-    return bar.allows_same_after(scores.size()) ? Verdict::same : Verdict::inconclusive;
+    return level.allows_same_after(scores.size()) ? Verdict::same : Verdict::inconclusive;
   }
-  const Verdict direction = direction_.decide(scores, bar).verdict;
+  const Verdict direction = direction_.decide(scores, level).verdict;
   if (direction == Verdict::same && !has_threshold) return Verdict::same;
   if (direction == Verdict::worse && estimate_reaches(scores, at_worse_, 1)) return Verdict::worse;
   if (direction == Verdict::better && estimate_reaches(scores, at_better_, -1)) return Verdict::better;
   return Verdict::inconclusive;
 }
 
-Decision RatioTest::decide(Scores scores, const Bar& bar) const {
+Decision RatioTest::decide(Scores scores, const EvidenceLevel& level) const {
   const double limit = at_worse_.x;
-  const Verdict bet = by_betting(scores, bar);
+  const Verdict bet = by_betting(scores, level);
   if (bet == Verdict::worse || bet == Verdict::better) return {bet, Basis::betting};
   if (bet == Verdict::same && !stalls_.are_suspected(limit)) return {bet, Basis::betting};
-  if (const Verdict apart = separation_.verdict(limit, bar); apart != Verdict::inconclusive)
+  if (const Verdict apart = separation_.verdict(limit, level); apart != Verdict::inconclusive)
     return {apart, Basis::separation};
-  const Verdict stalled = stalls_.verdict(limit, bar.comparisons);
+  const Verdict stalled = stalls_.verdict(limit, level.comparisons);
   return stalled == Verdict::inconclusive ? Decision{} : Decision{stalled, Basis::stalls};
 }
 
@@ -82,7 +82,7 @@ std::optional<StallCounts> RatioTest::stalls() const {
   return stalls_.are_suspected(at_worse_.x) ? std::optional(stalls_.counts()) : std::nullopt;
 }
 
-Decision ExactTest::decide(Scores scores, const Bar& /*bar*/) const {
+Decision ExactTest::decide(Scores scores, const EvidenceLevel& /*level*/) const {
   const double change = estimate(scores).value;
   if (change == 0 || std::abs(change) < limit_ - 1e-12) return {Verdict::same, Basis::exact};
   return {change > 0 ? Verdict::worse : Verdict::better, Basis::exact};

@@ -25,7 +25,7 @@ using Scores = std::span<const double>;
 class SignTest {
  public:
   void add(const Scored& round);
-  [[nodiscard]] Decision decide(Scores scores, const Bar& bar) const;
+  [[nodiscard]] Decision decide(Scores scores, const EvidenceLevel& level) const;
   [[nodiscard]] bool rules_out_regression() const { return at_zero_.down.reaches(strong_evidence); }
   /// Whether a look at round 20, 40 or 80 found no sign of a change.
   [[nodiscard]] bool looks_unchanged() const { return looks_unchanged_; }
@@ -46,7 +46,7 @@ class RatioTest {
   explicit RatioTest(double limit) : at_better_{-limit}, at_worse_{limit} {}
 
   void add(const Scored& round);
-  [[nodiscard]] Decision decide(Scores scores, const Bar& bar) const;
+  [[nodiscard]] Decision decide(Scores scores, const EvidenceLevel& level) const;
   [[nodiscard]] bool rules_out_regression() const;
   /// Absent unless they are suspected.
   [[nodiscard]] std::optional<StallCounts> stalls() const;
@@ -55,7 +55,7 @@ class RatioTest {
   [[nodiscard]] static int side_of(Scores scores, double x) { return SignTest::side_of(scores, x); }
 
  private:
-  [[nodiscard]] Verdict by_betting(Scores scores, const Bar& bar) const;
+  [[nodiscard]] Verdict by_betting(Scores scores, const EvidenceLevel& level) const;
 
   Separation separation_;
   Stalls stalls_;
@@ -70,7 +70,7 @@ class ExactTest {
   explicit ExactTest(double limit) : limit_(limit) {}
 
   void add(const Scored& /*round*/) {}
-  [[nodiscard]] Decision decide(Scores scores, const Bar& bar) const;
+  [[nodiscard]] Decision decide(Scores scores, const EvidenceLevel& level) const;
   /// Beyond what its verdict says.
   [[nodiscard]] static bool rules_out_regression() { return false; }
   [[nodiscard]] static bool looks_unchanged() { return false; }

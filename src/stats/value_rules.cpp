@@ -28,19 +28,19 @@ void Separation::add(const std::optional<Levels>& levels) {
   variant_ = {std::min(variant_.least, levels->variant), std::max(variant_.most, levels->variant)};
 }
 
-Verdict Separation::verdict(double limit, const Bar& bar) const {
+Verdict Separation::verdict(double limit, const EvidenceLevel& level) const {
   const auto is_beyond = [&](const Span& a, const Span& b) {
     const double gap = a.least - b.most;
-    return !has_gap_ && gap > 0 && gap >= limit - level_rounding && rounds_ >= rounds_to_separate(bar);
+    return !has_gap_ && gap > 0 && gap >= limit - level_rounding && rounds_ >= rounds_to_separate(level);
   };
   if (is_beyond(variant_, baseline_)) return Verdict::worse;
   return is_beyond(baseline_, variant_) ? Verdict::better : Verdict::inconclusive;
 }
 
-int rounds_to_separate(const Bar& bar) {
+int rounds_to_separate(const EvidenceLevel& level) {
   // Of the C(2n, n) ways to deal 2n values to the sides, one has them apart in a given direction.
   int rounds = 0;
-  for (double ways = 1; ways < separation_evidence * bar.factor();) {
+  for (double ways = 1; ways < separation_evidence * level.factor();) {
     ++rounds;
     ways = ways * (4 * rounds - 2) / rounds;
   }
@@ -69,7 +69,7 @@ void Stalls::add(const Levels& levels) {
 
 Verdict Stalls::verdict(double limit, size_t comparisons) const {
   if (!are_suspected(limit)) return Verdict::inconclusive;
-  const double proof = stall_evidence * Bar(comparisons).factor();
+  const double proof = stall_evidence * EvidenceLevel(comparisons).factor();
   if (change_of_means() > 0) return mean_wealth(on_worse_) >= proof ? Verdict::worse : Verdict::inconclusive;
   return mean_wealth(on_better_) >= proof ? Verdict::better : Verdict::inconclusive;
 }

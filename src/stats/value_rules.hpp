@@ -22,7 +22,7 @@ class Separation {
  public:
   /// Absent for a round in which a value is not positive.
   void add(const std::optional<Levels>& levels);
-  [[nodiscard]] Verdict verdict(double limit, const Bar& bar) const;
+  [[nodiscard]] Verdict verdict(double limit, const EvidenceLevel& level) const;
 
  private:
   struct Span {
@@ -37,7 +37,7 @@ class Separation {
 };
 
 /// The fewest rounds in which sides that never overlap prove a change.
-int rounds_to_separate(const Bar& bar);
+int rounds_to_separate(const EvidenceLevel& level);
 
 /// In how many rounds each side was at least a quarter worse than the other.
 struct StallCounts {

@@ -15,10 +15,10 @@ std::string_view basis_name(Basis basis) {
   return names.at(static_cast<size_t>(basis));
 }
 
-double Bar::factor() const {
+double EvidenceLevel::factor() const {
   return static_cast<double>(std::max<size_t>(comparisons, 1)) * (height == Height::raised ? 10 : 1);
 }
 
-bool Bar::allows_same_after(size_t rounds) const { return height == Height::usual || rounds >= 30; }
+bool EvidenceLevel::allows_same_after(size_t rounds) const { return height == Height::usual || rounds >= 30; }
 
 }  // namespace furlong

@@ -21,11 +21,11 @@ struct Decision {
 };
 
 /// How much evidence a verdict takes.
-struct Bar {
+struct EvidenceLevel {
   /// Verdicts are always given at the usual height. A group whose rounds cost little plays on to the raised one.
   enum class Height : std::uint8_t { usual, raised };
 
-  Bar(size_t count, Height how_high = Height::usual) : comparisons(count), height(how_high) {}
+  EvidenceLevel(size_t count, Height how_high = Height::usual) : comparisons(count), height(how_high) {}
 
   /// What the evidence for a change is divided by.
   [[nodiscard]] double factor() const;

@@ -72,12 +72,12 @@ std::vector<Run> earlier_runs(const Store& store, const Results& current, const 
   return runs;
 }
 
-void harmonise_with_current(const Store& store, std::vector<Run>& runs) {
-  Harmoniser harmoniser = store.harmoniser();
+void normalise_with_current(const Store& store, std::vector<Run>& runs) {
+  Normaliser normaliser = store.normaliser();
   for (Run& run : runs) {
     run.state.current = true;
-    run.state.harmonised = false;
-    harmoniser.apply(run);
+    run.state.normalised = false;
+    normaliser.apply(run);
   }
 }
 
@@ -95,13 +95,13 @@ std::vector<Run> older_runs(const Store& store, const Results& current) {
     return !firsts.contains(cell_identity(cell.benchmark, cell.keys));
   });
   std::vector<Run> runs = last_runs_of(store, waiting, &Run::usable);
-  if (!runs.empty()) harmonise_with_current(store, runs);
+  if (!runs.empty()) normalise_with_current(store, runs);
   return runs;
 }
 
 Results set_against(const Store& store, Results current, const std::string& earlier) {
   std::vector<Run> runs = earlier_runs(store, current, earlier);
-  harmonise_with_current(store, runs);
+  normalise_with_current(store, runs);
   std::string key = "when";
   while (contains(current.axes(), key) || contains(current.output_keys(), key)) key += '_';
   const std::string note =

@@ -39,7 +39,7 @@ Run run_in(Query& row) {
   }
   run.status = row.text();
   run.evidence = row.text();
-  run.reading = row.text();
+  run.readers_digest = row.text();
   if (const std::string promoted = row.text(); promoted != "[]") run.promoted = parse_json(promoted).texts();
   run.state.current = row.integer() != 0;
   run.state.replaced = row.integer() != 0;

@@ -6,8 +6,8 @@
 #include "base/json.hpp"
 #include "base/numbers.hpp"
 #include "base/redaction.hpp"
-#include "model/harmoniser.hpp"
 #include "model/layout.hpp"
+#include "model/normaliser.hpp"
 #include "store/schema.hpp"
 
 namespace furlong {
@@ -32,8 +32,8 @@ void keep_for_reports(Run& run, Results& results, Facts facts) {
 }
 
 /// The limits of `rounds: auto`, which format 1 did not keep.
-RoundPolicy policy_in(const Node& definition) {
-  RoundPolicy policy;
+RoundSettings policy_in(const Node& definition) {
+  RoundSettings policy;
   const Node* stored = definition.find("policy");
   if (stored == nullptr) return policy;
   policy.min_rounds = stored->at("min_rounds").count();
@@ -91,42 +91,42 @@ Store::Store(const Path& folder) : Store(folder, access_for_reading(folder)) {
   recall_private_texts();
 }
 
-Harmoniser Store::harmoniser_of_keys() const {
-  Harmoniser harmoniser;
+Normaliser Store::normaliser_of_keys() const {
+  Normaliser normaliser;
   Query row =
       database_.query("SELECT DISTINCT benchmark, promoted FROM run_states WHERE promoted <> '[]' AND is_current");
   while (row.step()) {
     Run run;
     run.benchmark = row.text();
     run.promoted = parse_json(row.text()).texts();
-    harmoniser.learn_keys(run);
+    normaliser.learn_keys(run);
   }
-  return harmoniser;
+  return normaliser;
 }
 
-Harmoniser Store::harmoniser() const {
-  Harmoniser harmoniser = harmoniser_of_keys();
+Normaliser Store::normaliser() const {
+  Normaliser normaliser = normaliser_of_keys();
   // Only the first usable run that has a metric settles anything. The measurements of the others are not read.
   const std::string_view firsts =
       "number IN (WITH usable AS MATERIALIZED ("
       "  SELECT number, benchmark FROM run_states WHERE is_current AND status IN ('ok', 'partial')) "
       "SELECT min(number) FROM usable CROSS JOIN measurements ON run = number "
       "WHERE value IS NOT NULL GROUP BY benchmark, metric)";
-  RunReader(database_).for_each(firsts, [&](Run& run) { harmoniser.apply(run); });
-  return harmoniser;
+  RunReader(database_).for_each(firsts, [&](Run& run) { normaliser.apply(run); });
+  return normaliser;
 }
 
 void Store::for_each_run(Runs which, const std::function<void(Run&)>& visit) const {
   RunReader reader(database_);
   if (which == Runs::stored) return reader.for_each("1", visit);
   if (which == Runs::reusable) return reader.for_each("NOT replaced AND status <> 'interrupted'", visit);
-  Harmoniser harmoniser = harmoniser_of_keys();
+  Normaliser normaliser = normaliser_of_keys();
   std::multimap<int64_t, Run> shuffled;  // by the place of their cells in the plan
   const auto visit_shuffled = [&] {
     for (auto& [position, run] : std::exchange(shuffled, {})) visit(run);
   };
   reader.for_each(which == Runs::current ? "is_current" : "1", [&](Run& run) {
-    harmoniser.apply(run);
+    normaliser.apply(run);
     if (!shuffled.empty() && shuffled.begin()->second.shuffle_id != run.shuffle_id) visit_shuffled();
     if (run.shuffle_id.empty()) return visit(run);
     const std::optional<int64_t> position = database_.number(
@@ -145,14 +145,14 @@ Results Store::load(Facts facts) const {
 
 void Store::for_each_group(const std::function<void(const Results&)>& visit) const {
   Results group{definitions(), {}, {}, {}};
-  Harmoniser harmoniser = this->harmoniser();
+  Normaliser normaliser = this->normaliser();
   RunReader reader(database_);
   for (std::vector<StoredCell>& members : group_cells(cells(), group)) {
     group.cells = std::move(members);
     group.runs.clear();
     for (const StoredCell& cell : group.cells) {
       reader.for_each_current(cell, [&](Run& run) {
-        harmoniser.apply(run);
+        normaliser.apply(run);
         keep_for_reports(run, group, Facts::left_out);
       });
     }
@@ -169,7 +169,7 @@ std::vector<BenchmarkInfo> Store::definitions() const {
                            stored.at("baseline").keys(), stored.at("output_keys").texts(),
                            stored.at("imported").boolean(), stored.at("notes").texts(), policy_in(stored),
                            stored.text_of("campaign"), fields_in(stored), stored.text_of("axis_of_revisions"),
-                           stored.text_of("is_in_commit_order") == "true", allowances_in(stored)});
+                           stored.text_of("is_in_commit_order") == "true", accept_rules_in(stored)});
   }
   return definitions;
 }

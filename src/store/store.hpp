@@ -3,7 +3,7 @@
 #include <functional>
 #include <unordered_map>
 
-#include "model/harmoniser.hpp"
+#include "model/normaliser.hpp"
 #include "model/results.hpp"
 #include "store/run_reader.hpp"
 
@@ -47,7 +47,7 @@ class Store {
   /// For many looks at single cells. It must not outlive the store.
   [[nodiscard]] RunReader run_reader() const { return RunReader(database_); }
   /// With the keys and units that the current runs have settled.
-  [[nodiscard]] Harmoniser harmoniser() const;
+  [[nodiscard]] Normaliser normaliser() const;
   [[nodiscard]] std::vector<BenchmarkInfo> definitions() const;
   /// Oldest first.
   [[nodiscard]] std::vector<Invocation> invocations() const;
@@ -91,7 +91,7 @@ class Store {
 
  private:
   /// With the facts that the current runs made keys, and no unit settled.
-  [[nodiscard]] Harmoniser harmoniser_of_keys() const;
+  [[nodiscard]] Normaliser normaliser_of_keys() const;
 };
 
 /// Null for a folder without results.

@@ -132,7 +132,7 @@ void StoreWriter::save(const BenchmarkInfo& definition, size_t position) {
   json.member("axis_of_revisions", definition.axis_of_revisions)
       .member("is_in_commit_order", definition.is_in_commit_order);
   json.name("accept").begin_list();
-  for (const Allowance& allowance : definition.allowances) json.value(allowance.settings);
+  for (const AcceptRule& rule : definition.accept_rules) json.value(rule.settings);
   json.end_list().name("fields").begin_object();
   for (const auto& [axis, values] : definition.fields) {
     json.name(axis).begin_object();
@@ -140,7 +140,7 @@ void StoreWriter::save(const BenchmarkInfo& definition, size_t position) {
     json.end_object();
   }
   json.end_object();
-  const RoundPolicy& policy = definition.policy;
+  const RoundSettings& policy = definition.policy;
   json.name("policy").begin_object().member("min_rounds", policy.min_rounds).member("max_rounds", policy.max_rounds);
   json.member("quick", policy.quick).member("time_limit", policy.time_limit).end_object();
   write("REPLACE INTO benchmarks VALUES (?, ?, ?)", definition.name, static_cast<int64_t>(position),
@@ -230,7 +230,7 @@ void StoreWriter::add(const Run& run) {
       run.id, cell, run.fingerprint, run.commit, or_null(run.round_id), run.round, run.attempt, run.started_ms,
       run.host, run.machine, run.ending.status, run.ending.note, run.status, run.ending.exit_code, run.ending.signal,
       run.evidence, run.logs.folder, run.logs.files, run.imported_path(), run.imported ? run.imported->identity : "",
-      run.reading, to_json(run.promoted), run.load.other_cores, run.load.swapped_pages, run.invocation,
+      run.readers_digest, to_json(run.promoted), run.load.other_cores, run.load.swapped_pages, run.invocation,
       static_cast<int>(run.purpose), static_cast<int>(run.observation.method), watched,
       run.observation.used_own_revision ? 1 : 0, run.state.outdated ? 1 : 0, run.logs.cut ? 1 : 0, run.seconds_spent,
       run.shuffle_id, run.kept_despite, run.log_states_date ? 1 : 0);
@@ -242,7 +242,7 @@ void StoreWriter::update(const Run& run) {
   write(
       "UPDATE runs SET status = ?, evidence = ?, reading = ?, promoted = ?, fingerprint = ?, kept_despite = ?, "
       "round_id = ?, started_ms = ?, log_states_date = ? WHERE number = ?",
-      run.status, run.evidence, run.reading, to_json(run.promoted), run.fingerprint, run.kept_despite,
+      run.status, run.evidence, run.readers_digest, to_json(run.promoted), run.fingerprint, run.kept_despite,
       or_null(run.round_id), run.started_ms, run.log_states_date ? 1 : 0, number);
   write("DELETE FROM measurements WHERE run = ?", number);
   add_measurements(number, run);

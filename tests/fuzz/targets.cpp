@@ -13,11 +13,11 @@
 #include "extract/extract.hpp"
 #include "extract/log/name_pattern.hpp"
 #include "extract/values/formula.hpp"
-#include "history/peers.hpp"
-#include "model/allowance.hpp"
+#include "model/accept_rule.hpp"
 #include "profile/changed_lines.hpp"
 #include "profile/stacks.hpp"
 #include "shell/words.hpp"
+#include "workflows/history/files/peers.hpp"
 
 namespace furlong {
 namespace {
@@ -119,7 +119,7 @@ void fuzz_profile(std::string_view input) {
   read_callgrind({as_file(input)});
 }
 
-void fuzz_trailer(std::string_view input) { Allowance::of_trailer(input, {}); }
+void fuzz_trailer(std::string_view input) { AcceptRule::of_trailer(input, {}); }
 
 }  // namespace
 }  // namespace furlong

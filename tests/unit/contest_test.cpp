@@ -9,7 +9,7 @@ Run timed(double seconds, const std::string& ending = status::ok) {
   Run run;
   run.status = ending;
   run.measurements = {{"time", {}, seconds, "s"}, {"widgets", {}, 3, ""}};
-  run.state.harmonised = true;
+  run.state.normalised = true;
   return run;
 }
 
@@ -33,11 +33,11 @@ TEST(Contests, CountOnlyMetricsWithADirection) {
 TEST(Contests, AWinnerBeatsEveryOther) {
   Contest contest(undeclared, three, {});
   play(contest, {timed(2), timed(1), timed(2)}, rounds_to_separate(3) - 1);
-  EXPECT_FALSE(contest.standing(contest.series()[0], {true, true, true}, 3).has_winner);
+  EXPECT_FALSE(contest.leaders(contest.series()[0], {true, true, true}, 3).has_winner);
   play(contest, {timed(2), timed(1), timed(2)}, 1);
-  const Standing standing = contest.standing(contest.series()[0], {true, true, true}, 3);
-  EXPECT_TRUE(standing.has_winner);
-  EXPECT_EQ(standing.unbeaten, std::vector<size_t>{1});
+  const Leaders leaders = contest.leaders(contest.series()[0], {true, true, true}, 3);
+  EXPECT_TRUE(leaders.has_winner);
+  EXPECT_EQ(leaders.unbeaten, std::vector<size_t>{1});
 }
 
 TEST(Contests, JudgeAlikeWhenTheyAreTooLargeToKeepTheirPairs) {

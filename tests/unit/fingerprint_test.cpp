@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "planner/fingerprint.hpp"
+#include "provenance/fingerprint.hpp"
 
 namespace furlong {
 namespace {

@@ -4,9 +4,9 @@
 
 #include "analysis/analysis.hpp"
 #include "executor/campaign_scheduler.hpp"
-#include "planner/standing.hpp"
 #include "scripted_worker.hpp"
 #include "store/writer.hpp"
+#include "workflows/status/campaign_progress.hpp"
 
 namespace furlong {
 namespace {
@@ -46,11 +46,11 @@ std::map<std::string, std::pair<int, size_t>> verdicts_of(const Contest& contest
 }
 
 RC_GTEST_PROP(SchedulerAndReport, ReachTheSameVerdicts, ()) {
-  const BenchmarkInfo benchmark = compared_with_old({.rounds = RoundPolicy::automatic, .max_rounds = 14});
+  const BenchmarkInfo benchmark = compared_with_old({.rounds = RoundSettings::automatic, .max_rounds = 14});
   const TemporaryFolder folder;
   StoreWriter store(folder.path(), StoreWriter::Keep::in_memory);
   store.save(benchmark, 1);
-  Harmoniser harmoniser;
+  Normaliser normaliser;
   std::vector<GroupScheduler> groups;
   std::vector<std::array<Side, 2>> sides(*rc::gen::inRange<size_t>(1, 3));
   for (auto& pair : sides) {
@@ -58,19 +58,19 @@ RC_GTEST_PROP(SchedulerAndReport, ReachTheSameVerdicts, ()) {
     std::vector<Keys> cells = two_sides;
     for (Keys& cell : cells) {
       cell.set("n", std::to_string(groups.size()));
-      store.plan({benchmark.name, cell, "planned", "", RoundPolicy::automatic}, {});
+      store.plan({benchmark.name, cell, "planned", "", RoundSettings::automatic}, {});
     }
-    groups.emplace_back(benchmark, cells, std::vector{true, true}, harmoniser);
+    groups.emplace_back(benchmark, cells, std::vector{true, true}, normaliser);
   }
 
   std::mt19937 noise(*rc::gen::arbitrary<uint32_t>());
   CampaignScheduler campaign(groups, {}, std::nullopt);
-  const auto play = [&](size_t index, const Pace& pace, size_t /*worker*/) {
+  const auto play = [&](size_t index, const CampaignLimits& limits, size_t /*worker*/) {
     ScriptedWorker worker(groups[index], [&](Run& run, size_t variant) {
       run.fingerprint = "planned";
       print_rows(run, sides[index].at(variant), noise);
     });
-    groups[index].play(worker, worker, pace);
+    groups[index].play(worker, worker, limits);
     for (const Round& round : worker.rounds) store.add(round);
     for (const Run& run : worker.runs) store.add(run);
   };
@@ -85,7 +85,7 @@ RC_GTEST_PROP(SchedulerAndReport, ReachTheSameVerdicts, ()) {
     const Contest& reported = report.cells()[2 * i].group->contest.value();
     RC_ASSERT(verdicts_of(*groups[i].contest(), comparisons) == verdicts_of(reported, comparisons));
   }
-  RC_ASSERT(standing_of(store, {}).done == 2 * groups.size());
+  RC_ASSERT(progress_of(store, {}).done == 2 * groups.size());
 }
 
 }  // namespace

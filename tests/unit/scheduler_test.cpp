@@ -13,18 +13,18 @@ class Scheduling : public testing::Test {
  protected:
   using Run = furlong::Run;
 
-  GroupScheduler& group(const RoundPolicy& policy) {
+  GroupScheduler& group(const RoundSettings& policy) {
     benchmarks.push_back(compared_with_old(policy));
-    return groups.emplace_back(benchmarks.back(), two_sides, std::vector{true, true}, harmoniser);
+    return groups.emplace_back(benchmarks.back(), two_sides, std::vector{true, true}, normaliser);
   }
 
-  Harmoniser harmoniser;
+  Normaliser normaliser;
   std::deque<BenchmarkInfo> benchmarks;
   std::vector<GroupScheduler> groups;
 };
 
 TEST_F(Scheduling, StopsAtTheVerdictAndRecordsNoWarmUp) {
-  GroupScheduler& scheduler = group({.rounds = RoundPolicy::automatic, .warmup = 2});
+  GroupScheduler& scheduler = group({.rounds = RoundSettings::automatic, .warmup = 2});
   ScriptedWorker worker(scheduler, take_twice_as_long);
   scheduler.play(worker, worker, {});
   EXPECT_EQ(scheduler.rounds_done(), rounds_needed(1));
@@ -56,19 +56,19 @@ TEST_F(Scheduling, GivesUpOnAVariantThatNeverWorks) {
 }
 
 TEST_F(Scheduling, APolicyChoosesTheOrderAndTheEnd) {
-  class ThreeRoundsBackwards : public PlayPolicy {
+  class ThreeRoundsBackwards : public StopRule {
     [[nodiscard]] std::vector<size_t> order(std::vector<size_t> variants, uint64_t /*seed*/) const override {
       std::ranges::reverse(variants);
       return variants;
     }
     [[nodiscard]] bool has_enough(const Contest& contest, const std::vector<bool>& /*present*/,
-                                  const Bar& /*bar*/) const override {
+                                  const EvidenceLevel& /*level*/) const override {
       return contest.series().front().pairs.front().rounds() == 3;
     }
     [[nodiscard]] bool waits_for_verdicts() const override { return false; }
   };
-  GroupScheduler& scheduler = group({.rounds = RoundPolicy::automatic});
-  scheduler.play_by(std::make_shared<ThreeRoundsBackwards>());
+  GroupScheduler& scheduler = group({.rounds = RoundSettings::automatic});
+  scheduler.stop_by(std::make_shared<ThreeRoundsBackwards>());
   ScriptedWorker worker(scheduler, take_twice_as_long);
   scheduler.play(worker, worker, {});
   EXPECT_EQ(worker.order, (std::vector<size_t>{1, 0, 1, 0, 1, 0}));
@@ -76,15 +76,15 @@ TEST_F(Scheduling, APolicyChoosesTheOrderAndTheEnd) {
 
 TEST_F(Scheduling, TheFirstGroupAlreadyPlaysForTheWholeCampaignsBar) {
   constexpr size_t count = 10;
-  for (size_t i = 0; i < count; ++i) group({.rounds = RoundPolicy::automatic});
+  for (size_t i = 0; i < count; ++i) group({.rounds = RoundSettings::automatic});
   size_t plays = 0;
-  CampaignScheduler(groups, {}, std::nullopt).run([&](size_t index, const Pace& pace, size_t /*worker*/) {
+  CampaignScheduler(groups, {}, std::nullopt).run([&](size_t index, const CampaignLimits& limits, size_t /*worker*/) {
     ScriptedWorker worker(groups[index], take_twice_as_long);
-    groups[index].play(worker, worker, pace);
+    groups[index].play(worker, worker, limits);
     ++plays;
   });
   EXPECT_EQ(plays, count);
-  const int needed = rounds_to_separate({count, Bar::Height::raised});
+  const int needed = rounds_to_separate({count, EvidenceLevel::Height::raised});
   for (const GroupScheduler& each : groups) EXPECT_EQ(each.rounds_done(), needed);
 }
 

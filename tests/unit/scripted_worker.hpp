@@ -15,14 +15,14 @@ class ScriptedWorker : public Worker, public Recorder {
   ScriptedWorker(const GroupScheduler& group, Script script) : group_(group), script_(std::move(script)) {}
 
   std::map<size_t, Run> open(const std::vector<size_t>& /*variants*/) override { return {}; }
-  Run run(size_t variant, const Turn& turn) override {
+  Run run(size_t variant, const RunRequest& request) override {
     Run made;
     made.id = new_id();
     made.benchmark = group_.benchmark();
     made.cell = group_.cells()[variant];
-    made.purpose = turn.purpose;
-    made.round = turn.round;
-    made.attempt = turn.attempt;
+    made.purpose = request.purpose;
+    made.round = request.round;
+    made.attempt = request.attempt;
     script_(made, variant);
     order.push_back(variant);
     return made;
@@ -45,7 +45,7 @@ class ScriptedWorker : public Worker, public Recorder {
 
 inline const std::vector<Keys> two_sides{{{"side", "old"}}, {{"side", "new"}}};
 
-inline BenchmarkInfo compared_with_old(const RoundPolicy& policy) {
+inline BenchmarkInfo compared_with_old(const RoundSettings& policy) {
   return {.name = "b", .compare = {"side"}, .baseline = two_sides[0], .policy = policy};
 }
 

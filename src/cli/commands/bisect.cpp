@@ -3,9 +3,9 @@
 #include "cli/progress_display.hpp"
 #include "cli/revision_flags.hpp"
 #include "process/interrupt.hpp"
-#include "report/bisect_answer.hpp"
-#include "runner/bisector.hpp"
-#include "runner/explainer.hpp"
+#include "workflows/bisect/bisect_answer.hpp"
+#include "workflows/bisect/bisector.hpp"
+#include "workflows/explain/explainer.hpp"
 
 namespace furlong {
 namespace {

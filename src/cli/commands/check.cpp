@@ -1,6 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/reporting.hpp"
-#include "planner/code_gaps.hpp"
+#include "gate/code_gaps.hpp"
 
 namespace furlong {
 namespace {

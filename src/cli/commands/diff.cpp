@@ -5,14 +5,14 @@
 #include "cli/progress_display.hpp"
 #include "cli/reporting.hpp"
 #include "cli/revision_flags.hpp"
+#include "gate/code_gaps.hpp"
 #include "model/layout.hpp"
 #include "pictures/picture_folder.hpp"
 #include "pictures/pictures.hpp"
-#include "planner/code_gaps.hpp"
-#include "planner/diff_sides.hpp"
-#include "planner/inputs.hpp"
 #include "process/interrupt.hpp"
-#include "runner/explainer.hpp"
+#include "provenance/inputs.hpp"
+#include "workflows/diff/sides.hpp"
+#include "workflows/explain/explainer.hpp"
 
 namespace furlong {
 namespace {
@@ -171,10 +171,10 @@ int diff(const Arguments& flags) {
   const bool uses_stored_runs = settings.has("skip-baseline") || settings.has("skip-branch");
   for (Benchmark& benchmark : campaign.benchmarks) {
     benchmark.notes = {sides.note};
-    std::ranges::copy(sides.allowances, std::back_inserter(benchmark.allowances));
-    ReaderConfig reading = *benchmark.reading;
-    reading.metrics = reading.metrics.with_own_judged(selection_of(settings).asked(metric_key));
-    benchmark.reading = std::make_shared<const ReaderConfig>(std::move(reading));
+    std::ranges::copy(sides.accept_rules, std::back_inserter(benchmark.accept_rules));
+    ReaderConfig reader_config = *benchmark.reader_config;
+    reader_config.metrics = reader_config.metrics.with_own_judged(selection_of(settings).asked(metric_key));
+    benchmark.reader_config = std::make_shared<const ReaderConfig>(std::move(reader_config));
     // Without a partner there is no verdict to wait for, but a spread is needed.
     if (uses_stored_runs) benchmark.policy.min_rounds = std::min(10, benchmark.policy.max_rounds);
   }

@@ -3,10 +3,10 @@
 #include "cli/console.hpp"
 #include "cli/progress_display.hpp"
 #include "cli/reporting.hpp"
+#include "gate/code_gaps.hpp"
 #include "model/layout.hpp"
-#include "planner/code_gaps.hpp"
 #include "process/interrupt.hpp"
-#include "runner/explainer.hpp"
+#include "workflows/explain/explainer.hpp"
 
 namespace furlong {
 namespace {

@@ -8,7 +8,7 @@
 #include "cli/results_flags.hpp"
 #include "extract/log/name_pattern.hpp"
 #include "process/interrupt.hpp"
-#include "runner/adopt.hpp"
+#include "workflows/adopt/adopt.hpp"
 
 namespace furlong {
 namespace {

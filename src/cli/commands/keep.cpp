@@ -1,4 +1,4 @@
-#include "runner/keep.hpp"
+#include "workflows/keep/keep.hpp"
 
 #include "base/unicode.hpp"
 #include "cli/campaign_flags.hpp"

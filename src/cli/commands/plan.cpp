@@ -4,7 +4,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "planner/preview.hpp"
-#include "report/status.hpp"
+#include "workflows/status/status.hpp"
 
 namespace furlong {
 namespace {

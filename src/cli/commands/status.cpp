@@ -1,4 +1,4 @@
-#include "report/status.hpp"
+#include "workflows/status/status.hpp"
 
 #include <unistd.h>
 
@@ -8,7 +8,7 @@
 #include "cli/console.hpp"
 #include "cli/results_flags.hpp"
 #include "extract/log/run_files.hpp"
-#include "planner/standing.hpp"
+#include "workflows/status/campaign_progress.hpp"
 
 namespace furlong {
 namespace {
@@ -42,7 +42,7 @@ Status look(const Arguments& arguments) {
   const Path folder = collected_results(arguments);
   const std::string writer = FolderLock::holder(folder);  // first, so that the last look is after the last run
   const Store store(folder);
-  Status state{standing_of(store, selection_of(arguments, store)), store.machines(), writer};
+  Status state{progress_of(store, selection_of(arguments, store)), store.machines(), writer};
   if (!state.writer.empty()) add_runs_in_hand(state, store, store.folder());
   add_slurm_jobs(state, store);
   count_runs_in_hand(state);
@@ -68,9 +68,9 @@ void watch(const Arguments& arguments) {
     const Status state = look(arguments);
     const bool goes_on = !state.writer.empty() || (state.jobs && state.jobs->running + state.jobs->queued > 0);
     if (redraws) print("\x1b[H\x1b[2J");
-    if (redraws || !goes_on || shown != state.standing.statuses) print_status(state, format);
+    if (redraws || !goes_on || shown != state.progress.statuses) print_status(state, format);
     if (!goes_on) return;
-    shown = state.standing.statuses;
+    shown = state.progress.statuses;
     // Looking takes a core from the benchmark, so it fills at most a fiftieth of the time. Slurm is asked seldom.
     const std::chrono::duration<double> least(state.jobs ? 30 : 1);
     std::this_thread::sleep_for(

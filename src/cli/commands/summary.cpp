@@ -1,7 +1,7 @@
+#include "report/summary.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/report_flags.hpp"
-#include "report/overview.hpp"
 #include "report/tables.hpp"
 
 namespace furlong {
@@ -12,13 +12,13 @@ int show_summary(const Arguments& arguments) {
   const ReportRequest request(store, arguments, with_statuses(selection_of(arguments), &store), false);
   const Analysis analysis(request.results, request.baseline);
   const Report report = report_with_rivals(analysis, request.selection, request.layout);
-  const Overview overview = make_overview(report, request.by);
+  const Summary summary = make_summary(report, request.by);
   if (arguments.text("format") == "json") {
-    print(overview_json(overview, report));
+    print(summary_json(summary, report));
     return exit_status::fine;
   }
-  Document document = overview_document(overview, request.presentation);
-  if (overview.rankings.empty()) {
+  Document document = summary_document(summary, request.presentation);
+  if (summary.rankings.empty()) {
     document.emplace_back(
         Paragraph{"Nothing is ranked, as no two columns have values of a judged metric in one row; name the rivals "
                   "with --cols."});

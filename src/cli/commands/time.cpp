@@ -5,28 +5,28 @@
 #include "base/numbers.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/output_files.hpp"
 #include "cli/progress_display.hpp"
 #include "cli/reporting.hpp"
-#include "planner/time_campaign.hpp"
 #include "process/interrupt.hpp"
-#include "report/time_document.hpp"
-#include "report/timings.hpp"
 #include "runner/session.hpp"
+#include "workflows/time/output_files.hpp"
+#include "workflows/time/time_campaign.hpp"
+#include "workflows/time/time_document.hpp"
+#include "workflows/time/timings.hpp"
 
 namespace furlong {
 namespace {
 
 const Strings export_flags{"export-json", "export-csv", "export-markdown", "export-asciidoc", "export-orgmode"};
 
-RoundPolicy time_policy(const Arguments& arguments) {
+RoundSettings time_policy(const Arguments& arguments) {
   const auto number = [&](const std::string& flag, int least, int otherwise) {
     return arguments.has(flag) ? arguments.node(flag).count(least) : otherwise;
   };
-  RoundPolicy policy{
-      .rounds = arguments.text("runs", "auto") == "auto" ? RoundPolicy::automatic : std::optional(number("runs", 1, 0)),
-      .warmup = number("warmup", 0, 1),
-      .quick = arguments.has("quick")};
+  RoundSettings policy{.rounds = arguments.text("runs", "auto") == "auto" ? RoundSettings::automatic
+                                                                          : std::optional(number("runs", 1, 0)),
+                       .warmup = number("warmup", 0, 1),
+                       .quick = arguments.has("quick")};
   policy.max_rounds = number("max-runs", 1, std::max(1000, number("min-runs", 1, 0)));
   policy.min_rounds = number("min-runs", 1, std::min(10, policy.max_rounds));
   if (policy.min_rounds > policy.max_rounds) fail("--min-runs is larger than --max-runs; lower it");

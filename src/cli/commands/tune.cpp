@@ -3,8 +3,8 @@
 #include "cli/console.hpp"
 #include "cli/progress_display.hpp"
 #include "process/interrupt.hpp"
-#include "report/tuning_answer.hpp"
-#include "runner/tuning/tuner.hpp"
+#include "workflows/tune/tuner.hpp"
+#include "workflows/tune/tuning_answer.hpp"
 
 namespace furlong {
 namespace {

@@ -54,7 +54,7 @@ std::map<size_t, Run> PreemptibleWorker::open(const std::vector<size_t>& variant
   return failures;
 }
 
-Run PreemptibleWorker::run(size_t variant, const Turn& turn) {
+Run PreemptibleWorker::run(size_t variant, const RunRequest& turn) {
   Run run = worker_.run(variant, turn);
   if (watch_.look(run.status != status::ok)) run.end_as(status::lost, "its Slurm job was preempted during this run");
   return run;

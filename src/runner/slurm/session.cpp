@@ -67,8 +67,8 @@ NodeTask Session::task_for(const std::vector<size_t>& groups, const ComparisonCo
     const GroupScheduler& schedule = schedules()[index];
     const Benchmark& benchmark = pending_.entries[index].group->front().benchmark();
     if (std::ranges::count(task.benchmarks, benchmark.name, &NodeTask::Rules::benchmark) == 0) {
-      task.benchmarks.push_back({benchmark.name, benchmark.baseline, benchmark.policy, benchmark.reading,
-                                 harmoniser_.agreement(benchmark.name)});
+      task.benchmarks.push_back({benchmark.name, benchmark.baseline, benchmark.policy, benchmark.reader_config,
+                                 normaliser_.agreement(benchmark.name)});
     }
     NodeTask::Share& share =
         task.groups.emplace_back(NodeTask::Share{group_plan(index), {}, std::move(pending_.entries[index].runs)});
@@ -84,12 +84,13 @@ bool Session::play_on_slurm() {
   plan_.builds().keep_for_jobs();
   if (plan_.campaign().stop_after) progress_.warn("'stop-after' is for this machine, so it does not stop Slurm's jobs");
   const size_t least = plan_.least_comparisons().known();
-  WorkLeft standing;
+  WorkLeft work_left;
   bool had_room = true;
   for (int pass = 0, fruitless = 0;; ++pass) {
     const CampaignScheduler scheduler = this->scheduler();
     ComparisonCount comparisons = scheduler.comparisons();
-    const double budget_left = deadline_ ? std::chrono::duration<double>(*deadline_ - Pace::Clock::now()).count() : 1;
+    const double budget_left =
+        deadline_ ? std::chrono::duration<double>(*deadline_ - CampaignLimits::Clock::now()).count() : 1;
     std::vector<size_t> pending = scheduler.pending();
     // Under `auto`, time in the queue is not held against a group that has had no round.
     const auto has_had_its_time = [&](size_t index) {
@@ -102,14 +103,14 @@ bool Session::play_on_slurm() {
       warn_if_out_of_budget(scheduler);
       return true;
     }
-    const WorkLeft before = std::exchange(standing, {});
+    const WorkLeft before = std::exchange(work_left, {});
     comparisons.unseen_groups = 0;  // only those that are to run can yet show theirs
     for (const size_t index : pending) {
-      standing.runs_left += schedules()[index].runs_left(std::max(comparisons.known(), least));
-      standing.rounds_done += schedules()[index].rounds_done();
+      work_left.runs_left += schedules()[index].runs_left(std::max(comparisons.known(), least));
+      work_left.rounds_done += schedules()[index].rounds_done();
       comparisons.unseen_groups += schedules()[index].comparisons().unseen_groups;
     }
-    if (had_room) fruitless = standing == before ? fruitless + 1 : 0;
+    if (had_room) fruitless = work_left == before ? fruitless + 1 : 0;
     if (fruitless > repeats_after_preemption) {
       fail(
           "Slurm preempted the jobs {} times before they got any further; run again, or choose a partition or QOS that "
@@ -122,7 +123,7 @@ bool Session::play_on_slurm() {
           "and that a round fits into the time limit\n{}",
           short_path(store_.folder()), cluster_.last_words());
     }
-    progress_.expect(standing.runs_left, has_auto_rounds(), 0);
+    progress_.expect(work_left.runs_left, has_auto_rounds(), 0);
     try {
       had_room = cluster_.submit(requests_for(pending), [&](const std::vector<size_t>& groups, double share) {
         NodeTask task = task_for(groups, comparisons);
@@ -137,7 +138,7 @@ bool Session::play_on_slurm() {
     cluster_.wait();
     options_.fresh = false;
     options_.retry_failed = false;
-    pending_ = reconcile(plan_, store_, options_, places_.front(), harmoniser_, nullptr);
+    pending_ = reconcile(plan_, store_, options_, hosts_.front(), normaliser_, nullptr);
   }
 }
 

@@ -74,13 +74,13 @@ void add_earlier_runs(NodeTask& task, const std::vector<RunRecord>& records) {
 }
 
 std::vector<GroupScheduler> schedulers_of(const NodeTask& task, std::deque<BenchmarkInfo>& definitions,
-                                          Harmoniser& harmoniser) {
+                                          Normaliser& normaliser) {
   for (const NodeTask::Rules& rules : task.benchmarks) {
     definitions.push_back({.name = rules.benchmark,
-                           .metrics = rules.reading->metrics,
+                           .metrics = rules.reader_config->metrics,
                            .baseline = rules.baseline,
                            .policy = rules.policy});
-    harmoniser.agreement(rules.benchmark) = rules.agreement;
+    normaliser.agreement(rules.benchmark) = rules.agreement;
   }
   std::vector<GroupScheduler> schedules;
   for (const auto& [plan, selected, runs] : task.groups) {
@@ -92,7 +92,7 @@ std::vector<GroupScheduler> schedulers_of(const NodeTask& task, std::deque<Bench
       cells.push_back(variant.cell);
     }
     const BenchmarkInfo& benchmark = definitions[at - task.benchmarks.begin()];
-    schedules.emplace_back(benchmark, cells, flags, harmoniser, at->reading->retries_by_status());
+    schedules.emplace_back(benchmark, cells, flags, normaliser, at->reader_config->retries_by_status());
     schedules.back().resume(runs);
     if (task.only_fill) schedules.back().only_fill();
   }
@@ -114,8 +114,8 @@ void work_on_task(const SlurmBatch& batch, size_t number, const std::function<vo
   }
   add_earlier_runs(task, std::exchange(recorder.earlier, {}));
   std::deque<BenchmarkInfo> definitions;
-  Harmoniser harmoniser;
-  std::vector<GroupScheduler> schedules = schedulers_of(task, definitions, harmoniser);
+  Normaliser normaliser;
+  std::vector<GroupScheduler> schedules = schedulers_of(task, definitions, normaliser);
 
   RunningFolder running(batch.task_folder(number), 0, boot_id());
   running.keep(true);
@@ -124,19 +124,19 @@ void work_on_task(const SlurmBatch& batch, size_t number, const std::function<vo
     return recorder.machines.try_emplace(machine_digest(facts), facts).first->first;
   };
   const char* node = std::getenv("SLURMD_NODENAME");
-  Workplace place(batch.results(), running.path(), probes,
-                  {[&](const Run& run) { running.note(run); }, {}, warn, save_machine},
-                  node != nullptr ? Keys{{"node", node}} : Keys{});
-  place.invocation = task.invocation;
+  Host host(batch.results(), running.path(), probes,
+            {[&](const Run& run) { running.note(run); }, {}, warn, save_machine},
+            node != nullptr ? Keys{{"node", node}} : Keys{});
+  host.invocation = task.invocation;
   CampaignScheduler scheduler(schedules, task.others, deadline_after(task.budget));
 
   // A job can wait for days, and its runs would be stored as those of the programs that were there at its submission.
-  place.observer.emplace(warn).expect({task.programs.begin(), task.programs.end()});
-  scheduler.run([&](size_t index, const Pace& pace, size_t /*worker*/) {
-    ProcessWorker worker(task.groups[index].plan, place);
+  host.observer.emplace(warn).expect({task.programs.begin(), task.programs.end()});
+  scheduler.run([&](size_t index, const CampaignLimits& limits, size_t /*worker*/) {
+    ProcessWorker worker(task.groups[index].plan, host);
     PreemptibleWorker preemptible(worker, preemption);
     try {
-      schedules[index].play(preemptible, recorder, pace);
+      schedules[index].play(preemptible, recorder, limits);
     } catch (const CodeChanged& change) {
       fail("{} has changed since this job was submitted, so it stops; run again to measure the new one", change.files);
     }

@@ -1,0 +1,358 @@
+#include "builds/builds.hpp"
+
+#include "base/hash.hpp"
+#include "base/redaction.hpp"
+#include "builds/installs.hpp"
+#include "builds/toolchain.hpp"
+#include "executor/host.hpp"
+#include "model/layout.hpp"
+#include "process/interrupt.hpp"
+#include "revisions/checkout.hpp"
+
+namespace furlong {
+namespace {
+
+void run_build_command(Builds::Build& build, const std::string& label, Progress& progress) {
+  progress.note(fmt::format("running the {} (log: {})", label, short_path(build.log)));
+  progress.working_on(label);
+  make_folders(build.log.parent_path());
+  if (build.has_own_folder) make_folders(build.folder);
+  const Outcome outcome = Launcher().run(process_spec_of(*build.command), {.output = build.log,
+                                                                           .error = build.log,
+                                                                           .timeout = build.command->timeout,
+                                                                           .output_limit = RunSettings().output_limit,
+                                                                           .tick = [&] { progress.tick(); }});
+  // A compiler's error stands above the complaints of each level of make.
+  if (!outcome.succeeded()) build.failure = failure_note("the build", outcome, build.log, 20);
+  if (std::error_code ignored; std::filesystem::is_empty(build.log, ignored)) remove_tree(build.log.parent_path());
+  fail_on_survivor(outcome);
+  if (outcome.cancelled()) throw Interrupted();
+}
+
+Descriptor wait_for_slot(const Builds::Build& build, Progress& progress) {
+  Descriptor lock = build.slot.try_to_lock();
+  if (!lock) progress.note("waiting for another furlong that is building " + build.label);
+  for (; !lock; lock = build.slot.try_to_lock()) {
+    wait_for(-1, 0.2);
+    throw_if_interrupted();
+  }
+  return lock;
+}
+
+void copy_build_log(const Path& from, const Path& to) {
+  if (!path_exists(from)) return;
+  make_folders(to.parent_path());
+  std::filesystem::copy_file(from, to, std::filesystem::copy_options::overwrite_existing);
+}
+
+std::string products_of(const Builds::Build& build) {
+  const Path& given = build.revision->finished_build;
+  std::string products;
+  if (given.empty()) {
+    products = build.slot.folder.filename().string() + build.slot.products();
+  } else {
+    for (const Path& file : programs_in(given)) products += file_digest(file);
+  }
+  return digest(given.string() + products).substr(0, 16);
+}
+
+bool has_unknown_toolchain(const Builds::Build& build) {
+  return build.revision != nullptr && build.command && build.slot.is_finished() && !build.slot.toolchain();
+}
+
+/// What has changed since the slot's build was made, in words. Empty if nothing is known to have.
+std::string changes_since(const BuildCache::Slot& slot, const Builds::Build& build) {
+  const std::optional<Keys> before = slot.toolchain();
+  return before ? join_some(toolchain_changes(*before, build.toolchain)) : "";
+}
+
+void repeat_warnings(const Builds::Build& build, Progress& progress) {
+  const std::string warnings = read_if_possible(build.slot.warnings());
+  for (const std::string_view line : split(warnings, '\n')) {
+    if (!line.empty()) progress.warn(fmt::format("{}: {}", build.label, line));
+  }
+}
+
+std::string warnings_about(const Strings& pointers, const Strings& survivors, const Strings& installed) {
+  std::string lines;
+  if (!pointers.empty()) {
+    lines += fmt::format(
+        "its checkout has only a Git LFS pointer for {}, where the working tree has content; get the "
+        "objects with 'git lfs fetch --all', and pass --rebuild\n",
+        join_some(pointers));
+  }
+  if (!survivors.empty()) {
+    lines += fmt::format(
+        "the build did not make {}, so the working tree's untracked copy is used; if that is left over "
+        "from an old build, remove it or have git ignore it\n",
+        join_some(survivors));
+  }
+  if (!installed.empty()) {
+    lines += fmt::format(
+        "the build wrote {} outside its checkout, so both sides may use whichever was built last; install "
+        "to {{build}} or below the checkout, and run from there\n",
+        join_some(installed, 5));
+  }
+  return lines;
+}
+
+/// With one target folder for all projects, as many users of Cargo have, every revision would run the last one built.
+void part_target_folder(Command& command, const Path& checkout) {
+  const std::string name = "CARGO_TARGET_DIR";
+  const char* inherited = std::getenv(name.c_str());
+  const bool is_declared = std::ranges::count(command.env, name, &Command::Variable::name) > 0;
+  if (inherited == nullptr || *inherited != '/' || is_declared || !command.wrapper.empty()) return;
+  command.env.push_back({name, Template::literal(checkout / "target")});
+}
+
+bool compares_revisions(const Benchmark& benchmark) {
+  return std::ranges::any_of(benchmark.axes, [&](const Axis& axis) {
+    return axis.holds_revisions() && contains(benchmark.compare, axis.name);
+  });
+}
+
+}  // namespace
+
+Builds::Builds(Campaign& campaign, Path results) : results_(std::move(results)) {
+  for (Benchmark& benchmark : campaign.benchmarks) {
+    for (Axis& axis : benchmark.axes) {
+      if (!axis.holds_revisions()) continue;
+      if (!repository_) repository_.emplace(benchmark.folder, campaign.file);
+      for (AxisValue& value : axis.values) {
+        Revision& revision = *value.revision;
+        if (revision.commit.empty()) revision.commit = repository_->commit_of(revision.ref, revision.place);
+        if (revision.content.empty()) revision.content = repository_->content_of(revision.commit);
+        if (revision.label.empty()) revision.label = revision.commit;
+        value.fields.set("commit", revision.commit);
+      }
+    }
+  }
+}
+
+std::string Builds::key_of(const Cell& cell) const {
+  const Revision* revision = cell.revision();
+  if (revision == nullptr && !cell.benchmark().commands.build) return {};
+  Strings parts;
+  if (revision != nullptr) parts = {revision->content, revision->finished_build, repository_->subfolder()};
+  if (cell.benchmark().commands.build && (revision == nullptr || revision->finished_build.empty())) {
+    parts.push_back(describe_fully(*cell.commands(Cell::Paths::portable).build));
+    if (revision != nullptr) parts.push_back(scripts_.outside_scripts(*cell.commands().build));
+  }
+  return digest(join(parts, "\x1f")).substr(0, 12);
+}
+
+void Builds::keep_folders_private() const {
+  for (const Build& build : builds_) {
+    if (build.revision != nullptr || build.has_own_folder) keep_folder_private(build.folder, "{build}");
+    if (build.revision != nullptr) keep_folder_private(build.slot.source(), "{source}");
+  }
+}
+
+void Builds::add(const Cell& cell, const Commands& commands, bool wanted) {
+  const std::string key = key_of(cell);
+  if (key.empty()) return;
+  const auto [entry, is_new] = by_key_.try_emplace(key, builds_.size());
+  if (!is_new) {
+    builds_[entry->second].wanted |= wanted;
+    return;
+  }
+  Build& build = builds_.emplace_back(Build{.command = commands.build,
+                                            .log = layout::build_log(results_, key),
+                                            .label = cell.label(),
+                                            .revision = cell.revision(),
+                                            .base = cell.benchmark().folder,
+                                            .wanted = wanted,
+                                            .key = key});
+  if (build.revision != nullptr) {
+    build.is_given = build.command && !build.revision->finished_build.empty();
+    if (build.is_given) build.command.reset();
+    if (build.command) build.toolchain = toolchain_of(*build.command);
+    build.slot = slot_for(build);
+    build.base = absolute_path(build.slot.source() / repository_->subfolder());
+    build.folder = build.revision->finished_build.empty() ? build.base : build.revision->finished_build;
+    build.products = products_of(build);
+  }
+  if (!build.command) return;
+  build.command->base = build.base;
+  build.command->needs_base = build.revision != nullptr;
+  if (build.revision != nullptr) part_target_folder(*build.command, build.slot.source());
+  build.command = build.command->bind(placeholders(cell).only({"source"}));
+  build.has_own_folder = build.command->uses("build");
+  if (build.has_own_folder) {
+    build.folder = build.revision != nullptr ? build.slot.build() : layout::builds(results_) / key;
+    build.command = build.command->bind(placeholders(cell));
+
+    return;
+  }
+  build.folder = build.command->folder();
+  if (const auto [other, is_alone] = in_place_.try_emplace(build.folder, entry->second); !is_alone) {
+    fail(build.command->script.place(),
+         "the builds for '{}' and '{}' differ but share a folder, so one would overwrite the other; make them write to "
+         "{{build}}, and run the program from there",
+         builds_[other->second].label, cell.label());
+  }
+}
+
+BuildCache::Slot Builds::slot_for(const Build& build) const {
+  const BuildCache& cache = repository_->cache();
+  // An older furlong kept every build under its plain key, and the runs that it made depend on that name.
+  BuildCache::Slot plain = cache.slot(build.key);
+  if (!build.command || (plain.is_finished() && changes_since(plain, build).empty())) return plain;
+  BuildCache::Slot own = cache.slot(build.key, build.toolchain);
+  return build.revision->any_toolchain && !own.is_finished() ? cache.latest(build.key) : own;
+}
+
+bool Builds::distrusts_unknown_toolchains() const {
+  return std::ranges::any_of(builds_, [](const Build& build) {
+    if (!build.wanted || build.revision == nullptr || !build.command) return false;
+    return !has_unknown_toolchain(build) || !build.revision->uncommitted.empty();
+  });
+}
+
+Leftovers::Evidence Builds::evidence_of_products() const {
+  Leftovers::Evidence evidence{repository_->git().work_tree()};
+  for (const Build& other : builds_) {
+    if (other.revision == nullptr || !other.revision->uncommitted.empty() || !other.slot.is_finished()) continue;
+    evidence.other_checkout = other.slot.source();
+    const std::string names = read_if_possible(other.slot.made());
+    for (const std::string_view name : split(names, '\0')) evidence.made_there.emplace(name);
+    break;
+  }
+  return evidence;
+}
+
+Strings Builds::differences_of(const Build& build) const {
+  const auto first = std::ranges::find_if(
+      builds_, [](const Build& other) { return other.revision != nullptr && !other.revision->stored_runs_only; });
+  if (first == builds_.end() || first->revision->commit == build.revision->commit) return {};
+  return repository_->git().list(
+      {"diff-tree", "-r", "--name-only", "-z", first->revision->commit, build.revision->commit});
+}
+
+bool Builds::check_out_and_build(Build& build, Progress& progress) {
+  progress.working_on("checkout for " + build.label);
+  const Path source = build.slot.source();
+  const Strings pointers = check_out(repository_->git(), build.revision->commit, source);
+  Leftovers leftovers(source, build.revision->uncommitted, evidence_of_products());
+  date_as_edited(source, differences_of(build));
+  if (!leftovers.removed().empty()) {
+    progress.note(fmt::format("{} starts without {} of an earlier build: {}", build.label,
+                              counted(leftovers.removed().size(), "leftover"), join_some(leftovers.removed(), 5)));
+  }
+  make_folders(build.base);  // the revision may be older than the campaign's folder
+  Strings installed;
+  if (build.command) {
+    const CheckoutFiles before = files_of_checkout(source);
+    write_file(build.slot.made(), "");
+    const int64_t started_ns = file_stamp(build.slot.made())->changed_ns;  // by the clock that dates files
+    run_build_command(build, "build for " + build.label, progress);
+    if (leftovers.restore_missing() && !build.failure.empty()) {
+      build.failure.clear();
+      run_build_command(build, "build for " + build.label + " with the leftovers that it did not make", progress);
+    }
+    std::string made;
+    for (const std::string& name : files_of_checkout(source)) {
+      if (!before.contains(name)) made += name + '\0';
+    }
+    write_file(build.slot.made(), made);
+    installed =
+        installed_outside(build.slot.folder, build.command->text() + '\n' + read_if_possible(build.log), started_ns);
+    build.slot.note_toolchain(build.toolchain);
+  } else {
+    leftovers.restore_missing();
+  }
+  const Strings survivors = build.command || build.is_given ? leftovers.survivors(build.is_given) : Strings{};
+  write_file(build.slot.warnings(), warnings_about(pointers, survivors, installed));
+  return leftovers.were_replaced();
+}
+
+void Builds::make_revision(Build& build, Progress& progress, Rebuild rebuild) {
+  const Descriptor lock = wait_for_slot(build, progress);
+  if (rebuild != Rebuild::all && build.slot.is_finished()) {
+    if (!path_exists(build.log)) copy_build_log(build.slot.log(), build.log);
+    if (const std::string changes = changes_since(build.slot, build); !changes.empty()) {
+      progress.warn(fmt::format("{} changed since the build for {}; leave out --skip-build to make it again", changes,
+                                build.label));
+    }
+    repeat_warnings(build, progress);
+    return;
+  }
+  if (rebuild == Rebuild::none && build.command) {
+    fail("there is no cached build for {}; leave out --skip-build to make it", build.label);
+  }
+  if (const std::string changes = changes_since(repository_->cache().latest(build.key), build); !changes.empty()) {
+    progress.note(fmt::format("building {} again, as {} changed", build.label, changes));
+  }
+  build.slot.clear();
+  bool replaced_leftovers = false;
+  try {
+    replaced_leftovers = check_out_and_build(build, progress);
+  } catch (const std::exception&) {
+    build.slot.clear();
+    throw;
+  }
+  if (build.failure.empty()) {
+    copy_build_log(build.log, build.slot.log());
+    build.slot.finish(replaced_leftovers);
+    repository_->cache().note_latest(build.key, build.slot);
+    repeat_warnings(build, progress);
+    return;
+  }
+  build.slot.clear();
+  if (build.revision->must_build) {
+    fail("{} does not build, so there is nothing to compare with: {}", build.label, build.failure);
+  }
+}
+
+void Builds::keep_for_jobs() const {
+  if (repository_) repository_->cache().add_user(results_);
+}
+
+void Builds::run(Progress& progress, Rebuild rebuild, const Strings& rebuilt) {
+  const bool distrusts = rebuild == Rebuild::missing && distrusts_unknown_toolchains();
+  for (Build& build : builds_) {
+    if (!build.wanted) continue;
+    throw_if_interrupted();
+    if (build.revision != nullptr) {
+      Rebuild own = contains(rebuilt, build.revision->commit) ? Rebuild::missing : rebuild;
+      if (distrusts && has_unknown_toolchain(build)) {
+        progress.note(
+            fmt::format("building {} again, as it is not known what its cached build was made with", build.label));
+        own = Rebuild::all;
+      }
+      make_revision(build, progress, own);
+      build.products = products_of(build);
+    } else {
+      run_build_command(build, builds_.size() > 1 ? "build for " + build.label : "build", progress);
+    }
+  }
+}
+
+const Builds::Build* Builds::of(const Cell& cell) const {
+  const auto found = by_key_.find(key_of(cell));
+  return found == by_key_.end() ? nullptr : &builds_[found->second];
+}
+
+Keys Builds::placeholders(const Cell& cell) const {
+  const Build* build = of(cell);
+  return {{"build", build != nullptr ? build->folder : cell.benchmark().folder},
+          {"source", cell.revision() != nullptr ? build->slot.source() : cell.benchmark().source}};
+}
+
+Commands Builds::placed(const Cell& cell, const Commands& commands) const {
+  const Keys values = placeholders(cell);
+  const Path& base = cell.revision() != nullptr ? of(cell)->base : cell.benchmark().folder;
+  return commands.transformed([&](const Command& command) {
+    // What runs once for several revisions belongs to none of them.
+    if (commands.is_for_whole_group(command) && compares_revisions(cell.benchmark())) {
+      return command.bind(values.with({{"source", cell.benchmark().source}}));
+    }
+    Command moved = command.bind(values);
+    moved.base = base;
+    moved.needs_base = cell.revision() != nullptr;
+    if (cell.revision() != nullptr) part_target_folder(moved, of(cell)->slot.source());
+    return moved;
+  });
+}
+
+}  // namespace furlong

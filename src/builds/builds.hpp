@@ -1,0 +1,79 @@
+#pragma once
+
+#include <map>
+#include "builds/leftovers.hpp"
+#include "campaign/cell.hpp"
+#include "executor/progress.hpp"
+#include "provenance/fingerprinter.hpp"
+#include "revisions/repository.hpp"
+
+namespace furlong {
+
+/// Which builds may come from the cache.
+enum class Rebuild : std::uint8_t { missing, all, none };
+
+/// The distinct builds of a campaign, and the checkouts of its revisions.
+class Builds {
+ public:
+  struct Build {
+    std::optional<Command> command{};  ///< Ready to run. A revision may need only its checkout.
+    Path folder{};                     ///< `{build}`
+    bool has_own_folder = false;
+    Path log{};
+    std::string label{};
+    const Revision* revision = nullptr;
+    BuildCache::Slot slot{};  ///< Of a revision.
+    Path base{};              ///< Where its cells' commands run.
+    bool wanted = false;      ///< A selected cell needs it.
+    std::string failure{};    ///< Empty unless it ran and failed.
+    std::string products{};   ///< For a revision: changes with what was built, which a driver script would hide.
+    std::string key{};
+    Keys toolchain{};       ///< Of a revision's build command.
+    bool is_given = false;  ///< The campaign has a build command, and a finished build stands for it.
+
+    [[nodiscard]] bool is_gone() const { return !is_folder(folder) || !is_folder(base); }
+  };
+
+  /// Finds the commits of the campaign's revisions.
+  Builds(Campaign& campaign, Path results);
+
+  /// Notes the build of a cell, if it has one. Refuses builds that would overwrite each other.
+  void add(const Cell& cell, const Commands& commands, bool wanted);
+  /// Has their folders published as `{build}` and `{source}`.
+  void keep_folders_private() const;
+  /// Runs the wanted ones, in order. The commits in `rebuilt` may come from the cache in any case.
+  void run(Progress& progress, Rebuild rebuild, const Strings& rebuilt);
+  /// Notes in the cache that these results have work which outlives this process.
+  void keep_for_jobs() const;
+
+  /// The files in which a revision differs from the first one, relative to the repository.
+  [[nodiscard]] Strings differences_of(const Build& build) const;
+
+  /// Null if the cell has neither a build nor a revision.
+  [[nodiscard]] const Build* of(const Cell& cell) const;
+  /// The values of `{build}` and `{source}`.
+  [[nodiscard]] Keys placeholders(const Cell& cell) const;
+  /// The cell's commands with those filled in, and moved to its checkout.
+  [[nodiscard]] Commands placed(const Cell& cell, const Commands& commands) const;
+  [[nodiscard]] const std::vector<Build>& all() const { return builds_; }
+
+ private:
+  /// Empty if the cell has neither a build nor a revision.
+  [[nodiscard]] std::string key_of(const Cell& cell) const;
+  [[nodiscard]] BuildCache::Slot slot_for(const Build& build) const;
+  /// Whether the builds of an older furlong must be made again, since nobody knows if they would match the new ones.
+  [[nodiscard]] bool distrusts_unknown_toolchains() const;
+  [[nodiscard]] Leftovers::Evidence evidence_of_products() const;
+  void make_revision(Build& build, Progress& progress, Rebuild rebuild);
+  /// Returns whether it replaced leftovers.
+  bool check_out_and_build(Build& build, Progress& progress);
+
+  Path results_;
+  std::optional<Repository> repository_;
+  std::vector<Build> builds_;
+  std::map<std::string, size_t> by_key_;
+  std::map<Path, size_t> in_place_;  ///< The builds that write to the folder they run in.
+  mutable Fingerprinter scripts_;
+};
+
+}  // namespace furlong

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <deque>
+#include <set>
+
+#include "executor/group_plan.hpp"
+#include "model/results.hpp"
+#include "process/launcher.hpp"
+#include "process/machine.hpp"
+#include "process/wrapper.hpp"
+
+namespace furlong {
+
+/// What a worker tells of its work as it goes.
+struct WorkEvents {
+  std::function<void(const Run&)> starting = [](const Run&) {};
+  std::function<void()> tick{};
+  std::function<void(const std::string&)> warn = [](const std::string&) {};
+  /// Stores a machine's facts, and returns what runs refer to them by.
+  std::function<std::string(const Keys&)> save_machine{};
+  /// It may throw to end the campaign.
+  std::function<void()> between_runs{};
+};
+
+/// Where groups run, one after another: the machine, the folders, and a launcher for each lifetime of processes.
+struct Host {
+  Host(Path results_folder, Path capture_folder, Probes& known, WorkEvents work_events, Keys facts)
+      : results(std::move(results_folder)),
+        capture(std::move(capture_folder)),
+        probes(known),
+        events(std::move(work_events)),
+        job_facts(std::move(facts)) {}
+
+  Path results;
+  Path capture;  ///< Commands write here, and what is not empty then moves to their run's folder.
+  Probes& probes;
+  WorkEvents events;
+  Keys job_facts{};  ///< What sets this place apart on its machine: its CPUs, or its Slurm job.
+
+  Invocation invocation{};  ///< That the runs belong to.
+
+  Launcher for_runs{};                 ///< What a run leaves behind ends with it.
+  std::deque<Launcher> for_duets{};    ///< One for each of the runs that are made at once.
+  Launcher for_run_hooks{};            ///< What `prepare` starts lives until `conclude` has run.
+  Launcher for_group_hooks{};          ///< What `setup` starts lives until `cleanup` has run.
+  std::optional<Observer> observer{};  ///< Absent if the results will not be kept.
+  LoadWatch load{};
+  Outcome stuck{};                   ///< Of a command that left a process that cannot be ended.
+  bool has_run = false;              ///< A cooldown comes between runs, not before the first.
+  std::set<std::string> warnings{};  ///< Those that have been given.
+  std::map<std::string, std::pair<std::string, std::string>>
+      machines{};  ///< By wrapper: the host, and the stored facts.
+  std::optional<std::chrono::steady_clock::time_point> lap_started{};
+
+  /// The seconds since the last call.
+  double lap();
+  /// Its output goes to NAME.log among the captured files, and what it starts lives until the launcher is swept.
+  Outcome run_hook(Launcher& launcher, const Command& command, const std::string& name, const RunSettings& settings,
+                   int tolerated_interrupts);
+  /// A run with its identity and the name of its folder, which is not made yet.
+  [[nodiscard]] Run new_run(const std::string& benchmark, const Variant& variant, const RunRequest& request);
+  /// A run that never started, with a copy of the log that tells why.
+  [[nodiscard]] Run unstarted_run(const std::string& benchmark, const Variant& variant, const std::string& status,
+                                  const std::string& note, const Path& log);
+  /// Moves a captured file into a folder unless it is empty, and tells whether it did.
+  bool keep(const Path& name, const Path& folder) const;
+  void warn_once(const std::string& warning);
+  /// Of all that has run here.
+  [[nodiscard]] double cpu_seconds() const;
+  /// A command that runs out of disk fails for no fault of its own, so that must stop the campaign and be no result.
+  void fail_if_disk_is_full() const;
+};
+
+/// "NAME failed (exit status 2)", with the last lines of its log.
+std::string failure_note(const std::string& name, const Outcome& outcome, const Path& log, size_t most_lines = 5);
+
+}  // namespace furlong

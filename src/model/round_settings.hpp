@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+
+namespace furlong {
+
+/// How many runs a group gets.
+struct RoundSettings {
+  static constexpr std::nullopt_t automatic = std::nullopt;
+
+  std::optional<int> rounds = 1;  ///< Or `automatic`: as many as the verdicts take.
+  int warmup = 0;
+  int min_rounds = 1;
+  int max_rounds = 160;
+  bool quick = false;
+  int retries = 0;
+  std::optional<double> time_limit{};  ///< For one group under `automatic`, once it has `min_rounds`.
+
+  [[nodiscard]] bool is_auto() const { return !rounds; }
+  [[nodiscard]] bool is_paired() const { return rounds != 1; }
+  [[nodiscard]] int most_rounds() const { return rounds.value_or(max_rounds); }
+};
+
+}  // namespace furlong

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <map>
+#include <unordered_map>
+
+#include "campaign/cell.hpp"
+#include "process/wrapper.hpp"
+#include "provenance/fingerprint.hpp"
+
+namespace furlong {
+
+/// Makes fingerprints. It reads each file once, so it must not outlive a build.
+class Fingerprinter {
+ public:
+  /// `commands` are the cell's, with `{build}` filled in.
+  /// Without `probes` it does not look behind wrappers.
+  Fingerprint of(const Cell& cell, const Commands& commands, Probes* probes);
+  /// The content of what a revision's build runs from outside its checkout: a program or script named by its whole
+  /// path.
+  std::string outside_scripts(const Command& build);
+
+  /// By path, the digests of all the files so far.
+  [[nodiscard]] const std::unordered_map<std::string, std::string>& files() const { return contents_; }
+  /// By path, the digests of the programs and scripts so far that lie in the folder where their command starts.
+  [[nodiscard]] const std::map<Path, std::string>& own_programs() const { return own_programs_; }
+
+ private:
+  /// The parts that stand for what one command runs.
+  struct Role {
+    Part image;
+    Part program;
+    Part script;
+  };
+  const std::string& content(const Path& file);
+  /// The digest of a file or program as the command sees it, or nothing if there is none.
+  const std::string& seen_by(const Command& command, const std::string& word, bool is_program);
+  const std::string& look_up(const Command& command, const std::string& name, bool is_program);
+  /// A program with its arguments, past `env`, `taskset` and the like.
+  Strings skip_prefix_commands(Strings words, const Command& command);
+  void add_programs(Fingerprint& fingerprint, const Role& role, Command command, const Commands& commands);
+  void add_what_runs(Fingerprint& fingerprint, const Role& role, const Command& command, const Commands& commands,
+                     Probes* probes);
+  const std::string& dependency(const Path& folder, const std::string& glob);
+
+  std::unordered_map<std::string, std::string> contents_;
+  std::unordered_map<std::string, std::string> dependencies_;  ///< By glob.
+  std::unordered_map<std::string, std::string> seen_;
+  std::map<Path, std::string> own_programs_;
+};
+
+/// All that makes one command differ from another, with the values of furlong's environment that it refers to.
+std::string describe_fully(const Command& command);
+
+}  // namespace furlong

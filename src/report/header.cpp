@@ -1,0 +1,47 @@
+#include "report/header.hpp"
+
+#include "report/gate_formats.hpp"
+#include "report/wording.hpp"
+
+namespace furlong {
+
+namespace {
+
+Paragraph headline_without_gate(const ReportHeader& header, const Report& report) {
+  std::string text = fmt::format("{}, {} failed.", counted(report.runs(), "run"),
+                                 report.failures.empty() ? "none" : std::to_string(report.failures.size()));
+  if (header.regressions.size() + header.improvements.size() + header.others.size() > 0) {
+    text = fmt::format("No verdict, as the runs were not paired. As logged, {} worse and {} better. {}",
+                       header.regressions.size(), header.improvements.size(), text);
+  } else if (!header.summary.rankings.empty()) {
+    text = ranking_headline(header.summary.rankings.front(), header.presentation) + ' ' + text;
+  }
+  return {text, Tone::plain};
+}
+
+}  // namespace
+
+ReportHeader header_of(const Report& report, const Selection& selection, const GateOptions& options,
+                       const Presentation& presentation, const std::optional<std::string>& by) {
+  ReportHeader header{{}, presentation};
+  // With nothing to judge, a report shows the results all the same.
+  GateResult result = judge_gate(*report.analysis, selection, options);
+  if (Gate* gate = std::get_if<Gate>(&result)) header.gate = std::move(*gate);
+  const std::vector<const Comparison*> comparisons =
+      header.gate ? header.gate->comparisons : worst_first(*report.analysis, selection);
+  for (const Comparison* comparison : comparisons) {
+    switch (comparison->judgement.verdict) {
+      case Verdict::worse: header.regressions.push_back(comparison); break;
+      case Verdict::better: header.improvements.push_back(comparison); break;
+      default: header.others.push_back(comparison);
+    }
+  }
+  std::ranges::reverse(header.improvements);
+  const bool has_many_sides =
+      std::ranges::any_of(report.tables, [](const Table& table) { return table.columns.size() > 2; });
+  if (!header.gate || has_many_sides) header.summary = make_summary(report, by);
+  header.headline = header.gate ? gate_headline(*header.gate) : headline_without_gate(header, report);
+  return header;
+}
+
+}  // namespace furlong

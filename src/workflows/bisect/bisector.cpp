@@ -1,0 +1,200 @@
+#include "workflows/bisect/bisector.hpp"
+
+#include <cmath>
+#include <utility>
+#include "executor/campaign_scheduler.hpp"
+#include "gate/gate.hpp"
+
+namespace furlong {
+namespace {
+
+/// Fewer prove nothing, so a comparison gets them even beyond its share of the budget.
+constexpr size_t least_rounds_of_a_step = 10;
+
+/// A glob for exactly this text.
+std::string exactly(std::string_view text) { return escape_each(text, "*?[\\"); }
+
+/// A target that comes from a history has its keys as they are published.
+const Pair* pair_for(const Bisector::Target& target, const Contest& contest) {
+  const auto found = std::ranges::find_if(contest.series(), [&](const Contest::Series& series) {
+    return series.metric.name == target.metric.name && redacted(series.keys) == redacted(target.output_keys);
+  });
+  return found == contest.series().end() || found->pairs.front().rounds() == 0 ? nullptr : &found->pairs.front();
+}
+
+const Pair* pair_for(const Bisector::Target& target, const Session& session) {
+  for (const GroupScheduler& schedule : session.schedules()) {
+    if (schedule.contest() != nullptr && schedule.benchmark() == target.benchmark &&
+        redacted(schedule.cells().front().without({revision_axis})) == redacted(target.cell)) {
+      return pair_for(target, *schedule.contest());
+    }
+  }
+  return nullptr;
+}
+
+[[noreturn]] void refuse_like_ends(const Analysis& analysis, const std::vector<const Comparison*>& comparisons,
+                                   bool had_budget) {
+  for (const CellResult& cell : analysis.cells()) {
+    if (!comparisons.empty() || cell.failures.empty()) continue;
+    fail("the ends cannot be compared, as {} fails with {}; choose another commit\n{}",
+         cell_label(cell.stored->benchmark, cell.stored->keys), cell.failures.back()->status,
+         cell.failures.back()->evidence);
+  }
+  if (std::ranges::any_of(analysis.cells(), [](const CellResult& cell) { return cell.runs.empty(); }) &&
+      comparisons.empty() && had_budget) {
+    fail("the budget ran out before the ends were compared; raise --budget");
+  }
+  if (comparisons.empty()) {
+    fail(
+        "the ends have no selected metric with a direction in common; set 'better' under 'metrics', or widen the "
+        "selection");
+  }
+  const bool same =
+      std::ranges::all_of(comparisons, [](const Comparison* c) { return c->judgement.verdict == Verdict::same; });
+  fail("the ends {}, so there is nothing to search for; 'furlong check' shows the comparison. {}",
+       same ? "do not differ" : "were not shown to differ",
+       same ? "Choose other commits, or lower --threshold" : "Raise --max-rounds or --budget");
+}
+
+}  // namespace
+
+AxisValue commit_value(const std::string& commit, const std::string& build_args, bool must_build) {
+  return with_revision({short_hash(commit), commit},
+                       {.ref = commit, .commit = commit, .build_args = build_args, .must_build = must_build});
+}
+
+Selection Bisector::Target::selection() const {
+  Strings only{benchmark_key + '=' + exactly(benchmark)};
+  for (const auto& [axis, value] : cell) only.push_back(axis + '=' + exactly(value));
+  return {only, {}};
+}
+
+Bisector::Bisector(const Repository& repository, std::vector<AxisValue> commits, MakeCampaign make, Selection selection,
+                   StoreWriter& store, RunOptions options, Progress& progress)
+    : repository_(repository),
+      commits_(std::move(commits)),
+      make_(std::move(make)),
+      selection_(std::move(selection)),
+      store_(store),
+      options_(std::move(options)),
+      progress_(progress),
+      budget_(make_({commits_.front(), commits_.back()}).budget) {}
+
+std::optional<double> Bisector::seconds_left() const {
+  if (!budget_) return std::nullopt;
+  return *budget_ - std::chrono::duration<double>(CampaignLimits::Clock::now() - started_).count();
+}
+
+std::optional<double> Bisector::share_of_budget() const {
+  const std::optional<double> left = seconds_left();
+  return left && steps_left_ > 1 ? std::optional(*left / steps_left_) : std::nullopt;
+}
+
+Campaign Bisector::campaign_for(size_t earlier, size_t later) const {
+  Campaign campaign = make_({commits_[earlier], commits_[later]});
+  campaign.budget = seconds_left();
+  return campaign;
+}
+
+Bisector::Target Bisector::compare_ends() {
+  progress_.note("comparing the ends");
+  Plan plan(campaign_for(0, commits_.size() - 1), selection_, store_.folder(), store_.output_keys());
+  Session session(plan, store_, options_, progress_);
+  session.run();
+  met_ = {0, commits_.size() - 1};
+
+  const Results results = store_.load();
+  const Analysis analysis(results);
+  const std::vector<const Comparison*> comparisons = worst_first(analysis, plan.selection());
+  if (!comparisons.empty()) {
+    const Comparison& chosen =
+        *(comparisons.front()->judgement.verdict == Verdict::worse ? comparisons.front() : comparisons.back());
+    const Sample& sample = *chosen.variant;
+    const Metric& metric = *sample.metric;
+    Target target{sample.cell->stored->benchmark,
+                  sample.cell->stored->keys.without({revision_axis}),
+                  sample.output_keys,
+                  metric,
+                  {metric.better, 0, false}};
+    if (chosen.judgement.basis == Basis::stalls) {
+      fail(
+          "the ends differ only in that {} stalls now and then, and bisect follows the typical run; let each run "
+          "repeat the work, so that it holds some stalls",
+          target.label());
+    }
+    const Pair* pair = pair_for(target, session);
+    if (pair != nullptr &&
+        (chosen.judgement.verdict == Verdict::worse || chosen.judgement.verdict == Verdict::better)) {
+      target.ends = *pair;
+      return target;
+    }
+  }
+  refuse_like_ends(analysis, comparisons, plan.campaign().budget.has_value());
+}
+
+std::optional<Pair> Bisector::duel(const Target& target, size_t earlier, size_t later, const PairIsEnough& is_enough) {
+  std::optional<Pair>& outcome =
+      outcomes_.try_emplace({earlier, later}, Pair(target.metric.better, 0, false)).first->second;
+  if (is_out_of_budget() || !outcome) return outcome;
+  Plan plan(campaign_for(earlier, later), target.selection(), store_.folder(), {});
+
+  const bool is_new = met_.insert(later).second;
+  if (is_new) progress_.note("trying " + repository_.describe(commits_[later].revision->commit));
+  RunOptions options = options_;
+  options.fresh &= is_new;
+  options.rebuilt = {commits_[earlier].revision->commit};
+  if (!is_new) options.rebuilt.push_back(commits_[later].revision->commit);
+  options.is_step = true;
+  std::optional<CampaignLimits::Clock::time_point> end_of_share;
+  options.play = std::make_shared<UntilAnswered>([&](const Contest& contest) {
+    const Pair* pair = pair_for(target, contest);
+    if (pair == nullptr || is_enough(*pair)) return true;
+    if (!end_of_share) end_of_share = deadline_after(share_of_budget());  // from here, so that builds do not use it up
+    const bool is_over = end_of_share && CampaignLimits::Clock::now() >= *end_of_share &&
+                         std::cmp_greater_equal(pair->rounds(), least_rounds_of_a_step);
+    was_cut_short_ |= is_over;
+    return is_over;
+  });
+  Session session(plan, store_, options, progress_);
+  session.run();
+  const Pair* pair = pair_for(target, session);
+  if (pair == nullptr && is_out_of_budget()) return outcome;
+  if (pair == nullptr) {
+    outcome.reset();
+    if (later - earlier + 1 < commits_.size()) {
+      progress_.note(fmt::format("stepping over {}, which gives no {}", commits_[later].name, target.metric.name));
+    }
+    return std::nullopt;
+  }
+  if (const std::optional<double> ratio = pair->judge(1).ratio; ratio && pair->rounds() != outcome->rounds()) {
+    progress_.note(fmt::format("{} against {}: {} {:+.1f}%", commits_[later].name, commits_[earlier].name,
+                               target.metric.name, (*ratio - 1) * 100));
+  }
+  outcome = *pair;
+  return outcome;
+}
+
+Bisection Bisector::search(const Target& target) {
+  outcomes_[{0, commits_.size() - 1}] = target.ends;
+  // The halvings, the size of the change before them, and the culprit against its parent after them.
+  const double steps = std::ceil(std::log2(static_cast<double>(commits_.size() - 1))) + 2;
+  const auto pass = [&] {
+    steps_left_ = steps;
+    was_cut_short_ = false;
+    return bisect(commits_.size(), target.ends, [&](size_t earlier, size_t later, const PairIsEnough& is_enough) {
+      std::optional<Pair> pair = duel(target, earlier, later, is_enough);
+      if (pair) steps_left_ -= 1;
+      return pair;
+    });
+  };
+  // What easy steps did not need goes to those that were cut short. Their rounds are stored, so none is repeated.
+  Bisection result = pass();
+  while (result.first < result.last && was_cut_short_ && !is_out_of_budget()) {
+    Bisection next = pass();
+    const bool is_unfinished = is_out_of_budget() && !next.gradual && !next.suspect;
+    if (!is_unfinished || next.last - next.first <= result.last - result.first) result = std::move(next);
+  }
+  return result;
+}
+
+}  // namespace furlong

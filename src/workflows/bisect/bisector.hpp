@@ -1,0 +1,68 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include "runner/session.hpp"
+#include "stats/bisection.hpp"
+
+namespace furlong {
+
+/// A commit as a value of the axis `revision`.
+AxisValue commit_value(const std::string& commit, const std::string& build_args, bool must_build = false);
+
+/// Finds the commit that changed a metric. Each step is a session of its own, in one results folder, so a search that
+/// was stopped finds its builds and rounds again.
+class Bisector {
+ public:
+  /// Makes the campaign that compares these revisions.
+  using MakeCampaign = std::function<Campaign(const std::vector<AxisValue>& revisions)>;
+
+  /// `commits` run from the good one to the bad one.
+  Bisector(const Repository& repository, std::vector<AxisValue> commits, MakeCampaign make, Selection selection,
+           StoreWriter& store, RunOptions options, Progress& progress);
+
+  /// The comparison that is followed: of those in which the ends differ, the largest, and a worse one before a better.
+  struct Target {
+    std::string benchmark;
+    Keys cell;  ///< Without the revision.
+    Keys output_keys;
+    Metric metric;
+    Pair ends;
+
+    /// Of its cell alone.
+    [[nodiscard]] Selection selection() const;
+    [[nodiscard]] std::string label() const {
+      const Keys keys = cell.with(output_keys);
+      return keys.empty() ? metric.name : metric.name + " of " + cell_label(benchmark, keys);
+    }
+  };
+  /// Fails if they do not differ.
+  Target compare_ends();
+  /// Two of the commits in paired rounds. Absent if one of them does not give the target.
+  std::optional<Pair> duel(const Target& target, size_t earlier, size_t later, const PairIsEnough& is_enough);
+  Bisection search(const Target& target);
+  [[nodiscard]] std::optional<double> seconds_left() const;
+  [[nodiscard]] bool is_out_of_budget() const { return seconds_left().value_or(1) <= 0; }
+
+ private:
+  [[nodiscard]] Campaign campaign_for(size_t earlier, size_t later) const;
+  /// The seconds that the next comparison may take, so that those after it get their turn.
+  [[nodiscard]] std::optional<double> share_of_budget() const;
+
+  const Repository& repository_;
+  std::vector<AxisValue> commits_;
+  MakeCampaign make_;
+  Selection selection_;
+  StoreWriter& store_;
+  RunOptions options_;
+  Progress& progress_;
+  CampaignLimits::Clock::time_point started_ = CampaignLimits::Clock::now();
+  std::optional<double> budget_;
+  double steps_left_ = 0;       ///< How many comparisons share what is left of the budget.
+  bool was_cut_short_ = false;  ///< A comparison of this pass has used up its share.
+  /// By its commits, what each comparison last gave. It stands once the budget is spent.
+  std::map<std::pair<size_t, size_t>, std::optional<Pair>> outcomes_;
+  std::set<size_t> met_;  ///< The commits that `--fresh` and `--rebuild` have been applied to.
+};
+
+}  // namespace furlong

@@ -1,0 +1,204 @@
+#include "workflows/diff/sides.hpp"
+
+#include "builds/finished_builds.hpp"
+#include "provenance/programs.hpp"
+#include "revisions/repository.hpp"
+#include "revisions/snapshot.hpp"
+#include "store/store.hpp"
+
+namespace furlong {
+namespace {
+
+struct Side {
+  Revision revision;
+  std::string origin;  ///< In words.
+};
+
+Side exact_side(const Repository& repository, const std::string& commit, std::string origin) {
+  return {{.ref = commit, .commit = commit, .content = repository.content_of(commit), .label = commit},
+          std::move(origin)};
+}
+
+Side working_tree(const SidesRequest& request, const Repository& repository, Progress& progress) {
+  const Snapshot snapshot = take_snapshot(repository.git(), [&](const Path& file) {
+    return repository.is_campaign_file(file) || request.is_own_file(file);
+  });
+  if (!snapshot.untracked.empty()) {
+    progress.note(fmt::format("head includes {}: {}", counted(snapshot.untracked.size(), "untracked file"),
+                              join_some(snapshot.untracked, 30)));
+  }
+  if (!snapshot.left_out.empty()) {
+    progress.warn(
+        fmt::format("head lacks {}: a repository must be a submodule to go in", join_some(snapshot.left_out)));
+  }
+  Side committed = exact_side(repository, repository.commit_of("HEAD", {}), "");
+  Side side = exact_side(repository, snapshot.commit, "with uncommitted changes");
+  side.revision.label = committed.revision.commit + "-dirty";
+  side.revision.uncommitted = snapshot.added;
+  side.revision.is_working_tree = true;
+  committed.revision.is_working_tree = true;
+  return side.revision.content == committed.revision.content ? committed : side;
+}
+
+Side head_of(const SidesRequest& request, const Repository& repository, Progress& progress) {
+  if (request.pull_request) {
+    return exact_side(repository, repository.fetch_request(*request.pull_request),
+                      fmt::format("pull request {}", *request.pull_request));
+  }
+  const std::optional<std::string>& ref = request.head.ref;
+  if (!ref) return working_tree(request, repository, progress);
+  return exact_side(repository, repository.commit_of(*ref, Place::named("--head")), *ref);
+}
+
+Side base_of(const SidesRequest& request, const Repository& repository, const std::string& head, Progress& progress) {
+  if (const std::optional<std::string>& ref = request.base.ref) {
+    return exact_side(repository, repository.commit_of(*ref, Place::named("--base")), *ref);
+  }
+  const std::string branch = request.base_branch ? *request.base_branch : repository.default_branch();
+  const Place place = Place::named("--base-branch");
+  // A request may have forked from a commit that this clone has not seen yet.
+  const std::string tip =
+      request.pull_request ? repository.fetch_branch(branch, place) : repository.commit_of(branch, place);
+  const std::string base = repository.merge_base(head, tip, branch);
+  std::string origin = "the merge base with " + branch;
+  const std::optional<std::string> newer =
+      request.base_branch ? std::nullopt : repository.branch_with_newer_base(head, base, branch);
+  if (newer) {
+    progress.warn(
+        fmt::format("base may be stale: {0} has a newer merge base than {1}, so its commits count as part of "
+                    "your change; to leave them out, pass --base-branch {0}",
+                    *newer, branch));
+    origin += fmt::format(", which is older than that with {}", *newer);
+  }
+  return exact_side(repository, base, origin);
+}
+
+std::vector<AcceptRule> accept_rules_between(const Git& git, const std::string& base, const std::string& head) {
+  std::vector<AcceptRule> all;
+  const std::string format = fmt::format("--format=%H%n%(trailers:key={},valueonly,unfold)", accept_trailer);
+  for (const std::string& commit : git.list({"log", "-z", "--no-show-signature", format, base + ".." + head, "--"})) {
+    const std::vector<std::string_view> lines = split(commit, '\n');
+    const Place place = Place::named(fmt::format("{} in the commit {}", accept_trailer, short_hash(commit)));
+    for (size_t i = 1; i < lines.size(); ++i) {
+      if (!lines[i].empty()) all.push_back(AcceptRule::of_trailer(lines[i], place));
+    }
+  }
+  return all;
+}
+
+Side stored_side(const Path& results, const std::string& name, const std::string& flag) {
+  std::string label;
+  std::string fingerprint;
+  bool is_current = false;
+  if (Store::exists(results)) {
+    // Prefer the runs of the last comparison, even failed ones. Without any, take the latest usable run.
+    Store(results).for_each_run(Runs::reusable, [&](const Run& run) {
+      if (run.cell.get(revision_axis) != name || (!run.state.current && (is_current || !run.usable()))) return;
+      is_current = run.state.current;
+      label = run.commit;
+      fingerprint = run.fingerprint;
+    });
+  }
+  if (label.empty()) {
+    fail("--{}: {} holds no run of {}; measure it first, without that flag", flag, short_path(results), name);
+  }
+  const std::string commit = label.substr(0, label.find('-'));
+  const std::string content = Fingerprint{Store(results).fingerprint_parts(fingerprint)}.get(Part::revision);
+  return {{.ref = commit, .commit = commit, .content = content, .label = label, .stored_runs_only = true},
+          "its stored runs"};
+}
+
+void warn_if_passed_over(const SideRequest& request, const std::string& flag, const Side& side,
+                         const Repository& repository, Progress& progress) {
+  if (!request.use_stored_runs || !request.typed_ref) return;
+  if (repository.commit_of(*request.typed_ref, Place::named("--" + flag)) == side.revision.label) return;
+  progress.warn(fmt::format(
+      "--{} {} is not used: the last stored runs of that side are of {}; measure it without skipping it first", flag,
+      *request.typed_ref, short_hash(side.revision.label)));
+}
+
+/// Takes text up to the first unescaped colon, or comma before `NAME=`. Leaves the separator.
+std::string take_variant_part(std::string_view& rest) {
+  std::string part;
+  for (; !rest.empty() && rest[0] != ':' && !(rest[0] == ',' && is_assignment(rest.substr(1))); rest.remove_prefix(1)) {
+    if (rest.starts_with("\\:") || rest.starts_with("\\,")) rest.remove_prefix(1);
+    part += rest[0];
+  }
+  return part;
+}
+
+/// From NAME:K=V,...:ARGS.
+AxisValue variant_of(const std::string& given, Revision revision) {
+  std::string_view rest = given;
+  const std::string name = take_variant_part(rest);
+  if (name.empty() || rest.starts_with(',')) {
+    fail("--variant '{}' must start with a name; write NAME:K=V,...:ARGS", given);
+  }
+  for (bool first = true; !rest.empty() && (first || rest[0] == ','); first = false) {
+    rest.remove_prefix(1);
+    const std::string assignment = take_variant_part(rest);
+    if (first && assignment.empty()) continue;
+    if (!is_assignment(assignment)) {
+      fail("--variant '{}': '{}' is no K=V; build arguments follow a second colon, as in {}::ARGS", given, assignment,
+           name);
+    }
+    auto [variable, value] = split_assignment(assignment, "--variant");
+    revision.run_env.set(variable, std::move(value));
+  }
+  if (!rest.empty()) revision.build_args = trim(revision.build_args + ' ' + std::string(rest.substr(1)));
+  return with_revision({name, name}, std::move(revision));
+}
+
+std::string described(const Side& side) {
+  return short_hash(side.revision.label) + (side.origin.empty() ? "" : " (" + side.origin + ')');
+}
+
+}  // namespace
+
+Sides sides_of(const SidesRequest& request, const CampaignText& text, const Path& results, Progress& progress) {
+  const Repository repository(text.folder, text.file, request.remote);
+  const Side tree = head_of(request, repository, progress);
+  Side base = request.base.use_stored_runs ? stored_side(results, "base", "skip-baseline")
+                                           : base_of(request, repository, tree.revision.commit, progress);
+  Side head = request.head.use_stored_runs ? stored_side(results, "head", "skip-branch") : tree;
+  warn_if_passed_over(request.base, "base", base, repository, progress);
+  warn_if_passed_over(request.head, "head", head, repository, progress);
+  Revision variant = tree.revision;
+  variant.build_args = request.build_args;
+  base.revision.build_args = request.build_args;
+  head.revision.build_args = trim(request.build_args + ' ' + request.head_build_args);
+  base.revision.finished_build = request.base.finished_build;
+  head.revision.finished_build = request.head.finished_build;
+  base.revision.must_build = true;
+  for (Revision* each : {&base.revision, &head.revision, &variant}) each->any_toolchain = request.skips_builds;
+  for (const std::string& doubt : doubts_about_finished_builds(repository, base.revision, head.revision)) {
+    progress.warn(doubt);
+  }
+
+  Sides sides{{with_revision({"base", "base"}, base.revision), with_revision({"head", "head"}, head.revision)},
+              fmt::format("base is {}; head is {}.", described(base), described(head))};
+  if (!base.revision.stored_runs_only && repository.campaign_file_differs_from(base.revision.commit)) {
+    sides.note += fmt::format(
+        " {} differs from base's, but both sides use today's, so that change is not measured; --variant compares "
+        "settings.",
+        text.file.filename().string());
+  }
+  for (const std::string& given : request.variants) {
+    AxisValue value = variant_of(given, variant);
+    if (std::ranges::count(sides.values, value.name, &AxisValue::name) > 0) {
+      fail("--variant: the name '{}' is taken; choose another", value.name);
+    }
+    if (value.revision->build_args == head.revision.build_args) {
+      value.revision->finished_build = head.revision.finished_build;
+    }
+    sides.values.push_back(std::move(value));
+  }
+  if (!base.revision.stored_runs_only)
+    sides.accept_rules = accept_rules_between(repository.git(), base.revision.commit, tree.revision.commit);
+  const auto identity = [](const Revision& r) { return std::tie(r.content, r.build_args, r.finished_build); };
+  sides.same =
+      sides.values.size() == 2 && !base.revision.stored_runs_only && identity(base.revision) == identity(head.revision);
+  return sides;
+}
+
+}  // namespace furlong

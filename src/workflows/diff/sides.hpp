@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+
+#include "campaign/campaign.hpp"
+#include "executor/progress.hpp"
+
+namespace furlong {
+
+/// What is asked of the base or of the head.
+struct SideRequest {
+  std::optional<std::string> ref{};        ///< Exactly this commit.
+  std::optional<std::string> typed_ref{};  ///< As on the command line. It earns a warning if stored runs replace it.
+  bool use_stored_runs = false;
+  Path finished_build{};  ///< Empty to build it.
+};
+
+/// What `diff` is asked to compare.
+struct SidesRequest {
+  SideRequest base;  ///< Without a ref, the merge base with `base_branch`.
+  SideRequest head;  ///< Without a ref, `pull_request`, or else the working tree.
+  std::optional<std::string> base_branch;
+  std::optional<int> pull_request;
+  std::string remote;  ///< Empty for the usual one.
+  std::string build_args;
+  std::string head_build_args;  ///< Added to `build_args`.
+  Strings variants;             ///< Each as NAME:K=V,...:ARGS.
+  bool skips_builds = false;
+  /// Whether furlong wrote an untracked file, which is then no part of the working tree.
+  std::function<bool(const Path&)> is_own_file;
+};
+
+/// The revisions that `diff` compares.
+struct Sides {
+  std::vector<AxisValue> values;           ///< `base`, `head`, then the variants.
+  std::string note;                        ///< Which commits they are.
+  bool same = false;                       ///< Nothing tells them apart.
+  std::vector<AcceptRule> accept_rules{};  ///< From the trailers of the commits that only the head has.
+};
+
+Sides sides_of(const SidesRequest& request, const CampaignText& text, const Path& results, Progress& progress);
+
+}  // namespace furlong

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <map>
+#include <unordered_map>
+
+#include "workflows/history/history.hpp"
+
+namespace furlong {
+
+/// The first parents of the branch that a history follows, the oldest first. It is empty without git.
+class CommitLine {
+ public:
+  explicit CommitLine(std::vector<Commit> commits = {});
+
+  /// After a rebase a commit is known by its tree. A tag on another branch stands at its date.
+  [[nodiscard]] std::optional<size_t> position_of(const Commit& commit) const;
+  /// As it is on the branch now, or else as it was stored.
+  [[nodiscard]] const Commit& present(const Commit& commit) const;
+
+ private:
+  [[nodiscard]] std::optional<size_t> exact_position_of(const Commit& commit) const;
+
+  std::vector<Commit> commits_;
+  std::map<std::string, size_t> by_hash_;
+  std::unordered_multimap<std::string, size_t> by_tree_;
+};
+
+}  // namespace furlong

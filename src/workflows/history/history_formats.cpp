@@ -1,0 +1,288 @@
+#include "workflows/history/history_formats.hpp"
+
+#include <array>
+#include <ranges>
+
+#include "base/averages.hpp"
+#include "report/header.hpp"
+#include "report/tables.hpp"
+
+namespace furlong {
+namespace {
+
+std::string abbreviated(const Commit& commit) { return commit.hash.substr(0, 10); }
+
+std::string item_title(const HistoryView& view, const Trend& trend, const Finding& finding) {
+  const Proof* proof = finding.proof;
+  if (proof != nullptr && proof->outcome == Proof::Outcome::proven) {
+    const Commit& bad = view.line->present(proof->first_bad);
+    if (proof->commits == 1) return abbreviated(bad) + ' ' + bad.subject;
+    return fmt::format("{} the {} commits {}..{}", finding.is_creep ? "Creep over" : "One of", proof->commits,
+                       abbreviated(view.line->present(proof->last_good)), abbreviated(bad));
+  }
+  const std::string at = view.name_of(*trend.points[finding.index].point);
+  if (finding.is_creep) return fmt::format("Drift from {} to {}", view.name_of(*trend.points[finding.from].point), at);
+  return fmt::format("Between {} and {}", view.name_of(*trend.points[finding.index - 1].point), at);
+}
+
+int urgency(const HistoryItem& item) {
+  if (item.is_open) return 0;
+  if (item.state <= Finding::State::unproven) return item.findings.front().second->is_worse ? 1 : 2;
+  return item.state == Finding::State::dismissed ? 4 : 3;
+}
+
+/// Its height spans at least four times the threshold, so that mere noise stays flat.
+std::string sparkline(const Trend& trend) {
+  constexpr size_t width = 30;
+  constexpr std::array<std::string_view, 8> blocks{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+  std::vector<std::vector<double>> parts(std::min(width, trend.attached));
+  for (size_t i = 0; i < trend.attached; ++i) parts[i * parts.size() / trend.attached].push_back(trend.points[i].level);
+  std::vector<double> heights;
+  std::ranges::transform(parts, std::back_inserter(heights), median);
+  const auto [low, high] = std::ranges::minmax(heights);
+  const double range = std::max({high - low, 4 * trend.name.threshold * std::abs(low), 1e-300});
+  std::string text;
+  for (const double height : heights) text += blocks.at(static_cast<size_t>((height - low) / range * 7.999));
+  return text;
+}
+
+Grid series_grid(const HistoryView& view, size_t most) {
+  Grid grid{{"Series", "Trend", "Last", "Since the first", "Points"}, {false, false, true, true, true}, 1, {}};
+  for (const Trend& trend : view.trends | std::views::take(std::min(most, view.trends.size()))) {
+    const TrendPoint& first = trend.points.front();
+    const TrendPoint& last = trend.points[trend.attached - 1];
+    const std::string& unit = trend.name.unit;
+    const size_t detached = trend.points.size() - trend.attached;
+    const bool is_open = std::ranges::any_of(trend.findings, &Finding::is_open_regression);
+    grid.rows.push_back(
+        {{{trend.label()}},
+         {{sparkline(trend), is_open ? Tone::bad : Tone::plain}},
+         {{Scale(unit, {last.value}).text(last.value) + (unit.empty() || Scale::carries_unit(unit) ? "" : ' ' + unit)}},
+         {{first.level > 0 && last.level > 0 ? percent_change(last.level / first.level) : ""}},
+         {{std::to_string(trend.attached) + (detached > 0 ? fmt::format(" and {} detached", detached) : "")}}});
+  }
+  return grid;
+}
+
+Grid items_grid(const std::vector<HistoryItem>& items, size_t most) {
+  constexpr size_t most_series = 5;
+  Grid grid{{"State", "Where", "Series", "Change"}, {false, false, false, false}, 2, {}};
+  for (const HistoryItem& item : items | std::views::take(std::min(most, items.size()))) {
+    const Tone tone = item.is_open ? Tone::bad : Tone::plain;
+    for (size_t i = 0; i < std::min(item.findings.size(), most_series); ++i) {
+      const auto [trend, finding] = item.findings[i];
+      const std::string direction = trend->name.better == Better::neither || item.state == Finding::State::dismissed
+                                        ? ""
+                                        : (finding->is_worse ? ", worse" : ", better");
+      grid.rows.push_back({{{std::string(state_name(item.state)) + direction, tone}},
+                           {{i == 0 ? item.title : ""}},
+                           {{trend->label()}},
+                           {{evidence_text(*finding), tone}}});
+    }
+    if (item.findings.size() > most_series)
+      grid.rows.push_back(
+          {{}, {}, {{fmt::format("and {} more", item.findings.size() - most_series), Tone::faint}}, {}});
+  }
+  return grid;
+}
+
+void write_finding(JsonWriter& json, const HistoryView& view, const Trend& trend, const Finding& finding) {
+  const Proof none;
+  const Proof& proof = finding.proof != nullptr ? *finding.proof : none;
+  const Commit& commit =
+      proof.outcome == Proof::Outcome::proven ? proof.first_bad : trend.points[finding.index].point->commit;
+  json.begin_object().member("index", finding.index).member_or_null("commit", view.line->present(commit).hash);
+  json.member("ratio", finding.ratio).member("state", state_name(finding.state)).member("worse", finding.is_worse);
+  const MeasuredRatio measured = proof.ratio.value_or(MeasuredRatio{});
+  json.member("low", measured.low)
+      .member("high", measured.high)
+      .member("rounds", proof.rounds)
+      .member("commits", proof.commits);
+  json.member_or_null("reason", finding.acceptance != nullptr ? finding.acceptance->reason : proof.remark).end_object();
+}
+
+void write_point(JsonWriter& json, const HistoryView& view, const TrendPoint& each, bool is_detached) {
+  const HistoryPoint& point = *each.point;
+  const std::optional<MeasuredRatio>& ratio = each.stored->ratio;
+  json.begin_object().member_or_null("commit", view.line->present(point.commit).hash);
+  json.member_or_null("date", point.commit.date_ms != 0 ? iso_time(point.commit.date_ms) : "")
+      .member("index", point.index);
+  json.member("value", each.value).member("level", each.level).member_or_null("anchor", point.anchor.hash);
+  json.member("ratio", ratio ? std::optional(ratio->value) : std::nullopt);
+  json.member("low", ratio ? ratio->low : std::nullopt).member("high", ratio ? ratio->high : std::nullopt);
+  json.member("detached", is_detached).end_object();
+}
+
+}  // namespace
+
+std::string_view state_name(Finding::State state) {
+  constexpr std::array<std::string_view, 6> names{"suspect", "unproven", "dismissed", "proven", "accepted", "fixed"};
+  return names.at(static_cast<size_t>(state));
+}
+
+std::string evidence_text(const Finding& finding) {
+  std::string text = finding.ratio ? percent_change(*finding.ratio) : fmt::format("{:+.4g}", finding.change);
+  if (const Proof* proof = finding.proof; proof != nullptr && proof->rounds > 0) {
+    const MeasuredRatio ratio = proof->ratio.value_or(MeasuredRatio{});
+    const std::string measured =
+        proof->ratio ? change_text({.ratio = ratio.value, .low = ratio.low, .high = ratio.high}, {}) : "a change";
+    text = fmt::format("{}{} in {}", proof->outcome == Proof::Outcome::proven ? "" : text + ", but ", measured,
+                       counted(proof->rounds, "paired round"));
+  }
+  if (finding.proof != nullptr && !finding.proof->remark.empty()) text += "; " + finding.proof->remark;
+  return finding.acceptance != nullptr ? text + "; accepted: " + finding.acceptance->reason : text;
+}
+
+std::string HistoryView::name_of(const HistoryPoint& point) const {
+  if (!point.commit.tag.empty()) return point.commit.tag;
+  if (!point.commit.hash.empty()) return abbreviated(line->present(point.commit));
+  return point.index ? fmt::format("index {}", *point.index) : iso_time(point.commit.date_ms).substr(0, 10);
+}
+
+std::vector<HistoryItem> HistoryView::items() const {
+  std::vector<HistoryItem> all;
+  std::map<std::tuple<std::string, Finding::State, bool>, size_t> places;
+  for (const Trend& trend : trends) {
+    for (const Finding& finding : trend.findings) {
+      const std::string where = item_title(*this, trend, finding);
+      const size_t place = places.try_emplace({where, finding.state, finding.is_worse}, all.size()).first->second;
+      if (place == all.size()) all.push_back({where, finding.state, finding.is_open_regression()});
+      all[place].findings.emplace_back(&trend, &finding);
+    }
+  }
+  for (HistoryItem& item : all)
+    std::ranges::stable_sort(item.findings, std::greater(),
+                             [](const auto& each) { return std::abs(each.second->change); });
+  std::ranges::stable_sort(all, {}, [](const HistoryItem& item) {
+    const auto [trend, finding] = item.findings.front();
+    return std::pair(urgency(item), trend->attached - finding->index);
+  });
+  return all;
+}
+
+bool HistoryView::has_open_regression() const {
+  return std::ranges::any_of(
+      trends, [](const Trend& trend) { return std::ranges::any_of(trend.findings, &Finding::is_open_regression); });
+}
+
+Paragraph HistoryView::headline() const {
+  size_t open = 0;
+  size_t suspects = 0;
+  size_t unproven = 0;
+  for (const HistoryItem& item : items()) {
+    open += item.is_open ? 1 : 0;
+    suspects += item.state == Finding::State::suspect ? 1 : 0;
+    unproven += item.state == Finding::State::unproven ? 1 : 0;
+  }
+  std::string text = open > 0
+                         ? fmt::format("{} open", counted(open, "proven regression") + (open == 1 ? " is" : " are"))
+                         : "No proven regression is open";
+  text += fmt::format(" in {} series.", trends.size());
+  if (suspects > 0)
+    text +=
+        fmt::format(" {} not been measured again.", counted(suspects, "suspect") + (suspects == 1 ? " has" : " have"));
+  if (unproven > 0) text += fmt::format(" {} could not be settled.", counted(unproven, "suspect"));
+  const auto undirected = static_cast<size_t>(
+      std::ranges::count_if(trends, [](const Trend& trend) { return trend.name.better == Better::neither; }));
+  if (undirected > 0)
+    text +=
+        fmt::format(" In {} of those series neither direction is better, so no change is a regression.", undirected);
+  if (open > 0) return {text, Tone::bad};
+  return {text, suspects + unproven + undirected > 0 || !warnings.empty() ? Tone::warning : Tone::good};
+}
+
+Document shortened_document(const HistoryView& view, bool all, size_t most) {
+  std::vector<HistoryItem> items = view.items();
+  if (!all) std::erase_if(items, [](const HistoryItem& item) { return item.state == Finding::State::dismissed; });
+  Document document;
+  if (!items.empty()) document.emplace_back(items_grid(items, most));
+  if (all) document.emplace_back(series_grid(view, most));
+  if (std::max(items.size(), all ? view.trends.size() : 0) > most) {
+    document.emplace_back(
+        Paragraph{"The rest is left out for length; 'furlong history show' has it all.", Tone::faint});
+  }
+  add_remarks(document, {}, view.warnings);
+  return document;
+}
+
+Document history_document(const HistoryView& view, bool all) {
+  Document document = shortened_document(view, all, SIZE_MAX);
+  document.emplace_back(view.headline());
+  return document;
+}
+
+std::string history_comment(const HistoryView& view, bool all) {
+  for (size_t most = 200;; most /= 2) {
+    std::string text = comment_heading(view.headline()) + '\n' + to_markdown(shortened_document(view, all, most));
+    if (text.size() <= comment_bytes || most == 0) return text;
+  }
+}
+
+void history_json(const HistoryView& view, bool with_points, const Sink& sink) {
+  JsonWriter json(Audience::everyone);
+  json.begin_object().member("format", 1).name("series").begin_list();
+  for (const Trend& trend : view.trends) {
+    const SeriesName& name = trend.name;
+    json.new_line()
+        .begin_object()
+        .member("benchmark", name.benchmark)
+        .member("keys", name.keys)
+        .member("metric", name.metric);
+    json.member_or_null("unit", name.unit).member_or_null("better", direction_name(name.better));
+    if (with_points) {
+      json.name("points").begin_list();
+      for (size_t i = 0; i < trend.points.size(); ++i) write_point(json, view, trend.points[i], i >= trend.attached);
+      json.end_list();
+    }
+    for (const bool creep : {false, true}) {
+      json.name(creep ? "creep" : "steps").begin_list();
+      for (const Finding& finding : trend.findings) {
+        if (finding.is_creep == creep) write_finding(json, view, trend, finding);
+      }
+      json.end_list();
+    }
+    sink(json.end_object().take());
+  }
+  json.end_list().new_line().member("passed", !view.has_open_regression()).member("summary", view.headline().text);
+  sink(json.member("warnings", view.warnings).end_object().take() + '\n');
+}
+
+void history_csv(const HistoryView& view, const Sink& sink) {
+  const Strings own{"metric", "unit",  "better", "commit", "date",     "index", "value",
+                    "level",  "ratio", "low",    "high",   "detached", "step",  "state"};
+  Strings keys;
+  for (const Trend& trend : view.trends) {
+    for (const auto& [key, value] : trend.name.keys) add_once(keys, key);
+  }
+  CsvWriter csv;
+  csv.text(benchmark_key);
+  for (const std::string& key : keys) csv.text(contains(own, key) ? "key." + key : key);
+  csv.texts(own).end_row();
+  for (const Trend& trend : view.trends) {
+    for (size_t i = 0; i < trend.points.size(); ++i) {
+      const auto& [point, stored, value, level] = trend.points[i];
+      csv.text(trend.name.benchmark);
+      for (const std::string& key : keys) csv.text(trend.name.keys.get(key));
+      csv.texts({trend.name.metric, trend.name.unit, direction_name(trend.name.better),
+                 view.line->present(point->commit).hash,
+                 point->commit.date_ms != 0 ? iso_time(point->commit.date_ms) : ""});
+      const MeasuredRatio ratio = stored->ratio.value_or(MeasuredRatio{});
+      csv.number(point->index)
+          .number(value)
+          .number(level)
+          .number(stored->ratio ? std::optional(ratio.value) : std::nullopt)
+          .number(ratio.low)
+          .number(ratio.high);
+      const auto step =
+          std::ranges::find_if(trend.findings, [&](const Finding& each) { return each.index == i && !each.is_creep; });
+      const bool has_step = step != trend.findings.end();
+      csv.text(i < trend.attached ? "false" : "true")
+          .number(has_step ? step->ratio : std::nullopt)
+          .text(has_step ? state_name(step->state) : "")
+          .end_row();
+    }
+    sink(csv.take());
+  }
+}
+
+}  // namespace furlong

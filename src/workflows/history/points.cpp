@@ -1,0 +1,213 @@
+#include "workflows/history/points.hpp"
+
+#include "analysis/table.hpp"
+#include "base/hash.hpp"
+#include "base/json.hpp"
+#include "gate/code_gaps.hpp"
+#include "workflows/history/files/records.hpp"
+
+namespace furlong {
+namespace {
+
+/// Every later level rests on the link between two anchors.
+constexpr int rounds_of_a_link = 3;
+
+SeriesName series_of(const Sample& sample, const std::string& testbed) {
+  const Metric& metric = *sample.metric;
+  Keys keys = sample.cell->stored->keys.without({sample.cell->definition->axis_of_revisions}).with(sample.output_keys);
+  if (!testbed.empty()) keys.set(testbed_key, testbed);
+  return {sample.cell->stored->benchmark, keys, metric.name, metric.unit, metric.better, sample.threshold()};
+}
+
+bool is_followed(const Sample& sample, const Selection& selection) {
+  return sample.value && (sample.metric->judged || selection.asks_for(metric_key)) && is_shown(sample, selection);
+}
+
+Keys machine_of(const Results& results, const Run& run) {
+  const auto found = results.machines.find(run.machine);
+  return found == results.machines.end() ? Keys{} : found->second.without({"host"});
+}
+
+}  // namespace
+
+PointRecorder::PointRecorder(HistoryJob& job, const History& history, int rounds)
+    : job_(job), rounds_(rounds), scope_(job.text.name + (job.testbed.empty() ? "" : " on " + job.testbed)) {
+  for (const HistoryPoint& point : history.points) {
+    if (point.scope != scope_) continue;
+    if (!point.next_anchor.hash.empty()) anchor_ = point.next_anchor;
+    recorded_.push_back(point.commit);
+    recorded_hashes_.insert(job_.line.present(point.commit).hash);
+  }
+}
+
+PointRecorder::Measured PointRecorder::measure(const Commit& commit, const Commit& anchor, int rounds) {
+  const bool is_alone = anchor.hash == commit.hash;
+  job_.progress.note(
+      is_alone ? "measuring " + short_hash(commit.hash)
+               : fmt::format("measuring {} beside the anchor {}", short_hash(commit.hash), short_hash(anchor.hash)));
+  Overrides overrides = job_.overrides;
+  overrides.settings.set("rounds", Node::of_text(std::to_string(rounds)));
+  overrides.revisions = {commit_value(commit.hash, job_.build_args)};
+  if (!is_alone) overrides.revisions.insert(overrides.revisions.begin(), commit_value(anchor.hash, job_.build_args));
+  Campaign campaign = make_campaign(job_.text, overrides, {});
+  campaign.budget.reset();  // a point is whole or not there
+  for (Benchmark& benchmark : campaign.benchmarks) benchmark.policy.warmup = std::max(benchmark.policy.warmup, 1);
+
+  const TemporaryFolder scratch;
+  StoreWriter store(job_.results.value_or(scratch.path() / "results"));
+  Plan plan(std::move(campaign), job_.selection, store.folder(), job_.selection.keys());
+  RunOptions options = job_.options;
+  options.fresh = options.is_step = true;
+  Session(plan, store, options, job_.progress).run();
+  const Results results = store.load();
+  const Analysis analysis(results);
+
+  Measured measured{{.commit = commit,
+                     .measured_ms = now_ms(),
+                     .scope = scope_,
+                     .anchor = anchor,
+                     .rounds = rounds,
+                     .definition = digest(to_json(job_.text.root))}};
+  const auto is_own = [&](const CellResult& cell) {
+    return cell.stored->keys.get(revision_axis) == short_hash(commit.hash);
+  };
+  for (const CellResult& cell : analysis.cells()) {
+    measured.anchor_works |= is_alone || (!is_own(cell) && !cell.shown.empty());
+    if (!is_own(cell)) continue;
+    if (!cell.runs.empty()) measured.point.machine = machine_of(results, *cell.runs.back());
+    if (!cell.failures.empty())
+      measured.failure =
+          fmt::format("{}: {}\n{}", cell.label(), cell.failures.back()->status, cell.failures.back()->evidence);
+  }
+  SeriesList list(series_);
+  for (const Sample& sample : analysis.samples()) {
+    if (!is_own(*sample.cell) || !is_followed(sample, plan.selection())) continue;
+    HistoryValue& entry = measured.point.values.emplace_back(
+        HistoryValue{list.place_of(series_of(sample, job_.testbed)), sample.value.value_or(0)});
+    measured.anchor_lacks_some |= !is_alone && sample.change == nullptr;
+    const Judgement judgement = sample.change != nullptr ? sample.change->judgement : Judgement{};
+    if (!judgement.ratio) continue;
+    entry.anchor_value = sample.change->baseline->value.value_or(0);
+    entry.ratio = {*judgement.ratio, judgement.low, judgement.high};
+  }
+  for (const Gap& gap : code_gaps(store, results, plan.selection(), Revisions::just_measured)) {
+    if (gap.kind == Gap::Kind::same_code && measured.anchor_works && !measured.point.values.empty())
+      fail("nothing was recorded. {}", gap.message);
+  }
+  return measured;
+}
+
+PointRecorder::Measured PointRecorder::measure_beside_any_anchor(const Commit& commit, int rounds) {
+  constexpr size_t most_successors = 3;
+  std::vector<Commit> anchors;
+  if (anchor_) anchors.push_back(*anchor_);
+  for (auto earlier = recorded_.rbegin(); earlier != recorded_.rend() && anchors.size() <= most_successors; ++earlier) {
+    if (std::ranges::count(anchors, earlier->tree, &Commit::tree) == 0 && job_.line.position_of(*earlier))
+      anchors.push_back(*earlier);
+  }
+  for (const Commit& stored : anchors) {
+    const Commit& anchor = job_.line.present(stored);
+    if (!job_.repository.git().find_commit(anchor.hash)) {
+      if (job_.repository.git().is_shallow())
+        static_cast<void>(job_.repository.commit_of(anchor.hash, Place::named("the anchor")));
+      job_.progress.warn(
+          fmt::format("{} is no longer in the repository, so it cannot be the anchor", short_hash(anchor.hash)));
+      continue;
+    }
+    Measured measured = measure(commit, anchor, rounds);
+    if (&stored != &anchors.front()) measured.point.next_anchor = anchor;
+    if (measured.anchor_works || measured.point.values.empty()) return measured;
+    job_.progress.warn(fmt::format("{} no longer builds or runs, so it cannot be the anchor", short_hash(anchor.hash)));
+  }
+  if (anchor_) job_.progress.warn("no earlier commit can be measured, so this point is not linked to those before it");
+  Measured measured = measure(commit, commit, rounds);
+  measured.point.next_anchor = commit;
+  return measured;
+}
+
+void PointRecorder::add(const HistoryPoint& point) {
+  job_.store.add({to_record(point, series_)});
+  recorded_.push_back(point.commit);
+  recorded_hashes_.insert(job_.line.present(point.commit).hash);
+  job_.progress.note(fmt::format("recorded {} of {}", counted(point.values.size(), "value"),
+                                 job_.repository.describe(point.commit.hash)));
+  if (point.next_anchor.hash.empty()) return;
+  anchor_ = point.next_anchor;
+  job_.progress.note("the anchor is now " + job_.repository.describe(anchor_->hash));
+}
+
+bool PointRecorder::record(const Commit& commit) {
+  Measured measured = measure_beside_any_anchor(commit, rounds_);
+  if (measured.point.values.empty()) {
+    fail("{} gave no judged result, so nothing was recorded{}", short_hash(commit.hash),
+         measured.failure.empty() ? "; set 'better' under 'metrics', or widen the selection" : '\n' + measured.failure);
+  }
+  if (measured.anchor_lacks_some && measured.failure.empty()) {
+    job_.progress.note("the anchor lacks a result that this commit has, so it moves here");
+    measured = measure(commit, measured.point.anchor, rounds_of_a_link * rounds_);
+    measured.point.next_anchor = commit;
+  }
+  add(measured.point);
+  if (!measured.failure.empty()) job_.progress.warn(measured.failure);
+  return measured.failure.empty();
+}
+
+bool PointRecorder::fill_in(const Commit& commit) {
+  const Measured measured = measure_beside_any_anchor(commit, rounds_);
+  if (measured.point.values.empty()) {
+    job_.progress.warn(
+        fmt::format("{} gave no result, and is left out\n{}", short_hash(commit.hash), measured.failure));
+    return false;
+  }
+  add(measured.point);
+  return true;
+}
+
+void PointRecorder::move_anchor(const Commit& commit) {
+  Measured measured = measure_beside_any_anchor(commit, rounds_of_a_link * rounds_);
+  if (measured.point.values.empty() || !measured.failure.empty()) {
+    fail("{} does not work, so the anchor stays where it is\n{}", short_hash(commit.hash), measured.failure);
+  }
+  measured.point.next_anchor = commit;
+  add(measured.point);
+}
+
+History points_of_results(const Results& results, const Selection& selection, const std::string& testbed,
+                          const std::function<Commit(const std::string&)>& find_commit) {
+  History history;
+  SeriesList list(history.series);
+  std::map<std::string, HistoryPoint> points;
+  const Analysis analysis(results);
+  for (const Sample& sample : analysis.samples()) {
+    if (!is_followed(sample, selection)) continue;
+    const Run& run = *sample.cell->shown.back();
+    // Uncommitted changes are of no commit.
+    const std::string hash = run.commit.ends_with("-dirty") ? "" : run.commit;
+    if (hash.empty() && !sample.cell->definition->axis_of_revisions.empty()) continue;
+    HistoryPoint& point = points[hash];
+    point.commit.hash = hash;
+    point.measured_ms = std::max(point.measured_ms, run.started_ms);
+    point.machine = machine_of(results, run);
+    point.values.push_back({list.place_of(series_of(sample, testbed)), sample.value.value_or(0)});
+  }
+  for (auto& [hash, point] : points) {
+    point.commit = find_commit(hash);
+    if (point.commit.date_ms == 0) point.commit.date_ms = point.measured_ms;
+    history.points.push_back(std::move(point));
+  }
+  return history;
+}
+
+std::vector<size_t> coarse_to_fine(size_t count) {
+  if (count < 2) return std::vector<size_t>(count);
+  std::vector<size_t> order{count - 1, 0};
+  for (std::deque<std::pair<size_t, size_t>> gaps{{0, count - 1}}; !gaps.empty(); gaps.pop_front()) {
+    const auto [first, last] = gaps.front();
+    if (last - first < 2) continue;
+    order.push_back((first + last) / 2);
+    gaps.insert(gaps.end(), {{order.back(), last}, {first, order.back()}});
+  }
+  return order;
+}
+
+}  // namespace furlong

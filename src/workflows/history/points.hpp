@@ -1,0 +1,51 @@
+#pragma once
+
+#include "analysis/analysis.hpp"
+#include "workflows/history/history_job.hpp"
+
+namespace furlong {
+
+/// Measures commits beside the anchor, and adds their points to the store.
+class PointRecorder {
+ public:
+  /// A point needs an estimate and no verdict, so it takes a fixed number of rounds.
+  PointRecorder(HistoryJob& job, const History& history, int rounds);
+
+  /// The anchor moves if it cannot be measured any more, or lacks a result that the commit has. Returns false if some
+  /// run of the commit failed. Fails if it gave nothing.
+  bool record(const Commit& commit);
+  /// For a commit of the past, which leaves the anchor where it is. Returns false if it gave nothing.
+  bool fill_in(const Commit& commit);
+  void move_anchor(const Commit& commit);
+  [[nodiscard]] bool has_point(const Commit& commit) const { return recorded_hashes_.contains(commit.hash); }
+
+ private:
+  struct Measured {
+    HistoryPoint point;
+    std::string failure{};  ///< Of the commit's own runs.
+    bool anchor_works = false;
+    bool anchor_lacks_some = false;
+  };
+
+  Measured measure(const Commit& commit, const Commit& anchor, int rounds);
+  Measured measure_beside_any_anchor(const Commit& commit, int rounds);
+  void add(const HistoryPoint& point);
+
+  HistoryJob& job_;
+  int rounds_;
+  std::string scope_;
+  std::vector<SeriesName> series_;
+  std::optional<Commit> anchor_;
+  std::vector<Commit> recorded_;           ///< In the order in which they were measured.
+  std::set<std::string> recorded_hashes_;  ///< As they are on the branch now.
+};
+
+/// The points of results that were made by `run`, `diff` or `import`: one for each commit, with values alone.
+/// `find_commit` gives what git knows of a hash.
+History points_of_results(const Results& results, const Selection& selection, const std::string& testbed,
+                          const std::function<Commit(const std::string&)>& find_commit);
+
+/// The last, the first, and then always the middles of the gaps, so that a rough picture comes soon.
+std::vector<size_t> coarse_to_fine(size_t count);
+
+}  // namespace furlong

@@ -1,0 +1,90 @@
+#include "workflows/status/status.hpp"
+
+#include "base/numbers.hpp"
+#include "report/export.hpp"
+#include "report/wording.hpp"
+
+namespace furlong {
+namespace {
+
+double seconds_running(const Run& run) { return static_cast<double>(now_ms() - run.started_ms) / 1000; }
+
+}  // namespace
+
+std::string duration_text(const TimeLeft& left) {
+  return (left.is_least || left.unknown_cells > 0 ? "at least " : "about ") + format_duration(left.seconds.value_or(0));
+}
+
+void count_runs_in_hand(Status& state) {
+  std::optional<double>& seconds = state.progress.left.seconds;
+  if (!seconds) return;
+  double spent = 0;
+  for (const Status::RunningRun& in_hand : state.running) spent += seconds_running(in_hand.run);
+  const size_t workers = std::max({size_t{1}, state.running.size(), state.jobs ? state.jobs->running : 0});
+  seconds = std::max(*seconds - spent, 0.0) / static_cast<double>(workers);
+}
+
+Document status_document(const Status& state) {
+  const CampaignProgress& progress = state.progress;
+  Strings counts;
+  for (const auto& [status, count] : progress.statuses) {
+    counts.insert(status == status::ok ? counts.begin() : counts.end(), fmt::format("{} {}", count, status));
+  }
+  Document document{Paragraph{fmt::format("{} of {} done, {} failed{}", progress.done, counted(progress.cells, "cell"),
+                                          progress.failed,
+                                          progress.left.seconds ? "; " + duration_text(progress.left) + " left" : ""),
+                              Tone::strong},
+                    Paragraph{"Runs: " + (counts.empty() ? "none yet" : join(counts))}};
+  if (!state.slurm.empty()) {
+    document.emplace_back(Paragraph{"Slurm: " + state.slurm});
+  } else if (!state.writer.empty() || progress.done < progress.cells) {
+    document.emplace_back(
+        Paragraph{state.writer.empty() ? "Not running; 'furlong run' does the rest" : "Running: " + state.writer});
+  }
+  for (const auto& [run, output] : state.running) {
+    document.emplace_back(
+        Paragraph{fmt::format("Now: {}, for {}; follow it with: tail -F {}", cell_label(run.benchmark, run.cell),
+                              format_duration(seconds_running(run)), short_path(output))});
+  }
+  for (const auto& [id, facts] : state.machines) {
+    Strings parts;
+    for (const auto& [name, value] : facts) parts.push_back(name + ' ' + value);
+    document.emplace_back(Paragraph{"Machine: " + join(parts), Tone::faint});
+  }
+  if (!progress.failures.empty()) document.emplace_back(Heading{"Failed runs"});
+  std::vector<const Run*> failures;
+  for (const Run& run : progress.failures) failures.push_back(&run);
+  for (const FailureGroup& group : group_failures(failures)) document.emplace_back(failure_bullet(group));
+  return document;
+}
+
+std::string status_json(const Status& state) {
+  const CampaignProgress& progress = state.progress;
+  JsonWriter json(Audience::everyone);
+  json.begin_object()
+      .member("format", 1)
+      .member("cells", progress.cells)
+      .member("done", progress.done)
+      .member("failed", progress.failed);
+  json.member("seconds_left", progress.left.seconds).member_or_null("writer", state.writer).name("runs").begin_object();
+  for (const auto& [status, count] : progress.statuses) json.member(status, count);
+  json.end_object().name("running").begin_list();
+  for (const auto& [run, output] : state.running) {
+    json.begin_object()
+        .member("benchmark", run.benchmark)
+        .member("cell", run.cell)
+        .member("seconds", seconds_running(run));
+    json.member("logs", output.parent_path().string()).end_object();
+  }
+  json.end_list().name("slurm");
+  if (state.jobs) {
+    json.begin_object().member("running", state.jobs->running).member("queued", state.jobs->queued).end_object();
+  } else {
+    json.null();
+  }
+  json.name("failures").begin_list();
+  for (const Run& run : progress.failures) write_failure(json, run);
+  return json.end_list().end_object().take() + '\n';
+}
+
+}  // namespace furlong

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "base/files.hpp"
+#include "model/campaign_progress.hpp"
+#include "report/document.hpp"
+
+namespace furlong {
+
+/// What `furlong status` tells.
+struct Status {
+  struct RunningRun {
+    Run run;
+    Path output;  ///< The file that its standard output goes to.
+  };
+  struct JobCounts {
+    size_t running = 0;
+    size_t queued = 0;
+  };
+
+  CampaignProgress progress;
+  std::map<std::string, Keys> machines{};
+  std::string writer{};
+  std::vector<RunningRun> running{};
+  std::string slurm{};  ///< How its jobs stand, if it has any.
+  std::optional<JobCounts> jobs{};
+};
+
+/// "about 2h 10m"
+std::string duration_text(const TimeLeft& left);
+/// Takes from the time left what the runs in hand have used, and shares the rest among those that run side by side.
+void count_runs_in_hand(Status& state);
+Document status_document(const Status& state);
+std::string status_json(const Status& state);
+
+}  // namespace furlong

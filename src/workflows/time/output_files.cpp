@@ -1,0 +1,45 @@
+#include "workflows/time/output_files.hpp"
+
+#include "base/hash.hpp"
+#include "revisions/cache.hpp"
+
+namespace furlong {
+namespace {
+
+Path note_about(const Path& file) {
+  return BuildCache::root() / "outputs" / digest(std::filesystem::canonical(file).native());
+}
+
+/// Absent if there is nothing to lose, as in an empty file or a device.
+std::optional<std::string> state_of_output(const Path& file) {
+  const FileStamp stamp = file_stamp(file).value_or(FileStamp{});
+  if (stamp.size == 0) return std::nullopt;
+  return fmt::format("{} {} {}", stamp.inode, stamp.size, stamp.modified_ns);
+}
+
+}  // namespace
+
+OutputFiles::OutputFiles(std::vector<Path> files) : files_(std::move(files)) {
+  for (const Path& file : files_) {
+    const std::optional<std::string> state = state_of_output(file);
+    if (!state || *state == read_if_possible(note_about(file))) continue;
+    fail("--output: {} is not known as an earlier output, and was left as it is; name another file, or remove it",
+         short_path(file));
+  }
+}
+
+OutputFiles::~OutputFiles() {
+  for (const Path& file : files_) {
+    try {
+      const std::optional<std::string> state = state_of_output(file);
+      if (!state) continue;
+      const Path note = note_about(file);
+      make_folders(note.parent_path());
+      write_file(note, *state);
+    } catch (const std::exception&) {
+      continue;  // without its note, the file is only refused next time
+    }
+  }
+}
+
+}  // namespace furlong

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "model/limit.hpp"
+#include "model/normaliser.hpp"
+#include "model/results.hpp"
+#include "model/selection.hpp"
+
+namespace furlong {
+
+/// What one run is worth to a search.
+struct Score {
+  bool works = false;             ///< It ended well, and kept the limits.
+  std::optional<double> value{};  ///< The metric; of several rows, their geometric mean.
+  size_t rows = 0;
+};
+
+/// Turns the runs of one benchmark into scores.
+class Objective {
+ public:
+  /// Without a name, the metric is the only one that the first working run has judged.
+  Objective(const BenchmarkInfo& benchmark, std::string metric, bool needs_metric, std::vector<Limit> limits,
+            const Selection& selection, Normaliser& normaliser);
+
+  Score score(Run run);
+  /// Known once a run has worked.
+  [[nodiscard]] const std::optional<Metric>& metric() const { return metric_; }
+  /// Lower is better, and equal ratios make equal steps.
+  [[nodiscard]] double cost_of(double value) const;
+
+ private:
+  void choose_metric(const Run& run);
+  [[nodiscard]] bool keeps_limits(const Run& run) const;
+  [[nodiscard]] std::vector<const Measurement*> selected(const Run& run, const std::string& metric) const;
+
+  const BenchmarkInfo& benchmark_;
+  std::string wanted_;
+  bool needs_metric_;
+  std::vector<Limit> limits_;
+  const Selection& selection_;
+  Normaliser& normaliser_;
+  std::optional<Metric> metric_;
+  bool has_only_positive_values_ = true;
+};
+
+}  // namespace furlong

@@ -1,0 +1,218 @@
+#include "workflows/tune/tuner.hpp"
+
+#include <bit>
+#include <cmath>
+
+#include "stats/search.hpp"
+#include "workflows/tune/finals.hpp"
+#include "workflows/tune/trial_cells.hpp"
+
+namespace furlong {
+namespace {
+
+using TuneClock = std::chrono::steady_clock;
+
+/// Searches one group, within its share of the budget.
+class GroupTuner {
+ public:
+  GroupTuner(const TuneRequest& request, TrialCells& cells, std::optional<double> seconds, Progress& progress)
+      : request_(request),
+        cells_(cells),
+        seconds_(seconds),
+        progress_(progress),
+        result_{cells.cell(0).benchmark().name, cells.cell(0).keys().without(request.axes), cells.size()} {}
+
+  Tuning tune() {
+    if (request_.finds_largest) {
+      find_largest();
+    } else {
+      find_baseline();
+      search();
+      play_finals();
+    }
+    result_.metric = cells_.objective().metric();
+    result_.trials = cells_.tried().size();
+    result_.failed = std::ranges::count_if(cells_.tried(), [&](size_t index) { return !cells_.works(index); });
+    return std::move(result_);
+  }
+
+ private:
+  [[nodiscard]] double seconds_left() const {
+    return seconds_.value_or(HUGE_VAL) - std::chrono::duration<double>(TuneClock::now() - started_).count();
+  }
+
+  /// Of several cells that the baseline names, it is the first.
+  void find_baseline() {
+    const Keys named = request_.baseline.empty() ? cells_.cell(0).benchmark().baseline : request_.baseline;
+    const Keys wanted = named.only(request_.axes);
+    for (size_t index = 0; index < cells_.size() && !wanted.empty() && !baseline_; ++index) {
+      if (cells_.cell(index).keys().includes(wanted)) baseline_ = index;
+    }
+    if (!baseline_ && !wanted.empty())
+      result_.remarks.push_back(fmt::format("No selected cell has the baseline {}.", wanted.text()));
+  }
+
+  /// The final rounds may take up to half of the time.
+  [[nodiscard]] bool has_time_for_a_trial() const {
+    if (!seconds_) return true;
+    const double finals =
+        cells_.seconds_of(choose_finalists(cells_, baseline_)) * static_cast<double>(request_.final_rounds + 1);
+    return seconds_left() > std::min(finals, *seconds_ / 2);
+  }
+
+  [[nodiscard]] std::vector<Trial> trials() const {
+    std::vector<Trial> all;
+    for (const size_t index : cells_.tried()) {
+      const std::optional<double> value = cells_.value(index);
+      all.push_back({index, value ? std::optional(cells_.objective().cost_of(*value)) : std::nullopt});
+    }
+    return all;
+  }
+
+  void search() {
+    const size_t goal = std::min(request_.trials, cells_.size());
+    const auto is_over = [&] { return cells_.tried().size() >= goal || !has_time_for_a_trial(); };
+    const auto try_out = [&](size_t index) {
+      progress_.expect(goal - std::min(goal - 1, cells_.tried().size()), true, 0);
+      cells_.try_out(index);
+    };
+    if (baseline_ && !contains(cells_.tried(), *baseline_) && seconds_left() > 0) try_out(*baseline_);
+    if (!is_over()) {
+      std::vector<Keys> points;
+      for (size_t index = 0; index < cells_.size(); ++index) points.push_back(cells_.coordinates(index));
+      Search search(SearchSpace(points), request_.seed);
+      while (!is_over()) try_out(search.next(trials()).value_or(0));
+    }
+    if (cells_.tried().size() < goal) {
+      result_.remarks.push_back(
+          fmt::format("The budget ended the search after {}; the same command goes on from there.",
+                      counted(cells_.tried().size(), "trial")));
+    }
+  }
+
+  void play_finals() {
+    const std::vector<size_t> finalists = choose_finalists(cells_, baseline_);
+    if (finalists.empty()) return;
+    const std::optional<Metric>& metric = cells_.objective().metric();
+    const size_t goal = metric && metric->exact ? std::min<size_t>(request_.final_rounds, 1) : request_.final_rounds;
+    for (size_t done = cells_.final_rounds(finalists).size(); done < goal && seconds_left() > 0; ++done) {
+      progress_.expect((goal - done) * finalists.size(), false, 0);
+      cells_.play_final_round(finalists, request_.seed);
+    }
+    judge_finals(cells_, finalists, baseline_, result_);
+  }
+
+  /// From the smallest to the largest: by size if all are numbers, and else as the campaign lists them.
+  [[nodiscard]] std::vector<size_t> in_order_of_size() const {
+    std::vector<std::pair<std::optional<double>, size_t>> sizes;
+    for (size_t index = 0; index < cells_.size(); ++index) {
+      const Tuning::Setting setting = cells_.setting(index);
+      const std::string& axis = request_.axes.front();
+      const std::optional<double> of_text = key_number(setting.fields.get(axis));
+      sizes.emplace_back(of_text ? of_text : key_number(setting.names.get(axis)), index);
+    }
+    if (std::ranges::all_of(sizes, [](const auto& size) { return size.first.has_value(); })) std::ranges::sort(sizes);
+    std::vector<size_t> order;
+    order.reserve(sizes.size());
+    for (const auto& [size, index] : sizes) order.push_back(index);
+    return order;
+  }
+
+  void find_largest() {
+    const std::vector<size_t> order = in_order_of_size();
+    const auto works = [&](size_t index) { return cells_.works(index); };
+    const auto was_tried = [&](size_t index) { return contains(cells_.tried(), index); };
+    while (true) {
+      // The open values lie above the largest that works, and below the next that does not.
+      const auto first_open = std::find_if(order.rbegin(), order.rend(), works).base();
+      const auto open = static_cast<size_t>(std::find_if(first_open, order.end(), was_tried) - first_open);
+      if (first_open != order.begin()) result_.best = cells_.setting(*(first_open - 1));
+      if (open == 0 &&
+          std::any_of(order.begin(), first_open, [&](size_t index) { return was_tried(index) && !works(index); })) {
+        result_.remarks.emplace_back("A smaller value failed, so failures do not follow from the size alone.");
+      }
+      if (open == 0) return;
+      if (seconds_left() <= 0 || cells_.tried().size() >= request_.trials) {
+        result_.remarks.push_back(
+            fmt::format("It stopped with {} untried, so one of those may work too.", counted(open, "larger value")));
+        return;
+      }
+      progress_.expect(std::bit_width(open), false, 0);
+      cells_.try_out(first_open[static_cast<std::ptrdiff_t>(open / 2)]);
+    }
+  }
+
+  const TuneRequest& request_;
+  TrialCells& cells_;
+  std::optional<double> seconds_;
+  Progress& progress_;
+  TuneClock::time_point started_ = TuneClock::now();
+  std::optional<size_t> baseline_;
+  Tuning result_;
+};
+
+void check_axes(const TuneRequest& request, const Campaign& campaign) {
+  Strings known;
+  for (const Benchmark& benchmark : campaign.benchmarks) {
+    for (const Axis& axis : benchmark.axes) add_once(known, axis.name);
+  }
+  for (const std::string& axis : request.axes) {
+    if (!contains(known, axis)) fail("the campaign has no axis '{}' to search; {}", axis, suggest(axis, known));
+  }
+  for (const auto& [axis, value] : request.baseline) {
+    if (!contains(request.axes, axis))
+      fail("--baseline: '{}' is not searched; name values of: {}", axis, join(request.axes));
+  }
+}
+
+/// The selected cells of the benchmarks that have a searched axis, by their other axes.
+std::vector<std::vector<TrialCells::Position>> groups_to_search(const Session& session, const Plan& plan,
+                                                                const Strings& axes) {
+  std::vector<std::vector<TrialCells::Position>> groups;
+  std::unordered_map<std::string, size_t> places;
+  for (size_t group = 0; group < session.groups().size(); ++group) {
+    const Group& cells = *session.groups()[group].group;
+    const Benchmark& benchmark = cells.front().benchmark();
+    if (std::ranges::none_of(axes, [&](const std::string& axis) { return benchmark.axis_index(axis).has_value(); }))
+      continue;
+    for (size_t variant = 0; variant < cells.size(); ++variant) {
+      if (!plan.selects(cells[variant])) continue;
+      const std::string identity = cell_identity(benchmark.name, cells[variant].keys().without(axes));
+      const size_t place = places.try_emplace(identity, groups.size()).first->second;
+      if (place == groups.size()) groups.emplace_back();
+      groups[place].push_back({group, variant});
+    }
+  }
+  if (groups.empty()) fail("no selected cell has the axis {}; widen the selection", join(axes, " or "));
+  return groups;
+}
+
+}  // namespace
+
+std::vector<Tuning> tune(const TuneRequest& request, Plan& plan, StoreWriter& store, RunOptions options,
+                         Progress& progress) {
+  check_axes(request, plan.campaign());
+  const TuneClock::time_point started = TuneClock::now();
+  options.picks_own_runs = true;
+  Session session(plan, store, std::move(options), progress);
+  session.begin();
+  session.take_stock(&progress);
+  Normaliser normaliser = store.normaliser();
+  std::vector<std::vector<TrialCells::Position>> groups = groups_to_search(session, plan, request.axes);
+  std::vector<Tuning> results;
+  for (std::vector<TrialCells::Position>& positions : groups) {
+    const Benchmark& benchmark = session.groups()[positions.front().group].group->front().benchmark();
+    Objective objective(plan.definition(benchmark), request.metric, !request.finds_largest, request.limits,
+                        plan.selection(), normaliser);
+    TrialCells cells(session, objective, request.axes, std::move(positions));
+    std::optional<double> share = plan.campaign().budget;
+    if (share) {
+      *share -= std::chrono::duration<double>(TuneClock::now() - started).count();
+      *share /= static_cast<double>(groups.size() - results.size());
+    }
+    results.push_back(GroupTuner(request, cells, share, progress).tune());
+  }
+  return results;
+}
+
+}  // namespace furlong
