@@ -17,17 +17,6 @@ struct OptionKey {
   Strings values{};  ///< The one that the others are set against comes first.
 };
 
-/// Equal for two cells whose values come from the same shuffled rounds; empty if some do not.
-std::string shuffles_of(const CellResult& cell) {
-  std::set<std::string> ids;
-  for (const Run* run : cell.shown) {
-    const std::string& id = run->is_paired() ? run->round_id : run->shuffle_id;
-    if (id.empty()) return {};
-    ids.insert(id);
-  }
-  return join({ids.begin(), ids.end()});
-}
-
 /// A field that tells each of many values apart, such as a path, is only another name for them.
 Strings setting_fields(const std::map<std::string, Keys>& values) {
   std::map<std::string, std::set<std::string>> texts;
@@ -77,14 +66,14 @@ class EffectFinder {
   [[nodiscard]] Keys coordinates(const Sample& sample) const {
     Keys keys = sample.keys();
     if (fields_.empty()) return keys;
-    const Keys all = sample.cell->definition->fields_of(sample.cell->stored->keys);
+    const Keys all = sample.cell->definition->fields_of(sample.cell->axes);
     for (const auto& [axis, fields] : fields_) keys = keys.with(all.only(fields));
     return keys;
   }
 
   [[nodiscard]] std::vector<OptionKey> options() const {
     std::vector<OptionKey> all;
-    for (const std::string& axis : report_.analysis->results().axes()) {
+    for (const std::string& axis : report_.analysis->axes()) {
       all.push_back({axis, axis});
       for (const std::string& field : fields_.contains(axis) ? fields_.at(axis) : Strings{})
         all.push_back({field, axis});
@@ -92,7 +81,7 @@ class EffectFinder {
     for (OptionKey& option : all) option.values = values_among_cells(option);
     const Strings competing =
         report_.layout.output_keys_compete ? report_.layout.columns.value_or(Strings{}) : Strings{};
-    for (const std::string& key : report_.analysis->results().output_keys()) {
+    for (const std::string& key : report_.analysis->output_keys()) {
       OptionKey option{key, key};
       for (const Sample* sample : samples_) {
         if (option.values.size() <= most_option_values && sample->output_keys.has(key))
@@ -109,8 +98,8 @@ class EffectFinder {
   [[nodiscard]] Strings values_among_cells(const OptionKey& option) const {
     Strings values;
     std::map<std::string, size_t> weights;
-    for (const CellResult* cell : report_.cells) {
-      const Keys& keys = cell->stored->keys;
+    for (const CellSummary* cell : report_.cells) {
+      const Keys& keys = cell->axes;
       if (!keys.has(option.axis)) continue;
       const std::string value =
           option.name == option.axis ? keys.get(option.axis) : cell->definition->fields_of(keys).get(option.name);
@@ -203,12 +192,11 @@ class EffectFinder {
 
   /// One for each group in which the two sides were shuffled, however many rows it prints.
   static std::vector<double> fair_trials(const Effect& effect) {
-    std::map<const GroupResult*, std::vector<double>> groups;
+    std::map<const GroupSummary*, std::vector<double>> groups;
     for (const Effect::Contrast& pair : effect.pairs) {
-      const CellResult& from = *pair.from->cell;
-      const CellResult& to = *pair.to->cell;
-      if (&from == &to || from.group != to.group || from.group == nullptr) continue;
-      if (const std::string ids = shuffles_of(from); !ids.empty() && ids == shuffles_of(to))
+      const CellSummary& from = *pair.from->cell;
+      const CellSummary& to = *pair.to->cell;
+      if (&from != &to && from.group == to.group && from.draw != 0 && from.draw == to.draw)
         groups[from.group].push_back(pair.log_ratio());
     }
     std::vector<double> trials;

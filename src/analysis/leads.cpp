@@ -26,23 +26,24 @@ std::vector<size_t> ranking(const TableRow& row) {
 
 /// Absent unless all the columns are variants of one group that met in rounds.
 std::optional<Lead> paired_lead(const TableRow& row, const std::vector<size_t>& ranked, const Analysis& analysis) {
-  const GroupResult& group = *row.entries[ranked.front()].cell->group;
-  const Contest::Series* series = group.series_of(*row.entries[ranked.front()].sample);
-  if (series == nullptr || group.has_baseline || !group.contest) return std::nullopt;
-  std::vector<bool> present(group.cells.size());
+  const Sample& best = *row.entries[ranked.front()].sample;
+  const Rivalry* rivalry = best.cell->group->rivalry.get();
+  const Contest::Series* series =
+      rivalry != nullptr ? rivalry->series_of(best.metric->name, best.output_keys) : nullptr;
+  if (series == nullptr) return std::nullopt;
+  std::vector<bool> present(series->values.size());
+  std::map<size_t, size_t> variants;  // by column
   for (const size_t column : ranked) {
-    const Entry& entry = row.entries[column];
-    if (entry.cell->group != &group || group.series_of(*entry.sample) != series ||
-        series->values[entry.cell->variant].empty()) {
-      return std::nullopt;
-    }
-    present[entry.cell->variant] = true;
+    const Sample& sample = *row.entries[column].sample;
+    const std::optional<size_t> variant = rivalry->variant_of(sample.cell->axes);
+    const bool is_rival = sample.cell->group == best.cell->group && sample.output_keys == best.output_keys;
+    if (!is_rival || !variant || series->values[*variant].empty()) return std::nullopt;
+    present[variants[column] = *variant] = true;
   }
-  const Leaders leaders = group.contest->leaders(*series, present, analysis.comparison_count());
-  const auto variant_of = [&](size_t column) { return row.entries[column].cell->variant; };
+  const Leaders leaders = rivalry->contest().leaders(*series, present, analysis.comparison_count());
   Lead lead{.kind = Lead::Kind::tie, .paired = true, .settled = leaders.settled};
   std::ranges::copy_if(ranked, std::back_inserter(lead.columns),
-                       [&](size_t column) { return contains(leaders.unbeaten, variant_of(column)); });
+                       [&](size_t column) { return contains(leaders.unbeaten, variants[column]); });
   if (lead.columns.empty()) lead.columns = ranked;  // each was beaten by another, in a circle
   // More rounds must not say less than one, so a clear lead stays a lead until it is proven.
   const Sample& ahead = *row.entries[lead.columns.front()].sample;
@@ -64,8 +65,7 @@ Lead logged_lead(const TableRow& row, const std::vector<size_t>& ranked) {
     if (column != ranked.front() && !differ_clearly(first, *row.entries[column].sample)) lead.columns.push_back(column);
   }
   const bool has_spreads = first.metric->exact || (first.knows_spread && row.entries[ranked[1]].sample->knows_spread);
-  const bool timed_out =
-      std::ranges::any_of(first.cell->failures, [](const Run* run) { return run->status == status::timeout; });
+  const bool timed_out = std::ranges::count(first.cell->failures(), status::timeout, &Run::status) > 0;
   if (!has_spreads || timed_out) lead.kind = Lead::Kind::leader;
   if (lead.columns.size() > 1) lead.kind = Lead::Kind::tie;
   return lead;
@@ -80,6 +80,33 @@ bool is_no_contest(const TableRow& row, const std::vector<size_t>& ranked) {
   };
   const auto ran = std::ranges::count_if(row.entries, [](const Entry& entry) { return entry.cell != nullptr; });
   return ran == 1 || std::ranges::any_of(row.entries, outdoes_first);
+}
+
+std::optional<std::string> likely_rivals(const Analysis& analysis, const Selection& selection, const Layout& layout) {
+  constexpr size_t most_rivals = 24;
+  if (layout.columns) return std::nullopt;
+  std::map<std::string, std::set<std::string>> values;
+  for (const CellSummary& cell : analysis.cells()) {
+    if (!analysis.compared_keys(*cell.definition).empty()) return std::nullopt;
+    if (!selection.keeps_cell(cell.benchmark(), cell.axes)) continue;
+    for (const auto& [axis, value] : cell.axes) values[axis].insert(value);
+  }
+  Strings axes = analysis.axes();
+  std::erase_if(axes, [&](const std::string& axis) { return values[axis].size() < 2; });
+  std::optional<std::string> rivals;
+  // The first axis is what is measured, such as the model, and one of numbers is a size or a setting.
+  for (const std::string& axis : axes | std::views::drop(1)) {
+    const bool is_placed =
+        contains(layout.rows.value_or(Strings{}), axis) || contains(layout.tables.value_or(Strings{}), axis);
+    const bool is_numeric =
+        std::ranges::all_of(values[axis], [](const std::string& value) { return key_number(value).has_value(); });
+    const bool is_series = std::ranges::any_of(analysis.results().benchmarks, [&](const BenchmarkInfo& each) {
+      return each.is_in_commit_order && each.axis_of_revisions == axis;
+    });
+    if (is_placed || is_numeric || is_series || values[axis].size() > most_rivals) continue;
+    if (!rivals || values[axis].size() > values[*rivals].size()) rivals = axis;
+  }
+  return rivals;
 }
 
 }  // namespace
@@ -101,31 +128,12 @@ void find_leads(Table& table, const Analysis& analysis) {
   }
 }
 
-std::optional<std::string> likely_rivals(const Analysis& analysis, const Selection& selection, const Layout& layout) {
-  constexpr size_t most_rivals = 24;
-  if (layout.columns) return std::nullopt;
-  std::map<std::string, std::set<std::string>> values;
-  for (const CellResult& cell : analysis.cells()) {
-    if (!analysis.compared_keys(*cell.definition).empty()) return std::nullopt;
-    if (!selection.keeps_cell(cell.stored->benchmark, cell.stored->keys)) continue;
-    for (const auto& [axis, value] : cell.stored->keys) values[axis].insert(value);
-  }
-  Strings axes = analysis.results().axes();
-  std::erase_if(axes, [&](const std::string& axis) { return values[axis].size() < 2; });
-  std::optional<std::string> rivals;
-  // The first axis is what is measured, such as the model, and one of numbers is a size or a setting.
-  for (const std::string& axis : axes | std::views::drop(1)) {
-    const bool is_placed =
-        contains(layout.rows.value_or(Strings{}), axis) || contains(layout.tables.value_or(Strings{}), axis);
-    const bool is_numeric =
-        std::ranges::all_of(values[axis], [](const std::string& value) { return key_number(value).has_value(); });
-    const bool is_series = std::ranges::any_of(analysis.results().benchmarks, [&](const BenchmarkInfo& each) {
-      return each.is_in_commit_order && each.axis_of_revisions == axis;
-    });
-    if (is_placed || is_numeric || is_series || values[axis].size() > most_rivals) continue;
-    if (!rivals || values[axis].size() > values[*rivals].size()) rivals = axis;
-  }
-  return rivals;
+Report report_with_rivals(const Analysis& analysis, const Selection& selection, Layout layout) {
+  const std::optional<std::string> rivals = likely_rivals(analysis, selection, layout);
+  if (rivals) layout.columns = {*rivals};
+  Report report = make_report(analysis, selection, layout);
+  report.guessed_rivals = rivals.value_or("");
+  return report;
 }
 
 }  // namespace furlong

@@ -12,10 +12,10 @@ namespace {
 /// The weight metric in the same row of the same log, or one that holds for the whole run.
 std::optional<double> weight_of(const Sample& sample) {
   std::optional<double> weight;
-  for (const Sample* other : sample.cell->samples) {
-    if (other->metric->name != sample.metric->weight || !sample.output_keys.includes(other->output_keys)) continue;
-    weight = other->value;
-    if (other->output_keys == sample.output_keys) break;
+  for (const Sample& other : sample.cell->samples) {
+    if (other.metric->name != sample.metric->weight || !sample.output_keys.includes(other.output_keys)) continue;
+    weight = other.value;
+    if (other.output_keys == sample.output_keys) break;
   }
   return weight;
 }

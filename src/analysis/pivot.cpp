@@ -23,10 +23,11 @@ class KeyOrder {
   KeyOrder(const Analysis& analysis, const std::vector<Item>& items, const Layout& layout) {
     const Results& results = analysis.results();
     for (const BenchmarkInfo& definition : results.benchmarks) note(benchmark_key, definition.name);
-    for (const StoredCell& cell : results.cells) {
-      for (const auto& [key, value] : cell.keys) note(key, value);
-      if (!cell.fingerprint.empty()) continue;
-      for (const auto& [key, value] : cell.keys) imported_.insert(key);
+    for (const CellSummary& cell : analysis.cells()) {
+      for (const auto& [key, value] : cell.axes) {
+        note(key, value);
+        if (cell.is_imported) imported_.insert(key);
+      }
     }
     const Strings axes = names;
     for (const BenchmarkInfo& definition : results.benchmarks) {
@@ -114,32 +115,32 @@ Strings joined(Strings first, const Strings& second) {
 /// rows may be theirs alone.
 class FailurePlacer {
  public:
-  FailurePlacer(const std::vector<const CellResult*>& cells, const std::vector<Item>& samples, Strings columns,
+  FailurePlacer(const std::vector<const CellSummary*>& cells, const std::vector<Item>& samples, Strings columns,
                 Strings shared)
       : columns_(std::move(columns)), shared_(std::move(shared)) {
-    for (const CellResult* cell : cells) {  // rivals whose rows are all left out show that its own would be
-      if (!cell->samples.empty()) rivals_.try_emplace(cell->keys().without(columns_).identity());
+    for (const CellSummary* cell : cells) {  // rivals whose rows are all left out show that its own would be
+      if (cell->shown > 0) rivals_.try_emplace(cell->keys().without(columns_).identity());
     }
     for (const Item& item : samples) {
       const Keys cell = item.entry.cell->keys();
       const Keys output = item.keys.without(cell.names());
       Outputs& of_rivals = rivals_[cell.without(columns_).identity()];
       of_rivals.try_emplace(output.identity(), output);
-      Neighbours& neighbours = neighbours_[item.entry.cell->stored->benchmark][output.only(shared_).identity()];
+      Neighbours& neighbours = neighbours_[item.entry.cell->benchmark()][output.only(shared_).identity()];
       neighbours.output = output.only(shared_);
       for (const auto& [key, value] : cell) neighbours.values[key].insert(value);
       neighbours.key_sets.insert(cell.names());
     }
   }
 
-  [[nodiscard]] std::vector<Keys> outputs_for(const CellResult& cell) const {
+  [[nodiscard]] std::vector<Keys> outputs_for(const CellSummary& cell) const {
     std::vector<Keys> outputs;
     const Keys keys = cell.keys();
     if (const auto rivals = rivals_.find(keys.without(columns_).identity()); rivals != rivals_.end()) {
       for (const auto& [identity, output] : rivals->second) outputs.push_back(output);
       return outputs;
     }
-    const auto of_benchmark = neighbours_.find(cell.stored->benchmark);
+    const auto of_benchmark = neighbours_.find(cell.benchmark());
     if (of_benchmark == neighbours_.end()) return outputs;
     size_t best = 0;
     for (const auto& [identity, neighbours] : of_benchmark->second) {
@@ -179,8 +180,10 @@ class Pivot {
       if (is_shown(sample, selection_)) items_.push_back({keys_to_place(sample), {sample.cell, &sample}});
     }
     place_failures();
-    for (const Sample& sample : analysis_.older_samples()) {
-      if (sample.value && is_shown(sample, selection_)) items_.push_back({keys_to_place(sample), {.older = &sample}});
+    for (const CellSummary& cell : analysis_.cells()) {
+      for (const Sample& sample : cell.details().older) {
+        if (sample.value && is_shown(sample, selection_)) items_.push_back({keys_to_place(sample), {.older = &sample}});
+      }
     }
     const KeyOrder order(analysis_, items_, layout_);
     std::map<std::vector<size_t>, Items> tables;
@@ -202,13 +205,13 @@ class Pivot {
 
   void choose_keys() {
     const Results& results = analysis_.results();
-    const Strings known = joined(joined(results.axes(), results.output_keys()), {benchmark_key, metric_key});
+    const Strings known = joined(joined(analysis_.axes(), analysis_.output_keys()), {benchmark_key, metric_key});
     Strings given;
     for (const std::optional<Strings>* part : {&layout_.tables, &layout_.rows, &layout_.columns}) {
       for (const std::string& key : part->value_or(Strings{})) {
         // With every run failed there are no output keys to check against, and the failures should still be listed.
-        if (!contains(known, key) && !analysis_.samples().empty()) {
-          const Strings facts = results.fact_names();
+        if (!contains(known, key) && analysis_.has_values()) {
+          const Strings facts = analysis_.fact_names();
           if (!contains(facts, key))
             fail("cannot lay out by the unknown key '{}'; the keys are: {}", key, join(joined(known, facts)));
           placed_facts_.push_back(key);
@@ -221,7 +224,7 @@ class Pivot {
     }
     column_keys_ = layout_.columns.value_or(Strings{});
     if (!layout_.columns) {
-      for (const CellResult* cell : report_.cells) {
+      for (const CellSummary* cell : report_.cells) {
         for (const std::string& key : analysis_.compared_keys(*cell->definition)) {
           if (!contains(given, key)) add_once(column_keys_, key);
         }
@@ -241,7 +244,7 @@ class Pivot {
     std::vector<const Metric*> seen;
     for (const Sample& sample : analysis_.samples()) {
       const auto like = std::ranges::find_if(seen, [&](const Metric* other) { return other->is_like(*sample.metric); });
-      kinds[{sample.cell->stored->benchmark, sample.metric->name}] = static_cast<size_t>(like - seen.begin());
+      kinds[{sample.cell->benchmark(), sample.metric->name}] = static_cast<size_t>(like - seen.begin());
       if (like == seen.end()) seen.push_back(sample.metric);
     }
     return kinds;
@@ -251,15 +254,16 @@ class Pivot {
     if (report_.failures.empty()) return;
     const FailurePlacer placer(report_.cells, items_, column_keys_,
                                joined(joined(table_keys_, column_keys_), {metric_key}));
-    for (const CellResult* cell : report_.cells) {
-      if (cell->failures.empty() || !cell->samples.empty()) continue;
+    for (const CellSummary* cell : report_.cells) {
+      if (cell->failures().empty() || cell->shown > 0) continue;
       place_failure(*cell, placer.outputs_for(*cell));
     }
   }
 
   /// It also stands in each row that it finished before it died, whether or not a rival has that row.
-  void place_failure(const CellResult& cell, const std::vector<Keys>& outputs) {
-    std::vector<const Sample*> unplaced = cell.unfinished;
+  void place_failure(const CellSummary& cell, const std::vector<Keys>& outputs) {
+    std::vector<const Sample*> unplaced;
+    for (const Sample& sample : cell.details().unfinished) unplaced.push_back(&sample);
     for (const Keys& output : outputs) {
       Item& item = items_.emplace_back(Item{cell.keys().with(output), {&cell}});
       const auto printed =
@@ -399,13 +403,13 @@ class Pivot {
 }  // namespace
 
 std::string Entry::failure() const {
-  if (cell == nullptr || sample != nullptr || cell->failures.empty()) return {};
-  return cell->failures.back()->status;
+  if (cell == nullptr || sample != nullptr || cell->failures().empty()) return {};
+  return cell->failures().back().status;
 }
 
 size_t Report::runs() const {
   size_t count = 0;
-  for (const CellResult* cell : cells) count += cell->runs.size();
+  for (const CellSummary* cell : cells) count += cell->runs.size();
   return count;
 }
 
@@ -415,14 +419,13 @@ bool is_shown(const Sample& sample, const Selection& selection) {
 }
 
 Report make_report(const Analysis& analysis, const Selection& selection, const Layout& layout) {
-  Report report{&analysis, layout};
-  for (const CellResult& cell : analysis.cells()) {
-    if (!selection.keeps_cell(cell.stored->benchmark, cell.stored->keys)) continue;
+  Report report{.analysis = &analysis, .layout = layout, .is_narrowed = !selection.empty()};
+  for (const CellSummary& cell : analysis.cells()) {
+    if (!selection.keeps_cell(cell.benchmark(), cell.axes)) continue;
     report.cells.push_back(&cell);
-    report.failures.insert(report.failures.end(), cell.failures.begin(), cell.failures.end());
+    for (const Run& run : cell.failures()) report.failures.push_back(&run);
   }
   Pivot(report, selection, layout).add_tables();
-  add_notes(report, selection);
   return report;
 }
 

@@ -26,7 +26,7 @@ class Ranker {
       const Entry& entry = place.row->entries[column];
       if (entry.cell == nullptr) continue;
       const size_t variant = index_of(place.table->columns[column].keys);
-      if (!entry.cell->failures.empty()) variants_[variant].failed.insert(entry.cell);
+      if (!entry.cell->failures().empty()) variants_[variant].failed.insert(entry.cell);
       const Sample* sample = entry.for_summary();
       if (sample == nullptr || !sample->metric->is_like(*first_sample(*place.row)->metric)) continue;
       const double value = sample->typical();
@@ -63,7 +63,7 @@ class Ranker {
   struct Rival {
     Keys keys;
     size_t root;  ///< Leads to one variant that stands for all which shared rows connect it with.
-    std::set<const CellResult*> failed{};
+    std::set<const CellSummary*> failed{};
     std::vector<size_t> values{};
   };
 
@@ -95,7 +95,7 @@ class Ranker {
       for (const size_t i : variants_[variant].values) {
         const size_t row = values_[i].levels[0];
         rows.insert(row);
-        add_once(ranking.benchmarks, samples_[i]->cell->stored->benchmark);
+        add_once(ranking.benchmarks, samples_[i]->cell->benchmark());
         ranking.merits[samples_[i]] = values_[i].value - fit_.mean - fit_.effects[0][row];
         if (of_best.contains(row)) gaps.push_back(values_[i].value - of_best[row]);
       }

@@ -7,7 +7,7 @@ namespace furlong {
 
 /// What stands where a row and a column meet.
 struct Entry {
-  const CellResult* cell = nullptr;    ///< Null if the campaign has no such cell, or it has not run.
+  const CellSummary* cell = nullptr;   ///< Null if the campaign has no such cell, or it has not run.
   const Sample* sample = nullptr;      ///< Null if the cell gave no such number.
   const Sample* older = nullptr;       ///< What a cell that has not run gave before it went out of date.
   const Sample* unfinished = nullptr;  ///< What a run printed for this row before it failed.
@@ -89,10 +89,10 @@ struct Report {
   const Analysis* analysis = nullptr;
   Layout layout{};
   std::vector<Table> tables{};
-  std::vector<const CellResult*> cells{};  ///< The selected ones.
+  std::vector<const CellSummary*> cells{};  ///< The selected ones.
   std::vector<const Run*> failures{};
-  Strings notes{};                      ///< How to read the numbers.
-  Strings warnings{};                   ///< What was seen that makes them doubtful, and what to do.
+  bool is_narrowed = false;             ///< By a selection.
+  std::string guessed_rivals{};         ///< The axis of its columns, if nobody named one.
   std::deque<Metric> unseen_metrics{};  ///< Named, but in no usable run.
 
   /// Of the selected cells.
@@ -104,12 +104,11 @@ Report make_report(const Analysis& analysis, const Selection& selection, const L
 /// Whether a report with this selection shows the sample.
 bool is_shown(const Sample& sample, const Selection& selection);
 
-/// For pictures of results that name nothing to compare: the axis that most likely holds the rivals, if any does.
-std::optional<std::string> likely_rivals(const Analysis& analysis, const Selection& selection, const Layout& layout);
+/// A ranking or a heatmap needs rivals, so where none are named it takes the likeliest axis.
+Report report_with_rivals(const Analysis& analysis, const Selection& selection, Layout layout);
 
 // The steps after the layout.
 void find_leads(Table& table, const Analysis& analysis);
 void add_mean_row(Table& table);
-void add_notes(Report& report, const Selection& selection);
 
 }  // namespace furlong

@@ -13,7 +13,7 @@ struct Revision {
   Place place{};
   std::string commit{};   ///< What is checked out. The plan finds it, unless it is given.
   std::string content{};  ///< The digest of its files; with `stored_runs_only`, as their fingerprints have it.
-  std::string label{};    ///< What its runs record: the commit, or for a snapshot that of HEAD and "-dirty".
+  std::string label{};    ///< What its runs record: a `CommitLabel`, which for a snapshot names HEAD.
   std::string build_args{};
   Keys run_env{};                 ///< For every command of a run, and not for the build.
   Path finished_build{};          ///< Stands for `{build}`, and nothing is built.

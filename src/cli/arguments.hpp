@@ -3,6 +3,7 @@
 #include <map>
 
 #include "base/node.hpp"
+#include "gate/exit_status.hpp"
 
 namespace furlong {
 
@@ -58,7 +59,8 @@ struct Subcommand {
   std::string details;
   Options options;
   Strings examples;
-  int (*run)(const Arguments&);
+  ExitStatus (*run)(const Arguments&);  ///< Null if it has actions.
+  std::vector<Subcommand> actions{};  ///< Its first operand names one. Each has its whole name, such as "history show".
 };
 
 }  // namespace furlong

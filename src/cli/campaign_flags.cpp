@@ -44,12 +44,6 @@ Campaign campaign_of(const CampaignText& text, const Overrides& overrides, const
   return campaign;
 }
 
-std::unique_ptr<Plan> plan_of(Campaign campaign, const Selection& selection, const Path& results) {
-  const std::unique_ptr<Store> store = selection.empty() ? nullptr : store_if_any(results);
-  return std::make_unique<Plan>(std::move(campaign), with_statuses(selection, store.get()), results,
-                                store ? store->output_keys() : Strings{});
-}
-
 std::unique_ptr<Plan> load_plan(const Arguments& arguments) {
   const CampaignText text =
       CampaignText::read(arguments.operands.empty() ? "furlong.yaml" : arguments.operands.front());
@@ -98,22 +92,6 @@ RunOptions run_options_of(const Arguments& arguments) {
     fail("-j is for this machine, and Slurm does its own scheduling; leave out -j");
   }
   return options;
-}
-
-std::string rounds_warning(const Plan& plan) {
-  const size_t comparisons = plan.least_comparisons().known();
-  const int needed = rounds_to_separate(comparisons);
-  for (const Benchmark& benchmark : plan.campaign().benchmarks) {
-    const RoundSettings& policy = benchmark.policy;
-    const int most = policy.most_rounds();
-    const bool has_exact = std::ranges::any_of(benchmark.reader_config->metrics.declared(), &Metric::exact);
-    if (benchmark.baseline.empty() || !policy.is_paired() || most >= needed || has_exact) continue;
-    return fmt::format(
-        "{} cannot prove a change: among {} that takes at least {}, so 'furlong check' could not fail; raise {}",
-        counted(static_cast<size_t>(most), "round"), counted(comparisons, "comparison"), needed,
-        policy.is_auto() ? "'max-rounds'" : "'rounds', or set it to auto");
-  }
-  return {};
 }
 
 }  // namespace furlong

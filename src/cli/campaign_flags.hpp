@@ -18,7 +18,6 @@ std::unique_ptr<Plan> load_plan(const Arguments& arguments);
 Path results_of(const CampaignText& text, const Arguments& arguments);
 /// Checks the campaign, with warnings on stderr.
 Campaign campaign_of(const CampaignText& text, const Overrides& overrides, const Path& results);
-std::unique_ptr<Plan> plan_of(Campaign campaign, const Selection& selection, const Path& results);
 Options fill_option();
 /// `--on` and `--detach`.
 Options cluster_options();
@@ -26,7 +25,5 @@ void tell_detached(const Path& results, const std::string& command);
 /// `--retry-failed`, `--fresh`, `--rebuild` and `--jobs`.
 Options run_options();
 RunOptions run_options_of(const Arguments& arguments);
-/// If a plan's gate could not fail, what to say before it runs; otherwise empty.
-std::string rounds_warning(const Plan& plan);
 
 }  // namespace furlong

@@ -10,6 +10,7 @@
 namespace furlong {
 namespace {
 
+constexpr int after_signal = 128;
 constexpr size_t help_width = 100;
 const Options help_option{{"help", "", "Show this help", 'h'}};
 
@@ -70,35 +71,6 @@ void print_help(const Subcommand& command) {
   print(fmt::format("\nExample{}:\n  {}\n", command.examples.size() > 1 ? "s" : "", join(command.examples, "\n  ")));
 }
 
-int dispatch(Strings words) {
-  const std::vector<Subcommand> commands =
-      !words.empty() && words[0] == "work" ? std::vector{work_command()} : all_commands();
-  if (words.size() > 1 && words[0] == "help") words = {words[1], "--help"};
-  if (words.empty() || words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
-    print_overview();
-    return words.empty() ? exit_status::unable : exit_status::fine;
-  }
-  if (words[0] == "--version" || words[0] == "-V") {
-    print("furlong " + furlong_version() + '\n');
-    return exit_status::fine;
-  }
-  const auto command = std::ranges::find(commands, words[0], &Subcommand::name);
-  if (command == commands.end()) {
-    Strings names;
-    for (const Subcommand& each : commands) names.push_back(each.name);
-    fail("unknown command '{}'; {}", words[0], suggest(words[0], names));
-  }
-  const Arguments arguments(Strings(words.begin() + 1, words.end()), command->options + help_option);
-  if (arguments.has("help")) {
-    print_help(*command);
-    return exit_status::fine;
-  }
-  check_operands(*command, arguments.operands);
-  return command->run(arguments);
-}
-
-}  // namespace
-
 void check_operands(const Subcommand& command, const Strings& given) {
   const std::vector<std::string_view> wanted =
       command.operands.empty() ? std::vector<std::string_view>{} : split(command.operands, ' ');
@@ -111,6 +83,55 @@ void check_operands(const Subcommand& command, const Strings& given) {
   }
 }
 
+const Subcommand& command_named(const std::vector<Subcommand>& commands, const std::string& prefix,
+                                const std::string& word) {
+  Strings names;
+  for (const Subcommand& each : commands) {
+    if (each.name == prefix + word) return each;
+    names.push_back(each.name.substr(prefix.size()));
+  }
+  if (prefix.empty()) fail("unknown command '{}'; {}", word, suggest(word, names));
+  fail("'furlong {}' has no action '{}'; {}", trim(prefix), word, suggest(word, names));
+}
+
+ExitStatus perform(const Subcommand& command, const Arguments& arguments) {
+  if (arguments.has("help")) {
+    print_help(command);
+    return ExitStatus::fine;
+  }
+  check_operands(command, arguments.operands);
+  return command.run(arguments);
+}
+
+ExitStatus dispatch(Strings words) {
+  const std::vector<Subcommand> commands =
+      !words.empty() && words[0] == "work" ? std::vector{work_command()} : all_commands();
+  if (words.size() > 1 && words[0] == "help") {
+    words.erase(words.begin());
+    words.emplace_back("--help");
+  }
+  if (words.empty() || words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
+    print_overview();
+    return words.empty() ? ExitStatus::unable : ExitStatus::fine;
+  }
+  if (words[0] == "--version" || words[0] == "-V") {
+    print("furlong " + furlong_version() + '\n');
+    return ExitStatus::fine;
+  }
+  const Subcommand& command = command_named(commands, "", words[0]);
+  Arguments arguments(Strings(words.begin() + 1, words.end()), command.options + help_option);
+  if (command.actions.empty() || arguments.operands.empty()) return perform(command, arguments);
+  const Subcommand& action = command_named(command.actions, command.name + ' ', arguments.operands.front());
+  arguments.operands.erase(arguments.operands.begin());
+  for (const std::string& name : arguments.given()) {
+    if (std::ranges::count(action.options + help_option, name, &Option::name) == 0)
+      fail("--{} does not go with '{}'; leave it out", name, action.name);
+  }
+  return perform(action, arguments);
+}
+
+}  // namespace
+
 std::vector<Subcommand> all_commands() {
   std::vector<Subcommand> all;
   for (CommandsOfJob& each : commands_by_job()) std::ranges::move(each.commands, std::back_inserter(all));
@@ -119,19 +140,19 @@ std::vector<Subcommand> all_commands() {
 
 int run_furlong(const Strings& words) {
   try {
-    const int status = dispatch(words);
+    const auto status = static_cast<int>(dispatch(words));
     flush_results();
-    return interrupt_signal() != 0 ? exit_status::after_signal + interrupt_signal() : status;
+    return interrupt_signal() != 0 ? after_signal + interrupt_signal() : status;
   } catch (const Interrupted&) {
-    return exit_status::after_signal + (interrupt_signal() != 0 ? interrupt_signal() : SIGTERM);
+    return after_signal + (interrupt_signal() != 0 ? interrupt_signal() : SIGTERM);
   } catch (const ReaderLeft&) {
-    return exit_status::after_signal + SIGPIPE;
+    return after_signal + SIGPIPE;
   } catch (const std::bad_alloc&) {
     tell_error("out of memory; select less with --only");
   } catch (const std::exception& error) {
     tell_error(error.what());
   }
-  return exit_status::unable;
+  return static_cast<int>(ExitStatus::unable);
 }
 
 }  // namespace furlong

@@ -4,14 +4,6 @@
 
 namespace furlong {
 
-namespace exit_status {
-constexpr int fine = 0;
-constexpr int failed = 1;  ///< A selected cell, or the gate.
-constexpr int unable = 2;  ///< furlong could not do what was asked.
-constexpr int undecided = 3;
-constexpr int after_signal = 128;
-}  // namespace exit_status
-
 Subcommand init_command();
 Subcommand plan_command();
 Subcommand run_command();
@@ -36,9 +28,6 @@ Subcommand cancel_command();
 Subcommand merge_command();
 Subcommand work_command();
 Subcommand generate_command();
-
-/// Fails if there are too few or too many.
-void check_operands(const Subcommand& command, const Strings& given);
 
 /// Those for users, in the order of the help.
 std::vector<Subcommand> all_commands();

@@ -1,9 +1,8 @@
 #include "cli/report_flags.hpp"
 
 #include <set>
-
 #include "cli/console.hpp"
-#include "store/earlier_results.hpp"
+#include "cli/results_flags.hpp"
 
 namespace furlong {
 namespace {
@@ -75,82 +74,25 @@ Options against_option() {
            "the runs that the current runs replaced"}};
 }
 
-ReportRequest::ReportRequest(const Store& store, const Arguments& arguments, const Selection& given,
-                             bool shows_older_values)
-    : settings(arguments.with_defaults(store.setting("report"), report_options())),
-      selection(given.empty() ? with_statuses(selection_of(settings), &store) : given),
-      layout(layout_of(arguments, settings)),
-      presentation(presentation_of(settings)),
-      by(settings.find("by")) {
-  load(store, arguments);
-  const std::string format = settings.text("format", "text");
-  if (arguments.has("against")) {
-    if (!arguments.has("cols")) layout.columns.reset();
-  } else {
-    baseline = baseline_of(settings, results);
-    if (shows_older_values && (format == "text" || format == "md")) results.older = older_runs(store, results);
-  }
-  if (std::ranges::any_of(results.runs, &Run::usable)) check_names();
+ReportRequest report_request(const Store& store, const Arguments& arguments, const Selection& given) {
+  const Arguments settings = arguments.with_defaults(store.setting("report"), report_options());
+  ReportRequest request{.selection = given.empty() ? with_statuses(selection_of(settings), &store) : given,
+                        .is_selection_typed = arguments.has("only") || arguments.has("except"),
+                        .layout = layout_of(arguments, settings),
+                        .presentation = presentation_of(settings),
+                        .by = settings.find("by"),
+                        .threshold = threshold_of(settings),
+                        .against = arguments.find("against")};
+  if (!request.against) request.baseline = settings.assignments("baseline");
+  if (request.against && arguments.has("baseline"))
+    fail("--against makes the earlier results the baseline; leave out --baseline");
+  if (request.against && !arguments.has("cols")) request.layout.columns.reset();
+  return request;
 }
 
-void ReportRequest::load(const Store& store, const Arguments& arguments) {
-  Strings named = selection.keys();
-  for (const std::optional<Strings>& part :
-       {layout.rows, layout.columns, layout.tables, std::optional(by ? Strings{*by} : Strings{})}) {
-    for (const std::string& key : part.value_or(Strings{})) add_once(named, key);
-  }
-  Strings axes = named.empty() ? Strings{} : store.axes();
-  Strings others = named.empty() ? Strings{} : store.output_keys();
-  const bool names_facts = std::ranges::any_of(named, [&](const std::string& key) {
-    return !contains(axes, key) && !contains(others, key) && key != metric_key && key != benchmark_key;
-  });
-  results = load_results(store, settings, names_facts || makes_page() ? Facts::kept : Facts::left_out);
-  if (arguments.has("against")) {
-    if (arguments.has("baseline")) fail("--against makes the earlier results the baseline; leave out --baseline");
-    results = set_against(store, std::move(results), arguments.text("against"));
-    axes.push_back(results.period_key);
-  }
-  if (makes_page()) store.add_commands(results.cells);
-  for (const std::string& fact : names_facts ? results.fact_names() : Strings{}) {
-    if (!contains(axes, fact) && fact != status_key) add_once(others, fact);
-  }
-  // With every run failed there are no output keys to check against, and the failures should still be listed.
-  if (std::ranges::none_of(results.runs, &Run::usable) && !arguments.has("only") && !arguments.has("except")) return;
-  if (!selection.empty()) selection.resolve(axes, others);
-  others.insert(others.end(), axes.begin(), axes.end());
-  if (by && !contains(others, *by) && *by != benchmark_key)
-    fail("--by: there is no key '{}'; {}", *by, suggest(*by, others));
-}
-
-/// A label or an order outlives the results that it was written for, so one that fits nothing is only pointed out.
-void ReportRequest::check_names() const {
-  if (presentation.labels.empty() && layout.order.empty()) return;
-  std::set<std::string> known;
-  const auto note = [&](const Keys& keys) {
-    for (const auto& [key, value] : keys) known.insert({key, key + ':' + value});
-  };
-  for (const Run& run : results.runs) {
-    note(run.cell.with(results.definition(run.benchmark).fields_of(run.cell)).with({{benchmark_key, run.benchmark}}));
-    for (const Measurement& measurement : run.measurements) note(measurement.keys.with(measurement.facts));
-  }
-  Strings unknown = presentation.labels.names();
-  for (const auto& [key, values] : layout.order) {
-    for (const std::string& value : values) add_once(unknown, key + ':' + value);
-  }
-  std::erase_if(unknown, [&](const std::string& name) { return known.contains(name); });
-  if (!unknown.empty())
+void warn_of_unknown_labels(const StoredReport& stored) {
+  if (const Strings unknown = stored.unknown_labels(); !unknown.empty())
     tell_warning(fmt::format("a label or an order names what no result has: {}", join_some(unknown, 5)));
-}
-
-Report report_with_rivals(const Analysis& analysis, const Selection& selection, Layout layout) {
-  const std::optional<std::string> rivals = likely_rivals(analysis, selection, layout);
-  if (rivals) layout.columns = {*rivals};
-  Report report = make_report(analysis, selection, layout);
-  if (rivals) {
-    report.notes.push_back(fmt::format(
-        "The results name nothing to compare, so the columns are by {}; --cols chooses another key.", *rivals));
-  }
-  return report;
 }
 
 }  // namespace furlong

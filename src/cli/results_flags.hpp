@@ -4,8 +4,9 @@
 
 #include "analysis/analysis.hpp"
 #include "cli/arguments.hpp"
-#include "planner/plan.hpp"
+#include "model/selection.hpp"
 #include "runner/session.hpp"
+#include "store/store.hpp"
 
 namespace furlong {
 
@@ -20,14 +21,8 @@ Path results_folder(const Arguments& arguments);
 /// The same, with the runs that Slurm jobs or a killed furlong have finished taken in.
 Path collected_results(const Arguments& arguments);
 Selection selection_of(const Arguments& arguments);
-/// With the statuses that the cells have now. Null for a folder without results.
-Selection with_statuses(Selection selection, const Store* store);
 /// Checked against the keys that the store has.
 Selection selection_of(const Arguments& arguments, const Store& store);
-/// The current results, under the `--threshold` of `report` or `check`.
-Results load_results(const Store& store, const Arguments& arguments, Facts facts = Facts::left_out);
-/// The `--baseline`, checked against the results.
-Keys baseline_of(const Arguments& arguments, const Results& results);
-bool any_selected_run_failed(const Store& store, const Plan& plan);
+std::optional<double> threshold_of(const Arguments& arguments);
 
 }  // namespace furlong

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "analysis/analysis.hpp"
-#include "gate/coverage.hpp"
+#include "gate/remark.hpp"
 
 namespace furlong {
 
@@ -13,12 +13,12 @@ class AcceptedChanges {
   /// Null unless one covers the size of this change.
   const AcceptRule* for_regression(const Comparison& comparison);
   /// Whether the variant may lack this result of its baseline.
-  bool allows_missing(const CellResult& variant, const Sample& of_baseline);
+  bool allows_missing(const CellSummary& variant, const Sample& of_baseline);
   /// What was accepted, and the acceptances that nothing needed.
-  [[nodiscard]] std::vector<Gap> gaps(const Results& results) const;
+  [[nodiscard]] Remarks gaps(const Results& results) const;
 
  private:
-  std::vector<Gap> gaps_;
+  Remarks gaps_;
   std::set<std::string> used_;
 };
 

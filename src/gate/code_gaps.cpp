@@ -1,16 +1,16 @@
 #include "gate/code_gaps.hpp"
 
 #include "provenance/code_files.hpp"
+#include "provenance/fingerprint.hpp"
 #include "provenance/inputs.hpp"
 #include "revisions/checked_out.hpp"
-#include "stats/contest.hpp"
 
 namespace furlong {
 namespace {
 
 /// One cell of a revision, by its last usable run.
 struct MeasuredSide {
-  const Run* run;
+  const RunContext* run;
   Fingerprint fingerprint;
 };
 
@@ -26,19 +26,15 @@ bool is_installed_package(const std::string& file) {
 
 class RevisionCheck {
  public:
-  RevisionCheck(const Store& store, const Results& results)
+  explicit RevisionCheck(const Store& store)
       : store_(store), campaign_folder_(campaign_folder(store)), differing_(differing_file_names(store)) {
-    for (const Run& run : results.runs) {
-      if (run.usable() && run.observation.method != Observation::Method::none)
-        last_runs_[cell_identity(run.benchmark, run.cell)] = &run;
-    }
     for (const std::string& list : list_file_names(store)) {
       if (contains(differing_, Path(list).filename().native())) namesakes_.insert(list);
     }
     for (const Invocation& invocation : store.invocations()) started_ms_[invocation.id] = invocation.started_ms;
   }
 
-  void look_at(const StoredCell& baseline, const StoredCell& variant) {
+  void look_at(const CellSummary& baseline, const CellSummary& variant) {
     const std::optional<MeasuredSide> base = side_of(baseline);
     const std::optional<MeasuredSide> head = side_of(variant);
     if (!base || !head || base->fingerprint.get(Part::revision) == head->fingerprint.get(Part::revision)) return;
@@ -46,7 +42,7 @@ class RevisionCheck {
     const Observation& seen = head->run->observation;
     if (base->run->observation.used_own_revision || seen.used_own_revision || !differ_only_in_revision(*base, *head))
       return;
-    const std::string label = cell_label(variant.benchmark, variant.keys);
+    const std::string label = variant.label();
     if (seen.method == Observation::Method::observed) {
       same_.push_back(label);
     } else {
@@ -54,7 +50,7 @@ class RevisionCheck {
     }
   }
 
-  [[nodiscard]] std::vector<Gap> gaps() const {
+  [[nodiscard]] Remarks gaps() const {
     const std::string mend = "Name the program by a path relative to the campaign, or below {build}.";
     Strings files(namesakes_.begin(), namesakes_.end());
     // What git tracks, and is no namesake, is the same in both revisions.
@@ -62,40 +58,45 @@ class RevisionCheck {
     std::ranges::copy_if(of_working_tree_, std::back_inserter(files),
                          [&](const std::string& file) { return !contains(tracked, file); });
     files.insert(files.end(), installed_.begin(), installed_.end());
-    std::vector<Gap> gaps;
+    Remarks gaps;
     if (!same_.empty()) {
       const std::string instead = files.empty() ? "" : fmt::format(", and both ran the same {}", join_some(files, 3));
-      gaps.push_back({Gap::Kind::same_code, same_,
+      gaps.push_back({Remark::Kind::same_code,
                       fmt::format("Neither {} nor its baseline ran or read anything of its own checkout or build{}, so "
                                   "the change was not measured. {}",
-                                  join_some(same_, 3), instead, mend)});
+                                  join_some(same_, 3), instead, mend),
+                      same_});
     } else if (!files.empty()) {
       gaps.push_back(
-          {Gap::Kind::shared_code, files,
+          {Remark::Kind::shared_code,
            fmt::format(
                "Both sides used the same {}, from outside their own checkouts, so a change there was not measured.",
-               join_some(files, 3))});
+               join_some(files, 3)),
+           files});
     }
     if (!unseen_.empty()) {
-      gaps.push_back({Gap::Kind::shared_code, unseen_,
+      gaps.push_back({Remark::Kind::shared_code,
                       fmt::format("The command of {} names nothing of its own checkout or build, and could not be "
                                   "observed, so both sides may have run the same program. {}",
-                                  join_some(unseen_, 3), mend)});
+                                  join_some(unseen_, 3), mend),
+                      unseen_});
     }
     return gaps;
   }
 
  private:
-  [[nodiscard]] std::optional<MeasuredSide> side_of(const StoredCell& cell) const {
-    const auto run = last_runs_.find(cell_identity(cell.benchmark, cell.keys));
-    if (run == last_runs_.end() || run->second->commit.empty()) return std::nullopt;
-    MeasuredSide side{run->second, {store_.fingerprint_parts(cell.fingerprint)}};
+  [[nodiscard]] std::optional<MeasuredSide> side_of(const CellSummary& cell) const {
+    const auto run = std::ranges::find_if(cell.runs.rbegin(), cell.runs.rend(), [](const RunSummary& each) {
+      return each.is_usable && each.context->observation.method != Observation::Method::none;
+    });
+    if (run == cell.runs.rend() || run->context->commit.empty()) return std::nullopt;
+    MeasuredSide side{run->context, {store_.fingerprint_parts(cell.details().fingerprint)}};
     return side.fingerprint.has(Part::revision) ? std::optional(std::move(side)) : std::nullopt;
   }
 
   /// Code of the working tree, what the campaign has installed somewhere, and namesakes of the files that were changed.
   /// Other tools and inputs are shared by intent.
-  void note_shared_files(const Run& base, const Run& head) {
+  void note_shared_files(const RunContext& base, const RunContext& head) {
     if (!base.observation.files || !head.observation.files ||
         base.observation.method == Observation::Method::behind_wrapper)
       return;
@@ -120,7 +121,6 @@ class RevisionCheck {
   const Store& store_;
   Path campaign_folder_;
   Strings differing_;
-  std::unordered_map<std::string, const Run*> last_runs_;
   std::map<std::string, int64_t> started_ms_;
   Strings same_;
   Strings unseen_;
@@ -131,29 +131,27 @@ class RevisionCheck {
 
 }  // namespace
 
-std::vector<Gap> code_gaps(const Store& store, const Results& results, const Selection& selection,
-                           Revisions revisions) {
-  RevisionCheck check(store, results);
-  for (const std::vector<StoredCell>& group : group_cells(results.cells, results)) {
-    const Keys& baseline = results.definition(group.front().benchmark).baseline;
-    std::vector<Keys> variants;
-    for (const StoredCell& cell : group) variants.push_back(cell.keys);
-    const std::vector<std::optional<size_t>> bases = baselines_of(variants, baseline);
-    for (size_t i = 0; i < group.size(); ++i) {
-      const std::optional<size_t> base = bases[i];
-      if (base && selection.keeps_cell(group[i].benchmark, group[i].keys)) check.look_at(group[*base], group[i]);
-    }
+Remarks code_gaps(const Store& store, const Analysis& analysis, const Selection& selection, bool just_measured) {
+  RevisionCheck check(store);
+  InputCheck inputs(store);
+  for (const CellSummary& cell : analysis.cells()) {
+    const bool is_of_revision = cell.baseline != nullptr && !cell.details().fingerprint.empty();
+    if (is_of_revision && selection.keeps_cell(cell.benchmark(), cell.axes)) check.look_at(*cell.baseline, cell);
+    if (cell.axes.has(analysis.results().period_key) && cell.is_baseline) continue;  // it is known to be older
+    for (const RunSummary& run : cell.runs)
+      inputs.look_at(*cell.definition, run.context->observation, run.context->host);
   }
-  std::vector<Gap> gaps = check.gaps();
-  Strings changed = changed_inputs(store, results);
-  if (revisions == Revisions::may_have_moved) {
+  Remarks gaps = check.gaps();
+  Strings changed = inputs.changed();
+  if (!just_measured) {
     for (const std::string& name : moved_revisions(store)) add_once(changed, name);
   }
   if (!changed.empty()) {
-    gaps.push_back({Gap::Kind::out_of_date, changed,
+    gaps.push_back({Remark::Kind::out_of_date,
                     fmt::format("The results may be out of date: {} changed since they were measured. Measure again to "
                                 "judge what is there now.",
-                                join_some(changed, 3))});
+                                join_some(changed, 3)),
+                    changed});
   }
   return gaps;
 }

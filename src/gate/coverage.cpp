@@ -1,59 +1,74 @@
 #include "gate/coverage.hpp"
 
-#include <array>
-#include <stdexcept>
-
 namespace furlong {
 namespace {
 
-struct GapTraits {
-  std::string_view name;
-  Gap::Effect effect;
-  std::string_view brief;
-};
-
-GapTraits traits_of(Gap::Kind kind) {
-  using enum Gap::Kind;
-  using enum Gap::Effect;
-  switch (kind) {
-    case same_code: return {"same_code", blocks, "both sides ran the same program"};
-    case not_run: return {"not_run", blocks, "some groups have not run"};
-    case limit_unsettled: return {"limit_unsettled", blocks, "a limit is not known to hold"};
-    case accepted: return {"accepted", said, "some changes were accepted"};
-    case unused_acceptance: return {"unused_acceptance", said, "an acceptance does not apply"};
-    case out_of_date: return {"out_of_date", blocks_strict, "the results are out of date"};
-    case no_baseline: return {"no_baseline", blocks_strict, "some results have no baseline"};
-    case baseline_failed: return {"baseline_failed", blocks_strict, "a baseline failed"};
-    case nothing_judged: return {"nothing_judged", blocks_strict, "a benchmark has no metric to judge"};
-    case unpaired: return {"unpaired", blocks_strict, "some results were not paired"};
-    case shared_code: return {"shared_code", said, "both sides shared some code"};
-    case no_direction: return {"no_direction", said, "a metric has no direction"};
-    case retried: return {"retried", said, "failed runs were retried"};
-    case kept: return {"kept", said, "out-of-date runs were kept"};
-    case unjudged_change: return {"unjudged_change", said, "memory or CPU time rose"};
-    case unjudged_gain: return {"unjudged_gain", said, "memory or CPU time fell"};
-    case new_rows: return {"new_rows", said, "some results are new"};
-    case imports_unused: return {"imports_unused", said, "imported runs were left out"};
-    case excluded: return {"excluded", said, "the selection left some out"};
+/// Why a selected variant got no verdict; absent if the campaign asks for none.
+std::optional<Remark::Kind> why_unjudged(const CellSummary& cell, const Selection& selection) {
+  bool is_compared = cell.baseline != nullptr && cell.baseline->shown > 0 && cell.shown > 0;
+  bool wants_verdict = cell.shown == 0;
+  for (const Sample& sample : cell.samples) {
+    is_compared |= sample.change != nullptr;
+    if (!selection.keeps(sample.description())) continue;
+    wants_verdict |= sample.metric->judged || cell.definition->metrics.lacks_direction(*sample.metric);
   }
-  throw std::logic_error("a gap of an unknown kind");
+  if (!wants_verdict) return std::nullopt;
+  return is_compared ? Remark::Kind::nothing_judged : Remark::Kind::no_baseline;
+}
+
+Remark unjudged_gap(Remark::Kind kind, const Strings& cells) {
+  const std::string names = join_some(cells, 3);
+  if (kind == Remark::Kind::no_baseline) {
+    return {
+        kind,
+        fmt::format("No baseline to judge {} against. Add a baseline, or leave those cells out with --except.", names),
+        cells};
+  }
+  return {kind,
+          fmt::format("Nothing was judged in {}, as no metric with a direction has values on both sides. Set 'better' "
+                      "under 'metrics' and run again, or leave those cells out with --except.",
+                      names),
+          cells};
 }
 
 }  // namespace
 
-Gap::Effect Gap::effect() const { return traits_of(kind).effect; }
+Remarks cover_cells(Gate& gate, const Analysis& analysis, const Selection& selection, const Cells& limited,
+                    const std::vector<const Comparison*>& unpaired) {
+  // Each of these is by the position of a cell.
+  std::vector<bool> judged(analysis.cells().size());
+  std::vector<bool> is_in_other_gap(judged.size());
+  std::vector<bool> involved(judged.size());
+  for (const CellSummary* cell : limited) judged[cell->position] = true;
+  for (const Comparison* comparison : gate.comparisons) judged[comparison->variant->cell->position] = true;
+  for (const GateFailure& failure : gate.failures) judged[failure.cell->position] = true;
+  for (const Comparison* comparison : unpaired) is_in_other_gap[comparison->variant->cell->position] = true;
+  for (const CellSummary* cell : compared_cells(analysis, selection)) involved[cell->position] = true;
+  gate.judged = std::ranges::count(judged, true);
 
-bool Gap::blocks(bool strict) const {
-  return effect() == Effect::blocks || (strict && effect() == Effect::blocks_strict);
-}
-
-std::string_view Gap::brief() const { return traits_of(kind).brief; }
-
-std::string_view kind_name(Gap::Kind kind) { return traits_of(kind).name; }
-
-std::string_view effect_name(Gap::Effect effect) {
-  constexpr std::array<std::string_view, 3> names{"said", "blocks_strict", "blocks"};
-  return names.at(static_cast<size_t>(effect));
+  Cells all;
+  Cells variants;
+  Cells with_verdicts;
+  std::map<Remark::Kind, Strings> unjudged;
+  for (const CellSummary& cell : analysis.cells()) {
+    const bool selected = is_selected(cell, selection);
+    if (selected || involved[cell.position]) all.push_back(&cell);
+    gate.variants += cell.is_baseline ? 0 : 1;
+    if (cell.is_baseline || !selected) continue;
+    variants.push_back(&cell);
+    if (judged[cell.position]) {
+      if (!analysis.baseline(*cell.definition).empty()) with_verdicts.push_back(&cell);
+    } else if (!is_in_other_gap[cell.position] && (cell.baseline == nullptr || cell.baseline->shown > 0)) {
+      if (const auto kind = why_unjudged(cell, selection)) unjudged[*kind].push_back(cell.label());
+    }
+  }
+  Remarks gaps;
+  for (const auto& [kind, cells] : unjudged) gaps.push_back(unjudged_gap(kind, cells));
+  for (const Remarks& found : {baseline_gaps(analysis, selection), resource_gaps(variants, selection),
+                               direction_gap(variants, selection), new_rows_gap(with_verdicts, selection),
+                               retries_gap(all), kept_gap(all), imports_gap(all), excluded_gap(analysis, selection)})
+    gaps += found;
+  return gaps;
 }
 
 }  // namespace furlong

@@ -1,43 +1,38 @@
 #pragma once
 
-#include <set>
-#include <variant>
-
 #include "analysis/analysis.hpp"
-#include "gate/coverage.hpp"
+#include "gate/exit_status.hpp"
 #include "model/explanation.hpp"
 #include "model/selection.hpp"
+#include "store/store.hpp"
 
 namespace furlong {
-
-using Explanations = std::map<const Comparison*, Explanation>;
 
 struct GateOptions {
   bool strict = false;
   bool unpaired = false;
-  std::vector<Gap> gaps{};  ///< Those that the results alone do not show.
-  Explanations explanations{};
+  bool just_measured = false;  ///< So a branch that has moved since does not put the results out of date.
 };
 
 inline const std::string beyond_limit = "beyond_limit";
 
 /// A variant that failed or lacks a result, where its baseline succeeded or it has a limit; or one beyond its limit.
 struct GateFailure {
-  const CellResult* cell = nullptr;
+  const CellSummary* cell = nullptr;
   std::string status;  ///< Of the failed run, or "missing", or `beyond_limit`.
   std::string evidence;
 };
 
 /// Whether a change may go in. It refers to the analysis.
 struct Gate {
-  enum class Outcome : std::uint8_t { passed = 0, failed = 1, undecided = 3 };
-
-  Outcome outcome = Outcome::passed;
+  ExitStatus status = ExitStatus::fine;
+  /// Why the results allow no verdict, with the mend: they have no baseline, were not paired, or were read in doubt.
+  std::string refusal;
   std::vector<const Comparison*> comparisons;  ///< The worst first.
   std::vector<GateFailure> failures;
   std::vector<const Comparison*> undecided;  ///< Those that keep it from passing.
   std::map<const Comparison*, const AcceptRule*> accepted;
-  Explanations explanations;
+  std::map<const Comparison*, Explanation> explanations;  ///< For `--explain` to fill.
   bool has_limits = false;
   size_t limits_kept = 0;
   bool strict = false;
@@ -45,9 +40,9 @@ struct Gate {
   bool same_tree = false;  ///< The revisions to compare do not differ, so nothing ran.
   /// As a fraction, the largest regression that is not ruled out; absent if there is no bound.
   std::optional<double> largest_possible_regression;
-  Coverage coverage;
-  Strings warnings;  ///< Beside the gaps.
-  Strings notes;
+  size_t variants = 0;  ///< The cells that are no baseline, selected or not.
+  size_t judged = 0;    ///< Those of them that got a verdict, or failed the gate.
+  Remarks remarks;      ///< The gaps come last, and the gravest of them first.
 
   [[nodiscard]] size_t count(Verdict verdict) const;
   /// Whether it is worse, and not accepted.
@@ -56,21 +51,18 @@ struct Gate {
   }
   /// Whether most comparisons leave a regression open, or one leaves a large one open.
   [[nodiscard]] bool has_little_evidence() const;
+  [[nodiscard]] Remarks gaps() const;
+  /// Why nothing may be concluded from the comparisons or recorded of them. Empty if they are sound.
+  [[nodiscard]] std::string objection() const;
 };
 
-/// The results allow no verdict: they have no baseline, were not paired, or were read in doubt.
-struct NothingToJudge {
-  std::string reason;  ///< With the mend.
-};
+/// The one gate. `analysis` is of the results in `store`, which also knows what their runs were made of.
+Gate judge_gate(const Store& store, const Analysis& analysis, const Selection& selection, const GateOptions& options);
 
-using GateResult = std::variant<Gate, NothingToJudge>;
-
-GateResult judge_gate(const Analysis& analysis, const Selection& selection, const GateOptions& options);
+/// For two revisions that do not differ.
+Gate gate_of_same_tree(const std::string& sides);
 
 /// The selected comparisons of judged metrics.
 std::vector<const Comparison*> worst_first(const Analysis& analysis, const Selection& selection);
-
-/// The end of a judgement's interval on the worse side, as a plain ratio.
-std::optional<double> worst_ratio(const Judgement& judgement, Better better);
 
 }  // namespace furlong

@@ -36,30 +36,33 @@ void check_limit(const Sample& sample, const Limit& limit, LimitFindings& found,
 LimitFindings check_limits(const Analysis& analysis, const Selection& selection) {
   LimitFindings found;
   Strings unsettled;
-  for (const CellResult& cell : analysis.cells()) {
+  for (const CellSummary& cell : analysis.cells()) {
     for (const Metric& metric : cell.definition->metrics.declared()) {
-      if (metric.limits.empty() || !selection.keeps_metric(metric.name) || is_baseline_cell(analysis, cell) ||
+      if (metric.limits.empty() || !selection.keeps_metric(metric.name) || cell.is_baseline ||
           !is_selected(cell, selection))
         continue;
       bool has_value = false;
-      for (const Sample* sample : cell.samples) {
-        if (sample->metric->name != metric.name || sample->values.empty()) continue;
+      for (const Sample& sample : cell.samples) {
+        if (sample.metric->name != metric.name || sample.values.empty()) continue;
         has_value = true;
-        if (sample->is_baseline || !selection.keeps(sample->description())) continue;
-        for (const Limit& limit : metric.limits) check_limit(*sample, limit, found, unsettled);
+        if (sample.is_baseline || !selection.keeps(sample.description())) continue;
+        for (const Limit& limit : metric.limits) check_limit(sample, limit, found, unsettled);
       }
-      if (found.cells.insert(&cell).second && !cell.failures.empty()) {
-        found.failures.push_back({&cell, cell.failures.back()->status, cell.failures.back()->evidence});
-      } else if (!has_value && cell.failures.empty()) {
+      const bool is_first = found.cells.empty() || found.cells.back() != &cell;
+      if (is_first) found.cells.push_back(&cell);
+      if (is_first && !cell.failures().empty()) {
+        found.failures.push_back({&cell, cell.failures().back().status, cell.failures().back().evidence});
+      } else if (!has_value && cell.failures().empty()) {
         unsettled.push_back(fmt::format("{} {} (no value)", cell.label(), metric.name));
       }
     }
   }
   if (!unsettled.empty()) {
     found.unsettled = {
-        Gap::Kind::limit_unsettled, unsettled,
-        fmt::format("Not known to be within its limit: {}. Add runs, or move the limit away from the noise.",
-                    join_some(unsettled, 3))};
+        {Remark::Kind::limit_unsettled,
+         fmt::format("Not known to be within its limit: {}. Add runs, or move the limit away from the noise.",
+                     join_some(unsettled, 3)),
+         unsettled}};
   }
   return found;
 }

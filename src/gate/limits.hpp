@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gate/gaps.hpp"
 #include "gate/gate.hpp"
 
 namespace furlong {
@@ -8,8 +9,8 @@ namespace furlong {
 struct LimitFindings {
   size_t kept = 0;
   std::vector<GateFailure> failures;
-  std::optional<Gap> unsettled;
-  std::set<const CellResult*> cells;  ///< Those that have a limit.
+  Remarks unsettled;
+  Cells cells;  ///< Those that have a limit.
 };
 
 LimitFindings check_limits(const Analysis& analysis, const Selection& selection);

@@ -1,33 +1,23 @@
 #pragma once
 
-#include "analysis/analysis.hpp"
+#include "gate/gaps.hpp"
 
 namespace furlong {
 
-// Each warning says what was seen and what to do.
+// The remarks that the gate and the reports both make. Each says what was seen and what to do, or is empty.
 
-/// Unlike machines, and machines that were busy, swapping or saving power.
-Strings machine_warnings(const Results& results, const std::vector<const CellResult*>& cells);
-
-/// Numbers that had to be kept apart.
-Strings reading_warnings(const std::vector<const CellResult*>& cells);
-
-/// What reading the output of runs that count left in doubt.
-Strings output_warnings(const std::vector<const CellResult*>& cells);
-
-/// For a judgement whose means tell another story; otherwise empty.
-std::string mean_warning(const std::string& label, const Judgement& judgement);
-
-/// Empty unless some variant could have been compared with another baseline just as well.
-std::string baseline_warning(const std::vector<const Comparison*>& comparisons);
-
+/// What the benchmarks say of themselves, such as which commits they compare.
+Remarks remarks_on_origin(const Analysis& analysis);
+Remarks remarks_on_machines(const Results& results, const Cells& cells);
+Remarks remarks_on_units(const Cells& cells);
+Remarks remarks_on_output(const Cells& cells);
+Remarks remark_on_baselines(const std::vector<const Comparison*>& comparisons);
 /// For comparisons that are undecided with fewer rounds than a change needs.
-std::string few_rounds_warning(size_t comparisons, size_t comparison_count);
+Remarks few_rounds_remark(size_t comparisons, size_t comparison_count);
+/// For a judgement that has a `mean_ratio`.
+Remark stalls_remark(const std::string& label, const Judgement& judgement);
 
 /// Whether it could not have been called worse or better, whatever was measured.
 bool has_too_few_rounds(const Judgement& judgement, size_t comparison_count);
-
-/// "sort size=1024 wall_time: head against base"
-std::string comparison_label(const Comparison& comparison);
 
 }  // namespace furlong

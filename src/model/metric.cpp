@@ -2,6 +2,7 @@
 
 #include "base/direction.hpp"
 #include "base/numbers.hpp"
+#include "model/cpu_use.hpp"
 
 namespace furlong {
 
@@ -46,7 +47,7 @@ void parse_zero_beside(const Node& node, Metric& metric) {
   for (const Node& term : node.members()) metric.zero_beside.emplace_back(term.name, term.texts());
 }
 
-const Keys cpu_time_settings{{"formula", "user_time + system_time"}, {"unit", "s"}};
+const Keys cpu_time_settings{{"formula", join(cpu_time_parts, " + ")}, {"unit", "s"}};
 
 /// Adds the metric if need be, with those of the defaults that it has no setting for.
 void declare(Node& settings, const std::string& name, const Keys& defaults) {

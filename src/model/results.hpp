@@ -2,7 +2,9 @@
 
 #include <map>
 
+#include <functional>
 #include "model/accept_rule.hpp"
+#include "model/commit.hpp"
 #include "model/metric.hpp"
 #include "model/round_settings.hpp"
 #include "model/run.hpp"
@@ -49,39 +51,46 @@ struct Invocation {
   bool dirty = false;    ///< Its tracked files differed from that commit.
 
   /// As runs name it.
-  [[nodiscard]] std::string commit_label() const { return dirty ? commit + "-dirty" : commit; }
+  [[nodiscard]] std::string commit_label() const { return CommitLabel{commit, dirty}.text(); }
 };
 
 /// Failed runs of a cell, with one status, whose place a current run took by an automatic retry.
 struct RetriedRuns {
-  std::string benchmark;
-  Keys cell;
   std::string status;
   size_t count = 0;
 };
 
-/// The content of a results folder.
-struct Results {
-  std::vector<BenchmarkInfo> benchmarks;
-  std::vector<StoredCell> cells;  ///< In the campaign's order.
-  std::vector<Run> runs;          ///< Oldest first.
-  std::map<std::string, Keys> machines;
+/// A cell with its current runs, the oldest first.
+struct CellRuns {
+  StoredCell cell;
+  size_t position = 0;  ///< In the campaign's order.
+  std::vector<Run> runs{};
   std::vector<RetriedRuns> retried{};
-  std::vector<Run> older{};  ///< The last ones of the cells that have no current run.
+  std::vector<Run> older{};  ///< Its last runs, if it has no current one and they were asked for.
+};
+
+/// The content of a results folder. Its runs are read piece by piece, so it may be of any size.
+struct Results {
+  /// Equal for the cells that must be handed out together.
+  using SetOf = std::function<std::string(const std::string& benchmark, const Keys& cell)>;
+  using Visit = std::function<void(std::vector<CellRuns>&)>;
+
+  std::vector<BenchmarkInfo> benchmarks;
+  std::map<std::string, Keys> machines;
+  std::function<void(const SetOf&, const Visit&)> for_each_set;  ///< In the order of their first cells.
+  std::function<std::string(const std::string& fingerprint)> command_of;
+  bool has_rounds = true;    ///< Or else no run is paired.
   std::string period_key{};  ///< The axis that tells two sets of results apart, where these are made of two.
 
   [[nodiscard]] const BenchmarkInfo& definition(const std::string& benchmark) const;
-  /// In the order of first use.
-  [[nodiscard]] Strings axes() const;
-  [[nodiscard]] Strings output_keys() const;
-  /// The fields of the axes, and the facts of the runs if they were loaded.
-  [[nodiscard]] Strings fact_names() const;
-  [[nodiscard]] Strings notes() const;
+  void for_each_group(const Visit& visit) const;
+  /// The same, with one threshold for all if there is one.
+  [[nodiscard]] Results with_threshold(std::optional<double> threshold) &&;
+  /// Without those of other benchmarks, which share their folder.
+  [[nodiscard]] Results only_of(const std::vector<BenchmarkInfo>& own) &&;
 };
 
 /// Equal for the cells of one group: those of a benchmark that differ only in the axes that it compares.
 std::string group_identity(const BenchmarkInfo& benchmark, const Keys& cell);
-/// In the order of their first cells. `results` has the benchmarks.
-std::vector<std::vector<StoredCell>> group_cells(std::vector<StoredCell> cells, const Results& results);
 
 }  // namespace furlong

@@ -175,6 +175,10 @@ std::string iso_date(int64_t ms);
 std::string iso_dates(int64_t first_ms, int64_t last_ms);
 /// "llama model=gemma fa=1"
 std::string cell_label(const std::string& benchmark, const Keys& cell);
+/// Equal only for the same metric with the same output keys.
+inline std::string series_identity(const std::string& metric, const Keys& keys) {
+  return metric + '\0' + keys.identity();
+}
 /// Equal only for the same cell of the same benchmark.
 std::string cell_identity(const std::string& benchmark, const Keys& cell);
 

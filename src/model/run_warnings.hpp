@@ -17,20 +17,17 @@ inline Strings warnings_of(const Run& run) {
 /// The warnings of many runs. Those of one kind, which start alike up to the first colon, are given once.
 class RunWarnings {
  public:
-  /// Returns those of a new kind.
-  Strings add(const Run& run) {
-    Strings fresh;
-    for (const std::string& warning : warnings_of(run)) {
-      const std::string kind = run.benchmark + '\n' + warning.substr(0, warning.find(':'));
+  void add(const Run& run) { add(run.benchmark, run.cell, warnings_of(run)); }
+  void add(const std::string& benchmark, const Keys& cell, const Strings& warnings) {
+    for (const std::string& warning : warnings) {
+      const std::string kind = benchmark + '\n' + warning.substr(0, warning.find(':'));
       const auto known = std::ranges::find(kinds_, kind, &Kind::name);
       if (known != kinds_.end()) {
         ++known->runs;
         continue;
       }
-      fresh.push_back(cell_label(run.benchmark, run.cell) + ": " + warning);
-      kinds_.push_back({kind, fresh.back()});
+      kinds_.push_back({kind, cell_label(benchmark, cell) + ": " + warning});
     }
-    return fresh;
   }
 
   [[nodiscard]] Strings all() const {

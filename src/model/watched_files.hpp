@@ -39,6 +39,8 @@ struct Observation {
   Method method = Method::none;
   std::shared_ptr<const WatchedFiles> files{};  ///< Shared, as most runs of a cell have the same. Null for none.
   bool used_own_revision = false;               ///< It ran or read something of its revision's checkout or build.
+
+  auto operator<=>(const Observation&) const = default;
 };
 
 }  // namespace furlong

@@ -7,13 +7,6 @@
 #include "report/tables.hpp"
 
 namespace furlong {
-namespace {
-
-std::string row_identity(const std::string& metric, const Keys& output_keys) {
-  return metric + '\0' + output_keys.identity();
-}
-
-}  // namespace
 
 size_t Numbering::of(const std::string& text) {
   const auto [entry, is_new] = numbers_.try_emplace(text, texts_.size());
@@ -37,7 +30,7 @@ void write_page_metric(JsonWriter& json, const Metric& metric, const std::vector
 }
 
 PageEntries::PageEntries(const Report& report) : report_(report) {
-  for (const CellResult* cell : report.cells) cells_.try_emplace(cell, cells_.size());
+  for (const CellSummary* cell : report.cells) cells_.try_emplace(cell, cells_.size());
 }
 
 std::optional<size_t> PageEntries::number_of(const Sample* sample) const {
@@ -75,7 +68,7 @@ Strings PageEntries::facts_to_offer() const {
       if (values[name].size() <= most_values) values[name].insert(value);
     }
   }
-  const Strings keys = report_.analysis->results().axes();
+  const Strings keys = report_.analysis->axes();
   std::erase_if(names, [&](const std::string& name) {
     return values[name].size() < 2 || values[name].size() > most_values || contains(keys, name);
   });
@@ -83,14 +76,14 @@ Strings PageEntries::facts_to_offer() const {
 }
 
 const PageEntries::ValuesByRun& PageEntries::values_by_run(const Sample& sample) {
-  const std::vector<const Run*>& runs = sample.cell->runs;
+  const std::vector<Run>& runs = sample.cell->details().whole_runs;
   const auto [entry, is_new] = rows_of_cells_.try_emplace(sample.cell);
   const auto row = [&, &rows = entry->second](const std::string& metric, const Keys& keys) -> ValuesByRun& {
-    return rows.try_emplace(row_identity(metric, keys), runs.size()).first->second;
+    return rows.try_emplace(series_identity(metric, keys), runs.size()).first->second;
   };
   for (size_t index = 0; is_new && index < runs.size(); ++index) {
-    if (!runs[index]->usable()) continue;
-    for (const Measurement& each : runs[index]->measurements) {
+    if (!runs[index].usable()) continue;
+    for (const Measurement& each : runs[index].measurements) {
       std::optional<double>& value = row(each.metric, each.keys)[index];
       if (!value) value = each.value;
     }
@@ -100,8 +93,8 @@ const PageEntries::ValuesByRun& PageEntries::values_by_run(const Sample& sample)
 
 void PageEntries::write_entry(JsonWriter& json, const Shown& shown, const Strings& facts) {
   const Sample* sample = shown.entry.sample;
-  const Keys described = sample != nullptr ? sample->description()
-                                           : shown.entry.cell->definition->fields_of(shown.entry.cell->stored->keys);
+  const Keys described =
+      sample != nullptr ? sample->description() : shown.entry.cell->definition->fields_of(shown.entry.cell->axes);
   json.new_line().begin_list().value(cells_.at(shown.entry.cell));
   json.value(key_sets_.of(to_json(shown.output, Audience::everyone)))
       .value(key_sets_.of(to_json(described.only(facts), Audience::everyone)));
@@ -123,14 +116,14 @@ void PageEntries::write_entry(JsonWriter& json, const Shown& shown, const String
 void PageEntries::write_cells(JsonWriter& json) {
   Numbering rounds;
   json.name("cells").begin_list();
-  for (const CellResult* cell : report_.cells) {
-    json.new_line().begin_object().member("keys", cell->keys()).member("command", cell->stored->command);
+  for (const CellSummary* cell : report_.cells) {
+    json.new_line().begin_object().member("keys", cell->keys()).member("command", cell->details().command);
     json.name("runs").begin_list();
-    for (const Run* run : cell->runs) {
-      json.begin_list().value(run->round).value(run->is_paired() ? rounds.of(run->round_id) + 1 : 0).value(run->status);
-      json.value(iso_time(run->started_ms)).value(run->machine.substr(0, 8));
-      if (!run->evidence.empty() || !run->imported_path().empty())
-        json.value(run->evidence).value(Path(run->imported_path()).filename().string());
+    for (const Run& run : cell->details().whole_runs) {
+      json.begin_list().value(run.round).value(run.is_paired() ? rounds.of(run.round_id) + 1 : 0).value(run.status);
+      json.value(iso_time(run.started_ms)).value(run.machine.substr(0, 8));
+      if (!run.evidence.empty() || !run.imported_path().empty())
+        json.value(run.evidence).value(Path(run.imported_path()).filename().string());
       json.end_list();
     }
     json.end_list().end_object();
@@ -166,15 +159,15 @@ void PageEntries::write_measures(JsonWriter& json) const {
   constexpr size_t most_measures = 40;
   std::vector<std::vector<const Sample*>> measures;
   std::unordered_map<std::string, size_t> places;
-  for (const CellResult* cell : report_.cells) {
-    for (const Sample* sample : cell->samples) {
-      const Metric& metric = *sample->metric;
-      const bool is_wanted = of_samples_.contains(sample) || metric.name == peak_rss;
-      if (!sample->value || metric.better == Better::neither || !is_wanted) continue;
+  for (const CellSummary* cell : report_.cells) {
+    for (const Sample& sample : cell->samples) {
+      const Metric& metric = *sample.metric;
+      const bool is_wanted = of_samples_.contains(&sample) || metric.name == peak_rss;
+      if (!sample.value || metric.better == Better::neither || !is_wanted) continue;
       const auto [entry, is_new] =
-          places.try_emplace(metric_title(metric) + sample->output_keys.identity(), measures.size());
+          places.try_emplace(metric_title(metric) + sample.output_keys.identity(), measures.size());
       if (is_new) measures.emplace_back();
-      measures[entry->second].push_back(sample);
+      measures[entry->second].push_back(&sample);
     }
   }
   // Where there are many tests, the metrics of the whole run must not be the ones that are cut.

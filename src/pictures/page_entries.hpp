@@ -25,7 +25,7 @@ class PageEntries {
   /// Absent for an empty place.
   std::optional<size_t> number_of(const Table& table, const TableRow& row, size_t column);
   [[nodiscard]] std::optional<size_t> number_of(const Sample* sample) const;
-  [[nodiscard]] size_t number_of(const CellResult* cell) const { return cells_.at(cell); }
+  [[nodiscard]] size_t number_of(const CellSummary* cell) const { return cells_.at(cell); }
   [[nodiscard]] size_t size() const { return entries_.size(); }
 
   /// The members `entries`, `cells`, `keySets`, `facts`, `machines` and `measures`.
@@ -49,12 +49,12 @@ class PageEntries {
   void write_measures(JsonWriter& json) const;
 
   const Report& report_;
-  std::unordered_map<const CellResult*, size_t> cells_;
+  std::unordered_map<const CellSummary*, size_t> cells_;
   std::unordered_map<const Sample*, size_t> of_samples_;
-  std::map<std::pair<const CellResult*, std::string>, size_t> of_failures_;
+  std::map<std::pair<const CellSummary*, std::string>, size_t> of_failures_;
   std::vector<Shown> entries_;
   Numbering key_sets_;
-  std::unordered_map<const CellResult*, std::unordered_map<std::string, ValuesByRun>> rows_of_cells_;
+  std::unordered_map<const CellSummary*, std::unordered_map<std::string, ValuesByRun>> rows_of_cells_;
 };
 
 /// How the page writes the numbers of an axis or a mean: `{label, better, factor, suffix}`.

@@ -65,7 +65,7 @@ Strings write_picture_set(const Report& report, const ReportHeader& header, cons
   }
   Document text = heatmap_with_values(heatmap);
   add_failures(text, report);
-  add_remarks(text, report.notes, report.warnings);
+  add_remarks(text, remarks_on(report));
   set.write(heatmap_stem + ".txt", to_text(text, {}));
   set.write(heatmap_data_name, heatmap_csv(header.presentation.labels.empty() ? heatmap : make_heatmap(report)));
   set.write(page_name, html_page(report, header, selection));

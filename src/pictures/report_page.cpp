@@ -31,13 +31,13 @@ std::vector<Strings> other_competitions(const Report& report) {
   std::vector<Strings> all;
   const auto offer = [&](const Strings& keys, size_t least) {
     std::set<std::string> columns;
-    for (const CellResult* cell : report.cells) columns.insert(cell->stored->keys.only(keys).identity());
+    for (const CellSummary* cell : report.cells) columns.insert(cell->axes.only(keys).identity());
     if (columns.size() > least && columns.size() <= most_rivals_on_page && keys != own) add_once(all, keys);
     return columns.size();
   };
   if (contains(own, metric_key) || !report.analysis->comparisons().empty()) return all;
   const size_t width = offer(own, SIZE_MAX);
-  for (const std::string& axis : report.analysis->results().axes()) {
+  for (const std::string& axis : report.analysis->axes()) {
     Strings wider = own;
     add_once(wider, axis);
     offer(wider, width);
@@ -94,7 +94,7 @@ class ViewWriter {
   size_t number_of(const Heat& heat) {
     JsonWriter json(Audience::everyone);
     json.begin_list().value(heat.text).value(heat.shade).value(heat.muted);
-    if (!heat.detail.ends_with(", as logged")) json.value(heat.detail);
+    if (!heat.is_as_logged) json.value(heat.detail);
     return heats_.of(json.end_list().take());
   }
 
@@ -219,7 +219,7 @@ class ViewWriter {
   std::unordered_map<std::string, size_t> variant_numbers_;
   std::unordered_map<std::string, size_t> style_numbers_;
   std::set<size_t> baselines_;
-  std::unordered_map<const CellResult*, size_t> failures_;  ///< One entry of each failed cell.
+  std::unordered_map<const CellSummary*, size_t> failures_;  ///< One entry of each failed cell.
 };
 
 void write_effects(JsonWriter& json, const Summary& summary, const PageEntries& entries) {
@@ -244,8 +244,8 @@ void write_effects(JsonWriter& json, const Summary& summary, const PageEntries& 
 }
 
 void write_changes(JsonWriter& json, const ReportHeader& header, const PageEntries& entries) {
-  json.member("isGate", header.gate.has_value()).name("newFailures").begin_list();
-  for (const GateFailure& failure : header.gate ? header.gate->failures : std::vector<GateFailure>{}) {
+  json.member("isGate", header.gate != nullptr).name("newFailures").begin_list();
+  for (const GateFailure& failure : header.gate != nullptr ? header.gate->failures : std::vector<GateFailure>{}) {
     json.begin_list()
         .value(entries.number_of(failure.cell))
         .value(status_label(failure.status))
@@ -269,7 +269,7 @@ void write_changes(JsonWriter& json, const ReportHeader& header, const PageEntri
 void write_explanations(JsonWriter& json, const ReportHeader& header) {
   json.name("explanations").begin_list();
   for (const Comparison* change : header.regressions) {
-    if (!header.gate || !header.gate->explanations.contains(change)) continue;
+    if (header.gate == nullptr || !header.gate->explanations.contains(change)) continue;
     const Explanation& explanation = header.gate->explanations.at(change);
     json.new_line()
         .begin_object()
@@ -290,7 +290,8 @@ void write_explanations(JsonWriter& json, const ReportHeader& header) {
   json.end_list();
 }
 
-std::string report_data(const Report& report, const ReportHeader& header, const Selection& selection) {
+std::string report_data(const Report& report, const ReportHeader& header, const Remarks& remarks,
+                        const Selection& selection) {
   constexpr size_t most_entries_in_all_views = 50'000;
   PageEntries entries(report);
   Numbering heats;
@@ -313,31 +314,28 @@ std::string report_data(const Report& report, const ReportHeader& header, const 
   write_effects(json, header.summary, entries);
   write_changes(json, header, entries);
   write_explanations(json, header);
-  const std::optional<Gate>& gate = header.gate;
   json.member("isRanked", !header.summary.rankings.empty())
       .member("by", header.summary.by)
       .member("labels", header.presentation.labels);
-  json.member("notes", gate ? with_gaps(*gate, report.notes, Remark::note) : report.notes);
-  json.member("warnings", gate ? with_gaps(*gate, report.warnings, Remark::warning) : report.warnings);
+  json.member("notes", notes_in(remarks)).member("warnings", warnings_in(remarks));
   return json.end_object().take();
 }
 
-Document without_script(const Report& report, const ReportHeader& header) {
+Document without_script(const ReportHeader& header, const Remarks& remarks) {
   constexpr size_t most_changes = 50;
   Document document;
-  for (const GateFailure& failure : header.gate ? header.gate->failures : std::vector<GateFailure>{}) {
+  for (const GateFailure& failure : header.gate != nullptr ? header.gate->failures : std::vector<GateFailure>{}) {
     if (document.size() < most_changes) document.emplace_back(gate_failure_bullet(failure));
   }
   for (const auto* list : {&header.regressions, &header.improvements}) {
     if (!list->empty())
       document.emplace_back(
-          comparison_grid(std::span(*list).first(std::min(list->size(), most_changes)), header.gate.has_value()));
+          comparison_grid(std::span(*list).first(std::min(list->size(), most_changes)), header.gate != nullptr));
   }
-  if (header.gate) std::ranges::move(explanations_document(*header.gate), std::back_inserter(document));
+  if (header.gate != nullptr) std::ranges::move(explanations_document(*header.gate), std::back_inserter(document));
   std::ranges::move(summary_document(header.summary, header.presentation, most_rivals_on_page),
                     std::back_inserter(document));
-  add_remarks(document, report.notes,
-              header.gate ? with_gaps(*header.gate, report.warnings, Remark::warning) : report.warnings);
+  add_remarks(document, remarks);
   return document;
 }
 
@@ -345,15 +343,17 @@ Document without_script(const Report& report, const ReportHeader& header) {
 
 std::string html_page(const Report& report, const ReportHeader& header, const Selection& selection) {
   Strings names;
-  for (const CellResult* cell : report.cells) add_once(names, cell->stored->benchmark);
+  for (const CellSummary* cell : report.cells) add_once(names, cell->benchmark());
+  Remarks remarks = remarks_on(report);
+  if (header.gate != nullptr) remarks += header.gate->gaps();
   const Presentation& presentation = header.presentation;
   return to_html(
       Page{presentation.title.empty() ? join_some(names, 3) : presentation.title,
            presentation.description,
            provenance(report),
            header.headline,
-           without_script(report, header),
-           report_data(report, header, selection),
+           without_script(header, remarks),
+           report_data(report, header, remarks, selection),
            {"elements", "plot", "results", "overview", "flames", "tables", "charts", "detail", "controls", "report"}});
 }
 

@@ -1,11 +1,18 @@
 #pragma once
 
 #include "executor/group_scheduler.hpp"
-#include "model/campaign_progress.hpp"
 #include "stats/additive_fit.hpp"
 #include "store/store.hpp"
 
 namespace furlong {
+
+/// How long the runs that are still to be made will take, one after the other.
+struct TimeLeft {
+  std::optional<double> seconds;  ///< Absent if nothing is left, or no run gives a hint.
+  size_t estimated_cells = 0;     ///< They never ran, so their time is that of similar cells.
+  size_t unknown_cells = 0;       ///< No cell of their benchmark has run, so their time is not counted.
+  bool is_least = false;          ///< Under `rounds: auto`, more rounds may follow.
+};
 
 /// Adds up how long the runs that are still to be made will take, going by the stored ones.
 class Durations {

@@ -1,6 +1,9 @@
 #include "planner/plan.hpp"
 
 #include "extract/log/name_pattern.hpp"
+#include "provenance/candidates.hpp"
+#include "provenance/code_files.hpp"
+#include "stats/evidence.hpp"
 
 namespace furlong {
 
@@ -180,7 +183,7 @@ StoredRuns::OfCell Plan::take_runs(const Cell& cell, const Variant& variant, con
     if (stays_as_stored || (is_wrapped && (!selects(cell) || !probes_.of(variant.run).failure.empty()))) {
       return run.state.outdated ? "a file that they used changed" : "";
     }
-    const Strings changed = file_check_.changed(run, is_wrapped ? &variant.run : nullptr);
+    const Strings changed = file_check_.changed(run.observation, run.host, is_wrapped ? &variant.run : nullptr);
     return changed.empty() ? "" : join_some(changed, 3) + " changed";
   };
   return stored_runs.take(cell.benchmark().name, variant.cell, fingerprint, objection);
@@ -194,6 +197,32 @@ void Plan::forget_files() {
 ProjectFolders Plan::project() const {
   const Benchmark& any = campaign_.benchmarks.front();
   return {absolute_path(any.folder), absolute_path(any.source.empty() ? any.folder : any.source)};
+}
+
+PlanInputs Plan::inputs() const {
+  const ProjectFolders folders = project();
+  PlanInputs inputs{folders.campaign, definitions_.front().campaign};
+  bool builds_working_tree = false;
+  for (const Builds::Build& build : builds_.all()) {
+    builds_working_tree |= build.revision == nullptr;
+    if (build.revision == nullptr || build.revision->stored_runs_only) continue;
+    for (const std::string& file : builds_.differences_of(build))
+      inputs.differing_files.push_back(Path(file).filename());
+    inputs.refs.set(build.revision->is_working_tree ? working_tree_ref : build.revision->ref, build.revision->commit);
+  }
+  for (const Path& file : campaign_.list_files) inputs.list_files.push_back(folders.name_of(file));
+  if (campaign_.file.empty()) return inputs;
+  const auto add = [&](const Path& file) { inputs.digests[folders.name_of(file)] = watched_digest(file, false); };
+  add(absolute_path(campaign_.file));
+  std::ranges::for_each(campaign_.list_files, add);
+  // A build always runs, so only a command that does not build has to know what it is made of.
+  Candidates candidates;
+  if (builds_working_tree) candidates.search(folders.root);
+  std::ranges::for_each(candidates.sources(), add);
+  for (const auto& [file, digest] : fingerprinter_.files()) {
+    if (folders.holds(absolute_path(file))) inputs.digests[folders.name_of(absolute_path(file))] = digest;
+  }
+  return inputs;
 }
 
 Strings Plan::warnings() const {
@@ -246,6 +275,43 @@ ComparisonCount Plan::least_comparisons() const {
     total.unseen_groups += benchmark.reader_config->readers.empty() ? 0 : 1;
   }
   return total;
+}
+
+std::unique_ptr<Plan> plan_of(Campaign campaign, const Selection& selection, const Path& results) {
+  const std::unique_ptr<Store> store = selection.empty() ? nullptr : store_if_any(results);
+  return std::make_unique<Plan>(std::move(campaign), with_statuses(selection, store.get()), results,
+                                store ? store->output_keys() : Strings{});
+}
+
+std::string rounds_warning(const Plan& plan) {
+  const size_t comparisons = plan.least_comparisons().known();
+  const int needed = rounds_to_separate(comparisons);
+  for (const Benchmark& benchmark : plan.campaign().benchmarks) {
+    const RoundSettings& policy = benchmark.policy;
+    const int most = policy.most_rounds();
+    const bool has_exact = std::ranges::any_of(benchmark.reader_config->metrics.declared(), &Metric::exact);
+    if (benchmark.baseline.empty() || !policy.is_paired() || most >= needed || has_exact) continue;
+    return fmt::format(
+        "{} cannot prove a change: among {} that takes at least {}, so 'furlong check' could not fail; raise {}",
+        counted(static_cast<size_t>(most), "round"), counted(comparisons, "comparison"), needed,
+        policy.is_auto() ? "'max-rounds'" : "'rounds', or set it to auto");
+  }
+  return {};
+}
+
+OtherCampaigns::OtherCampaigns(const Campaign& campaign, const Store& store) {
+  for (const BenchmarkInfo& stored : store.definitions()) {
+    const Path file = absolute_path(store.folder() / stored.campaign);
+    // One that is gone was renamed.
+    if (stored.campaign.empty() || !path_exists(file) ||
+        (!campaign.file.empty() && file == absolute_path(campaign.file)))
+      continue;
+    if (std::ranges::count(campaign.benchmarks, stored.name, &Benchmark::name) == 0) {
+      benchmarks.push_back(stored.name);
+    } else {
+      namesakes[stored.name] = file;
+    }
+  }
 }
 
 }  // namespace furlong

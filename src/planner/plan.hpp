@@ -5,6 +5,7 @@
 #include "model/selection.hpp"
 #include "planner/stored_runs.hpp"
 #include "provenance/file_check.hpp"
+#include "provenance/inputs.hpp"
 
 namespace furlong {
 
@@ -31,6 +32,8 @@ class Plan {
   /// What `resolve` and `take_runs` have come across.
   [[nodiscard]] Strings warnings() const;
   [[nodiscard]] ProjectFolders project() const;
+  /// Once every group has been resolved.
+  [[nodiscard]] PlanInputs inputs() const;
   [[nodiscard]] bool selects(const Cell& cell) const;
 
   /// A group as it stands now. After the builds, this is what runs.
@@ -71,6 +74,20 @@ class Plan {
   FileCheck file_check_{project(), results_};
   Probes probes_{results_};
   Strings warnings_;
+};
+
+/// With the statuses and output keys that are stored, for the selection.
+std::unique_ptr<Plan> plan_of(Campaign campaign, const Selection& selection, const Path& results);
+/// If a plan's gate could not fail, what to say before it runs; otherwise empty.
+std::string rounds_warning(const Plan& plan);
+
+/// Other campaign files may share a results folder, and their regressions must not vanish from it.
+struct OtherCampaigns {
+  OtherCampaigns(const Campaign& campaign, const Store& store);
+
+  Strings benchmarks;
+  std::map<std::string, Path>
+      namesakes;  ///< Their benchmarks that have the name of one of this campaign's, with their files.
 };
 
 }  // namespace furlong

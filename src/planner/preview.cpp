@@ -35,7 +35,7 @@ bool needs_fingerprints(const Group& group, const Store* store) {
 PlanPreview preview(Plan& plan, const Store* store, bool only_fill,
                     const std::function<void(const CellPreview&)>& visit) {
   const size_t comparisons =
-      store != nullptr && plan.least_comparisons().known() > 0 ? count_comparisons(*store).known() : 0;
+      store != nullptr && plan.least_comparisons().known() > 0 ? count_comparisons(store->results()) : 0;
   Normaliser normaliser = store != nullptr ? store->normaliser() : Normaliser();
   StoredRuns stored_runs(store);
   Durations durations(store);

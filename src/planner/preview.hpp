@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/campaign_progress.hpp"
+#include "planner/durations.hpp"
 #include "planner/plan.hpp"
 
 namespace furlong {

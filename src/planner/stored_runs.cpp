@@ -26,26 +26,6 @@ std::string FinishedWork::advice() const {
                      join(parts, " and "));
 }
 
-std::vector<Round> pair_single_rounds(std::vector<std::vector<Run>>& runs) {
-  std::map<std::string, std::vector<Run*>> shuffled;
-  for (Run& run : runs | std::views::join) {
-    if (!run.shuffle_id.empty() && run.round_id.empty() && run.status != status::lost)
-      shuffled[run.shuffle_id].push_back(&run);
-  }
-  std::vector<Round> rounds;
-  for (auto& [id, members] : shuffled) {
-    if (members.size() < 2) continue;
-    std::ranges::sort(members, {}, &Run::id);
-    Round& round = rounds.emplace_back(Round{id, 0, {}});
-    for (Run* run : members) {
-      round.members.push_back(run->cell);
-      run->round_id = id;
-      run->state.paired = true;
-    }
-  }
-  return rounds;
-}
-
 StoredRuns::StoredRuns(const Store* store) : store_(store) {
   if (store == nullptr) return;
   reader_.emplace(store->run_reader());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "campaign/cell.hpp"
+#include "model/pairing.hpp"
 #include "provenance/fingerprint.hpp"
 #include "store/store.hpp"
 
@@ -16,10 +17,6 @@ struct FinishedWork {
   /// Empty unless it is worth the user's thought.
   [[nodiscard]] std::string advice() const;
 };
-
-/// The runs of each variant of a group that were shuffled in a single round become a paired one, for when more rounds
-/// are asked for. Returns the rounds that it made.
-std::vector<Round> pair_single_rounds(std::vector<std::vector<Run>>& runs);
 
 /// The stored runs that a plan may use. It reads them cell by cell, so those that are out of date take no memory.
 class StoredRuns {

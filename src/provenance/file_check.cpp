@@ -16,20 +16,19 @@ std::string this_host() {
 
 }  // namespace
 
-Strings FileCheck::changed(const Run& run, const Command* wrapped) {
-  const Observation& observation = run.observation;
+Strings FileCheck::changed(const Observation& observation, const std::string& run_host, const Command* wrapped) {
   if (!observation.files) return {};
   if (observation.method == Observation::Method::behind_wrapper) {
     return wrapped != nullptr ? changed_behind(*observation.files, *wrapped) : Strings{};
   }
   static const std::string host = this_host();
-  const auto [answer, is_new] = answers_.try_emplace({observation.files, run.host == host});
-  if (is_new) answer->second = changed_here(*observation.files, run.host == host);
+  const auto [answer, is_new] = answers_.try_emplace({observation.files, run_host == host});
+  if (is_new) answer->second = changed_here(*observation.files, run_host == host);
   return answer->second;
 }
 
 std::shared_ptr<const WatchedFiles> FileCheck::as_they_are(const Run& run, const Command& command) {
-  const Strings names = changed(run, command.wrapper.empty() ? nullptr : &command);
+  const Strings names = changed(run.observation, run.host, command.wrapper.empty() ? nullptr : &command);
   if (names.empty()) return run.observation.files;
   const bool is_behind = run.observation.method == Observation::Method::behind_wrapper;
   WatchedFiles files = *run.observation.files;

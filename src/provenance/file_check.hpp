@@ -16,7 +16,7 @@ class FileCheck {
 
   /// The changed files that put a run out of date. If it ran behind a wrapper, they are looked at only with the command
   /// that enters it.
-  Strings changed(const Run& run, const Command* wrapped = nullptr);
+  Strings changed(const Observation& observation, const std::string& run_host, const Command* wrapped = nullptr);
   /// The run's files with the digests that they have now.
   std::shared_ptr<const WatchedFiles> as_they_are(const Run& run, const Command& command);
   /// What has changed and only earns a warning, among all runs so far.

@@ -98,7 +98,7 @@ void sort_bars(Chart::Panel& panel) {
 
 bool has_regression(const Chart& chart) {
   const auto is_worse = [](const Chart::Point& point) {
-    const Comparison* change = point.entry.sample != nullptr ? point.entry.sample->change : nullptr;
+    const Comparison* change = point.entry.sample != nullptr ? point.entry.sample->change.get() : nullptr;
     return change != nullptr && change->paired && change->judgement.verdict == Verdict::worse;
   };
   return std::ranges::any_of(chart.panels, [&](const Chart::Panel& panel) {
@@ -137,8 +137,8 @@ class ChartBuilder {
   /// Where a key such as "pp512 @ d256" holds a number, the fact `test_without_depth` tells what that is.
   static std::string name_of_number(const Table& table, const std::string& stem) {
     for (const Entry& entry : table.rows.front().entries) {
-      if (entry.sample == nullptr || entry.sample->facts == nullptr) continue;
-      for (const auto& [fact, value] : *entry.sample->facts) {
+      if (entry.sample == nullptr) continue;
+      for (const auto& [fact, value] : entry.sample->facts) {
         const size_t infix = fact.find(without_infix);
         if (infix != fact.npos) return fact.substr(infix + without_infix.size());
       }
@@ -180,13 +180,13 @@ class ChartBuilder {
     if (ordered == benchmarks.end()) return false;
     const std::string& axis = ordered->axis_of_revisions;
     std::unordered_map<std::string, size_t> places;
-    for (const CellResult* cell : report.cells) places.try_emplace(cell->stored->keys.get(axis), places.size());
+    for (const CellSummary* cell : report.cells) places.try_emplace(cell->axes.get(axis), places.size());
     for (const TableRow& row : table.rows) {
       const Keys keys = table.keys.with(row.keys).without({metric_key, axis});
       for (size_t i = 0; i < row.entries.size(); ++i) {
         const Entry& entry = row.entries[i];
         if (entry.cell == nullptr || table.columns[i].metric == nullptr) continue;
-        const std::string name = entry.cell->stored->keys.get(axis);
+        const std::string name = entry.cell->axes.get(axis);
         series_for(chart_for(keys, keys, entry), {table.columns[i].metric, axis, true},
                    table.columns[i].keys.without({axis}))
             .points.push_back({name, static_cast<double>(places[name]), entry});
@@ -197,7 +197,7 @@ class ChartBuilder {
 
   Chart& chart_for(const Keys& keys, const Keys& naming, const Entry& entry) {
     const auto [at, is_new] = positions_.try_emplace(keys.identity(), charts.size());
-    if (is_new) charts.push_back({keys, naming.empty() ? entry.cell->stored->benchmark : keys_label(naming)});
+    if (is_new) charts.push_back({keys, naming.empty() ? entry.cell->benchmark() : keys_label(naming)});
     return charts[at->second];
   }
 

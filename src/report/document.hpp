@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <variant>
 
+#include <functional>
 #include <optional>
 #include "base/text.hpp"
 
@@ -31,6 +32,14 @@ struct Grid {
   size_t labels = 0;  ///< The first columns, which name the row and are repeated if the table is split.
   std::vector<std::vector<GridCell>> rows;
   bool has_mean_row = false;
+  /// In place of `rows`, for a long table: each row is made when it is needed.
+  size_t made_rows = 0;
+  std::function<std::vector<GridCell>(size_t)> make_row{};
+
+  void for_each_row(const std::function<void(const std::vector<GridCell>&)>& visit) const {
+    std::ranges::for_each(rows, visit);
+    for (size_t i = 0; i < made_rows; ++i) visit(make_row(i));
+  }
 };
 
 struct Heading {

@@ -11,16 +11,16 @@ namespace {
 /// The gaps that keep the gate from passing, or else those that qualify a pass.
 Strings gap_briefs(const Gate& gate, bool blocking) {
   Strings briefs;
-  for (const Gap& gap : gate.coverage.gaps) {
-    if (blocking ? gap.blocks(gate.strict) : gap.is_warning()) add_once(briefs, gap.brief());
+  for (const Remark& gap : gate.gaps()) {
+    if (blocking ? gap.blocks(gate.strict) : gap.severity() > Severity::note) add_once(briefs, gap.brief());
   }
   return briefs;
 }
 
 std::string why_undecided(const Gate& gate) {
-  const std::vector<Gap>& gaps = gate.coverage.gaps;
+  const Remarks gaps = gate.gaps();
   if (const Strings briefs = gap_briefs(gate, true); !briefs.empty()) {
-    const bool in_any_case = std::ranges::any_of(gaps, [](const Gap& gap) { return gap.blocks(false); });
+    const bool in_any_case = std::ranges::any_of(gaps, [](const Remark& gap) { return gap.blocks(false); });
     return fmt::format("{} cannot pass, as {}.", in_any_case ? "It" : "Under --strict it", join(briefs, " and "));
   }
   const auto has_too_few = [&](const Comparison* comparison) {
@@ -53,9 +53,9 @@ std::string what_was_ruled_out(const Gate& gate) {
 }
 
 /// With a space before it; empty if every variant was judged.
-std::string how_much_was_judged(const Coverage& coverage) {
-  if (coverage.judged == coverage.variants) return {};
-  return fmt::format(" Judged {} of {}.", coverage.judged, counted(coverage.variants, "variant"));
+std::string how_much_was_judged(const Gate& gate) {
+  if (gate.judged == gate.variants) return {};
+  return fmt::format(" Judged {} of {}.", gate.judged, counted(gate.variants, "variant"));
 }
 
 Paragraph passing_headline(const Gate& gate, const std::string& counts) {
@@ -63,17 +63,17 @@ Paragraph passing_headline(const Gate& gate, const std::string& counts) {
   const bool is_weak = gate.has_little_evidence();
   const std::string but = briefs.empty() ? "" : ", but " + join(briefs, " and ");
   return {fmt::format("Passed{}: {}{}. {}{}", is_weak ? " on little evidence" : "", counts, but,
-                      what_was_ruled_out(gate), how_much_was_judged(gate.coverage)),
+                      what_was_ruled_out(gate), how_much_was_judged(gate)),
           is_weak || !briefs.empty() ? Tone::warning : Tone::good};
 }
 
 void write_coverage(JsonWriter& json, const Gate& gate) {
   json.name("coverage").begin_object();
-  json.member("variants", gate.coverage.variants).member("judged", gate.coverage.judged);
+  json.member("variants", gate.variants).member("judged", gate.judged);
   json.name("gaps").begin_list();
-  for (const Gap& gap : gate.coverage.gaps) {
-    json.new_line().begin_object().member("kind", kind_name(gap.kind)).member("effect", effect_name(gap.effect()));
-    json.member("about", gap.about).member("message", gap.message).end_object();
+  for (const Remark& gap : gate.gaps()) {
+    json.new_line().begin_object().member("kind", gap.kind_name()).member("effect", gap.effect_name());
+    json.member("about", gap.about).member("message", gap.text).end_object();
   }
   json.end_list().end_object();
 }
@@ -110,17 +110,10 @@ std::string verdict_counts(const Gate& gate) {
 Paragraph gate_headline(const Gate& gate) {
   if (gate.same_tree) return {"Passed: base and head are the same tree, so there is nothing to measure.", Tone::good};
   const std::string counts = verdict_counts(gate);
-  if (gate.outcome == Gate::Outcome::passed) return passing_headline(gate, counts);
-  const std::string judged = how_much_was_judged(gate.coverage);
-  if (gate.outcome == Gate::Outcome::failed) return {fmt::format("Failed: {}.{}", counts, judged), Tone::bad};
+  if (gate.status == ExitStatus::fine) return passing_headline(gate, counts);
+  const std::string judged = how_much_was_judged(gate);
+  if (gate.status == ExitStatus::failed) return {fmt::format("Failed: {}.{}", counts, judged), Tone::bad};
   return {fmt::format("Undecided: {}. {}{}", counts, why_undecided(gate), judged), Tone::warning};
-}
-
-Strings with_gaps(const Gate& gate, Strings remarks, Remark kind) {
-  for (const Gap& gap : gate.coverage.gaps) {
-    if (gap.is_warning() == (kind == Remark::warning)) add_once(remarks, gap.message);
-  }
-  return remarks;
 }
 
 Grid comparison_grid(std::span<const Comparison* const> comparisons, bool gated) {
@@ -134,7 +127,9 @@ Grid comparison_grid(std::span<const Comparison* const> comparisons, bool gated)
             2,
             {}};
   if (one_pair && !comparisons.empty()) std::tie(grid.headings[2], grid.headings[3]) = sides(*comparisons.front());
-  for (const Comparison* comparison : comparisons) {
+  grid.made_rows = comparisons.size();
+  grid.make_row = [=](size_t row) -> std::vector<GridCell> {
+    const Comparison* comparison = comparisons[row];
     const Metric& metric = *comparison->variant->metric;
     const Judgement& judgement = comparison->judgement;
     const double from = comparison->baseline->value.value_or(0);
@@ -143,21 +138,19 @@ Grid comparison_grid(std::span<const Comparison* const> comparisons, bool gated)
     const bool has_verdict = gated || comparison->paired;
     const Tone tone = has_verdict ? verdict_tone(judgement.verdict) : Tone::plain;
     const auto [baseline, variant] = sides(*comparison);
-    grid.rows.push_back({{{cell_label(comparison->variant->cell->stored->benchmark, shared_keys(*comparison))}},
-                         {{metric_label(metric)}},
-                         {{(one_pair ? "" : baseline + ": ") + scale.text(from)}},
-                         {{(one_pair ? "" : variant + ": ") + scale.text(to)}},
-                         {{marked_change_text(*comparison), tone}},
-                         {{has_verdict ? verdict_text(judgement, metric) : "as logged", tone}},
-                         {{comparison->paired ? std::to_string(judgement.rounds) : "unpaired"}}});
-  }
+    return {{{cell_label(comparison->variant->cell->benchmark(), shared_keys(*comparison))}},
+            {{metric_label(metric)}},
+            {{(one_pair ? "" : baseline + ": ") + scale.text(from)}},
+            {{(one_pair ? "" : variant + ": ") + scale.text(to)}},
+            {{marked_change_text(*comparison), tone}},
+            {{has_verdict ? verdict_text(judgement, metric) : "as logged", tone}},
+            {{comparison->paired ? std::to_string(judgement.rounds) : "unpaired"}}};
+  };
   return grid;
 }
 
 Bullet gate_failure_bullet(const GateFailure& failure) {
-  return {
-      fmt::format("{}: {}", cell_label(failure.cell->stored->benchmark, failure.cell->stored->keys), failure.status),
-      failure.evidence};
+  return {fmt::format("{}: {}", failure.cell->label(), failure.status), failure.evidence};
 }
 
 std::string failures_title(const Gate& gate) {
@@ -170,7 +163,7 @@ Document gate_document(const Gate& gate) {
   for (const GateFailure& failure : gate.failures) document.emplace_back(gate_failure_bullet(failure));
   if (!gate.comparisons.empty()) document.emplace_back(comparison_grid(gate.comparisons));
   std::ranges::move(explanations_document(gate), std::back_inserter(document));
-  add_remarks(document, with_gaps(gate, gate.notes, Remark::note), with_gaps(gate, gate.warnings, Remark::warning));
+  add_remarks(document, gate.remarks);
   document.emplace_back(gate_headline(gate));
   return document;
 }
@@ -179,14 +172,11 @@ std::string gate_json(const Gate& gate) {
   JsonWriter json(Audience::everyone);
   json.begin_object()
       .member("format", 1)
-      .member("passed", gate.outcome == Gate::Outcome::passed)
+      .member("passed", gate.status == ExitStatus::fine)
       .name("failures")
       .begin_list();
   for (const GateFailure& failure : gate.failures) {
-    json.new_line()
-        .begin_object()
-        .member("benchmark", failure.cell->stored->benchmark)
-        .member("cell", failure.cell->stored->keys);
+    json.new_line().begin_object().member("benchmark", failure.cell->benchmark()).member("cell", failure.cell->axes);
     json.member("status", failure.status).member_or_null("evidence", failure.evidence).end_object();
   }
   json.end_list().name("comparisons").begin_list();
@@ -194,7 +184,7 @@ std::string gate_json(const Gate& gate) {
     const Sample& variant = *comparison->variant;
     json.new_line()
         .begin_object()
-        .member("benchmark", variant.cell->stored->benchmark)
+        .member("benchmark", variant.cell->benchmark())
         .member("keys", shared_keys(*comparison));
     json.member("metric", variant.metric->name).member("baseline", side_keys(*comparison, *comparison->baseline));
     write_judgement(json.member("variant", side_keys(*comparison, variant)), comparison->judgement, comparison->paired,
@@ -207,11 +197,11 @@ std::string gate_json(const Gate& gate) {
   }
   json.end_list()
       .new_line()
-      .member("exit_status", static_cast<int>(gate.outcome))
+      .member("exit_status", static_cast<int>(gate.status))
       .member("summary", gate_headline(gate).text);
   json.member("m", gate.comparison_count).member("rounds_needed", rounds_needed(gate.comparison_count));
   json.member("not_ruled_out", gate.largest_possible_regression);
-  json.member("warnings", with_gaps(gate, gate.warnings, Remark::warning)).member("notes", gate.notes);
+  json.member("warnings", warnings_in(gate.remarks)).member("notes", notes_in(without_gaps(gate.remarks)));
   json.member("little_evidence", gate.has_little_evidence());
   write_coverage(json, gate);
   return json.end_object().take() + '\n';
@@ -232,23 +222,22 @@ std::string gate_junit(const Gate& gate) {
                          body);
   };
   for (const GateFailure& failure : gate.failures) {
-    const StoredCell& cell = *failure.cell->stored;
-    add(cell.benchmark, cell_label(cell.benchmark, cell.keys), "failure", failure.status, failure.evidence);
+    add(failure.cell->benchmark(), failure.cell->label(), "failure", failure.status, failure.evidence);
   }
   // A gate that is undecided has not passed, so a reader of the XML alone must not see green.
   for (const Comparison* comparison : gate.comparisons) {
     const Metric& metric = *comparison->variant->metric;
     const Judgement& judgement = comparison->judgement;
     const std::string message = fmt::format("{}: {}", change_text(judgement, metric), verdict_text(judgement, metric));
-    add(comparison->variant->cell->stored->benchmark, comparison_label(*comparison), junit_element(gate, comparison),
-        message, counted(judgement.rounds, "paired round"));
+    add(comparison->variant->cell->benchmark(), comparison_label(*comparison), junit_element(gate, comparison), message,
+        counted(judgement.rounds, "paired round"));
   }
   // A gap that leaves the outcome alone is no test case, so that it does not change the counts either.
   Strings remarks{gate_headline(gate).text};
-  for (const Gap& gap : gate.coverage.gaps) {
+  for (const Remark& gap : gate.gaps()) {
     if (gap.blocks(gate.strict))
-      add("coverage", std::string(kind_name(gap.kind)), "error", gap.message, join(gap.about, "\n"));
-    remarks.push_back(fmt::format("{}: {}", kind_name(gap.kind), gap.message));
+      add("coverage", std::string(gap.kind_name()), "error", gap.text, join(gap.about, "\n"));
+    remarks.push_back(fmt::format("{}: {}", gap.kind_name(), gap.text));
   }
   // Jenkins fails a report that has no test case.
   if (gate.limits_kept > 0)
@@ -260,8 +249,7 @@ std::string gate_junit(const Gate& gate) {
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0}>\n{1}    "
       "<system-out>{2}</system-out>\n"
       "    <system-err>{3}</system-err>\n  </testsuite>\n</testsuites>\n",
-      counts, cases, xml_text(join(remarks, "\n")),
-      xml_text(join(with_gaps(gate, gate.warnings, Remark::warning), "\n")));
+      counts, cases, xml_text(join(remarks, "\n")), xml_text(join(warnings_in(gate.remarks), "\n")));
 }
 
 }  // namespace furlong

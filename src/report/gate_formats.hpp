@@ -7,10 +7,7 @@ namespace furlong {
 
 /// One sentence: the outcome and its reason.
 Paragraph gate_headline(const Gate& gate);
-enum class Remark : std::uint8_t { note, warning };
-/// The remarks, and after them the gate's gaps of that kind.
-Strings with_gaps(const Gate& gate, Strings remarks, Remark kind);
-/// Those that were not paired get a verdict only if the gate went by it.
+/// Those that were not paired get a verdict only if the gate went by it. It refers to the comparisons.
 Grid comparison_grid(std::span<const Comparison* const> comparisons, bool gated = true);
 Bullet gate_failure_bullet(const GateFailure& failure);
 std::string failures_title(const Gate& gate);

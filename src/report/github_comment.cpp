@@ -70,35 +70,38 @@ std::string github_comment(const Report& report, const ReportHeader& header) {
   const auto add_comparisons = [&](const std::string& title, std::span<const Comparison* const> all, bool folded) {
     comment.add(
         fmt::format("{} ({})", title, all.size()), all.size(), folded,
-        [&](size_t shown) { return Document{comparison_grid(all.first(shown), header.gate.has_value())}; },
+        [&](size_t shown) { return Document{comparison_grid(all.first(shown), header.gate != nullptr)}; },
         comment_bytes * 2 / 3);
   };
   Document new_failures;
-  if (header.gate) {
+  if (header.gate != nullptr) {
     std::ranges::transform(header.gate->failures, std::back_inserter(new_failures), gate_failure_bullet);
     comment.add(failures_title(*header.gate), new_failures, false, comment_bytes / 6);
   }
-  add_comparisons(header.gate ? "Regressions" : "Worse as logged", header.regressions, false);
-  if (header.gate) comment.add("Why", explanations_document(*header.gate), false, comment_bytes / 12);
+  add_comparisons(header.gate != nullptr ? "Regressions" : "Worse as logged", header.regressions, false);
+  if (header.gate != nullptr) comment.add("Why", explanations_document(*header.gate), false, comment_bytes / 12);
   Document gaps;
-  if (header.gate) {
-    for (const Gap& gap : header.gate->coverage.gaps) gaps.emplace_back(Bullet{gap.message});
+  if (header.gate != nullptr) {
+    for (const Remark& gap : header.gate->gaps()) gaps.emplace_back(Bullet{gap.text});
   }
   comment.add("What the verdict does not cover", gaps, false, comment_bytes / 12);
 
   Document summary = summary_document(header.summary, header.presentation, 10);
-  if (!header.summary.rankings.empty() && header.headline.text.starts_with(std::get<Paragraph>(summary.front()).text)) {
-    summary.erase(summary.begin());
-  }
+  if (header.headline_has_ranking) summary.erase(summary.begin());
   comment.add("Summary", summary, false, comment_bytes / 4);
 
   Document remarks;
-  add_remarks(remarks, report.notes, header.gate ? header.gate->warnings : report.warnings);
+  Remarks said = remarks_on(report);
+  if (header.gate != nullptr) {  // its gaps stand above, and its warnings are of what it judged
+    std::erase_if(said, [](const Remark& each) { return each.severity() > Severity::note; });
+    said += without_notes(without_gaps(header.gate->remarks));
+  }
+  add_remarks(remarks, said);
   comment.add("Notes and warnings", remarks, true, comment_bytes / 12);
   Document failures;
   std::ranges::transform(group_failures(report.failures), std::back_inserter(failures), failure_bullet);
   comment.add(fmt::format("Failed runs ({})", report.failures.size()), failures, true, comment_bytes / 6);
-  add_comparisons(header.gate ? "Improvements" : "Better as logged", header.improvements, true);
+  add_comparisons(header.gate != nullptr ? "Improvements" : "Better as logged", header.improvements, true);
   add_comparisons("Same or inconclusive", header.others, true);
 
   if (report.analysis->comparisons().empty()) {

@@ -7,7 +7,7 @@ namespace furlong {
 
 namespace {
 
-Paragraph headline_without_gate(const ReportHeader& header, const Report& report) {
+Paragraph headline_without_gate(ReportHeader& header, const Report& report) {
   std::string text = fmt::format("{}, {} failed.", counted(report.runs(), "run"),
                                  report.failures.empty() ? "none" : std::to_string(report.failures.size()));
   if (header.regressions.size() + header.improvements.size() + header.others.size() > 0) {
@@ -15,20 +15,20 @@ Paragraph headline_without_gate(const ReportHeader& header, const Report& report
                        header.regressions.size(), header.improvements.size(), text);
   } else if (!header.summary.rankings.empty()) {
     text = ranking_headline(header.summary.rankings.front(), header.presentation) + ' ' + text;
+    header.headline_has_ranking = true;
   }
   return {text, Tone::plain};
 }
 
 }  // namespace
 
-ReportHeader header_of(const Report& report, const Selection& selection, const GateOptions& options,
+ReportHeader header_of(const Report& report, const Selection& selection, const Gate& gate,
                        const Presentation& presentation, const std::optional<std::string>& by) {
-  ReportHeader header{{}, presentation};
+  ReportHeader header{.headline = {}, .presentation = presentation};
   // With nothing to judge, a report shows the results all the same.
-  GateResult result = judge_gate(*report.analysis, selection, options);
-  if (Gate* gate = std::get_if<Gate>(&result)) header.gate = std::move(*gate);
+  if (gate.refusal.empty()) header.gate = &gate;
   const std::vector<const Comparison*> comparisons =
-      header.gate ? header.gate->comparisons : worst_first(*report.analysis, selection);
+      header.gate != nullptr ? header.gate->comparisons : worst_first(*report.analysis, selection);
   for (const Comparison* comparison : comparisons) {
     switch (comparison->judgement.verdict) {
       case Verdict::worse: header.regressions.push_back(comparison); break;
@@ -39,8 +39,8 @@ ReportHeader header_of(const Report& report, const Selection& selection, const G
   std::ranges::reverse(header.improvements);
   const bool has_many_sides =
       std::ranges::any_of(report.tables, [](const Table& table) { return table.columns.size() > 2; });
-  if (!header.gate || has_many_sides) header.summary = make_summary(report, by);
-  header.headline = header.gate ? gate_headline(*header.gate) : headline_without_gate(header, report);
+  if (header.gate == nullptr || has_many_sides) header.summary = make_summary(report, by);
+  header.headline = header.gate != nullptr ? gate_headline(*header.gate) : headline_without_gate(header, report);
   return header;
 }
 

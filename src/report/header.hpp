@@ -8,15 +8,17 @@ namespace furlong {
 /// What matters most in a report, for the top of a page or a comment.
 struct ReportHeader {
   Paragraph headline;
+  bool headline_has_ranking = false;
   Presentation presentation{};
   Summary summary{};                              ///< Empty for a gate between two sides, which says it all.
-  std::optional<Gate> gate{};                     ///< If the results can be judged.
+  const Gate* gate = nullptr;                     ///< If the results can be judged.
   std::vector<const Comparison*> regressions{};   ///< The worst first. Without a gate they are only as logged.
   std::vector<const Comparison*> improvements{};  ///< The best first.
   std::vector<const Comparison*> others{};
 };
 
-ReportHeader header_of(const Report& report, const Selection& selection, const GateOptions& options = {},
+/// It refers to the gate, which has the same selection.
+ReportHeader header_of(const Report& report, const Selection& selection, const Gate& gate,
                        const Presentation& presentation = {}, const std::optional<std::string>& by = std::nullopt);
 
 /// GitHub takes 65,536 characters. The rest is room for the last lines, and for what a workflow adds.

@@ -20,6 +20,7 @@ Heat heat_of(const Comparison& change) {
   Heat heat{judgement.ratio ? percent_change(*judgement.ratio) : change_text(judgement, metric),
             change_text(judgement, metric) + ", " + (change.paired ? verdict_text(judgement, metric) : "as logged"),
             judgement.ratio};
+  heat.is_as_logged = !change.paired;
   const bool is_same = judgement.verdict == Verdict::same;
   heat.muted = !proven && !(is_same && change.paired);
   if (heat.muted) heat.text += '?';

@@ -14,6 +14,7 @@ struct Heat {
   int shade = 0;                  ///< From -5 (far worse) to 5 (far better).
   bool muted = false;             ///< The change is not proven.
   bool failed = false;
+  bool is_as_logged = false;  ///< It is a change that was not paired.
 
   [[nodiscard]] Colour colour() const;
 };

@@ -28,14 +28,14 @@ std::string markdown_grid(const Grid& grid) {
   for (const std::string& heading : grid.headings) text += ' ' + markdown_text(heading) + " |";
   text += "\n|";
   for (const bool right : grid.to_the_right) text += right ? "---:|" : "---|";
-  for (const std::vector<GridCell>& row : grid.rows) {
+  grid.for_each_row([&](const std::vector<GridCell>& row) {
     text += "\n|";
     for (const GridCell& cell : row) {
       Strings lines;
       for (const Phrase& phrase : cell) lines.push_back(markdown_phrase(phrase));
       text += ' ' + join(lines, "<br>") + " |";
     }
-  }
+  });
   return text + '\n';
 }
 
@@ -65,7 +65,7 @@ std::string html_grid(const Grid& grid) {
   for (size_t i = 0; i < grid.headings.size(); ++i)
     text += fmt::format("<th{}>{}</th>", side(i), xml_text(grid.headings[i]));
   text += "</tr></thead><tbody>";
-  for (const std::vector<GridCell>& row : grid.rows) {
+  grid.for_each_row([&](const std::vector<GridCell>& row) {
     text += "\n<tr>";
     for (size_t i = 0; i < row.size(); ++i) {
       Strings lines;
@@ -73,7 +73,7 @@ std::string html_grid(const Grid& grid) {
       text += fmt::format("<td{}>{}</td>", side(i), join(lines, "<br>"));
     }
     text += "</tr>";
-  }
+  });
   return text + "</tbody></table></div>\n";
 }
 

@@ -42,13 +42,13 @@ Keys provenance(const Report& report) {
     if (!build.empty() && builds.size() < 100) add_once(builds, build);
   };
   const Results& results = report.analysis->results();
-  for (const CellResult* cell : report.cells) {
-    for (const Run* run : cell->runs) {
-      times.push_back(run->started_ms);
-      add_build(run->commit.substr(0, 10) + (run->commit.ends_with("-dirty") ? " with changes" : ""));
-      const Keys facts = run->measurements.empty() ? Keys{} : run->measurements.front().facts;
+  for (const CellSummary* cell : report.cells) {
+    for (const Run& run : cell->details().whole_runs) {
+      times.push_back(run.started_ms);
+      add_build(run.commit.substr(0, 10) + (CommitLabel::parse(run.commit).dirty ? " with changes" : ""));
+      const Keys facts = run.measurements.empty() ? Keys{} : run.measurements.front().facts;
       add_build(facts.get("build"));
-      const auto machine = results.machines.find(run->machine);
+      const auto machine = results.machines.find(run.machine);
       const Keys known = machine != results.machines.end() ? machine->second : facts;
       Strings parts = known.only({"cpu", "gpu", "memory", "os"}).values();
       std::erase(parts, "");

@@ -3,6 +3,7 @@
 #include <ranges>
 #include <set>
 
+#include "gate/report_remarks.hpp"
 #include "report/export.hpp"
 #include "report/wording.hpp"
 
@@ -208,7 +209,8 @@ std::string summary_json(const Summary& summary, const Report& report) {
   }
   json.end_list().new_line().name("effects").begin_list();
   for (const Effect& effect : summary.effects) write_effect(json, effect);
-  json.end_list().new_line().member("notes", report.notes).member("warnings", report.warnings);
+  const Remarks remarks = remarks_on(report);
+  json.end_list().new_line().member("notes", notes_in(remarks)).member("warnings", warnings_in(remarks));
   return json.end_object().take() + '\n';
 }
 

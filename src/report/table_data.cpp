@@ -2,6 +2,7 @@
 
 #include "base/averages.hpp"
 #include "base/csv.hpp"
+#include "gate/report_remarks.hpp"
 #include "report/export.hpp"
 #include "report/tables.hpp"
 
@@ -96,7 +97,7 @@ class ReportCsv {
       } else {
         csv_.text(entry.failure());
       }
-      const Comparison* change = entry.sample != nullptr ? entry.sample->change : nullptr;
+      const Comparison* change = entry.sample != nullptr ? entry.sample->change.get() : nullptr;
       const Judgement judgement = change != nullptr ? change->judgement : Judgement{};
       if (column.has_spread) csv_.number(entry.sample != nullptr ? entry.sample->spread : std::nullopt);
       if (column.has_change) percent(judgement.ratio);
@@ -141,7 +142,7 @@ void write_entry(JsonWriter& json, const Entry& entry) {
   };
   json.begin_object().member("value", sample.value).member("stddev", sample.spread).member("mean", if_any(mean));
   json.member("max", if_any(std::ranges::max)).member("runs", sample.values.size());
-  json.member("failed", entry.cell != nullptr ? entry.cell->failures.size() : 0);
+  json.member("failed", entry.cell != nullptr ? entry.cell->failures().size() : 0);
   json.member_or_null("status", entry_status(entry)).name("change");
   if (sample.change != nullptr) {
     write_judgement(json.begin_object(), sample.change->judgement, sample.change->paired);
@@ -200,7 +201,8 @@ std::string report_json(const Report& report) {
   for (const Table& table : report.tables) write_table(json, table);
   json.end_list().new_line().name("failures").begin_list();
   for (const Run* run : report.failures) write_failure(json, *run);
-  json.end_list().new_line().member("notes", report.notes).member("warnings", report.warnings);
+  const Remarks remarks = remarks_on(report);
+  json.end_list().new_line().member("notes", notes_in(remarks)).member("warnings", warnings_in(remarks));
   return json.end_object().take() + '\n';
 }
 

@@ -63,12 +63,12 @@ GridCell entry_text(const Entry& entry, const Scale& scale) {
     return cell;
   }
   if (const Sample* older = entry.older) {
-    return {in_brackets(*older), {"older: " + iso_date(older->cell->shown.back()->started_ms), Tone::faint}};
+    return {in_brackets(*older), {"older: " + iso_date(older->cell->details().older_ms), Tone::faint}};
   }
   if (!value) return {{entry.sample != nullptr ? "" : "—", Tone::faint}};
   const Sample& sample = *entry.sample;
   GridCell cell{{scale.text(sample.typical(), sample.metric->exact ? std::nullopt : sample.spread)}};
-  if (const Comparison* change = sample.change) {
+  if (const Comparison* change = sample.change.get()) {
     const Tone tone = change->paired ? verdict_tone(change->judgement.verdict) : Tone::plain;
     cell.push_back({marked_change_text(*change), tone});
     if (change->paired) cell.push_back({verdict_text(change->judgement, *sample.metric), tone});
@@ -78,7 +78,7 @@ GridCell entry_text(const Entry& entry, const Scale& scale) {
                                 scale.number(std::ranges::max(sample.values))),
                     Tone::faint});
   }
-  const auto failed = std::ranges::count_if(entry.cell->failures, [](const Run* run) { return !run->usable(); });
+  const auto failed = std::ranges::count_if(entry.cell->failures(), [](const Run& run) { return !run.usable(); });
   if (failed > 0) cell.push_back({fmt::format("⚠ {} of {} failed", failed, entry.cell->runs.size()), Tone::warning});
   return cell;
 }
@@ -124,9 +124,10 @@ Grid table_grid(const Table& table) {
   return grid;
 }
 
-void add_remarks(Document& document, const Strings& notes, const Strings& warnings) {
-  for (const std::string& note : notes) document.emplace_back(Paragraph{note, Tone::faint});
-  for (const std::string& warning : warnings) document.emplace_back(Paragraph{"⚠ " + warning, Tone::warning});
+void add_remarks(Document& document, const Remarks& remarks) {
+  for (const std::string& note : notes_in(remarks)) document.emplace_back(Paragraph{note, Tone::faint});
+  for (const std::string& warning : warnings_in(remarks))
+    document.emplace_back(Paragraph{"⚠ " + warning, Tone::warning});
 }
 
 void add_failures(Document& document, const Report& report) {
@@ -148,11 +149,11 @@ Document report_document(const Report& report) {
   add_failures(document, report);
   if (report.failures.empty() && report.runs() > 0) {
     const bool retried =
-        std::ranges::any_of(report.cells, [](const CellResult* cell) { return !cell->retried.empty(); });
+        std::ranges::any_of(report.cells, [](const CellSummary* cell) { return !cell->details().retried.empty(); });
     const std::string_view failed = retried ? "some only after a retry" : "none failed";
     document.emplace_back(Paragraph{fmt::format("{}, {}.", counted(report.runs(), "run"), failed), Tone::faint});
   }
-  add_remarks(document, report.notes, report.warnings);
+  add_remarks(document, remarks_on(report));
   return document;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gate/report_remarks.hpp"
 #include "report/wording.hpp"
 
 namespace furlong {
@@ -12,7 +13,7 @@ Grid table_grid(const Table& table);
 std::vector<Scale> row_scales(const TableRow& row);
 GridCell entry_text(const Entry& entry, const Scale& scale);
 void add_failures(Document& document, const Report& report);
-void add_remarks(Document& document, const Strings& notes, const Strings& warnings);
+void add_remarks(Document& document, const Remarks& remarks);
 
 /// One header for all tables, and no mean rows, so that every line is data.
 std::string report_csv(const Report& report);

@@ -16,12 +16,12 @@ class GridPainter {
  public:
   GridPainter(const Grid& grid, const Terminal& terminal)
       : grid_(grid), terminal_(terminal), widths_(grid.headings.size()) {
-    for (size_t i = 0; i < widths_.size(); ++i) {
-      widths_[i] = display_width(printable(grid.headings[i]));
-      for (const std::vector<GridCell>& row : grid.rows) {
+    for (size_t i = 0; i < widths_.size(); ++i) widths_[i] = display_width(printable(grid.headings[i]));
+    grid.for_each_row([&](const std::vector<GridCell>& row) {
+      for (size_t i = 0; i < widths_.size(); ++i) {
         for (const Phrase& phrase : row[i]) widths_[i] = std::max(widths_[i], display_width(printable(phrase.text)));
       }
-    }
+    });
     if (terminal.width > 0) narrow();
   }
 
@@ -121,10 +121,10 @@ class GridPainter {
       rule.push_back({{replace_all(std::string(widths_[i], '-'), "-", "─"), Tone::faint}});
     }
     std::string text = line_of(headings, columns) + line_of(rule, columns);
-    for (const std::vector<GridCell>& row : grid_.rows) {
+    grid_.for_each_row([&](const std::vector<GridCell>& row) {
       if (grid_.has_mean_row && &row == &grid_.rows.back()) text += line_of(rule, columns);
       text += line_of(row, columns);
-    }
+    });
     return text;
   }
 

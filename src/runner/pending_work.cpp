@@ -71,7 +71,7 @@ PendingWork Reconciler::reconcile() {
     add_once(tally_.other_benchmarks, cell.benchmark);
   }
   keep_cells_of_absent_files(stored_runs);
-  save_inputs(store_, plan_);
+  save_inputs(store_, plan_.inputs());
   store_.commit();
   // Only now does the store know which runs are current, and so what they have settled.
   normaliser_ = store_.normaliser();
@@ -83,24 +83,14 @@ PendingWork Reconciler::reconcile() {
 /// Another campaign file may share the folder, and its regressions must not vanish from it. One that is gone was
 /// renamed.
 std::vector<StoredCell> Reconciler::cells_of_other_campaigns() {
-  const std::vector<BenchmarkInfo>& own = plan_.definitions();
-  Strings others;
-  for (const BenchmarkInfo& stored : store_.definitions()) {
-    const bool is_other_file =
-        !stored.campaign.empty() && !own.front().campaign.empty() && stored.campaign != own.front().campaign;
-    const Path file = absolute_path(store_.folder() / stored.campaign);
-    if (!is_other_file || !path_exists(file)) continue;
-    if (std::ranges::count(own, stored.name, &BenchmarkInfo::name) == 0) {
-      others.push_back(stored.name);
-    } else {
-      tally_.displaced_campaign = short_path(file);
-    }
-  }
+  const OtherCampaigns found(plan_.campaign(), store_);
+  const Strings& others = found.benchmarks;
+  for (const auto& [name, file] : found.namesakes) tally_.displaced_campaign = short_path(file);
   if (others.empty()) return {};
   std::vector<StoredCell> cells = store_.cells();
   std::erase_if(cells,
                 [&](const StoredCell& cell) { return cell.fingerprint.empty() || !contains(others, cell.benchmark); });
-  store_.add_commands(cells);
+  for (StoredCell& cell : cells) cell.command = store_.command(cell.fingerprint);
   return cells;
 }
 

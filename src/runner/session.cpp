@@ -159,7 +159,7 @@ bool Session::has_auto_rounds() const {
 
 CampaignScheduler Session::scheduler() const {
   const size_t own = CampaignScheduler(schedules(), {}, std::nullopt).comparisons().known();
-  const size_t stored = has_auto_rounds() ? count_comparisons(store_).known() : 0;
+  const size_t stored = has_auto_rounds() ? count_comparisons(store_.results()) : 0;
   return {schedules(), {.elsewhere = stored - std::min(stored, own)}, deadline_};
 }
 
@@ -305,6 +305,14 @@ void Session::warn_if_out_of_budget(const CampaignScheduler& scheduler) {
     progress_.warn(fmt::format("the budget ran out with {} left to make; repeat the command to go on from here",
                                counted(runs_left, "run")));
   }
+}
+
+bool any_selected_run_failed(const Store& store, const Plan& plan) {
+  // The folder may hold another campaign's benchmarks too.
+  return std::ranges::any_of(store.failed_cells(), [&](const StoredCell& cell) {
+    return std::ranges::count(plan.definitions(), cell.benchmark, &BenchmarkInfo::name) > 0 &&
+           plan.selection().keeps_cell(cell.benchmark, cell.keys);
+  });
 }
 
 }  // namespace furlong

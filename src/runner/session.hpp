@@ -66,4 +66,6 @@ class Session {
   bool has_suggested_undecided_ = false;
 };
 
+bool any_selected_run_failed(const Store& store, const Plan& plan);
+
 }  // namespace furlong

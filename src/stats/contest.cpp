@@ -39,7 +39,7 @@ Contest::Contest(const Metrics& metrics, std::vector<Keys> variants, const Keys&
 }
 
 Contest::Series* Contest::series_for(const Measurement& measurement) {
-  const auto [entry, is_new] = index_.try_emplace(measurement.metric + '\0' + measurement.keys.identity());
+  const auto [entry, is_new] = index_.try_emplace(series_identity(measurement.metric, measurement.keys));
   std::optional<size_t>& position = entry->second;
   if (is_new) {
     Metric metric = metrics_->describe(measurement.metric, measurement.unit);

@@ -61,8 +61,6 @@ void Database::detach_from_file() {
   connection_ = std::move(copy);
 }
 
-void Database::release_cache() const { sqlite3_db_release_memory(connection_.get()); }
-
 void Database::check(int code) const {
   if (code == SQLITE_OK) return;
   const std::string name = short_path(file_);

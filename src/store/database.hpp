@@ -55,8 +55,6 @@ class Database {
 
   /// From here on it works on a temporary copy, and the file stays as it is.
   void detach_from_file();
-  /// Frees the pages that it holds in memory and can read again.
-  void release_cache() const;
 
   /// Runs statements that take no values.
   void script(const std::string& sql) const;

@@ -4,8 +4,8 @@
 
 namespace furlong {
 
-/// The last usable runs of each planned cell that has no current one.
-std::vector<Run> older_runs(const Store& store, const Results& current);
+/// The same results, with the last usable runs of each planned cell that has no current one.
+Results with_older_runs(const Store& store, Results results);
 
 /// The current results, with an axis that sets earlier ones beside them as their baseline. `earlier` is "previous", a
 /// date or a results folder.

@@ -75,9 +75,12 @@ bool are_of_one_generation(const Run& a, const Run& b) {
 RunReader::RunReader(const Database& database) : database_(database) {
   // The runs are counted first, because each look-up of a round copies the list of all its members.
   Query row = database_.query(
-      "SELECT round_id FROM (SELECT round_id, sum(ending NOT IN ('interrupted', 'lost')) AS whole FROM runs "
-      "GROUP BY round_id) JOIN rounds ON rounds.id = round_id WHERE whole < size");
-  while (row.step()) broken_rounds_.insert(row.text());
+      "SELECT round_id, size, ending, runs FROM (SELECT round_id, ending, count(*) AS runs FROM runs "
+      "WHERE round_id IS NOT NULL GROUP BY round_id, ending) JOIN rounds ON rounds.id = round_id");
+  while (row.step()) {
+    const std::tuple counted{row.text(), row.integer(), row.text(), row.integer()};
+    std::apply(std::bind_front(&RoundLedger::add, &rounds_), counted);
+  }
 }
 
 void RunReader::for_each(std::string_view condition, const Visit& visit) {
@@ -85,11 +88,9 @@ void RunReader::for_each(std::string_view condition, const Visit& visit) {
   read_rows(rows, visit);
 }
 
-void RunReader::for_each_current(const StoredCell& cell, const Visit& visit) {
-  static const std::string sql = fmt::format(
-      "{} WHERE cell = (SELECT id FROM cells WHERE benchmark = ? AND identity = ?) AND is_current ORDER BY number",
-      select_runs);
-  Query rows = database_.query(sql, cell.benchmark, cell.keys.identity());
+void RunReader::for_each_current(int64_t cell_row, const Visit& visit) {
+  static const std::string sql = fmt::format("{} WHERE cell = ? AND is_current ORDER BY number", select_runs);
+  Query rows = database_.query(sql, cell_row);
   read_rows(rows, visit);
 }
 
@@ -123,7 +124,7 @@ void RunReader::read_rows(Query& rows, const Visit& visit, const Filter& is_meas
     const int64_t number = rows.integer();
     Run run = run_in(rows);
     if (const std::optional<int64_t> watched = rows.maybe<int64_t>()) run.observation.files = file_set(*watched);
-    run.state.paired = !run.round_id.empty() && !broken_rounds_.contains(run.round_id);
+    run.state.paired = rounds_.is_paired(run);
     if (!is_measured || is_measured(run)) run.measurements = measurements_of(number);
     visit(run);
   }

@@ -2,8 +2,8 @@
 
 #include <functional>
 #include <unordered_map>
-#include <unordered_set>
 
+#include "model/pairing.hpp"
 #include "model/results.hpp"
 #include "store/database.hpp"
 
@@ -19,7 +19,7 @@ class RunReader {
 
   /// `condition` is SQL about the view `run_states`.
   void for_each(std::string_view condition, const Visit& visit);
-  void for_each_current(const StoredCell& cell, const Visit& visit);
+  void for_each_current(int64_t cell_row, const Visit& visit);
   /// Those of a cell that furlong made, and that are current or would be if a change were undone. A run comes without
   /// its measurements unless `is_measured` asks for them.
   void for_each_reusable(const std::string& benchmark, const Keys& cell, const Filter& is_measured, const Visit& visit);
@@ -35,7 +35,7 @@ class RunReader {
   std::shared_ptr<const WatchedFiles> file_set(int64_t id);
 
   const Database& database_;
-  std::unordered_set<std::string> broken_rounds_;
+  RoundLedger rounds_;
   std::unordered_map<int64_t, Keys> key_sets_;
   std::unordered_map<int64_t, std::shared_ptr<const WatchedFiles>> file_sets_;
 };

@@ -24,13 +24,6 @@ Database::Access access_for_reading(const Path& folder) {
   return frozen ? Database::Access::frozen : Database::Access::existing;
 }
 
-void keep_for_reports(Run& run, Results& results, Facts facts) {
-  for (Measurement& measurement : run.measurements) {
-    if (facts == Facts::left_out) measurement.facts = {};
-  }
-  results.runs.push_back(std::move(run));
-}
-
 /// The limits of `rounds: auto`, which format 1 did not keep.
 RoundSettings policy_in(const Node& definition) {
   RoundSettings policy;
@@ -53,6 +46,12 @@ AxisFields fields_in(const Node& definition) {
   return fields;
 }
 
+constexpr std::string_view from_shown_cells =
+    "FROM cells WHERE fingerprint IS NOT NULL OR id IN (SELECT cell FROM runs WHERE origin <> '' AND NOT replaced) "
+    "ORDER BY position, id";
+
+StoredCell cell_in(Query& row) { return {row.text(), parse_json(row.text()).keys(), row.text(), "", row.maybe<int>()}; }
+
 Strings names_in(const Database& database, std::string_view sql) {
   Strings names;
   for (Query row = database.query(sql); row.step();) {
@@ -70,7 +69,7 @@ Store::Store(const Path& folder, Database::Access access)
 
 /// Cells, their fingerprints and sets of keys are looked up in no order, so a small cache would read the disk for each.
 /// Runs are read in order, so a large one would only fill up with those that are out of date.
-void Store::fit_cache() {
+void Store::fit_cache() const {
   const int64_t rows = database_.number("SELECT max(id) FROM cells").value_or(0) +
                        database_.number("SELECT max(id) FROM key_sets").value_or(0);
   database_.script(fmt::format("PRAGMA cache_size = -{}", std::clamp<int64_t>(rows / 2, 256, 64'000)));
@@ -136,28 +135,41 @@ void Store::for_each_run(Runs which, const std::function<void(Run&)>& visit) con
   visit_shuffled();
 }
 
-Results Store::load(Facts facts) const {
-  Results results{definitions(), cells(), {}, machines(), retried_runs()};
-  for_each_run(Runs::current, [&](Run& run) { keep_for_reports(run, results, facts); });
-  database_.release_cache();  // the analysis needs the room
-  return results;
+Results Store::results() const {
+  return {definitions(), machines(), std::bind_front(&Store::for_each_set, this),
+          std::bind_front(&Store::command, this), database_.number("SELECT 1 FROM rounds LIMIT 1").has_value()};
 }
 
-void Store::for_each_group(const std::function<void(const Results&)>& visit) const {
-  Results group{definitions(), {}, {}, {}};
+void Store::for_each_set(const Results::SetOf& set_of, const Results::Visit& visit) const {
+  database_.script("PRAGMA cache_size = -2000");              // the rows are read in order
+  std::vector<std::vector<std::pair<int64_t, size_t>>> sets;  // the row and the position of each cell
+  {
+    std::unordered_map<std::string, size_t> places;
+    Query row = database_.query(fmt::format("SELECT id, benchmark, keys {}", from_shown_cells));
+    for (size_t position = 0; row.step(); ++position) {
+      const int64_t id = row.integer();
+      const std::string benchmark = row.text();
+      const size_t place =
+          places.try_emplace(set_of(benchmark, parse_json(row.text()).keys()), sets.size()).first->second;
+      if (place == sets.size()) sets.emplace_back();
+      sets[place].emplace_back(id, position);
+    }
+  }
+  const auto retried = retried_runs();
   Normaliser normaliser = this->normaliser();
   RunReader reader(database_);
-  for (std::vector<StoredCell>& members : group_cells(cells(), group)) {
-    group.cells = std::move(members);
-    group.runs.clear();
-    for (const StoredCell& cell : group.cells) {
-      reader.for_each_current(cell, [&](Run& run) {
-        normaliser.apply(run);
-        keep_for_reports(run, group, Facts::left_out);
-      });
+  for (const auto& rows : sets) {
+    std::vector<CellRuns> cells;
+    for (const auto& [id, position] : rows) {
+      Query row = database_.query("SELECT benchmark, keys, fingerprint, nullif(rounds, 0) FROM cells WHERE id = ?", id);
+      row.step();
+      CellRuns& cell = cells.emplace_back(CellRuns{cell_in(row), position});
+      if (retried.contains(id)) cell.retried = retried.at(id);
+      reader.for_each_current(id, [&](Run& run) { normaliser.apply(cell.runs.emplace_back(std::move(run))); });
     }
-    visit(group);
+    visit(cells);
   }
+  fit_cache();
 }
 
 std::vector<BenchmarkInfo> Store::definitions() const {
@@ -181,31 +193,12 @@ std::vector<Invocation> Store::invocations() const {
   return invocations;
 }
 
-std::vector<StoredCell> Store::plan_of(const std::string& invocation) const {
-  std::vector<StoredCell> cells;
-  Query row = database_.query(
-      "SELECT benchmark, keys, entry.fingerprint, nullif(entry.rounds, 0) "
-      "FROM plan_entries AS entry JOIN cells ON cells.id = cell JOIN invocations ON invocations.id = ? "
-      "WHERE since <= number AND (until IS NULL OR number < until) ORDER BY cell",
-      invocation);
-  while (row.step()) cells.push_back({row.text(), parse_json(row.text()).keys(), row.text(), "", row.maybe<int>()});
-  return cells;
-}
-
 std::vector<StoredCell> Store::cells() const {
   std::vector<StoredCell> cells;
-  Query row = database_.query(
-      "SELECT benchmark, keys, fingerprint, nullif(rounds, 0) FROM cells "
-      "WHERE fingerprint IS NOT NULL OR id IN (SELECT cell FROM runs WHERE origin <> '' AND NOT replaced) ORDER BY "
-      "position, id");
-  while (row.step()) {
-    cells.push_back({row.text(), parse_json(row.text()).keys(), row.text(), "", row.maybe<int>()});
-  }
+  Query row =
+      database_.query(fmt::format("SELECT benchmark, keys, fingerprint, nullif(rounds, 0) {}", from_shown_cells));
+  while (row.step()) cells.push_back(cell_in(row));
   return cells;
-}
-
-void Store::add_commands(std::vector<StoredCell>& cells) const {
-  for (StoredCell& cell : cells) cell.command = command(cell.fingerprint);
 }
 
 std::vector<StoredCell> Store::failed_cells() const {
@@ -229,18 +222,19 @@ std::unordered_set<std::string> Store::ids_of_current_runs() const {
   return ids;
 }
 
-std::vector<RetriedRuns> Store::retried_runs() const {
+std::map<int64_t, std::vector<RetriedRuns>> Store::retried_runs() const {
   // A retry counts its attempts on. --retry-failed and --fresh start again at 1, and so end the search.
   Query row = database_.query(
-      "SELECT benchmark, keys, status, count(*) FROM run_states AS failed "
+      "SELECT cell, status, count(*) FROM run_states AS failed "
       "WHERE replaced AND status NOT IN ('ok', 'interrupted') AND purpose = 0 AND ("
       "  SELECT status = 'ok' AND attempt > failed.attempt FROM run_states "
       "  WHERE cell = failed.cell AND round = failed.round AND number > failed.number "
       "    AND (is_current OR attempt <= failed.attempt) ORDER BY number LIMIT 1) "
       "GROUP BY cell, status ORDER BY min(number)");
-  std::vector<RetriedRuns> retried;
+  std::map<int64_t, std::vector<RetriedRuns>> retried;
   while (row.step()) {
-    retried.push_back({row.text(), parse_json(row.text()).keys(), row.text(), static_cast<size_t>(row.integer())});
+    std::vector<RetriedRuns>& of_cell = retried[row.integer()];
+    of_cell.push_back({row.text(), static_cast<size_t>(row.integer())});
   }
   return retried;
 }
@@ -332,6 +326,17 @@ bool Store::has_run(const std::string& id) const {
 
 std::unique_ptr<Store> store_if_any(const Path& folder) {
   return Store::exists(folder) ? std::make_unique<Store>(folder) : nullptr;
+}
+
+Selection with_statuses(Selection selection, const Store* store) {
+  Selection::Statuses statuses;
+  if (store != nullptr && selection.mentions(status_key)) {
+    store->for_each_status([&](const StoredCell& cell, const std::string& status) {
+      statuses[cell.keys.with({{benchmark_key, cell.benchmark}}).identity()].push_back(status);
+    });
+  }
+  selection.know_statuses(std::move(statuses));
+  return selection;
 }
 
 std::string machine_digest(const Keys& facts) { return digest(facts.identity()); }

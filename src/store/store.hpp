@@ -3,8 +3,10 @@
 #include <functional>
 #include <unordered_map>
 
+#include <unordered_set>
 #include "model/normaliser.hpp"
 #include "model/results.hpp"
+#include "model/selection.hpp"
 #include "store/run_reader.hpp"
 
 namespace furlong {
@@ -16,9 +18,6 @@ enum class Runs : std::uint8_t {
   reusable,  ///< Those that are current or would be if a change were undone, exactly as stored.
   stored,    ///< Every one, exactly as stored.
 };
-
-/// They are large, and few reports need them.
-enum class Facts : std::uint8_t { left_out, kept };
 
 struct CellDuration {
   std::string benchmark;
@@ -38,12 +37,11 @@ class Store {
 
   [[nodiscard]] const Path& folder() const { return folder_; }
 
-  [[nodiscard]] Results load(Facts facts = Facts::left_out) const;
+  /// The current ones. They must not outlive the store.
+  [[nodiscard]] Results results() const;
   /// One at a time, for results of any size. They come oldest first, except that `current` and `all` give a single
   /// round in the order of the plan.
   void for_each_run(Runs which, const std::function<void(Run&)>& visit) const;
-  /// The current results one group at a time, for results of any size. They come without `machines`.
-  void for_each_group(const std::function<void(const Results&)>& visit) const;
   /// For many looks at single cells. It must not outlive the store.
   [[nodiscard]] RunReader run_reader() const { return RunReader(database_); }
   /// With the keys and units that the current runs have settled.
@@ -51,18 +49,13 @@ class Store {
   [[nodiscard]] std::vector<BenchmarkInfo> definitions() const;
   /// Oldest first.
   [[nodiscard]] std::vector<Invocation> invocations() const;
-  /// The plan as this invocation left it.
-  [[nodiscard]] std::vector<StoredCell> plan_of(const std::string& invocation) const;
-  /// Those in the plan, and the imported ones.
+  /// Those in the plan, and the imported ones. They come without their commands.
   [[nodiscard]] std::vector<StoredCell> cells() const;
-  /// They come without their commands, which take long to look up and which only the page shows.
-  void add_commands(std::vector<StoredCell>& cells) const;
   /// Those of the plan that have a current failed run.
   [[nodiscard]] std::vector<StoredCell> failed_cells() const;
   /// Visits each cell, in the plan or not, of which furlong made a run that is current or could be again.
   void for_each_measured_cell(const std::function<void(StoredCell)>& visit) const;
   [[nodiscard]] std::unordered_set<std::string> ids_of_current_runs() const;
-  [[nodiscard]] std::vector<RetriedRuns> retried_runs() const;
   /// Visits each status that the current runs of a cell have.
   void for_each_status(const std::function<void(const StoredCell&, const std::string&)>& visit) const;
   /// Of each cell that ever ran, current or not: how long a run took when it was last measured.
@@ -82,7 +75,7 @@ class Store {
 
  protected:
   Store(const Path& folder, Database::Access access);
-  void fit_cache();
+  void fit_cache() const;
   /// Tells the redaction what was private to those who wrote here.
   void recall_private_texts() const;
 
@@ -90,12 +83,17 @@ class Store {
   Database database_;
 
  private:
+  void for_each_set(const Results::SetOf& set_of, const Results::Visit& visit) const;
+  /// By the row of their cell.
+  [[nodiscard]] std::map<int64_t, std::vector<RetriedRuns>> retried_runs() const;
   /// With the facts that the current runs made keys, and no unit settled.
   [[nodiscard]] Normaliser normaliser_of_keys() const;
 };
 
 /// Null for a folder without results.
 std::unique_ptr<Store> store_if_any(const Path& folder);
+/// With the statuses that the cells have now. Null for a folder without results.
+Selection with_statuses(Selection selection, const Store* store);
 /// What runs know a machine by.
 std::string machine_digest(const Keys& facts);
 

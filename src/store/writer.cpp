@@ -121,6 +121,10 @@ void StoreWriter::plan(const StoredCell& cell, const Keys& fingerprint_parts) {
         cell.fingerprint, to_json(fingerprint_parts), cell.command);
 }
 
+void StoreWriter::unplan(const StoredCell& cell) {
+  write("UPDATE cells SET fingerprint = NULL WHERE id = ?", cell_row(cell.benchmark, cell.keys));
+}
+
 void StoreWriter::save(const BenchmarkInfo& definition, size_t position) {
   JsonWriter json(Audience::furlong);
   json.begin_object().member("metrics", definition.metrics.stored()).member("compare", definition.compare);

@@ -23,6 +23,7 @@ class StoreWriter : private FolderLock, public Store {
   void begin_plan(const Invocation& invocation);
   /// Puts a cell at the end of the plan, which can grow at any time.
   void plan(const StoredCell& cell, const Keys& fingerprint_parts);
+  void unplan(const StoredCell& cell);
   void save(const BenchmarkInfo& definition, size_t position);
   void save_file_names(const std::map<std::string, std::map<std::string, std::string>>& names);
   void save_setting(const std::string& name, const Node& value);

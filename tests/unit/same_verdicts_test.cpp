@@ -45,6 +45,20 @@ std::map<std::string, std::pair<int, size_t>> verdicts_of(const Contest& contest
   return verdicts;
 }
 
+std::map<std::string, std::pair<int, size_t>> verdicts_of(const CellSummary& variant) {
+  std::map<std::string, std::pair<int, size_t>> verdicts;
+  for (const CellSummary& cell : variant.group->cells) {
+    for (const Sample& sample : cell.samples) {
+      if (!sample.metric->judged) continue;
+      auto& verdict = verdicts[cell_label(sample.metric->name, sample.output_keys)];
+      const Comparison* change = sample.change.get();
+      if (change != nullptr && change->paired)
+        verdict = {static_cast<int>(change->judgement.verdict), change->judgement.rounds};
+    }
+  }
+  return verdicts;
+}
+
 RC_GTEST_PROP(SchedulerAndReport, ReachTheSameVerdicts, ()) {
   const BenchmarkInfo benchmark = compared_with_old({.rounds = RoundSettings::automatic, .max_rounds = 14});
   const TemporaryFolder folder;
@@ -76,14 +90,12 @@ RC_GTEST_PROP(SchedulerAndReport, ReachTheSameVerdicts, ()) {
   };
   campaign.run(play, [&] { return noise(); });
 
-  const Results results = store.load();
-  const Analysis report(results);
+  const Analysis report(store.results());
   const size_t comparisons = report.comparison_count();
   RC_ASSERT(campaign.comparisons().known() == comparisons);
-  RC_ASSERT(count_comparisons(store).known() == comparisons);
+  RC_ASSERT(count_comparisons(store.results()) == comparisons);
   for (size_t i = 0; i < groups.size(); ++i) {
-    const Contest& reported = report.cells()[2 * i].group->contest.value();
-    RC_ASSERT(verdicts_of(*groups[i].contest(), comparisons) == verdicts_of(reported, comparisons));
+    RC_ASSERT(verdicts_of(*groups[i].contest(), comparisons) == verdicts_of(report.cells()[2 * i + 1]));
   }
   RC_ASSERT(progress_of(store, {}).done == 2 * groups.size());
 }

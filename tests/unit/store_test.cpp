@@ -43,29 +43,21 @@ TEST_F(Migration, ThatFailsChangesNothing) {
   EXPECT_EQ(database.number("SELECT count(*) FROM runs"), 1);
 }
 
-TEST(Plans, AreKeptAndCanGrow) {
+TEST(Plans, ReplaceEachOtherAndCanGrow) {
   const TemporaryFolder folder;
   StoreWriter store(folder.path());
-  const auto plan_of = [&](const Invocation& invocation) {
-    Strings cells;
-    for (const StoredCell& cell : store.plan_of(invocation.id))
-      cells.push_back(cell.keys.text() + ' ' + cell.fingerprint);
-    return cells;
-  };
-  const Invocation first;
-  store.begin_plan(first);
+  store.begin_plan({});
   store.plan({"b", {{"n", "1"}}, "old"}, {});
   store.plan({"b", {{"n", "2"}}, "old"}, {});
   store.commit();
-  const Invocation second;
-  store.begin_plan(second);
+  store.begin_plan({});
   store.plan({"b", {{"n", "1"}}, "new"}, {});
   store.commit();
   store.plan({"b", {{"n", "3"}}, "new"}, {});
   store.commit();
-  EXPECT_EQ(plan_of(first), (Strings{"n=1 old", "n=2 old"}));
-  EXPECT_EQ(plan_of(second), (Strings{"n=1 new", "n=3 new"}));
-  EXPECT_EQ(store.cells().size(), 2U);
+  Strings cells;
+  for (const StoredCell& cell : store.cells()) cells.push_back(cell.keys.text() + ' ' + cell.fingerprint);
+  EXPECT_EQ(cells, (Strings{"n=1 new", "n=3 new"}));
 }
 
 TEST(Records, OfFormatOneAreStillRead) {

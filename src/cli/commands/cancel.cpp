@@ -7,14 +7,14 @@
 namespace furlong {
 namespace {
 
-int cancel(const Arguments& arguments) {
+ExitStatus cancel(const Arguments& arguments) {
   const Path results = Store(results_folder(arguments)).folder();
   const std::vector<SlurmBatch> batches = SlurmBatch::all_in(results);
   const std::string writer = FolderLock::holder(results);
   if (batches.empty()) {
     tell_line(writer.empty() ? "the campaign has no Slurm jobs"
                              : "the campaign has no Slurm jobs; it runs as " + writer + ", which Ctrl-C stops");
-    return exit_status::fine;
+    return ExitStatus::fine;
   }
   for (const SlurmBatch& batch : batches) {
     batch.mark_cancelled();
@@ -29,7 +29,7 @@ int cancel(const Arguments& arguments) {
     for (double pause = 0.2; cluster.catch_up(); pause = std::min(pause * 1.5, 10.0)) wait_for(-1, pause);
   }
   tell_line("cancelled; finished runs are stored, and the next 'furlong run' does the rest");
-  return exit_status::fine;
+  return ExitStatus::fine;
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ void refuse_if_jobs_remain(const Path& results) {
        short_path(results), shell_quote(short_path(results)));
 }
 
-int clean(const Arguments& arguments) {
+ExitStatus clean(const Arguments& arguments) {
   const Path results = results_folder(arguments);
   const std::vector<Path> caches = arguments.has("all") ? BuildCache::all() : caches_near(results);
   refuse_if_jobs_remain(results);
@@ -45,7 +45,7 @@ int clean(const Arguments& arguments) {
     freed.push_back(cache);
   }
   tell_line(freed.empty() ? "there are no checkouts or builds to free" : "freed " + join(freed));
-  return exit_status::fine;
+  return ExitStatus::fine;
 }
 
 }  // namespace

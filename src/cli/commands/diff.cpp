@@ -1,46 +1,18 @@
-#include <sys/stat.h>
-
+#include "workflows/diff/diff.hpp"
+#include "cli/campaign_flags.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/progress_display.hpp"
 #include "cli/reporting.hpp"
+#include "cli/results_flags.hpp"
 #include "cli/revision_flags.hpp"
-#include "gate/code_gaps.hpp"
 #include "model/layout.hpp"
 #include "pictures/picture_folder.hpp"
-#include "pictures/pictures.hpp"
 #include "process/interrupt.hpp"
-#include "provenance/inputs.hpp"
-#include "workflows/diff/sides.hpp"
 #include "workflows/explain/explainer.hpp"
 
 namespace furlong {
 namespace {
-
-/// Whether furlong wrote the file: as a picture, or as its output that was redirected there.
-class OwnFiles {
- public:
-  bool operator()(const Path& file) {
-    struct stat about{};
-    for (const int stream : {1, 2}) {
-      struct stat own{};
-      if (fstat(stream, &own) == 0 && stat(file.c_str(), &about) == 0 && own.st_dev == about.st_dev &&
-          own.st_ino == about.st_ino) {
-        return true;
-      }
-    }
-    const Path folder = file.parent_path();
-    return file.filename() == PictureFolder::index_name || is_listed(folder, file) ||
-           is_listed(folder.parent_path(), file);
-  }
-
- private:
-  bool is_listed(const Path& folder, const Path& file) {
-    return folders_.try_emplace(folder, folder).first->second.lists(file.lexically_relative(folder));
-  }
-
-  std::map<Path, PictureFolder> folders_;
-};
 
 Options side_options() {
   return {{"base-branch", "REF",
@@ -111,7 +83,6 @@ SidesRequest sides_request(const Arguments& flags, const Arguments& settings) {
   request.head_build_args = join(settings.all("branch-args"), " ");
   request.variants = settings.all("variant");
   request.skips_builds = settings.has("skip-build");
-  request.is_own_file = OwnFiles();
   return request;
 }
 
@@ -133,16 +104,7 @@ bool measure_sides(Plan& plan, const Arguments& settings) {
   }
 }
 
-/// The last comparison must not pass for that of a change which has since been undone. Its runs are kept.
-void retire_last_comparison(const Path& results, const Path& pictures) {
-  PictureFolder(pictures).remove_older();
-  if (!Store::exists(results) || !contains(Store(results).axes(), revision_axis)) return;
-  StoreWriter store(results);
-  store.begin_plan({});
-  store.commit();
-}
-
-int diff(const Arguments& flags) {
+ExitStatus diff(const Arguments& flags) {
   catch_interrupts();
   if (!flags.operands.empty() && !path_exists(flags.operands.front())) {
     fail("there is no campaign file {}; revisions are named with --base and --head", flags.operands.front());
@@ -160,46 +122,28 @@ int diff(const Arguments& flags) {
   Campaign campaign = campaign_of(text, overrides, folder);
   warn_of_unused_build_args(campaign, sides.values);
   if (sides.same) {
-    retire_last_comparison(folder, pictures);
-    Gate gate;
-    gate.same_tree = true;
-    gate.notes = {sides.note};
+    retire_last_comparison(campaign, folder, pictures);
+    const Gate gate = gate_of_same_tree(sides.note);
     print_gate(gate, settings);
-    return exit_status::fine;
+    return gate.status;
   }
 
-  const bool uses_stored_runs = settings.has("skip-baseline") || settings.has("skip-branch");
-  for (Benchmark& benchmark : campaign.benchmarks) {
-    benchmark.notes = {sides.note};
-    std::ranges::copy(sides.accept_rules, std::back_inserter(benchmark.accept_rules));
-    ReaderConfig reader_config = *benchmark.reader_config;
-    reader_config.metrics = reader_config.metrics.with_own_judged(selection_of(settings).asked(metric_key));
-    benchmark.reader_config = std::make_shared<const ReaderConfig>(std::move(reader_config));
-    // Without a partner there is no verdict to wait for, but a spread is needed.
-    if (uses_stored_runs) benchmark.policy.min_rounds = std::min(10, benchmark.policy.max_rounds);
-  }
   PictureFolder(pictures).refuse_strangers();  // before the time is spent
   tell_line(sides.note);
-  Selection selection = selection_of(settings);
-  selection.widen(revision_axis, "base");  // whichever sides are asked for, it is what they are compared with
-  const std::unique_ptr<Plan> plan = plan_of(std::move(campaign), selection, folder);
+  const std::unique_ptr<Plan> plan = plan_of_sides(std::move(campaign), sides, selection_of(settings), folder);
   if (!measure_sides(*plan, settings)) {
     tell_detached(folder, "diff");
-    return exit_status::fine;
+    return ExitStatus::fine;
   }
 
   const Store store(folder);
   if (const Strings edited = moved_revisions(store); !edited.empty()) {
     tell_warning(fmt::format("{} changed while this ran, and was measured as it was before", join_some(edited, 3)));
   }
-  Results results = store.load(Facts::kept);
-  store.add_commands(results.cells);
-  const Analysis analysis(results);
-  GateOptions options{settings.has("strict"), settings.has("unpaired") || uses_stored_runs,
-                      code_gaps(store, results, plan->selection(), Revisions::just_measured)};
-  if (settings.has("explain")) options.explanations = explain_regressions(*plan, analysis, notes);
-  return print_gate(analysis, plan->selection(), settings, options,
-                    [&] { write_pictures(analysis, plan->selection(), pictures, options); });
+  Diff diff(store, *plan, sides, gate_options_of(settings));
+  if (settings.has("explain")) explain_regressions(*plan, diff.gate, notes);
+  return print_gate(diff.gate, diff.analysis, plan->selection(), settings,
+                    [&] { write_pictures(diff.analysis, diff.gate, {plan->selection()}, pictures); });
 }
 
 }  // namespace

@@ -7,7 +7,7 @@
 namespace furlong {
 namespace {
 
-int export_runs(const Arguments& arguments) {
+ExitStatus export_runs(const Arguments& arguments) {
   const Store store(collected_results(arguments));
   const Selection selection = selection_of(arguments, store);
   const ExportSource source{[&](const std::function<void(const Run&)>& visit) {
@@ -26,7 +26,7 @@ int export_runs(const Arguments& arguments) {
   } else {
     export_gobench(source, write);
   }
-  return exit_status::fine;
+  return ExitStatus::fine;
 }
 
 }  // namespace

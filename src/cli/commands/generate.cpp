@@ -9,12 +9,12 @@ EmbeddedFiles embedded_schema();
 
 namespace {
 
-int generate(const Arguments& arguments) {
+ExitStatus generate(const Arguments& arguments) {
   const size_t what =
       Node::of_text(arguments.operands.front(), Place::named("WHAT")).choice({"man", "bash", "zsh", "fish", "schema"});
   constexpr std::array writers{man_page, bash_completion, zsh_completion, fish_completion};
   print(what < writers.size() ? writers[what](all_commands()) : std::string(embedded_schema().front().content));
-  return exit_status::fine;
+  return ExitStatus::fine;
 }
 
 }  // namespace

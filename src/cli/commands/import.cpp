@@ -79,7 +79,7 @@ void print_list(const Strings& items, std::string_view noun, std::string_view wh
   for (const std::string& item : items) print_line("  " + item);
 }
 
-int adopt(ImportRequest request, const Arguments& arguments) {
+ExitStatus adopt(ImportRequest request, const Arguments& arguments) {
   if (arguments.has("read")) fail("--adopt reads the logs with the campaign's readers; leave out --read");
   const CampaignText text = CampaignText::read(arguments.text("adopt"));
   request.results = results_of(text, arguments);
@@ -105,10 +105,10 @@ int adopt(ImportRequest request, const Arguments& arguments) {
         "nothing was adopted; give --name a pattern whose keys are the campaign's axes, as in "
         "'{{model}}__{{backend}}.log'");
   }
-  return exit_status::fine;
+  return ExitStatus::fine;
 }
 
-int import(const Arguments& arguments) {
+ExitStatus import(const Arguments& arguments) {
   ImportRequest request{{arguments.operands.begin(), arguments.operands.end()},
                         arguments.text("read"),
                         arguments.text("name"),
@@ -132,7 +132,7 @@ int import(const Arguments& arguments) {
     fail("nothing was imported{}",
          summary.unmatched.empty() && summary.unread.empty() ? ": no file was found or selected" : "");
   }
-  return exit_status::fine;
+  return ExitStatus::fine;
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ Strings example_names() {
   return names;
 }
 
-int init(const Arguments& arguments) {
+ExitStatus init(const Arguments& arguments) {
   const std::string name = arguments.operands.empty() ? "starter" : arguments.operands.front();
   const EmbeddedFiles examples = embedded_examples();
   const auto example = std::ranges::find(examples, name, &EmbeddedFile::name);
@@ -28,7 +28,7 @@ int init(const Arguments& arguments) {
   }
   Descriptor::open(file, O_WRONLY | O_CREAT | O_EXCL).write(example->content, file.native());
   tell_line("wrote furlong.yaml; 'furlong plan' shows what it would run, and 'furlong run' runs it");
-  return exit_status::fine;
+  return ExitStatus::fine;
 }
 
 }  // namespace

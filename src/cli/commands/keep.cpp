@@ -28,7 +28,7 @@ void tell_what_was_kept(const KeptRuns& runs) {
   }
 }
 
-int keep(const Arguments& arguments) {
+ExitStatus keep(const Arguments& arguments) {
   const std::unique_ptr<Plan> plan = load_plan(arguments);
   if (!Store::exists(plan->results())) {
     fail(
@@ -52,7 +52,7 @@ int keep(const Arguments& arguments) {
     session.take_stock(nullptr);
     tell_what_was_kept(runs);
   }
-  return exit_status::fine;
+  return ExitStatus::fine;
 }
 
 }  // namespace

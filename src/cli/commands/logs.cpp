@@ -56,7 +56,7 @@ void print_logs(const Run& run, const std::string& state, const std::vector<Path
   }
 }
 
-int show_logs(const Arguments& arguments) {
+ExitStatus show_logs(const Arguments& arguments) {
   const Store store(collected_results(arguments));
   const Selection selection = selection_of(arguments, store);
   size_t shown = 0;
@@ -78,7 +78,7 @@ int show_logs(const Arguments& arguments) {
     print_logs(run, state, files_in(folder), arguments.has("paths"));
   }
   if (shown == 0) tell_line("no run matches");
-  return exit_status::fine;
+  return ExitStatus::fine;
 }
 
 }  // namespace

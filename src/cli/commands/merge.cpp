@@ -6,7 +6,7 @@
 namespace furlong {
 namespace {
 
-int merge(const Arguments& arguments) {
+ExitStatus merge(const Arguments& arguments) {
   std::vector<MergeSource> sources;
   for (const std::string& operand : arguments.operands) {
     const size_t equals = operand.find('=');
@@ -29,7 +29,7 @@ int merge(const Arguments& arguments) {
     }
     hosts.push_back(source.host);
   }
-  return exit_status::fine;
+  return ExitStatus::fine;
 }
 
 }  // namespace

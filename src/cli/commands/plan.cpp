@@ -53,7 +53,7 @@ void print_duration(const TimeLeft& left) {
   print(join(remarks) + '\n');
 }
 
-int plan(const Arguments& arguments) {
+ExitStatus plan(const Arguments& arguments) {
   const std::unique_ptr<Plan> plan = load_plan(arguments);
   std::optional<Store> store;
   if (Store::exists(plan->results())) store.emplace(plan->results());
@@ -122,7 +122,7 @@ int plan(const Arguments& arguments) {
   if (const std::string advice = whole.to_repeat.advice(); !advice.empty()) tell_warning(advice);
   for (const std::string& warning : plan->warnings()) tell_warning(warning);
   if (const std::string warning = rounds_warning(*plan); !warning.empty()) tell_warning(warning);
-  return exit_status::fine;
+  return ExitStatus::fine;
 }
 
 }  // namespace

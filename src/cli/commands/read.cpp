@@ -74,7 +74,7 @@ void write_roles(JsonWriter& json, const ColumnRoles& columns) {
   json.end_list();
 }
 
-int try_reader(const Arguments& arguments) {
+ExitStatus try_reader(const Arguments& arguments) {
   const std::string& given = arguments.operands.front();
   std::optional<TemporaryFolder> scratch;
   Path path = given;
@@ -127,7 +127,7 @@ int try_reader(const Arguments& arguments) {
     }
     print(document);
   }
-  return run.failed() ? exit_status::failed : exit_status::fine;
+  return exit_status_of({.has_failure = run.failed()});
 }
 
 }  // namespace

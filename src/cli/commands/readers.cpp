@@ -6,10 +6,10 @@
 namespace furlong {
 namespace {
 
-int show_readers(const Arguments& arguments) {
+ExitStatus show_readers(const Arguments& arguments) {
   if (!arguments.operands.empty()) {
     print(builtin_reader(arguments.operands.front(), {}).text);
-    return exit_status::fine;
+    return ExitStatus::fine;
   }
   Grid grid{{"Reader", "Reads"}, {false, false}, 1, {}};
   JsonWriter json(Audience::everyone);
@@ -24,7 +24,7 @@ int show_readers(const Arguments& arguments) {
   } else {
     print(Document{grid}, arguments.text("format"));
   }
-  return exit_status::fine;
+  return ExitStatus::fine;
 }
 
 }  // namespace

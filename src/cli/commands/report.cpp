@@ -4,10 +4,10 @@
 namespace furlong {
 namespace {
 
-int report(const Arguments& arguments) {
+ExitStatus report(const Arguments& arguments) {
   const Store store(collected_results(arguments));
   print_report(store, arguments, with_statuses(selection_of(arguments), &store));
-  return exit_status::fine;
+  return ExitStatus::fine;
 }
 
 }  // namespace

@@ -9,7 +9,7 @@
 namespace furlong {
 namespace {
 
-int run(const Arguments& arguments) {
+ExitStatus run(const Arguments& arguments) {
   const RunOptions options = run_options_of(arguments);
   const std::unique_ptr<Plan> plan = load_plan(arguments);
   if (const std::string warning = rounds_warning(*plan); !warning.empty()) tell_warning(warning);
@@ -17,27 +17,28 @@ int run(const Arguments& arguments) {
   if (settings.has("outdir")) PictureFolder(settings.text("outdir")).refuse_strangers();  // before the time is spent
   catch_interrupts();
   StoreWriter store(plan->results());
-  int status = exit_status::fine;
+  bool ended_early = false;
+  bool broke_off = false;
   try {
     ProgressDisplay progress(ProgressDisplay::usual_style());
     Session session(*plan, store, options, progress);
     if (!session.run()) {
       tell_detached(plan->results(), "run");
-      return exit_status::fine;
+      return ExitStatus::fine;
     }
-    if (session.ended_early()) status = exit_status::failed;
+    ended_early = session.ended_early();
   } catch (const Interrupted&) {
     tell_line("interrupted; finished runs are stored, and the next 'furlong run' does the rest");
     throw;
   } catch (const Error& error) {
     // Days of results may be stored by now, so they are shown all the same.
     tell_error(error.what());
-    status = exit_status::unable;
+    broke_off = true;
   }
   const Store stored(plan->results());
   print_report(stored, arguments, plan->selection());
-  if (status != exit_status::fine) return status;
-  return any_selected_run_failed(stored, *plan) ? exit_status::failed : exit_status::fine;
+  return exit_status_of({.has_failure = !broke_off && (ended_early || any_selected_run_failed(stored, *plan)),
+                         .has_no_answer = broke_off});
 }
 
 }  // namespace

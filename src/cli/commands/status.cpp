@@ -7,46 +7,17 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/results_flags.hpp"
-#include "extract/log/run_files.hpp"
+#include "store/lock.hpp"
 #include "workflows/status/campaign_progress.hpp"
 
 namespace furlong {
 namespace {
 
-void add_runs_in_hand(Status& state, const Store& store, const Path& folder) {
-  for (UnfinishedRun& noted : noted_runs(folder)) {
-    if (store.has_run(noted.run.id)) continue;
-    state.running.push_back({std::move(noted.run), noted.folder / run_file::standard_output});
-  }
-}
-
-void add_slurm_jobs(Status& state, const Store& store) {
-  for (const SlurmBatch& batch : SlurmBatch::all_in(store.folder())) {
-    const std::optional<SlurmJobs::Counts> counts = batch.jobs().count();
-    state.jobs.reset();
-    if (!counts) {
-      state.slurm = "does not answer";
-      continue;
-    }
-    state.jobs = {counts->running, counts->queued};
-    if (counts->none()) {
-      state.slurm = "no job is left; 'furlong run --on slurm' does the rest";
-      continue;
-    }
-    state.slurm = fmt::format("{} running, {} queued", counted(counts->running, "task"), counts->queued);
-    for (size_t task = 0; task < batch.tasks(); ++task) add_runs_in_hand(state, store, batch.task_folder(task));
-  }
-}
-
 Status look(const Arguments& arguments) {
   const Path folder = collected_results(arguments);
   const std::string writer = FolderLock::holder(folder);  // first, so that the last look is after the last run
   const Store store(folder);
-  Status state{progress_of(store, selection_of(arguments, store)), store.machines(), writer};
-  if (!state.writer.empty()) add_runs_in_hand(state, store, store.folder());
-  add_slurm_jobs(state, store);
-  count_runs_in_hand(state);
-  return state;
+  return status_of(store, selection_of(arguments, store), writer);
 }
 
 void print_status(const Status& state, const std::string& format) {
@@ -78,13 +49,13 @@ void watch(const Arguments& arguments) {
   }
 }
 
-int show_status(const Arguments& arguments) {
+ExitStatus show_status(const Arguments& arguments) {
   if (arguments.has("watch")) {
     watch(arguments);
   } else {
     print_status(look(arguments), arguments.text("format"));
   }
-  return exit_status::fine;
+  return ExitStatus::fine;
 }
 
 }  // namespace

@@ -7,30 +7,17 @@
 namespace furlong {
 namespace {
 
-int show_summary(const Arguments& arguments) {
+ExitStatus show_summary(const Arguments& arguments) {
   const Store store(collected_results(arguments));
-  const ReportRequest request(store, arguments, with_statuses(selection_of(arguments), &store), false);
-  const Analysis analysis(request.results, request.baseline);
-  const Report report = report_with_rivals(analysis, request.selection, request.layout);
-  const Summary summary = make_summary(report, request.by);
+  const StoredReport stored(store, report_request(store, arguments, with_statuses(selection_of(arguments), &store)));
+  warn_of_unknown_labels(stored);
+  const Report report = report_with_rivals(stored.analysis, stored.request.selection, stored.request.layout);
   if (arguments.text("format") == "json") {
-    print(summary_json(summary, report));
-    return exit_status::fine;
+    print(summary_json(make_summary(report, stored.request.by), report));
+  } else {
+    print(stored.summary(report), arguments.text("format", "text"));
   }
-  Document document = summary_document(summary, request.presentation);
-  if (summary.rankings.empty()) {
-    document.emplace_back(
-        Paragraph{"Nothing is ranked, as no two columns have values of a judged metric in one row; name the rivals "
-                  "with --cols."});
-  }
-  if (!report.failures.empty()) {
-    document.emplace_back(Paragraph{fmt::format("{} of {} failed; 'furlong report' lists them.", report.failures.size(),
-                                                counted(report.runs(), "run")),
-                                    Tone::warning});
-  }
-  add_remarks(document, report.notes, report.warnings);
-  print(document, arguments.text("format", "text"));
-  return exit_status::fine;
+  return ExitStatus::fine;
 }
 
 Options summary_options() {

@@ -1,5 +1,3 @@
-#include <fcntl.h>
-#include <unistd.h>
 
 #include "base/averages.hpp"
 #include "base/numbers.hpp"
@@ -121,7 +119,7 @@ TimeRequest time_request(const Arguments& arguments) {
   request.direct = arguments.has("no-shell") || shell == "none";
   if (!request.direct && shell != "default") request.shell = shell;
   request.reader = arguments.find("read");
-  if (arguments.has("threshold")) request.threshold = arguments.node("threshold").percentage();
+  request.threshold = threshold_of(arguments);
   if (arguments.has("timeout")) request.timeout = arguments.node("timeout").duration();
   if (arguments.has("budget")) request.budget = arguments.node("budget").duration();
   if (arguments.has("measure")) request.measure = parse_measure(arguments.node("measure"));
@@ -137,21 +135,6 @@ TimeRequest time_request(const Arguments& arguments) {
   return request;
 }
 
-std::vector<Timing> timings_of(const std::vector<TimedCommand>& commands, const Results& results) {
-  const Analysis analysis(results);
-  std::map<std::string, std::vector<const Run*>> runs;
-  for (const CellResult& cell : analysis.cells()) {
-    if (!cell.shown.empty()) runs[cell.stored->keys.get(command_axis)] = cell.shown;
-  }
-  std::vector<Timing> timings;
-  for (const TimedCommand& command : commands) {
-    if (runs.contains(command.label)) {
-      timings.push_back({command.name, command.label, command.parameters, runs[command.label]});
-    }
-  }
-  return timings;
-}
-
 ProgressDisplay::Style progress_style(const Arguments& arguments) {
   const std::string style = arguments.text("style", "auto");
   if (style != "auto") force_colour(style == "full" || style == "color");
@@ -160,43 +143,19 @@ ProgressDisplay::Style progress_style(const Arguments& arguments) {
   return wants_bar ? ProgressDisplay::Style::bar : ProgressDisplay::Style::quiet;
 }
 
-/// The plan of `time` would replace that of a campaign in the same folder, and so hide the campaign's runs.
-void refuse_results_of_a_campaign(const Path& folder) {
-  if (!Store::exists(folder)) return;
-  for (const StoredCell& cell : Store(folder).cells()) {
-    if (cell.fingerprint.empty() || cell.benchmark == "time") continue;
-    fail("-o: {} holds the results of the benchmark '{}'; name another folder", short_path(folder), cell.benchmark);
-  }
-}
-
-void warn_of_failures(const Results& results) {
+void warn_of_failures(const Analysis& analysis) {
   Strings warnings;
-  for (const Run& run : results.runs) {
-    if (!run.failed()) continue;
+  for (const Run& run : analysis.cells() | std::views::transform(&CellSummary::failures) | std::views::join) {
     add_once(warnings, fmt::format("{}: {}: {}", run.cell.get(command_axis), run.status, run.evidence));
   }
   std::ranges::for_each(warnings, tell_warning);
-}
-
-/// Whether the file starts as an export of furlong or of hyperfine does, in any of the formats.
-bool is_an_export(const Path& file) {
-  static const Pattern start(
-      R"re(\A(?:\{\s*"(?:results|schema_version)"|command,|\| Command +\| +Mean |\[cols="<,))re");
-  return start.occurs_in(Descriptor::open(file, O_RDONLY).read(200, file.native()));
 }
 
 void check_export_files(const Arguments& arguments) {
   for (const std::string& flag : export_flags) {
     const Path file = arguments.text(flag, "-");
     if (file == "-") continue;
-    const Path written = path_exists(file) ? file : absolute_path(file).parent_path();
-    if (is_folder(file) || access(written.c_str(), W_OK) != 0) {
-      fail("--{}: cannot write {}; name a file in a folder that exists", flag, file.string());
-    }
-    if (file_stamp(file).value_or(FileStamp{}).size > 0 && !is_an_export(file)) {
-      fail("--{}: {} holds something other than an export, and was left as it is; name another file, or remove it",
-           flag, file.string());
-    }
+    check_export_file(flag, file);
   }
 }
 
@@ -217,7 +176,7 @@ std::string exported(const std::string& flag, const std::vector<Timing>& timings
   return hyperfine_markdown(sorted, unit);
 }
 
-int time_commands(const Arguments& arguments) {
+ExitStatus time_commands(const Arguments& arguments) {
   check_export_files(arguments);  // before the time is spent
   TimeRequest request = time_request(arguments);
   const std::vector<TimedCommand> commands = timed_commands(request);
@@ -243,12 +202,15 @@ int time_commands(const Arguments& arguments) {
     tell_line("interrupted; this is what was measured so far");
   }
 
-  const Results results = store.load();
-  if (!results.runs.empty() && results.runs.back().started_ms < started && interrupt_signal() == 0) {
+  const Analysis analysis(store.results(), {.runs = true, .rivalries = false});
+  const auto is_old = [&](const CellSummary& cell) {
+    return !cell.runs.empty() && cell.runs.back().started_ms < started;
+  };
+  if (std::ranges::all_of(analysis.cells(), is_old) && interrupt_signal() == 0) {
     tell_line(
         fmt::format("{} already has these results, so nothing ran; --fresh measures them again", short_path(folder)));
   }
-  const std::vector<Timing> timings = timings_of(commands, results);
+  const std::vector<Timing> timings = timings_of(commands, analysis);
   const std::string unit =
       Keys{{"microsecond", "µs"}, {"millisecond", "ms"}, {"second", "s"}}.get(arguments.text("time-unit"));
   const bool exports_to_stdout =
@@ -256,13 +218,12 @@ int time_commands(const Arguments& arguments) {
   if (const std::string format = arguments.text("format", "text"); format == "json" || format == "csv") {
     print_report(store, arguments, plan.selection());
   } else if (arguments.text("style") != "none" && !exports_to_stdout) {
-    const TimeView view{.axis = command_axis,
-                        .unit = unit,
+    const TimeView view{.unit = unit,
                         .judges_more = request.reader || request.measure != Measure::wall || !request.judged.empty(),
                         .ignores_exit_status = request.settings.ignore_exit_status};
-    print(time_document(results, sorted_for_tables(timings, arguments), view), format);
+    print(time_document(analysis.results(), sorted_for_tables(timings, arguments), view), format);
   } else {
-    warn_of_failures(results);
+    warn_of_failures(analysis);
   }
   for (const std::string& flag : export_flags) {
     if (!arguments.has(flag)) continue;
@@ -273,7 +234,7 @@ int time_commands(const Arguments& arguments) {
       write_file(arguments.text(flag), text);
     }
   }
-  return any_selected_run_failed(store, plan) ? exit_status::failed : exit_status::fine;
+  return exit_status_of({.has_failure = any_selected_run_failed(store, plan)});
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ void print_tunings(const std::vector<Tuning>& results, const std::string& format
   if (format == "json" || format == "entries") {
     print(format == "json" ? tuning_json(results) : entries);
     for (const Tuning& result : results) {
-      for (const std::string& remark : result.remarks)
+      for (const std::string& remark : warnings_in(result.remarks))
         tell_warning(cell_label(result.benchmark, result.group) + ": " + remark);
     }
     return;
@@ -46,7 +46,7 @@ void print_tunings(const std::vector<Tuning>& results, const std::string& format
   print(document, format);
 }
 
-int run_tuning(const Arguments& arguments) {
+ExitStatus run_tuning(const Arguments& arguments) {
   const TuneRequest request = tune_request_of(arguments);
   const std::unique_ptr<Plan> plan = load_plan(arguments);
   catch_interrupts();
@@ -60,8 +60,7 @@ int run_tuning(const Arguments& arguments) {
     throw;
   }
   print_tunings(results, arguments.text("format", "text"), request.finds_largest);
-  return std::ranges::all_of(results, [](const Tuning& each) { return each.best.has_value(); }) ? exit_status::fine
-                                                                                                : exit_status::failed;
+  return exit_status_of({.has_failure = std::ranges::any_of(results, [](const Tuning& each) { return !each.best; })});
 }
 
 Options tune_options() {

@@ -6,12 +6,12 @@
 namespace furlong {
 namespace {
 
-int work(const Arguments& arguments) {
+ExitStatus work(const Arguments& arguments) {
   catch_interrupts();
   const auto task = static_cast<size_t>(Node::of_text(arguments.operands[1], Place::named("TASK")).count());
   work_on_task(SlurmBatch(absolute_path(arguments.operands[0])), task,
                [](const std::string& text) { tell_warning(text); });
-  return exit_status::fine;
+  return ExitStatus::fine;
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "base/hash.hpp"
 #include "executor/campaign_scheduler.hpp"
 #include "executor/process_worker.hpp"
+#include "model/pairing.hpp"
 #include "process/interrupt.hpp"
 #include "runner/slurm/batch.hpp"
 #include "runner/slurm/preemption.hpp"
@@ -52,21 +53,19 @@ class FileRecorder : public Recorder {
 
 void add_earlier_runs(NodeTask& task, const std::vector<RunRecord>& records) {
   std::set<std::string> replaced;
-  std::map<std::string, size_t> finished;  // by round
+  RoundLedger rounds;
   std::multimap<std::string, const RunRecord*> by_cell;
   for (const RunRecord& record : records) {
+    if (record.round) rounds.add(record.round->id, record.round->members.size(), record.run.ending.status);
     if (record.run.status == status::interrupted) continue;
     replaced.insert(record.replaced.begin(), record.replaced.end());
-    ++finished[record.run.round_id];
     by_cell.emplace(cell_identity(record.run.benchmark, record.run.cell), &record);
   }
   for (NodeTask::Share& group : task.groups) {
     for (size_t i = 0; i < group.runs.size(); ++i) {
       for (auto [at, end] = by_cell.equal_range(cell_identity(group.plan.benchmark, group.plan.variants[i].cell));
            at != end; ++at) {
-        const RunRecord& record = *at->second;
-        group.runs[i].emplace_back(record.run).state.paired =
-            record.round && finished[record.round->id] == record.round->members.size();
+        group.runs[i].emplace_back(at->second->run).state.paired = rounds.is_paired(at->second->run);
       }
       std::erase_if(group.runs[i], [&](const Run& run) { return replaced.contains(run.id); });
     }

@@ -34,13 +34,12 @@ const Pair* pair_for(const Bisector::Target& target, const Session& session) {
 
 [[noreturn]] void refuse_like_ends(const Analysis& analysis, const std::vector<const Comparison*>& comparisons,
                                    bool had_budget) {
-  for (const CellResult& cell : analysis.cells()) {
-    if (!comparisons.empty() || cell.failures.empty()) continue;
-    fail("the ends cannot be compared, as {} fails with {}; choose another commit\n{}",
-         cell_label(cell.stored->benchmark, cell.stored->keys), cell.failures.back()->status,
-         cell.failures.back()->evidence);
+  for (const CellSummary& cell : analysis.cells()) {
+    if (!comparisons.empty() || cell.failures().empty()) continue;
+    fail("the ends cannot be compared, as {} fails with {}; choose another commit\n{}", cell.label(),
+         cell.failures().back().status, cell.failures().back().evidence);
   }
-  if (std::ranges::any_of(analysis.cells(), [](const CellResult& cell) { return cell.runs.empty(); }) &&
+  if (std::ranges::any_of(analysis.cells(), [](const CellSummary& cell) { return cell.runs.empty(); }) &&
       comparisons.empty() && had_budget) {
     fail("the budget ran out before the ends were compared; raise --budget");
   }
@@ -57,11 +56,6 @@ const Pair* pair_for(const Bisector::Target& target, const Session& session) {
 }
 
 }  // namespace
-
-AxisValue commit_value(const std::string& commit, const std::string& build_args, bool must_build) {
-  return with_revision({short_hash(commit), commit},
-                       {.ref = commit, .commit = commit, .build_args = build_args, .must_build = must_build});
-}
 
 Selection Bisector::Target::selection() const {
   Strings only{benchmark_key + '=' + exactly(benchmark)};
@@ -99,20 +93,19 @@ Campaign Bisector::campaign_for(size_t earlier, size_t later) const {
 Bisector::Target Bisector::compare_ends() {
   progress_.note("comparing the ends");
   Plan plan(campaign_for(0, commits_.size() - 1), selection_, store_.folder(), store_.output_keys());
-  Session session(plan, store_, options_, progress_);
-  session.run();
+  const CommitComparison ends(plan, store_, options_, progress_);
   met_ = {0, commits_.size() - 1};
 
-  const Results results = store_.load();
-  const Analysis analysis(results);
-  const std::vector<const Comparison*> comparisons = worst_first(analysis, plan.selection());
+  if (const std::string objection = ends.gate.objection(); !objection.empty())
+    fail("the ends cannot be compared. {}", objection);
+  const std::vector<const Comparison*>& comparisons = ends.gate.comparisons;
   if (!comparisons.empty()) {
     const Comparison& chosen =
         *(comparisons.front()->judgement.verdict == Verdict::worse ? comparisons.front() : comparisons.back());
     const Sample& sample = *chosen.variant;
     const Metric& metric = *sample.metric;
-    Target target{sample.cell->stored->benchmark,
-                  sample.cell->stored->keys.without({revision_axis}),
+    Target target{sample.cell->benchmark(),
+                  sample.cell->axes.without({revision_axis}),
                   sample.output_keys,
                   metric,
                   {metric.better, 0, false}};
@@ -122,14 +115,14 @@ Bisector::Target Bisector::compare_ends() {
           "repeat the work, so that it holds some stalls",
           target.label());
     }
-    const Pair* pair = pair_for(target, session);
+    const Pair* pair = pair_for(target, ends.session);
     if (pair != nullptr &&
         (chosen.judgement.verdict == Verdict::worse || chosen.judgement.verdict == Verdict::better)) {
       target.ends = *pair;
       return target;
     }
   }
-  refuse_like_ends(analysis, comparisons, plan.campaign().budget.has_value());
+  refuse_like_ends(ends.analysis, comparisons, plan.campaign().budget.has_value());
 }
 
 std::optional<Pair> Bisector::duel(const Target& target, size_t earlier, size_t later, const PairIsEnough& is_enough) {
@@ -155,14 +148,15 @@ std::optional<Pair> Bisector::duel(const Target& target, size_t earlier, size_t 
     was_cut_short_ |= is_over;
     return is_over;
   });
-  Session session(plan, store_, options, progress_);
-  session.run();
-  const Pair* pair = pair_for(target, session);
-  if (pair == nullptr && is_out_of_budget()) return outcome;
+  const CommitComparison step(plan, store_, options, progress_);
+  objection_ = step.gate.objection();
+  const Pair* pair = objection_.empty() ? pair_for(target, step.session) : nullptr;
+  if (pair == nullptr && objection_.empty() && is_out_of_budget()) return outcome;
   if (pair == nullptr) {
     outcome.reset();
     if (later - earlier + 1 < commits_.size()) {
-      progress_.note(fmt::format("stepping over {}, which gives no {}", commits_[later].name, target.metric.name));
+      progress_.note(fmt::format("stepping over {}, which gives no {}{}", commits_[later].name, target.metric.name,
+                                 objection_.empty() ? "" : " of its own. " + objection_));
     }
     return std::nullopt;
   }

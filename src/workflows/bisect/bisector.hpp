@@ -2,13 +2,10 @@
 
 #include <map>
 #include <set>
-#include "runner/session.hpp"
 #include "stats/bisection.hpp"
+#include "workflows/bisect/commit_comparison.hpp"
 
 namespace furlong {
-
-/// A commit as a value of the axis `revision`.
-AxisValue commit_value(const std::string& commit, const std::string& build_args, bool must_build = false);
 
 /// Finds the commit that changed a metric. Each step is a session of its own, in one results folder, so a search that
 /// was stopped finds its builds and rounds again.
@@ -40,6 +37,8 @@ class Bisector {
   Target compare_ends();
   /// Two of the commits in paired rounds. Absent if one of them does not give the target.
   std::optional<Pair> duel(const Target& target, size_t earlier, size_t later, const PairIsEnough& is_enough);
+  /// Why the gate did not let the last duel count, if it did not.
+  [[nodiscard]] const std::string& objection() const { return objection_; }
   Bisection search(const Target& target);
   [[nodiscard]] std::optional<double> seconds_left() const;
   [[nodiscard]] bool is_out_of_budget() const { return seconds_left().value_or(1) <= 0; }
@@ -62,6 +61,7 @@ class Bisector {
   bool was_cut_short_ = false;  ///< A comparison of this pass has used up its share.
   /// By its commits, what each comparison last gave. It stands once the budget is spent.
   std::map<std::pair<size_t, size_t>, std::optional<Pair>> outcomes_;
+  std::string objection_;
   std::set<size_t> met_;  ///< The commits that `--fresh` and `--rebuild` have been applied to.
 };
 

@@ -1,6 +1,8 @@
 #include "workflows/diff/sides.hpp"
 
+#include <sys/stat.h>
 #include "builds/finished_builds.hpp"
+#include "pictures/picture_folder.hpp"
 #include "provenance/programs.hpp"
 #include "revisions/repository.hpp"
 #include "revisions/snapshot.hpp"
@@ -8,6 +10,31 @@
 
 namespace furlong {
 namespace {
+
+/// Whether furlong wrote the file: as a picture, or as its output that was redirected there.
+class OwnFiles {
+ public:
+  bool operator()(const Path& file) {
+    struct stat about{};
+    for (const int stream : {1, 2}) {
+      struct stat own{};
+      if (fstat(stream, &own) == 0 && stat(file.c_str(), &about) == 0 && own.st_dev == about.st_dev &&
+          own.st_ino == about.st_ino) {
+        return true;
+      }
+    }
+    const Path folder = file.parent_path();
+    return file.filename() == PictureFolder::index_name || is_listed(folder, file) ||
+           is_listed(folder.parent_path(), file);
+  }
+
+ private:
+  bool is_listed(const Path& folder, const Path& file) {
+    return folders_.try_emplace(folder, folder).first->second.lists(file.lexically_relative(folder));
+  }
+
+  std::map<Path, PictureFolder> folders_;
+};
 
 struct Side {
   Revision revision;
@@ -19,10 +46,10 @@ Side exact_side(const Repository& repository, const std::string& commit, std::st
           std::move(origin)};
 }
 
-Side working_tree(const SidesRequest& request, const Repository& repository, Progress& progress) {
-  const Snapshot snapshot = take_snapshot(repository.git(), [&](const Path& file) {
-    return repository.is_campaign_file(file) || request.is_own_file(file);
-  });
+Side working_tree(const Repository& repository, Progress& progress) {
+  OwnFiles is_own_file;
+  const Snapshot snapshot = take_snapshot(
+      repository.git(), [&](const Path& file) { return repository.is_campaign_file(file) || is_own_file(file); });
   if (!snapshot.untracked.empty()) {
     progress.note(fmt::format("head includes {}: {}", counted(snapshot.untracked.size(), "untracked file"),
                               join_some(snapshot.untracked, 30)));
@@ -33,7 +60,7 @@ Side working_tree(const SidesRequest& request, const Repository& repository, Pro
   }
   Side committed = exact_side(repository, repository.commit_of("HEAD", {}), "");
   Side side = exact_side(repository, snapshot.commit, "with uncommitted changes");
-  side.revision.label = committed.revision.commit + "-dirty";
+  side.revision.label = CommitLabel{committed.revision.commit, true}.text();
   side.revision.uncommitted = snapshot.added;
   side.revision.is_working_tree = true;
   committed.revision.is_working_tree = true;
@@ -46,7 +73,7 @@ Side head_of(const SidesRequest& request, const Repository& repository, Progress
                       fmt::format("pull request {}", *request.pull_request));
   }
   const std::optional<std::string>& ref = request.head.ref;
-  if (!ref) return working_tree(request, repository, progress);
+  if (!ref) return working_tree(repository, progress);
   return exact_side(repository, repository.commit_of(*ref, Place::named("--head")), *ref);
 }
 
@@ -102,7 +129,7 @@ Side stored_side(const Path& results, const std::string& name, const std::string
   if (label.empty()) {
     fail("--{}: {} holds no run of {}; measure it first, without that flag", flag, short_path(results), name);
   }
-  const std::string commit = label.substr(0, label.find('-'));
+  const std::string commit = CommitLabel::parse(label).commit;
   const std::string content = Fingerprint{Store(results).fingerprint_parts(fingerprint)}.get(Part::revision);
   return {{.ref = commit, .commit = commit, .content = content, .label = label, .stored_runs_only = true},
           "its stored runs"};
@@ -195,6 +222,7 @@ Sides sides_of(const SidesRequest& request, const CampaignText& text, const Path
   }
   if (!base.revision.stored_runs_only)
     sides.accept_rules = accept_rules_between(repository.git(), base.revision.commit, tree.revision.commit);
+  sides.use_stored_runs = request.base.use_stored_runs || request.head.use_stored_runs;
   const auto identity = [](const Revision& r) { return std::tie(r.content, r.build_args, r.finished_build); };
   sides.same =
       sides.values.size() == 2 && !base.revision.stored_runs_only && identity(base.revision) == identity(head.revision);

@@ -26,14 +26,13 @@ struct SidesRequest {
   std::string head_build_args;  ///< Added to `build_args`.
   Strings variants;             ///< Each as NAME:K=V,...:ARGS.
   bool skips_builds = false;
-  /// Whether furlong wrote an untracked file, which is then no part of the working tree.
-  std::function<bool(const Path&)> is_own_file;
 };
 
 /// The revisions that `diff` compares.
 struct Sides {
   std::vector<AxisValue> values;           ///< `base`, `head`, then the variants.
   std::string note;                        ///< Which commits they are.
+  bool use_stored_runs = false;            ///< For one of them or both.
   bool same = false;                       ///< Nothing tells them apart.
   std::vector<AcceptRule> accept_rules{};  ///< From the trailers of the commits that only the head has.
 };

@@ -20,9 +20,8 @@ using Kind = Explanation::Kind;
 
 /// The median of its timed runs.
 double seconds_of(const Sample& side, const std::string& metric) {
-  const auto found =
-      std::ranges::find_if(side.cell->samples, [&](const Sample* each) { return each->metric->name == metric; });
-  return found == side.cell->samples.end() ? 0 : (*found)->value.value_or(0);
+  const Sample* found = side.cell->find(metric);
+  return found == nullptr ? 0 : found->value.value_or(0);
 }
 
 /// From the timed runs, which no profiler disturbed.
@@ -31,7 +30,8 @@ Kind kind_by_times(const Comparison& comparison) {
     return seconds_of(*comparison.variant, metric) - seconds_of(*comparison.baseline, metric);
   };
   if (comparison.variant->metric->name == instructions) return Kind::more_work;
-  const double cpu = growth(user_time) + growth(system_time);
+  double cpu = 0;
+  for (const std::string& part : cpu_time_parts) cpu += growth(part);
   const double least = seconds_of(*comparison.baseline, wall_time) * std::min(0.02, comparison.worsening() / 4);
   const bool is_of_cpu = comparison.variant->metric->name == cpu_time ||
                          spoils_the_clock(comparison.variant->cell->definition->metrics.measure());
@@ -53,7 +53,7 @@ std::optional<ProfiledSide> side_of(const Plan& plan, const std::string& name, c
   for (const Group& group : plan.groups()) {
     for (size_t i = 0; i < group.size(); ++i) {
       const Cell& cell = group[i];
-      if (cell.benchmark().name != sample.cell->stored->benchmark || cell.keys() != sample.cell->stored->keys) continue;
+      if (cell.benchmark().name != sample.cell->benchmark() || cell.keys() != sample.cell->axes) continue;
       const Builds::Build* build = plan.builds().of(cell);
       std::vector<Path> folders{build != nullptr && build->revision != nullptr ? build->slot.source()
                                                                                : cell.benchmark().source};
@@ -273,14 +273,15 @@ Explanation explain_comparison(Plan& plan, const Comparison& comparison, Progres
   return Explainer(plan, comparison, {std::move(*base), std::move(*head)}).explain();
 }
 
-Explanations explain_regressions(Plan& plan, const Analysis& analysis, Progress& progress) {
+void explain_regressions(Plan& plan, Gate& gate, Progress& progress) {
   constexpr size_t most_profiled = 10;
-  Explanations all;
-  std::map<std::pair<const CellResult*, std::string>, const Comparison*> by_command;
-  for (const Comparison* each : worst_first(analysis, plan.selection())) {
+  auto& all = gate.explanations;
+  std::map<std::pair<const CellSummary*, std::string>, const Comparison*> by_command;
+  for (const Comparison* each : gate.comparisons) {
     if (each->judgement.verdict != Verdict::worse) continue;
     const Sample& sample = *each->variant;
-    const bool runs_alone = has_text(sample.cell->stored->command, "{undecided");
+    const auto benchmark = std::ranges::find(plan.campaign().benchmarks, sample.cell->benchmark(), &Benchmark::name);
+    const bool runs_alone = benchmark != plan.campaign().benchmarks.end() && benchmark->commands.run.uses("undecided");
     const std::pair command(sample.cell, (runs_alone ? sample.output_keys.get(test_key) : "") +
                                              (sample.metric->unit == "B" ? " size" : ""));
     if (by_command.contains(command)) {
@@ -293,7 +294,15 @@ Explanations explain_regressions(Plan& plan, const Analysis& analysis, Progress&
                    .remarks = {fmt::format("Only the worst {} are; select this one with --only.", most_profiled)}};
     }
   }
-  return all;
+}
+
+void refuse_results_of_revisions(const Plan& plan, const Analysis& analysis) {
+  for (const BenchmarkInfo& stored : analysis.results().benchmarks) {
+    const auto own = std::ranges::find(plan.definitions(), stored.name, &BenchmarkInfo::name);
+    if (stored.axis_of_revisions.empty() || (own != plan.definitions().end() && !own->axis_of_revisions.empty()))
+      continue;
+    fail("these results compare revisions; repeat that diff or bisect with --explain, which keeps its builds and runs");
+  }
 }
 
 }  // namespace furlong

@@ -160,9 +160,11 @@ std::vector<HistoryItem> HistoryView::items() const {
   return all;
 }
 
-bool HistoryView::has_open_regression() const {
-  return std::ranges::any_of(
-      trends, [](const Trend& trend) { return std::ranges::any_of(trend.findings, &Finding::is_open_regression); });
+ExitStatus HistoryView::status() const {
+  const auto is_open = [](const Trend& trend) {
+    return std::ranges::any_of(trend.findings, &Finding::is_open_regression);
+  };
+  return exit_status_of({.has_failure = std::ranges::any_of(trends, is_open), .remarks = remarks});
 }
 
 Paragraph HistoryView::headline() const {
@@ -188,7 +190,7 @@ Paragraph HistoryView::headline() const {
     text +=
         fmt::format(" In {} of those series neither direction is better, so no change is a regression.", undirected);
   if (open > 0) return {text, Tone::bad};
-  return {text, suspects + unproven + undirected > 0 || !warnings.empty() ? Tone::warning : Tone::good};
+  return {text, suspects + unproven + undirected > 0 || !remarks.empty() ? Tone::warning : Tone::good};
 }
 
 Document shortened_document(const HistoryView& view, bool all, size_t most) {
@@ -201,7 +203,7 @@ Document shortened_document(const HistoryView& view, bool all, size_t most) {
     document.emplace_back(
         Paragraph{"The rest is left out for length; 'furlong history show' has it all.", Tone::faint});
   }
-  add_remarks(document, {}, view.warnings);
+  add_remarks(document, view.remarks);
   return document;
 }
 
@@ -243,8 +245,11 @@ void history_json(const HistoryView& view, bool with_points, const Sink& sink) {
     }
     sink(json.end_object().take());
   }
-  json.end_list().new_line().member("passed", !view.has_open_regression()).member("summary", view.headline().text);
-  sink(json.member("warnings", view.warnings).end_object().take() + '\n');
+  json.end_list()
+      .new_line()
+      .member("passed", view.status() == ExitStatus::fine)
+      .member("summary", view.headline().text);
+  sink(json.member("warnings", warnings_in(view.remarks)).end_object().take() + '\n');
 }
 
 void history_csv(const HistoryView& view, const Sink& sink) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gate/exit_status.hpp"
 #include "report/document.hpp"
 #include "report/export.hpp"
 #include "workflows/history/trend.hpp"
@@ -19,12 +20,12 @@ struct HistoryView {
   std::string title;
   std::vector<Trend> trends;
   const CommitLine* line = nullptr;
-  Strings warnings{};
+  Remarks remarks{};
 
   /// Open regressions first, then suspects, then the rest; within each, the latest first.
   [[nodiscard]] std::vector<HistoryItem> items() const;
   [[nodiscard]] Paragraph headline() const;
-  [[nodiscard]] bool has_open_regression() const;
+  [[nodiscard]] ExitStatus status() const;
   /// A tag, a short hash, a date or an index.
   [[nodiscard]] std::string name_of(const HistoryPoint& point) const;
 };

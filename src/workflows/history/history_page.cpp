@@ -25,7 +25,7 @@ class HistoryPageWriter {
     json_.end_list().name("items").begin_list();
     for (const HistoryItem& item : view_.items()) write_item(item);
     points_.write(json_.end_list().name("points"));
-    return json_.member("warnings", view_.warnings).end_object().take();
+    return json_.member("warnings", warnings_in(view_.remarks)).end_object().take();
   }
 
  private:

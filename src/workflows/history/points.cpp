@@ -3,7 +3,7 @@
 #include "analysis/table.hpp"
 #include "base/hash.hpp"
 #include "base/json.hpp"
-#include "gate/code_gaps.hpp"
+#include "workflows/bisect/commit_comparison.hpp"
 #include "workflows/history/files/records.hpp"
 
 namespace furlong {
@@ -14,18 +14,31 @@ constexpr int rounds_of_a_link = 3;
 
 SeriesName series_of(const Sample& sample, const std::string& testbed) {
   const Metric& metric = *sample.metric;
-  Keys keys = sample.cell->stored->keys.without({sample.cell->definition->axis_of_revisions}).with(sample.output_keys);
+  Keys keys = sample.cell->axes.without({sample.cell->definition->axis_of_revisions}).with(sample.output_keys);
   if (!testbed.empty()) keys.set(testbed_key, testbed);
-  return {sample.cell->stored->benchmark, keys, metric.name, metric.unit, metric.better, sample.threshold()};
+  return {sample.cell->benchmark(), keys, metric.name, metric.unit, metric.better, sample.threshold()};
 }
 
 bool is_followed(const Sample& sample, const Selection& selection) {
   return sample.value && (sample.metric->judged || selection.asks_for(metric_key)) && is_shown(sample, selection);
 }
 
-Keys machine_of(const Results& results, const Run& run) {
-  const auto found = results.machines.find(run.machine);
+Keys machine_of(const Results& results, const RunSummary& run) {
+  const auto found = results.machines.find(run.context->machine);
   return found == results.machines.end() ? Keys{} : found->second.without({"host"});
+}
+
+/// The last, the first, and then always the middles of the gaps, so that a rough picture comes soon.
+std::vector<size_t> coarse_to_fine(size_t count) {
+  if (count < 2) return std::vector<size_t>(count);
+  std::vector<size_t> order{count - 1, 0};
+  for (std::deque<std::pair<size_t, size_t>> gaps{{0, count - 1}}; !gaps.empty(); gaps.pop_front()) {
+    const auto [first, last] = gaps.front();
+    if (last - first < 2) continue;
+    order.push_back((first + last) / 2);
+    gaps.insert(gaps.end(), {{order.back(), last}, {first, order.back()}});
+  }
+  return order;
 }
 
 }  // namespace
@@ -58,9 +71,10 @@ PointRecorder::Measured PointRecorder::measure(const Commit& commit, const Commi
   Plan plan(std::move(campaign), job_.selection, store.folder(), job_.selection.keys());
   RunOptions options = job_.options;
   options.fresh = options.is_step = true;
-  Session(plan, store, options, job_.progress).run();
-  const Results results = store.load();
-  const Analysis analysis(results);
+  const CommitComparison comparison(plan, store, options, job_.progress);
+  if (const std::string objection = comparison.gate.objection(); !objection.empty())
+    fail("nothing was recorded. {}", objection);
+  const Analysis& analysis = comparison.analysis;
 
   Measured measured{{.commit = commit,
                      .measured_ms = now_ms(),
@@ -68,16 +82,14 @@ PointRecorder::Measured PointRecorder::measure(const Commit& commit, const Commi
                      .anchor = anchor,
                      .rounds = rounds,
                      .definition = digest(to_json(job_.text.root))}};
-  const auto is_own = [&](const CellResult& cell) {
-    return cell.stored->keys.get(revision_axis) == short_hash(commit.hash);
-  };
-  for (const CellResult& cell : analysis.cells()) {
-    measured.anchor_works |= is_alone || (!is_own(cell) && !cell.shown.empty());
+  const auto is_own = [&](const CellSummary& cell) { return cell.axes.get(revision_axis) == short_hash(commit.hash); };
+  for (const CellSummary& cell : analysis.cells()) {
+    measured.anchor_works |= is_alone || (!is_own(cell) && cell.shown > 0);
     if (!is_own(cell)) continue;
-    if (!cell.runs.empty()) measured.point.machine = machine_of(results, *cell.runs.back());
-    if (!cell.failures.empty())
+    if (!cell.runs.empty()) measured.point.machine = machine_of(analysis.results(), cell.runs.back());
+    if (!cell.failures().empty())
       measured.failure =
-          fmt::format("{}: {}\n{}", cell.label(), cell.failures.back()->status, cell.failures.back()->evidence);
+          fmt::format("{}: {}\n{}", cell.label(), cell.failures().back().status, cell.failures().back().evidence);
   }
   SeriesList list(series_);
   for (const Sample& sample : analysis.samples()) {
@@ -89,10 +101,6 @@ PointRecorder::Measured PointRecorder::measure(const Commit& commit, const Commi
     if (!judgement.ratio) continue;
     entry.anchor_value = sample.change->baseline->value.value_or(0);
     entry.ratio = {*judgement.ratio, judgement.low, judgement.high};
-  }
-  for (const Gap& gap : code_gaps(store, results, plan.selection(), Revisions::just_measured)) {
-    if (gap.kind == Gap::Kind::same_code && measured.anchor_works && !measured.point.values.empty())
-      fail("nothing was recorded. {}", gap.message);
   }
   return measured;
 }
@@ -152,15 +160,26 @@ bool PointRecorder::record(const Commit& commit) {
   return measured.failure.empty();
 }
 
-bool PointRecorder::fill_in(const Commit& commit) {
-  const Measured measured = measure_beside_any_anchor(commit, rounds_);
-  if (measured.point.values.empty()) {
-    job_.progress.warn(
-        fmt::format("{} gave no result, and is left out\n{}", short_hash(commit.hash), measured.failure));
-    return false;
+bool PointRecorder::backfill(const std::vector<Commit>& commits) {
+  size_t left = 0;
+  size_t failed = 0;
+  for (const size_t i : coarse_to_fine(commits.size())) {
+    if (recorded_hashes_.contains(commits[i].hash)) continue;
+    if (job_.is_out_of_budget()) {
+      ++left;
+    } else if (const Measured measured = measure_beside_any_anchor(commits[i], rounds_);
+               measured.point.values.empty()) {
+      ++failed;
+      job_.progress.warn(
+          fmt::format("{} gave no result, and is left out\n{}", short_hash(commits[i].hash), measured.failure));
+    } else {
+      add(measured.point);
+    }
   }
-  add(measured.point);
-  return true;
+  const size_t done = commits.size() - left - failed;
+  job_.progress.note(fmt::format("{} of {} have a point{}", done, counted(commits.size(), "commit"),
+                                 left > 0 ? "; the budget ran out, and the same command goes on from here" : ""));
+  return done > 0 || failed == 0;
 }
 
 void PointRecorder::move_anchor(const Commit& commit) {
@@ -172,22 +191,25 @@ void PointRecorder::move_anchor(const Commit& commit) {
   add(measured.point);
 }
 
-History points_of_results(const Results& results, const Selection& selection, const std::string& testbed,
+History points_of_results(const Store& store, const Selection& selection, const std::string& testbed,
                           const std::function<Commit(const std::string&)>& find_commit) {
   History history;
   SeriesList list(history.series);
   std::map<std::string, HistoryPoint> points;
-  const Analysis analysis(results);
+  const Analysis analysis(store.results(), {.all_metrics = true, .rivalries = false});
+  if (const std::string objection = judge_gate(store, analysis, selection, {}).objection(); !objection.empty())
+    fail("nothing was recorded. {}", objection);
   for (const Sample& sample : analysis.samples()) {
     if (!is_followed(sample, selection)) continue;
-    const Run& run = *sample.cell->shown.back();
+    const RunSummary& run = sample.cell->last_shown();
     // Uncommitted changes are of no commit.
-    const std::string hash = run.commit.ends_with("-dirty") ? "" : run.commit;
+    const CommitLabel label = CommitLabel::parse(run.context->commit);
+    const std::string hash = label.dirty ? "" : label.commit;
     if (hash.empty() && !sample.cell->definition->axis_of_revisions.empty()) continue;
     HistoryPoint& point = points[hash];
     point.commit.hash = hash;
     point.measured_ms = std::max(point.measured_ms, run.started_ms);
-    point.machine = machine_of(results, run);
+    point.machine = machine_of(analysis.results(), run);
     point.values.push_back({list.place_of(series_of(sample, testbed)), sample.value.value_or(0)});
   }
   for (auto& [hash, point] : points) {
@@ -196,18 +218,6 @@ History points_of_results(const Results& results, const Selection& selection, co
     history.points.push_back(std::move(point));
   }
   return history;
-}
-
-std::vector<size_t> coarse_to_fine(size_t count) {
-  if (count < 2) return std::vector<size_t>(count);
-  std::vector<size_t> order{count - 1, 0};
-  for (std::deque<std::pair<size_t, size_t>> gaps{{0, count - 1}}; !gaps.empty(); gaps.pop_front()) {
-    const auto [first, last] = gaps.front();
-    if (last - first < 2) continue;
-    order.push_back((first + last) / 2);
-    gaps.insert(gaps.end(), {{order.back(), last}, {first, order.back()}});
-  }
-  return order;
 }
 
 }  // namespace furlong

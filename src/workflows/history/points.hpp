@@ -14,10 +14,9 @@ class PointRecorder {
   /// The anchor moves if it cannot be measured any more, or lacks a result that the commit has. Returns false if some
   /// run of the commit failed. Fails if it gave nothing.
   bool record(const Commit& commit);
-  /// For a commit of the past, which leaves the anchor where it is. Returns false if it gave nothing.
-  bool fill_in(const Commit& commit);
+  /// For commits of the past, which leave the anchor where it is. Returns false if all that it tried gave nothing.
+  bool backfill(const std::vector<Commit>& commits);
   void move_anchor(const Commit& commit);
-  [[nodiscard]] bool has_point(const Commit& commit) const { return recorded_hashes_.contains(commit.hash); }
 
  private:
   struct Measured {
@@ -42,10 +41,7 @@ class PointRecorder {
 
 /// The points of results that were made by `run`, `diff` or `import`: one for each commit, with values alone.
 /// `find_commit` gives what git knows of a hash.
-History points_of_results(const Results& results, const Selection& selection, const std::string& testbed,
+History points_of_results(const Store& store, const Selection& selection, const std::string& testbed,
                           const std::function<Commit(const std::string&)>& find_commit);
-
-/// The last, the first, and then always the middles of the gaps, so that a rough picture comes soon.
-std::vector<size_t> coarse_to_fine(size_t count);
 
 }  // namespace furlong

@@ -7,8 +7,6 @@
 namespace furlong {
 namespace {
 
-constexpr std::string_view end_fails = "one of its ends does not build, or does not give this result";
-
 std::optional<MeasuredRatio> measured_ratio(const Judgement& judgement) {
   if (!judgement.ratio) return std::nullopt;
   return MeasuredRatio{*judgement.ratio, judgement.low, judgement.high};
@@ -92,12 +90,12 @@ class Prover {
   /// Absent if the budget ran out before anything was known.
   std::optional<Proof> prove(const Trend& trend, const Finding& finding) {
     std::optional<Proof> whole = prove_from(finding.from, trend, finding);
-    if (!whole || whole->remark != end_fails) return whole;
+    if (!whole || !an_end_fails_) return whole;
     // Old commits stop building. A later start can prove a change, but cannot rule out one before it.
     for (const size_t start : later_starts(trend, finding)) {
       const std::optional<Proof> part = prove_from(start, trend, finding);
       if (!part || part->outcome == Proof::Outcome::proven) return part;
-      if (part->remark != end_fails) break;
+      if (!an_end_fails_) break;
     }
     return whole;
   }
@@ -114,6 +112,7 @@ class Prover {
   }
 
   std::optional<Proof> prove_from(size_t start, const Trend& trend, const Finding& finding) {
+    an_end_fails_ = false;
     Proof proof{.from = job_.line.present(trend.points[start].point->commit),
                 .to = job_.line.present(trend.points[finding.to].point->commit),
                 .is_of_drift = finding.is_creep || (finding.proof != nullptr && finding.proof->is_of_drift)};
@@ -146,7 +145,9 @@ class Prover {
     if (judgement.verdict == Verdict::inconclusive && job_.is_out_of_budget()) return std::nullopt;
     proof.ratio = measured_ratio(judgement);
     proof.rounds = judgement.rounds;
-    if (!ends) proof.remark = end_fails;
+    an_end_fails_ = !ends;
+    if (!ends) proof.remark = "one of its ends does not build, or does not give this result";
+    if (!bisector.objection().empty()) proof.remark = bisector.objection();
     if (judgement.verdict == Verdict::same) proof.outcome = Proof::Outcome::dismissed;
     if (!ends || judgement.verdict == Verdict::same || judgement.verdict == Verdict::inconclusive) return proof;
     proof.outcome = Proof::Outcome::proven;
@@ -198,6 +199,7 @@ class Prover {
   Campaign campaign_;  ///< For its benchmarks and axes.
   StoreWriter runs_;   ///< Apart from those of the points, which raised the suspicion and so cannot confirm it.
   size_t comparisons_ = 0;
+  bool an_end_fails_ = false;  ///< In the last try at a proof.
   std::set<std::string> cells_;
   std::set<std::string> tried_;
   std::set<std::string> culprits_;
@@ -205,9 +207,17 @@ class Prover {
 
 }  // namespace
 
-void prove_suspects(HistoryJob& job, History& history) {
+Remarks prove_suspects(HistoryJob& job, History& history) {
   for (Prover prover(job, history); prover.prove_all();) {
   }
+  const auto has_suspects = [](const Trend& trend) {
+    return std::ranges::any_of(trend.findings, &Finding::needs_proof);
+  };
+  if (std::ranges::none_of(trends_of(history, job.line, job.selection), has_suspects)) return {};
+  return {{Remark::Kind::left_out, job.is_out_of_budget()
+                                       ? "The budget ran out; the same command goes on from here."
+                                       : "Some suspects are of another campaign or testbed, or of commits that are not "
+                                         "here, so they were not measured."}};
 }
 
 }  // namespace furlong

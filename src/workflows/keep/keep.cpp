@@ -136,7 +136,8 @@ class Keeper {
         continue;
       }
       Strings reasons{renaming};
-      const Strings changed = plan_.file_check().changed(run, command.wrapper.empty() ? nullptr : &command);
+      const Strings changed =
+          plan_.file_check().changed(run.observation, run.host, command.wrapper.empty() ? nullptr : &command);
       if (older.parts != cell.fingerprint.parts) {
         reasons.push_back(cell.fingerprint.difference_from(older.parts));
       } else if (!changed.empty()) {

@@ -7,9 +7,8 @@ namespace furlong {
 namespace {
 
 /// The rules that the group was last run by.
-BenchmarkInfo rules_of(const Results& group) {
-  BenchmarkInfo benchmark = group.definition(group.cells.front().benchmark);
-  benchmark.policy.rounds = group.cells.front().rounds;
+BenchmarkInfo rules_of(BenchmarkInfo benchmark, const StoredCell& cell) {
+  benchmark.policy.rounds = cell.rounds;
   // How long a group has been played is not stored, so one with a limit of time is done once it may stop.
   if (benchmark.policy.time_limit) benchmark.policy.max_rounds = benchmark.policy.min_rounds;
   return benchmark;
@@ -27,21 +26,23 @@ void count_runs(const std::vector<Run>& runs, CampaignProgress& progress) {
 
 CampaignProgress progress_of(const Store& store, const Selection& selection) {
   const bool any_auto = std::ranges::any_of(store.cells(), [](const StoredCell& cell) { return !cell.rounds; });
-  const size_t comparisons = any_auto ? count_comparisons(store).known() : 0;
+  const size_t comparisons = any_auto ? count_comparisons(store.results()) : 0;
   CampaignProgress progress;
   Durations durations(&store);
   Normaliser normaliser;
-  store.for_each_group([&](const Results& group) {
+  const Results results = store.results();
+  results.for_each_group([&](std::vector<CellRuns>& group) {
     std::vector<Keys> cells;
     std::vector<bool> to_run;
-    for (const StoredCell& cell : group.cells) {
+    std::vector<std::vector<Run>> runs;
+    for (CellRuns& each : group) {
+      const StoredCell& cell = each.cell;
       cells.push_back(cell.keys);
       const bool is_imported = cell.fingerprint.empty();
       to_run.push_back(!is_imported && selection.keeps_cell(cell.benchmark, cell.keys));
+      runs.push_back(std::move(each.runs));
     }
-    std::vector<std::vector<Run>> runs(cells.size());
-    for (const Run& run : group.runs) runs[std::ranges::find(cells, run.cell) - cells.begin()].push_back(run);
-    const BenchmarkInfo benchmark = rules_of(group);
+    const BenchmarkInfo benchmark = rules_of(results.definition(group.front().cell.benchmark), group.front().cell);
     GroupScheduler scheduler(benchmark, cells, to_run, normaliser);
     scheduler.resume(runs);
     durations.add(scheduler, comparisons);

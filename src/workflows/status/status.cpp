@@ -1,20 +1,43 @@
 #include "workflows/status/status.hpp"
 
 #include "base/numbers.hpp"
+#include "extract/log/run_files.hpp"
 #include "report/export.hpp"
 #include "report/wording.hpp"
+#include "runner/slurm/batch.hpp"
+#include "store/running.hpp"
 
 namespace furlong {
 namespace {
 
 double seconds_running(const Run& run) { return static_cast<double>(now_ms() - run.started_ms) / 1000; }
 
-}  // namespace
-
-std::string duration_text(const TimeLeft& left) {
-  return (left.is_least || left.unknown_cells > 0 ? "at least " : "about ") + format_duration(left.seconds.value_or(0));
+void add_runs_in_hand(Status& state, const Store& store, const Path& folder) {
+  for (UnfinishedRun& noted : noted_runs(folder)) {
+    if (store.has_run(noted.run.id)) continue;
+    state.running.push_back({std::move(noted.run), noted.folder / run_file::standard_output});
+  }
 }
 
+void add_slurm_jobs(Status& state, const Store& store) {
+  for (const SlurmBatch& batch : SlurmBatch::all_in(store.folder())) {
+    const std::optional<SlurmJobs::Counts> counts = batch.jobs().count();
+    state.jobs.reset();
+    if (!counts) {
+      state.slurm = "does not answer";
+      continue;
+    }
+    state.jobs = {counts->running, counts->queued};
+    if (counts->none()) {
+      state.slurm = "no job is left; 'furlong run --on slurm' does the rest";
+      continue;
+    }
+    state.slurm = fmt::format("{} running, {} queued", counted(counts->running, "task"), counts->queued);
+    for (size_t task = 0; task < batch.tasks(); ++task) add_runs_in_hand(state, store, batch.task_folder(task));
+  }
+}
+
+/// Takes from the time left what the runs in hand have used, and shares the rest among those that run side by side.
 void count_runs_in_hand(Status& state) {
   std::optional<double>& seconds = state.progress.left.seconds;
   if (!seconds) return;
@@ -22,6 +45,20 @@ void count_runs_in_hand(Status& state) {
   for (const Status::RunningRun& in_hand : state.running) spent += seconds_running(in_hand.run);
   const size_t workers = std::max({size_t{1}, state.running.size(), state.jobs ? state.jobs->running : 0});
   seconds = std::max(*seconds - spent, 0.0) / static_cast<double>(workers);
+}
+
+}  // namespace
+
+Status status_of(const Store& store, const Selection& selection, const std::string& writer) {
+  Status state{progress_of(store, selection), store.machines(), writer};
+  if (!state.writer.empty()) add_runs_in_hand(state, store, store.folder());
+  add_slurm_jobs(state, store);
+  count_runs_in_hand(state);
+  return state;
+}
+
+std::string duration_text(const TimeLeft& left) {
+  return (left.is_least || left.unknown_cells > 0 ? "at least " : "about ") + format_duration(left.seconds.value_or(0));
 }
 
 Document status_document(const Status& state) {

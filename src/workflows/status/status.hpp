@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/files.hpp"
-#include "model/campaign_progress.hpp"
 #include "report/document.hpp"
+#include "workflows/status/campaign_progress.hpp"
 
 namespace furlong {
 
@@ -27,8 +27,8 @@ struct Status {
 
 /// "about 2h 10m"
 std::string duration_text(const TimeLeft& left);
-/// Takes from the time left what the runs in hand have used, and shares the rest among those that run side by side.
-void count_runs_in_hand(Status& state);
+/// `writer` is who holds the folder.
+Status status_of(const Store& store, const Selection& selection, const std::string& writer);
 Document status_document(const Status& state);
 std::string status_json(const Status& state);
 

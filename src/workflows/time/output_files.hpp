@@ -18,4 +18,7 @@ class OutputFiles {
   std::vector<Path> files_;
 };
 
+/// Refuses a file that cannot be written, or that holds anything but an earlier export.
+void check_export_file(const std::string& flag, const Path& file);
+
 }  // namespace furlong

@@ -4,6 +4,7 @@
 
 #include "base/numbers.hpp"
 #include "shell/words.hpp"
+#include "store/store.hpp"
 
 namespace furlong {
 namespace {
@@ -210,6 +211,14 @@ Campaign time_campaign(const TimeRequest& request, const std::vector<TimedComman
   }
   campaign.budget = request.budget;
   return campaign;
+}
+
+void refuse_results_of_a_campaign(const Path& folder) {
+  if (!Store::exists(folder)) return;
+  for (const StoredCell& cell : Store(folder).cells()) {
+    if (cell.fingerprint.empty() || cell.benchmark == "time") continue;
+    fail("-o: {} holds the results of the benchmark '{}'; name another folder", short_path(folder), cell.benchmark);
+  }
 }
 
 }  // namespace furlong

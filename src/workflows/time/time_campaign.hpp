@@ -60,4 +60,7 @@ std::vector<TimedCommand> timed_commands(const TimeRequest& request);
 /// Commands share rounds unless their `--setup` or `--cleanup` differ; then they run in blocks.
 Campaign time_campaign(const TimeRequest& request, const std::vector<TimedCommand>& commands);
 
+/// The plan of `time` would replace that of a campaign in the same folder, and so hide the campaign's runs.
+void refuse_results_of_a_campaign(const Path& folder);
+
 }  // namespace furlong

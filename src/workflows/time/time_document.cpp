@@ -9,11 +9,11 @@ namespace {
 
 /// Every other command against the baseline, which is the reference or the fastest.
 void add_summary(Document& document, const Analysis& analysis, const std::vector<Timing>& timings,
-                 const Timing& baseline, bool is_reference, const std::string& axis) {
+                 const Timing& baseline, bool is_reference) {
   std::map<std::string, const Comparison*> paired;
-  for (const Comparison& comparison : analysis.comparisons()) {
-    if (comparison.paired && comparison.variant->metric->name == wall_time) {
-      paired[comparison.variant->cell->stored->keys.get(axis)] = &comparison;
+  for (const Comparison* comparison : analysis.comparisons()) {
+    if (comparison->paired && comparison->variant->metric->name == wall_time) {
+      paired[comparison->variant->cell->axes.get(command_axis)] = comparison;
     }
   }
   Grid grid{{"Command", "Time", "Change [95%]", "Verdict"}, {false, true, true, false}, 1, {}};
@@ -47,7 +47,7 @@ Document time_document(const Results& results, const std::vector<Timing>& timing
   if (!timings.empty() && !spoils_the_clock(results.definition("time").metrics.measure()))
     document.emplace_back(timing_grid(timings, view.unit));
   const Keys& reference = results.definition("time").baseline;
-  auto baseline = std::ranges::find(timings, reference.get(view.axis), &Timing::label);
+  auto baseline = std::ranges::find(timings, reference.get(command_axis), &Timing::label);
   const bool has_reference = !reference.empty() && baseline != timings.end();
   if (!has_reference) {
     baseline =
@@ -55,13 +55,13 @@ Document time_document(const Results& results, const std::vector<Timing>& timing
   }
 
   const bool summarises = timings.size() > 1 && !view.judges_more;
-  const Analysis analysis(results, summarises ? Keys{{view.axis, baseline->label}} : Keys{});
+  const Analysis analysis(results, {summarises ? Keys{{command_axis, baseline->label}} : Keys{}});
   const Report report = make_report(analysis, {}, {});
   if (view.judges_more) {
     for (Block& block : report_document(report)) document.push_back(std::move(block));
     return document;
   }
-  if (summarises) add_summary(document, analysis, timings, *baseline, has_reference, view.axis);
+  if (summarises) add_summary(document, analysis, timings, *baseline, has_reference);
   add_failures(document, report);
   Strings notes;
   if (!report.failures.empty()) {
@@ -70,15 +70,16 @@ Document time_document(const Results& results, const std::vector<Timing>& timing
     notes.push_back(fmt::format("--show-output shows what a command prints{}.",
                                 would_pass ? ", and -i takes any exit status for success" : ""));
   }
-  const auto undecided = std::ranges::find_if(analysis.comparisons(), [](const Comparison& c) {
-    return c.paired && c.judgement.verdict == Verdict::inconclusive;
+  const auto undecided = std::ranges::find_if(analysis.comparisons(), [](const Comparison* c) {
+    return c->paired && c->judgement.verdict == Verdict::inconclusive;
   });
   if (undecided != analysis.comparisons().end()) {
     notes.push_back(
         "More rounds (-M, --budget), a larger --threshold or a quieter machine would settle what is inconclusive." +
-        measure_advice(*undecided->variant));
+        measure_advice(*(*undecided)->variant));
   }
-  add_remarks(document, notes, report.warnings);
+  add_remarks(document, remarks_of(Remark::Kind::advice, notes));
+  add_remarks(document, without_notes(remarks_on(report)));
   return document;
 }
 

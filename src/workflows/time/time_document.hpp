@@ -6,7 +6,6 @@ namespace furlong {
 
 /// How `furlong time` was run, as far as that changes what it prints.
 struct TimeView {
-  std::string axis;          ///< Its values are the labels of the timings.
   std::string unit;          ///< As for `timing_grid`.
   bool judges_more = false;  ///< Than the wall time, so the usual report follows.
   bool ignores_exit_status = false;

@@ -71,6 +71,21 @@ std::vector<double> Timing::values(const std::string& metric) const {
   return result;
 }
 
+std::vector<Timing> timings_of(const std::vector<TimedCommand>& commands, const Analysis& analysis) {
+  std::map<std::string, std::vector<const Run*>> runs;
+  for (const CellSummary& cell : analysis.cells()) {
+    for (size_t i = 0; i < cell.runs.size(); ++i) {
+      if (cell.runs[i].is_shown) runs[cell.axes.get(command_axis)].push_back(&cell.details().whole_runs[i]);
+    }
+  }
+  std::vector<Timing> timings;
+  for (const TimedCommand& command : commands) {
+    if (runs.contains(command.label))
+      timings.push_back({command.name, command.label, command.parameters, runs[command.label]});
+  }
+  return timings;
+}
+
 Grid timing_grid(const std::vector<Timing>& timings, const std::string& unit) {
   Grid grid{
       {"Command", "Median", "Mean ± σ", "Min … max", "User", "System", "Memory", "Runs"}, std::vector(8, true), 1, {}};

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "analysis/analysis.hpp"
 #include "report/wording.hpp"
+#include "workflows/time/time_campaign.hpp"
 
 namespace furlong {
 
@@ -13,6 +15,9 @@ struct Timing {
 
   [[nodiscard]] std::vector<double> values(const std::string& metric) const;
 };
+
+/// Of the commands that have one. They refer to the analysis, which must hold the whole runs.
+std::vector<Timing> timings_of(const std::vector<TimedCommand>& commands, const Analysis& analysis);
 
 /// `unit` is s, ms or µs, or empty to choose one.
 Grid timing_grid(const std::vector<Timing>& timings, const std::string& unit);

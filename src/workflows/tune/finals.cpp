@@ -22,9 +22,9 @@ std::vector<Finalist> rank_finalists(const TrialCells& cells, const std::vector<
       if (const std::optional<double> value = round[place]) finalist.values.push_back(*value);
     }
     if (finalist.values.size() < rounds.size()) {
-      result.remarks.push_back(fmt::format("{} is left out, as it failed or broke a limit in {} of {}.",
-                                           finalist.setting.names.text(), rounds.size() - finalist.values.size(),
-                                           counted(rounds.size(), "final round")));
+      result.warn(fmt::format("{} is left out, as it failed or broke a limit in {} of {}.",
+                              finalist.setting.names.text(), rounds.size() - finalist.values.size(),
+                              counted(rounds.size(), "final round")));
       continue;
     }
     if (!rounds.empty()) finalist.setting.value = median(finalist.values);
@@ -58,10 +58,9 @@ void judge_finals(const TrialCells& cells, const std::vector<size_t>& finalists,
   result.best = best.setting;
   result.is_baseline = best.index == baseline;
   if (baseline && !contains(finalists, *baseline))
-    result.remarks.emplace_back("The baseline failed or broke a limit, so no gain is given.");
+    result.warn("The baseline failed or broke a limit, so no gain is given.");
   if (result.final_rounds == 0) {
-    result.remarks.emplace_back(
-        "There was no final round, so the best cell was chosen by single trials, and may have been lucky.");
+    result.warn("There was no final round, so the best cell was chosen by single trials, and may have been lucky.");
     return;
   }
   const auto against = [&](const Finalist& rival) {

@@ -49,7 +49,7 @@ class GroupTuner {
       if (cells_.cell(index).keys().includes(wanted)) baseline_ = index;
     }
     if (!baseline_ && !wanted.empty())
-      result_.remarks.push_back(fmt::format("No selected cell has the baseline {}.", wanted.text()));
+      result_.warn(fmt::format("No selected cell has the baseline {}.", wanted.text()));
   }
 
   /// The final rounds may take up to half of the time.
@@ -84,9 +84,8 @@ class GroupTuner {
       while (!is_over()) try_out(search.next(trials()).value_or(0));
     }
     if (cells_.tried().size() < goal) {
-      result_.remarks.push_back(
-          fmt::format("The budget ended the search after {}; the same command goes on from there.",
-                      counted(cells_.tried().size(), "trial")));
+      result_.warn(fmt::format("The budget ended the search after {}; the same command goes on from there.",
+                               counted(cells_.tried().size(), "trial")));
     }
   }
 
@@ -129,11 +128,11 @@ class GroupTuner {
       if (first_open != order.begin()) result_.best = cells_.setting(*(first_open - 1));
       if (open == 0 &&
           std::any_of(order.begin(), first_open, [&](size_t index) { return was_tried(index) && !works(index); })) {
-        result_.remarks.emplace_back("A smaller value failed, so failures do not follow from the size alone.");
+        result_.warn("A smaller value failed, so failures do not follow from the size alone.");
       }
       if (open == 0) return;
       if (seconds_left() <= 0 || cells_.tried().size() >= request_.trials) {
-        result_.remarks.push_back(
+        result_.warn(
             fmt::format("It stopped with {} untried, so one of those may work too.", counted(open, "larger value")));
         return;
       }

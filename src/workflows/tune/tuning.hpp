@@ -4,6 +4,7 @@
 #include "stats/pair.hpp"
 
 #include "base/keys.hpp"
+#include "gate/remark.hpp"
 
 namespace furlong {
 
@@ -30,7 +31,9 @@ struct Tuning {
   bool is_baseline = false;
   std::optional<Rival> baseline{};
   std::optional<Rival> runner_up{};
-  Strings remarks{};
+  Remarks remarks{};
+
+  void warn(std::string text) { remarks.push_back({Remark::Kind::left_out, std::move(text)}); }
 };
 
 }  // namespace furlong

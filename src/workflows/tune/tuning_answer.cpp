@@ -73,7 +73,7 @@ Document tuning_document(const std::vector<Tuning>& results, bool of_largest) {
     if (any_baseline) grid.rows.back().push_back(rival_cell(result.baseline, result.metric));
     if (any_runner_up) grid.rows.back().push_back(rival_cell(result.runner_up, result.metric));
     rounds = std::max(rounds, result.final_rounds);
-    for (const std::string& remark : result.remarks) {
+    for (const std::string& remark : warnings_in(result.remarks)) {
       remarks.emplace_back(Paragraph{fmt::format("⚠ {}: {}", group_label(result, results), remark), Tone::warning});
     }
   }
@@ -101,7 +101,7 @@ std::string tuning_json(const std::vector<Tuning>& results) {
     json.member("is_baseline", result.is_baseline);
     write_rival(json.name("baseline"), result.baseline);
     write_rival(json.name("runner_up"), result.runner_up);
-    json.member("warnings", result.remarks).end_object();
+    json.member("warnings", warnings_in(result.remarks)).end_object();
   }
   return json.end_list().end_object().take() + '\n';
 }

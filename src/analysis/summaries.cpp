@@ -1,0 +1,108 @@
+#include "analysis/summaries.hpp"
+
+#include <cmath>
+
+namespace furlong {
+
+const CellSummary::Details& CellSummary::details() const {
+  static const Details none;
+  return own_details ? *own_details : none;
+}
+
+const RunSummary& CellSummary::last_shown() const {
+  return *std::ranges::find_if(runs.rbegin(), runs.rend(), &RunSummary::is_shown);
+}
+
+const Sample* CellSummary::find(const std::string& metric) const {
+  const auto found = std::ranges::find_if(samples, [&](const Sample& each) { return each.metric->name == metric; });
+  return found == samples.end() ? nullptr : &*found;
+}
+
+Comparison compare_within(const Rivalry* rivalry, const Sample& reference, const Sample& other, size_t comparisons) {
+  Comparison result = compare_as_logged(reference, other);
+  if (rivalry == nullptr || reference.cell->group != other.cell->group || reference.output_keys != other.output_keys)
+    return result;
+  const std::optional<Judgement> judgement =
+      rivalry->judge(other.metric->name, other.output_keys, reference.cell->axes, other.cell->axes, comparisons);
+  result.paired = judgement.has_value();
+  result.judgement = judgement.value_or(result.judgement);
+  return result;
+}
+
+Keys Sample::keys() const { return cell->keys().with(output_keys).with({{metric_key, metric->name}}); }
+
+double Sample::threshold() const {
+  if (metric->thresholds.empty()) return metric->threshold;
+  return metric->threshold_for(cell->axes.without(cell->definition->compare).with(output_keys));
+}
+
+Keys Sample::description() const {
+  const Keys fields = cell->definition->fields_of(cell->axes);
+  if (fields.empty() && facts.empty()) return keys();
+  Keys all = keys();
+  for (const auto& [name, text] : facts.with(fields)) {
+    if (!all.has(name)) all.set(name, text);
+  }
+  return all;
+}
+
+double Sample::typical() const {
+  if (change == nullptr || !change->paired) return value.value_or(0);
+  const double from = change->baseline->value.value_or(0);
+  return change->judgement.ratio ? from * *change->judgement.ratio : from + change->judgement.difference;
+}
+
+bool is_clear(const Comparison& change) {
+  const Verdict verdict = change.judgement.verdict;
+  const bool has_spreads =
+      change.variant->metric->exact || (change.baseline->knows_spread && change.variant->knows_spread);
+  return (verdict == Verdict::worse || verdict == Verdict::better) && (change.paired || has_spreads);
+}
+
+double Comparison::worsening() const {
+  double change = judgement.difference == 0 ? 0 : std::copysign(1, judgement.difference);
+  if (judgement.ratio) change = std::log(*judgement.ratio);
+  return variant->metric->better == Better::higher ? -change : change;
+}
+
+std::optional<double> relative_gap(double a, double b) {
+  return a > 0 && b > 0 ? std::optional(std::max(a, b) / std::min(a, b) - 1) : std::nullopt;
+}
+
+bool differ_clearly(const Sample& a, const Sample& b) {
+  const double x = a.value.value_or(0);
+  const double y = b.value.value_or(0);
+  const std::optional<double> gap = relative_gap(x, y);
+  return (!gap || *gap > a.threshold() + 1e-12) &&
+         std::abs(x - y) > std::hypot(a.spread.value_or(0), b.spread.value_or(0));
+}
+
+Comparison compare_as_logged(const Sample& baseline, const Sample& variant) {
+  Comparison result{&baseline, &variant};
+  const double from = baseline.value.value_or(0);
+  const double to = variant.value.value_or(0);
+  Judgement& judgement = result.judgement;
+  judgement.difference = to - from;
+  if (from > 0 && to > 0) judgement.ratio = to / from;
+  if (differ_clearly(baseline, variant)) {
+    judgement.verdict = result.worsening() > 0 ? Verdict::worse : Verdict::better;
+  } else if (to == from || relative_gap(from, to).value_or(HUGE_VAL) <= variant.threshold() + 1e-12) {
+    judgement.verdict = Verdict::same;
+  }
+  judgement.regression_ruled_out = judgement.verdict == Verdict::same || result.worsening() < 0;
+  return result;
+}
+
+std::string comparison_label(const Comparison& comparison) {
+  const Sample& variant = *comparison.variant;
+  const Keys shared = variant.keys().without(*comparison.by).without({benchmark_key, metric_key});
+  return fmt::format("{} {}: {} against {}", cell_label(variant.cell->benchmark(), shared), variant.metric->name,
+                     join(variant.keys().only(*comparison.by).values(), " "),
+                     join(comparison.baseline->keys().only(*comparison.by).values(), " "));
+}
+
+std::optional<double> worst_ratio(const Judgement& judgement, Better better) {
+  return better == Better::higher ? judgement.low : judgement.high;
+}
+
+}  // namespace furlong

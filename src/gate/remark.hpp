@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include "base/text.hpp"
+
+namespace furlong {
+
+/// What a remark does to an answer.
+enum class Severity : std::uint8_t {
+  note,
+  warning,
+  blocks_strict,  ///< Under `--strict` the gate is undecided, unless it fails.
+  blocks,         ///< The gate is undecided, unless it fails.
+  voids,          ///< Likewise, and the sides were not compared at all, so nothing may be concluded or recorded.
+};
+
+/// Something to be said beside an answer.
+struct Remark {
+  enum class Kind : std::uint8_t {
+    // The gaps, gravest first: what the gate did not judge, or where its verdict says less than it seems to.
+    same_code,          ///< Both sides ran the same program.
+    not_run,            ///< Groups that have no run yet.
+    limit_unsettled,    ///< A value lies too near its `max` or `min`, or is not there.
+    out_of_date,        ///< Something that the runs depend on has changed since.
+    baseline_failed,    ///< So its variants have nothing to be compared with.
+    no_baseline,        ///< A benchmark or a cell has nothing to be compared with.
+    nothing_judged,     ///< A cell has a baseline, and no metric to judge by.
+    unpaired,           ///< Comparisons whose sides were not measured in the same rounds.
+    shared_code,        ///< Both sides ran some code that belongs to neither.
+    accepted,           ///< A regression or a missing result passes by `accept`.
+    retried,            ///< Runs failed, and a retry took their place.
+    kept,               ///< Runs were out of date, and `furlong keep` declared them current.
+    unjudged_change,    ///< Memory or CPU time clearly rose.
+    no_direction,       ///< A metric of which it is not known whether more is better.
+    imports_unused,     ///< Imported runs of a cell that was also measured.
+    new_rows,           ///< Results that only the variant has, such as those of a new test.
+    unused_acceptance,  ///< It matches nothing, or the regression is larger.
+    unjudged_gain,      ///< Memory or CPU time clearly fell.
+    excluded,           ///< By `--only` or `--except`.
+
+    units_apart,        ///< Numbers of one metric that cannot be compared.
+    stalls,             ///< The means tell another story than the verdict.
+    few_rounds,         ///< Fewer than a change needs.
+    judged_unpaired,    ///< Under `--unpaired`.
+    several_baselines,  ///< A variant could have had another just as well.
+    rivals_apart,       ///< A key keeps them from meeting in a row.
+    output,             ///< A `failures` rule with `warn` matched.
+    machine,            ///< Machines were unlike, busy, swapping or saving power.
+    left_out,           ///< A history or a search lacks something that it could have had.
+    origin,             ///< What was measured, and how.
+    legend,             ///< How to read the numbers.
+    advice,             ///< What would settle more.
+  };
+
+  Kind kind = Kind::legend;
+  std::string text;  ///< Whole sentences, with the mend.
+  Strings about{};   ///< The benchmarks, cells, metrics or files, in full.
+
+  /// It follows from the kind.
+  [[nodiscard]] Severity severity() const;
+  [[nodiscard]] bool is_gap() const { return kind <= Kind::excluded; }
+  [[nodiscard]] bool blocks(bool strict) const {
+    return severity() >= (strict ? Severity::blocks_strict : Severity::blocks);
+  }
+  /// A few words on a gap, for a headline: "results are out of date".
+  [[nodiscard]] std::string_view brief() const;
+  /// Of a gap, as JSON has them. They never change.
+  [[nodiscard]] std::string_view kind_name() const;
+  [[nodiscard]] std::string_view effect_name() const;
+};
+
+using Remarks = std::vector<Remark>;
+
+inline Remarks& operator+=(Remarks& all, const Remarks& more) {
+  all.insert(all.end(), more.begin(), more.end());
+  return all;
+}
+
+Remarks remarks_of(Remark::Kind kind, const Strings& texts);
+Remarks without_gaps(Remarks remarks);
+Remarks without_notes(Remarks remarks);
+// Each text once.
+Strings notes_in(const Remarks& remarks);
+Strings warnings_in(const Remarks& remarks);
+
+}  // namespace furlong

@@ -1,0 +1,191 @@
+#include "gate/report_remarks.hpp"
+
+#include "gate/advice.hpp"
+#include "gate/warnings.hpp"
+
+namespace furlong {
+namespace {
+
+/// What the rows of a report's tables give cause to say.
+struct TableFindings {
+  bool as_logged = false;
+  bool without_spreads = false;
+  bool paired = false;
+  bool has_older = false;
+  bool has_unfinished = false;
+  bool has_unclear_change = false;
+  size_t short_of_rounds = 0;
+  size_t undecided = 0;
+  Strings undirected;
+  Remarks stalls;
+  std::vector<const Comparison*> changes;
+  bool lacks_compare = false;  ///< Rounds were made, and the variants were not in the same ones.
+
+  void note(const std::string& label, const Judgement& judgement, bool settled, size_t comparison_count) {
+    paired = true;
+    if (!settled && has_too_few_rounds(judgement, comparison_count)) {
+      ++short_of_rounds;
+    } else if (!settled) {
+      ++undecided;
+    }
+    if (judgement.mean_ratio) stalls.push_back(stalls_remark(label, judgement));
+  }
+
+  std::string advice;
+
+  void look_at(const Table& table, const TableRow& row, size_t comparison_count) {
+    const size_t undecided_before = undecided;
+    look_at_verdicts(table, row, comparison_count);
+    if (undecided == undecided_before || !advice.empty()) return;
+    const auto entry = std::ranges::find_if(row.entries, [](const Entry& each) { return each.sample != nullptr; });
+    if (entry != row.entries.end()) advice = measure_advice(*entry->sample);
+  }
+
+  void look_at_verdicts(const Table& table, const TableRow& row, size_t comparison_count) {
+    const Lead& lead = row.lead;
+    if (lead.evidence) note(table.keys.with(row.keys).text(), *lead.evidence, lead.settled, comparison_count);
+    as_logged |= !lead.paired && lead.kind != Lead::Kind::none && lead.kind != Lead::Kind::sole;
+    without_spreads |= !lead.paired && lead.kind == Lead::Kind::leader;
+    for (const Entry& entry : row.entries) {
+      has_older |= entry.older != nullptr;
+      has_unfinished |= entry.unfinished != nullptr;
+      if (!entry.value()) continue;
+      const Metric& metric = *entry.sample->metric;
+      if (metric.better == Better::neither && table.metric != nullptr && table.columns.size() > 1) {
+        add_once(undirected, metric.name);
+      }
+      const Comparison* change = entry.sample->change.get();
+      if (change == nullptr) continue;
+      changes.push_back(change);
+      lacks_compare |=
+          change->variant->cell->has_rounds && change->variant->cell->group != change->baseline->cell->group;
+      as_logged |= !change->paired && metric.judged;
+      has_unclear_change |= !change->paired && !is_clear(*change);
+      if (change->paired) {
+        note(comparison_label(*change), change->judgement, change->judgement.verdict != Verdict::inconclusive,
+             comparison_count);
+      }
+    }
+  }
+};
+
+/// A key that has several values in one cell names its tests, which would be averaged without it.
+std::string advice_on_parting_keys(const Report& report, Strings keys) {
+  for (const CellSummary* cell : report.cells) {
+    std::erase_if(keys, [&](const std::string& key) {
+      std::set<std::string> values;
+      for (const Sample& sample : cell->samples) {
+        if (const std::string* value = sample.output_keys.find(key)) values.insert(*value);
+      }
+      return values.size() > 1;
+    });
+  }
+  if (keys.empty()) return {};
+  return fmt::format(" Leave out what differs, as in 'read: {{use: READER, ignore: [{}]}}'.", join(keys));
+}
+
+std::string way_to_verdicts(const Report& report, const TableFindings& found) {
+  if (!report.analysis->results().period_key.empty())
+    return "For verdicts, run both builds as variants of one campaign.";
+  return found.lacks_compare ? "For verdicts, name the axis under 'compare'." : "For verdicts, use 'rounds: auto'.";
+}
+
+/// An output key that follows the columns, such as a command line, gives every variant a row of its own.
+Strings keys_that_part_rivals(const Table& table) {
+  std::set<size_t> columns;
+  Strings keys;
+  for (const TableRow& row : table.rows) {
+    const auto is_filled = [](const Entry& entry) { return entry.cell != nullptr; };
+    const auto entry = std::ranges::find_if(row.entries, is_filled);
+    if (std::ranges::count_if(row.entries, is_filled) != 1 || entry->sample == nullptr) return {};
+    columns.insert(static_cast<size_t>(entry - row.entries.begin()));
+    for (const std::string& key : entry->sample->output_keys.only(table.row_keys).names()) add_once(keys, key);
+  }
+  return columns.size() > 1 && !contains(table.column_keys, metric_key) ? keys : Strings{};
+}
+
+}  // namespace
+
+Remarks remarks_on(const Report& report) {
+  const size_t comparison_count = report.analysis->comparison_count();
+  TableFindings found;
+  Strings parting_keys;
+  for (const Table& table : report.tables) {
+    for (const std::string& key : keys_that_part_rivals(table)) add_once(parting_keys, key);
+    for (const TableRow& row : table.rows) found.look_at(table, row, comparison_count);
+  }
+  Strings promoted;
+  size_t waiting = 0;
+  for (const CellSummary* cell : report.cells) {
+    waiting += cell->runs.empty() ? 1 : 0;
+    for (const RunSummary& run : cell->runs) {
+      for (const std::string& fact : run.context->promoted) add_once(promoted, fact);
+    }
+  }
+  using Kind = Remark::Kind;
+  Remarks remarks = remarks_on_origin(*report.analysis);
+  const auto add = [&](Kind kind, bool wanted, std::string text) {
+    if (wanted) remarks.push_back({kind, std::move(text)});
+  };
+  add(Kind::legend, found.paired,
+      std::string(
+          "Values are medians. Changes, with their 95% intervals, and verdicts come from shuffled, paired rounds.") +
+          (found.changes.empty() ? "" : " A variant's value is the baseline's with its change applied."));
+  add(Kind::legend, found.as_logged,
+      std::string("As logged: these runs were not paired, so they get no verdict, and what the machine did between "
+                  "them counts as a difference. ") +
+          (found.without_spreads ? "Without spreads there is no trophy. " : "") +
+          (found.has_unclear_change ? "A change marked ? is within the threshold or the spreads, or has no spreads. "
+                                    : "") +
+          way_to_verdicts(report, found));
+  const auto keeps_tests_apart = [](const Table& table) {
+    return table.columns.size() > 1 && !table.has_rivals && !contains(table.column_keys, metric_key);
+  };
+  add(Kind::legend, std::ranges::any_of(report.tables, keeps_tests_apart),
+      "The columns are keys from the output, so they do not compete unless --compete names them.");
+  add(Kind::legend, !found.undirected.empty(),
+      fmt::format("It is not known whether more or less {} is better, so nothing wins. Set 'better' under 'metrics'. "
+                  "The next run or import applies that to the stored runs.",
+                  join(found.undirected, " or ")));
+  add(Kind::legend, found.has_unfinished,
+      "A value in brackets beside a failure was printed before the run failed. It enters no mean and no verdict, "
+      "and wins no row. The summary counts it if the run died before its last row.");
+  add(Kind::legend, !promoted.empty(),
+      fmt::format("Rows of one log differ in {}, which became a key so that they are not averaged.",
+                  join(promoted, " and ")));
+  add(Kind::legend, waiting > 0,
+      fmt::format(
+          "{} not run yet.{}", counted(waiting, "cell") + (waiting == 1 ? " has" : " have"),
+          found.has_older ? " A value that is marked as older is out of date, and is compared with nothing." : ""));
+  add(Kind::legend, report.tables.empty() && report.failures.empty() && waiting == 0 && report.is_narrowed,
+      "No result matches the selection.");
+  add(Kind::advice, found.undecided > 0,
+      fmt::format(
+          "{} undecided. More rounds (--max-rounds), a larger --threshold or a quieter machine would settle it.",
+          counted(found.undecided, "comparison") + (found.undecided == 1 ? " is" : " are")) +
+          found.advice);
+
+  // A report gives no verdict that kept runs could weaken, so it only tells of them.
+  for (const Remark& kept : kept_gap(report.cells)) add(Kind::origin, true, kept.text);
+  add(Kind::legend, !report.guessed_rivals.empty(),
+      fmt::format("The results name nothing to compare, so the columns are by {}; --cols chooses another key.",
+                  report.guessed_rivals));
+
+  remarks += retries_gap(report.cells);
+  remarks += imports_gap(report.cells);
+  remarks += few_rounds_remark(found.short_of_rounds, comparison_count);
+  add(Kind::rivals_apart, !parting_keys.empty(),
+      fmt::format("No two variants printed the same {}, so they never meet in a row.{}", join(parting_keys, " and "),
+                  advice_on_parting_keys(report, parting_keys)));
+  remarks += remark_on_baselines(found.changes);
+  constexpr size_t most_listed = 5;
+  std::ranges::copy(found.stalls | std::views::take(most_listed), std::back_inserter(remarks));
+  add(Kind::stalls, found.stalls.size() > most_listed,
+      fmt::format("The means disagree with {} more verdicts.", found.stalls.size() - most_listed));
+  remarks += remarks_on_output(report.cells);
+  remarks += remarks_on_units(report.cells);
+  remarks += remarks_on_machines(report.analysis->results(), report.cells);
+  return remarks;
+}
+
+}  // namespace furlong

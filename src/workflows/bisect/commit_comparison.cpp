@@ -1,0 +1,15 @@
+#include "workflows/bisect/commit_comparison.hpp"
+
+namespace furlong {
+
+AxisValue commit_value(const std::string& commit, const std::string& build_args, bool must_build) {
+  return with_revision({short_hash(commit), commit},
+                       {.ref = commit, .commit = commit, .build_args = build_args, .must_build = must_build});
+}
+
+CommitComparison::CommitComparison(Plan& plan, StoreWriter& store, const RunOptions& options, Progress& progress)
+    : session(plan, store, options, progress),
+      analysis((session.run(), store.results().only_of(plan.definitions())), {.all_metrics = true, .rivalries = false}),
+      gate(judge_gate(store, analysis, plan.selection(), {.just_measured = true})) {}
+
+}  // namespace furlong

@@ -1,0 +1,42 @@
+#include "workflows/diff/diff.hpp"
+
+#include "pictures/picture_folder.hpp"
+#include "store/writer.hpp"
+
+namespace furlong {
+
+void retire_last_comparison(const Campaign& campaign, const Path& results, const Path& pictures) {
+  PictureFolder(pictures).remove_older();
+  if (!Store::exists(results) || !contains(Store(results).axes(), revision_axis)) return;
+  StoreWriter store(results);
+  const OtherCampaigns others(campaign, store);
+  for (const StoredCell& cell : store.cells()) {
+    const bool is_own = std::ranges::count(campaign.benchmarks, cell.benchmark, &Benchmark::name) > 0 &&
+                        !others.namesakes.contains(cell.benchmark);
+    if (is_own && cell.keys.has(revision_axis)) store.unplan(cell);
+  }
+  store.commit();
+}
+
+std::unique_ptr<Plan> plan_of_sides(Campaign campaign, const Sides& sides, Selection selection, const Path& results) {
+  for (Benchmark& benchmark : campaign.benchmarks) {
+    benchmark.notes = {sides.note};
+    std::ranges::copy(sides.accept_rules, std::back_inserter(benchmark.accept_rules));
+    ReaderConfig config = *benchmark.reader_config;
+    config.metrics = config.metrics.with_own_judged(selection.asked(metric_key));
+    benchmark.reader_config = std::make_shared<const ReaderConfig>(std::move(config));
+    // Without a partner there is no verdict to wait for, but a spread is needed.
+    if (sides.use_stored_runs) benchmark.policy.min_rounds = std::min(10, benchmark.policy.max_rounds);
+  }
+  selection.widen(revision_axis, "base");  // whichever sides are asked for, it is what they are compared with
+  return plan_of(std::move(campaign), selection, results);
+}
+
+// A command that has no file does not speak for the campaigns in its folder.
+Diff::Diff(const Store& store, const Plan& plan, const Sides& sides, GateOptions options)
+    : analysis(plan.campaign().file.empty() ? store.results().only_of(plan.definitions()) : store.results(),
+               Scope::everything()),
+      gate(judge_gate(store, analysis, plan.selection(),
+                      {options.strict, options.unpaired || sides.use_stored_runs, true})) {}
+
+}  // namespace furlong

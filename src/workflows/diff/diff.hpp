@@ -1,0 +1,24 @@
+#pragma once
+
+#include "gate/gate.hpp"
+#include "planner/plan.hpp"
+#include "workflows/diff/sides.hpp"
+
+namespace furlong {
+
+/// The last comparison must not pass for that of a change which has since been undone, so its cells leave the plan and
+/// its pictures go. Its runs are kept, and so is all of other campaigns.
+void retire_last_comparison(const Campaign& campaign, const Path& results, const Path& pictures);
+
+/// The plan of a campaign whose revisions are the sides.
+std::unique_ptr<Plan> plan_of_sides(Campaign campaign, const Sides& sides, Selection selection, const Path& results);
+
+/// The gate's answer on the sides, once their plan has been carried out.
+struct Diff {
+  Diff(const Store& store, const Plan& plan, const Sides& sides, GateOptions options);
+
+  Analysis analysis;
+  Gate gate;
+};
+
+}  // namespace furlong
