@@ -11,7 +11,7 @@ namespace {
 /// One campaign with a group for each factor.
 std::vector<Judgement> campaign(Noise& noise, const std::vector<double>& factors, bool with_intervals) {
   std::vector<GroupScheduler> groups(factors.size(), {definition, sides, {true, true}, normaliser});
-  CampaignScheduler(groups, {}, std::nullopt)
+  CampaignScheduler(groups, {})
       .run(
           [&](size_t group, const CampaignLimits& limits, size_t /*worker*/) {
             Replay replay(noise, factors[group]);
@@ -97,7 +97,7 @@ struct Outcomes {
 };
 
 struct Scenario {
-  CampaignLimits::Clock::duration cheap_for;
+  Budget::Clock::duration cheap_for;
   double factor = 1;
   double share = 1;
   size_t comparisons = 1;

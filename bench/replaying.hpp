@@ -47,13 +47,16 @@ class Replay : public Worker, public Recorder {
     noise.jump();
   }
 
-  std::map<size_t, Run> open(const std::vector<size_t>& /*variants*/) override { return {}; }
-  Run run(size_t variant, const RunRequest& /*turn*/) override {
-    Run made;
-    const bool is_changed = variant == 1 && (share_ == 1 || noise_.chance(share_));
-    made.measurements = {{wall_time, {}, noise_.next() * (is_changed ? factor_ : 1), "s"}};
-    return made;
+  void open(const std::vector<size_t>& /*variants*/, const Take& /*take*/) override {}
+  void run_round(const RoundRequest& round, const Take& take) override {
+    for (const RunRequest& request : round.runs) {
+      Run made;
+      const bool is_changed = request.variant == 1 && (share_ == 1 || noise_.chance(share_));
+      made.measurements = {{wall_time, {}, noise_.next() * (is_changed ? factor_ : 1), "s"}};
+      take(request.variant, std::move(made));
+    }
   }
+  void close() override {}
   void begin(const Round& /*round*/) override {}
   void record(const Run& /*run*/, const Strings& /*replaced*/) override {}
 
@@ -71,8 +74,8 @@ inline const BenchmarkInfo definition = replayed({.rounds = RoundSettings::autom
 inline const BenchmarkInfo of_step =
     replayed({.rounds = RoundSettings::automatic, .max_rounds = most_rounds_of_a_step});
 inline Normaliser normaliser;
-inline constexpr CampaignLimits::Clock::duration never_cheap{};
-inline constexpr CampaignLimits::Clock::duration always_cheap = CampaignLimits::Clock::duration::max();
+inline constexpr Budget::Clock::duration never_cheap{};
+inline constexpr Budget::Clock::duration always_cheap = Budget::Clock::duration::max();
 inline const std::vector<Keys> sides{{{"side", "base"}}, {{"side", "head"}}};
 
 class Scoreboard {

@@ -22,10 +22,14 @@ struct RunContext {
   std::string kept_despite;
   std::string caveat;
   Strings promoted;
-  Strings warnings;
+  Keys warnings;
   Observation observation;
 
-  auto operator<=>(const RunContext&) const = default;
+  [[nodiscard]] auto identity() const {
+    return std::tuple_cat(std::tie(host, machine, commit, invocation, kept_despite, caveat, promoted, observation),
+                          std::tuple(warnings.identity()));
+  }
+  bool operator<(const RunContext& other) const { return identity() < other.identity(); }
 };
 
 struct RunSummary {

@@ -3,7 +3,6 @@
 #include "analysis/resource_changes.hpp"
 #include "base/averages.hpp"
 #include "model/pairing.hpp"
-#include "model/run_warnings.hpp"
 
 namespace furlong {
 namespace {
@@ -166,7 +165,7 @@ void Summariser::take_runs(const OpenCell& cell) {
   summary.runs.reserve(stored.runs.size());
   for (const Run& run : stored.runs) {
     const auto context = contexts_.insert({run.host, run.machine, run.commit, run.invocation, run.kept_despite,
-                                           run.state.caveat, run.promoted, warnings_of(run), run.observation});
+                                           run.state.caveat, run.promoted, run.warnings, run.observation});
     const bool is_shown = summary.shown < cell.shown.size() && cell.shown[summary.shown] == &run;
     summary.shown += is_shown ? 1 : 0;
     summary.runs.push_back({&*context.first, run.started_ms, run.load, cpu_use_of(run), run.usable(), is_shown});

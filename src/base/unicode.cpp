@@ -8,8 +8,9 @@
 #include <array>
 #include <bit>
 #include <iterator>
+#include <span>
 #include <utility>
-#include <vector>
+#include "base/error.hpp"
 
 namespace furlong {
 namespace {
@@ -50,67 +51,28 @@ std::string_view head_within(std::string_view text, size_t width) {
   return text.substr(0, text.size() - rest.size());
 }
 
-/// The whole code units in the bytes.
-template <typename Char>
-std::basic_string<Char> code_units(std::string_view bytes, std::endian order) {
-  std::basic_string<Char> units(bytes.size() / sizeof(Char), Char{});
-  auto* copy = reinterpret_cast<char*>(units.data());
-  std::copy_n(bytes.begin(), units.size() * sizeof(Char), copy);
-  if (order == std::endian::native) return units;
-  for (size_t i = 0; i < units.size(); ++i) std::reverse(copy + i * sizeof(Char), copy + (i + 1) * sizeof(Char));
-  return units;
-}
-
-/// It goes by characters, so that a damaged one costs no others.
-std::string take_from_utf16(std::string_view& bytes, std::endian order) {
-  const std::u16string units = code_units<char16_t>(bytes, order);
+/// Takes the whole characters. It goes one by one, so that a damaged one costs no others.
+template <typename Unit>
+std::string take_wide(std::string_view& bytes, std::endian order) {
+  std::basic_string<Unit> units(bytes.size() / sizeof(Unit), Unit{});
+  const std::span copy(reinterpret_cast<char*>(units.data()), units.size() * sizeof(Unit));
+  for (size_t i = 0; i < copy.size(); ++i) copy[i] = bytes[order == std::endian::native ? i : i ^ (sizeof(Unit) - 1)];
   std::string text;
-  std::u16string_view rest = units;
+  std::basic_string_view<Unit> rest = units;
   while (!rest.empty()) {
-    const bool starts_pair = rest[0] >= 0xD800 && rest[0] < 0xDC00;
-    const size_t size = starts_pair ? 2 : 1;
+    size_t size = sizeof(Unit) == 2 && rest[0] >= 0xD800 && rest[0] < 0xDC00 ? 2 : 1;
     if (rest.size() < size) break;
     try {
-      utf8::utf16to8(rest.begin(), rest.begin() + size, std::back_inserter(text));
-      rest.remove_prefix(size);
+      if (size == 2) utf8::utf16to8(rest.begin(), rest.begin() + 2, std::back_inserter(text));
+      if (size == 1) utf8::append(rest[0], std::back_inserter(text));
     } catch (const utf8::exception&) {
       append_character(text, replacement_character);
-      rest.remove_prefix(1);
+      size = 1;
     }
+    rest.remove_prefix(size);
   }
-  bytes.remove_prefix((units.size() - rest.size()) * sizeof(char16_t));
+  bytes.remove_prefix((units.size() - rest.size()) * sizeof(Unit));
   return text;
-}
-
-std::string take_from_utf32(std::string_view& bytes, std::endian order) {
-  const std::u32string units = code_units<char32_t>(bytes, order);
-  std::string text;
-  for (const char32_t unit : units) {
-    try {
-      utf8::append(unit, std::back_inserter(text));
-    } catch (const utf8::exception&) {
-      append_character(text, replacement_character);
-    }
-  }
-  bytes.remove_prefix(units.size() * sizeof(char32_t));
-  return text;
-}
-
-/// A line feed alone proves nothing, since characters such as 上 hold its byte. Six ASCII characters in a row do.
-bool has_8_bit_line(std::string_view bytes) {
-  const auto is_ascii = [](char c, bool /*wanted*/) { return c >= ' ' && c <= '~'; };
-  return contains(bytes, '\n') && !std::ranges::search_n(bytes, 6, true, is_ascii).empty();
-}
-
-/// In UTF-16 without a mark, most of the first characters or four in a row are Latin. A log to which only one of
-/// several programs wrote UTF-16 has other lines before its first NUL or after its last.
-bool is_unmarked_utf16(std::string_view head, std::endian order) {
-  std::vector<bool> latin;
-  for (const char16_t unit : code_units<char16_t>(head.substr(0, 512), order))
-    latin.push_back(unit > 0 && unit <= 0xFF);
-  const bool mostly_latin = std::ranges::count(latin, true) * 2 > std::ssize(latin);
-  if (!mostly_latin && std::ranges::search_n(latin, 4, true).empty()) return false;
-  return !has_8_bit_line(head.substr(0, head.find('\0'))) && !has_8_bit_line(head.substr(head.rfind('\0')));
 }
 
 }  // namespace
@@ -127,17 +89,15 @@ Encoding take_encoding(std::string_view& head) {
       return encoding;
     }
   }
-  if (is_unmarked_utf16(head, std::endian::little)) return Encoding::utf16_little;
-  if (is_unmarked_utf16(head, std::endian::big)) return Encoding::utf16_big;
   return Encoding::utf8;
 }
 
 std::string take_utf8(std::string_view& bytes, Encoding encoding) {
   switch (encoding) {
-    case Encoding::utf16_little: return take_from_utf16(bytes, std::endian::little);
-    case Encoding::utf16_big: return take_from_utf16(bytes, std::endian::big);
-    case Encoding::utf32_little: return take_from_utf32(bytes, std::endian::little);
-    case Encoding::utf32_big: return take_from_utf32(bytes, std::endian::big);
+    case Encoding::utf16_little: return take_wide<char16_t>(bytes, std::endian::little);
+    case Encoding::utf16_big: return take_wide<char16_t>(bytes, std::endian::big);
+    case Encoding::utf32_little: return take_wide<char32_t>(bytes, std::endian::little);
+    case Encoding::utf32_big: return take_wide<char32_t>(bytes, std::endian::big);
     case Encoding::utf8: break;
   }
   return std::string(std::exchange(bytes, {}));
@@ -157,11 +117,12 @@ std::string valid_utf8(std::string_view text) {
   return result;
 }
 
-std::string decode_text(std::string_view bytes) {
+std::string decode_text(std::string_view bytes, const std::string& name) {
   const Encoding encoding = take_encoding(bytes);
   std::string text = replace_all(valid_utf8(take_utf8(bytes, encoding)), "\r\n", "\n");
   std::ranges::replace(text, '\r', '\n');
   if (text.ends_with('\x1A')) text.pop_back();  // the end-of-file mark of DOS
+  if (contains(text, '\0')) fail(Place::named(name), "{}", unmarked_wide_text);
   return text;
 }
 

@@ -11,7 +11,7 @@ namespace furlong {
 
 enum class Encoding : std::uint8_t { utf8, utf16_little, utf16_big, utf32_little, utf32_big };
 
-/// Tells the encoding from the first bytes of a file, and removes a byte-order mark from them.
+/// Removes the byte-order mark from the first bytes of a file, and returns what it stands for. Without one it is UTF-8.
 Encoding take_encoding(std::string_view& head);
 
 /// Converts whole code units to UTF-8 and removes them from `bytes`, which keeps a unit that was cut in two.
@@ -20,8 +20,10 @@ std::string take_utf8(std::string_view& bytes, Encoding encoding);
 /// The text with every byte that is not UTF-8 read as Windows-1252, which is where such bytes usually come from.
 std::string valid_utf8(std::string_view text);
 
-/// A saved text file as UTF-8 with LF line ends, whatever its encoding and line ends were.
-std::string decode_text(std::string_view bytes);
+/// A saved text file as UTF-8 with LF line ends, whatever its encoding and line ends were. Refuses NULs.
+std::string decode_text(std::string_view bytes, const std::string& name);
+constexpr std::string_view unmarked_wide_text =
+    "it holds NUL bytes, as UTF-16 without a byte-order mark does; save it as UTF-8, or with that mark";
 
 /// One line that is safe to show: it is redacted, and control characters become visible escapes.
 std::string printable(std::string_view whole, Audience audience = Audience::everyone);

@@ -191,7 +191,7 @@ class YamlReader {
 }  // namespace
 
 Node parse_yaml(std::string_view bytes, const std::string& name) {
-  return YamlReader(decode_text(bytes), name).document();
+  return YamlReader(decode_text(bytes, name), name).document();
 }
 
 Node load_yaml(const Path& path) { return parse_yaml(read_file(path, max_yaml_bytes), short_path(path)); }

@@ -56,14 +56,10 @@ std::string products_of(const Builds::Build& build) {
   return digest(given.string() + products).substr(0, 16);
 }
 
-bool has_unknown_toolchain(const Builds::Build& build) {
-  return build.revision != nullptr && build.command && build.slot.is_finished() && !build.slot.toolchain();
-}
-
 /// What has changed since the slot's build was made, in words. Empty if nothing is known to have.
-std::string changes_since(const BuildCache::Slot& slot, const Builds::Build& build) {
-  const std::optional<Keys> before = slot.toolchain();
-  return before ? join_some(toolchain_changes(*before, build.toolchain)) : "";
+std::string changes_since(const BuildSlot& slot, const Builds::Build& build) {
+  const Keys before = slot.toolchain();
+  return before.empty() ? "" : join_some(toolchain_changes(before, build.toolchain));
 }
 
 void repeat_warnings(const Builds::Build& build, Progress& progress) {
@@ -193,20 +189,12 @@ void Builds::add(const Cell& cell, const Commands& commands, bool wanted) {
   }
 }
 
-BuildCache::Slot Builds::slot_for(const Build& build) const {
-  const BuildCache& cache = repository_->cache();
-  // An older furlong kept every build under its plain key, and the runs that it made depend on that name.
-  BuildCache::Slot plain = cache.slot(build.key);
-  if (!build.command || (plain.is_finished() && changes_since(plain, build).empty())) return plain;
-  BuildCache::Slot own = cache.slot(build.key, build.toolchain);
-  return build.revision->any_toolchain && !own.is_finished() ? cache.latest(build.key) : own;
-}
-
-bool Builds::distrusts_unknown_toolchains() const {
-  return std::ranges::any_of(builds_, [](const Build& build) {
-    if (!build.wanted || build.revision == nullptr || !build.command) return false;
-    return !has_unknown_toolchain(build) || !build.revision->uncommitted.empty();
-  });
+BuildSlot Builds::slot_for(const Build& build) const {
+  const BuildSlot own = BuildSlot::of(repository_->cache(), build.key, build.toolchain);
+  const BuildSlot latest = BuildSlot::latest(repository_->cache(), build.key);
+  const bool latest_will_do =
+      build.revision->any_toolchain || (latest.is_finished() && changes_since(latest, build).empty());
+  return !build.command || (latest_will_do && !own.is_finished()) ? latest : own;
 }
 
 Leftovers::Evidence Builds::evidence_of_products() const {
@@ -268,7 +256,9 @@ bool Builds::check_out_and_build(Build& build, Progress& progress) {
 
 void Builds::make_revision(Build& build, Progress& progress, Rebuild rebuild) {
   const Descriptor lock = wait_for_slot(build, progress);
-  if (rebuild != Rebuild::all && build.slot.is_finished()) {
+  const bool is_as_wanted =
+      rebuild == Rebuild::none || (rebuild == Rebuild::missing && build.slot.toolchain() == build.toolchain);
+  if (is_as_wanted && build.slot.is_finished()) {
     if (!path_exists(build.log)) copy_build_log(build.slot.log(), build.log);
     if (const std::string changes = changes_since(build.slot, build); !changes.empty()) {
       progress.warn(fmt::format("{} changed since the build for {}; leave out --skip-build to make it again", changes,
@@ -280,7 +270,8 @@ void Builds::make_revision(Build& build, Progress& progress, Rebuild rebuild) {
   if (rebuild == Rebuild::none && build.command) {
     fail("there is no cached build for {}; leave out --skip-build to make it", build.label);
   }
-  if (const std::string changes = changes_since(repository_->cache().latest(build.key), build); !changes.empty()) {
+  if (const std::string changes = changes_since(BuildSlot::latest(repository_->cache(), build.key), build);
+      !changes.empty()) {
     progress.note(fmt::format("building {} again, as {} changed", build.label, changes));
   }
   build.slot.clear();
@@ -294,7 +285,7 @@ void Builds::make_revision(Build& build, Progress& progress, Rebuild rebuild) {
   if (build.failure.empty()) {
     copy_build_log(build.log, build.slot.log());
     build.slot.finish(replaced_leftovers);
-    repository_->cache().note_latest(build.key, build.slot);
+    build.slot.note_as_latest(build.key);
     repeat_warnings(build, progress);
     return;
   }
@@ -309,18 +300,11 @@ void Builds::keep_for_jobs() const {
 }
 
 void Builds::run(Progress& progress, Rebuild rebuild, const Strings& rebuilt) {
-  const bool distrusts = rebuild == Rebuild::missing && distrusts_unknown_toolchains();
   for (Build& build : builds_) {
     if (!build.wanted) continue;
     throw_if_interrupted();
     if (build.revision != nullptr) {
-      Rebuild own = contains(rebuilt, build.revision->commit) ? Rebuild::missing : rebuild;
-      if (distrusts && has_unknown_toolchain(build)) {
-        progress.note(
-            fmt::format("building {} again, as it is not known what its cached build was made with", build.label));
-        own = Rebuild::all;
-      }
-      make_revision(build, progress, own);
+      make_revision(build, progress, contains(rebuilt, build.revision->commit) ? Rebuild::missing : rebuild);
       build.products = products_of(build);
     } else {
       run_build_command(build, builds_.size() > 1 ? "build for " + build.label : "build", progress);

@@ -2,6 +2,7 @@
 
 #include <map>
 #include "builds/leftovers.hpp"
+#include "builds/slot.hpp"
 #include "campaign/cell.hpp"
 #include "executor/progress.hpp"
 #include "provenance/fingerprinter.hpp"
@@ -22,11 +23,11 @@ class Builds {
     Path log{};
     std::string label{};
     const Revision* revision = nullptr;
-    BuildCache::Slot slot{};  ///< Of a revision.
-    Path base{};              ///< Where its cells' commands run.
-    bool wanted = false;      ///< A selected cell needs it.
-    std::string failure{};    ///< Empty unless it ran and failed.
-    std::string products{};   ///< For a revision: changes with what was built, which a driver script would hide.
+    BuildSlot slot{};        ///< Of a revision.
+    Path base{};             ///< Where its cells' commands run.
+    bool wanted = false;     ///< A selected cell needs it.
+    std::string failure{};   ///< Empty unless it ran and failed.
+    std::string products{};  ///< For a revision: changes with what was built, which a driver script would hide.
     std::string key{};
     Keys toolchain{};       ///< Of a revision's build command.
     bool is_given = false;  ///< The campaign has a build command, and a finished build stands for it.
@@ -60,9 +61,7 @@ class Builds {
  private:
   /// Empty if the cell has neither a build nor a revision.
   [[nodiscard]] std::string key_of(const Cell& cell) const;
-  [[nodiscard]] BuildCache::Slot slot_for(const Build& build) const;
-  /// Whether the builds of an older furlong must be made again, since nobody knows if they would match the new ones.
-  [[nodiscard]] bool distrusts_unknown_toolchains() const;
+  [[nodiscard]] BuildSlot slot_for(const Build& build) const;
   [[nodiscard]] Leftovers::Evidence evidence_of_products() const;
   void make_revision(Build& build, Progress& progress, Rebuild rebuild);
   /// Returns whether it replaced leftovers.

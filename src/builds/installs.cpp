@@ -1,7 +1,7 @@
 #include "builds/installs.hpp"
 
 #include <set>
-#include "revisions/cache.hpp"
+#include "builds/slot.hpp"
 
 namespace furlong {
 namespace {

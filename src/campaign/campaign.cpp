@@ -95,7 +95,8 @@ BenchmarkInfo Benchmark::definition() const {
   }
   if (reader_config->metrics.measure() == Measure::duet) {
     result.notes.emplace_back(
-        "The variants ran at once on one core, so only cpu_time is judged. It does not see waiting, or work spread "
+        "The variants of each round ran at once on one core, so only cpu_time is judged. It does not see waiting, or "
+        "work spread "
         "over cores.");
   }
   // With a reader, a program that fails leaves a gap in the output, which is noticed.

@@ -18,7 +18,7 @@ Path source_file(const Node& node, AxisContext& context) {
 }
 
 std::string text_of_file(const Path& path) {
-  std::string text = decode_text(read_file(path));
+  std::string text = decode_text(read_file(path), short_path(path));
   if (contains(text, '\0')) {
     fail(Place::named(short_path(path)), "this is not a text file; save it as plain text or CSV");
   }

@@ -77,8 +77,7 @@ void tell_detached(const Path& results, const std::string& command) {
 }
 
 RunOptions run_options_of(const Arguments& arguments) {
-  RunOptions options{.retry_failed = arguments.has("retry-failed"),
-                     .fresh = arguments.has("fresh"),
+  RunOptions options{.repeats = {.retry_failed = arguments.has("retry-failed"), .fresh = arguments.has("fresh")},
                      .rebuild = arguments.has("rebuild") ? Rebuild::all : Rebuild::missing,
                      .jobs = arguments.has("jobs") ? static_cast<size_t>(arguments.node("jobs").count(1)) : 1,
                      .on_slurm = arguments.text("on") == "slurm",

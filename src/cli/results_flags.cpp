@@ -1,6 +1,7 @@
 #include "cli/results_flags.hpp"
 
 #include <set>
+#include "runner/slurm/cluster.hpp"
 
 namespace furlong {
 

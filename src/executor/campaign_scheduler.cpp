@@ -3,9 +3,8 @@
 
 namespace furlong {
 
-CampaignScheduler::CampaignScheduler(std::span<const GroupScheduler> groups, ComparisonCount others,
-                                     std::optional<CampaignLimits::Clock::time_point> deadline)
-    : groups_(groups), others_(others), deadline_(deadline) {}
+CampaignScheduler::CampaignScheduler(std::span<const GroupScheduler> groups, ComparisonCount others, Budget budget)
+    : groups_(groups), others_(others), budget_(budget) {}
 
 ComparisonCount CampaignScheduler::comparisons() const {
   ComparisonCount total = others_;
@@ -24,7 +23,7 @@ std::vector<size_t> CampaignScheduler::pending() const {
 
 void CampaignScheduler::run(const Play& play, const std::function<uint64_t()>& seed) {
   const auto has_fixed_rounds = [&](size_t index) { return !groups_[index].policy().is_auto(); };
-  if (std::vector<size_t> unplayed = pending(); deadline_ && unplayed.size() > 1) {
+  if (std::vector<size_t> unplayed = pending(); budget_.is_limited() && unplayed.size() > 1) {
     std::erase_if(unplayed, [&](size_t index) { return groups_[index].rounds_done() > 0; });
     std::ranges::stable_partition(unplayed, has_fixed_rounds);
     play_pass(unplayed, play, seed, Pass::first_rounds);
@@ -32,15 +31,9 @@ void CampaignScheduler::run(const Play& play, const std::function<uint64_t()>& s
   for (bool goes_on = true; goes_on;) {
     std::vector<size_t> pass = pending();
     // Those under `auto` share all that is left of the budget, so the others come first.
-    if (deadline_) std::ranges::stable_partition(pass, has_fixed_rounds);
-    goes_on = play_pass(pass, play, seed, Pass::whole) && !out_of_time();
+    if (budget_.is_limited()) std::ranges::stable_partition(pass, has_fixed_rounds);
+    goes_on = play_pass(pass, play, seed, Pass::whole) && !budget_.is_spent();
   }
-}
-
-CampaignLimits::Clock::time_point CampaignScheduler::share_of_budget(std::ptrdiff_t sharers) const {
-  const auto at_once = std::clamp<std::ptrdiff_t>(std::ssize(cpu_sets_), 1, sharers);
-  const auto now = CampaignLimits::Clock::now();
-  return now + (*deadline_ - now) / sharers * at_once;
 }
 
 bool CampaignScheduler::play_pass(const std::vector<size_t>& pass, const Play& play,
@@ -68,13 +61,12 @@ bool CampaignScheduler::play_pass(const std::vector<size_t>& pass, const Play& p
       update(index, own);
       return total.expected();
     };
-    CampaignLimits limits{expected, deadline_, seed};
+    CampaignLimits limits{expected, budget_, seed};
     limits.one_round = kind == Pass::first_rounds;
-    if (deadline_ && group.policy().is_auto() && kind == Pass::whole) {
-      limits.deadline = share_of_budget(sharers);
-      --sharers;
-    }
-    if (!out_of_time()) {
+    if (group.policy().is_auto() && kind == Pass::whole)
+      limits.budget =
+          budget_.share(static_cast<double>(sharers--) / static_cast<double>(std::max<size_t>(cpu_sets_.size(), 1)));
+    if (!budget_.is_spent()) {
       const int before = group.rounds_done();
       play(index, limits, worker);
       progressed |= group.rounds_done() != before;
@@ -92,12 +84,6 @@ bool CampaignScheduler::play_pass(const std::vector<size_t>& pass, const Play& p
     take_turns(cpu_sets_, work);
   }
   return progressed;
-}
-
-std::optional<CampaignLimits::Clock::time_point> deadline_after(std::optional<double> budget) {
-  if (!budget) return std::nullopt;
-  return CampaignLimits::Clock::now() + std::chrono::duration_cast<CampaignLimits::Clock::duration>(
-                                            std::chrono::duration<double>(std::min(*budget, 1e9)));
 }
 
 }  // namespace furlong

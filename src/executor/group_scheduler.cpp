@@ -1,5 +1,6 @@
 #include "executor/group_scheduler.hpp"
 
+#include <cmath>
 #include "process/interrupt.hpp"
 
 namespace furlong {
@@ -28,7 +29,12 @@ GroupScheduler::GroupScheduler(const BenchmarkInfo& benchmark, std::vector<Keys>
       selected_(std::move(selected)),
       tallies_(cells_.size()),
       stop_rule_(std::make_shared<UntilVerdicts>(policy_.quick)) {
-  if (policy_.is_auto() || (policy_.is_paired() && cells_.size() > 1)) contest_.emplace(benchmark, cells_, normaliser);
+  if (policy_.is_auto() || (is_paired() && cells_.size() > 1)) contest_.emplace(benchmark, cells_, normaliser);
+}
+
+bool GroupScheduler::is_paired() const {
+  return policy_.is_paired() || rounds_before_ > 0 ||
+         (definition_->metrics.measure() == Measure::duet && cells_.size() > 1);
 }
 
 void GroupScheduler::count(size_t variant, const Run& run) {
@@ -51,7 +57,7 @@ void GroupScheduler::resume(const std::vector<std::vector<Run>>& runs) {
       // A run whose round was broken off stays only until that round has been made again.
       const bool is_orphan = !run.round_id.empty() && !run.state.paired && run.status != status::lost;
       if (run.state.to_repeat || is_orphan) {
-        tallies_[variant].to_repeat.emplace(policy_.is_paired() ? run.round : 1, run.id);
+        tallies_[variant].to_repeat.emplace(is_paired() ? run.round - rounds_before_ : 1, run.id);
         continue;
       }
       count(variant, run);
@@ -66,7 +72,7 @@ void GroupScheduler::resume(const std::vector<std::vector<Run>>& runs) {
       took_part[variant] = members[variant] != nullptr || (may_sit_out && took_part[variant]);
     }
     const Run* first = *std::ranges::find_if(members, std::identity());
-    rounds_[took_part].insert(first->round);
+    rounds_[took_part].insert(first->round - rounds_before_);
     if (contest_) contest_->add_round(members);
   }
 }
@@ -74,7 +80,7 @@ void GroupScheduler::resume(const std::vector<std::vector<Run>>& runs) {
 void GroupScheduler::only_fill() {
   constexpr int enough_for_a_median = 5;
   const int most = std::ranges::max(tallies_, {}, &Tally::results).results;
-  if (!policy_.is_paired() || most == 0) return;
+  if (!is_paired() || most == 0) return;
   policy_.rounds = std::min(most, policy_.rounds.value_or(enough_for_a_median));
   for (size_t i = 0; i < cells_.size(); ++i) selected_[i] = selected_[i] && tallies_[i].results < policy_.rounds;
 }
@@ -85,7 +91,7 @@ std::vector<bool> GroupScheduler::active() const {
     const Tally& tally = tallies_[i];
     const bool given_up = tally.blocked || (!tally.has_succeeded && tally.failures >= failures_before_giving_up);
     const bool lacks_its_run = tally.results == 0 || !tally.to_repeat.empty();
-    flags.push_back(selected_[i] && (policy_.is_paired() ? !given_up : lacks_its_run));
+    flags.push_back(selected_[i] && (is_paired() ? !given_up : lacks_its_run));
   }
   return flags;
 }
@@ -111,7 +117,7 @@ bool GroupScheduler::wants_more(size_t comparisons) const {
   const std::vector<bool> present = active();
   if (!contains(present, true)) return false;
   const auto owes_a_run = [&](size_t variant) { return !tallies_[variant].to_repeat.empty(); };
-  if (!policy_.is_paired() || std::ranges::any_of(positions_of(present), owes_a_run)) return true;
+  if (!is_paired() || std::ranges::any_of(positions_of(present), owes_a_run)) return true;
   const int done = rounds_done();
   if (!policy_.is_auto()) return done < *policy_.rounds;
   if (done >= policy_.max_rounds) return false;
@@ -135,7 +141,7 @@ size_t GroupScheduler::rounds_left(size_t comparisons) const {
   if (!wants_more(comparisons)) return 0;
   const int least_auto = std::min(policy_.max_rounds, std::max(policy_.min_rounds, rounds_to_separate(comparisons)));
   const int goal = policy_.rounds.value_or(least_auto);
-  return static_cast<size_t>(policy_.is_paired() ? std::max(1, goal - rounds_done()) : 1);
+  return static_cast<size_t>(is_paired() ? std::max(1, goal - rounds_done()) : 1);
 }
 
 std::optional<int> GroupScheduler::next_attempt(size_t variant, const Run& run) {
@@ -147,7 +153,7 @@ std::optional<int> GroupScheduler::next_attempt(size_t variant, const Run& run) 
   }
   if (!run.failed()) return std::nullopt;
   // Trying a slow run again until it is fast would bias the comparison.
-  if (run.status == status::timeout && policy_.is_paired() && cells_.size() > 1) return std::nullopt;
+  if (run.status == status::timeout && is_paired() && cells_.size() > 1) return std::nullopt;
   const auto special = retries_by_status_.find(run.status);
   const int retries = special != retries_by_status_.end() ? special->second : policy_.retries;
   return run.attempt <= retries ? std::optional(run.attempt + 1) : std::nullopt;
@@ -186,76 +192,76 @@ bool GroupScheduler::may_narrow() const {
   });
 }
 
-RunRequest GroupScheduler::with_attempt_of(size_t variant, RunRequest request) const {
-  if (!tallies_[variant].lost_run.empty()) request.attempt = std::max(request.attempt, 2);
-  return request;
+RunRequest GroupScheduler::request_for(size_t variant, int round, int attempt) const {
+  return {.variant = variant,
+          .round = rounds_before_ + round,
+          .attempt = std::max(attempt, tallies_[variant].lost_run.empty() ? 1 : 2)};
 }
 
-Run GroupScheduler::make_run(Worker& worker, Recorder& recorder, size_t variant, const RunRequest& request,
-                             const std::string& round_id) {
-  Run run = worker.run(variant, with_attempt_of(variant, request));
-  run.round_id = round_id;
-  if (run.status != status::interrupted) return run;
-  if (!run.is_warm_up()) recorder.record(run, {});
-  worker.after_run();
-  throw Interrupted();
+void GroupScheduler::ask(Worker& worker, Recorder& recorder, const RoundRequest& round, const std::string& round_id,
+                         const Worker::Take& take) const {
+  bool is_interrupted = false;
+  worker.run_round(round, [&](size_t variant, Run run) {
+    run.round_id = round_id;
+    run.is_final = rounds_before_ > 0;
+    is_interrupted = run.status == status::interrupted;
+    if (is_interrupted && !run.is_warm_up()) recorder.record(run, {});
+    return !is_interrupted && take(variant, std::move(run));
+  });
+  if (is_interrupted) throw Interrupted();
 }
 
 void GroupScheduler::play_single(Worker& worker, Recorder& recorder, size_t variant, std::string shuffle_id) {
   for (int attempt = 1; active()[variant];) {
-    Run run = make_run(worker, recorder, variant, {.round = single_round_.number, .attempt = attempt}, "");
-    run.shuffle_id = std::exchange(shuffle_id, {});  // a retry has not taken its chance with the others
-    const std::optional<int> next = next_attempt(variant, run);
-    Strings replaced = take_replaced(variant, 1, !next);
-    if (next) {
-      replaced.push_back(run.id);
-      attempt = *next;
-    } else {
-      count(variant, run);
-    }
-    recorder.record(run, replaced);
-    worker.after_run();
+    ask(worker, recorder, {{request_for(variant, 1, attempt)}}, "", [&](size_t /*variant*/, Run run) {
+      run.shuffle_id = std::exchange(shuffle_id, {});  // a retry has not taken its chance with the others
+      const std::optional<int> next = next_attempt(variant, run);
+      Strings replaced = take_replaced(variant, 1, !next);
+      if (next) {
+        replaced.push_back(run.id);
+        attempt = *next;
+      } else {
+        count(variant, run);
+      }
+      recorder.record(run, replaced);
+      return true;
+    });
   }
 }
 
 void GroupScheduler::play_round(Worker& worker, Recorder& recorder, const CampaignLimits& limits) {
   const std::vector<bool> members = active();
   std::vector<bool> players = members;
-  std::optional<Strings> tests;
+  RoundRequest request;
   if (may_narrow()) {
     const EvidenceLevel now = level(limits.comparisons(comparisons()));
     players = stop_rule_->players(*contest(), members, now);
-    if (worker.takes_tests()) tests = stop_rule_->tests(*contest(), members, now);
+    request.open_tests = [&, now] { return stop_rule_->tests(*contest(), members, now); };
   }
   const int number = next_round_number();
   std::vector<int> attempts(cells_.size(), 1);
   std::map<size_t, Run> runs;
   for (bool again = true; again;) {
-    again = false;
     runs.clear();
+    request.runs.clear();
     Round round{new_id(), limits.seed(), {}};
-    const std::vector<size_t> order = stop_rule_->order(positions_of(players), round.seed);
-    for (const size_t variant : order) round.members.push_back(cells_[variant]);
+    for (const size_t variant : stop_rule_->order(positions_of(players), round.seed)) {
+      round.members.push_back(cells_[variant]);
+      request.runs.push_back(request_for(variant, number, attempts[variant]));
+    }
     recorder.begin(round);
-    const auto request_of = [&](size_t variant) {
-      return with_attempt_of(variant, {.round = number, .attempt = attempts[variant], .tests = tests});
-    };
-    std::vector<std::pair<size_t, RunRequest>> requests;
-    for (const size_t variant : order) requests.emplace_back(variant, request_of(variant));
-    worker.begin_round(requests);
-    for (auto variant = order.begin(); variant != order.end() && !again; ++variant) {
-      runs[*variant] = make_run(worker, recorder, *variant, request_of(*variant), round.id);
-      const Run& run = runs[*variant];
-      const std::optional<int> next = next_attempt(*variant, run);
+    ask(worker, recorder, request, round.id, [&](size_t variant, Run made) {
+      const Run& run = runs[variant] = std::move(made);
+      const std::optional<int> next = next_attempt(variant, run);
       again = next.has_value();
-      Strings replaced = take_replaced(*variant, number, !again);
+      Strings replaced = take_replaced(variant, number, !again);
       if (next) {  // a retry repeats the whole round
-        attempts[*variant] = *next;
-        for (const auto& [other, made] : runs) replaced.push_back(made.id);
+        attempts[variant] = *next;
+        for (const auto& [other, earlier] : runs) replaced.push_back(earlier.id);
       }
       recorder.record(run, replaced);
-      worker.after_run();
-    }
+      return !again;
+    });
   }
   std::vector<const Run*> by_variant(cells_.size());
   for (const auto& [variant, run] : runs) {
@@ -268,49 +274,44 @@ void GroupScheduler::play_round(Worker& worker, Recorder& recorder, const Campai
 
 void GroupScheduler::play_opened(Worker& worker, Recorder& recorder, const CampaignLimits& limits) {
   const auto wanted = [&] { return wants_more(limits.comparisons(comparisons())); };
-  for (int i = 0; i < policy_.warmup && !worker.warms_up_itself() && wanted(); ++i) {
-    for (const size_t variant : positions_of(active())) {
-      make_run(worker, recorder, variant, RunRequest::warm_up(), "");
-      worker.after_run();
-    }
+  for (int i = 0; i < policy_.warmup && wanted(); ++i) {
+    RoundRequest warm_ups;
+    std::ranges::transform(positions_of(active()), std::back_inserter(warm_ups.runs), RunRequest::warm_up);
+    ask(worker, recorder, warm_ups, "", [](size_t /*variant*/, const Run& /*run*/) { return true; });
   }
-  if (!policy_.is_paired()) {
+  if (!is_paired()) {
     const std::vector<size_t> variants = positions_of(active());
     const bool has_rivals = variants.size() > 1;
-    const std::string shuffle_id = has_rivals ? new_id() : single_round_.shuffle_id;
+    const std::string shuffle_id = has_rivals ? new_id() : "";
     for (const size_t variant : has_rivals ? stop_rule_->order(variants, limits.seed()) : variants) {
       play_single(worker, recorder, variant, shuffle_id);
-      if (limits.is_late()) break;
+      if (limits.budget.is_spent()) break;
     }
     return;
   }
-  const auto start = CampaignLimits::Clock::now();
+  const auto start = Budget::Clock::now();
   for (int played = 1; wanted(); ++played) {
     play_round(worker, recorder, limits);
-    const auto now = CampaignLimits::Clock::now();
+    const auto now = Budget::Clock::now();
     height_ = now - start < limits.cheap_for ? EvidenceLevel::Height::raised : EvidenceLevel::Height::usual;
     out_of_time_ = policy_.time_limit && std::chrono::duration<double>(now - start).count() >= *policy_.time_limit;
     recorder.round_done(*this, limits.comparisons(comparisons()));
-    if (limits.is_late() || limits.one_round) break;
-    if (policy_.is_auto() && limits.deadline && now + (now - start) / played > *limits.deadline) break;
+    if (limits.budget.is_spent() || limits.one_round) break;
+    if (policy_.is_auto() &&
+        std::chrono::duration<double>(now - start).count() / played > limits.budget.seconds_left().value_or(HUGE_VAL))
+      break;
   }
 }
 
 void GroupScheduler::play(Worker& worker, Recorder& recorder, const CampaignLimits& limits) {
-  try {
-    for (const auto& [variant, run] : worker.open(positions_of(active()))) {
-      count(variant, run);
-      recorder.record(run, {});
-      worker.after_run();
-    }
-    play_opened(worker, recorder, limits);
-  } catch (const std::exception&) {
-    height_ = EvidenceLevel::Height::usual;
-    worker.close();
-    throw;
-  }
+  const auto take_unstarted = [&](size_t variant, Run run) {
+    run.is_final = rounds_before_ > 0;
+    count(variant, run);
+    recorder.record(run, {});
+    return true;
+  };
+  worker.while_open(positions_of(active()), take_unstarted, [&] { play_opened(worker, recorder, limits); });
   height_ = EvidenceLevel::Height::usual;
-  worker.close();
 }
 
 }  // namespace furlong

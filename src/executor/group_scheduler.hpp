@@ -1,39 +1,18 @@
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <map>
 #include <memory>
 #include <set>
 
+#include "executor/budget.hpp"
 #include "executor/live_contest.hpp"
 #include "executor/stop_rule.hpp"
+#include "executor/worker.hpp"
 #include "model/results.hpp"
 #include "model/round_settings.hpp"
 
 namespace furlong {
-
-/// Makes the runs of one group: with processes, or in a simulation.
-class Worker {
- public:
-  Worker() = default;
-  Worker(const Worker&) = delete;
-  Worker& operator=(const Worker&) = delete;
-  virtual ~Worker() = default;
-
-  /// Gets ready. Returns a failed run for each of these variants that cannot run at all.
-  virtual std::map<size_t, Run> open(const std::vector<size_t>& variants) = 0;
-  /// Tells what the next calls of `run` will be, for a worker that makes the runs of a round together.
-  virtual void begin_round(const std::vector<std::pair<size_t, RunRequest>>& /*requests*/) {}
-  virtual Run run(size_t variant, const RunRequest& request) = 0;
-  /// Called once a run is stored. It may throw to stop the campaign.
-  virtual void after_run() {}
-  /// Whether `RunRequest::tests` means anything to it.
-  [[nodiscard]] virtual bool takes_tests() const { return false; }
-  /// Whether every run has a warm-up of its own.
-  [[nodiscard]] virtual bool warms_up_itself() const { return false; }
-  virtual void close() {}
-};
 
 class GroupScheduler;
 
@@ -53,22 +32,13 @@ class Recorder {
 
 /// What the rest of the campaign means for one group.
 struct CampaignLimits {
-  using Clock = std::chrono::steady_clock;
   /// The number of comparisons that the whole results will have, given this group's own.
   std::function<size_t(const ComparisonCount&)> comparisons = [](const ComparisonCount& own) { return own.expected(); };
-  std::optional<Clock::time_point> deadline{};
+  Budget budget{};
   std::function<uint64_t()> seed = random_seed;
   /// For so long a group counts as cheap, and plays on to the raised bar.
-  Clock::duration cheap_for = std::chrono::seconds(10);
+  Budget::Clock::duration cheap_for = std::chrono::seconds(10);
   bool one_round = false;  ///< Other groups are waiting for their first.
-
-  [[nodiscard]] bool is_late() const { return deadline && Clock::now() >= *deadline; }
-};
-
-/// A round in which each cell runs once, and whose runs are not stored as a pair.
-struct SingleRound {
-  int number = 1;
-  std::string shuffle_id{};  ///< Empty unless its cells run in a random order.
 };
 
 /// Which runs one group still needs, given those that it has: rounds, shuffling, retries, giving up and stopping.
@@ -86,8 +56,8 @@ class GroupScheduler {
   void resume(const std::vector<std::vector<Run>>& runs);
   /// After `resume`: runs only the variants that have fewer results than the others, and so leaves them unpaired.
   void only_fill();
-  /// Makes its single round a part of one that spans several groups.
-  void take_part_in(SingleRound round) { single_round_ = std::move(round); }
+  /// Before `resume`: makes its rounds the finals of a search, whose trials had `{round}` up to this number.
+  void play_as_finals(int last_trial_round) { rounds_before_ = last_trial_round; }
 
   /// The variants that take part in what is still to run.
   [[nodiscard]] std::vector<bool> active() const;
@@ -99,7 +69,7 @@ class GroupScheduler {
   [[nodiscard]] size_t runs_left(size_t comparisons) const;
   /// The whole rounds of the variants that are to run.
   [[nodiscard]] int rounds_done() const;
-  /// Those in this group so far.
+  /// The comparisons that this group has made.
   [[nodiscard]] ComparisonCount comparisons() const { return contest_ ? contest()->count() : ComparisonCount{}; }
   /// Null if it has nothing to judge.
   [[nodiscard]] const Contest* contest() const { return contest_ ? &contest_->contest() : nullptr; }
@@ -125,6 +95,8 @@ class GroupScheduler {
     std::multimap<int, std::string> to_repeat;  ///< Failed runs, by the number of their round.
   };
 
+  /// A duet is nothing without its partners, so even its single round is paired.
+  [[nodiscard]] bool is_paired() const;
   /// Whether the next round may leave out what is decided.
   [[nodiscard]] bool may_narrow() const;
   void count(size_t variant, const Run& run);
@@ -136,9 +108,10 @@ class GroupScheduler {
   [[nodiscard]] int next_round_number() const;
   /// The number of the attempt that is to take this run's place, if one is.
   std::optional<int> next_attempt(size_t variant, const Run& run);
-  [[nodiscard]] RunRequest with_attempt_of(size_t variant, RunRequest request) const;
-  Run make_run(Worker& worker, Recorder& recorder, size_t variant, const RunRequest& request,
-               const std::string& round_id);
+  [[nodiscard]] RunRequest request_for(size_t variant, int round, int attempt) const;
+  /// Throws Interrupted once an interrupted run is recorded.
+  void ask(Worker& worker, Recorder& recorder, const RoundRequest& round, const std::string& round_id,
+           const Worker::Take& take) const;
   void play_single(Worker& worker, Recorder& recorder, size_t variant, std::string shuffle_id);
   void play_round(Worker& worker, Recorder& recorder, const CampaignLimits& limits);
   void play_opened(Worker& worker, Recorder& recorder, const CampaignLimits& limits);
@@ -152,7 +125,7 @@ class GroupScheduler {
   std::map<std::vector<bool>, std::multiset<int>> rounds_;  ///< The numbers of the whole rounds with these members.
   std::optional<LiveContest> contest_;
   std::shared_ptr<const StopRule> stop_rule_;
-  SingleRound single_round_;
+  int rounds_before_ = 0;  ///< Above 0 in finals.
   EvidenceLevel::Height height_ =
       EvidenceLevel::Height::usual;  ///< Raised only while it plays, so that a group which was done stays so.
   bool out_of_time_ = false;         ///< By the policy's own limit.

@@ -32,10 +32,11 @@ Run Host::new_run(const std::string& benchmark, const Variant& variant, const Ru
   return run;
 }
 
-Run Host::unstarted_run(const std::string& benchmark, const Variant& variant, const std::string& status,
-                        const std::string& note, const Path& log) {
+Run Host::unstarted_run(const std::string& benchmark, const Variant& variant, const Run::Ending& ending,
+                        const Path& log) {
   Run run = new_run(benchmark, variant, {});
-  run.end_as(status, note);
+  run.ending = ending;
+  run.end_as(ending.status, ending.note);
   if (const std::string text = read_tail(log, size_t{1} << 20U); text.empty()) {
     run.logs.folder.clear();
   } else {

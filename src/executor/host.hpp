@@ -60,8 +60,8 @@ struct Host {
   /// A run with its identity and the name of its folder, which is not made yet.
   [[nodiscard]] Run new_run(const std::string& benchmark, const Variant& variant, const RunRequest& request);
   /// A run that never started, with a copy of the log that tells why.
-  [[nodiscard]] Run unstarted_run(const std::string& benchmark, const Variant& variant, const std::string& status,
-                                  const std::string& note, const Path& log);
+  [[nodiscard]] Run unstarted_run(const std::string& benchmark, const Variant& variant, const Run::Ending& ending,
+                                  const Path& log);
   /// Moves a captured file into a folder unless it is empty, and tells whether it did.
   bool keep(const Path& name, const Path& folder) const;
   void warn_once(const std::string& warning);
@@ -73,5 +73,11 @@ struct Host {
 
 /// "NAME failed (exit status 2)", with the last lines of its log.
 std::string failure_note(const std::string& name, const Outcome& outcome, const Path& log, size_t most_lines = 5);
+
+/// What kept a run from being made. Absent if nothing did.
+using SetupFailure = std::optional<Run::Ending>;
+inline Run::Ending setup_error(std::string note, bool of_wrapper = false) {
+  return {status::setup_error, std::move(note), of_wrapper};
+}
 
 }  // namespace furlong

@@ -4,7 +4,6 @@
 #include "model/normaliser.hpp"
 #include "model/results.hpp"
 #include "model/round_settings.hpp"
-#include "model/run_record.hpp"
 #include "stats/comparison_count.hpp"
 
 namespace furlong {

@@ -14,7 +14,8 @@ namespace {
 
 using protocol::Ending;
 
-void end_run(Run& run, const std::string& ending, std::string note) {
+void end_run(Run& run, const std::string& ending, std::string note, bool of_wrapper = false) {
+  run.ending.lost_its_wrapper = of_wrapper;
   run.ending.status = ending;
   run.ending.note = std::move(note);
 }
@@ -38,7 +39,8 @@ void guarded(Run& run, const std::function<void()>& step) {
   try {
     step();
   } catch (const WrapperError& error) {
-    if (run.ending.status != status::setup_error) end_run(run, status::setup_error, error.what());
+    if (run.ending.status != status::setup_error)
+      end_run(run, status::setup_error, error.what(), dynamic_cast<const CannotEnter*>(&error) != nullptr);
   }
 }
 
@@ -58,9 +60,8 @@ const std::string counts_folder = "counts";
 
 }  // namespace
 
-RunMaker::ActiveRun::ActiveRun(const GroupPlan& plan, Host& host, size_t variant, RunRequest its_request,
-                               Path capture_folder)
-    : index(variant),
+RunMaker::ActiveRun::ActiveRun(const GroupPlan& plan, Host& host, RunRequest its_request, Path capture_folder)
+    : index(its_request.variant),
       request(std::move(its_request)),
       run(host.new_run(plan.benchmark, plan.variants[index], request)),
       capture(std::move(capture_folder)),
@@ -79,7 +80,7 @@ RunMaker::ActiveRun::ActiveRun(const GroupPlan& plan, Host& host, size_t variant
 Command RunMaker::with_late_values(ActiveRun& active, const Command& command) {
   const Command bound =
       command.bind(Keys{{"out", active.remote.out_for(command)}, {"round", std::to_string(active.run.round)}});
-  return bound.uses("undecided") ? with_undecided(bound, active.request.tests) : bound;
+  return bound.uses("undecided") ? with_undecided(bound, tests_) : bound;
 }
 
 bool RunMaker::run_hook_of(ActiveRun& active, const Command& command, const std::string& name) {
@@ -89,7 +90,8 @@ bool RunMaker::run_hook_of(ActiveRun& active, const Command& command, const std:
   observer_.after_hook(active.index);
   active.has_logs |= host_.keep(name + ".log", active.folder);
   if (!outcome.succeeded() && run.ending.status != status::interrupted && run.ending.status != status::setup_error) {
-    end_run(run, outcome.cancelled() ? status::interrupted : status::setup_error, outcome.note);
+    end_run(run, outcome.cancelled() ? status::interrupted : status::setup_error, outcome.note,
+            outcome.lost_its_wrapper());
   }
   return outcome.succeeded();
 }
@@ -188,7 +190,7 @@ void RunMaker::take_outcome(ActiveRun& active, const Outcome& outcome) {
   observer_.after_command(active.index);
   if (outcome.survivor != 0) host_.stuck = outcome;
 
-  end_run(run, ending_of(outcome, spec->wrapped, plan_.settings), outcome.note);
+  end_run(run, ending_of(outcome, spec->wrapped, plan_.settings), outcome.note, outcome.lost_its_wrapper());
   run.ending.exit_code = outcome.exit_code;
   run.ending.signal = outcome.signal;
   if (!outcome.started()) {
@@ -247,7 +249,8 @@ void RunMaker::note_service(Run& run) {
       !service_.dies_within(run.ending.status == status::ok ? 0.01 : 0.3)) {
     return;
   }
-  end_run(run, status::setup_error, service_.stop());
+  const Run::Ending of_service = service_.stop().value_or(Run::Ending{});
+  end_run(run, status::setup_error, of_service.note, of_service.lost_its_wrapper);
 }
 
 void RunMaker::cut_unread_output(ActiveRun& active) const {
@@ -306,11 +309,11 @@ Run RunMaker::finish(ActiveRun& active) {
   return std::move(run);
 }
 
-Run RunMaker::make(size_t index, const RunRequest& request, const std::string& service_failure) {
+Run RunMaker::make(const RunRequest& request, const SetupFailure& service_failure) {
   cool_down();
-  ActiveRun active(plan_, host_, index, request, host_.capture);
-  if (!service_failure.empty()) {
-    end_run(active.run, status::setup_error, service_failure);
+  ActiveRun active(plan_, host_, request, host_.capture);
+  if (service_failure) {
+    active.run.ending = *service_failure;
     return finish(active);
   }
   prepare(active);
@@ -324,16 +327,16 @@ Run RunMaker::make(size_t index, const RunRequest& request, const std::string& s
   if (!active.needs_repeat) return finish(active);
   host_.for_run_hooks.sweep();
   remove_tree(active.folder);
-  return make(index, request, service_failure);
+  return make(request, service_failure);
 }
 
-std::vector<Run> RunMaker::make_together(const std::vector<std::pair<size_t, RunRequest>>& requests) {
+std::vector<Run> RunMaker::make_together(const std::vector<RunRequest>& requests) {
   cool_down();
   std::deque<ActiveRun> actives;
-  for (const auto& [index, request] : requests) {
+  for (const RunRequest& request : requests) {
     const Path capture = host_.capture / fmt::format("seat-{}", actives.size());
     make_folders(capture);
-    prepare(actives.emplace_back(plan_, host_, index, request, capture));
+    prepare(actives.emplace_back(plan_, host_, request, capture));
   }
   // All is made ready first, so that they start as nearly together as can be.
   std::vector<std::pair<ActiveRun*, const ProcessSpec*>> starters;

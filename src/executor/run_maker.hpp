@@ -14,15 +14,18 @@ class RunMaker {
       : plan_(plan), host_(host), service_(service), observer_(observer), specs_(plan.variants.size()) {}
 
   /// With a `service_failure`, nothing runs, and that is the result.
-  Run make(size_t index, const RunRequest& request, const std::string& service_failure);
+  Run make(const RunRequest& request, const SetupFailure& service_failure);
 
   /// Runs the variants at once on one core. Their hooks come before and after them all.
-  std::vector<Run> make_together(const std::vector<std::pair<size_t, RunRequest>>& requests);
+  std::vector<Run> make_together(const std::vector<RunRequest>& requests);
+
+  /// For `{undecided}` in the runs from now on. Absent for all.
+  void narrow_to(std::optional<Strings> tests) { tests_ = std::move(tests); }
 
  private:
   /// A run that is being made.
   struct ActiveRun {
-    ActiveRun(const GroupPlan& plan, Host& host, size_t variant, RunRequest its_request, Path capture_folder);
+    ActiveRun(const GroupPlan& plan, Host& host, RunRequest its_request, Path capture_folder);
 
     size_t index;
     RunRequest request;
@@ -65,7 +68,8 @@ class RunMaker {
   Service& service_;
   GroupObserver& observer_;
   std::vector<std::optional<ProcessSpec>> specs_;  ///< Of the variants whose command is the same in every run.
-  std::map<size_t, int> warm_ups_;                 ///< How many each variant has had.
+  std::optional<Strings> tests_;
+  std::map<size_t, int> warm_ups_;  ///< How many each variant has had.
   std::map<size_t, InstructionCounter> counters_;
   std::map<size_t, double> warm_up_counts_;  ///< The instructions of each variant's last warm-up.
 };

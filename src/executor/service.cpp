@@ -21,13 +21,14 @@ Outcome Service::ask_if_ready(const Command& ready, double most_seconds) {
   return outcome;
 }
 
-std::string Service::start(const Variant& variant, int64_t output_limit) {
+SetupFailure Service::start(const Variant& variant, int64_t output_limit) {
   using Clock = std::chrono::steady_clock;
   const double patience = variant.service->timeout.value_or(300);
   supervision_ = {.output = log(), .error = log(), .output_limit = output_limit};
   if (variant.ready && ask_if_ready(*variant.ready, std::min(patience, 10.0)).succeeded()) {
-    return "'ready' succeeds before the service has started, so another server would be measured; stop that one, or "
-           "use another port";
+    return setup_error(
+        "'ready' succeeds before the service has started, so another server would be measured; stop that one, or "
+        "use another port");
   }
   spec_ = process_spec_of(*variant.service);
   launcher_.emplace().begin(spec_, supervision_);
@@ -40,20 +41,20 @@ std::string Service::start(const Variant& variant, int64_t output_limit) {
     throw_if_interrupted();
     if (waited < patience) continue;
     stop();
-    return fmt::format("the service was not ready after {}; raise its 'timeout' if it needs longer\n{}\n{}",
-                       format_duration(patience), Log("service", log()).last_lines(), outcome.note);
+    return setup_error(fmt::format("the service was not ready after {}; raise its 'timeout' if it needs longer\n{}\n{}",
+                                   format_duration(patience), Log("service", log()).last_lines(), outcome.note));
   }
   return {};
 }
 
-std::string Service::stop() {
+SetupFailure Service::stop() {
   if (!launcher_) return {};
   Outcome outcome = launcher_->finish();
   launcher_.reset();
   fail_on_survivor(outcome);
   if (outcome.cancelled()) return {};
   if (outcome.succeeded()) outcome.note = "it exited with status 0, and must stay in the foreground";
-  return failure_note("the service", outcome, log());
+  return setup_error(failure_note("the service", outcome, log()), outcome.lost_its_wrapper());
 }
 
 }  // namespace furlong

@@ -9,12 +9,12 @@ class Service {
  public:
   explicit Service(Host& host) : host_(host) {}
 
-  /// Starts the variant's service and waits until it is ready. Returns why not, or nothing.
-  std::string start(const Variant& variant, int64_t output_limit);
+  /// Starts the variant's service and waits until it is ready. Returns why not.
+  SetupFailure start(const Variant& variant, int64_t output_limit);
   [[nodiscard]] bool is_started() const { return launcher_.has_value(); }
   [[nodiscard]] bool dies_within(double seconds) const { return launcher_->ends_within(seconds); }
-  /// Returns how it had ended by itself, with the end of its log, or nothing if it was alive.
-  std::string stop();
+  /// Returns how it had ended by itself, with the end of its log, unless it was alive.
+  SetupFailure stop();
 
   [[nodiscard]] Path log() const { return host_.capture / "service.log"; }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/redaction.hpp"
+#include "base/unicode.hpp"
 #include "extract/log/log_date.hpp"
 #include "extract/reader_pass.hpp"
 #include "extract/second_look.hpp"
@@ -44,6 +45,9 @@ void add_own_measurements(Run& run, std::vector<Measurement> earlier, const Metr
 void read_output(Run& run, const ReaderConfig& config, const Output& output, const Trace& trace) {
   Extracted found = run_readers(config, output, trace);
   if (found.problem.empty()) found.problem = doubt_after_second_look(config, output, found);
+  for (const Log* log : found.logs) {
+    if (log->is_garbled()) found.problem = fmt::format("{}: {}", log->name(), unmarked_wide_text);
+  }
   run.readers_digest = config.digest;
   run.promoted = std::move(found.promoted);
   std::vector<Measurement> earlier = std::exchange(run.measurements, std::move(found.measurements));
@@ -53,9 +57,8 @@ void read_output(Run& run, const ReaderConfig& config, const Output& output, con
   const bool has_empty_rows = std::ranges::any_of(run.measurements, [](const Measurement& m) { return !m.value; });
   const std::string& problem = found.problem.empty() && !has_empty_rows ? underived : found.problem;
   set_status(run, config, output.streams, {found.logs, problem, found.found_nothing});
-  if (const Strings warnings = warnings_of_rules(run, config, found.logs); run.usable() && !warnings.empty()) {
-    run.evidence += (run.evidence.empty() ? "" : "\n") + join(warnings, "\n");
-  }
+  run.warnings = run.usable() ? warnings_of_rules(run, config, found.logs) : Keys{};
+  for (const auto& [rule, line] : run.warnings) run.evidence += (run.evidence.empty() ? "" : "\n") + line;
   if (!run.imported_path().empty()) {
     const std::optional<int64_t> date = stated_date(config.dates, output.streams.front());
     run.started_ms = date.value_or(run.started_ms);

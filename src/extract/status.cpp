@@ -1,6 +1,7 @@
 #include "extract/status.hpp"
 
 #include <ranges>
+#include "base/redaction.hpp"
 
 namespace furlong {
 namespace {
@@ -32,12 +33,12 @@ std::optional<std::string> evidence_for(const FailureRule& rule, const Run& run,
 
 }  // namespace
 
-Strings warnings_of_rules(const Run& run, const ReaderConfig& config, const Logs& logs) {
-  Strings warnings;
+Keys warnings_of_rules(const Run& run, const ReaderConfig& config, const Logs& logs) {
+  Keys warnings;
   for (const FailureRule& rule : config.failures) {
     if (!rule.warns) continue;
     if (const std::optional<std::string> line = evidence_for(rule, run, logs)) {
-      warnings.push_back(fmt::format("{}: {}", rule.name, trim(*line)));
+      warnings.set(rule.name, redacted(fmt::format("{}: {}", rule.name, trim(*line)), Audience::user));
     }
   }
   return warnings;

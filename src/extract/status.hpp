@@ -17,6 +17,6 @@ struct ReadOutcome {
 void set_status(Run& run, const ReaderConfig& config, const std::vector<Log>& streams, const ReadOutcome& found);
 
 /// A line for each failure rule with `warn` that applies.
-Strings warnings_of_rules(const Run& run, const ReaderConfig& config, const Logs& logs);
+Keys warnings_of_rules(const Run& run, const ReaderConfig& config, const Logs& logs);
 
 }  // namespace furlong

@@ -135,7 +135,7 @@ size_t take_in_folder(StoreWriter& store, const MergeSource& given, const Select
   const Store source(given.folder);
   const std::string& host = given.host;
   for (const Invocation& invocation : source.invocations()) store.add(invocation);
-  store.add(Invocation{});  // the merged plan is none of theirs
+  store.add(Invocation{});
   take_in_plan(store, source, host, selection);
   take_in_rounds(store, source, host, selection);
   size_t added = 0;

@@ -57,9 +57,10 @@ struct Run {
   /// How it ended, before its output was read. A new reading starts from this.
   struct Ending {
     std::string status = status::ok;
-    std::string note;  ///< What furlong has to say about it.
-    std::optional<int> exit_code;
-    std::optional<int> signal;
+    std::string note{};             ///< What furlong has to say about it.
+    bool lost_its_wrapper = false;  ///< That broke off or could not be entered, which says nothing of the cell.
+    std::optional<int> exit_code{};
+    std::optional<int> signal{};
   };
   struct Logs {
     std::string folder;  ///< Relative to the results folder; empty if the run left nothing.
@@ -92,13 +93,14 @@ struct Run {
   Keys cell;
   std::string fingerprint;
   std::string commit;
-  std::string invocation;  ///< The id of the one that made it; empty in a run of format 1.
+  std::string invocation;  ///< The id of the invocation that made it, if that is known.
 
   Purpose purpose = Purpose::measurement;
   std::string round_id;    ///< The stored round that it belongs to; runs pair by this, never by `round`.
   std::string shuffle_id;  ///< Shared by the runs of a single round, which is paired only once more are asked for.
   int round = 1;           ///< The value of `{round}`.
   int attempt = 1;
+  bool is_final = false;  ///< It was made after a search had chosen its cell, and so had no part in the choice.
   int64_t started_ms = 0;
   bool log_states_date = false;         ///< Or else an imported or adopted run has the date of its file.
   std::optional<double> seconds_spent;  ///< Since the run before it, so with hooks, warm-ups and cooldown.
@@ -116,6 +118,7 @@ struct Run {
   // What reading its output gave.
   std::string status = status::ok;
   std::string evidence;
+  Keys warnings;  ///< By the name of each `failures` rule with `warn` that matched, its line of the evidence.
   std::string readers_digest;  ///< The digest of the settings that it was read with.
   Strings promoted;            ///< Facts that told rows of its log apart.
   std::vector<Measurement> measurements;
@@ -146,14 +149,14 @@ inline const std::string test_key = "test";
 
 /// The place of one run among those of its cell.
 struct RunRequest {
+  size_t variant = 0;
   Purpose purpose = Purpose::measurement;
   int round = 1;
   int attempt = 1;
-  std::optional<Strings> tests{};  ///< For `{undecided}`: the values of the key `test` that need it. Absent for all.
-  Strings profiler{};              ///< The words that its command is started under, of which the first is a whole path.
+  Strings profiler{};  ///< The words that its command is started under, of which the first is a whole path.
 
   /// Commands see a warm-up as round 0.
-  static RunRequest warm_up() { return {Purpose::warm_up, 0, 1}; }
+  static RunRequest warm_up(size_t variant) { return {variant, Purpose::warm_up, 0, 1}; }
 };
 
 /// Each variant of a group run once, in the order of `members`.

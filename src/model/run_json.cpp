@@ -1,8 +1,7 @@
 #include "model/run_json.hpp"
 
 #include "base/unicode.hpp"
-#include "model/metric.hpp"
-#include "model/run_record.hpp"
+#include "model/run_fields.hpp"
 
 namespace furlong {
 namespace {
@@ -30,38 +29,13 @@ void decode_bytes(std::string& text) {
   text = std::move(bytes);
 }
 
-/// The one list of a run's fields, for writing and for reading.
 template <typename MaybeConstRun, typename Visit>
-void for_each_field(MaybeConstRun& run, const Visit& field) {
-  field("id", run.id);
+void for_each_field_of_record(MaybeConstRun& run, const Visit& field) {
+  for_each_field(run, field);
   field("benchmark", run.benchmark);
   field("cell", run.cell);
-  field("fingerprint", run.fingerprint);
-  field("commit", run.commit);
-  field("invocation", run.invocation);
-  field("purpose", run.purpose);
   field("round_id", run.round_id);
-  field("shuffle_id", run.shuffle_id);
-  field("round", run.round);
-  field("attempt", run.attempt);
-  field("started_ms", run.started_ms);
-  field("seconds_spent", run.seconds_spent);
-  field("host", run.host);
-  field("machine", run.machine);
-  field("ending", run.ending.status);
-  field("ending_note", run.ending.note);
-  field("exit_code", run.ending.exit_code);
-  field("signal", run.ending.signal);
-  field("logs", run.logs.folder);
-  field("log_files", run.logs.files);
-  field("other_load", run.load.other_cores);
-  field("swapped", run.load.swapped_pages);
-  field("logs_cut", run.logs.cut);
   field("observation", run.observation);
-  field("status", run.status);
-  field("evidence", run.evidence);
-  field("reading", run.readers_digest);
-  field("promoted", run.promoted);
   field("measurements", run.measurements);
   field("is_paired", run.state.paired);
   field("to_repeat", run.state.to_repeat);
@@ -95,15 +69,6 @@ auto reader_from(const Json& in) {
   return [&](const char* name, auto& value) { value = in.value(name, value); };
 }
 
-/// Records of format 1 had neither purposes nor sources. The migration of the database fills them in likewise.
-void complete_format_1(Run& run) {
-  if (run.round == 0) run.purpose = Purpose::warm_up;
-  const Strings own{wall_time, user_time, system_time, peak_rss};
-  for (Measurement& measurement : run.measurements) {
-    if (contains(own, measurement.metric) && measurement.keys.empty()) measurement.source = Source::process;
-  }
-}
-
 }  // namespace
 
 void to_json(Json& out, const Measurement& measurement) { for_each_field_of_measurement(measurement, writer_to(out)); }
@@ -111,9 +76,6 @@ void to_json(Json& out, const Measurement& measurement) { for_each_field_of_meas
 void from_json(const Json& in, Measurement& measurement) {
   for_each_field_of_measurement(measurement, reader_from(in));
 }
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Round, id, seed, members)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunRecord, run, round, replaced, machine)
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WatchedFile, kind, digest)
 using WatchedList = std::vector<std::pair<std::string, WatchedFile>>;
@@ -139,19 +101,12 @@ void to_json(Json& out, const Keys& keys) {
 
 void from_json(const Json& in, Keys& keys) {
   keys = {};
-  if (in.contains("entries") && in.at("entries").is_array()) {
-    for (const Json& entry : in.at("entries")) keys.set(entry.at("name").get<std::string>(), entry.at("value"));
-    return;
-  }
-  for (const auto& member : in.items()) keys.set(member.key(), member.value());  // as in a note of format 1
+  for (const Json& entry : in.at("entries")) keys.set(entry.at("name").get<std::string>(), entry.at("value"));
 }
 
-void to_json(Json& out, const Run& run) { for_each_field(run, writer_to(out)); }
+void to_json(Json& out, const Run& run) { for_each_field_of_record(run, writer_to(out)); }
 
-void from_json(const Json& in, Run& run) {
-  for_each_field(run, reader_from(in));
-  if (!in.contains("purpose")) complete_format_1(run);
-}
+void from_json(const Json& in, Run& run) { for_each_field_of_record(run, reader_from(in)); }
 
 std::string dump_any_bytes(Json value) {
   change_texts(value, encode_bytes);
@@ -163,24 +118,6 @@ Json parse_any_bytes(std::string_view text) {
   if (value.is_discarded()) fail("stored JSON is damaged: {}", shorten(printable(text), 80));
   change_texts(value, decode_bytes);
   return value;
-}
-
-std::string record_to_text(const RunRecord& record) { return dump_any_bytes(record); }
-
-RunRecord record_from_text(std::string_view text) { return parse_any_bytes(text).get<RunRecord>(); }
-
-std::string note_to_text(const RunNote& note) {
-  Json json = note.run;
-  json["boot_id"] = note.boot_id;
-  return dump_any_bytes(std::move(json)) + '\n';
-}
-
-std::optional<RunNote> note_from_text(std::string_view text) {
-  const std::string_view line = text.substr(0, text.find('\n'));
-  if (!Json::accept(line)) return std::nullopt;
-  const Json json = parse_any_bytes(line);
-  if (!json.contains("boot_id")) return std::nullopt;
-  return RunNote{json.get<Run>(), json.at("boot_id")};
 }
 
 }  // namespace furlong

@@ -8,9 +8,13 @@
 
 template <typename T>
 struct nlohmann::adl_serializer<std::optional<T>> {
-  static void to_json(json& out, const std::optional<T>& maybe) { out = maybe ? json(*maybe) : json(); }
-  static void from_json(const json& in, std::optional<T>& maybe) {
-    maybe = in.is_null() ? std::nullopt : std::optional(in.get<T>());
+  template <typename AnyJson>
+  static void to_json(AnyJson& out, const std::optional<T>& maybe) {
+    out = maybe ? AnyJson(*maybe) : AnyJson();
+  }
+  template <typename AnyJson>
+  static void from_json(const AnyJson& in, std::optional<T>& maybe) {
+    maybe = in.is_null() ? std::nullopt : std::optional(in.template get<T>());
   }
 };
 

@@ -23,18 +23,6 @@ namespace {
        join(lines, ""));
 }
 
-/// If the build was skipped or cleaned, the fingerprint of the last runs stands, since only a build could give another.
-std::optional<Fingerprint> as_last_built(const Cell& cell, const Builds::Build& build, const Fingerprint& own,
-                                         const StoredRuns& stored_runs) {
-  if (!build.failure.empty() || (build.wanted && !build.is_gone())) return std::nullopt;
-  std::optional<Fingerprint> last = stored_runs.current_fingerprint(cell);
-  if (!last) return std::nullopt;
-  const bool failure_stands = last->has(Part::build_outcome) && !build.wanted;
-  const bool was_cleaned = !last->has(Part::build_outcome) && build.is_gone();
-  if (!failure_stands && !was_cleaned) return std::nullopt;
-  return own.before_build().is_part_of(last->before_build()) ? last : std::nullopt;
-}
-
 }  // namespace
 
 Plan::Plan(Campaign campaign, Selection selection, const Path& results, const Strings& stored_output_keys)
@@ -126,30 +114,9 @@ GroupPlan Plan::assemble(const Group& group, std::vector<Commands> commands, con
   return plan;
 }
 
-Fingerprint Plan::of_stored_runs(const Cell& cell, const Fingerprint& own, const StoredRuns& stored_runs) {
-  const auto is_of_revision = [&](const Fingerprint& stored) {
-    return stored.get(Part::revision) == cell.revision()->content;
-  };
-  const bool has_script = own.has(Part::script);  // so it lies outside the checkout, which is not there
-  const Fingerprint settings = own.of_settings(has_script);
-  const auto is_alike = [&](const Fingerprint& stored) {
-    return is_of_revision(stored) && stored.of_settings(has_script).parts == settings.parts;
-  };
-  if (std::optional<Fingerprint> alike = stored_runs.last_fingerprint(cell, is_alike)) return std::move(*alike);
-  const std::optional<Fingerprint> last = stored_runs.last_fingerprint(cell, is_of_revision);
-  if (last) {
-    add_once(warnings_,
-             fmt::format(
-                 "since the stored runs of {} were made, {}; the sides differ in that too, until it is measured again",
-                 cell.keys().get(revision_axis), settings.difference_from(last->of_settings(has_script).parts)));
-  }
-  return last.value_or(own);
-}
-
-Plan::Resolved Plan::resolve(const Group& group, const StoredRuns& stored_runs, bool probe) {
+Plan::Resolved Plan::resolve(const Group& group, bool probe) {
   std::vector<Commands> commands = built_commands(group);
   std::vector<Fingerprint> fingerprints;
-  Strings digests;
   for (size_t i = 0; i < group.size(); ++i) {
     Fingerprint& own = fingerprints.emplace_back(
         fingerprinter_.of(group[i], commands[i], probe && selects(group[i]) ? &probes_ : nullptr));
@@ -157,36 +124,8 @@ Plan::Resolved Plan::resolve(const Group& group, const StoredRuns& stored_runs, 
     const Builds::Build* build = builds_.of(group[i]);
     if (build != nullptr && !build->failure.empty()) own.set(Part::build_outcome, "failed");
     if (build != nullptr && !build->products.empty()) own.set(Part::build, build->products);
-    if (group[i].revision() != nullptr && group[i].revision()->stored_runs_only) {
-      own = of_stored_runs(group[i], own, stored_runs);
-    } else if (std::optional<Fingerprint> kept =
-                   build != nullptr ? as_last_built(group[i], *build, own, stored_runs) : std::nullopt) {
-      own = std::move(*kept);
-    } else if (!own.is_whole) {
-      own = stored_runs.last_fingerprint(group[i], [&](const Fingerprint& stored) { return own.is_part_of(stored); })
-                .value_or(own);
-    }
-    digests.push_back(own.digest());
   }
-  return {assemble(group, std::move(commands), digests), std::move(fingerprints)};
-}
-
-StoredRuns::OfCell Plan::take_runs(const Cell& cell, const Variant& variant, const Fingerprint& fingerprint,
-                                   StoredRuns& stored_runs) {
-  const Builds::Build* build = builds_.of(cell);
-  const bool stays_as_stored = (build != nullptr && (!build->wanted || build->is_gone())) ||
-                               (cell.revision() != nullptr && cell.revision()->stored_runs_only);
-  const bool is_wrapped = !variant.run.wrapper.empty();
-  const ReaderConfig& config = *cell.benchmark().reader_config;
-  const auto objection = [&](const Run& run) -> std::string {
-    if (run.logs.cut && !config.readers.empty()) return "their output was cut short, and now has a reader";
-    if (stays_as_stored || (is_wrapped && (!selects(cell) || !probes_.of(variant.run).failure.empty()))) {
-      return run.state.outdated ? "a file that they used changed" : "";
-    }
-    const Strings changed = file_check_.changed(run.observation, run.host, is_wrapped ? &variant.run : nullptr);
-    return changed.empty() ? "" : join_some(changed, 3) + " changed";
-  };
-  return stored_runs.take(cell.benchmark().name, variant.cell, fingerprint, objection);
+  return {assemble(group, std::move(commands), Strings(group.size())), std::move(fingerprints)};
 }
 
 void Plan::forget_files() {
@@ -226,7 +165,7 @@ PlanInputs Plan::inputs() const {
 }
 
 Strings Plan::warnings() const {
-  Strings warnings = warnings_;
+  Strings warnings;
   const auto warn_of = [&](const std::set<std::string>& names, fmt::format_string<std::string> message) {
     if (!names.empty()) warnings.push_back(fmt::format(message, join_some({names.begin(), names.end()}, 3)));
   };
@@ -245,7 +184,8 @@ GroupPlan Plan::group_plan(const Group& group, const Strings& fingerprints) cons
   return assemble(group, built_commands(group), fingerprints);
 }
 
-GroupScheduler Plan::scheduler(const Group& group, Normaliser& normaliser) const {
+GroupScheduler Plan::scheduler(const Group& group, const std::vector<std::vector<Run>>& runs, bool only_fill,
+                               Normaliser& normaliser) const {
   const Benchmark& benchmark = group.front().benchmark();
   std::vector<Keys> cells;
   std::vector<bool> selected;
@@ -253,8 +193,11 @@ GroupScheduler Plan::scheduler(const Group& group, Normaliser& normaliser) const
     cells.push_back(cell.keys());
     selected.push_back(selects(cell));
   }
-  return {definition(benchmark), std::move(cells), std::move(selected), normaliser,
-          benchmark.reader_config->retries_by_status()};
+  GroupScheduler scheduler(definition(benchmark), std::move(cells), std::move(selected), normaliser,
+                           benchmark.reader_config->retries_by_status());
+  scheduler.resume(runs);
+  if (only_fill) scheduler.only_fill();
+  return scheduler;
 }
 
 ComparisonCount Plan::least_comparisons() const {
@@ -299,9 +242,10 @@ std::string rounds_warning(const Plan& plan) {
   return {};
 }
 
-OtherCampaigns::OtherCampaigns(const Campaign& campaign, const Store& store) {
-  for (const BenchmarkInfo& stored : store.definitions()) {
-    const Path file = absolute_path(store.folder() / stored.campaign);
+OtherCampaigns::OtherCampaigns(const Campaign& campaign, const Store* store) {
+  if (store == nullptr) return;
+  for (const BenchmarkInfo& stored : store->definitions()) {
+    const Path file = absolute_path(store->folder() / stored.campaign);
     // One that is gone was renamed.
     if (stored.campaign.empty() || !path_exists(file) ||
         (!campaign.file.empty() && file == absolute_path(campaign.file)))

@@ -3,9 +3,10 @@
 #include "builds/builds.hpp"
 #include "executor/group_plan.hpp"
 #include "model/selection.hpp"
-#include "planner/stored_runs.hpp"
 #include "provenance/file_check.hpp"
+#include "provenance/fingerprint.hpp"
 #include "provenance/inputs.hpp"
+#include "store/store.hpp"
 
 namespace furlong {
 
@@ -29,30 +30,27 @@ class Plan {
   [[nodiscard]] const Builds& builds() const { return builds_; }
   [[nodiscard]] Probes& probes() { return probes_; }
   [[nodiscard]] const Fingerprinter& fingerprinter() const { return fingerprinter_; }
-  /// What `resolve` and `take_runs` have come across.
+  /// What its check of files has come across.
   [[nodiscard]] Strings warnings() const;
   [[nodiscard]] ProjectFolders project() const;
   /// Once every group has been resolved.
   [[nodiscard]] PlanInputs inputs() const;
   [[nodiscard]] bool selects(const Cell& cell) const;
 
-  /// A group as it stands now. After the builds, this is what runs.
+  /// A group as the disk has it now. After the builds, this is what runs.
   struct Resolved {
-    GroupPlan plan;
+    GroupPlan plan;  ///< Without the digests of its fingerprints.
     std::vector<Fingerprint> fingerprints;
   };
-  /// A cell keeps the fingerprint of its stored runs where its own cannot be taken. Wrappers are entered only if
-  /// `probe`.
-  Resolved resolve(const Group& group, const StoredRuns& stored_runs, bool probe);
-  /// The stored runs of one of its variants.
-  StoredRuns::OfCell take_runs(const Cell& cell, const Variant& variant, const Fingerprint& fingerprint,
-                               StoredRuns& stored_runs);
+  /// Wrappers are entered only if `probe`.
+  Resolved resolve(const Group& group, bool probe);
   /// The next `resolve` looks at the disk again.
   void forget_files();
   /// The same commands, with fingerprints that were taken before anything ran.
   [[nodiscard]] GroupPlan group_plan(const Group& group, const Strings& fingerprints) const;
-  /// Without any runs yet.
-  [[nodiscard]] GroupScheduler scheduler(const Group& group, Normaliser& normaliser) const;
+  /// With these runs of each variant.
+  [[nodiscard]] GroupScheduler scheduler(const Group& group, const std::vector<std::vector<Run>>& runs, bool only_fill,
+                                         Normaliser& normaliser) const;
 
   /// As far as it can be told before running. The groups whose output can add to it count as unseen too.
   [[nodiscard]] ComparisonCount least_comparisons() const;
@@ -61,8 +59,6 @@ class Plan {
   [[nodiscard]] std::vector<Commands> built_commands(const Group& group) const;
   [[nodiscard]] GroupPlan assemble(const Group& group, std::vector<Commands> commands,
                                    const Strings& fingerprints) const;
-  /// For a revision that is not to run: that of its last runs, if possible of those made with today's settings.
-  Fingerprint of_stored_runs(const Cell& cell, const Fingerprint& own, const StoredRuns& stored_runs);
 
   Campaign campaign_;
   Selection selection_;
@@ -73,7 +69,6 @@ class Plan {
   Fingerprinter fingerprinter_;
   FileCheck file_check_{project(), results_};
   Probes probes_{results_};
-  Strings warnings_;
 };
 
 /// With the statuses and output keys that are stored, for the selection.
@@ -83,7 +78,7 @@ std::string rounds_warning(const Plan& plan);
 
 /// Other campaign files may share a results folder, and their regressions must not vanish from it.
 struct OtherCampaigns {
-  OtherCampaigns(const Campaign& campaign, const Store& store);
+  OtherCampaigns(const Campaign& campaign, const Store* store);
 
   Strings benchmarks;
   std::map<std::string, Path>

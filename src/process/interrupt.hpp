@@ -4,8 +4,18 @@
 
 namespace furlong {
 
-/// From now on INT, TERM and HUP ask furlong to stop in good order, where they would have killed it.
+/// From now on INT, TERM and HUP ask furlong to stop in good order, where they would have killed it. If it is deep in
+/// some computation and has not looked for half a second, it ends there, which the stored results survive as any kill.
 void catch_interrupts();
+
+/// While one lives, furlong does not end in that way, since it has hooks to run or jobs to cancel first.
+class HasWorkToFinish {
+ public:
+  HasWorkToFinish();
+  HasWorkToFinish(const HasWorkToFinish&) = delete;
+  HasWorkToFinish& operator=(const HasWorkToFinish&) = delete;
+  ~HasWorkToFinish();
+};
 
 /// The first such signal, or 0.
 int interrupt_signal();

@@ -81,7 +81,8 @@ Outcome outcome_of(const protocol::Reply& reply, const ProcessSpec& spec, const 
   if (inside) {
     if (!inside->ended() && reply.ending == Ending::finished) {
       outcome.ending = Ending::wrapper_failed;
-      outcome.note = broken_wrapper_note(spec.arguments.front(), ending_in_words(outcome));
+      outcome.note =
+          fmt::format("{} ended with {} before the command did", spec.arguments.front(), ending_in_words(outcome));
     }
     if (inside->no_folder) outcome.ending = Ending::no_folder;
     outcome.exit_code = inside->exit_code;

@@ -35,6 +35,7 @@ struct Outcome {
 
   [[nodiscard]] bool succeeded() const { return ending == protocol::Ending::finished && exit_code == 0; }
   [[nodiscard]] bool started() const { return ending <= protocol::Ending::wrapper_failed; }
+  [[nodiscard]] bool lost_its_wrapper() const { return ending == protocol::Ending::wrapper_failed; }
   [[nodiscard]] bool cancelled() const { return ending == protocol::Ending::cancelled; }
 };
 

@@ -16,8 +16,6 @@ EmbeddedFiles embedded_inside_scripts();
 namespace {
 
 // Stored notes are recognised by these, so they must not change.
-constexpr std::string_view broke_off = " before the command did";
-constexpr std::string_view cannot_be_entered = " cannot be used; ";
 
 std::string inside_script(std::string_view name) {
   return std::string(std::ranges::find(embedded_inside_scripts(), name, &EmbeddedFile::name)->content);
@@ -103,16 +101,6 @@ InsideReport take_report(const Path& log, const std::string& mark) {
   return report;
 }
 
-std::string broken_wrapper_note(const std::string& client, const std::string& ending) {
-  return fmt::format("{} ended with {}{}", client, ending, broke_off);
-}
-
-bool lost_its_wrapper(const Run& run) {
-  if (run.ending.status != status::setup_error) return false;
-  const std::string_view headline = split(run.ending.note, '\n').front();  // a hook's own output may follow
-  return has_text(headline, broke_off) || has_text(headline, cannot_be_entered);
-}
-
 Inside::Inside(const Command& command) : command_(with_environment(command)) {}
 
 std::vector<std::pair<std::string, std::string>> Inside::ask(const std::string& script) const {
@@ -124,8 +112,8 @@ std::vector<std::pair<std::string, std::string>> Inside::ask(const std::string& 
       run_tool({shell_behind(command_), is_folder(command_.base) ? command_.base : "/", {}, text, 600});
   const size_t found = answer.output.find(start);
   if (!answer || found == std::string::npos) {
-    throw WrapperError(fmt::format("{}{}{}\n{}", command_.wrapper_label(), cannot_be_entered, advice_for(command_),
-                                   answer.complaint()));
+    throw CannotEnter(
+        fmt::format("{} cannot be used; {}\n{}", command_.wrapper_label(), advice_for(command_), answer.complaint()));
   }
   std::vector<std::pair<std::string, std::string>> parts;
   for (std::string_view rest = std::string_view(answer.output).substr(found + start.size()); has_text(rest, "\n");) {

@@ -24,15 +24,13 @@ struct InsideReport {
 /// Takes the script's lines out of the log.
 InsideReport take_report(const Path& log, const std::string& mark);
 
-/// A wrapper that could not be entered. That is the result of a run, and does not stop a campaign.
+/// What was asked behind a wrapper could not be done. That is the result of a run, and does not stop a campaign.
 struct WrapperError : Error {
   using Error::Error;
 };
-
-/// For a client that ended before the command inside did.
-std::string broken_wrapper_note(const std::string& client, const std::string& ending);
-/// Whether the run failed because its wrapper broke off or could not be entered, which says nothing of its cell.
-bool lost_its_wrapper(const Run& run);
+struct CannotEnter : WrapperError {
+  using WrapperError::WrapperError;
+};
 
 /// The place behind a command's named wrapper. Relative paths start at the command's folder there.
 class Inside {

@@ -23,12 +23,12 @@ void add_record(StoreWriter& store, const RunRecord& record) {
 
 void StoreRecorder::begin(const Round& round) {
   round_ = round;
-  round_begun_ = CampaignLimits::Clock::now();
+  round_begun_ = Budget::Clock::now();
 }
 
 void StoreRecorder::record(const Run& run, const Strings& replaced) {
   waiting_.push_back({run, run.round_id.empty() ? std::nullopt : std::exchange(round_, {}), replaced, {}});
-  if (rounds_are_short_ && run.status == status::ok && CampaignLimits::Clock::now() - committed_ < commit_interval) {
+  if (rounds_are_short_ && run.status == status::ok && Budget::Clock::now() - committed_ < commit_interval) {
     if (!journal_) journal_ = Descriptor::open(running_.path() / layout::journal_name, O_WRONLY | O_CREAT | O_APPEND);
     running_.keep(true);
     journal_.write(record_to_text(waiting_.back()) + '\n', layout::journal_name);
@@ -36,21 +36,21 @@ void StoreRecorder::record(const Run& run, const Strings& replaced) {
     commit();
   }
   progress_.finished(run, contains(replaced, run.id));
-  if (!contains(replaced, run.id) && run.status != status::interrupted) on_result(run);
+  if (run.status != status::interrupted) on_run(run, replaced);
   if (run.round_id.empty()) on_progress(0);
 }
 
 void StoreRecorder::commit() {
   for (const RunRecord& record : std::exchange(waiting_, {})) add_record(store_, record);
   store_.commit();
-  committed_ = CampaignLimits::Clock::now();
+  committed_ = Budget::Clock::now();
   if (!std::exchange(journal_, Descriptor())) return;
   std::filesystem::remove(running_.path() / layout::journal_name);
   running_.keep(false);
 }
 
 void StoreRecorder::round_done(const GroupScheduler& schedule, size_t comparisons) {
-  rounds_are_short_ = CampaignLimits::Clock::now() - round_begun_ < short_round;
+  rounds_are_short_ = Budget::Clock::now() - round_begun_ < short_round;
   on_progress(comparisons);
   progress_.round_done(schedule, comparisons);
 }

@@ -21,8 +21,9 @@ class StoreRecorder : public Recorder {
   void commit();
 
   std::function<void(size_t comparisons)> on_progress = [](size_t) {};
-  /// For each run that no retry is to replace.
-  std::function<void(const Run&)> on_result = [](const Run&) {};
+  /// For each run that was not interrupted, with those that it replaces.
+  using Listener = std::function<void(const Run&, const Strings& replaced)>;
+  Listener on_run = [](const Run&, const Strings&) {};
 
  private:
   StoreWriter& store_;
@@ -30,8 +31,8 @@ class StoreRecorder : public Recorder {
   Progress& progress_;
   std::optional<Round> round_;  ///< Until its first run takes it along.
   bool rounds_are_short_ = false;
-  CampaignLimits::Clock::time_point round_begun_;
-  CampaignLimits::Clock::time_point committed_;
+  Budget::Clock::time_point round_begun_;
+  Budget::Clock::time_point committed_;
   Descriptor journal_;  ///< Open while it holds runs that are not committed.
   /// In the journal, and not yet in the store: SQLite works much faster on many at once, with warm caches.
   std::vector<RunRecord> waiting_;

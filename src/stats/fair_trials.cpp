@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include <boost/math/distributions/students_t.hpp>
 #include "base/averages.hpp"
 
 namespace furlong {
@@ -22,14 +23,12 @@ Judgement judge_trials(std::span<const double> log_ratios, Better better, double
   return result;
 }
 
+double students_t(size_t values) { return quantile(boost::math::students_t(static_cast<double>(values - 1)), 0.975); }
+
 std::optional<double> margin_of_mean(std::span<const double> values) {
   const std::optional<double> spread = standard_deviation(values);
   if (!spread) return std::nullopt;
-  constexpr std::array<double, 4> first_quantiles{12.706, 4.303, 3.182, 2.776};
-  const auto freedom = static_cast<double>(values.size() - 1);
-  const double t = values.size() <= first_quantiles.size() + 1 ? first_quantiles.at(values.size() - 2)
-                                                               : 1.96 + 2.372 / freedom + 3.3 / (freedom * freedom);
-  return t * *spread / std::sqrt(freedom + 1);
+  return students_t(values.size()) * *spread / std::sqrt(static_cast<double>(values.size()));
 }
 
 }  // namespace furlong

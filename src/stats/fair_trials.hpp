@@ -8,6 +8,8 @@ namespace furlong {
 /// of a ratio. Their values are of unlike things, so only betting applies.
 Judgement judge_trials(std::span<const double> log_ratios, Better better, double threshold, size_t comparisons);
 
+/// The factor that gives a 95% interval of the mean of so many values from its standard error.
+double students_t(size_t values);
 /// Half the width of the 95% interval of their mean, by Student's t. Absent for a single value.
 std::optional<double> margin_of_mean(std::span<const double> values);
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/averages.hpp"
+#include "stats/fair_trials.hpp"
 
 namespace furlong {
 namespace {
@@ -107,11 +108,9 @@ Pair Pair::as_differences(double unit) const {
 }
 
 Verdict Pair::likely() const {
-  // Student's t at p = 0.05, both sides, for 3 to 6 rounds.
-  constexpr std::array<double, 4> critical{4.302653, 3.182446, 2.776445, 2.570582};
   if (rounds() < 3 || rounds() > 6) return Verdict::inconclusive;
   const double error = standard_deviation(scores_).value_or(0) / std::sqrt(static_cast<double>(rounds()));
-  if (std::abs(mean(scores_)) <= critical.at(rounds() - 3) * error) return Verdict::inconclusive;
+  if (std::abs(mean(scores_)) <= students_t(rounds()) * error) return Verdict::inconclusive;
   if (std::ranges::min(scores_) > limit_) return Verdict::worse;
   return std::ranges::max(scores_) < -limit_ ? Verdict::better : Verdict::inconclusive;
 }

@@ -29,6 +29,25 @@ double Query::real_column() { return sqlite3_column_double(statement_, column_++
 
 int64_t Query::integer_column() { return sqlite3_column_int64(statement_, column_++); }
 
+void Query::read_json(Keys& keys) {
+  if (const std::string json = text(); json != "{}") keys = parse_json(json).keys();
+}
+
+void Query::read_json(Strings& texts) {
+  if (const std::string json = text(); json != "[]") texts = parse_json(json).texts();
+}
+
+void Query::bind_null() { database_.check(sqlite3_bind_null(statement_, ++bound_)); }
+
+void Query::bind_text(std::string_view value) {
+  database_.check(sqlite3_bind_text64(statement_, ++bound_, value.empty() ? "" : value.data(), value.size(),
+                                      SQLITE_TRANSIENT, SQLITE_UTF8));
+}
+
+void Query::bind_real(double value) { database_.check(sqlite3_bind_double(statement_, ++bound_, value)); }
+
+void Query::bind_integer(int64_t value) { database_.check(sqlite3_bind_int64(statement_, ++bound_, value)); }
+
 Database::Database(Path file, Access access) : file_(std::move(file)), connection_(nullptr, sqlite3_close) {
   std::string address = "file:";
   for (const char c : file_.string()) address += is_one_of(c, "%?#") ? fmt::format("%{:02x}", c) : std::string(1, c);
@@ -96,23 +115,6 @@ sqlite3_stmt* Database::prepare(std::string_view sql) const {
   check(sqlite3_prepare_v3(connection_.get(), sql.data(), static_cast<int>(sql.size()), SQLITE_PREPARE_PERSISTENT,
                            &statement, nullptr));
   return statements_[std::string(sql)] = statement;
-}
-
-void Database::bind(sqlite3_stmt* statement, int index, std::nullopt_t /*absent*/) const {
-  check(sqlite3_bind_null(statement, index));
-}
-
-void Database::bind(sqlite3_stmt* statement, int index, std::string_view value) const {
-  check(sqlite3_bind_text64(statement, index, value.empty() ? "" : value.data(), value.size(), SQLITE_TRANSIENT,
-                            SQLITE_UTF8));
-}
-
-void Database::bind(sqlite3_stmt* statement, int index, double value) const {
-  check(sqlite3_bind_double(statement, index, value));
-}
-
-void Database::bind(sqlite3_stmt* statement, int index, int64_t value) const {
-  check(sqlite3_bind_int64(statement, index, value));
 }
 
 int64_t Database::last_row() const { return sqlite3_last_insert_rowid(connection_.get()); }

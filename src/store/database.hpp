@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "base/files.hpp"
+#include "base/json.hpp"
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -16,7 +17,11 @@ class Database;
 /// A prepared statement with its values bound. Columns are read in order.
 class Query {
  public:
-  Query(const Database& database, sqlite3_stmt* statement) : database_(database), statement_(statement) {}
+  template <typename... Values>
+  Query(const Database& database, sqlite3_stmt* statement, const Values&... values)
+      : database_(database), statement_(statement) {
+    (bind(values), ...);
+  }
   Query(const Query&) = delete;
   Query& operator=(const Query&) = delete;
   ~Query();
@@ -32,8 +37,42 @@ class Query {
     return std::is_floating_point_v<T> ? static_cast<T>(real_column()) : static_cast<T>(integer_column());
   }
 
+  /// The next column, as `bind` stored it.
+  template <typename T>
+  void read(T& value) {
+    if constexpr (std::is_same_v<T, std::string>) {
+      value = text();
+    } else if constexpr (std::is_same_v<T, Keys> || std::is_same_v<T, Strings>) {
+      read_json(value);
+    } else if constexpr (requires { value.has_value(); }) {
+      value = maybe<typename T::value_type>();
+    } else {
+      value = static_cast<T>(integer());
+    }
+  }
+  /// Before the first step: the next of its values. Keys and lists become JSON.
+  template <typename T>
+  void bind(const T& value) {
+    if constexpr (std::is_convertible_v<T, std::string_view>) {
+      bind_text(value);
+    } else if constexpr (std::is_same_v<T, Keys> || std::is_same_v<T, Strings>) {
+      bind_text(to_json(value));
+    } else if constexpr (requires { value.has_value(); }) {
+      value ? bind(*value) : bind_null();
+    } else if constexpr (std::is_floating_point_v<T>) {
+      bind_real(value);
+    } else {
+      bind_integer(static_cast<int64_t>(value));
+    }
+  }
+
  private:
-  friend class Database;
+  void read_json(Keys& keys);
+  void read_json(Strings& texts);
+  void bind_null();
+  void bind_text(std::string_view value);
+  void bind_real(double value);
+  void bind_integer(int64_t value);
   bool skip_null();
   double real_column();
   int64_t integer_column();
@@ -41,6 +80,7 @@ class Query {
   const Database& database_;
   sqlite3_stmt* statement_;
   int column_ = 0;
+  int bound_ = 0;
 };
 
 /// A connection to SQLite whose errors name the file, the cause and the mend.
@@ -62,10 +102,7 @@ class Database {
   /// Statements are prepared once, so two queries with the same text cannot be open together.
   template <typename... Values>
   [[nodiscard]] Query query(std::string_view sql, const Values&... values) const {
-    sqlite3_stmt* statement = prepare(sql);
-    [[maybe_unused]] int index = 0;
-    (bind(statement, ++index, values), ...);
-    return {*this, statement};
+    return {*this, prepare(sql), values...};
   }
   template <typename... Values>
   void run(std::string_view sql, const Values&... values) const {
@@ -87,15 +124,6 @@ class Database {
 
  private:
   [[nodiscard]] sqlite3_stmt* prepare(std::string_view sql) const;
-  void bind(sqlite3_stmt* statement, int index, std::nullopt_t /*absent*/) const;
-  void bind(sqlite3_stmt* statement, int index, std::string_view value) const;
-  void bind(sqlite3_stmt* statement, int index, double value) const;
-  void bind(sqlite3_stmt* statement, int index, int64_t value) const;
-  void bind(sqlite3_stmt* statement, int index, int value) const { bind(statement, index, int64_t{value}); }
-  template <typename T>
-  void bind(sqlite3_stmt* statement, int index, const std::optional<T>& value) const {
-    value ? bind(statement, index, *value) : bind(statement, index, std::nullopt);
-  }
 
   Path file_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;

@@ -1,57 +1,29 @@
 #include "store/run_reader.hpp"
 
 #include "base/json.hpp"
+#include "model/run_fields.hpp"
 
 namespace furlong {
 namespace {
 
-constexpr std::string_view select_runs =
-    "SELECT number, keys, id, benchmark, fingerprint, git_commit, invocation, purpose, round_id, round, attempt, "
-    "started_ms, host, machine, ending, ending_note, exit_code, signal, logs, log_files, other_load, swapped, source, "
-    "origin, status, evidence, reading, promoted, is_current, replaced, outdated, logs_cut, "
-    "seconds_spent, shuffle_id, set_aside_by, kept_despite, observed, used_own_revision, log_states_date, watched "
-    "FROM run_states";
+const std::string select_runs = fmt::format(
+    "SELECT number, {}, benchmark, keys, round_id, source, origin, is_current, replaced, outdated, set_aside_by, "
+    "observed, used_own_revision, watched FROM run_states",
+    join(columns_of_fields()));
 
 /// From the columns of `select_runs` between `number` and `watched`.
 Run run_in(Query& row) {
   Run run;
-  run.cell = parse_json(row.text()).keys();
-  run.id = row.text();
-  run.benchmark = row.text();
-  run.fingerprint = row.text();
-  run.commit = row.text();
-  run.invocation = row.text();
-  run.purpose = static_cast<Purpose>(row.integer());
-  run.round_id = row.text();
-  run.round = static_cast<int>(row.integer());
-  run.attempt = static_cast<int>(row.integer());
-  run.started_ms = row.integer();
-  run.host = row.text();
-  run.machine = row.text();
-  run.ending = {row.text(), row.text(), row.maybe<int>(), row.maybe<int>()};
-  run.logs = {row.text(), static_cast<int>(row.integer())};
-  run.load = {row.maybe<double>(), row.maybe<int64_t>()};
-  Run::ImportedLog imported{row.text(), row.text()};
+  const auto read = [&](auto&... fields) { (row.read(fields), ...); };
+  for_each_field(run, [&](const char* /*name*/, auto& field) { read(field); });
+  Run::ImportedLog imported;
+  read(run.benchmark, run.cell, run.round_id, imported.path, imported.identity, run.state.current, run.state.replaced,
+       run.state.outdated, run.state.set_aside_by, run.observation.method, run.observation.used_own_revision);
   if (imported.identity.empty()) {
     run.adopted_from = std::move(imported.path);
   } else {
     run.imported = std::move(imported);
   }
-  run.status = row.text();
-  run.evidence = row.text();
-  run.readers_digest = row.text();
-  if (const std::string promoted = row.text(); promoted != "[]") run.promoted = parse_json(promoted).texts();
-  run.state.current = row.integer() != 0;
-  run.state.replaced = row.integer() != 0;
-  run.state.outdated = row.integer() != 0;
-  run.logs.cut = row.integer() != 0;
-  run.seconds_spent = row.maybe<double>();
-  run.shuffle_id = row.text();
-  run.state.set_aside_by = row.text();
-  run.kept_despite = row.text();
-  run.observation.method = static_cast<Observation::Method>(row.integer());
-  run.observation.used_own_revision = row.integer() != 0;
-  run.log_states_date = row.integer() != 0;
   return run;
 }
 

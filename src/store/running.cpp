@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "model/layout.hpp"
-#include "model/run_record.hpp"
+#include "store/run_record.hpp"
 
 namespace furlong {
 RunningFolder::RunningFolder(const Path& results, size_t worker, std::string boot_id)

@@ -8,7 +8,8 @@
 #include "base/redaction.hpp"
 #include "model/layout.hpp"
 #include "model/normaliser.hpp"
-#include "store/schema.hpp"
+#include "store/definitions.hpp"
+#include "store/migrations.hpp"
 
 namespace furlong {
 namespace {
@@ -22,28 +23,6 @@ Database::Access access_for_reading(const Path& folder) {
   // pending.
   const bool frozen = access(folder.c_str(), W_OK) != 0 && !path_exists(layout::database(folder).concat("-wal"));
   return frozen ? Database::Access::frozen : Database::Access::existing;
-}
-
-/// The limits of `rounds: auto`, which format 1 did not keep.
-RoundSettings policy_in(const Node& definition) {
-  RoundSettings policy;
-  const Node* stored = definition.find("policy");
-  if (stored == nullptr) return policy;
-  policy.min_rounds = stored->at("min_rounds").count();
-  policy.max_rounds = stored->at("max_rounds").count();
-  policy.quick = stored->at("quick").boolean();
-  policy.time_limit = parse_double(stored->at("time_limit").scalar);
-  return policy;
-}
-
-AxisFields fields_in(const Node& definition) {
-  AxisFields fields;
-  const Node* stored = definition.find("fields");
-  if (stored == nullptr) return fields;
-  for (const Node& axis : stored->items) {
-    for (const Node& value : axis.items) fields[axis.name][value.name] = value.keys();
-  }
-  return fields;
 }
 
 constexpr std::string_view from_shown_cells =
@@ -176,12 +155,7 @@ std::vector<BenchmarkInfo> Store::definitions() const {
   std::vector<BenchmarkInfo> definitions;
   for (Query row = database_.query("SELECT name, definition FROM benchmarks ORDER BY position, name"); row.step();) {
     const std::string name = row.text();
-    const Node stored = parse_json(row.text());
-    definitions.push_back({name, Metrics::from_stored(stored.at("metrics")), stored.at("compare").texts(),
-                           stored.at("baseline").keys(), stored.at("output_keys").texts(),
-                           stored.at("imported").boolean(), stored.at("notes").texts(), policy_in(stored),
-                           stored.text_of("campaign"), fields_in(stored), stored.text_of("axis_of_revisions"),
-                           stored.text_of("is_in_commit_order") == "true", accept_rules_in(stored)});
+    definitions.push_back(definition_from_text(name, row.text()));
   }
   return definitions;
 }
@@ -248,16 +222,13 @@ void Store::for_each_status(const std::function<void(const StoredCell&, const st
 }
 
 std::vector<CellDuration> Store::durations() const {
-  // One invocation's runs share the cost of its `setup`. Those of format 1 know only the time of their command.
+  // One invocation's runs share the cost of its `setup`.
   Query row = database_.query(
-      "WITH timed AS ("
-      "  SELECT cell, invocation, number, status IN ('ok', 'partial') AS worked, coalesce(seconds_spent, ("
-      "    SELECT value FROM measurements WHERE run = number AND metric = 'wall_time' AND source = 1 AND unit = 's'"
-      "  )) AS seconds FROM runs WHERE purpose = 0 AND status NOT IN ('interrupted', 'lost') AND seconds IS NOT NULL), "
-      "sittings AS ("
-      "  SELECT cell, worked, avg(seconds) AS seconds,"
-      "    row_number() OVER (PARTITION BY cell ORDER BY worked DESC, max(number) DESC) AS place"
-      "  FROM timed GROUP BY cell, invocation, worked) "
+      "WITH sittings AS ("
+      "  SELECT cell, status IN ('ok', 'partial') AS worked, avg(seconds_spent) AS seconds,"
+      "    row_number() OVER (PARTITION BY cell ORDER BY status IN ('ok', 'partial') DESC, max(number) DESC) AS place"
+      "  FROM runs WHERE purpose = 0 AND status NOT IN ('interrupted', 'lost') AND seconds_spent IS NOT NULL"
+      "  GROUP BY cell, invocation, worked) "
       "SELECT benchmark, keys, seconds, worked FROM sittings JOIN cells ON cells.id = cell WHERE place = 1");
   std::vector<CellDuration> durations;
   while (row.step()) {

@@ -8,7 +8,9 @@
 
 #include "base/hash.hpp"
 #include "base/json.hpp"
-#include "store/schema.hpp"
+#include "model/run_fields.hpp"
+#include "store/definitions.hpp"
+#include "store/migrations.hpp"
 
 namespace furlong {
 namespace {
@@ -53,8 +55,7 @@ const Database& StoreWriter::changing() {
 void StoreWriter::note_private_texts(std::string_view text) {
   for (const PrivateText& found : private_texts_in(text)) {
     if (!private_texts_.insert(found).second) continue;
-    changing().run("INSERT OR IGNORE INTO private_texts VALUES (?, ?, ?)", found.text, found.stand_in,
-                   found.is_folder ? 1 : 0);
+    changing().run("INSERT OR IGNORE INTO private_texts VALUES (?, ?, ?)", found.text, found.stand_in, found.is_folder);
   }
 }
 
@@ -69,13 +70,11 @@ void StoreWriter::write(std::string_view sql, const Values&... values) {
 
 void StoreWriter::commit() {
   if (!database_.in_transaction()) return;
-  keep_plan();
   database_.run("COMMIT");
   if (std::chrono::steady_clock::now() - synced_ >= std::chrono::seconds(1)) commit_to_disk();
 }
 
 void StoreWriter::commit_to_disk() {
-  keep_plan();
   if (database_.in_transaction()) database_.run("COMMIT");
   // SQLite holds no lock on its log, so closing this descriptor takes none away.
   if (const Descriptor log(open((database_.file().string() + "-wal").c_str(), O_RDONLY | O_CLOEXEC)); log) {
@@ -86,31 +85,16 @@ void StoreWriter::commit_to_disk() {
 
 void StoreWriter::add(const Invocation& invocation) {
   write("INSERT OR IGNORE INTO invocations (id, started_ms, git_commit, dirty) VALUES (?, ?, ?, ?)", invocation.id,
-        invocation.started_ms, invocation.commit, invocation.dirty ? 1 : 0);
-}
-
-void StoreWriter::keep_plan() {
-  if (!std::exchange(plan_has_changed_, false)) return;
-  const int64_t now = database_.number("SELECT max(number) FROM invocations").value_or(0);
-  database_.run(
-      "UPDATE plan_entries SET until = ? WHERE until IS NULL AND NOT EXISTS (SELECT 1 FROM cells WHERE id = cell AND "
-      "cells.fingerprint = plan_entries.fingerprint AND cells.rounds = plan_entries.rounds)",
-      now);
-  database_.run(
-      "INSERT OR IGNORE INTO plan_entries SELECT id, fingerprint, rounds, ?, NULL FROM cells WHERE fingerprint IS NOT "
-      "NULL",
-      now);
+        invocation.started_ms, invocation.commit, invocation.dirty);
 }
 
 void StoreWriter::begin_plan(const Invocation& invocation) {
   add(invocation);
-  plan_has_changed_ = true;
   changing().run("UPDATE cells SET fingerprint = NULL");
   planned_ = 0;
 }
 
 void StoreWriter::plan(const StoredCell& cell, const Keys& fingerprint_parts) {
-  plan_has_changed_ = true;
   keep_evident_secrets_private(cell.command);
   if (++planned_ % rows_between_fits == 0) fit_cache();
   write(
@@ -126,29 +110,7 @@ void StoreWriter::unplan(const StoredCell& cell) {
 }
 
 void StoreWriter::save(const BenchmarkInfo& definition, size_t position) {
-  JsonWriter json(Audience::furlong);
-  json.begin_object().member("metrics", definition.metrics.stored()).member("compare", definition.compare);
-  json.member("baseline", definition.baseline)
-      .member("output_keys", definition.output_keys)
-      .member("imported", definition.imported)
-      .member("notes", definition.notes)
-      .member("campaign", definition.campaign);
-  json.member("axis_of_revisions", definition.axis_of_revisions)
-      .member("is_in_commit_order", definition.is_in_commit_order);
-  json.name("accept").begin_list();
-  for (const AcceptRule& rule : definition.accept_rules) json.value(rule.settings);
-  json.end_list().name("fields").begin_object();
-  for (const auto& [axis, values] : definition.fields) {
-    json.name(axis).begin_object();
-    for (const auto& [name, fields] : values) json.member(name, fields);
-    json.end_object();
-  }
-  json.end_object();
-  const RoundSettings& policy = definition.policy;
-  json.name("policy").begin_object().member("min_rounds", policy.min_rounds).member("max_rounds", policy.max_rounds);
-  json.member("quick", policy.quick).member("time_limit", policy.time_limit).end_object();
-  write("REPLACE INTO benchmarks VALUES (?, ?, ?)", definition.name, static_cast<int64_t>(position),
-        json.end_object().take());
+  write("REPLACE INTO benchmarks VALUES (?, ?, ?)", definition.name, position, definition_to_text(definition));
 }
 
 void StoreWriter::save_file_names(const std::map<std::string, std::map<std::string, std::string>>& names) {
@@ -220,34 +182,32 @@ void StoreWriter::add_measurements(int64_t number, const Run& run) {
 }
 
 void StoreWriter::add(const Run& run) {
+  static const std::string sql = fmt::format(
+      "INSERT INTO runs (cell, round_id, source, origin, observed, watched, used_own_revision, outdated, {}) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, {})",
+      join(columns_of_fields()), join(Strings(columns_of_fields().size(), "?")));
   const int64_t cell = cell_row(run.benchmark, run.cell);
   const std::optional<int64_t> watched = file_set(run.observation.files);
-  write(
-      "INSERT INTO runs (id, cell, fingerprint, git_commit, round_id, round, attempt, started_ms, host, machine, "
-      "ending, ending_note, "
-      "status, exit_code, signal, evidence, logs, log_files, source, origin, reading, promoted, other_load, swapped, "
-      "invocation, purpose, "
-      "observed, watched, used_own_revision, outdated, logs_cut, seconds_spent, shuffle_id, kept_despite, "
-      "log_states_date) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
-      "?)",
-      run.id, cell, run.fingerprint, run.commit, or_null(run.round_id), run.round, run.attempt, run.started_ms,
-      run.host, run.machine, run.ending.status, run.ending.note, run.status, run.ending.exit_code, run.ending.signal,
-      run.evidence, run.logs.folder, run.logs.files, run.imported_path(), run.imported ? run.imported->identity : "",
-      run.readers_digest, to_json(run.promoted), run.load.other_cores, run.load.swapped_pages, run.invocation,
-      static_cast<int>(run.purpose), static_cast<int>(run.observation.method), watched,
-      run.observation.used_own_revision ? 1 : 0, run.state.outdated ? 1 : 0, run.logs.cut ? 1 : 0, run.seconds_spent,
-      run.shuffle_id, run.kept_despite, run.log_states_date ? 1 : 0);
+  const std::string origin = run.imported ? run.imported->identity : "";
+  note_private_texts(run.imported_path() + '\n' + origin);
+  Query insert = changing().query(sql, cell, or_null(run.round_id), run.imported_path(), origin, run.observation.method,
+                                  watched, run.observation.used_own_revision, run.state.outdated);
+  for_each_field(run, [&]<typename Field>(const char* /*name*/, const Field& value) {
+    if constexpr (std::is_same_v<Field, std::string>) note_private_texts(value);
+    insert.bind(value);
+  });
+  insert.step();
   add_measurements(database_.last_row(), run);
 }
 
 void StoreWriter::update(const Run& run) {
   const int64_t number = database_.number("SELECT number FROM runs WHERE id = ?", run.id).value_or(0);
   write(
-      "UPDATE runs SET status = ?, evidence = ?, reading = ?, promoted = ?, fingerprint = ?, kept_despite = ?, "
+      "UPDATE runs SET status = ?, evidence = ?, warnings = ?, reading = ?, promoted = ?, fingerprint = ?, "
+      "kept_despite = ?, "
       "round_id = ?, started_ms = ?, log_states_date = ? WHERE number = ?",
-      run.status, run.evidence, run.readers_digest, to_json(run.promoted), run.fingerprint, run.kept_despite,
-      or_null(run.round_id), run.started_ms, run.log_states_date ? 1 : 0, number);
+      run.status, run.evidence, run.warnings, run.readers_digest, to_json(run.promoted), run.fingerprint,
+      run.kept_despite, or_null(run.round_id), run.started_ms, run.log_states_date, number);
   write("DELETE FROM measurements WHERE run = ?", number);
   add_measurements(number, run);
 }
@@ -287,7 +247,7 @@ size_t StoreWriter::undo_keep(const Strings& run_ids) {
 }
 
 void StoreWriter::set_outdated(const std::string& run_id, bool outdated) {
-  write("UPDATE runs SET outdated = ? WHERE id = ?", outdated ? 1 : 0, run_id);
+  write("UPDATE runs SET outdated = ? WHERE id = ?", outdated, run_id);
 }
 
 void StoreWriter::replace_lost(const Run& retry) {

@@ -17,9 +17,9 @@ class StoreWriter : private FolderLock, public Store {
 
   explicit StoreWriter(const Path& folder, Keep keep = Keep::on_disk);
 
-  /// Runs name the invocation that made them, and what is planned from here on belongs to the last one that was added.
+  /// Runs name the invocation that made them.
   void add(const Invocation& invocation);
-  /// Adds the invocation, and takes every cell out of the plan. The earlier plans are kept.
+  /// Adds the invocation, and takes every cell out of the plan.
   void begin_plan(const Invocation& invocation);
   /// Puts a cell at the end of the plan, which can grow at any time.
   void plan(const StoredCell& cell, const Keys& fingerprint_parts);
@@ -63,8 +63,6 @@ class StoreWriter : private FolderLock, public Store {
   void write(std::string_view sql, const Values&... values);
   /// A later report may be made without this environment, and must mask the same.
   void note_private_texts(std::string_view text);
-  /// Brings `plan_entries` in line with the plan, if that has changed.
-  void keep_plan();
   int64_t cell_row(const std::string& benchmark, const Keys& keys);
   int64_t key_set(const Keys& keys);
   std::optional<int64_t> file_set(const std::shared_ptr<const WatchedFiles>& files);
@@ -75,7 +73,6 @@ class StoreWriter : private FolderLock, public Store {
   std::unordered_map<std::string, int64_t> key_sets_;
   std::map<std::shared_ptr<const WatchedFiles>, int64_t> file_sets_;
   int64_t planned_ = 0;
-  bool plan_has_changed_ = false;
   std::chrono::steady_clock::time_point synced_;
 };
 

@@ -8,6 +8,10 @@ READ = {("speed", "first μ 😀"): 1.5, ("speed", "second 上"): 2}
 WIDE = ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
 
 
+def assert_needs_a_mark(run):
+    assert run["status"] != "ok" and "UTF-16" in run["evidence"] and "UTF-8" in run["evidence"]
+
+
 @pytest.mark.parametrize("encoding", WIDE)
 def test_a_damaged_character_and_a_cut_end_cost_nothing_else(furlong, encoding):
     text = "\ufeff" + TEXT + "a\ud800b\udc00c,3\r\n😀"
@@ -17,8 +21,14 @@ def test_a_damaged_character_and_a_cut_end_cost_nothing_else(furlong, encoding):
 
 @pytest.mark.parametrize("encoding", WIDE[:2])
 @pytest.mark.parametrize("text", [TEXT, TEXT.rstrip()], ids=["ended", "unended"])
-def test_utf16_needs_no_mark(furlong, encoding, text):
-    assert values(furlong.read(text.encode(encoding), CSV)) == READ
+def test_utf16_without_a_mark_is_named_as_the_cause(furlong, encoding, text):
+    assert values(furlong.read(("\ufeff" + text).encode(encoding), CSV)) == READ
+    assert_needs_a_mark(furlong.read(text.encode(encoding), CSV, status=1))
+
+
+@pytest.mark.parametrize("encoding", WIDE)
+def test_latin_text_needs_no_mark(furlong, encoding):
+    assert value(furlong.read("a heading\r\nrate=42\r\n".encode(encoding), RATE)) == 42
 
 
 @pytest.mark.parametrize("encoding", WIDE[:2])
@@ -27,8 +37,9 @@ def test_utf16_needs_no_mark(furlong, encoding, text):
     ("海上 is the way\nk=1 name 前\n", "name 前"), ("a heading\nk=1 name 上", "name 上"),
     ("a heading\nk=1 name 海上前", "name 海上前")])
 def test_unmarked_utf16_with_short_words_or_the_byte_of_a_line_feed(furlong, encoding, text, name):
-    run = furlong.read(text.encode(encoding), {"regex": r"k=(?P<k>\d)(?P<name>.*)", "keys": "name"})
-    assert values(run) == {("k", name): 1}
+    reader = {"regex": r"k=(?P<k>\d)(?P<name>.*)", "keys": "name"}
+    assert values(furlong.read(("\ufeff" + text).encode(encoding), reader)) == {("k", name): 1}
+    assert_needs_a_mark(furlong.read(text.encode(encoding), reader, status=1))
 
 
 @pytest.mark.parametrize("log", [

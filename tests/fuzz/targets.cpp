@@ -65,7 +65,7 @@ void fuzz_command(std::string_view input) {
   expand_word(text, [&own = value](const std::string&) { return std::optional(own); });
 }
 
-void fuzz_csv(std::string_view input) { parse_csv(decode_text(input)); }
+void fuzz_csv(std::string_view input) { parse_csv(decode_text(input, "input")); }
 
 void fuzz_value(std::string_view input) {
   const auto [text, unit] = halves(input);

@@ -17,6 +17,7 @@
 #include "shell/template.hpp"
 #include "shell/words.hpp"
 #include "stats/pair.hpp"
+#include "store/run_record.hpp"
 
 namespace furlong {
 namespace {

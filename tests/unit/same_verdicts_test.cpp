@@ -78,7 +78,7 @@ RC_GTEST_PROP(SchedulerAndReport, ReachTheSameVerdicts, ()) {
   }
 
   std::mt19937 noise(*rc::gen::arbitrary<uint32_t>());
-  CampaignScheduler campaign(groups, {}, std::nullopt);
+  CampaignScheduler campaign(groups, {});
   const auto play = [&](size_t index, const CampaignLimits& limits, size_t /*worker*/) {
     ScriptedWorker worker(groups[index], [&](Run& run, size_t variant) {
       run.fingerprint = "planned";

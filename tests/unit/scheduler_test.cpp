@@ -78,7 +78,7 @@ TEST_F(Scheduling, TheFirstGroupAlreadyPlaysForTheWholeCampaignsBar) {
   constexpr size_t count = 10;
   for (size_t i = 0; i < count; ++i) group({.rounds = RoundSettings::automatic});
   size_t plays = 0;
-  CampaignScheduler(groups, {}, std::nullopt).run([&](size_t index, const CampaignLimits& limits, size_t /*worker*/) {
+  CampaignScheduler(groups, {}).run([&](size_t index, const CampaignLimits& limits, size_t /*worker*/) {
     ScriptedWorker worker(groups[index], take_twice_as_long);
     groups[index].play(worker, worker, limits);
     ++plays;

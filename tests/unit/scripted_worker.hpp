@@ -14,19 +14,22 @@ class ScriptedWorker : public Worker, public Recorder {
 
   ScriptedWorker(const GroupScheduler& group, Script script) : group_(group), script_(std::move(script)) {}
 
-  std::map<size_t, Run> open(const std::vector<size_t>& /*variants*/) override { return {}; }
-  Run run(size_t variant, const RunRequest& request) override {
-    Run made;
-    made.id = new_id();
-    made.benchmark = group_.benchmark();
-    made.cell = group_.cells()[variant];
-    made.purpose = request.purpose;
-    made.round = request.round;
-    made.attempt = request.attempt;
-    script_(made, variant);
-    order.push_back(variant);
-    return made;
+  void open(const std::vector<size_t>& /*variants*/, const Take& /*take*/) override {}
+  void run_round(const RoundRequest& round, const Take& take) override {
+    for (const RunRequest& request : round.runs) {
+      Run made;
+      made.id = new_id();
+      made.benchmark = group_.benchmark();
+      made.cell = group_.cells()[request.variant];
+      made.purpose = request.purpose;
+      made.round = request.round;
+      made.attempt = request.attempt;
+      script_(made, request.variant);
+      order.push_back(request.variant);
+      if (!take(request.variant, made)) return;
+    }
   }
+  void close() override {}
   void begin(const Round& round) override { rounds.push_back(round); }
   void record(const Run& made, const Strings& now_replaced) override {
     runs.push_back(made);

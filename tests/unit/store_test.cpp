@@ -4,9 +4,9 @@
 
 #include "base/error.hpp"
 #include "model/layout.hpp"
-#include "model/run_record.hpp"
 #include "process/machine.hpp"
-#include "store/schema.hpp"
+#include "store/migrations.hpp"
+#include "store/run_record.hpp"
 #include "store/writer.hpp"
 
 namespace furlong {

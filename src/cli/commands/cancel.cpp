@@ -3,6 +3,7 @@
 #include "cli/progress_display.hpp"
 #include "cli/results_flags.hpp"
 #include "process/interrupt.hpp"
+#include "runner/slurm/cluster.hpp"
 
 namespace furlong {
 namespace {

@@ -4,6 +4,7 @@
 #include "model/layout.hpp"
 #include "revisions/cache.hpp"
 #include "revisions/git.hpp"
+#include "runner/slurm/cluster.hpp"
 #include "shell/words.hpp"
 
 namespace furlong {

@@ -97,7 +97,7 @@ bool measure_sides(Plan& plan, const Arguments& settings) {
   StoreWriter store(plan.results());
   try {
     ProgressDisplay progress(ProgressDisplay::usual_style());
-    return Session(plan, store, options, progress).run();
+    return carry_out(plan, store, options, progress) != Played::End::left_with_slurm;
   } catch (const Interrupted&) {
     tell_line("interrupted; finished builds and runs are kept, and the next 'furlong diff' does the rest");
     throw;

@@ -50,7 +50,7 @@ struct Measuring {
     trial.revisions = {commit_value("HEAD", "")};
     const Campaign campaign = make_campaign(text, trial, {});
     for (const std::string& warning : campaign.warnings) tell_warning(warning);
-    job.deadline = deadline_after(campaign.budget);
+    job.budget = Budget(campaign.budget);
     const std::optional<int> own = campaign.benchmarks.front().policy.rounds;
     if (own > 1) rounds = *own;
     if (arguments.has("rounds")) rounds = arguments.node("rounds").count(2);

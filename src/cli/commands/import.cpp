@@ -88,10 +88,7 @@ ExitStatus adopt(ImportRequest request, const Arguments& arguments) {
   catch_interrupts();
   StoreWriter store(plan->results());
   ProgressDisplay progress(ProgressDisplay::usual_style());
-  Session session(*plan, store, {.picks_own_runs = true}, progress);
-  session.begin();
-  session.take_stock(&progress);
-  const Adoption adoption = adopt_logs(request, *plan, session.groups(), store);
+  const Adoption adoption = adopt_logs(request, build_plan(*plan, store, {}, progress));
   print_list(adoption.without_cell, "log", "without a cell in the campaign");
   print_list(adoption.ambiguous, "log", "that cannot be placed");
   print_list(adoption.measured, "log", "whose cell has been measured, and keeps its runs");

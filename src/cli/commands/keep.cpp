@@ -39,18 +39,11 @@ ExitStatus keep(const Arguments& arguments) {
   catch_interrupts();
   StoreWriter store(plan->results());
   ProgressDisplay progress(ProgressDisplay::usual_style());
-  Session session(*plan, store, {.picks_own_runs = true}, progress);
-  session.begin();
-  session.take_stock(nullptr);
+  const BuiltPlan built = build_plan(*plan, store, {}, progress);
   if (arguments.has("undo")) {
-    const size_t undone = undo_keep(*plan, store);
-    if (undone == 0) fail("there is nothing to undo, as no selected run was kept");
-    session.take_stock(nullptr);
-    print(fmt::format("took back the last 'keep', of {}\n", counted(undone, "run")));
+    print(fmt::format("took back the last 'keep', of {}\n", counted(undo_keep(built), "run")));
   } else {
-    const KeptRuns runs = keep_runs(*plan, store);
-    session.take_stock(nullptr);
-    tell_what_was_kept(runs);
+    tell_what_was_kept(keep_runs(built));
   }
   return ExitStatus::fine;
 }

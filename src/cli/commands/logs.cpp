@@ -5,6 +5,7 @@
 #include "cli/console.hpp"
 #include "cli/results_flags.hpp"
 #include "extract/log/run_files.hpp"
+#include "store/running.hpp"
 
 namespace furlong {
 namespace {

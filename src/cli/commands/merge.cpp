@@ -2,6 +2,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/results_flags.hpp"
+#include "runner/slurm/cluster.hpp"
 
 namespace furlong {
 namespace {

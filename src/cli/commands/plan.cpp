@@ -3,7 +3,7 @@
 #include "cli/campaign_flags.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "planner/preview.hpp"
+#include "workflows/plan/preview.hpp"
 #include "workflows/status/status.hpp"
 
 namespace furlong {
@@ -119,8 +119,8 @@ ExitStatus plan(const Arguments& arguments) {
     }
   }
   flush_results();
-  if (const std::string advice = whole.to_repeat.advice(); !advice.empty()) tell_warning(advice);
-  for (const std::string& warning : plan->warnings()) tell_warning(warning);
+  if (const std::string advice = whole.news.to_repeat.advice(); !advice.empty()) tell_warning(advice);
+  std::ranges::for_each(whole.news.warnings, tell_warning);
   if (const std::string warning = rounds_warning(*plan); !warning.empty()) tell_warning(warning);
   return ExitStatus::fine;
 }

@@ -1,7 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "ingest/import.hpp"
-#include "model/run_warnings.hpp"
 #include "report/export.hpp"
 
 namespace furlong {
@@ -101,7 +100,7 @@ ExitStatus try_reader(const Arguments& arguments) {
         .member("reader", reader)
         .member("status", run.status)
         .member_or_null("evidence", run.evidence);
-    json.member("warnings", warnings_of(run));
+    json.member("warnings", run.warnings.values());
     write_measurements(json, run);
     write_roles(json, columns);
     print(json.end_object().take() + '\n');
@@ -117,7 +116,8 @@ ExitStatus try_reader(const Arguments& arguments) {
     if (!run.promoted.empty()) {
       document.emplace_back(Paragraph{"Became keys, since rows differ in them: " + join(run.promoted), Tone::faint});
     }
-    for (const std::string& warning : warnings_of(run)) document.emplace_back(Paragraph{"⚠ " + warning, Tone::warning});
+    for (const std::string& warning : run.warnings.values())
+      document.emplace_back(Paragraph{"⚠ " + warning, Tone::warning});
     document.emplace_back(Paragraph{"Status: " + run.status, run.failed() ? Tone::bad : Tone::good});
     if (run.failed() && run.status != status::incomplete) document.emplace_back(Paragraph{run.evidence});
     if (run.status == status::incomplete &&

@@ -21,12 +21,12 @@ ExitStatus run(const Arguments& arguments) {
   bool broke_off = false;
   try {
     ProgressDisplay progress(ProgressDisplay::usual_style());
-    Session session(*plan, store, options, progress);
-    if (!session.run()) {
+    const Played::End end = carry_out(*plan, store, options, progress);
+    if (end == Played::End::left_with_slurm) {
       tell_detached(plan->results(), "run");
       return ExitStatus::fine;
     }
-    ended_early = session.ended_early();
+    ended_early = end == Played::End::ended_early;
   } catch (const Interrupted&) {
     tell_line("interrupted; finished runs are stored, and the next 'furlong run' does the rest");
     throw;

@@ -6,7 +6,7 @@
 #include "cli/progress_display.hpp"
 #include "cli/reporting.hpp"
 #include "process/interrupt.hpp"
-#include "runner/session.hpp"
+#include "runner/carry_out.hpp"
 #include "workflows/time/output_files.hpp"
 #include "workflows/time/time_campaign.hpp"
 #include "workflows/time/time_document.hpp"
@@ -197,7 +197,7 @@ ExitStatus time_commands(const Arguments& arguments) {
   const int64_t started = now_ms();
   try {
     ProgressDisplay progress(progress_style(arguments));
-    Session(plan, store, {.fresh = arguments.has("fresh")}, progress).run();
+    carry_out(plan, store, {.repeats = {.fresh = arguments.has("fresh")}}, progress);
   } catch (const Interrupted&) {
     tell_line("interrupted; this is what was measured so far");
   }

@@ -62,6 +62,19 @@ void append_clean(std::string& clean, std::string_view text) {
   }
 }
 
+/// Latin letters in UTF-16 lose nothing with their NULs. Any other character there would turn into two wrong ones.
+bool has_garbled_line(std::string_view text) {
+  using namespace std::string_view_literals;
+  if (!contains(text, '\0')) return false;
+  std::string shape(text);
+  std::ranges::replace_if(shape, [](char c) { return c != '\0' && c != '\n'; }, 'x');
+  if (!has_text(shape, "\0x\0x\0"sv)) return false;
+  // The NUL at the start of a line may belong to the line feed before it.
+  return has_text(shape, "\0\nx"sv) || std::ranges::any_of(split(shape, '\n'), [](std::string_view line) {
+           return line.find('\0', 1) != line.npos && has_text(line, "xx");
+         });
+}
+
 size_t count_lines(std::string_view text) {
   constexpr size_t stride = 240;  // fixed, and counted in a byte, so that the compiler uses vector instructions
   size_t lines = 0;
@@ -151,6 +164,7 @@ void Log::stream(const std::function<bool(const Block&)>& visit) const {
       pending = pending.substr(0, line_goes_on ? 0 : whole_lines(pending));
     }
     const size_t older = clean.size();
+    is_garbled_ |= has_garbled_line(pending);
     append_clean(clean, pending);
     if (drops_labels_) clean.replace(older, clean.npos, without_labels(clean.substr(older), indent_));
     if (*encoding == Encoding::utf8) bytes.remove_prefix(pending.size());

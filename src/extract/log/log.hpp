@@ -37,6 +37,8 @@ class Log {
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const Path& path() const { return path_; }
   [[nodiscard]] bool drops_labels() const { return drops_labels_; }
+  /// Whether what has been read of it cannot be trusted without its NULs.
+  [[nodiscard]] bool is_garbled() const { return is_garbled_; }
   [[nodiscard]] size_t size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
 
@@ -63,6 +65,7 @@ class Log {
   Path path_;
   size_t size_ = 0;
   mutable std::optional<std::string> whole_;
+  mutable bool is_garbled_ = false;
   bool drops_labels_ = false;
   bool is_inner_ = false;
   size_t indent_ = 0;  ///< What is dropped in place of labels, if it is not 0.

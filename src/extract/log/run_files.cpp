@@ -28,8 +28,10 @@ FirstRow first_row_in(const Reader& reader, std::string_view bytes) {
     for (const Field& field : rows.front().fields) first.columns.push_back(field.name);
   };
   const RowSink sink{take, [](const Spot&, const std::string&) {}, [](const std::string&) {}};
-  if (reader.kind == Reader::Kind::table) table_rows(reader, decode_text(bytes), sink);
-  if (reader.kind == Reader::Kind::csv) csv_rows(reader, decode_text(bytes), sink);
+  const Log text = Log("", {}).inner("", take_utf8(bytes, take_encoding(bytes)));
+  if (text.whole() == nullptr) return first;
+  if (reader.kind == Reader::Kind::table) table_rows(reader, *text.whole(), sink);
+  if (reader.kind == Reader::Kind::csv) csv_rows(reader, *text.whole(), sink);
   return first;
 }
 

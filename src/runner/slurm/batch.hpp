@@ -2,6 +2,7 @@
 
 #include "executor/node_task.hpp"
 #include "runner/slurm/commands.hpp"
+#include "store/run_record.hpp"
 #include "store/writer.hpp"
 
 namespace furlong {

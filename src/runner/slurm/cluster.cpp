@@ -14,8 +14,8 @@ namespace {
 /// Enough that nodes which finish early find more to do, and few enough that short groups do not wait on the scheduler.
 constexpr size_t tasks_per_node = 4;
 
-double seconds_since(CampaignLimits::Clock::time_point then) {
-  return std::chrono::duration<double>(CampaignLimits::Clock::now() - then).count();
+double seconds_since(Budget::Clock::time_point then) {
+  return std::chrono::duration<double>(Budget::Clock::now() - then).count();
 }
 
 Submission submit_tasks(const SlurmBatch& batch, Strings options, size_t first, size_t count, bool as_array) {
@@ -142,14 +142,14 @@ bool Cluster::catch_up() {
 }
 
 void Cluster::wait_for_end(SlurmBatch& batch, int tolerated_interrupts) {
-  const auto start = CampaignLimits::Clock::now();
+  const auto start = Budget::Clock::now();
   auto asked = start;
   auto worked = start;
   bool was_silent = false;
   for (size_t done = 0;; progress_.tick()) {
     batch.collect(store_, tell_progress());
     const bool ends_soon = batch.tasks_done() == batch.tasks() || batch.is_cancelled();
-    if (!ends_soon) worked = CampaignLimits::Clock::now();
+    if (!ends_soon) worked = Budget::Clock::now();
     if (std::exchange(done, batch.tasks_done()) != batch.tasks_done()) {
       progress_.note(fmt::format("{} of {} finished", done, counted(batch.tasks(), "task")));
     }
@@ -158,7 +158,7 @@ void Cluster::wait_for_end(SlurmBatch& batch, int tolerated_interrupts) {
     if (seconds_since(asked) >= (ends_soon ? std::clamp(seconds_since(worked) / 4, 0.2, 10.0)
                                            : std::clamp(seconds_since(start) / 20, 2.0, 60.0))) {
       const std::optional<SlurmJobs::Counts> counts = batch.jobs().count(tolerated_interrupts);
-      asked = CampaignLimits::Clock::now();
+      asked = Budget::Clock::now();
       if (counts && counts->none()) return;
       if (!counts && !was_silent) {
         progress_.warn("Slurm does not answer; its jobs may still be running, so furlong goes on waiting");
@@ -173,6 +173,7 @@ void Cluster::wait_for_end(SlurmBatch& batch, int tolerated_interrupts) {
 }
 
 void Cluster::wait() {
+  const HasWorkToFinish until_cancelled;
   try {
     for (SlurmBatch& batch : SlurmBatch::all_in(store_.folder())) {
       wait_for_end(batch, 0);

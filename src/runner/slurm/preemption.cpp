@@ -47,21 +47,19 @@ void PreemptionWatch::stop_if_preempted() const {
   if (preempted_) fail("Slurm preempted this job, so it stops; the run in hand will be made again");
 }
 
-std::map<size_t, Run> PreemptibleWorker::open(const std::vector<size_t>& variants) {
-  std::map<size_t, Run> failures = worker_.open(variants);
-  if (!failures.empty()) watch_.look(true);
-  watch_.stop_if_preempted();
-  return failures;
+void PreemptibleWorker::open(const std::vector<size_t>& variants, const Take& take) {
+  worker_.open(variants, [&](size_t variant, Run run) {
+    watch_.look(true);
+    watch_.stop_if_preempted();
+    return take(variant, std::move(run));
+  });
 }
 
-Run PreemptibleWorker::run(size_t variant, const RunRequest& turn) {
-  Run run = worker_.run(variant, turn);
-  if (watch_.look(run.status != status::ok)) run.end_as(status::lost, "its Slurm job was preempted during this run");
-  return run;
-}
-
-void PreemptibleWorker::after_run() {
-  worker_.after_run();
+void PreemptibleWorker::run_round(const RoundRequest& round, const Take& take) {
+  worker_.run_round(round, [&](size_t variant, Run run) {
+    if (watch_.look(run.status != status::ok)) run.end_as(status::lost, "its Slurm job was preempted during this run");
+    return take(variant, std::move(run)) && !watch_.has_seen_it();
+  });
   watch_.stop_if_preempted();
 }
 

@@ -33,10 +33,8 @@ class PreemptibleWorker : public Worker {
  public:
   PreemptibleWorker(Worker& worker, PreemptionWatch& watch) : worker_(worker), watch_(watch) {}
 
-  std::map<size_t, Run> open(const std::vector<size_t>& variants) override;
-  Run run(size_t variant, const RunRequest& turn) override;
-  void after_run() override;
-  [[nodiscard]] bool warms_up_itself() const override { return worker_.warms_up_itself(); }
+  void open(const std::vector<size_t>& variants, const Take& take) override;
+  void run_round(const RoundRequest& round, const Take& take) override;
   void close() override { worker_.close(); }
 
  private:

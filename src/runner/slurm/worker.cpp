@@ -127,7 +127,7 @@ void work_on_task(const SlurmBatch& batch, size_t number, const std::function<vo
             {[&](const Run& run) { running.note(run); }, {}, warn, save_machine},
             node != nullptr ? Keys{{"node", node}} : Keys{});
   host.invocation = task.invocation;
-  CampaignScheduler scheduler(schedules, task.others, deadline_after(task.budget));
+  CampaignScheduler scheduler(schedules, task.others, Budget(task.budget));
 
   // A job can wait for days, and its runs would be stored as those of the programs that were there at its submission.
   host.observer.emplace(warn).expect({task.programs.begin(), task.programs.end()});

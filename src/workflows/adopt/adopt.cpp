@@ -5,8 +5,8 @@
 #include "base/hash.hpp"
 #include "base/numbers.hpp"
 #include "extract/log/run_files.hpp"
+#include "extract/reread.hpp"
 #include "ingest/log_files.hpp"
-#include "ingest/reread.hpp"
 #include "model/layout.hpp"
 #include "process/interrupt.hpp"
 
@@ -56,8 +56,8 @@ class Adopter {
     defaults_ = pattern.defaults();
   }
 
-  Adoption adopt_all(const std::vector<PendingWork::Entry>& groups) {
-    for (const PendingWork::Entry& entry : groups) {
+  Adoption adopt_all(const std::vector<PlannedGroup>& groups) {
+    for (const PlannedGroup& entry : groups) {
       for (size_t i = 0; i < entry.group->size(); ++i)
         add_cell({&(*entry.group)[i], &entry.fingerprints[i], &entry.runs[i]});
     }
@@ -172,10 +172,11 @@ class Adopter {
 
 }  // namespace
 
-Adoption adopt_logs(const ImportRequest& request, Plan& plan, const std::vector<PendingWork::Entry>& groups,
-                    StoreWriter& store) {
-  Adoption adoption = Adopter(request, plan, store).adopt_all(groups);
-  for (const std::string& failure : plan.probes().failures()) {
+Adoption adopt_logs(const ImportRequest& request, const BuiltPlan& built) {
+  const AppliedPlan applied = apply_plan(built);
+  tell_all_news(built, applied);
+  Adoption adoption = Adopter(request, built.plan, built.store).adopt_all(applied.groups);
+  for (const std::string& failure : built.plan.probes().failures()) {
     adoption.warnings.push_back(
         failure + "\nonce the wrapper can be used, 'furlong keep' ties the adopted runs to the program behind it");
   }

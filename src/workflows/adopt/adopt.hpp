@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ingest/import.hpp"
-#include "runner/pending_work.hpp"
+#include "runner/steps.hpp"
 
 namespace furlong {
 
@@ -14,9 +14,7 @@ struct Adoption {
   Strings warnings;
 };
 
-/// Makes logs the finished runs of the cells that their names stand for. `groups` are all those of the plan, with their
-/// current runs.
-Adoption adopt_logs(const ImportRequest& request, Plan& plan, const std::vector<PendingWork::Entry>& groups,
-                    StoreWriter& store);
+/// Makes logs the finished runs of the cells that their names stand for.
+Adoption adopt_logs(const ImportRequest& request, const BuiltPlan& built);
 
 }  // namespace furlong

@@ -46,7 +46,7 @@ bool search_branch(Bisector& bisector, Bisector::Target target, const Strings& b
   if (!ends || ends->rounds() == 0 || ends->side_of(half) != (half > 0 ? 1 : -1)) return false;
   target.ends = *ends;
   BisectAnswer inner = answer_of(target, bisector.search(target), branch);
-  inner.budget_ran_out = inner.commits.size() > 1 && bisector.is_out_of_budget();
+  inner.budget_ran_out = inner.commits.size() > 1 && bisector.budget().is_spent();
   inner.ends = answer.ends;
   inner.merges = answer.merges;
   inner.merges.push_back(answer.commits.front());
@@ -56,7 +56,7 @@ bool search_branch(Bisector& bisector, Bisector::Target target, const Strings& b
 
 std::optional<Explanation> explanation_of(const Bisector::Target& target, Plan& plan, StoreWriter& store,
                                           Progress& progress) {
-  const CommitComparison comparison(plan, store, {.is_step = true}, progress);
+  const CommitComparison comparison(plan, store, {}, progress);
   for (const Comparison* each : comparison.gate.comparisons) {
     if (each->variant->metric->name != target.metric.name || each->variant->output_keys != target.output_keys) continue;
     if (target.ends.estimate().value > 0) return explain_comparison(plan, *each, progress);
@@ -76,6 +76,7 @@ BisectAnswer bisect_commits(const BisectRequest& request, StoreWriter& store, Pr
     overrides.revisions = revisions;
     Campaign campaign = make_campaign(request.text, overrides, request.file_names);
     campaign.budget = budget;
+    campaign.stop_after.reset();  // commits that fail are stepped over
     return campaign;
   };
 
@@ -88,14 +89,14 @@ BisectAnswer bisect_commits(const BisectRequest& request, StoreWriter& store, Pr
     overrides.settings.set("max-rounds", Node::of_text(std::to_string(most_rounds_of_a_step)));
   }
   BisectAnswer answer = answer_of(target, bisector.search(target), line);
-  answer.budget_ran_out = answer.commits.size() > 1 && bisector.is_out_of_budget();
+  answer.budget_ran_out = answer.commits.size() > 1 && bisector.budget().is_spent();
   while (answer.commits.size() == 1) {
     const Strings branch = branch_of(repository, answer.commits.front());
     if (branch.empty()) break;
     answer.merge_advice = "It is a merge. To search the commits of its branch, add --into-merges.";
     if (!request.follows_merges) break;
     progress.note(fmt::format("following the merge {} into its branch", short_hash(answer.commits.front())));
-    budget = bisector.seconds_left();
+    budget = bisector.budget().seconds_left();
     Bisector inner(repository, values_of(branch, request.build_args, false), make, request.selection, store,
                    request.options, progress);
     if (search_branch(inner, target, branch, answer)) continue;

@@ -22,8 +22,9 @@ const Pair* pair_for(const Bisector::Target& target, const Contest& contest) {
   return found == contest.series().end() || found->pairs.front().rounds() == 0 ? nullptr : &found->pairs.front();
 }
 
-const Pair* pair_for(const Bisector::Target& target, const Session& session) {
-  for (const GroupScheduler& schedule : session.schedules()) {
+const Pair* pair_for(const Bisector::Target& target, const Played& played) {
+  if (!played.work) return nullptr;
+  for (const GroupScheduler& schedule : played.work->schedules) {
     if (schedule.contest() != nullptr && schedule.benchmark() == target.benchmark &&
         redacted(schedule.cells().front().without({revision_axis})) == redacted(target.cell)) {
       return pair_for(target, *schedule.contest());
@@ -74,19 +75,9 @@ Bisector::Bisector(const Repository& repository, std::vector<AxisValue> commits,
       progress_(progress),
       budget_(make_({commits_.front(), commits_.back()}).budget) {}
 
-std::optional<double> Bisector::seconds_left() const {
-  if (!budget_) return std::nullopt;
-  return *budget_ - std::chrono::duration<double>(CampaignLimits::Clock::now() - started_).count();
-}
-
-std::optional<double> Bisector::share_of_budget() const {
-  const std::optional<double> left = seconds_left();
-  return left && steps_left_ > 1 ? std::optional(*left / steps_left_) : std::nullopt;
-}
-
 Campaign Bisector::campaign_for(size_t earlier, size_t later) const {
   Campaign campaign = make_({commits_[earlier], commits_[later]});
-  campaign.budget = seconds_left();
+  campaign.budget = budget_.seconds_left();
   return campaign;
 }
 
@@ -115,7 +106,7 @@ Bisector::Target Bisector::compare_ends() {
           "repeat the work, so that it holds some stalls",
           target.label());
     }
-    const Pair* pair = pair_for(target, ends.session);
+    const Pair* pair = pair_for(target, ends.played);
     if (pair != nullptr &&
         (chosen.judgement.verdict == Verdict::worse || chosen.judgement.verdict == Verdict::better)) {
       target.ends = *pair;
@@ -128,30 +119,28 @@ Bisector::Target Bisector::compare_ends() {
 std::optional<Pair> Bisector::duel(const Target& target, size_t earlier, size_t later, const PairIsEnough& is_enough) {
   std::optional<Pair>& outcome =
       outcomes_.try_emplace({earlier, later}, Pair(target.metric.better, 0, false)).first->second;
-  if (is_out_of_budget() || !outcome) return outcome;
+  if (budget_.is_spent() || !outcome) return outcome;
   Plan plan(campaign_for(earlier, later), target.selection(), store_.folder(), {});
 
   const bool is_new = met_.insert(later).second;
   if (is_new) progress_.note("trying " + repository_.describe(commits_[later].revision->commit));
   RunOptions options = options_;
-  options.fresh &= is_new;
+  options.repeats.fresh &= is_new;
   options.rebuilt = {commits_[earlier].revision->commit};
   if (!is_new) options.rebuilt.push_back(commits_[later].revision->commit);
-  options.is_step = true;
-  std::optional<CampaignLimits::Clock::time_point> end_of_share;
-  options.play = std::make_shared<UntilAnswered>([&](const Contest& contest) {
+  std::optional<Budget> share;
+  options.stop_rule = std::make_shared<UntilAnswered>([&](const Contest& contest) {
     const Pair* pair = pair_for(target, contest);
     if (pair == nullptr || is_enough(*pair)) return true;
-    if (!end_of_share) end_of_share = deadline_after(share_of_budget());  // from here, so that builds do not use it up
-    const bool is_over = end_of_share && CampaignLimits::Clock::now() >= *end_of_share &&
-                         std::cmp_greater_equal(pair->rounds(), least_rounds_of_a_step);
+    if (!share) share = budget_.share(steps_left_);  // from here, so that builds do not use it up
+    const bool is_over = share->is_spent() && std::cmp_greater_equal(pair->rounds(), least_rounds_of_a_step);
     was_cut_short_ |= is_over;
     return is_over;
   });
   const CommitComparison step(plan, store_, options, progress_);
   objection_ = step.gate.objection();
-  const Pair* pair = objection_.empty() ? pair_for(target, step.session) : nullptr;
-  if (pair == nullptr && objection_.empty() && is_out_of_budget()) return outcome;
+  const Pair* pair = objection_.empty() ? pair_for(target, step.played) : nullptr;
+  if (pair == nullptr && objection_.empty() && budget_.is_spent()) return outcome;
   if (pair == nullptr) {
     outcome.reset();
     if (later - earlier + 1 < commits_.size()) {
@@ -183,9 +172,9 @@ Bisection Bisector::search(const Target& target) {
   };
   // What easy steps did not need goes to those that were cut short. Their rounds are stored, so none is repeated.
   Bisection result = pass();
-  while (result.first < result.last && was_cut_short_ && !is_out_of_budget()) {
+  while (result.first < result.last && was_cut_short_ && !budget_.is_spent()) {
     Bisection next = pass();
-    const bool is_unfinished = is_out_of_budget() && !next.gradual && !next.suspect;
+    const bool is_unfinished = budget_.is_spent() && !next.gradual && !next.suspect;
     if (!is_unfinished || next.last - next.first <= result.last - result.first) result = std::move(next);
   }
   return result;

@@ -7,7 +7,7 @@
 
 namespace furlong {
 
-/// Finds the commit that changed a metric. Each step is a session of its own, in one results folder, so a search that
+/// Finds the commit that changed a metric. Each step is a plan of its own, in one results folder, so a search that
 /// was stopped finds its builds and rounds again.
 class Bisector {
  public:
@@ -40,13 +40,10 @@ class Bisector {
   /// Why the gate did not let the last duel count, if it did not.
   [[nodiscard]] const std::string& objection() const { return objection_; }
   Bisection search(const Target& target);
-  [[nodiscard]] std::optional<double> seconds_left() const;
-  [[nodiscard]] bool is_out_of_budget() const { return seconds_left().value_or(1) <= 0; }
+  [[nodiscard]] const Budget& budget() const { return budget_; }
 
  private:
   [[nodiscard]] Campaign campaign_for(size_t earlier, size_t later) const;
-  /// The seconds that the next comparison may take, so that those after it get their turn.
-  [[nodiscard]] std::optional<double> share_of_budget() const;
 
   const Repository& repository_;
   std::vector<AxisValue> commits_;
@@ -55,8 +52,7 @@ class Bisector {
   StoreWriter& store_;
   RunOptions options_;
   Progress& progress_;
-  CampaignLimits::Clock::time_point started_ = CampaignLimits::Clock::now();
-  std::optional<double> budget_;
+  Budget budget_;
   double steps_left_ = 0;       ///< How many comparisons share what is left of the budget.
   bool was_cut_short_ = false;  ///< A comparison of this pass has used up its share.
   /// By its commits, what each comparison last gave. It stands once the budget is spent.

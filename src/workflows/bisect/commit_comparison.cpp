@@ -1,6 +1,15 @@
 #include "workflows/bisect/commit_comparison.hpp"
 
 namespace furlong {
+namespace {
+
+Played measure_commits(const BuiltPlan& built) {
+  AppliedPlan applied = apply_plan(built, built.options.repeats);
+  tell_of_problems(built, applied);
+  return play_plan(built, std::move(applied));
+}
+
+}  // namespace
 
 AxisValue commit_value(const std::string& commit, const std::string& build_args, bool must_build) {
   return with_revision({short_hash(commit), commit},
@@ -8,8 +17,8 @@ AxisValue commit_value(const std::string& commit, const std::string& build_args,
 }
 
 CommitComparison::CommitComparison(Plan& plan, StoreWriter& store, const RunOptions& options, Progress& progress)
-    : session(plan, store, options, progress),
-      analysis((session.run(), store.results().only_of(plan.definitions())), {.all_metrics = true, .rivalries = false}),
+    : played(measure_commits(build_plan(plan, store, options, progress))),
+      analysis(store.results().only_of(plan.definitions()), {.all_metrics = true, .rivalries = false}),
       gate(judge_gate(store, analysis, plan.selection(), {.just_measured = true})) {}
 
 }  // namespace furlong

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gate/gate.hpp"
-#include "runner/session.hpp"
+#include "runner/carry_out.hpp"
 
 namespace furlong {
 
@@ -12,7 +12,7 @@ AxisValue commit_value(const std::string& commit, const std::string& build_args,
 struct CommitComparison {
   CommitComparison(Plan& plan, StoreWriter& store, const RunOptions& options, Progress& progress);
 
-  Session session;
+  Played played;
   Analysis analysis;
   Gate gate;
 };

@@ -9,7 +9,7 @@ void retire_last_comparison(const Campaign& campaign, const Path& results, const
   PictureFolder(pictures).remove_older();
   if (!Store::exists(results) || !contains(Store(results).axes(), revision_axis)) return;
   StoreWriter store(results);
-  const OtherCampaigns others(campaign, store);
+  const OtherCampaigns others(campaign, &store);
   for (const StoredCell& cell : store.cells()) {
     const bool is_own = std::ranges::count(campaign.benchmarks, cell.benchmark, &Benchmark::name) > 0 &&
                         !others.namesakes.contains(cell.benchmark);

@@ -129,12 +129,18 @@ class Explainer {
   [[nodiscard]] double run_seconds() const { return seconds_of(*comparison_.variant, wall_time); }
 
   Run run_under(ProfiledSide& side, const Strings& profiler) {
-    RunRequest request{.purpose = Purpose::profile, .profiler = profiler};
-    if (const std::string* test = comparison_.variant->output_keys.find(test_key)) request.tests = Strings{*test};
+    RoundRequest round{{{.variant = side.variant, .purpose = Purpose::profile, .profiler = profiler}}};
+    if (const std::string* test = comparison_.variant->output_keys.find(test_key))
+      round.open_tests = [=] { return Strings{*test}; };
+    Run run;
+    const auto take = [&](size_t /*variant*/, Run made) {
+      run = std::move(made);
+      return true;
+    };
     ProcessWorker worker(side.group, host_);
-    const std::map<size_t, Run> failures = worker.open({side.variant});
-    Run run = failures.empty() ? worker.run(side.variant, request) : failures.begin()->second;
-    worker.close();
+    worker.while_open({side.variant}, take, [&] {
+      if (run.id.empty()) worker.run_round(round, take);
+    });
     throw_if_interrupted();
     return run;
   }
@@ -153,7 +159,7 @@ class Explainer {
     write_file(folder_ / "head.folded", folded(rounds.head, units));
   }
 
-  Profile record(ProfiledSide& side, Clock clock, int rate, CampaignLimits::Clock::time_point deadline) {
+  Profile record(ProfiledSide& side, Clock clock, int rate, Budget::Clock::time_point deadline) {
     constexpr int most_tries = 8;
     // One profile that lacks callers after every try may be bad luck. After two, further tries are of no use.
     const bool may_repeat = profiles_without_callers_ < 2;
@@ -163,7 +169,7 @@ class Explainer {
       require_ok(run_under(side, perf_words(file, clock, rate)), side, "perf", "");
       const Stacks stacks = read_perf(file, clock);
       const bool is_cut_short = ends_in_c_library(stacks);
-      if (is_cut_short && may_repeat && tries < most_tries && CampaignLimits::Clock::now() < deadline) continue;
+      if (is_cut_short && may_repeat && tries < most_tries && Budget::Clock::now() < deadline) continue;
       if (is_cut_short) ++profiles_without_callers_;
       Profile profile = side.symbols.resolve(stacks);
       if (clock == Clock::waiting)
@@ -178,10 +184,10 @@ class Explainer {
     constexpr size_t most_rounds = 24;
     constexpr double samples_of_a_run = 3000;  // each holds 16 kB of stack
     const auto rate = static_cast<int>(std::clamp(samples_of_a_run / std::max(run_seconds(), 0.01), 20.0, 4000.0));
-    const auto deadline = CampaignLimits::Clock::now() + std::chrono::minutes(2);
+    const auto deadline = Budget::Clock::now() + std::chrono::minutes(2);
     ProfiledRounds rounds{.base = {}, .head = {}, .cost_of_sample = 1.0 / rate};
     std::string last_cause;
-    for (size_t round = 1; round <= most_rounds && (round <= least_rounds || CampaignLimits::Clock::now() < deadline);
+    for (size_t round = 1; round <= most_rounds && (round <= least_rounds || Budget::Clock::now() < deadline);
          ++round) {
       for (const size_t side : {round % 2, 1 - round % 2}) {
         (side == 0 ? rounds.base : rounds.head).push_back(record(sides_[side], clock, rate, deadline));

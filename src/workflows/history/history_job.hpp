@@ -19,13 +19,7 @@ struct HistoryJob {
   std::string build_args{};
   std::string testbed{};
   std::optional<Path> results{};  ///< Where the runs stay. Otherwise those of a point are not kept.
-  std::optional<CampaignLimits::Clock::time_point> deadline{};
-
-  [[nodiscard]] std::optional<double> seconds_left() const {
-    if (!deadline) return std::nullopt;
-    return std::chrono::duration<double>(*deadline - CampaignLimits::Clock::now()).count();
-  }
-  [[nodiscard]] bool is_out_of_budget() const { return seconds_left().value_or(1) <= 0; }
+  Budget budget{};
 };
 
 }  // namespace furlong

@@ -64,13 +64,14 @@ PointRecorder::Measured PointRecorder::measure(const Commit& commit, const Commi
   if (!is_alone) overrides.revisions.insert(overrides.revisions.begin(), commit_value(anchor.hash, job_.build_args));
   Campaign campaign = make_campaign(job_.text, overrides, {});
   campaign.budget.reset();  // a point is whole or not there
+  campaign.stop_after.reset();
   for (Benchmark& benchmark : campaign.benchmarks) benchmark.policy.warmup = std::max(benchmark.policy.warmup, 1);
 
   const TemporaryFolder scratch;
   StoreWriter store(job_.results.value_or(scratch.path() / "results"));
   Plan plan(std::move(campaign), job_.selection, store.folder(), job_.selection.keys());
   RunOptions options = job_.options;
-  options.fresh = options.is_step = true;
+  options.repeats.fresh = true;
   const CommitComparison comparison(plan, store, options, job_.progress);
   if (const std::string objection = comparison.gate.objection(); !objection.empty())
     fail("nothing was recorded. {}", objection);
@@ -165,7 +166,7 @@ bool PointRecorder::backfill(const std::vector<Commit>& commits) {
   size_t failed = 0;
   for (const size_t i : coarse_to_fine(commits.size())) {
     if (recorded_hashes_.contains(commits[i].hash)) continue;
-    if (job_.is_out_of_budget()) {
+    if (job_.budget.is_spent()) {
       ++left;
     } else if (const Measured measured = measure_beside_any_anchor(commits[i], rounds_);
                measured.point.values.empty()) {

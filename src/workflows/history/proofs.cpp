@@ -38,7 +38,7 @@ class Prover {
     comparisons_ += looks_of_a_suspect * suspects.size();
     std::vector<Proof> proofs;
     for (const auto& [trend, finding] : suspects) {
-      if (job_.is_out_of_budget()) break;
+      if (job_.budget.is_spent()) break;
       std::optional<Proof> proof = prove(*trend, *finding);
       if (!proof) continue;
       proof->series = trend->points[finding->index].stored->series;
@@ -62,7 +62,8 @@ class Prover {
       overrides.settings.set("max-rounds", Node::of_text(std::to_string(most_rounds_of_a_step)));
     overrides.revisions = revisions;
     Campaign campaign = make_campaign(job_.text, overrides, {});
-    campaign.budget = job_.seconds_left();
+    campaign.budget = job_.budget.seconds_left();
+    campaign.stop_after.reset();  // commits that fail are stepped over
     return campaign;
   }
 
@@ -142,7 +143,7 @@ class Prover {
       return pair.verdict(comparisons_) != Verdict::inconclusive;
     });
     const Judgement judgement = ends ? ends->judge(comparisons_) : Judgement{};
-    if (judgement.verdict == Verdict::inconclusive && job_.is_out_of_budget()) return std::nullopt;
+    if (judgement.verdict == Verdict::inconclusive && job_.budget.is_spent()) return std::nullopt;
     proof.ratio = measured_ratio(judgement);
     proof.rounds = judgement.rounds;
     an_end_fails_ = !ends;
@@ -156,7 +157,7 @@ class Prover {
     place(proof,
           judgement.basis == Basis::stalls ? Bisection{1, line.size() - 1, *ends} : search(bisector, target, line),
           line);
-    proof.is_finished = proof.commits == 1 || !job_.is_out_of_budget();
+    proof.is_finished = proof.commits == 1 || !job_.budget.is_spent();
     return proof;
   }
 
@@ -214,7 +215,7 @@ Remarks prove_suspects(HistoryJob& job, History& history) {
     return std::ranges::any_of(trend.findings, &Finding::needs_proof);
   };
   if (std::ranges::none_of(trends_of(history, job.line, job.selection), has_suspects)) return {};
-  return {{Remark::Kind::left_out, job.is_out_of_budget()
+  return {{Remark::Kind::left_out, job.budget.is_spent()
                                        ? "The budget ran out; the same command goes on from here."
                                        : "Some suspects are of another campaign or testbed, or of commits that are not "
                                          "here, so they were not measured."}};

@@ -44,7 +44,8 @@ std::optional<size_t> nearest(const Claimant& claimant, const std::set<size_t>& 
 
 class Keeper {
  public:
-  Keeper(Plan& plan, StoreWriter& store) : plan_(plan), store_(store), stored_(&store), reader_(store.run_reader()) {
+  Keeper(Plan& plan, StoreWriter& store)
+      : plan_(plan), store_(store), reconciler_(plan, &store), reader_(store.run_reader()) {
     for (const auto& [axis, names] : plan.campaign().file_names) file_axes_.push_back(axis);
   }
 
@@ -58,14 +59,13 @@ class Keeper {
 
  private:
   void keep_within_cells(const Group& group) {
-    const auto [resolved, fingerprints] = plan_.resolve(group, stored_, true);
+    const GroupState state = reconciler_.of_group(group);
     for (size_t i = 0; i < group.size(); ++i) {
-      const Variant& variant = resolved.variants[i];
-      const StoredRuns::OfCell runs = plan_.take_runs(group[i], variant, fingerprints[i], stored_);
+      const Variant& variant = state.plan.variants[i];
       // The run of a round that was broken off is no reason to give up the finished ones before it.
       const auto counts = [](const Run& run) { return run.round_id.empty() || run.is_paired(); };
-      if (std::ranges::any_of(runs.current, counts)) continue;
-      Claimant claimant{resolved.benchmark, variant.cell, fingerprints[i], variant.run.text()};
+      if (std::ranges::any_of(state.runs[i], counts)) continue;
+      Claimant claimant{state.plan.benchmark, variant.cell, state.cells[i].fingerprint, variant.run.text()};
       const std::vector<Run> last = last_runs(claimant);
       const bool is_selected = plan_.selects(group[i]);
       if (!last.empty() && is_selected) keep(last, claimant, variant.run, "");
@@ -88,7 +88,7 @@ class Keeper {
     std::set<std::string> of_other_campaigns;
     for (const StoredCell& cell : store_.cells()) of_other_campaigns.insert(cell.benchmark);
     for (const BenchmarkInfo& own : plan_.definitions()) of_other_campaigns.erase(own.name);
-    for (const StoredCell& cell : stored_.other_cells()) {
+    for (const StoredCell& cell : reconciler_.current_runs().other_cells()) {
       Claimant former{cell.benchmark, cell.keys, {}, ""};
       const std::vector<Run> last = last_runs(former);
       if (last.empty() || of_other_campaigns.contains(former.benchmark)) continue;
@@ -157,7 +157,7 @@ class Keeper {
 
   Plan& plan_;
   StoreWriter& store_;
-  StoredRuns stored_;
+  Reconciler reconciler_;
   RunReader reader_;
   Invocation invocation_;
   Strings file_axes_;
@@ -169,17 +169,25 @@ class Keeper {
 
 }  // namespace
 
-KeptRuns keep_runs(Plan& plan, StoreWriter& store) { return Keeper(plan, store).keep_all(); }
+KeptRuns keep_runs(const BuiltPlan& built) {
+  apply_plan(built);
+  KeptRuns kept = Keeper(built.plan, built.store).keep_all();
+  apply_plan(built);
+  return kept;
+}
 
-size_t undo_keep(const Plan& plan, StoreWriter& store) {
+size_t undo_keep(const BuiltPlan& built) {
+  const Plan& plan = built.plan;
+  apply_plan(built);
   Strings ids;
-  store.for_each_run(Runs::reusable, [&](const Run& run) {
+  built.store.for_each_run(Runs::reusable, [&](const Run& run) {
     const bool is_own = std::ranges::count(plan.definitions(), run.benchmark, &BenchmarkInfo::name) > 0;
     if (!run.kept_despite.empty() && is_own && plan.selection().keeps_cell(run.benchmark, run.cell))
       ids.push_back(run.id);
   });
-  const size_t undone = store.undo_keep(ids);
-  store.commit();
+  const size_t undone = built.store.undo_keep(ids);
+  if (undone == 0) fail("there is nothing to undo, as no selected run was kept");
+  apply_plan(built);
   return undone;
 }
 

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "planner/plan.hpp"
-#include "store/writer.hpp"
-
+#include "runner/steps.hpp"
 namespace furlong {
 
 struct KeptRuns {
@@ -12,11 +10,10 @@ struct KeptRuns {
 };
 
 /// Declares the last runs of each selected cell current, unless it has current ones. A cell without any runs takes
-/// those of a cell that has left the campaign, if that was the same but for its names. The store must be up to date
-/// with the plan.
-KeptRuns keep_runs(Plan& plan, StoreWriter& store);
+/// those of a cell that has left the campaign, if that was the same but for its names.
+KeptRuns keep_runs(const BuiltPlan& built);
 
 /// Takes back the last `keep` of the selected cells, and returns the number of its runs.
-size_t undo_keep(const Plan& plan, StoreWriter& store);
+size_t undo_keep(const BuiltPlan& built);
 
 }  // namespace furlong

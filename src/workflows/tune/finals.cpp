@@ -12,8 +12,8 @@ struct Finalist {
 };
 
 /// Those that worked in every round, the best first.
-std::vector<Finalist> rank_finalists(const TrialCells& cells, const std::vector<size_t>& indexes, Tuning& result) {
-  const auto rounds = cells.final_rounds(indexes);
+std::vector<Finalist> rank_finalists(const TrialCells& cells, const std::vector<size_t>& indexes,
+                                     const FinalRounds& rounds, Tuning& result) {
   result.final_rounds = rounds.size();
   std::vector<Finalist> finalists;
   for (size_t place = 0; place < indexes.size(); ++place) {
@@ -49,9 +49,9 @@ std::vector<size_t> choose_finalists(const TrialCells& cells, std::optional<size
   return finalists;
 }
 
-void judge_finals(const TrialCells& cells, const std::vector<size_t>& finalists, std::optional<size_t> baseline,
-                  Tuning& result) {
-  const std::vector<Finalist> ranked = rank_finalists(cells, finalists, result);
+void judge_finals(const TrialCells& cells, const std::vector<size_t>& finalists, const FinalRounds& rounds,
+                  std::optional<size_t> baseline, Tuning& result) {
+  const std::vector<Finalist> ranked = rank_finalists(cells, finalists, rounds, result);
   const std::optional<Metric>& metric = cells.objective().metric();
   if (ranked.empty() || !metric) return;
   const Finalist& best = ranked.front();

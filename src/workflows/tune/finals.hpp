@@ -10,7 +10,7 @@ namespace furlong {
 std::vector<size_t> choose_finalists(const TrialCells& cells, std::optional<size_t> baseline);
 
 /// Names the best, by the final rounds that there are, and compares it with the baseline and the runner-up.
-void judge_finals(const TrialCells& cells, const std::vector<size_t>& finalists, std::optional<size_t> baseline,
-                  Tuning& result);
+void judge_finals(const TrialCells& cells, const std::vector<size_t>& finalists, const FinalRounds& rounds,
+                  std::optional<size_t> baseline, Tuning& result);
 
 }  // namespace furlong

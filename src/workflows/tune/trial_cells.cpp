@@ -1,29 +1,20 @@
 #include "workflows/tune/trial_cells.hpp"
 
-#include <random>
-
 #include "base/averages.hpp"
 #include "base/numbers.hpp"
+#include "model/pairing.hpp"
 
 namespace furlong {
 
-TrialCells::TrialCells(Session& session, Objective& objective, Strings axes, std::vector<Position> positions)
-    : session_(session), objective_(objective), axes_(std::move(axes)), positions_(std::move(positions)) {
+TrialCells::TrialCells(TunePlayer& player, Objective& objective, Strings axes, std::vector<Position> positions)
+    : player_(player), objective_(objective), axes_(std::move(axes)), positions_(std::move(positions)) {
   std::map<std::string, std::pair<size_t, const Run*>> stored;  // ids sort by time
   for (size_t index = 0; index < size(); ++index) {
-    for (const Run& run : runs_of(index)) {
-      if (run.status != status::lost && !run.state.to_repeat) stored[run.id] = {index, &run};
+    for (const Run& run : player_.runs(positions_[index])) {
+      if (run.status != status::lost && !run.state.to_repeat && !run.is_final) stored[run.id] = {index, &run};
     }
   }
   for (const auto& [id, of_cell] : stored) take(of_cell.first, *of_cell.second);
-}
-
-const Cell& TrialCells::cell(size_t index) const {
-  return (*session_.groups()[positions_[index].group].group)[positions_[index].variant];
-}
-
-const std::vector<Run>& TrialCells::runs_of(size_t index) const {
-  return session_.groups()[positions_[index].group].runs[positions_[index].variant];
 }
 
 Keys TrialCells::coordinates(size_t index) const {
@@ -60,27 +51,16 @@ Tuning::Setting TrialCells::setting(size_t index) const {
 void TrialCells::take(size_t index, const Run& run) {
   const Score score = objective_.score(run);
   most_rows_ = std::max(most_rows_, score.rows);
-  last_round_ = std::max(last_round_, run.round);
   Scores& scores = scores_[index];
   if (run.seconds_spent) scores.seconds.push_back(*run.seconds_spent);
-  // The single round of `run` is always the first.
-  if (run.round > 1 && !run.shuffle_id.empty()) {
-    scores.of_finals[run.shuffle_id] = score;
-    return;
-  }
   if (scores.of_trials.empty()) tried_.push_back(index);
   scores.of_trials.push_back(score);
 }
 
-void TrialCells::run(size_t index, const SingleRound& round) {
-  session_.run_one(positions_[index].group, positions_[index].variant, round);
-  Run made = runs_of(index).back();
-  made.round = round.number;  // which a run that never started does not know
-  made.shuffle_id = round.shuffle_id;
-  take(index, made);
+void TrialCells::try_out(size_t index) {
+  player_.play_trial(positions_[index]);
+  take(index, player_.runs(positions_[index]).back());
 }
-
-void TrialCells::try_out(size_t index) { run(index, {}); }
 
 bool TrialCells::works(size_t index) const {
   const auto found = scores_.find(index);
@@ -97,25 +77,30 @@ std::optional<double> TrialCells::value(size_t index) const {
   return values.empty() ? std::nullopt : std::optional(median(values));
 }
 
-std::vector<std::vector<std::optional<double>>> TrialCells::final_rounds(const std::vector<size_t>& finalists) const {
-  std::vector<std::vector<std::optional<double>>> rounds;
-  for (const auto& [id, of_first] : scores_.at(finalists.front()).of_finals) {
-    std::vector<std::optional<double>> values;
-    for (const size_t finalist : finalists) {
-      const std::map<std::string, Score>& finals = scores_.at(finalist).of_finals;
-      const auto found = finals.find(id);
-      if (found != finals.end()) values.push_back(is_whole(found->second) ? found->second.value : std::nullopt);
-    }
-    if (values.size() == finalists.size()) rounds.push_back(std::move(values));
-  }
-  return rounds;
-}
+FinalRounds TrialCells::play_finals(const std::vector<size_t>& finalists, int rounds, const CampaignLimits& limits) {
+  std::vector<Position> positions;
+  positions.reserve(finalists.size());
+  for (const size_t finalist : finalists) positions.push_back(positions_[finalist]);
+  if (rounds > 0) player_.play_finals(positions, rounds, limits);
 
-void TrialCells::play_final_round(const std::vector<size_t>& finalists, uint64_t seed) {
-  const SingleRound round{last_round_ + 1, new_id()};
-  std::vector<size_t> order = finalists;
-  std::ranges::shuffle(order, std::mt19937_64(seed * 1000 + round.number));
-  for (const size_t finalist : order) run(finalist, round);
+  std::map<std::string, std::map<size_t, Score>> scores;  // by round and place
+  std::vector<bool> was_given_up;
+  for (size_t place = 0; place < positions.size(); ++place) {
+    std::vector<Run> runs = player_.runs(positions[place]);
+    std::erase_if(runs, [](const Run& run) { return !run.is_final || run.status == status::lost; });
+    was_given_up.push_back(!runs.empty() && std::ranges::none_of(runs, &Run::usable));
+    for (const Run& run : runs)
+      scores[run.round_id.empty() ? run.shuffle_id : run.round_id][place] = objective_.score(run);
+  }
+  FinalRounds whole;
+  for (const auto& [id, of_round] : scores) {
+    std::vector<std::optional<double>> values;
+    for (size_t place = 0; place < positions.size() && (of_round.contains(place) || was_given_up[place]); ++place)
+      values.push_back(of_round.contains(place) && is_whole(of_round.at(place)) ? of_round.at(place).value
+                                                                                : std::nullopt);
+    if (values.size() == positions.size() && (!id.empty() || scores.size() == 1)) whole.push_back(std::move(values));
+  }
+  return whole;
 }
 
 double TrialCells::seconds_of(const std::vector<size_t>& indexes) const {

@@ -1,24 +1,23 @@
 #pragma once
 
-#include "runner/session.hpp"
 #include "workflows/tune/objective.hpp"
+#include "workflows/tune/tune_player.hpp"
 #include "workflows/tune/tuning.hpp"
 
 namespace furlong {
 
+/// By round and finalist. A value is absent where one failed.
+using FinalRounds = std::vector<std::vector<std::optional<double>>>;
+
 /// The selected cells that differ only in the searched axes, and what their runs have shown.
 class TrialCells {
  public:
-  /// Where a cell is among a session's groups.
-  struct Position {
-    size_t group = 0;
-    size_t variant = 0;
-  };
+  using Position = TunePlayer::Position;
 
-  TrialCells(Session& session, Objective& objective, Strings axes, std::vector<Position> positions);
+  TrialCells(TunePlayer& player, Objective& objective, Strings axes, std::vector<Position> positions);
 
   [[nodiscard]] size_t size() const { return positions_.size(); }
-  [[nodiscard]] const Cell& cell(size_t index) const;
+  [[nodiscard]] const Cell& cell(size_t index) const { return player_.cell(positions_[index]); }
   [[nodiscard]] const Objective& objective() const { return objective_; }
   /// The searched axes, each by its value's fields if it has any.
   [[nodiscard]] Keys coordinates(size_t index) const;
@@ -32,10 +31,8 @@ class TrialCells {
   [[nodiscard]] std::optional<double> value(size_t index) const;
   void try_out(size_t index);
 
-  /// For each final round that all of these took part in, their values; absent where one failed.
-  [[nodiscard]] std::vector<std::vector<std::optional<double>>> final_rounds(
-      const std::vector<size_t>& finalists) const;
-  void play_final_round(const std::vector<size_t>& finalists, uint64_t seed);
+  /// Returns the values of the finalists in each round that they had together.
+  FinalRounds play_finals(const std::vector<size_t>& finalists, int rounds, const CampaignLimits& limits);
 
   /// Of their runs so far; 0 if there are none.
   [[nodiscard]] double seconds_of(const std::vector<size_t>& indexes) const;
@@ -43,24 +40,20 @@ class TrialCells {
  private:
   struct Scores {
     std::vector<Score> of_trials;
-    std::map<std::string, Score> of_finals;  ///< By the id of their round.
     std::vector<double> seconds;
   };
 
-  [[nodiscard]] const std::vector<Run>& runs_of(size_t index) const;
   void take(size_t index, const Run& run);
-  void run(size_t index, const SingleRound& round);
   /// A run that lacks rows has an unfair mean.
   [[nodiscard]] bool is_whole(const Score& score) const { return score.works && score.rows == most_rows_; }
 
-  Session& session_;
+  TunePlayer& player_;
   Objective& objective_;
   Strings axes_;
   std::vector<Position> positions_;
   std::vector<size_t> tried_;
   std::unordered_map<size_t, Scores> scores_;
   size_t most_rows_ = 0;
-  int last_round_ = 1;
 };
 
 }  // namespace furlong

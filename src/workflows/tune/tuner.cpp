@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 
+#include <random>
 #include "stats/search.hpp"
 #include "workflows/tune/finals.hpp"
 #include "workflows/tune/trial_cells.hpp"
@@ -10,15 +11,14 @@
 namespace furlong {
 namespace {
 
-using TuneClock = std::chrono::steady_clock;
-
 /// Searches one group, within its share of the budget.
 class GroupTuner {
  public:
-  GroupTuner(const TuneRequest& request, TrialCells& cells, std::optional<double> seconds, Progress& progress)
+  GroupTuner(const TuneRequest& request, TrialCells& cells, Budget budget, Progress& progress)
       : request_(request),
         cells_(cells),
-        seconds_(seconds),
+        budget_(budget),
+        half_(budget.share(2)),
         progress_(progress),
         result_{cells.cell(0).benchmark().name, cells.cell(0).keys().without(request.axes), cells.size()} {}
 
@@ -37,10 +37,6 @@ class GroupTuner {
   }
 
  private:
-  [[nodiscard]] double seconds_left() const {
-    return seconds_.value_or(HUGE_VAL) - std::chrono::duration<double>(TuneClock::now() - started_).count();
-  }
-
   /// Of several cells that the baseline names, it is the first.
   void find_baseline() {
     const Keys named = request_.baseline.empty() ? cells_.cell(0).benchmark().baseline : request_.baseline;
@@ -54,10 +50,10 @@ class GroupTuner {
 
   /// The final rounds may take up to half of the time.
   [[nodiscard]] bool has_time_for_a_trial() const {
-    if (!seconds_) return true;
+    if (!half_.is_spent()) return true;
     const double finals =
         cells_.seconds_of(choose_finalists(cells_, baseline_)) * static_cast<double>(request_.final_rounds + 1);
-    return seconds_left() > std::min(finals, *seconds_ / 2);
+    return budget_.seconds_left() > finals;
   }
 
   [[nodiscard]] std::vector<Trial> trials() const {
@@ -76,7 +72,7 @@ class GroupTuner {
       progress_.expect(goal - std::min(goal - 1, cells_.tried().size()), true, 0);
       cells_.try_out(index);
     };
-    if (baseline_ && !contains(cells_.tried(), *baseline_) && seconds_left() > 0) try_out(*baseline_);
+    if (baseline_ && !contains(cells_.tried(), *baseline_) && !budget_.is_spent()) try_out(*baseline_);
     if (!is_over()) {
       std::vector<Keys> points;
       for (size_t index = 0; index < cells_.size(); ++index) points.push_back(cells_.coordinates(index));
@@ -94,11 +90,10 @@ class GroupTuner {
     if (finalists.empty()) return;
     const std::optional<Metric>& metric = cells_.objective().metric();
     const size_t goal = metric && metric->exact ? std::min<size_t>(request_.final_rounds, 1) : request_.final_rounds;
-    for (size_t done = cells_.final_rounds(finalists).size(); done < goal && seconds_left() > 0; ++done) {
-      progress_.expect((goal - done) * finalists.size(), false, 0);
-      cells_.play_final_round(finalists, request_.seed);
-    }
-    judge_finals(cells_, finalists, baseline_, result_);
+    std::mt19937_64 seeds(request_.seed);
+    const FinalRounds rounds =
+        cells_.play_finals(finalists, static_cast<int>(goal), {.budget = budget_, .seed = std::ref(seeds)});
+    judge_finals(cells_, finalists, rounds, baseline_, result_);
   }
 
   /// From the smallest to the largest: by size if all are numbers, and else as the campaign lists them.
@@ -131,7 +126,7 @@ class GroupTuner {
         result_.warn("A smaller value failed, so failures do not follow from the size alone.");
       }
       if (open == 0) return;
-      if (seconds_left() <= 0 || cells_.tried().size() >= request_.trials) {
+      if (budget_.is_spent() || cells_.tried().size() >= request_.trials) {
         result_.warn(
             fmt::format("It stopped with {} untried, so one of those may work too.", counted(open, "larger value")));
         return;
@@ -143,9 +138,9 @@ class GroupTuner {
 
   const TuneRequest& request_;
   TrialCells& cells_;
-  std::optional<double> seconds_;
+  Budget budget_;
+  Budget half_;
   Progress& progress_;
-  TuneClock::time_point started_ = TuneClock::now();
   std::optional<size_t> baseline_;
   Tuning result_;
 };
@@ -165,12 +160,12 @@ void check_axes(const TuneRequest& request, const Campaign& campaign) {
 }
 
 /// The selected cells of the benchmarks that have a searched axis, by their other axes.
-std::vector<std::vector<TrialCells::Position>> groups_to_search(const Session& session, const Plan& plan,
+std::vector<std::vector<TrialCells::Position>> groups_to_search(const TunePlayer& player, const Plan& plan,
                                                                 const Strings& axes) {
   std::vector<std::vector<TrialCells::Position>> groups;
   std::unordered_map<std::string, size_t> places;
-  for (size_t group = 0; group < session.groups().size(); ++group) {
-    const Group& cells = *session.groups()[group].group;
+  for (size_t group = 0; group < player.groups().size(); ++group) {
+    const Group& cells = *player.groups()[group].group;
     const Benchmark& benchmark = cells.front().benchmark();
     if (std::ranges::none_of(axes, [&](const std::string& axis) { return benchmark.axis_index(axis).has_value(); }))
       continue;
@@ -188,27 +183,22 @@ std::vector<std::vector<TrialCells::Position>> groups_to_search(const Session& s
 
 }  // namespace
 
-std::vector<Tuning> tune(const TuneRequest& request, Plan& plan, StoreWriter& store, RunOptions options,
+std::vector<Tuning> tune(const TuneRequest& request, Plan& plan, StoreWriter& store, const RunOptions& options,
                          Progress& progress) {
   check_axes(request, plan.campaign());
-  const TuneClock::time_point started = TuneClock::now();
-  options.picks_own_runs = true;
-  Session session(plan, store, std::move(options), progress);
-  session.begin();
-  session.take_stock(&progress);
+  const BuiltPlan built = build_plan(plan, store, options, progress);
+  AppliedPlan applied = apply_plan(built, options.repeats);
+  tell_all_news(built, applied);
+  TunePlayer player(built, std::move(applied.groups));
   Normaliser normaliser = store.normaliser();
-  std::vector<std::vector<TrialCells::Position>> groups = groups_to_search(session, plan, request.axes);
+  std::vector<std::vector<TrialCells::Position>> groups = groups_to_search(player, plan, request.axes);
   std::vector<Tuning> results;
   for (std::vector<TrialCells::Position>& positions : groups) {
-    const Benchmark& benchmark = session.groups()[positions.front().group].group->front().benchmark();
+    const Benchmark& benchmark = player.cell(positions.front()).benchmark();
     Objective objective(plan.definition(benchmark), request.metric, !request.finds_largest, request.limits,
                         plan.selection(), normaliser);
-    TrialCells cells(session, objective, request.axes, std::move(positions));
-    std::optional<double> share = plan.campaign().budget;
-    if (share) {
-      *share -= std::chrono::duration<double>(TuneClock::now() - started).count();
-      *share /= static_cast<double>(groups.size() - results.size());
-    }
+    TrialCells cells(player, objective, request.axes, std::move(positions));
+    const Budget share = built.budget.share(static_cast<double>(groups.size() - results.size()));
     results.push_back(GroupTuner(request, cells, share, progress).tune());
   }
   return results;

@@ -21,7 +21,7 @@ struct TuneRequest {
 
 /// Searches each group of the other axes. The runs are ordinary ones of the campaign, so it takes those that are stored
 /// and goes on from them.
-std::vector<Tuning> tune(const TuneRequest& request, Plan& plan, StoreWriter& store, RunOptions options,
+std::vector<Tuning> tune(const TuneRequest& request, Plan& plan, StoreWriter& store, const RunOptions& options,
                          Progress& progress);
 
 }  // namespace furlong

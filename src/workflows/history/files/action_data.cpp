@@ -119,7 +119,7 @@ class SuiteImporter {
 }  // namespace
 
 ImportedHistory import_benchmark_action(const Path& file) {
-  const std::string text = decode_text(read_file(file, size_t{256} << 20U));
+  const std::string text = decode_text(read_file(file, size_t{256} << 20U), short_path(file));
   const JsonPrefix data = parse_json_prefix(std::string_view(text).substr(std::min(text.find('{'), text.size())));
   if (!data.whole || data.value.find("entries") == nullptr) {
     fail("{} is not a whole data.js of github-action-benchmark; take it from the branch that holds the charts",

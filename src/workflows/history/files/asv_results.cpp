@@ -17,7 +17,7 @@ const std::string version_key = "benchmark_version";
 
 /// Python writes NaN for a benchmark that was skipped, which JSON does not allow.
 Node python_json(const Path& file) {
-  std::string text = decode_text(read_file(file));
+  std::string text = decode_text(read_file(file), short_path(file));
   bool in_string = false;
   for (size_t at = 0; at < text.size(); ++at) {
     if (text[at] == '"') in_string = !in_string;

@@ -99,7 +99,7 @@ void remove_summaries(CsvTable& table, const Place& file) {
 }  // namespace
 
 CsvSheet::CsvSheet(const Path& file, const ColumnChoices& choices) : file_(Place::named(short_path(file))) {
-  take_columns(history_table(decode_text(read_file(file, size_t{256} << 20U))));
+  take_columns(history_table(decode_text(read_file(file, size_t{256} << 20U), short_path(file))));
   if (!columns_.empty()) {
     for (const std::string& name : choices.ignored) unused_.push_back(column_named(name, "--ignore"));
     Strings chosen = choices.directions.names();

@@ -1,5 +1,7 @@
-#include "runner/session.hpp"
+#include "runner/slurm/passes.hpp"
+
 #include "process/interrupt.hpp"
+#include "runner/slurm/cluster.hpp"
 
 namespace furlong {
 namespace {
@@ -29,16 +31,14 @@ void refuse_unexported_variables(const Group& group, const Strings& options) {
   }
 }
 
-}  // namespace
-
-std::vector<Cluster::Request> Session::requests_for(const std::vector<size_t>& groups) const {
+std::vector<Cluster::Request> requests_for(const PendingWork& work, const std::vector<size_t>& groups) {
   std::vector<Cluster::Request> requests;
   for (const size_t index : groups) {
-    const Cell& cell = pending_.entries[index].group->front();
+    const Cell& cell = work.groups[index].group->front();
     const Benchmark& benchmark = cell.benchmark();
     Strings options{"--export=ALL"};
     for (const Template& option : benchmark.sbatch_options) options.push_back(cell.resolve(option).text());
-    refuse_unexported_variables(*pending_.entries[index].group, options);
+    refuse_unexported_variables(*work.groups[index].group, options);
     const auto decides_sharing = [](const std::string& option) {
       return option.starts_with("--exclusive") || option == "--oversubscribe" || option == "-s";
     };
@@ -56,22 +56,23 @@ std::vector<Cluster::Request> Session::requests_for(const std::vector<size_t>& g
   return requests;
 }
 
-NodeTask Session::task_for(const std::vector<size_t>& groups, const ComparisonCount& comparisons) {
-  NodeTask task{{}, {}, comparisons, invocation_, {}};
-  task.only_fill = options_.fill;
-  for (const auto& [file, digest] : plan_.fingerprinter().own_programs()) {
+NodeTask task_for(const BuiltPlan& built, PendingWork& work, const std::vector<size_t>& groups,
+                  const ComparisonCount& comparisons) {
+  NodeTask task{{}, {}, comparisons, built.invocation, {}};
+  task.only_fill = built.options.fill;
+  for (const auto& [file, digest] : built.plan.fingerprinter().own_programs()) {
     if (task.programs.size() == 1000) break;  // so many belong to single cells, and every task would carry them all
     task.programs.set(file.native(), digest);
   }
   for (const size_t index : groups) {
-    const GroupScheduler& schedule = schedules()[index];
-    const Benchmark& benchmark = pending_.entries[index].group->front().benchmark();
+    const GroupScheduler& schedule = work.schedules[index];
+    const Benchmark& benchmark = work.groups[index].group->front().benchmark();
     if (std::ranges::count(task.benchmarks, benchmark.name, &NodeTask::Rules::benchmark) == 0) {
       task.benchmarks.push_back({benchmark.name, benchmark.baseline, benchmark.policy, benchmark.reader_config,
-                                 normaliser_.agreement(benchmark.name)});
+                                 work.normaliser->agreement(benchmark.name)});
     }
-    NodeTask::Share& share =
-        task.groups.emplace_back(NodeTask::Share{group_plan(index), {}, std::move(pending_.entries[index].runs)});
+    NodeTask::Share& share = task.groups.emplace_back(
+        NodeTask::Share{work.group_plan(built.plan, index), {}, std::move(work.groups[index].runs)});
     for (size_t variant = 0; variant < share.runs.size(); ++variant) {
       if (schedule.selected()[variant]) share.selected.push_back(variant);
     }
@@ -80,35 +81,40 @@ NodeTask Session::task_for(const std::vector<size_t>& groups, const ComparisonCo
   return task;
 }
 
-bool Session::play_on_slurm() {
-  plan_.builds().keep_for_jobs();
-  if (plan_.campaign().stop_after) progress_.warn("'stop-after' is for this machine, so it does not stop Slurm's jobs");
-  const size_t least = plan_.least_comparisons().known();
+}  // namespace
+
+Played play_on_slurm(const BuiltPlan& built, AppliedPlan applied) {
+  Played played;
+  PendingWork* work_now = &played.work.emplace(built, std::move(applied));
+  Cluster cluster(built.store, built.progress);
+  built.plan.builds().keep_for_jobs();
+  if (built.plan.campaign().stop_after)
+    built.progress.warn("'stop-after' is for this machine, so it does not stop Slurm's jobs");
+  const size_t least = built.plan.least_comparisons().known();
   WorkLeft work_left;
   bool had_room = true;
   for (int pass = 0, fruitless = 0;; ++pass) {
-    const CampaignScheduler scheduler = this->scheduler();
+    PendingWork& work = *work_now;
+    const CampaignScheduler scheduler = work.scheduler(built);
     ComparisonCount comparisons = scheduler.comparisons();
-    const double budget_left =
-        deadline_ ? std::chrono::duration<double>(*deadline_ - CampaignLimits::Clock::now()).count() : 1;
+    const double budget_left = built.budget.seconds_left().value_or(1);
     std::vector<size_t> pending = scheduler.pending();
     // Under `auto`, time in the queue is not held against a group that has had no round.
     const auto has_had_its_time = [&](size_t index) {
-      const GroupScheduler& schedule = schedules()[index];
+      const GroupScheduler& schedule = work.schedules[index];
       return pass > 0 && budget_left <= 0 && (!schedule.policy().is_auto() || schedule.rounds_done() > 0);
     };
     std::erase_if(pending, has_had_its_time);
     if (pending.empty()) {
-      if (pass == 0) tell_nothing_to_run();
-      warn_if_out_of_budget(scheduler);
-      return true;
+      played.unfinished = scheduler.pending();
+      return played;
     }
     const WorkLeft before = std::exchange(work_left, {});
     comparisons.unseen_groups = 0;  // only those that are to run can yet show theirs
     for (const size_t index : pending) {
-      work_left.runs_left += schedules()[index].runs_left(std::max(comparisons.known(), least));
-      work_left.rounds_done += schedules()[index].rounds_done();
-      comparisons.unseen_groups += schedules()[index].comparisons().unseen_groups;
+      work_left.runs_left += work.schedules[index].runs_left(std::max(comparisons.known(), least));
+      work_left.rounds_done += work.schedules[index].rounds_done();
+      comparisons.unseen_groups += work.schedules[index].comparisons().unseen_groups;
     }
     if (had_room) fruitless = work_left == before ? fruitless + 1 : 0;
     if (fruitless > repeats_after_preemption) {
@@ -117,28 +123,29 @@ bool Session::play_on_slurm() {
           "is not preempted",
           fruitless);
     }
-    if (fruitless >= 2 && !cluster_.was_disturbed()) {
+    if (fruitless >= 2 && !cluster.was_disturbed()) {
       fail(
           "Slurm's jobs ended twice without getting any further; see that the nodes share {} and can run this furlong, "
           "and that a round fits into the time limit\n{}",
-          short_path(store_.folder()), cluster_.last_words());
+          short_path(built.store.folder()), cluster.last_words());
     }
-    progress_.expect(work_left.runs_left, has_auto_rounds(), 0);
+    built.progress.expect(work_left.runs_left, work.has_auto_rounds(), 0);
+    played.had_work = true;
     try {
-      had_room = cluster_.submit(requests_for(pending), [&](const std::vector<size_t>& groups, double share) {
-        NodeTask task = task_for(groups, comparisons);
-        if (deadline_) task.budget = (pass == 0 || budget_left <= 0 ? *plan_.campaign().budget : budget_left) * share;
+      const HasWorkToFinish until_submitted;
+      had_room = cluster.submit(requests_for(work, pending), [&](const std::vector<size_t>& groups, double share) {
+        NodeTask task = task_for(built, work, groups, comparisons);
+        if (built.budget.is_limited())
+          task.budget = (pass == 0 || budget_left <= 0 ? *built.plan.campaign().budget : budget_left) * share;
         return task;
       });
     } catch (const Interrupted&) {
-      cluster_.wait();  // which cancels what was submitted
+      cluster.wait();  // which cancels what was submitted
       throw;
     }
-    if (options_.detach) return false;
-    cluster_.wait();
-    options_.fresh = false;
-    options_.retry_failed = false;
-    pending_ = reconcile(plan_, store_, options_, hosts_.front(), normaliser_, nullptr);
+    if (built.options.detach) return {Played::End::left_with_slurm};
+    cluster.wait();
+    work_now = &played.work.emplace(built, apply_plan(built));
   }
 }
 

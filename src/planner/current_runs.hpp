@@ -1,10 +1,6 @@
 #pragma once
 
-#include "campaign/cell.hpp"
-#include "model/pairing.hpp"
-#include "provenance/fingerprint.hpp"
-#include "store/store.hpp"
-
+#include "planner/plan.hpp"
 namespace furlong {
 
 /// Runs that are out of date, and that `furlong keep` could save from being made again.
@@ -18,11 +14,12 @@ struct FinishedWork {
   [[nodiscard]] std::string advice() const;
 };
 
-/// The stored runs that a plan may use. It reads them cell by cell, so those that are out of date take no memory.
-class StoredRuns {
+/// Decides which stored runs are current; the store only remembers the last decision. It reads them cell by cell, so
+/// those that are out of date take no memory.
+class CurrentRuns {
  public:
   /// Null for a folder without results.
-  explicit StoredRuns(const Store* store);
+  CurrentRuns(Plan& plan, const Store* store);
 
   struct OfCell {
     std::vector<Run> current;
@@ -33,16 +30,10 @@ class StoredRuns {
     Strings outdated;        ///< The ids of those that have the fingerprint, and are out of date all the same.
     std::shared_ptr<const WatchedFiles> last_watched;  ///< Of its last run, current or not.
   };
-  /// Why a run that has the right fingerprint is out of date, or nothing.
-  using Objection = std::function<std::string(const Run&)>;
+  /// What a cell's runs must have been made with. It is that of its stored runs where its own cannot be taken.
+  Fingerprint required_of(const Cell& cell, const Fingerprint& own);
   /// Hands over the runs of a cell.
-  OfCell take(const std::string& benchmark, const Keys& cell, const Fingerprint& fingerprint,
-              const Objection& objection);
-  /// That of the runs which the last plan used.
-  [[nodiscard]] std::optional<Fingerprint> current_fingerprint(const Cell& cell) const;
-  /// That of the cell's last run that started, among those whose fingerprints are `wanted`.
-  [[nodiscard]] std::optional<Fingerprint> last_fingerprint(
-      const Cell& cell, const std::function<bool(const Fingerprint&)>& wanted) const;
+  OfCell take(const Cell& cell, const Variant& variant, const Fingerprint& fingerprint);
   /// Counts a cell as taken, and reads nothing.
   void pass_over(const StoredCell& cell) { taken_.insert(cell_identity(cell.benchmark, cell.keys)); }
   /// The cells that have runs, and that nobody took.
@@ -50,10 +41,22 @@ class StoredRuns {
   /// Those that the last plan used.
   [[nodiscard]] std::vector<Run> current_runs(const std::string& benchmark, const Keys& cell) const;
 
+  Strings warnings;
+
  private:
+  /// Why a run that has the right fingerprint is out of date, or nothing.
+  std::string objection_to(const Run& run, const Cell& cell, const Command& command, const Builds::Build* build);
+  [[nodiscard]] std::optional<Fingerprint> as_last_built(const Cell& cell, const Builds::Build& build,
+                                                         const Fingerprint& own) const;
+  /// For a revision that is not to run: that of its last runs, if possible of those made with today's settings.
+  Fingerprint of_stored_runs(const Cell& cell, const Fingerprint& own);
+  /// That of the cell's last run that started, among those whose fingerprints are `wanted`.
+  [[nodiscard]] std::optional<Fingerprint> last_fingerprint(
+      const Cell& cell, const std::function<bool(const Fingerprint&)>& wanted) const;
   void for_each(const std::string& benchmark, const Keys& cell, const RunReader::Filter& is_measured,
                 const RunReader::Visit& visit) const;
 
+  Plan& plan_;
   const Store* store_;
   mutable std::optional<RunReader> reader_;
   std::unordered_set<std::string> current_;  ///< Their ids, from before a new plan was stored.

@@ -5,7 +5,7 @@
 namespace furlong {
 
 /// A run outside the database, with all that storing it takes: in a journal, in a file from a compute node, or as the
-/// note of the run in hand. A later furlong may be the one that reads it, so a field may be added and never renamed.
+/// note of the run in hand. A later furlong may be the one that reads it, so a change of its fields needs a migration.
 struct RunRecord {
   Run run;
   std::optional<Round> round{};

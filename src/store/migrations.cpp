@@ -1,4 +1,4 @@
-#include "store/schema.hpp"
+#include "store/migrations.hpp"
 
 #include <array>
 
@@ -141,6 +141,32 @@ constexpr std::string_view format_3 = R"sql(
 -- The secrets and folders that occur in the other tables, with what is published in their place.
 CREATE TABLE private_texts (text TEXT PRIMARY KEY, stand_in TEXT NOT NULL, is_folder INTEGER NOT NULL) WITHOUT ROWID;
 ALTER TABLE runs ADD COLUMN log_states_date INTEGER NOT NULL DEFAULT 0;
+DROP TABLE plan_entries;
+
+ALTER TABLE runs ADD COLUMN is_final INTEGER NOT NULL DEFAULT 0;
+UPDATE runs SET is_final = 1 WHERE round > 1 AND shuffle_id <> '';
+
+ALTER TABLE runs ADD COLUMN lost_its_wrapper INTEGER NOT NULL DEFAULT 0;
+UPDATE runs SET lost_its_wrapper = 1 WHERE ending = 'setup_error' AND EXISTS (
+  SELECT 1 FROM (SELECT substr(ending_note, 1, instr(ending_note || char(10), char(10))) AS headline)
+  WHERE instr(headline, ' before the command did') OR instr(headline, ' cannot be used; '));
+
+-- By the name of each rule that warned, its line of the evidence.
+ALTER TABLE runs ADD COLUMN warnings TEXT NOT NULL DEFAULT '{}';
+UPDATE runs SET warnings = (
+  WITH RECURSIVE lines (line, rest) AS (
+    SELECT '', runs.evidence || char(10) UNION ALL
+    SELECT substr(rest, 1, instr(rest, char(10)) - 1), substr(rest, instr(rest, char(10)) + 1) FROM lines WHERE rest <> '')
+  SELECT json_group_object(substr(line, 1, instr(line || ':', ':') - 1), line) FROM lines WHERE line <> '')
+WHERE status = 'ok' AND evidence <> '';
+
+-- Format 1 knew only the time of a run's command, and less of each benchmark.
+UPDATE runs SET seconds_spent =
+  (SELECT value FROM measurements WHERE run = number AND metric = 'wall_time' AND source = 1 AND unit = 's')
+WHERE seconds_spent IS NULL;
+UPDATE benchmarks SET definition = json_insert(definition,
+  '$.campaign', '', '$.axis_of_revisions', '', '$.is_in_commit_order', json('false'), '$.accept', json('[]'),
+  '$.fields', json('{}'), '$.policy', json('{"min_rounds": 1, "max_rounds": 160, "quick": false, "time_limit": null}'));
 )sql";
 
 }  // namespace

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "planner/durations.hpp"
-#include "planner/plan.hpp"
+#include "planner/reconciler.hpp"
 
 namespace furlong {
 
@@ -22,7 +22,7 @@ struct CellPreview {
 struct PlanPreview {
   size_t stored_comparisons = 0;
   TimeLeft left{};
-  FinishedWork to_repeat{};
+  Reconciler::News news{};
 };
 
 /// Visits the selected cells in order. Runs nothing and writes nothing.

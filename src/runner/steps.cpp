@@ -1,0 +1,115 @@
+#include "runner/steps.hpp"
+
+#include "executor/host.hpp"
+#include "process/instruction_count.hpp"
+#include "process/interrupt.hpp"
+#include "revisions/checked_out.hpp"
+#include "runner/slurm/cluster.hpp"
+#include "runner/store_recorder.hpp"
+
+namespace furlong {
+namespace {
+
+void tell_of_uncommitted_changes(const Builds& builds, const std::string& checked_out, Progress& progress) {
+  for (const Builds::Build& build : builds.all()) {
+    const Revision* revision = build.revision;
+    const bool is_named_by_user = revision != nullptr && revision->ref != revision->commit;
+    if (!is_named_by_user || revision->commit != checked_out) continue;
+    progress.note(fmt::format(
+        "{} is measured as it was committed, without the working tree's changes; 'furlong diff' measures those",
+        revision->ref));
+    return;
+  }
+}
+
+void write_changes(StoreWriter& store, const RunChanges& changes, const Invocation& invocation) {
+  for (const std::string& id : changes.outdated) store.set_outdated(id, true);
+  for (const std::string& id : changes.revived) store.set_outdated(id, false);
+  for (const std::string& id : changes.set_aside) store.set_aside(id, invocation.id);
+  for (const std::string& id : changes.replaced) store.replace(id);
+  for (const Round& round : changes.rounds) store.add(round);
+  for (const Run& run : changes.updated) store.update(run);
+}
+
+}  // namespace
+
+BuiltPlan build_plan(Plan& plan, StoreWriter& store, const RunOptions& options, Progress& progress) {
+  BuiltPlan built{plan, store, options, progress, Budget(plan.campaign().budget)};
+  for (const BenchmarkInfo& benchmark : plan.definitions()) {
+    if (benchmark.metrics.measure() == Measure::instructions && !options.on_slurm) require_valgrind();
+  }
+  replay_journals(store);
+  for (const Run& run : recover_unfinished(store, boot_id())) {
+    progress.warn(fmt::format("{}: {}", cell_label(run.benchmark, run.cell), run.evidence));
+  }
+  // Before the builds, which could change the programs under those jobs.
+  if (Cluster cluster(store, progress); cluster.catch_up()) {
+    progress.note("Slurm still has jobs of this campaign");
+    cluster.wait();
+  }
+  if (const std::optional<CheckedOut> head = checked_out(plan.campaign().benchmarks.front().folder)) {
+    built.invocation.commit = head->commit;
+    built.invocation.dirty = head->dirty;
+    if (head->dirty) tell_of_uncommitted_changes(plan.builds(), head->commit, progress);
+  }
+  plan.builds().run(progress, options.rebuild, options.rebuilt);
+  return built;
+}
+
+AppliedPlan apply_plan(const BuiltPlan& built, const Repeats& repeats) {
+  Plan& plan = built.plan;
+  StoreWriter& store = built.store;
+  Reconciler reconciler(plan, &store, repeats, built.invocation.id);
+  Host host(store.folder(), {}, plan.probes(),
+            {.save_machine = [&](const Keys& facts) { return store.save_machine(facts); }}, {});
+  host.invocation = built.invocation;
+  store.begin_plan(built.invocation);
+  for (size_t i = 0; i < plan.definitions().size(); ++i) store.save(plan.definitions()[i], i + 1);
+  store.save_file_names(plan.campaign().file_names);
+  store.save_setting("report", plan.campaign().report);
+  AppliedPlan applied;
+  for (const Group& group : plan.groups()) {
+    throw_if_interrupted();
+    const Benchmark& benchmark = group.front().benchmark();
+    GroupState state = reconciler.of_group(group);
+    write_changes(store, state.changes, built.invocation);
+    PlannedGroup& planned = applied.groups.emplace_back(PlannedGroup{&group, {}, std::move(state.runs)});
+    for (size_t i = 0; i < group.size(); ++i) {
+      const Variant& variant = state.plan.variants[i];
+      planned.fingerprints.push_back(variant.fingerprint);
+      store.plan({benchmark.name, variant.cell, variant.fingerprint, variant.run.text(), benchmark.policy.rounds},
+                 state.cells[i].fingerprint.parts);
+      if (const Builds::Build* build = state.cells[i].failed_build)
+        store.add(planned.runs[i].emplace_back(
+            host.unstarted_run(benchmark.name, variant, {status::build_error, build->failure}, build->log)));
+    }
+  }
+  const OtherCells others = reconciler.of_other_cells();
+  write_changes(store, others.changes, built.invocation);
+  for (const StoredCell& cell : others.cells) store.plan(cell, {});
+  save_inputs(store, plan.inputs());
+  store.commit();
+  applied.news = reconciler.news();
+  return applied;
+}
+
+void tell_of_problems(const BuiltPlan& built, const AppliedPlan& applied) {
+  Progress& progress = built.progress;
+  for (const std::string& note : applied.news.notes) progress.note(note);
+  for (const Builds::Build& build : built.plan.builds().all()) {
+    if (!build.failure.empty()) progress.warn(fmt::format("{}: {}", build.label, build.failure));
+  }
+  for (const std::string& failure : built.plan.probes().failures()) progress.warn(failure);
+  for (const std::string& warning : applied.news.warnings) progress.warn(warning);
+}
+
+void tell_all_news(const BuiltPlan& built, const AppliedPlan& applied) {
+  for (const auto& [reason, runs] : applied.news.out_of_date)
+    built.progress.note(
+        fmt::format("{} out of date: {}", counted(runs, "stored run") + (runs == 1 ? " is" : " are"), reason));
+  if (const std::string advice = applied.news.to_repeat.advice(); !advice.empty())
+    built.progress.warn(advice + ", and stopping this run first loses nothing");
+  tell_of_problems(built, applied);
+}
+
+}  // namespace furlong

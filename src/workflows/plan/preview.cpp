@@ -1,0 +1,64 @@
+#include "workflows/plan/preview.hpp"
+
+#include "analysis/analysis.hpp"
+#include "planner/durations.hpp"
+#include "provenance/code_files.hpp"
+
+namespace furlong {
+
+namespace {
+
+/// In the order in which they run.
+Keys hooks_of(const GroupPlan& group, const Variant& variant) {
+  Keys hooks;
+  const auto add = [&](const char* name, const std::optional<Command>& command) {
+    if (command) hooks.set(name, command->text());
+  };
+  add("setup", group.setup);
+  add("service", variant.service);
+  add("ready", variant.ready);
+  add("prepare", variant.prepare);
+  add("conclude", variant.conclude);
+  add("on-failure", variant.on_failure);
+  add("cleanup", group.cleanup);
+  return hooks;
+}
+
+std::optional<Strings> names_of(const WatchedFiles* watched) {
+  if (watched == nullptr) return std::nullopt;
+  Strings names;
+  for (const auto& [name, file] : *watched) {
+    if (file.kind != WatchedFile::Kind::product) names.push_back(name);
+  }
+  std::ranges::stable_partition(names, [](const std::string& file) { return !is_system_path(file); });
+  return names;
+}
+
+}  // namespace
+
+PlanPreview preview(Plan& plan, const Store* store, bool only_fill,
+                    const std::function<void(const CellPreview&)>& visit) {
+  const size_t comparisons =
+      store != nullptr && plan.least_comparisons().known() > 0 ? count_comparisons(store->results()) : 0;
+  Normaliser normaliser = store != nullptr ? store->normaliser() : Normaliser();
+  Reconciler reconciler(plan, store);
+  Durations durations(store);
+  for (const Group& group : plan.groups()) {
+    if (std::ranges::none_of(group, [&](const Cell& cell) { return plan.selects(cell); })) continue;
+    const GroupState state = reconciler.of_group(group);
+    const GroupScheduler schedule = plan.scheduler(group, state.runs, only_fill, normaliser);
+    durations.add(schedule, comparisons);
+    for (size_t i = 0; i < group.size(); ++i) {
+      if (!plan.selects(group[i])) continue;
+      const Variant& variant = state.plan.variants[i];
+      const GroupState::OfCell& own = state.cells[i];
+      const bool done = schedule.is_done(i, comparisons);
+      visit({state.plan.benchmark, variant.cell, variant.run.text(), done, own.status, done ? "" : own.reason,
+             hooks_of(state.plan, variant), names_of(own.last_watched.get()), !variant.run.wrapper.empty(),
+             own.kept_despite});
+    }
+  }
+  return {comparisons, durations.total(), reconciler.news()};
+}
+
+}  // namespace furlong

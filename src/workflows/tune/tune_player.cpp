@@ -1,0 +1,108 @@
+#include "workflows/tune/tune_player.hpp"
+
+#include "executor/process_worker.hpp"
+#include "executor/shared_files.hpp"
+#include "model/pairing.hpp"
+
+namespace furlong {
+namespace {
+
+bool have_same_hooks(const GroupPlan& a, const GroupPlan& b) {
+  const auto described = [](const std::optional<Command>& hook) {
+    return hook ? describe_fully(*hook) + hook->base.string() : "";
+  };
+  return described(a.setup) == described(b.setup) && described(a.cleanup) == described(b.cleanup);
+}
+
+/// For finalists whose `setup` differs: each run comes between the hooks of its own cell, after its own warm-ups.
+class OwnHooksWorker : public Worker {
+ public:
+  OwnHooksWorker(const std::vector<GroupPlan>& plans, Host& host) : plans_(plans), host_(host) {}
+
+  void open(const std::vector<size_t>& /*variants*/, const Take& /*take*/) override {}
+  void close() override {}
+  void run_round(const RoundRequest& round, const Take& take) override {
+    bool goes_on = true;
+    for (const RunRequest& request : round.runs) {
+      if (request.purpose == Purpose::warm_up || !goes_on) return;
+      bool has_run = false;
+      const auto pass_on = [&](size_t /*variant*/, Run run) {
+        if (run.is_warm_up() && run.status != status::interrupted) return true;
+        std::tie(run.round, run.attempt, has_run) = std::tuple(request.round, request.attempt, true);
+        return goes_on = take(request.variant, std::move(run));
+      };
+      ProcessWorker worker(plans_[request.variant], host_);
+      worker.while_open({0}, pass_on, [&] {
+        for (int i = 0; i < plans_[request.variant].warmup && !has_run; ++i)
+          worker.run_round({{RunRequest::warm_up(0)}}, pass_on);
+        if (!has_run) worker.run_round({{{.round = request.round, .attempt = request.attempt}}}, pass_on);
+      });
+    }
+  }
+
+ private:
+  const std::vector<GroupPlan>& plans_;
+  Host& host_;
+};
+
+}  // namespace
+
+void TunePlayer::resume_finals(GroupScheduler& scheduler, const std::vector<Position>& finalists) const {
+  int last_trial_round = 1;
+  std::vector<std::vector<Run>> finals;
+  for (const Position& finalist : finalists) {
+    std::ranges::copy_if(runs(finalist), std::back_inserter(finals.emplace_back()), &Run::is_final);
+    for (const Run& run : runs(finalist)) last_trial_round = std::max(last_trial_round, run.is_final ? 1 : run.round);
+  }
+  pair_single_rounds(finals);
+  scheduler.play_as_finals(last_trial_round);
+  scheduler.resume(finals);
+}
+
+void TunePlayer::play(const std::vector<Position>& members, int final_rounds, const CampaignLimits& limits) {
+  Group group;
+  Strings fingerprints;
+  std::vector<Keys> cells;
+  std::vector<GroupPlan> alone;
+  for (const Position& member : members) {
+    cells.push_back(group.emplace_back(cell(member)).keys());
+    fingerprints.push_back(groups_[member.group].fingerprints[member.variant]);
+    alone.push_back(built_.plan.group_plan({group.back()}, {fingerprints.back()}));
+  }
+  const GroupPlan plan = built_.plan.group_plan(group, fingerprints);
+  BenchmarkInfo rules = built_.plan.definition(group.front().benchmark());
+  rules.policy.rounds = std::max(final_rounds, 1);
+  GroupScheduler scheduler(rules, cells, std::vector(cells.size(), true), normaliser_,
+                           plan.reader_config->retries_by_status());
+  if (final_rounds > 0) resume_finals(scheduler, members);
+  if (!scheduler.wants_more(0) || limits.budget.is_spent()) return;
+  if (final_rounds > 0) built_.progress.expect(scheduler.runs_left(0), false, 0);
+
+  const bool shares_hooks =
+      std::ranges::all_of(alone, [&](const GroupPlan& each) { return have_same_hooks(each, plan); });
+  if (!shares_hooks && rules.metrics.measure() == Measure::duet) {
+    fail(
+        "the finalists differ in 'setup' or 'cleanup', so they cannot run at once as a duet; move what differs to "
+        "'prepare', or pass --measure cpu");
+  }
+  if (SharedFileCheck check(built_.plan.probes(), false); check.concerns(*plan.reader_config)) check.add(plan);
+  ProcessWorker together(plan, machine_.host());
+  OwnHooksWorker apart(alone, machine_.host());
+  const auto take_in = [&](const Run& run, const Strings& replaced) {
+    for (size_t i = 0; i < members.size(); ++i) {
+      std::vector<Run>& own = groups_[members[i].group].runs[members[i].variant];
+      if (cells[i] == run.cell) own.push_back(run);
+      std::erase_if(own, [&](const Run& each) { return contains(replaced, each.id); });
+    }
+  };
+  try {
+    machine_.play(scheduler, shares_hooks ? static_cast<Worker&>(together) : apart, limits, take_in);
+  } catch (const CodeChanged& change) {
+    fail(
+        "{}, so the runs so far are out of date; start again, and first run 'furlong keep' if the change cannot move "
+        "the results",
+        change.what());
+  }
+}
+
+}  // namespace furlong
