@@ -1,6 +1,4 @@
 #include "analysis/analysis.hpp"
-#include "base/error.hpp"
-#include "base/spelling.hpp"
 
 namespace furlong {
 
@@ -64,13 +62,13 @@ Comparison Analysis::between(const Sample& reference, const Sample& other) const
   constexpr size_t most_variants_in_all_pairs = 64;
   if (other.change != nullptr && other.change->baseline == &reference) return *other.change;
   const GroupSummary& group = *other.cell->group;
-  if (!group.rivalry && &group == reference.cell->group && group.cells.size() <= most_variants_in_all_pairs) {
-    std::vector<Rivalry::Entrant> entrants;
+  if (!group.contest && &group == reference.cell->group && group.cells.size() <= most_variants_in_all_pairs) {
+    std::vector<Entrant> entrants;
     for (const CellSummary& cell : group.cells)
       entrants.push_back({cell.axes, cell.details().whole_runs, cell.has_rounds});
-    group.rivalry = Rivalry::hold(std::move(entrants), other.cell->definition->metrics, {});
+    group.contest = contest_of(std::move(entrants), other.cell->definition->metrics, {});
   }
-  Comparison result = compare_within(group.rivalry.get(), reference, other, count_);
+  Comparison result = compare_within(group.contest.get(), reference, other, count_);
   const Comparison* opposite = reference.change.get();
   if (!result.paired && opposite != nullptr && opposite->paired && opposite->baseline == &other)
     std::tie(result.paired, result.judgement) = std::pair(true, opposite->judgement.reversed());

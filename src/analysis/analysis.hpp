@@ -6,11 +6,9 @@
 namespace furlong {
 
 /// The summaries of all groups: everything that can be said of the current runs, whatever a report then selects.
-class Analysis {
+class Analysis : Immovable {
  public:
   explicit Analysis(Results results, const Scope& scope = {});
-  Analysis(const Analysis&) = delete;
-  Analysis& operator=(const Analysis&) = delete;
   ~Analysis() = default;
 
   [[nodiscard]] const Results& results() const { return results_; }

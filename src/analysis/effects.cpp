@@ -1,8 +1,5 @@
 #include "analysis/effects.hpp"
 
-#include <cmath>
-#include <set>
-
 #include "base/averages.hpp"
 #include "stats/fair_trials.hpp"
 
@@ -206,9 +203,7 @@ class EffectFinder {
   }
 
   void judge_all() {
-    std::vector<std::vector<double>> trials;
-    trials.reserve(effects_.size());
-    for (const Effect& effect : effects_) trials.push_back(fair_trials(effect));
+    const std::vector<std::vector<double>> trials = mapped(effects_, fair_trials);
     const size_t judged = std::ranges::count_if(trials, [](const std::vector<double>& each) { return !each.empty(); });
     for (size_t i = 0; i < effects_.size(); ++i) {
       if (trials[i].empty()) continue;

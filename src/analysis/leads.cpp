@@ -27,20 +27,20 @@ std::vector<size_t> ranking(const TableRow& row) {
 /// Absent unless all the columns are variants of one group that met in rounds.
 std::optional<Lead> paired_lead(const TableRow& row, const std::vector<size_t>& ranked, const Analysis& analysis) {
   const Sample& best = *row.entries[ranked.front()].sample;
-  const Rivalry* rivalry = best.cell->group->rivalry.get();
+  const Contest* contest = best.cell->group->contest.get();
   const Contest::Series* series =
-      rivalry != nullptr ? rivalry->series_of(best.metric->name, best.output_keys) : nullptr;
+      contest != nullptr ? contest->series_of(best.metric->name, best.output_keys) : nullptr;
   if (series == nullptr) return std::nullopt;
   std::vector<bool> present(series->values.size());
   std::map<size_t, size_t> variants;  // by column
   for (const size_t column : ranked) {
     const Sample& sample = *row.entries[column].sample;
-    const std::optional<size_t> variant = rivalry->variant_of(sample.cell->axes);
+    const std::optional<size_t> variant = contest->variant_of(sample.cell->axes);
     const bool is_rival = sample.cell->group == best.cell->group && sample.output_keys == best.output_keys;
     if (!is_rival || !variant || series->values[*variant].empty()) return std::nullopt;
     present[variants[column] = *variant] = true;
   }
-  const Leaders leaders = rivalry->contest().leaders(*series, present, analysis.comparison_count());
+  const Leaders leaders = contest->leaders(*series, present, analysis.comparison_count());
   Lead lead{.kind = Lead::Kind::tie, .paired = true, .settled = leaders.settled};
   std::ranges::copy_if(ranked, std::back_inserter(lead.columns),
                        [&](size_t column) { return contains(leaders.unbeaten, variants[column]); });

@@ -1,9 +1,5 @@
 #include "analysis/ranking.hpp"
 
-#include <cmath>
-#include <numeric>
-#include <set>
-
 #include "stats/additive_fit.hpp"
 #include "stats/fair_trials.hpp"
 

@@ -1,4 +1,4 @@
-#include "analysis/resource_changes.hpp"
+#include "analysis/summaries.hpp"
 
 #include "base/averages.hpp"
 

@@ -1,7 +1,5 @@
 #include "analysis/summaries.hpp"
 
-#include <cmath>
-
 namespace furlong {
 
 const CellSummary::Details& CellSummary::details() const {
@@ -18,12 +16,38 @@ const Sample* CellSummary::find(const std::string& metric) const {
   return found == samples.end() ? nullptr : &*found;
 }
 
-Comparison compare_within(const Rivalry* rivalry, const Sample& reference, const Sample& other, size_t comparisons) {
+std::unique_ptr<Contest> contest_of(std::vector<Entrant> entrants, const Metrics& metrics, const Keys& baseline) {
+  const auto has_played = [](const Entrant& each) { return std::ranges::any_of(each.runs, &Run::is_paired); };
+  const bool has_rounds = std::ranges::any_of(entrants, has_played);
+  // Of the many cells of a search, only the finalists are ever in a round.
+  std::erase_if(entrants, [&](const Entrant& each) {
+    return has_rounds && !each.has_rounds && !has_played(each) && (baseline.empty() || !each.cell.includes(baseline));
+  });
+  const size_t size = entrants.size();
+  if (size < 2 || (!has_rounds && std::ranges::none_of(metrics.declared(), &Metric::exact))) return nullptr;
+
+  std::vector<Keys> variants;
+  std::map<std::string, std::vector<const Run*>> rounds;
+  std::vector<const Run*> latest(size);
+  for (size_t i = 0; i < size; ++i) {
+    variants.push_back(std::move(entrants[i].cell));
+    for (const Run& run : entrants[i].runs) {
+      if (run.is_paired()) rounds.try_emplace(run.round_id, size).first->second[i] = &run;
+      if (run.usable()) latest[i] = &run;
+    }
+  }
+  auto contest = std::make_unique<Contest>(metrics, std::move(variants), baseline);
+  for (const auto& [id, members] : rounds) contest->add_round(members);
+  if (rounds.empty()) contest->add_round(latest, false);
+  return contest;
+}
+
+Comparison compare_within(const Contest* contest, const Sample& reference, const Sample& other, size_t comparisons) {
   Comparison result = compare_as_logged(reference, other);
-  if (rivalry == nullptr || reference.cell->group != other.cell->group || reference.output_keys != other.output_keys)
+  if (contest == nullptr || reference.cell->group != other.cell->group || reference.output_keys != other.output_keys)
     return result;
-  const std::optional<Judgement> judgement =
-      rivalry->judge(other.metric->name, other.output_keys, reference.cell->axes, other.cell->axes, comparisons);
+  const std::optional<Judgement> judgement = contest->judge(contest->series_of(other.metric->name, other.output_keys),
+                                                            reference.cell->axes, other.cell->axes, comparisons);
   result.paired = judgement.has_value();
   result.judgement = judgement.value_or(result.judgement);
   return result;

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <memory>
-#include "analysis/rivalry.hpp"
 #include "model/cpu_use.hpp"
 #include "model/results.hpp"
+#include "stats/contest.hpp"
 
 namespace furlong {
 
@@ -132,15 +132,23 @@ struct CellSummary {
 struct GroupSummary {
   std::vector<CellSummary> cells;
   /// All its variants against each other. Who leads depends on which of them a table shows, so it is kept for that.
-  mutable std::unique_ptr<Rivalry> rivalry{};
+  mutable std::unique_ptr<Contest> contest{};
 };
 
 /// Whether a change is beyond doubt: by its verdict, or without pairing by the threshold and spreads that are known.
 bool is_clear(const Comparison& change);
 /// By the threshold and the spreads alone.
 Comparison compare_as_logged(const Sample& baseline, const Sample& variant);
-/// By the rivalry, if there is one and they met in it, and else as logged.
-Comparison compare_within(const Rivalry* rivalry, const Sample& reference, const Sample& other, size_t comparisons);
+struct Entrant {
+  Keys cell;
+  std::span<const Run> runs;
+  bool has_rounds = false;  ///< The campaign asks for more than one.
+};
+/// Plays the stored rounds of a group again. Null if there is nothing to judge.
+std::unique_ptr<Contest> contest_of(std::vector<Entrant> entrants, const Metrics& metrics, const Keys& baseline);
+
+/// By the contest, if there is one and they met in it, and else as logged.
+Comparison compare_within(const Contest* contest, const Sample& reference, const Sample& other, size_t comparisons);
 /// "sort size=1024 wall_time: head against base"
 std::string comparison_label(const Comparison& comparison);
 /// The end of a judgement's interval on the worse side, as a plain ratio.
@@ -150,5 +158,10 @@ std::optional<double> worst_ratio(const Judgement& judgement, Better better);
 bool differ_clearly(const Sample& a, const Sample& b);
 /// How much larger the larger of two values is, as a fraction. Absent unless both are positive.
 std::optional<double> relative_gap(double a, double b);
+
+/// Memory and CPU time are measured in every run, and judged only if the campaign names them. This look at two cells'
+/// runs stands apart from the contests, so it never raises the level of evidence for a verdict.
+std::vector<ResourceChange> resource_changes(const std::vector<const Run*>& baseline,
+                                             const std::vector<const Run*>& variant);
 
 }  // namespace furlong

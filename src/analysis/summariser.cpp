@@ -1,6 +1,5 @@
 #include "analysis/summariser.hpp"
 
-#include "analysis/resource_changes.hpp"
 #include "base/averages.hpp"
 #include "model/pairing.hpp"
 
@@ -63,14 +62,14 @@ void Summariser::for_each_set(const std::function<void(std::vector<std::vector<C
   });
 }
 
-std::unique_ptr<Rivalry> Summariser::rivalry_of(const std::vector<CellRuns*>& group) const {
+std::unique_ptr<Contest> Summariser::contest_of_group(const std::vector<CellRuns*>& group) const {
   const BenchmarkInfo& definition = results_.definition(group.front()->cell.benchmark);
-  std::vector<Rivalry::Entrant> entrants;
+  std::vector<Entrant> entrants;
   entrants.reserve(group.size());
   for (const CellRuns* each : group) entrants.push_back({each->cell.keys, each->runs, each->cell.rounds != 1});
   const Keys& wanted = baseline(definition);
-  return Rivalry::hold(std::move(entrants), definition.metrics,
-                       wanted.without(definition.compare).empty() ? wanted : definition.baseline);
+  return contest_of(std::move(entrants), definition.metrics,
+                    wanted.without(definition.compare).empty() ? wanted : definition.baseline);
 }
 
 ComparisonCount Summariser::count() const {
@@ -81,14 +80,13 @@ ComparisonCount Summariser::count() const {
   if (!results_.has_rounds && std::ranges::none_of(results_.benchmarks, has_counts)) return total;
   for_each_set([&](const std::vector<std::vector<CellRuns*>>& groups) {
     for (const std::vector<CellRuns*>& group : groups) {
-      const std::unique_ptr<Rivalry> rivalry = rivalry_of(group);
-      if (!rivalry || rivalry->contest().series().empty()) continue;
+      const std::unique_ptr<Contest> contest = contest_of_group(group);
+      if (!contest || contest->series().empty()) continue;
       // A baseline that is chosen afterwards does not undo the search among all pairs.
-      const Contest& contest = rivalry->contest();
-      const size_t size = contest.variants().size();
+      const size_t size = contest->variants().size();
       total += results_.definition(group.front()->cell.benchmark).baseline.empty()
-                   ? ComparisonCount::of_group(contest.series().size() * size * (size - 1) / 2)
-                   : contest.count();
+                   ? ComparisonCount::of_group(contest->series().size() * size * (size - 1) / 2)
+                   : contest->count();
     }
   });
   return total;
@@ -98,7 +96,7 @@ void Summariser::summarise(size_t comparisons, std::deque<GroupSummary>& groups,
                            std::vector<const Comparison*>& changes) {
   for_each_set([&](const std::vector<std::vector<CellRuns*>>& set) {
     std::vector<OpenCell> cells;
-    Rivalries rivalries;
+    Contests contests;
     for (const std::vector<CellRuns*>& members : set) {
       GroupSummary& group = groups.emplace_back();
       group.cells.reserve(members.size());
@@ -117,13 +115,13 @@ void Summariser::summarise(size_t comparisons, std::deque<GroupSummary>& groups,
         cells.push_back({&cell, stored});
       }
       choose_runs_to_show(std::span(cells).last(members.size()));
-      rivalries[&group] = rivalry_of(members);
+      contests[&group] = contest_of_group(members);
     }
     for (const OpenCell& cell : cells) take_runs(cell);
     find_baselines_of_cells(cells);
-    compare_samples(cells, rivalries, comparisons, changes);
-    for (auto& [group, rivalry] : rivalries) {
-      if (scope_.rivalries && rivalry && !rivalry->contest().has_baseline()) group->rivalry = std::move(rivalry);
+    compare_samples(cells, contests, comparisons, changes);
+    for (auto& [group, contest] : contests) {
+      if (scope_.contests && contest && !contest->has_baseline()) group->contest = std::move(contest);
     }
     for (const OpenCell& cell : cells) {
       if (!scope_.runs) break;
@@ -182,9 +180,7 @@ void Summariser::take_runs(const OpenCell& cell) {
   if (!stored.retried.empty()) details_of(summary).retried = stored.retried;
   if (!summary.definition->axis_of_revisions.empty()) details_of(summary).fingerprint = stored.cell.fingerprint;
   if (stored.older.empty()) return;
-  std::vector<const Run*> older;
-  older.reserve(stored.older.size());
-  for (const Run& run : stored.older) older.push_back(&run);
+  const std::vector<const Run*> older = mapped(stored.older, [](const Run& run) { return &run; });
   details_of(summary).older = samples_of(summary, older);
   details_of(summary).older_ms = stored.older.back().started_ms;
 }
@@ -245,9 +241,7 @@ void Summariser::find_baselines_of_cells(const std::vector<OpenCell>& cells) con
   }
   for (const std::vector<const OpenCell*>& set : sets.all) {
     const Keys& wanted = baseline(*set.front()->summary->definition);
-    std::vector<Keys> keys;
-    keys.reserve(set.size());
-    for (const OpenCell* cell : set) keys.push_back(cell->summary->keys());
+    const std::vector<Keys> keys = mapped(set, [](const OpenCell* cell) { return cell->summary->keys(); });
     const std::vector<std::optional<size_t>> bases = baselines_of(keys, wanted);
     for (size_t i = 0; i < set.size(); ++i) {
       CellSummary& cell = *set[i]->summary;
@@ -261,7 +255,7 @@ void Summariser::find_baselines_of_cells(const std::vector<OpenCell>& cells) con
   }
 }
 
-void Summariser::compare_samples(const std::vector<OpenCell>& cells, const Rivalries& rivalries, size_t comparisons,
+void Summariser::compare_samples(const std::vector<OpenCell>& cells, const Contests& contests, size_t comparisons,
                                  std::vector<const Comparison*>& changes) const {
   Sets<Sample*> sets;
   for (const OpenCell& cell : cells) {
@@ -273,9 +267,7 @@ void Summariser::compare_samples(const std::vector<OpenCell>& cells, const Rival
   }
   for (const std::vector<Sample*>& set : sets.all) {
     const Keys& wanted = baseline(*set.front()->cell->definition);
-    std::vector<Keys> keys;
-    keys.reserve(set.size());
-    for (const Sample* sample : set) keys.push_back(sample->keys());
+    const std::vector<Keys> keys = mapped(set, &Sample::keys);
     const auto baselines = std::ranges::count_if(keys, [&](const Keys& each) { return each.includes(wanted); });
     const std::vector<std::optional<size_t>> bases = baselines_of(keys, wanted);
     for (size_t i = 0; i < set.size(); ++i) {
@@ -284,7 +276,7 @@ void Summariser::compare_samples(const std::vector<OpenCell>& cells, const Rival
       const std::optional<size_t> base = bases[i];
       if (!base || !set[*base]->metric->is_like(*sample.metric)) continue;
       sample.change = std::make_unique<Comparison>(
-          compare_within(rivalries.at(sample.cell->group).get(), *set[*base], sample, comparisons));
+          compare_within(contests.at(sample.cell->group).get(), *set[*base], sample, comparisons));
       sample.change->by = &compared_keys(*sample.cell->definition);
       sample.change->is_one_of_several = baselines > 1 && !keys[i].with(wanted).includes(keys[*base]);
       changes.push_back(sample.change.get());

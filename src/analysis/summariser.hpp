@@ -12,8 +12,8 @@ struct Scope {
   Keys baseline{};           ///< In place of those of the benchmarks.
   bool all_metrics = false;  ///< Or else only those that a report shows by itself.
   bool facts = false;
-  bool runs = false;      ///< Each run whole, and each cell's command.
-  bool rivalries = true;  ///< Without them no table has a paired lead.
+  bool runs = false;     ///< Each run whole, and each cell's command.
+  bool contests = true;  ///< Without them no table has a paired lead.
 
   static Scope everything(Keys baseline = {}) { return {std::move(baseline), true, true, true}; }
 };
@@ -46,17 +46,17 @@ class Summariser {
     CellRuns* stored;
     std::vector<const Run*> shown{};
   };
-  using Rivalries = std::map<const GroupSummary*, std::unique_ptr<Rivalry>>;
+  using Contests = std::map<const GroupSummary*, std::unique_ptr<Contest>>;
 
   /// Hands out the groups whose cells may be each other's baselines. Mostly that is one group at a time.
   void for_each_set(const std::function<void(std::vector<std::vector<CellRuns*>>)>& visit) const;
-  [[nodiscard]] std::unique_ptr<Rivalry> rivalry_of(const std::vector<CellRuns*>& group) const;
+  [[nodiscard]] std::unique_ptr<Contest> contest_of_group(const std::vector<CellRuns*>& group) const;
   static void choose_runs_to_show(std::span<OpenCell> group);
   void take_runs(const OpenCell& cell);
   std::vector<Sample> samples_of(const CellSummary& cell, const std::vector<const Run*>& runs);
   const Metric& metric_of(const CellSummary& cell, const Measurement& measurement);
   void find_baselines_of_cells(const std::vector<OpenCell>& cells) const;
-  void compare_samples(const std::vector<OpenCell>& cells, const Rivalries& rivalries, size_t comparisons,
+  void compare_samples(const std::vector<OpenCell>& cells, const Contests& contests, size_t comparisons,
                        std::vector<const Comparison*>& changes) const;
 
   const Results& results_;

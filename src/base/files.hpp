@@ -21,8 +21,6 @@ class Descriptor {
     std::swap(number_, other.number_);
     return *this;
   }
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
   ~Descriptor();
 
   static Descriptor open(const Path& path, int flags);
@@ -40,11 +38,9 @@ class Descriptor {
 };
 
 /// A folder that is removed with all it holds.
-class TemporaryFolder {
+class TemporaryFolder : Immovable {
  public:
   TemporaryFolder();
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
   ~TemporaryFolder();
   [[nodiscard]] const Path& path() const { return path_; }
 

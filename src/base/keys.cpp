@@ -1,5 +1,6 @@
 #include "base/keys.hpp"
 
+#include <unistd.h>
 #include "base/error.hpp"
 
 namespace furlong {
@@ -101,16 +102,21 @@ std::string Keys::text() const {
   return result;
 }
 
-Strings Keys::names() const {
-  Strings result;
-  for (const Entry& entry : entries_) result.push_back(entry.first);
-  return result;
-}
+Strings Keys::names() const { return mapped(entries_, &Entry::first); }
 
-Strings Keys::values() const {
-  Strings result;
-  for (const Entry& entry : entries_) result.push_back(entry.second);
-  return result;
+Strings Keys::values() const { return mapped(entries_, &Entry::second); }
+
+Keys& environment() {
+  static Keys variables = [] {
+    Keys found;
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+      const std::string_view text = *entry;
+      const size_t sign = text.find('=');
+      if (sign != text.npos) found.set(text.substr(0, sign), std::string(text.substr(sign + 1)));
+    }
+    return found;
+  }();
+  return variables;
 }
 
 Keys::Entry split_assignment(std::string_view text, std::string_view flag) {

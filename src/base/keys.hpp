@@ -53,6 +53,9 @@ class Keys {
 inline const std::string benchmark_key = "benchmark";
 inline const std::string metric_key = "metric";
 
+/// The variables that furlong was started with, and that its children inherit.
+Keys& environment();
+
 /// Splits the NAME=VALUE given to a flag.
 Keys::Entry split_assignment(std::string_view text, std::string_view flag);
 

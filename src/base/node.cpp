@@ -111,11 +111,7 @@ std::vector<const Node*> Node::elements() const {
   return result;
 }
 
-Strings Node::texts() const {
-  Strings result;
-  for (const Node* element : elements()) result.push_back(element->text());
-  return result;
-}
+Strings Node::texts() const { return mapped(elements(), &Node::text); }
 
 Keys Node::keys() const {
   Keys result;

@@ -167,12 +167,8 @@ class PrivateTexts {
 
  private:
   PrivateTexts() {
-    std::map<std::string_view, std::string_view> variables;  // in order, so that of two names the same one is shown
-    for (char** entry = environ; *entry != nullptr; ++entry) {
-      const std::string_view text = *entry;
-      if (const size_t sign = text.find('='); sign != text.npos)
-        variables[text.substr(0, sign)] = text.substr(sign + 1);
-    }
+    // In order, so that of two names the same one is shown.
+    std::map<std::string_view, std::string_view> variables(environment().begin(), environment().end());
     for (const auto& [name, value] : variables) add(secrets_of_variable(name, value));
     if (variables["HOME"].starts_with('/')) add(spellings_of_folder(variables["HOME"], "~"));
   }

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <algorithm>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
+
+#include "base/basics.hpp"
 
 namespace furlong {
 
@@ -16,17 +16,6 @@ constexpr bool is_word(char c) { return is_letter(c) || is_digit(c) || c == '_';
 constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 constexpr bool is_one_of(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
 constexpr bool has_text(std::string_view text, std::string_view part) { return text.find(part) != text.npos; }
-
-template <typename Range, typename Value>
-bool contains(const Range& range, const Value& value) {
-  return std::find(range.begin(), range.end(), value) != range.end();
-}
-
-/// Appends the value unless it is there already.
-template <typename T, typename Value>
-void add_once(std::vector<T>& list, const Value& value) {
-  if (!contains(list, value)) list.emplace_back(value);
-}
 
 std::string_view trim(std::string_view text);
 std::string lower(std::string_view text);

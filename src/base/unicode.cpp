@@ -1,16 +1,12 @@
 #include "base/unicode.hpp"
 
-#include <fmt/format.h>
 #include <utf8.h>
 #include <utf8proc.h>
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <iterator>
 #include <span>
-#include <utility>
-#include "base/error.hpp"
 
 namespace furlong {
 namespace {

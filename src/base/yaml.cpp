@@ -31,14 +31,12 @@ std::string likely_mend(std::string_view line) {
   return "check the indentation, brackets and quotes; put text that holds ': ' or starts with a symbol in quotes";
 }
 
-class YamlReader {
+class YamlReader : Immovable {
  public:
   YamlReader(std::string text, const std::string& name) : text_(std::move(text)), file_(Place::named(name)) {
     yaml_parser_initialize(&parser_);
     yaml_parser_set_input_string(&parser_, reinterpret_cast<const unsigned char*>(text_.data()), text_.size());
   }
-  YamlReader(const YamlReader&) = delete;
-  YamlReader& operator=(const YamlReader&) = delete;
   ~YamlReader() {
     yaml_event_delete(&event_);
     yaml_parser_delete(&parser_);

@@ -95,9 +95,8 @@ std::string warnings_about(const Strings& pointers, const Strings& survivors, co
 /// With one target folder for all projects, as many users of Cargo have, every revision would run the last one built.
 void part_target_folder(Command& command, const Path& checkout) {
   const std::string name = "CARGO_TARGET_DIR";
-  const char* inherited = std::getenv(name.c_str());
   const bool is_declared = std::ranges::count(command.env, name, &Command::Variable::name) > 0;
-  if (inherited == nullptr || *inherited != '/' || is_declared || !command.wrapper.empty()) return;
+  if (!environment().get(name).starts_with('/') || is_declared || !command.wrapper.empty()) return;
   command.env.push_back({name, Template::literal(checkout / "target")});
 }
 

@@ -19,11 +19,6 @@ const Strings usual_compilers =
     split_list("cc,c++,gcc,g++,clang,clang++,gfortran,ld,rustc,go,javac,nvcc,hipcc,icx,icpx,mpicc,mpicxx,zig");
 const Strings compiler_names = split_list("*cc,*++,*cc-[0-9]*,*++-[0-9]*,clang,clang-[0-9]*,*fortran*");
 
-std::string inherited(const std::string& name) {
-  const char* value = std::getenv(name.c_str());
-  return value != nullptr ? value : "";
-}
-
 /// The longest runs of characters for which `belongs` holds.
 Strings runs_of(std::string_view text, bool (*belongs)(char)) {
   Strings runs(1);
@@ -51,7 +46,8 @@ std::string identity_of_file(const Path& file) {
 
 /// `rustc` is usually rustup, which stays the same when the compiler is updated or another is chosen.
 std::string identity_of_rustup() {
-  const Path home = inherited("RUSTUP_HOME").empty() ? inherited("HOME") + "/.rustup" : inherited("RUSTUP_HOME");
+  const Path home = environment().get("RUSTUP_HOME").empty() ? environment().get("HOME") + "/.rustup"
+                                                             : environment().get("RUSTUP_HOME");
   std::string identity = read_if_possible(home / "settings.toml");
   for (const Path& compiler : find_files(home, "toolchains/*/bin/rustc")) identity += identity_of_file(compiler);
   return identity;
@@ -64,7 +60,7 @@ std::string identity_of_compiler(const std::string& name, const Command& build) 
   std::string identity = identity_of_file(file);
   if (name == "rustc") identity += identity_of_rustup();
   if (std::filesystem::canonical(file).filename() == "ccache") {  // it stands before the real one on the PATH
-    const std::string path = inherited("PATH");
+    const std::string path = environment().get("PATH");
     for (const std::string_view folder : split(path, ':')) identity += identity_of_file(Path(folder) / name);
   }
   return identity;
@@ -81,13 +77,12 @@ bool is_named_in(const std::string& script, const std::string& variable) {
 Keys toolchain_of(const Command& build) {
   const std::string script = build.script.text();
   Keys toolchain;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string name(split(*entry, '=').front());
+  for (const auto& [name, value] : environment()) {
     if (any_glob_match(idle_variables, name) || std::ranges::count(build.env, name, &Command::Variable::name) > 0) {
       continue;
     }
     if (contains(compiler_variables, name) || any_glob_match(build_variables, name) || is_named_in(script, name)) {
-      toolchain.set(name, digest(*entry));
+      toolchain.set(name, digest(name + '=' + value));
     }
   }
   if (!build.wrapper.empty()) return toolchain;  // its compilers are not those of this machine
@@ -99,7 +94,7 @@ Keys toolchain_of(const Command& build) {
     if (any_glob_match(compiler_names, Path(word).filename())) add_once(compilers, word);
   }
   for (const std::string& variable : compiler_variables) {
-    for (const std::string& word : program_words(inherited(variable))) {
+    for (const std::string& word : program_words(environment().get(variable))) {
       const std::string identity = identity_of_compiler(word, build);
       const std::string name = "the compiler in " + variable;
       if (!identity.empty()) toolchain.set(name, digest(toolchain.get(name) + identity));

@@ -44,11 +44,7 @@ std::optional<size_t> Benchmark::axis_index(std::string_view axis) const {
   return static_cast<size_t>(found - axes.begin());
 }
 
-Strings Benchmark::axis_names() const {
-  Strings names;
-  for (const Axis& axis : axes) names.push_back(axis.name);
-  return names;
-}
+Strings Benchmark::axis_names() const { return mapped(axes, &Axis::name); }
 
 void Benchmark::judge_by(Measure measure, const Strings& also_judged) {
   if (measure == Measure::wall && also_judged.empty()) return;

@@ -1,6 +1,5 @@
 #include "campaign/cell.hpp"
 
-#include <ranges>
 #include <span>
 #include <unordered_map>
 
@@ -213,8 +212,7 @@ std::vector<Group> expand(const Campaign& campaign) {
 }
 
 std::vector<Commands> commands_of(const Group& group) {
-  std::vector<Commands> all;
-  for (const Cell& cell : group) all.push_back(cell.commands());
+  std::vector<Commands> all = mapped(group, [](const Cell& cell) { return cell.commands(); });
   const bool any_shell = std::ranges::any_of(all, [](const Commands& commands) { return commands.run.use_shell; });
   for (Commands& commands : all) commands.run.use_shell = any_shell;
   return all;

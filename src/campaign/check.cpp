@@ -1,4 +1,4 @@
-#include "campaign/check.hpp"
+#include "campaign/settings.hpp"
 
 #include "shell/words.hpp"
 
@@ -97,7 +97,7 @@ class BenchmarkCheck {
     for (const std::string& name : variables_in(script)) {
       if (!is_own_name(name)) continue;
       const bool is_set =
-          std::getenv(name.c_str()) != nullptr || std::ranges::count(command.env, name, &Command::Variable::name) > 0 ||
+          environment().has(name) || std::ranges::count(command.env, name, &Command::Variable::name) > 0 ||
           Pattern(R"(\b(?:(?:for|read) [^;\n]*)" + Pattern::quote(name) + R"(\b|)" + Pattern::quote(name) + "=)")
               .occurs_in(script);
       if (is_set) continue;
@@ -109,7 +109,7 @@ class BenchmarkCheck {
   void check_bare_variables(const Template& value) {
     const std::string text = value.bind([](const Slot&) { return std::optional<std::string>(""); }).text();
     for (const std::string& name : variables_in(text)) {
-      if (has_text(text, "${" + name) || (!is_own_name(name) && std::getenv(name.c_str()) == nullptr)) continue;
+      if (has_text(text, "${" + name) || (!is_own_name(name) && !environment().has(name))) continue;
       warn(value.place(), fmt::format("${0} stays as typed under 'env'; for its value, write {1}{{{0}}}", name,
                                       is_own_name(name) ? "" : "$"));
     }
@@ -122,7 +122,7 @@ class BenchmarkCheck {
       const std::string name = slot.name.substr(0, dot);
       const std::optional<size_t> axis = benchmark_.axis_index(name);
       if (name.starts_with('$')) {
-        if (std::getenv(name.substr(1).c_str()) == nullptr) {
+        if (!environment().has(name.substr(1))) {
           warn(text.place(),
                fmt::format("{0} is not set, so it is empty here; write ${{{0}:-}} if that is right", name.substr(1)));
         }

@@ -68,7 +68,7 @@ std::vector<AxisValue> file_values(const Node& node, AxisContext& context) {
   Strings globs;
   for (const Node* given : node.at("files").elements()) {
     std::string glob = source_text(*given, context);
-    if (const char* home = std::getenv("HOME"); home != nullptr && glob.starts_with("~/")) glob.replace(0, 1, home);
+    if (glob.starts_with("~/")) glob.replace(0, 1, environment().get("HOME", "~"));
     globs.push_back(glob);
     for (const Path& file : find_files(context.folder, glob)) {
       const std::string relative = file.lexically_relative(context.folder);

@@ -3,7 +3,6 @@
 #include "base/redaction.hpp"
 #include "base/yaml.hpp"
 #include "campaign/campaign.hpp"
-#include "campaign/check.hpp"
 #include "campaign/settings.hpp"
 
 namespace furlong {

@@ -2,7 +2,6 @@
 
 #include "base/numbers.hpp"
 #include "campaign/settings.hpp"
-#include "shell/words.hpp"
 
 namespace furlong {
 namespace {

@@ -8,8 +8,7 @@ namespace {
 constexpr int first_long_code = 256;
 
 [[noreturn]] void refuse_option(const std::string& word, const Options& options) {
-  Strings known;
-  for (const Option& option : options) known.push_back("--" + option.name);
+  const Strings known = mapped(options, [](const Option& option) { return "--" + option.name; });
   const std::string flag = word.substr(0, word.find('='));
   if (contains(known, flag)) fail("{} takes no value", flag);
   fail("unknown option '{}'; {}", flag, suggest(flag, known));
@@ -59,8 +58,7 @@ Arguments::Arguments(const Strings& words, const Options& options) {
   longs.emplace_back();
   Strings storage{"furlong"};
   storage.insert(storage.end(), words.begin(), words.end());
-  std::vector<char*> argv;
-  for (std::string& word : storage) argv.push_back(word.data());
+  std::vector<char*> argv = mapped(storage, [](std::string& word) { return word.data(); });
   const int count = static_cast<int>(argv.size());
   argv.push_back(nullptr);
 
@@ -99,11 +97,7 @@ Arguments::Arguments(const Strings& words, const Options& options) {
   operands.insert(operands.end(), storage.begin() + optind, storage.end());
 }
 
-Strings Arguments::given() const {
-  Strings names;
-  for (const auto& [name, values] : values_) names.push_back(name);
-  return names;
-}
+Strings Arguments::given() const { return listed(std::views::keys(values_)); }
 
 Strings Arguments::all(const std::string& option) const { return has(option) ? values_.at(option) : Strings{}; }
 

@@ -3,7 +3,6 @@
 // The flags of the commands that plan or run a campaign.
 
 #include "cli/results_flags.hpp"
-#include "runner/carry_out.hpp"
 
 namespace furlong {
 

@@ -3,9 +3,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include <optional>
-
 #include "base/error.hpp"
+#include "base/keys.hpp"
 #include "base/numbers.hpp"
 #include "base/unicode.hpp"
 
@@ -14,11 +13,6 @@ namespace {
 
 std::string pending_results;
 std::optional<bool> forced_colour;
-
-std::string_view variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
 
 bool write_all(int descriptor, std::string_view text) {
   while (!text.empty()) {
@@ -74,7 +68,7 @@ void tell_error(std::string_view text) {
 Terminal terminal_of(int descriptor) {
   winsize size{};
   const bool is_terminal = ioctl(descriptor, TIOCGWINSZ, &size) == 0;
-  const int64_t columns = parse_integer(variable("COLUMNS")).value_or(0);
+  const int64_t columns = parse_integer(environment().get("COLUMNS")).value_or(0);
   Terminal terminal;
   if (size.ws_col > 0) {
     terminal.width = size.ws_col;
@@ -83,11 +77,12 @@ Terminal terminal_of(int descriptor) {
   } else if (is_terminal) {
     terminal.width = 80;
   }
-  terminal.colour = forced_colour.value_or(is_terminal && variable("NO_COLOR").empty() && variable("TERM") != "dumb");
+  terminal.colour = forced_colour.value_or(is_terminal && environment().get("NO_COLOR").empty() &&
+                                           environment().get("TERM") != "dumb");
   return terminal;
 }
 
-bool can_redraw() { return isatty(STDERR_FILENO) == 1 && variable("TERM") != "dumb"; }
+bool can_redraw() { return isatty(STDERR_FILENO) == 1 && environment().get("TERM") != "dumb"; }
 
 void StatusLine::draw(std::string_view text) {
   tell(fmt::format("\r{}\x1b[K", text));

@@ -31,11 +31,9 @@ void force_colour(bool colour);
 struct ReaderLeft : std::exception {};
 
 /// A line on stderr that is drawn over and over, and is gone when its owner is.
-class StatusLine {
+class StatusLine : Immovable {
  public:
   StatusLine() = default;
-  StatusLine(const StatusLine&) = delete;
-  StatusLine& operator=(const StatusLine&) = delete;
   ~StatusLine() { erase(); }
 
   void draw(std::string_view text);

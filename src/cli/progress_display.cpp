@@ -2,11 +2,7 @@
 
 #include <unistd.h>
 
-#include <cmath>
-
-#include "base/numbers.hpp"
 #include "base/unicode.hpp"
-#include "cli/console.hpp"
 #include "report/wording.hpp"
 
 namespace furlong {

@@ -1,6 +1,5 @@
 #include "cli/report_flags.hpp"
 
-#include <set>
 #include "cli/console.hpp"
 #include "cli/results_flags.hpp"
 

@@ -2,7 +2,6 @@
 
 // Reports and verdicts in the form that the flags ask for. Several commands end with one.
 
-#include "analysis/table.hpp"
 #include "cli/report_flags.hpp"
 #include "gate/gate.hpp"
 

@@ -1,6 +1,5 @@
 #include "cli/results_flags.hpp"
 
-#include <set>
 #include "runner/slurm/cluster.hpp"
 
 namespace furlong {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "cli/campaign_flags.hpp"
-#include "revisions/repository.hpp"
 
 namespace furlong {
 

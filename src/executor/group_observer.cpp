@@ -112,8 +112,7 @@ Observation GroupObserver::observation_behind_wrapper(size_t index, const Run& r
   Observation observation{Observation::Method::behind_wrapper, nullptr, seen.used_own_revision};
   if (!seen.behind_wrapper || run.ending.status == status::interrupted || run.ending.status == status::setup_error)
     return observation;
-  Strings words;
-  for (const auto& [word, digest] : *seen.behind_wrapper) words.push_back(word);
+  const Strings words = listed(std::views::keys(*seen.behind_wrapper));
   WatchedFiles files = files_named_behind(plan_.variants[index].run, words).value_or(WatchedFiles{});
   // What the hooks or the run itself write says nothing.
   std::erase_if(files, [&](const auto& file) { return seen.behind_wrapper->at(file.first) != file.second; });

@@ -1,6 +1,5 @@
 #include "executor/group_scheduler.hpp"
 
-#include <cmath>
 #include "process/interrupt.hpp"
 
 namespace furlong {

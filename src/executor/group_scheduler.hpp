@@ -17,13 +17,8 @@ namespace furlong {
 class GroupScheduler;
 
 /// Takes what a scheduler produces.
-class Recorder {
+class Recorder : public Interface {
  public:
-  Recorder() = default;
-  Recorder(const Recorder&) = delete;
-  Recorder& operator=(const Recorder&) = delete;
-  virtual ~Recorder() = default;
-
   virtual void begin(const Round& round) = 0;
   /// `replaced` are the runs that are to be made again; this one may be among them.
   virtual void record(const Run& run, const Strings& replaced) = 0;

@@ -1,7 +1,6 @@
 #include "executor/process_worker.hpp"
 
 #include "model/layout.hpp"
-#include "process/interrupt.hpp"
 
 namespace furlong {
 void ProcessWorker::keep_group_log(const std::string& name) const {

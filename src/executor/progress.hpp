@@ -1,17 +1,13 @@
 #pragma once
 
+#include "base/basics.hpp"
 #include "executor/group_scheduler.hpp"
 
 namespace furlong {
 
 /// Is told how a campaign goes, to show it to the user.
-class Progress {
+class Progress : public Interface {
  public:
-  Progress() = default;
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
-  virtual ~Progress() = default;
-
   virtual void note(const std::string& text) = 0;
   virtual void warn(const std::string& text) = 0;
   /// How many runs are left; under `rounds: auto`, at least how many. `seconds_each` is from stored runs, or 0.

@@ -1,7 +1,5 @@
 #include "executor/remote_files.hpp"
 
-#include "shell/words.hpp"
-
 namespace furlong {
 
 std::string RemoteFiles::out_for(const Command& command) {

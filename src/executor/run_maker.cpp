@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <array>
-#include <deque>
 
 #include "base/averages.hpp"
 #include "executor/undecided.hpp"
@@ -354,9 +353,7 @@ std::vector<Run> RunMaker::make_together(const std::vector<RunRequest>& requests
 
   observer_.pool();
   for (ActiveRun& active : actives) conclude(active);
-  std::vector<Run> runs;
-  for (ActiveRun& active : actives) runs.push_back(finish(active));
-  return runs;
+  return mapped(actives, [&](ActiveRun& active) { return finish(active); });
 }
 
 }  // namespace furlong

@@ -1,7 +1,5 @@
 #include "executor/service.hpp"
 
-#include <chrono>
-#include "base/numbers.hpp"
 #include "extract/log/log.hpp"
 #include "process/interrupt.hpp"
 

@@ -7,13 +7,8 @@
 namespace furlong {
 
 /// Who runs next in a group, and when it has had enough under `rounds: auto`.
-class StopRule {
+class StopRule : public Interface {
  public:
-  StopRule() = default;
-  StopRule(const StopRule&) = delete;
-  StopRule& operator=(const StopRule&) = delete;
-  virtual ~StopRule() = default;
-
   /// The order of a round among these variants. By default they are shuffled, so that no place in it favours one.
   [[nodiscard]] virtual std::vector<size_t> order(std::vector<size_t> variants, uint64_t seed) const;
   /// Whether more rounds of the `present` variants are of no use.

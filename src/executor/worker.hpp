@@ -13,15 +13,10 @@ struct RoundRequest {
 };
 
 /// Makes the runs of one group: with processes, or in a simulation.
-class Worker {
+class Worker : public Interface {
  public:
   /// Stores a finished run of a variant, and returns whether the rest are still wanted.
   using Take = std::function<bool(size_t variant, Run run)>;
-
-  Worker() = default;
-  Worker(const Worker&) = delete;
-  Worker& operator=(const Worker&) = delete;
-  virtual ~Worker() = default;
 
   /// Gets ready, and hands over a failed run for each of these variants that cannot run at all.
   virtual void open(const std::vector<size_t>& variants, const Take& take) = 0;

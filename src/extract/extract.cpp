@@ -1,13 +1,10 @@
 #include "extract/extract.hpp"
 
-#include <algorithm>
-#include <utility>
-
 #include "base/redaction.hpp"
 #include "base/unicode.hpp"
 #include "extract/log/log_date.hpp"
+#include "extract/log/run_files.hpp"
 #include "extract/reader_pass.hpp"
-#include "extract/second_look.hpp"
 #include "extract/status.hpp"
 #include "extract/values/derive.hpp"
 #include "model/metric_units.hpp"
@@ -66,6 +63,17 @@ void read_output(Run& run, const ReaderConfig& config, const Output& output, con
   }
   // A Slurm job's runs may be stored by a furlong that does not have the job's secrets.
   run.evidence = redacted(run.evidence, Audience::user);
+}
+
+bool reread(const Path& results, Run& run, const ReaderConfig& reader_config, Keys placeholders, const Path& base) {
+  const Path folder = results / (run.logs.folder.empty() ? "logs/-" : run.logs.folder);
+  if (std::ssize(list_files(folder)) < run.logs.files) return false;
+  placeholders.set("round", std::to_string(run.round));
+  const RunFiles files(reader_config, std::move(placeholders), base, folder);
+  // An adopted run has one log, which every reader reads.
+  const Output adopted{{Log(Path(run.adopted_from).filename(), folder / run_file::standard_output)}};
+  read_output(run, reader_config, run.adopted_from.empty() ? files.output() : adopted);
+  return true;
 }
 
 }  // namespace furlong

@@ -38,4 +38,8 @@ struct Trace {
 /// itself. A log that was made elsewhere also gives it the date that the log states.
 void read_output(Run& run, const ReaderConfig& config, const Output& output, const Trace& trace = {});
 
+/// Reads a stored run's logs with new settings. Returns false, and changes nothing, if some of
+/// its logs have been deleted.
+bool reread(const Path& results, Run& run, const ReaderConfig& reader_config, Keys placeholders, const Path& base);
+
 }  // namespace furlong

@@ -1,7 +1,5 @@
 #include "extract/reader_config.hpp"
 
-#include <ranges>
-
 #include "base/hash.hpp"
 #include "base/json.hpp"
 #include "base/yaml.hpp"
@@ -9,7 +7,6 @@
 #include "extract/formats/row.hpp"
 #include "extract/reader_settings.hpp"
 #include "extract/values/derive.hpp"
-#include "model/run.hpp"
 
 namespace furlong {
 namespace {

@@ -1,7 +1,5 @@
 #include "extract/reader_pass.hpp"
 
-#include <algorithm>
-#include <ranges>
 #include <set>
 
 #include "extract/log/near_miss.hpp"
@@ -149,8 +147,7 @@ class ReaderPass {
       nearest_ = {};
       apply(reader, sources);
       if (nearest_.nearness > 0) hints_->push_back(nearest_.text);
-      Strings names;
-      for (const Log* log : sources_of(reader, sources)) names.push_back(log->name());
+      const Strings names = mapped(sources_of(reader, sources), &Log::name);
       const std::string why = hints_->empty() ? "" : ": " + join(*hints_, "; ");
       hints_.reset();
       result.found_nothing |= result.problem.empty();

@@ -1,7 +1,5 @@
 #include "extract/reader_settings.hpp"
 
-#include <algorithm>
-
 #include "extract/formats/row.hpp"
 #include "model/run.hpp"
 

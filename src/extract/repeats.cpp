@@ -1,7 +1,5 @@
 #include "extract/repeats.hpp"
 
-#include <algorithm>
-
 namespace furlong {
 namespace {
 

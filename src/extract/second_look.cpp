@@ -1,4 +1,4 @@
-#include "extract/second_look.hpp"
+#include "extract/reader_pass.hpp"
 
 #include <set>
 

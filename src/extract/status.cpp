@@ -1,6 +1,5 @@
 #include "extract/status.hpp"
 
-#include <ranges>
 #include "base/redaction.hpp"
 
 namespace furlong {

@@ -1,7 +1,5 @@
 #include "extract/unread_results.hpp"
 
-#include <algorithm>
-
 #include "extract/formats/lookalikes.hpp"
 
 namespace furlong {

@@ -1,7 +1,5 @@
 #include "gate/accepted_changes.hpp"
 
-#include "gate/warnings.hpp"
-
 namespace furlong {
 
 const AcceptRule* AcceptedChanges::for_regression(const Comparison& comparison) {

@@ -1,4 +1,4 @@
-#include "gate/code_gaps.hpp"
+#include "gate/checks.hpp"
 
 #include "provenance/code_files.hpp"
 #include "provenance/fingerprint.hpp"

@@ -1,4 +1,4 @@
-#include "gate/coverage.hpp"
+#include "gate/checks.hpp"
 
 namespace furlong {
 namespace {

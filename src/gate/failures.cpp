@@ -1,4 +1,4 @@
-#include "gate/failures.hpp"
+#include "gate/checks.hpp"
 
 namespace furlong {
 namespace {

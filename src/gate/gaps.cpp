@@ -1,6 +1,5 @@
 #include "gate/gaps.hpp"
 
-#include <set>
 #include "base/unicode.hpp"
 
 namespace furlong {

@@ -1,15 +1,8 @@
 #include "gate/gate.hpp"
 
-#include <set>
-
-#include "base/unicode.hpp"
 #include "gate/accepted_changes.hpp"
-#include "gate/advice.hpp"
-#include "gate/code_gaps.hpp"
-#include "gate/coverage.hpp"
-#include "gate/failures.hpp"
+#include "gate/checks.hpp"
 #include "gate/gaps.hpp"
-#include "gate/limits.hpp"
 #include "gate/warnings.hpp"
 
 namespace furlong {
@@ -20,8 +13,7 @@ bool is_judged(const Sample& sample, const Selection& selection) {
 }
 
 Remark unpaired_gap(const std::vector<const Comparison*>& comparisons) {
-  Strings about;
-  for (const Comparison* comparison : comparisons) about.push_back(comparison_label(*comparison));
+  const Strings about = mapped(comparisons, [](const Comparison* comparison) { return comparison_label(*comparison); });
   return {Remark::Kind::unpaired,
           fmt::format("Not paired, and so not judged: {}. Measure with 'rounds: auto', or pass --unpaired.",
                       counted(about.size(), "comparison")),

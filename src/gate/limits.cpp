@@ -1,4 +1,4 @@
-#include "gate/limits.hpp"
+#include "gate/checks.hpp"
 
 #include "gate/gaps.hpp"
 #include "stats/evidence.hpp"

@@ -1,6 +1,3 @@
-#include "gate/report_remarks.hpp"
-
-#include "gate/advice.hpp"
 #include "gate/warnings.hpp"
 
 namespace furlong {

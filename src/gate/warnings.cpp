@@ -1,8 +1,5 @@
 #include "gate/warnings.hpp"
 
-#include <set>
-#include "base/numbers.hpp"
-#include "gate/gaps.hpp"
 #include "model/run_warnings.hpp"
 
 namespace furlong {
@@ -168,6 +165,23 @@ Remarks few_rounds_remark(size_t comparisons, size_t comparison_count) {
                                              "Run with --rounds auto, and enough --max-rounds and --budget.",
                                              counted(comparisons, "comparison"), comparison_count,
                                              rounds_needed(comparison_count), rounds_to_separate(comparison_count))}};
+}
+
+std::string measure_advice(const Sample& sample) {
+  const std::string& metric = sample.metric->name;
+  const Measure measure = sample.cell->definition->metrics.measure();
+  if ((metric != wall_time && metric != cpu_time) || !sample.output_keys.empty() || sample.cell->shown == 0) return {};
+  if (measure == Measure::duet) return " --measure instructions has no noise, but does not see caches.";
+  switch (sample.cell->last_shown().cpu_use) {
+    case CpuUse::one_core: return " The command keeps one core busy, so --measure duet is likely to give a verdict.";
+    case CpuUse::several_cores:
+      if (measure == Measure::wall)
+        return " The command uses several cores, so --measure cpu is likely to be steadier.";
+      return " --measure instructions has no noise, but does not see caches.";
+    case CpuUse::mostly_waits:
+    case CpuUse::unknown: break;
+  }
+  return {};
 }
 
 }  // namespace furlong

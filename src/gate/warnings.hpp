@@ -1,6 +1,9 @@
 #pragma once
 
+#include "analysis/analysis.hpp"
+#include "analysis/table.hpp"
 #include "gate/gaps.hpp"
+#include "gate/remark.hpp"
 
 namespace furlong {
 
@@ -19,5 +22,12 @@ Remark stalls_remark(const std::string& label, const Judgement& judgement);
 
 /// Whether it could not have been called worse or better, whatever was measured.
 bool has_too_few_rounds(const Judgement& judgement, size_t comparison_count);
+
+/// Names the measure that is likely to settle an inconclusive comparison of this sample, in a sentence that starts with
+/// a space. Empty if there is none.
+std::string measure_advice(const Sample& sample);
+
+/// How to read a report's numbers, and what was seen that makes them doubtful.
+Remarks remarks_on(const Report& report);
 
 }  // namespace furlong

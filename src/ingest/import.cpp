@@ -6,7 +6,6 @@
 #include <future>
 #include <mutex>
 #include <thread>
-#include <unordered_set>
 #include "base/hash.hpp"
 #include "base/unicode.hpp"
 #include "extract/builtin.hpp"

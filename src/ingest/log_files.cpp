@@ -1,7 +1,5 @@
 #include "ingest/log_files.hpp"
 
-#include <unordered_set>
-
 #include "base/unicode.hpp"
 #include "extract/log/name_pattern.hpp"
 #include "model/layout.hpp"

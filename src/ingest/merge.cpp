@@ -1,7 +1,5 @@
 #include "ingest/merge.hpp"
 
-#include <set>
-#include "base/error.hpp"
 #include "model/layout.hpp"
 
 namespace furlong {

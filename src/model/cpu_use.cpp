@@ -1,7 +1,5 @@
 #include "model/cpu_use.hpp"
 
-#include "model/metric.hpp"
-
 namespace furlong {
 
 std::optional<double> cpu_seconds_of(const Run& run) {

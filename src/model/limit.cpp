@@ -1,6 +1,5 @@
 #include "model/limit.hpp"
 
-#include "base/text.hpp"
 #include "base/units.hpp"
 
 namespace furlong {

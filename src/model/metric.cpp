@@ -1,7 +1,6 @@
 #include "model/metric.hpp"
 
 #include "base/direction.hpp"
-#include "base/numbers.hpp"
 #include "model/cpu_use.hpp"
 
 namespace furlong {

@@ -1,6 +1,5 @@
 #include "model/pairing.hpp"
 
-#include <ranges>
 #include <set>
 
 namespace furlong {

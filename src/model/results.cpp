@@ -32,8 +32,7 @@ Results Results::with_threshold(std::optional<double> threshold) && {
 }
 
 Results Results::only_of(const std::vector<BenchmarkInfo>& own) && {
-  Strings names;
-  for (const BenchmarkInfo& benchmark : own) names.push_back(benchmark.name);
+  const Strings names = mapped(own, &BenchmarkInfo::name);
   for_each_set = [names, of_all = for_each_set](const SetOf& set_of, const Visit& visit) {
     of_all(set_of, [&](std::vector<CellRuns>& cells) {
       if (contains(names, cells.front().cell.benchmark)) visit(cells);

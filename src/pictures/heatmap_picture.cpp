@@ -1,9 +1,7 @@
-#include <numeric>
 #include <span>
 
 #include "pictures/fonts.hpp"
 #include "pictures/pictures.hpp"
-#include "report/wording.hpp"
 
 namespace furlong {
 

@@ -3,7 +3,6 @@
 #include <zlib.h>
 
 #include "base/embedded.hpp"
-#include "base/error.hpp"
 
 namespace furlong {
 

@@ -1,9 +1,6 @@
 #include "pictures/page_entries.hpp"
 
-#include <set>
-
 #include "base/averages.hpp"
-#include "base/numbers.hpp"
 #include "report/tables.hpp"
 
 namespace furlong {

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 
-#include "base/error.hpp"
 #include "base/hash.hpp"
 
 namespace furlong {

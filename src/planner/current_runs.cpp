@@ -1,9 +1,5 @@
 #include "planner/current_runs.hpp"
 
-#include <ranges>
-
-#include "base/numbers.hpp"
-
 namespace furlong {
 
 void FinishedWork::add(const Run& run) {

@@ -1,7 +1,5 @@
 #include "planner/durations.hpp"
 
-#include <cmath>
-
 namespace furlong {
 
 Durations::Model Durations::model_of(const std::vector<const CellDuration*>& cells) {

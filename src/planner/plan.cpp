@@ -1,9 +1,7 @@
 #include "planner/plan.hpp"
 
 #include "extract/log/name_pattern.hpp"
-#include "provenance/candidates.hpp"
 #include "provenance/code_files.hpp"
-#include "stats/evidence.hpp"
 
 namespace furlong {
 
@@ -13,8 +11,7 @@ namespace {
   Strings lines;
   for (const Benchmark& benchmark : campaign.benchmarks) {
     for (const Axis& axis : benchmark.axes) {
-      Strings names;
-      for (const AxisValue& value : axis.values) names.push_back(value.name);
+      const Strings names = mapped(axis.values, &AxisValue::name);
       if (selection.asks_for(axis.name)) add_once(lines, fmt::format("\n{} has: {}", axis.name, join_some(names)));
     }
   }
@@ -211,8 +208,7 @@ ComparisonCount Plan::least_comparisons() const {
       const bool is_certain = metric.named || benchmark.reader_config->readers.empty();
       judged += is_certain && metrics.describe(metric.name).judged ? 1 : 0;
     }
-    std::vector<Keys> cells;
-    for (const Cell& cell : group) cells.push_back(cell.keys());
+    std::vector<Keys> cells = mapped(group, &Cell::keys);
     const size_t matchups = Contest(metrics, std::move(cells), benchmark.baseline).matchups().size();
     total.in_groups += std::max<size_t>(judged, 1) * matchups;
     total.unseen_groups += benchmark.reader_config->readers.empty() ? 0 : 1;

@@ -11,12 +11,10 @@
 namespace furlong {
 
 /// A campaign's cells and builds, checked so that nothing in the file can go wrong once commands run.
-class Plan {
+class Plan : Immovable {
  public:
   /// `stored_output_keys` may be selected on, beside those that the readers declare.
   Plan(Campaign campaign, Selection selection, const Path& results, const Strings& stored_output_keys);
-  Plan(const Plan&) = delete;
-  Plan& operator=(const Plan&) = delete;
   ~Plan() = default;
 
   [[nodiscard]] const Campaign& campaign() const { return campaign_; }

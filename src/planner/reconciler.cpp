@@ -1,8 +1,6 @@
 #include "planner/reconciler.hpp"
 
-#include <ranges>
-#include "extract/reread.hpp"
-#include "model/pairing.hpp"
+#include "extract/extract.hpp"
 
 namespace furlong {
 namespace {

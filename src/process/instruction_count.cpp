@@ -110,9 +110,7 @@ Strings functions_that_may_fork(const CountedProcess& child, const CountedProgra
     for (const CountPart& part : process.parts) add_function_uses(part, uses);
     std::erase_if(candidates, [&](const auto& each) { return uses[each.first].calls > most_calls; });
   }
-  Strings names;
-  for (const auto& [name, use] : candidates) names.push_back(name);
-  return names;
+  return listed(std::views::keys(candidates));
 }
 
 /// Adds up the parts, and notes the first loss or complaint.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <exception>
+#include "base/basics.hpp"
 
 namespace furlong {
 
@@ -9,11 +10,9 @@ namespace furlong {
 void catch_interrupts();
 
 /// While one lives, furlong does not end in that way, since it has hooks to run or jobs to cancel first.
-class HasWorkToFinish {
+class HasWorkToFinish : Immovable {
  public:
   HasWorkToFinish();
-  HasWorkToFinish(const HasWorkToFinish&) = delete;
-  HasWorkToFinish& operator=(const HasWorkToFinish&) = delete;
   ~HasWorkToFinish();
 };
 

@@ -41,11 +41,9 @@ struct Outcome {
 
 /// Runs commands one at a time, through the small program in launcher/. Each has a session of its own and no terminal.
 /// Nothing that they start outlives this object, or furlong.
-class Launcher {
+class Launcher : Immovable {
  public:
   Launcher() = default;
-  Launcher(const Launcher&) = delete;
-  Launcher& operator=(const Launcher&) = delete;
   ~Launcher();
 
   Outcome run(const ProcessSpec& spec, const Supervision& supervision);

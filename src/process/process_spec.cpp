@@ -8,11 +8,6 @@
 namespace furlong {
 namespace {
 
-std::string own_variable(const std::string& name) {
-  const char* value = std::getenv(name.c_str());
-  return value != nullptr ? value : "";
-}
-
 Path search_path(const std::string& name, const std::string& path, const Path& folder) {
   if (has_text(name, "/")) return folder / name;
   const std::string places = path.empty() ? "/usr/local/bin:/usr/bin:/bin" : path;
@@ -24,13 +19,8 @@ Path search_path(const std::string& name, const std::string& path, const Path& f
 }
 
 Strings environment_with(const Keys& variables, const Strings& unset) {
-  Strings environment;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view name = std::string_view(*entry).substr(0, std::string_view(*entry).find('='));
-    if (!variables.has(name) && !contains(unset, name)) environment.emplace_back(*entry);
-  }
-  for (const auto& [name, value] : variables) environment.push_back(name + '=' + value);
-  return environment;
+  return mapped(environment().without(unset).with(variables),
+                [](const Keys::Entry& each) { return each.first + '=' + each.second; });
 }
 
 bool starts_with_srun(const Strings& words) {
@@ -52,13 +42,13 @@ bool is_job_step(const Command& command) {
 
 Command with_environment(const Command& command) {
   return command.bind([](const Slot& slot) {
-    return slot.name.starts_with('$') ? std::optional(own_variable(slot.name.substr(1))) : std::nullopt;
+    return slot.name.starts_with('$') ? std::optional(environment().get(slot.name.substr(1))) : std::nullopt;
   });
 }
 
 ProcessSpec process_spec_of(Strings arguments, const Path& folder, const Keys& variables, const Strings& unset) {
   const Keys all = variables.has("PWD") ? variables : variables.with({{"PWD", folder}});
-  Path program = search_path(arguments.at(0), all.get("PATH", own_variable("PATH")), folder);
+  Path program = search_path(arguments.at(0), all.get("PATH", environment().get("PATH")), folder);
   return {std::move(arguments), environment_with(all, unset), folder, std::move(program)};
 }
 
@@ -84,7 +74,7 @@ ProcessSpec process_spec_of(const Command& command, bool linger) {
   Strings unset;
   for (const auto& [name, value] : with_environment(command).env) {
     if (value) variables.set(name, value->text());
-    if (!value && (!command.wrapper.empty() || std::getenv(name.c_str()) != nullptr)) unset.push_back(name);
+    if (!value && (!command.wrapper.empty() || environment().has(name))) unset.push_back(name);
   }
   for (const auto& [name, value] : variables) keep_variable_private(name, value);
   if (!command.wrapper.empty()) return process_spec_inside(command, words, variables, unset, linger);
@@ -107,7 +97,7 @@ ProcessSpec process_spec_of(const Command& command, bool linger) {
 }
 
 Path find_program(const std::string& name, const Command& command) {
-  std::string path = own_variable("PATH");
+  std::string path = environment().get("PATH");
   for (const auto& [variable, value] : command.env) {
     if (variable == "PATH" && value) path = with_environment({*value}).script.text();
   }

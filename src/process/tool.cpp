@@ -7,7 +7,6 @@
 #include <array>
 #include <chrono>
 #include <csignal>
-#include "base/error.hpp"
 #include "process/interrupt.hpp"
 #include "process/process_spec.hpp"
 
@@ -29,8 +28,7 @@ std::string content_of(const Descriptor& file) {
 }
 
 std::vector<char*> pointers_to(Strings& texts) {
-  std::vector<char*> pointers;
-  for (std::string& text : texts) pointers.push_back(text.data());
+  std::vector<char*> pointers = mapped(texts, [](std::string& text) { return text.data(); });
   pointers.push_back(nullptr);
   return pointers;
 }

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <vector>
+#include "base/basics.hpp"
 
 namespace furlong {
 
@@ -13,11 +14,9 @@ void take_turns(const std::vector<std::vector<int>>& cpu_sets, const std::functi
 bool another_turn_failed();
 
 /// While it lives, the other threads may run. It does nothing outside `take_turns`.
-class GiveWay {
+class GiveWay : Immovable {
  public:
   GiveWay();
-  GiveWay(const GiveWay&) = delete;
-  GiveWay& operator=(const GiveWay&) = delete;
   ~GiveWay();
 };
 

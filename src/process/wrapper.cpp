@@ -206,8 +206,7 @@ std::map<std::string, std::string> Inside::stamps(const std::string& folder, siz
 
 void Inside::fetch(const std::vector<std::pair<std::string, Path>>& files) const {
   if (files.empty()) return;
-  Strings names;
-  for (const auto& [name, copy] : files) names.push_back(name);
+  const Strings names = listed(std::views::keys(files));
   const auto parts = ask("enter_folder; send_files " + shell_join(names));
   if (parts.size() != files.size()) {
     throw WrapperError(

@@ -160,8 +160,7 @@ std::string folded(const std::vector<Profile>& runs, double units) {
   std::map<std::string, double> costs;
   for (const Profile& run : runs) {
     for (const auto& [frames, cost] : run) {
-      Strings names;
-      for (const Frame* frame : frames) names.push_back(replace_all(frame->function, ";", ","));
+      const Strings names = mapped(frames, [](const Frame* frame) { return replace_all(frame->function, ";", ","); });
       costs[join(names, ";")] += cost * units / static_cast<double>(runs.size());
     }
   }

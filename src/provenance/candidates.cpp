@@ -37,8 +37,7 @@ std::string with_variables_filled_in(const std::string& word, const Command& com
     if (name == "ORIGIN") return beside;  // as in a program's own path for libraries
     if (name == "PWD") return command.folder();
     if (declared.has(name)) return declared.get(name);
-    const char* inherited = std::getenv(name.c_str());
-    return inherited != nullptr ? std::optional<std::string>(inherited) : std::nullopt;
+    return environment().has(name) ? std::optional(environment().get(name)) : std::nullopt;
   });
 }
 

@@ -92,7 +92,7 @@ Keys deciding_variables() {
   for (const char* name :
        {"LD_LIBRARY_PATH", "LD_PRELOAD", "PYTHONPATH", "PERL5LIB", "RUBYLIB", "NODE_PATH", "CLASSPATH", "VIRTUAL_ENV",
         "CONDA_PREFIX", "OMP_NUM_THREADS", "CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES"}) {
-    if (const char* value = std::getenv(name); value != nullptr && *value != '\0') variables.set(name, value);
+    if (const std::string value = environment().get(name); !value.empty()) variables.set(name, value);
   }
   return variables;
 }

@@ -82,8 +82,7 @@ Strings FileCheck::changed_here(const WatchedFiles& files, bool same_host) {
 }
 
 const std::map<std::string, std::string>& FileCheck::digests_behind(const WatchedFiles& files, const Command& command) {
-  Strings words;
-  for (const auto& [word, digest] : files) words.push_back(word);
+  const Strings words = listed(std::views::keys(files));
   Strings question = command.wrapper_words();
   question.push_back(command.folder());
   question.insert(question.end(), words.begin(), words.end());

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include "base/hash.hpp"
-#include "process/process_spec.hpp"
 #include "provenance/programs.hpp"
 
 namespace furlong {

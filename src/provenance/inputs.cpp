@@ -1,6 +1,5 @@
 #include "provenance/inputs.hpp"
 
-#include "base/json.hpp"
 #include "provenance/code_files.hpp"
 #include "revisions/checked_out.hpp"
 #include "revisions/repository.hpp"

@@ -212,8 +212,7 @@ WatchedFiles watched_variables() {
 
 void Observer::refuse_changes() {
   if (changed_.empty()) return;
-  Strings names;
-  for (const Path& file : std::exchange(changed_, {})) names.push_back(short_path(file));
+  const Strings names = mapped(std::exchange(changed_, {}), short_path);
   throw CodeChanged(join_some(names, 3));
 }
 

@@ -1,7 +1,6 @@
 #include "provenance/programs.hpp"
 
 #include "process/process_spec.hpp"
-#include "provenance/code_files.hpp"
 
 namespace furlong {
 namespace {
@@ -24,9 +23,7 @@ std::string expanded(const std::string& word, const Command& command) {
     const auto declared = std::ranges::find(command.env, name, &Command::Variable::name);
     if (declared != command.env.end()) return with_environment({declared->value.value_or(Template())}).script.text();
     if (!command.wrapper.empty()) return name == "HOME" ? std::optional("~") : std::nullopt;
-    if (name == "PWD") return command.folder();
-    const char* own = std::getenv(name.c_str());
-    return own != nullptr ? own : "";
+    return name == "PWD" ? command.folder().native() : environment().get(name);
   });
 }
 

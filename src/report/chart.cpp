@@ -1,11 +1,5 @@
 #include "report/chart.hpp"
 
-#include <array>
-#include <cmath>
-#include <set>
-#include <unordered_map>
-
-#include "base/numbers.hpp"
 #include "report/tables.hpp"
 
 namespace furlong {

@@ -1,9 +1,6 @@
 #include "report/explanations.hpp"
 
-#include <array>
-
 #include "base/unicode.hpp"
-#include "gate/warnings.hpp"
 #include "report/wording.hpp"
 
 namespace furlong {

@@ -1,7 +1,6 @@
 #include "report/header.hpp"
 
 #include "report/gate_formats.hpp"
-#include "report/wording.hpp"
 
 namespace furlong {
 

@@ -1,8 +1,5 @@
 #include "report/heatmap.hpp"
 
-#include <cmath>
-#include <unordered_map>
-
 #include "report/wording.hpp"
 
 namespace furlong {

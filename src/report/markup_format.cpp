@@ -31,8 +31,7 @@ std::string markdown_grid(const Grid& grid) {
   grid.for_each_row([&](const std::vector<GridCell>& row) {
     text += "\n|";
     for (const GridCell& cell : row) {
-      Strings lines;
-      for (const Phrase& phrase : cell) lines.push_back(markdown_phrase(phrase));
+      const Strings lines = mapped(cell, markdown_phrase);
       text += ' ' + join(lines, "<br>") + " |";
     }
   });
@@ -68,8 +67,7 @@ std::string html_grid(const Grid& grid) {
   grid.for_each_row([&](const std::vector<GridCell>& row) {
     text += "\n<tr>";
     for (size_t i = 0; i < row.size(); ++i) {
-      Strings lines;
-      for (const Phrase& phrase : row[i]) lines.push_back(xml_text(phrase.text));
+      const Strings lines = mapped(row[i], [](const Phrase& phrase) { return xml_text(phrase.text); });
       text += fmt::format("<td{}>{}</td>", side(i), join(lines, "<br>"));
     }
     text += "</tr>";

@@ -1,9 +1,6 @@
 #include "report/summary.hpp"
 
-#include <ranges>
-#include <set>
-
-#include "gate/report_remarks.hpp"
+#include "gate/warnings.hpp"
 #include "report/export.hpp"
 #include "report/wording.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "base/averages.hpp"
 #include "base/csv.hpp"
-#include "gate/report_remarks.hpp"
+#include "gate/warnings.hpp"
 #include "report/export.hpp"
 #include "report/tables.hpp"
 
@@ -108,8 +108,7 @@ class ReportCsv {
       csv_.text(change != nullptr && change->paired ? verdict_name(judgement.verdict) : "");
     }
     if (competes_) {
-      Strings names;
-      for (const size_t column : row.lead.columns) names.push_back(data_label(table, column));
+      const Strings names = mapped(row.lead.columns, [&](const size_t column) { return data_label(table, column); });
       csv_.text(lead_name(row.lead.kind)).text(join(names));
       csv_.number(row.lead.margin ? std::optional(*row.lead.margin * 100) : std::nullopt);
     }

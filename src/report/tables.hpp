@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gate/report_remarks.hpp"
+#include "gate/warnings.hpp"
 #include "report/wording.hpp"
 
 namespace furlong {

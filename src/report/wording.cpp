@@ -1,11 +1,5 @@
 #include "report/wording.hpp"
 
-#include <array>
-#include <cmath>
-
-#include "base/numbers.hpp"
-#include "gate/gate.hpp"
-
 namespace furlong {
 namespace {
 
@@ -200,8 +194,7 @@ std::string column_label(const Table& table, size_t column) {
 
 GridCell lead_text(const Table& table, const TableRow& row) {
   const Lead& lead = row.lead;
-  Strings names;
-  for (const size_t column : lead.columns) names.push_back(column_label(table, column));
+  const Strings names = mapped(lead.columns, [&](const size_t column) { return column_label(table, column); });
   GridCell cell;
   switch (lead.kind) {
     case Lead::Kind::none:

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <unistd.h>
-#include "base/error.hpp"
 #include "base/hash.hpp"
 
 namespace furlong {
@@ -23,9 +22,7 @@ bool take_lock(const Descriptor& file, int kind) {
 Path BuildCache::root() {
   for (const auto& [variable, below] :
        {std::pair{"FURLONG_CACHE", "."}, {"XDG_CACHE_HOME", "furlong"}, {"HOME", ".cache/furlong"}}) {
-    if (const char* value = std::getenv(variable); value != nullptr && *value != '\0') {
-      return absolute_path(Path(value) / below);
-    }
+    if (const Path folder = environment().get(variable); !folder.empty()) return absolute_path(folder / below);
   }
   fail("there is no place for checkouts, as HOME is not set; name a folder in FURLONG_CACHE");
 }
@@ -45,11 +42,7 @@ BuildCache::BuildCache(const Path& repository) : folder_(folder_of(repository)) 
   if (!take_lock(use_, LOCK_SH)) fail("{} is being cleaned; try again when 'furlong clean' is done", folder_.string());
 }
 
-std::vector<Path> BuildCache::all() {
-  std::vector<Path> folders;
-  for (const Path& file : find_files(root(), "*/" + owner_name)) folders.push_back(file.parent_path());
-  return folders;
-}
+std::vector<Path> BuildCache::all() { return mapped(find_files(root(), "*/" + owner_name), &Path::parent_path); }
 
 void BuildCache::clean(const Path& folder) {
   const Descriptor owner = Descriptor::open(folder / owner_name, O_RDWR);

@@ -1,8 +1,5 @@
 #include "revisions/checkout.hpp"
 
-#include "base/error.hpp"
-#include "revisions/large_files.hpp"
-
 namespace furlong {
 namespace {
 

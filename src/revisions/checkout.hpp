@@ -9,4 +9,9 @@ namespace furlong {
 /// Returns the files that are only Git LFS pointers there, though the working tree has their content.
 Strings check_out(const Git& git, const std::string& commit, const Path& folder);
 
+/// Replaces the Git LFS pointers of a fresh checkout. Where the working tree has a file's content, the checkout gets
+/// its own from the objects that are here, even if the user's filters skip that. The rest is left to those filters.
+/// Returns the files that are still pointers though the working tree has content.
+Strings fill_in_large_files(const Git& user, const Git& checkout);
+
 }  // namespace furlong

@@ -1,13 +1,11 @@
 #include "revisions/git.hpp"
 
-#include "base/error.hpp"
-
 namespace furlong {
 
 Git::Git(const Path& folder) {
   // A git hook that calls furlong sets these, and they would turn the commands in a checkout on the user's repository.
   for (const char* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR"}) {
-    unsetenv(name);
+    environment().erase(name);
   }
   ToolAnswer answer = run_tool({{"git", "rev-parse", "--show-toplevel"}, folder});
   work_tree_ = answer.line();

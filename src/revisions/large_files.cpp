@@ -1,4 +1,4 @@
-#include "revisions/large_files.hpp"
+#include "revisions/checkout.hpp"
 
 namespace furlong {
 namespace {

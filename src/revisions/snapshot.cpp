@@ -1,7 +1,5 @@
 #include "revisions/snapshot.hpp"
 
-#include "base/error.hpp"
-
 namespace furlong {
 namespace {
 

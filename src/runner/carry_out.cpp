@@ -1,7 +1,6 @@
 #include "runner/carry_out.hpp"
 
 #include "runner/slurm/cluster.hpp"
-#include "runner/slurm/passes.hpp"
 #include "runner/this_machine.hpp"
 
 namespace furlong {

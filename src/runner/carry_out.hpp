@@ -22,4 +22,7 @@ Played::End carry_out(Plan& plan, StoreWriter& store, const RunOptions& options,
 
 bool any_selected_run_failed(const Store& store, const Plan& plan);
 
+/// Submits the groups that want more, and again after each pass, until none does.
+Played play_on_slurm(const BuiltPlan& built, AppliedPlan applied);
+
 }  // namespace furlong

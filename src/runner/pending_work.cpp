@@ -1,6 +1,5 @@
 #include "runner/pending_work.hpp"
 
-#include <ranges>
 #include "analysis/analysis.hpp"
 #include "executor/shared_files.hpp"
 

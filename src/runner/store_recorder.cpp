@@ -1,7 +1,6 @@
 #include "runner/store_recorder.hpp"
 
 #include <fcntl.h>
-#include "base/json.hpp"
 #include "model/layout.hpp"
 
 namespace furlong {

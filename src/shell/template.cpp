@@ -96,8 +96,7 @@ void take_variable(Pieces& pieces, std::string_view& text, const Place& place) {
   if (name.empty() || (!rest.empty() && !rest.starts_with(":-"))) {
     fail(place, "cannot read '{}'; an env value may hold ${{NAME}} and ${{NAME:-default}}", text);
   }
-  const char* value = std::getenv(name.c_str());
-  if (!rest.empty() && (value == nullptr || *value == '\0')) {
+  if (!rest.empty() && environment().get(name).empty()) {
     parse_plain(pieces, rest.substr(2), Variables::any, place);
   } else {
     pieces.push_back({"", Slot{'$' + name}});

@@ -97,11 +97,7 @@ std::string shell_quote(std::string_view text) {
   return '\'' + replace_all(text, "'", "'\\''") + '\'';
 }
 
-std::string shell_join(const Strings& words) {
-  Strings quoted;
-  for (const std::string& word : words) quoted.push_back(shell_quote(word));
-  return join(quoted, " ");
-}
+std::string shell_join(const Strings& words) { return join(mapped(words, shell_quote), " "); }
 
 std::optional<Strings> split_words(std::string_view text) {
   WordScanner scanner(text, false);

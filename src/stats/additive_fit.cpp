@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include "base/basics.hpp"
 
 namespace furlong {
 namespace {
@@ -37,9 +38,7 @@ AdditiveFit fit_additive(std::span<const FactorValue> values) {
       fit.effects[factor].resize(std::max(fit.effects[factor].size(), each.levels[factor] + 1));
     }
   }
-  std::vector<double> residuals;
-  residuals.reserve(values.size());
-  for (const FactorValue& each : values) residuals.push_back(each.value - fit.mean);
+  std::vector<double> residuals = mapped(values, [&](const FactorValue& each) { return each.value - fit.mean; });
   double largest_move = 1;
   for (int sweep = 0; sweep < most_sweeps && largest_move > precision; ++sweep) {
     largest_move = 0;

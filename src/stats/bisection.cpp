@@ -1,7 +1,6 @@
 #include "stats/bisection.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace furlong {
 namespace {

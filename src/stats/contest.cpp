@@ -1,8 +1,5 @@
 #include "stats/contest.hpp"
 
-#include <cmath>
-#include <stdexcept>
-
 namespace furlong {
 
 std::vector<std::optional<size_t>> baselines_of(std::span<const Keys> variants, const Keys& baseline) {
@@ -29,6 +26,7 @@ Contest::Contest(const Metrics& metrics, std::vector<Keys> variants, const Keys&
   const std::vector<std::optional<size_t>> baselines = baselines_of(variants_, baseline);
   if (!has_baseline_) matchups_.reserve(variants_.size() * (variants_.size() - 1) / 2);
   for (size_t variant = 0; variant < variants_.size(); ++variant) {
+    places_.emplace(variants_[variant].identity(), variant);
     if (!has_baseline_) {
       for (size_t earlier = 0; earlier < variant; ++earlier) matchups_.push_back({earlier, variant});
     } else if (const std::optional<size_t> base = baselines[variant]) {
@@ -121,6 +119,16 @@ Verdict Contest::allowed(Verdict verdict, const Matchup& matchup) const {
   return flatters_variant || flatters_baseline ? Verdict::inconclusive : verdict;
 }
 
+const Contest::Series* Contest::series_of(const std::string& metric, const Keys& output_keys) const {
+  const auto found = index_.find(series_identity(metric, output_keys));
+  return found != index_.end() && found->second ? &series_[*found->second] : nullptr;
+}
+
+std::optional<size_t> Contest::variant_of(const Keys& cell) const {
+  const auto found = places_.find(cell.identity());
+  return found == places_.end() ? std::nullopt : std::optional(found->second);
+}
+
 std::optional<size_t> Contest::matchup_of(size_t one, size_t other) const {
   const auto order = [](const Matchup& each) { return std::pair(each.variant, each.baseline); };
   for (const auto& wanted : {std::pair(one, other), std::pair(other, one)}) {
@@ -142,6 +150,16 @@ Judgement Contest::judge(const Series& series, size_t matchup, size_t comparison
     judgement.basis = Basis::none;
   }
   return judgement;
+}
+
+std::optional<Judgement> Contest::judge(const Series* series, const Keys& reference, const Keys& other,
+                                        size_t comparisons) const {
+  const std::optional<size_t> from = variant_of(reference);
+  const std::optional<size_t> to = variant_of(other);
+  const std::optional<size_t> at = series != nullptr && from && to ? matchup_of(*from, *to) : std::nullopt;
+  if (!at || pair(*series, *at).rounds() == 0) return std::nullopt;
+  const Judgement judgement = judge(*series, *at, comparisons);
+  return matchups_[*at].baseline == from ? judgement : judgement.reversed();
 }
 
 bool Contest::is_open(const Series& series, size_t matchup, const EvidenceLevel& level, bool quick) const {

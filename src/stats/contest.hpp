@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <unordered_map>
 
@@ -53,12 +54,18 @@ class Contest {
   [[nodiscard]] const std::vector<Matchup>& matchups() const { return matchups_; }
   [[nodiscard]] const std::vector<Series>& series() const { return series_; }
 
+  /// Null if it is not judged.
+  [[nodiscard]] const Series* series_of(const std::string& metric, const Keys& output_keys) const;
+  [[nodiscard]] std::optional<size_t> variant_of(const Keys& cell) const;
   /// Whichever of the two is its baseline.
   [[nodiscard]] std::optional<size_t> matchup_of(size_t one, size_t other) const;
   /// It lasts until the next call.
   [[nodiscard]] const Pair& pair(const Series& series, size_t matchup) const;
   /// `comparisons` is the number in the whole results, which sets the bar for a change.
   [[nodiscard]] Judgement judge(const Series& series, size_t matchup, size_t comparisons) const;
+  /// Absent unless the two cells met in some round.
+  [[nodiscard]] std::optional<Judgement> judge(const Series* series, const Keys& reference, const Keys& other,
+                                               size_t comparisons) const;
   /// Among the variants that are `present` and have values. Needs a contest without a baseline.
   [[nodiscard]] Leaders leaders(const Series& series, const std::vector<bool>& present, const EvidenceLevel& level,
                                 bool quick = false) const;
@@ -81,6 +88,7 @@ class Contest {
 
   const Metrics* metrics_;
   std::vector<Keys> variants_;
+  std::unordered_map<std::string, size_t> places_;  ///< Of the variants, by their identity.
   bool has_baseline_;
   std::vector<Matchup> matchups_;
   std::vector<uint32_t> meetings_;  ///< The rounds in which both sides of each matchup ran.

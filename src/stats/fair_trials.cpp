@@ -1,7 +1,5 @@
 #include "stats/fair_trials.hpp"
 
-#include <cmath>
-
 #include <boost/math/distributions/students_t.hpp>
 #include "base/averages.hpp"
 

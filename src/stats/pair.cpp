@@ -1,7 +1,6 @@
 #include "stats/pair.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/averages.hpp"
 #include "stats/fair_trials.hpp"

@@ -1,7 +1,6 @@
 #include "stats/pair_tests.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/averages.hpp"
 

@@ -15,15 +15,13 @@ namespace furlong {
 class Database;
 
 /// A prepared statement with its values bound. Columns are read in order.
-class Query {
+class Query : Immovable {
  public:
   template <typename... Values>
   Query(const Database& database, sqlite3_stmt* statement, const Values&... values)
       : database_(database), statement_(statement) {
     (bind(values), ...);
   }
-  Query(const Query&) = delete;
-  Query& operator=(const Query&) = delete;
   ~Query();
 
   /// Moves to the next row, if there is one.
@@ -84,13 +82,11 @@ class Query {
 };
 
 /// A connection to SQLite whose errors name the file, the cause and the mend.
-class Database {
+class Database : Immovable {
  public:
   enum class Access : std::uint8_t { create, existing, frozen, memory };
 
   Database(Path file, Access access);
-  Database(const Database&) = delete;
-  Database& operator=(const Database&) = delete;
   ~Database();
 
   /// From here on it works on a temporary copy, and the file stays as it is.

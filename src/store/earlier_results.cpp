@@ -2,7 +2,6 @@
 
 #include <set>
 #include "base/dates.hpp"
-#include "base/error.hpp"
 
 namespace furlong {
 namespace {

@@ -1,4 +1,4 @@
-#include "store/record_migration.hpp"
+#include "store/run_record.hpp"
 
 #include "model/metric.hpp"
 

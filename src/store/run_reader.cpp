@@ -1,6 +1,5 @@
 #include "store/run_reader.hpp"
 
-#include "base/json.hpp"
 #include "model/run_fields.hpp"
 
 namespace furlong {

@@ -1,8 +1,5 @@
 #include "store/run_record.hpp"
 
-#include "model/run_json.hpp"
-#include "store/record_migration.hpp"
-
 namespace furlong {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Round, id, seed, members)

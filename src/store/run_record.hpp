@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/run.hpp"
+#include "model/run_json.hpp"
 
 namespace furlong {
 
@@ -26,5 +26,9 @@ struct RunNote {
 std::string note_to_text(const RunNote& note);
 /// Absent if the text is cut off. What follows the note is passed over.
 std::optional<RunNote> note_from_text(std::string_view text);
+
+/// Does for a run outside the database what the `schema_steps` do for those in it. Jobs of an older furlong may go on
+/// writing such runs after the database was migrated, so each is converted when it is read.
+void migrate_record(Json& run);
 
 }  // namespace furlong

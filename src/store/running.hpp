@@ -13,11 +13,9 @@ struct UnfinishedRun {
 
 /// The folder where one worker's commands write while they run, with a note of the run in hand. If furlong or the
 /// machine dies, that note is how the next writer learns what was going on.
-class RunningFolder {
+class RunningFolder : Immovable {
  public:
   RunningFolder(const Path& results, size_t worker, std::string boot_id);
-  RunningFolder(const RunningFolder&) = delete;
-  RunningFolder& operator=(const RunningFolder&) = delete;
   ~RunningFolder();
 
   [[nodiscard]] const Path& path() const { return path_; }

@@ -3,11 +3,7 @@
 #include <unistd.h>
 
 #include "base/hash.hpp"
-#include "base/json.hpp"
-#include "base/numbers.hpp"
-#include "base/redaction.hpp"
 #include "model/layout.hpp"
-#include "model/normaliser.hpp"
 #include "store/definitions.hpp"
 #include "store/migrations.hpp"
 

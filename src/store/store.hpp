@@ -27,12 +27,10 @@ struct CellDuration {
 };
 
 /// A results folder, for reading. It never waits for a run, and sees the folder as it was when it was opened.
-class Store {
+class Store : Immovable {
  public:
   static bool exists(const Path& folder);
   explicit Store(const Path& folder);
-  Store(const Store&) = delete;
-  Store& operator=(const Store&) = delete;
   ~Store() = default;
 
   [[nodiscard]] const Path& folder() const { return folder_; }

@@ -7,7 +7,6 @@
 #include <array>
 
 #include "base/hash.hpp"
-#include "base/json.hpp"
 #include "model/run_fields.hpp"
 #include "store/definitions.hpp"
 #include "store/migrations.hpp"

@@ -6,7 +6,7 @@
 #include "executor/campaign_scheduler.hpp"
 #include "scripted_worker.hpp"
 #include "store/writer.hpp"
-#include "workflows/status/campaign_progress.hpp"
+#include "workflows/status/status.hpp"
 
 namespace furlong {
 namespace {

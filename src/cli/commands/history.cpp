@@ -9,9 +9,9 @@
 #include "revisions/checked_out.hpp"
 #include "revisions/commit_lists.hpp"
 #include "workflows/bisect/commit_comparison.hpp"
+#include "workflows/history/history_job.hpp"
 #include "workflows/history/open_history.hpp"
 #include "workflows/history/points.hpp"
-#include "workflows/history/proofs.hpp"
 
 namespace furlong {
 namespace {

@@ -1,6 +1,5 @@
 #include "ingest/import.hpp"
 
-#include "base/unicode.hpp"
 #include "cli/campaign_flags.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"

@@ -1,6 +1,5 @@
 #include <fcntl.h>
 
-#include "base/unicode.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/results_flags.hpp"
@@ -32,9 +31,7 @@ std::vector<Path> files_in(const Path& folder) {
   });
   std::ranges::stable_sort(names, {},
                            [&](const std::string& name) { return std::ranges::find(order, name) - order.begin(); });
-  std::vector<Path> files;
-  for (const std::string& name : names) files.push_back(folder / name);
-  return files;
+  return mapped(names, [&](const std::string& name) { return folder / name; });
 }
 
 void print_logs(const Run& run, const std::string& state, const std::vector<Path>& files, bool only_paths) {

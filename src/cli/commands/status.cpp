@@ -8,7 +8,6 @@
 #include "cli/console.hpp"
 #include "cli/results_flags.hpp"
 #include "store/lock.hpp"
-#include "workflows/status/campaign_progress.hpp"
 
 namespace furlong {
 namespace {

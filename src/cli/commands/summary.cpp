@@ -2,7 +2,6 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/report_flags.hpp"
-#include "report/tables.hpp"
 
 namespace furlong {
 namespace {

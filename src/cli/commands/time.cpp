@@ -9,7 +9,6 @@
 #include "runner/carry_out.hpp"
 #include "workflows/time/output_files.hpp"
 #include "workflows/time/time_campaign.hpp"
-#include "workflows/time/time_document.hpp"
 #include "workflows/time/timings.hpp"
 
 namespace furlong {
@@ -79,9 +78,7 @@ std::vector<OutputTarget> own_outputs(const Arguments& arguments, size_t command
                     given.size(), counted(commands, "command")));
     return {};
   }
-  std::vector<OutputTarget> outputs;
-  for (const std::string& where : given) outputs.push_back(output_target(where));
-  return outputs;
+  return mapped(given, output_target);
 }
 
 std::vector<Path> files_for_output(const TimeRequest& request) {
@@ -202,7 +199,7 @@ ExitStatus time_commands(const Arguments& arguments) {
     tell_line("interrupted; this is what was measured so far");
   }
 
-  const Analysis analysis(store.results(), {.runs = true, .rivalries = false});
+  const Analysis analysis(store.results(), {.runs = true, .contests = false});
   const auto is_old = [&](const CellSummary& cell) {
     return !cell.runs.empty() && cell.runs.back().started_ms < started;
   };

@@ -4,7 +4,7 @@
 #include "cli/progress_display.hpp"
 #include "process/interrupt.hpp"
 #include "workflows/tune/tuner.hpp"
-#include "workflows/tune/tuning_answer.hpp"
+#include "workflows/tune/tuning.hpp"
 
 namespace furlong {
 namespace {

@@ -1,7 +1,5 @@
 #include "extract/formats/hidden_members.hpp"
 
-#include <algorithm>
-
 namespace furlong {
 
 void add_hidden_members(std::vector<Field>& fields, size_t own, const std::vector<Field>& inherited,

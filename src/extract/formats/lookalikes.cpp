@@ -1,10 +1,7 @@
 #include "extract/formats/lookalikes.hpp"
 
-#include <algorithm>
 #include <cctype>
 #include <span>
-
-#include "base/units.hpp"
 
 namespace furlong {
 namespace {

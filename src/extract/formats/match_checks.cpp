@@ -1,9 +1,6 @@
 #include "extract/formats/match_checks.hpp"
 
-#include <algorithm>
 #include <cctype>
-
-#include "base/units.hpp"
 
 namespace furlong {
 namespace {

@@ -1,8 +1,5 @@
 #include "extract/formats/row.hpp"
 
-#include <map>
-#include <ranges>
-
 namespace furlong {
 namespace {
 

@@ -1,9 +1,5 @@
 #include "extract/formats/tree.hpp"
 
-#include <algorithm>
-
-#include "base/text.hpp"
-
 namespace furlong {
 namespace {
 

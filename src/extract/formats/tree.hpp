@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "base/text.hpp"
 #include "extract/log/pattern.hpp"
 
 namespace furlong {

@@ -1,6 +1,5 @@
 #include "extract/formats/wording.hpp"
 
-#include <ranges>
 #include <span>
 
 namespace furlong {

@@ -4,8 +4,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "base/text.hpp"
-
 namespace furlong {
 namespace {
 

@@ -1,7 +1,5 @@
 #include "extract/log/labels.hpp"
 
-#include "extract/log/pattern.hpp"
-
 namespace furlong {
 namespace {
 

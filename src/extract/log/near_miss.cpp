@@ -1,6 +1,5 @@
 #include "extract/log/near_miss.hpp"
 
-#include <algorithm>
 #include <span>
 
 #include "base/unicode.hpp"

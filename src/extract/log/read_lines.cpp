@@ -1,7 +1,5 @@
 #include "extract/log/read_lines.hpp"
 
-#include <algorithm>
-
 namespace furlong {
 
 size_t LineCounter::line_of(const Spot& spot) {

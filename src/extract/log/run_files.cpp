@@ -4,8 +4,6 @@
 #include <thread>
 
 #include "base/unicode.hpp"
-#include "extract/formats/row.hpp"
-#include "extract/log/name_pattern.hpp"
 
 namespace furlong {
 namespace {

@@ -1,7 +1,5 @@
 #include "extract/log/unwrap.hpp"
 
-#include <algorithm>
-
 #include "base/json.hpp"
 
 namespace furlong {

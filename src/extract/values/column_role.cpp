@@ -1,9 +1,5 @@
 #include "extract/values/column_role.hpp"
 
-#include <algorithm>
-
-#include "model/run.hpp"
-
 namespace furlong {
 namespace {
 

@@ -2,10 +2,8 @@
 
 #include <cmath>
 #include <iterator>
-#include <map>
 #include <set>
 
-#include "base/numbers.hpp"
 #include "extract/formats/row.hpp"
 #include "extract/values/collector.hpp"
 #include "extract/values/formula.hpp"
@@ -105,8 +103,7 @@ class Deriver {
         return fmt::format("'skip: {}' leaves none of its {}", metric.skip, counted(points.size(), "point"));
       }
       points.erase(points.begin(), points.begin() + static_cast<std::ptrdiff_t>(metric.skip));
-      std::vector<double> values;
-      for (const auto& [x, y] : points) values.push_back(y);
+      const std::vector<double> values = listed(std::views::values(points));
       const double value = metric.take == Take::area ? area_over_log2(points) : take_one(values, metric);
       result.value = metric.unit.empty() || result.unit.empty() ? value : convert(value, result.unit, metric.unit);
       if (!result.value) return fmt::format("{} cannot be converted to {}", result.unit, metric.unit);

@@ -167,8 +167,7 @@ class FormulaParser {
   Expression call(const std::string& name) {
     const auto function = math_functions.find(name);
     if (function == math_functions.end()) {
-      Strings known;
-      for (const auto& entry : math_functions) known.push_back(entry.first);
+      const Strings known = mapped(math_functions, [](const auto& entry) { return entry.first; });
       fail(place_, "cannot read the formula '{}': there is no function '{}'; {}", text_, name, suggest(name, known));
     }
     std::vector<Expression> arguments;

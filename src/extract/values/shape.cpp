@@ -1,11 +1,6 @@
 #include "extract/values/shape.hpp"
 
-#include <algorithm>
 #include <set>
-
-#include "base/units.hpp"
-#include "extract/values/row_edits.hpp"
-#include "extract/values/unlike_rows.hpp"
 
 namespace furlong {
 namespace {

@@ -3,6 +3,7 @@
 #include <functional>
 #include <vector>
 
+#include "extract/formats/row.hpp"
 #include "extract/values/table_columns.hpp"
 #include "model/run.hpp"
 
@@ -19,5 +20,12 @@ struct MeasurementSink {
 /// measurements without a value.
 void shape_rows(std::vector<Row>& rows, const Reader& reader, Decimal decimal, const Metrics& metrics,
                 const MeasurementSink& sink);
+
+/// For rows that have their roles, and would be averaged although they differ in a dropped field. It becomes a fact if
+/// the reader lists it under `apart`; any other that holds a label or a setting is a problem.
+void part_unlike_rows(std::vector<Row>& rows, const Reader& reader, const MeasurementSink& sink);
+
+/// Applies the reader's `rename` and `fields`, and then drops the rows that `only` and `except` rule out.
+void edit_rows(std::vector<Row>& rows, const Reader& reader);
 
 }  // namespace furlong

@@ -2,10 +2,7 @@
 
 #include "extract/values/table_columns.hpp"
 
-#include <algorithm>
 #include <set>
-
-#include "base/units.hpp"
 
 namespace furlong {
 namespace {

@@ -1,4 +1,4 @@
-#include "extract/values/unlike_rows.hpp"
+#include "extract/values/shape.hpp"
 
 #include <algorithm>
 #include <unordered_map>

@@ -2,7 +2,6 @@
 
 #include <dirent.h>
 #include <unistd.h>
-#include "base/json.hpp"
 #include "model/layout.hpp"
 #include "runner/store_recorder.hpp"
 #include "store/running.hpp"

@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 #include <set>
-#include "base/error.hpp"
 #include "base/numbers.hpp"
 #include "process/interrupt.hpp"
 #include "process/tool.hpp"
@@ -14,11 +13,6 @@ namespace {
 constexpr double slurm_patience = 120;
 /// While the queue is full, sbatch itself goes on trying for two minutes.
 constexpr double sbatch_patience = slurm_patience + 60;
-
-std::string variable_or_empty(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
 
 ToolAnswer ask_cluster(const std::string& cluster, Strings words, int tolerated_interrupts = 0) {
   if (!cluster.empty()) words.insert(words.begin() + 1, "--clusters=" + cluster);
@@ -77,14 +71,13 @@ bool is_obstacle(const std::string& reason) {
 
 /// Inside an allocation, its variables would pass through the new job to `srun`, which reads them as options.
 Strings variables_of_outer_job() {
-  if (variable_or_empty("SLURM_JOB_ID").empty()) return {};
+  if (environment().get("SLURM_JOB_ID").empty()) return {};
   // The user or the site sets these, and no job does.
   const Strings settings{"SLURM_CONF",        "SLURM_CONF_SERVER", "SLURM_CLUSTERS",     "SLURM_JWT",
                          "SLURM_SACK_SOCKET", "SLURM_MPI_TYPE",    "SLURM_HINT",         "SLURM_TIME_FORMAT",
                          "SLURM_DEBUG_FLAGS", "SLURM_EXIT_ERROR",  "SLURM_KILL_BAD_EXIT"};
   Strings names;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string name(split(*entry, '=').front());
+  for (const std::string& name : environment().names()) {
     const bool is_of_slurm = name.starts_with("SLURM_") || name.starts_with("PMI_");
     if (is_of_slurm && !contains(settings, name)) names.push_back(name);
   }
@@ -162,7 +155,7 @@ std::string sbatch_option(const Strings& options, const std::string& name, char 
 Strings slurm_clusters(const Strings& options) {
   // In the order in which sbatch lets them win.
   for (const std::string& given : {sbatch_option(options, "clusters", 'M'), sbatch_option(options, "cluster"),
-                                   variable_or_empty("SLURM_CLUSTERS"), variable_or_empty("SBATCH_CLUSTERS")}) {
+                                   environment().get("SLURM_CLUSTERS"), environment().get("SBATCH_CLUSTERS")}) {
     if (Strings clusters = split_list(given); !clusters.empty()) return clusters;
   }
   return {""};
@@ -209,9 +202,9 @@ Submission sbatch(Strings options, const std::string& script, const Path& folder
 }
 
 std::optional<bool> own_job_is_preempted() {
-  const std::string array = variable_or_empty("SLURM_ARRAY_JOB_ID");
+  const std::string array = environment().get("SLURM_ARRAY_JOB_ID");
   const std::string job =
-      array.empty() ? variable_or_empty("SLURM_JOB_ID") : array + '_' + variable_or_empty("SLURM_ARRAY_TASK_ID");
+      array.empty() ? environment().get("SLURM_JOB_ID") : array + '_' + environment().get("SLURM_ARRAY_TASK_ID");
   const ToolAnswer answer = ask_cluster(
       "", {"squeue", "--noheader", "--all", "--states=all", "--jobs=" + job, "--Format=StartTime:30,PreemptTime:30"},
       interrupt_count());

@@ -1,4 +1,4 @@
-#include "runner/slurm/passes.hpp"
+#include "runner/carry_out.hpp"
 
 #include "process/interrupt.hpp"
 #include "runner/slurm/cluster.hpp"

@@ -3,9 +3,6 @@
 #include <sys/inotify.h>
 #include <unistd.h>
 
-#include <array>
-
-#include "base/error.hpp"
 #include "process/process_spec.hpp"
 #include "runner/slurm/commands.hpp"
 

@@ -1,6 +1,5 @@
 #include <set>
 
-#include "base/hash.hpp"
 #include "executor/campaign_scheduler.hpp"
 #include "executor/process_worker.hpp"
 #include "model/pairing.hpp"
@@ -122,10 +121,10 @@ void work_on_task(const SlurmBatch& batch, size_t number, const std::function<vo
   const auto save_machine = [&](const Keys& facts) {
     return recorder.machines.try_emplace(machine_digest(facts), facts).first->first;
   };
-  const char* node = std::getenv("SLURMD_NODENAME");
+  const std::string* node = environment().find("SLURMD_NODENAME");
   Host host(batch.results(), running.path(), probes,
             {[&](const Run& run) { running.note(run); }, {}, warn, save_machine},
-            node != nullptr ? Keys{{"node", node}} : Keys{});
+            node != nullptr ? Keys{{"node", *node}} : Keys{});
   host.invocation = task.invocation;
   CampaignScheduler scheduler(schedules, task.others, Budget(task.budget));
 

@@ -1,11 +1,7 @@
 #include "workflows/adopt/adopt.hpp"
 
-#include <set>
-
 #include "base/hash.hpp"
-#include "base/numbers.hpp"
 #include "extract/log/run_files.hpp"
-#include "extract/reread.hpp"
 #include "ingest/log_files.hpp"
 #include "model/layout.hpp"
 #include "process/interrupt.hpp"

@@ -1,6 +1,5 @@
 #include "workflows/bisect/bisect.hpp"
 
-#include "report/wording.hpp"
 #include "workflows/bisect/bisector.hpp"
 #include "workflows/explain/explainer.hpp"
 

@@ -1,10 +1,5 @@
 #include "workflows/bisect/bisector.hpp"
 
-#include <cmath>
-#include <utility>
-#include "executor/campaign_scheduler.hpp"
-#include "gate/gate.hpp"
-
 namespace furlong {
 namespace {
 

@@ -18,7 +18,7 @@ AxisValue commit_value(const std::string& commit, const std::string& build_args,
 
 CommitComparison::CommitComparison(Plan& plan, StoreWriter& store, const RunOptions& options, Progress& progress)
     : played(measure_commits(build_plan(plan, store, options, progress))),
-      analysis(store.results().only_of(plan.definitions()), {.all_metrics = true, .rivalries = false}),
+      analysis(store.results().only_of(plan.definitions()), {.all_metrics = true, .contests = false}),
       gate(judge_gate(store, analysis, plan.selection(), {.just_measured = true})) {}
 
 }  // namespace furlong

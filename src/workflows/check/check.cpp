@@ -21,7 +21,7 @@ Check::Check(const Store& store, const CheckRequest& request)
     : analysis(judged_as_asked(store.results().with_threshold(request.threshold), request),
                {.baseline = request.baseline,
                 .all_metrics = request.selection.mentions(metric_key),
-                .rivalries = request.has_tables}),
+                .contests = request.has_tables}),
       gate(judge_gate(store, analysis, request.selection, request.options)) {}
 
 }  // namespace furlong

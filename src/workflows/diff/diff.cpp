@@ -1,7 +1,6 @@
 #include "workflows/diff/diff.hpp"
 
 #include "pictures/picture_folder.hpp"
-#include "store/writer.hpp"
 
 namespace furlong {
 

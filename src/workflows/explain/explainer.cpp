@@ -1,13 +1,7 @@
 #include "workflows/explain/explainer.hpp"
 
-#include <array>
-#include <cmath>
-
 #include "base/hash.hpp"
-#include "executor/campaign_scheduler.hpp"
 #include "executor/process_worker.hpp"
-#include "executor/undecided.hpp"
-#include "gate/warnings.hpp"
 #include "model/layout.hpp"
 #include "process/instruction_count.hpp"
 #include "process/interrupt.hpp"

@@ -1,8 +1,5 @@
 #include "workflows/history/history_formats.hpp"
 
-#include <array>
-#include <ranges>
-
 #include "base/averages.hpp"
 #include "report/header.hpp"
 #include "report/tables.hpp"

@@ -6,7 +6,6 @@
 #include "pictures/page.hpp"
 #include "pictures/page_entries.hpp"
 #include "pictures/pictures.hpp"
-#include "report/wording.hpp"
 #include "workflows/history/history_formats.hpp"
 
 namespace furlong {

@@ -2,7 +2,6 @@
 
 #include "revisions/checked_out.hpp"
 #include "revisions/commit_lists.hpp"
-#include "workflows/history/files/records.hpp"
 #include "workflows/history/files/reimport.hpp"
 
 namespace furlong {

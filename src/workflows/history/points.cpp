@@ -2,8 +2,6 @@
 
 #include "analysis/table.hpp"
 #include "base/hash.hpp"
-#include "base/json.hpp"
-#include "workflows/bisect/commit_comparison.hpp"
 #include "workflows/history/files/records.hpp"
 
 namespace furlong {
@@ -197,7 +195,7 @@ History points_of_results(const Store& store, const Selection& selection, const 
   History history;
   SeriesList list(history.series);
   std::map<std::string, HistoryPoint> points;
-  const Analysis analysis(store.results(), {.all_metrics = true, .rivalries = false});
+  const Analysis analysis(store.results(), {.all_metrics = true, .contests = false});
   if (const std::string objection = judge_gate(store, analysis, selection, {}).objection(); !objection.empty())
     fail("nothing was recorded. {}", objection);
   for (const Sample& sample : analysis.samples()) {

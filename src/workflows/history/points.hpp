@@ -1,6 +1,5 @@
 #pragma once
 
-#include "analysis/analysis.hpp"
 #include "workflows/history/history_job.hpp"
 
 namespace furlong {

@@ -1,4 +1,4 @@
-#include "workflows/history/proofs.hpp"
+#include "workflows/history/history_job.hpp"
 
 #include "base/hash.hpp"
 #include "revisions/commit_lists.hpp"

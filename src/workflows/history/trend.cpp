@@ -1,9 +1,6 @@
 #include "workflows/history/trend.hpp"
 
-#include <functional>
 #include <unordered_set>
-
-#include "model/run.hpp"
 
 namespace furlong {
 namespace {

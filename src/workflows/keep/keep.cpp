@@ -1,7 +1,5 @@
 #include "workflows/keep/keep.hpp"
 
-#include <set>
-
 #include "shell/words.hpp"
 
 namespace furlong {

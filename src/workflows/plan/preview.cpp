@@ -1,7 +1,6 @@
 #include "workflows/plan/preview.hpp"
 
 #include "analysis/analysis.hpp"
-#include "planner/durations.hpp"
 #include "provenance/code_files.hpp"
 
 namespace furlong {

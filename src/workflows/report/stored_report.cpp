@@ -1,6 +1,5 @@
 #include "workflows/report/stored_report.hpp"
 
-#include "base/spelling.hpp"
 #include "report/summary.hpp"
 #include "report/tables.hpp"
 #include "store/earlier_results.hpp"

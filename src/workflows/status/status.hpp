@@ -1,10 +1,22 @@
 #pragma once
 
 #include "base/files.hpp"
+#include "model/selection.hpp"
+#include "planner/durations.hpp"
 #include "report/document.hpp"
-#include "workflows/status/campaign_progress.hpp"
+#include "store/store.hpp"
 
 namespace furlong {
+
+/// How far the selected cells of a campaign have come.
+struct CampaignProgress {
+  size_t cells = 0;
+  size_t done = 0;
+  size_t failed = 0;
+  std::map<std::string, size_t> statuses;  ///< How many runs have each.
+  std::vector<Run> failures;
+  TimeLeft left;
+};
 
 /// What `furlong status` tells.
 struct Status {

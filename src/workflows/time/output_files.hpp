@@ -6,12 +6,10 @@ namespace furlong {
 
 /// The files that `time --output` fills with what its commands print. Their content cannot tell them from a user's own
 /// files, so the cache notes each as it was left when this object ended.
-class OutputFiles {
+class OutputFiles : Immovable {
  public:
   /// Refuses a file that holds anything but an earlier output.
   explicit OutputFiles(std::vector<Path> files);
-  OutputFiles(const OutputFiles&) = delete;
-  OutputFiles& operator=(const OutputFiles&) = delete;
   ~OutputFiles();
 
  private:

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "base/numbers.hpp"
 #include "shell/words.hpp"
 #include "store/store.hpp"
 

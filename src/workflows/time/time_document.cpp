@@ -1,7 +1,7 @@
-#include "workflows/time/time_document.hpp"
+#include "workflows/time/timings.hpp"
 
 #include "base/averages.hpp"
-#include "gate/advice.hpp"
+#include "gate/warnings.hpp"
 #include "report/tables.hpp"
 
 namespace furlong {

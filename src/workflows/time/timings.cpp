@@ -1,7 +1,5 @@
 #include "workflows/time/timings.hpp"
 
-#include <cmath>
-
 #include "base/averages.hpp"
 #include "base/csv.hpp"
 #include "base/json.hpp"

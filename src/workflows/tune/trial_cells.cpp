@@ -1,8 +1,6 @@
 #include "workflows/tune/trial_cells.hpp"
 
 #include "base/averages.hpp"
-#include "base/numbers.hpp"
-#include "model/pairing.hpp"
 
 namespace furlong {
 
@@ -78,9 +76,8 @@ std::optional<double> TrialCells::value(size_t index) const {
 }
 
 FinalRounds TrialCells::play_finals(const std::vector<size_t>& finalists, int rounds, const CampaignLimits& limits) {
-  std::vector<Position> positions;
-  positions.reserve(finalists.size());
-  for (const size_t finalist : finalists) positions.push_back(positions_[finalist]);
+  const std::vector<Position> positions =
+      mapped(finalists, [&](const size_t finalist) { return positions_[finalist]; });
   if (rounds > 0) player_.play_finals(positions, rounds, limits);
 
   std::map<std::string, std::map<size_t, Score>> scores;  // by round and place

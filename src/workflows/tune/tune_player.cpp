@@ -2,7 +2,6 @@
 
 #include "executor/process_worker.hpp"
 #include "executor/shared_files.hpp"
-#include "model/pairing.hpp"
 
 namespace furlong {
 namespace {

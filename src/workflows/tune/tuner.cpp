@@ -1,7 +1,6 @@
 #include "workflows/tune/tuner.hpp"
 
 #include <bit>
-#include <cmath>
 
 #include <random>
 #include "stats/search.hpp"
@@ -106,10 +105,7 @@ class GroupTuner {
       sizes.emplace_back(of_text ? of_text : key_number(setting.names.get(axis)), index);
     }
     if (std::ranges::all_of(sizes, [](const auto& size) { return size.first.has_value(); })) std::ranges::sort(sizes);
-    std::vector<size_t> order;
-    order.reserve(sizes.size());
-    for (const auto& [size, index] : sizes) order.push_back(index);
-    return order;
+    return listed(std::views::values(sizes));
   }
 
   void find_largest() {

@@ -5,6 +5,7 @@
 
 #include "base/keys.hpp"
 #include "gate/remark.hpp"
+#include "report/document.hpp"
 
 namespace furlong {
 
@@ -35,5 +36,10 @@ struct Tuning {
 
   void warn(std::string text) { remarks.push_back({Remark::Kind::left_out, std::move(text)}); }
 };
+
+Document tuning_document(const std::vector<Tuning>& results, bool of_largest);
+std::string tuning_json(const std::vector<Tuning>& results);
+/// The best cell of each group, as YAML for an axis's `entries`.
+std::string tuning_entries(const std::vector<Tuning>& results);
 
 }  // namespace furlong

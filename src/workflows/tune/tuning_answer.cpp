@@ -1,4 +1,4 @@
-#include "workflows/tune/tuning_answer.hpp"
+#include "workflows/tune/tuning.hpp"
 
 #include "report/export.hpp"
 #include "report/wording.hpp"

@@ -45,8 +45,7 @@ SeriesName asv_series(const std::string& name, const Node* about) {
 
 /// The values of one parameter, which asv stores as Python prints them. Namesakes are numbered as asv does it today.
 Strings parameter_values(const Node& list) {
-  Strings printed;
-  for (const Node& item : list.items) printed.push_back(without_addresses(item.scalar));
+  const Strings printed = mapped(list.items, [](const Node& item) { return without_addresses(item.scalar); });
   std::map<std::string, int> seen;
   Strings values;
   for (const std::string& text : printed) {

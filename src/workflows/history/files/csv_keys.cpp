@@ -85,8 +85,7 @@ bool KeyFinder::recurs(const CsvColumn& column) const {
 }
 
 bool KeyFinder::alternates(const CsvColumn& column) const {
-  std::vector<std::pair<size_t, size_t>> spans;
-  for (const auto& [value, span] : spans_of_values(column, moments_)) spans.push_back(span);
+  std::vector<std::pair<size_t, size_t>> spans = listed(std::views::values(spans_of_values(column, moments_)));
   std::ranges::sort(spans);
   return std::ranges::adjacent_find(spans, [](auto a, auto b) { return b.first < a.second; }) != spans.end();
 }

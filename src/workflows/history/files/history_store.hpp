@@ -9,13 +9,8 @@
 namespace furlong {
 
 /// A set of files that are named by their content, so that writers never clash and two stores merge as a union.
-class HistoryStore {
+class HistoryStore : public Interface {
  public:
-  HistoryStore() = default;
-  HistoryStore(const HistoryStore&) = delete;
-  HistoryStore& operator=(const HistoryStore&) = delete;
-  virtual ~HistoryStore() = default;
-
   /// A folder, or `git:BRANCH` on the remote of the repository that `near` is in.
   static std::unique_ptr<HistoryStore> open(const std::string& name, const Path& near, const std::string& remote);
 

@@ -1,7 +1,6 @@
 #include "workflows/history/files/reimport.hpp"
 
 #include <map>
-#include <set>
 
 #include "base/redaction.hpp"
 

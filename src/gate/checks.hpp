@@ -1,0 +1,38 @@
+// The checks that `judge_gate` is made of. Each has a file of its own.
+
+#pragma once
+
+#include "analysis/analysis.hpp"
+#include "gate/accepted_changes.hpp"
+#include "gate/gaps.hpp"
+#include "gate/gate.hpp"
+#include "gate/remark.hpp"
+#include "model/selection.hpp"
+#include "store/store.hpp"
+
+namespace furlong {
+
+/// Whether a variant failed or lacks a result, where its baseline succeeded.
+std::optional<GateFailure> failure_of(const CellSummary& variant, const CellSummary& baseline,
+                                      const Selection& selection, AcceptedChanges& accepted);
+
+/// What came of the `max` and `min` of the selected metrics. Baselines are left out, so that a mend can pass.
+struct LimitFindings {
+  size_t kept = 0;
+  std::vector<GateFailure> failures;
+  Remarks unsettled;
+  Cells cells;  ///< Those that have a limit.
+};
+
+LimitFindings check_limits(const Analysis& analysis, const Selection& selection);
+
+/// Sets the gate's counts of variants, and returns its gaps among the cells: every variant is judged, or left out by
+/// the selection, or in a gap. `limited` were judged by a limit, and `unpaired` have comparisons that were passed over.
+Remarks cover_cells(Gate& gate, const Analysis& analysis, const Selection& selection, const Cells& limited,
+                    const std::vector<const Comparison*>& unpaired);
+
+/// What a gate must say of the code that its runs measured: that it has changed since, or that the revisions which it
+/// compares did not each run their own.
+Remarks code_gaps(const Store& store, const Analysis& analysis, const Selection& selection, bool just_measured);
+
+}  // namespace furlong
