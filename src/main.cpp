@@ -1,5 +1,4 @@
 #include <fcntl.h>
-
 #include <csignal>
 
 #include "cli/commands.hpp"

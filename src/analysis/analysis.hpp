@@ -1,6 +1,5 @@
 #pragma once
 
-#include <ranges>
 #include "analysis/summariser.hpp"
 
 namespace furlong {

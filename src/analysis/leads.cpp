@@ -1,9 +1,6 @@
 // Who wins a row.
 
-#include <ranges>
-#include <set>
 #include "analysis/table.hpp"
-#include "base/numbers.hpp"
 
 namespace furlong {
 namespace {

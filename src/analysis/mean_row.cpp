@@ -1,8 +1,6 @@
 // The last row of a table.
 
 #include <cmath>
-#include <map>
-#include <set>
 
 #include "analysis/table.hpp"
 

@@ -1,10 +1,8 @@
 // Lays samples and failures out in tables, rows and columns.
 
-#include <set>
 #include <unordered_set>
 
 #include "analysis/table.hpp"
-#include "base/numbers.hpp"
 
 namespace furlong {
 namespace {
@@ -282,10 +280,8 @@ class Pivot {
   [[nodiscard]] Strings row_keys(const Items& items, const Strings& columns, const KeyOrder& order) const {
     Strings rows = layout_.rows.value_or(Strings{});
     const Strings placed = joined(joined(table_keys_, columns), rows);
-    Strings extra;
-    for (const std::string& key : order.names) {
-      if (!contains(placed, key) && varies(items, key)) extra.push_back(key);
-    }
+    Strings extra =
+        filtered(order.names, [&](const std::string& key) { return !contains(placed, key) && varies(items, key); });
     if (!layout_.rows) return extra;
     for (auto position = std::ssize(extra) - 1; position >= 0; --position) {
       Strings fewer = extra;

@@ -151,20 +151,14 @@ std::vector<Ranking> rank_columns(std::span<const RowOfTable> rows) {
 }
 
 std::vector<BestFor> best_for_each(std::span<const RowOfTable> rows, const std::string& key) {
-  std::vector<std::pair<std::string, std::vector<RowOfTable>>> parts;
-  std::unordered_map<std::string, size_t> places;
-  for (const RowOfTable& place : rows) {
+  const auto value_of = [&](const RowOfTable& place) {
     const Sample* sample = first_sample(*place.row);
     const Keys keys = place.table->keys.with(place.row->keys);
-    const std::string value = keys.has(key) || sample == nullptr ? keys.get(key) : sample->description().get(key);
-    const auto [entry, is_new] = places.try_emplace(value, parts.size());
-    if (is_new) parts.push_back({value, {}});
-    parts[entry->second].second.push_back(place);
-  }
-  std::vector<BestFor> all;
-  all.reserve(parts.size());
-  for (const auto& [value, members] : parts) all.push_back({value, rank_columns(members)});
-  return all;
+    return keys.has(key) || sample == nullptr ? keys.get(key) : sample->description().get(key);
+  };
+  Sets<RowOfTable> parts;
+  for (const RowOfTable& place : rows) parts.add(value_of(place), place);
+  return mapped(parts.all, [&](const auto& part) { return BestFor{value_of(part.front()), rank_columns(part)}; });
 }
 
 }  // namespace furlong

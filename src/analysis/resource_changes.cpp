@@ -1,5 +1,4 @@
 #include "analysis/summaries.hpp"
-
 #include "base/averages.hpp"
 
 namespace furlong {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include "model/cpu_use.hpp"
 #include "model/results.hpp"
 #include "stats/contest.hpp"

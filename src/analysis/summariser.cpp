@@ -11,22 +11,6 @@ CellSummary::Details& details_of(CellSummary& cell) {
   return *cell.own_details;
 }
 
-/// Sorts items by an identity, in the order in which each first comes.
-template <typename Item>
-class Sets {
- public:
-  void add(const std::string& identity, Item item) {
-    const size_t place = places_.try_emplace(identity, all.size()).first->second;
-    if (place == all.size()) all.emplace_back();
-    all[place].push_back(item);
-  }
-
-  std::vector<std::vector<Item>> all;
-
- private:
-  std::unordered_map<std::string, size_t> places_;
-};
-
 }  // namespace
 
 Summariser::Summariser(const Results& results, Scope scope) : results_(results), scope_(std::move(scope)) {

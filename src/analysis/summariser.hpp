@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <set>
+
 #include "analysis/summaries.hpp"
 #include "model/metric_units.hpp"
 

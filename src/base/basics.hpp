@@ -1,10 +1,15 @@
-// What every part uses beside the standard library.
+// What every part uses: the most common standard headers, and a few helpers.
 
 #pragma once
 
 #include <algorithm>
 #include <functional>
+#include <optional>
 #include <ranges>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
 #include <vector>
 
 namespace furlong {
@@ -31,6 +36,19 @@ void add_once(std::vector<T>& list, const Value& value) {
   if (!contains(list, value)) list.emplace_back(value);
 }
 
+template <typename T, typename Range>
+void append(std::vector<T>& list, const Range& more) {
+  list.insert(list.end(), more.begin(), more.end());
+}
+
+/// The elements that pass the test.
+template <typename Range, typename Test>
+auto filtered(const Range& range, Test test) {
+  std::vector<std::ranges::range_value_t<Range>> list;
+  std::ranges::copy_if(range, std::back_inserter(list), test);
+  return list;
+}
+
 /// The list of what a function or a member gives for each element.
 template <typename Range, typename Function>
 auto mapped(Range&& range, Function function) {
@@ -44,5 +62,21 @@ template <typename Range>
 auto listed(Range&& range) {
   return mapped(range, std::identity());
 }
+
+/// Sorts items by an identity, in the order in which each first comes.
+template <typename Item>
+class Sets {
+ public:
+  void add(const std::string& identity, Item item) {
+    const size_t place = places_.try_emplace(identity, all.size()).first->second;
+    if (place == all.size()) all.emplace_back();
+    all[place].push_back(item);
+  }
+
+  std::vector<std::vector<Item>> all;
+
+ private:
+  std::unordered_map<std::string, size_t> places_;
+};
 
 }  // namespace furlong

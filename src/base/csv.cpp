@@ -1,7 +1,5 @@
 #include "base/csv.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
 #include <map>
 

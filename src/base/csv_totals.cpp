@@ -1,8 +1,7 @@
-#include "base/csv_totals.hpp"
-
 #include <cmath>
 #include <span>
 
+#include "base/csv.hpp"
 #include "base/numbers.hpp"
 
 namespace furlong {

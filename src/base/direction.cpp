@@ -1,6 +1,5 @@
-#include "base/direction.hpp"
-
 #include "base/text.hpp"
+#include "base/units.hpp"
 
 namespace furlong {
 namespace {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <fmt/format.h>
-
 #include <memory>
 #include <stdexcept>
 #include <string>

@@ -4,7 +4,6 @@
 #include <fnmatch.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
 #include <cerrno>
 #include <set>
 #include <span>

@@ -1,9 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
-#include <string>
-#include <utility>
 
 #include "base/error.hpp"
 #include "base/text.hpp"

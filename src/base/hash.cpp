@@ -2,7 +2,6 @@
 
 #include <sha2.h>
 #include <unistd.h>
-
 #include <array>
 
 #include "base/files.hpp"

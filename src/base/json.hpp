@@ -1,7 +1,6 @@
 #pragma once
 
 #include <concepts>
-#include <optional>
 
 #include "base/node.hpp"
 #include "base/redaction.hpp"

@@ -1,6 +1,9 @@
 #include "base/keys.hpp"
 
 #include <unistd.h>
+#include <utf8proc.h>
+#include <cstdlib>
+
 #include "base/error.hpp"
 
 namespace furlong {
@@ -123,6 +126,15 @@ Keys::Entry split_assignment(std::string_view text, std::string_view flag) {
   const size_t equals = text.find('=');
   if (equals == text.npos || equals == 0) fail("{} takes NAME=VALUE, not '{}'", flag, text);
   return {std::string(text.substr(0, equals)), std::string(text.substr(equals + 1))};
+}
+
+std::string loose_spelling(const std::string& text) {
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> folded(
+      utf8proc_NFKC_Casefold(reinterpret_cast<const utf8proc_uint8_t*>(text.c_str())), std::free);
+  std::string loose = folded ? reinterpret_cast<const char*>(folded.get()) : text;
+  std::erase_if(loose, is_space);
+  if (loose.ends_with('.')) loose.pop_back();
+  return loose;
 }
 
 }  // namespace furlong

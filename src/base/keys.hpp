@@ -1,9 +1,5 @@
 #pragma once
 
-#include <string>
-#include <utility>
-#include <vector>
-
 #include "base/text.hpp"
 
 namespace furlong {
@@ -58,5 +54,9 @@ Keys& environment();
 
 /// Splits the NAME=VALUE given to a flag.
 Keys::Entry split_assignment(std::string_view text, std::string_view flag);
+
+/// Equal for texts that people take for one: it has no letter case, no choice of Unicode form or width, no spaces and
+/// no closing full stop.
+std::string loose_spelling(const std::string& text);
 
 }  // namespace furlong

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
-#include "base/error.hpp"
+#include "base/files.hpp"
 #include "base/keys.hpp"
 
 namespace furlong {
@@ -58,5 +57,9 @@ struct Node {
   /// Refuses members with other names, except those that start with `x-`.
   void allow(const Strings& names) const;
 };
+
+/// Parses one YAML document, with aliases and merges resolved. `name` is the file's name in messages.
+Node parse_yaml(std::string_view bytes, const std::string& name);
+Node load_yaml(const Path& path);
 
 }  // namespace furlong

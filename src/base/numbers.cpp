@@ -1,7 +1,6 @@
 #include "base/numbers.hpp"
 
 #include <fmt/format.h>
-
 #include <array>
 #include <charconv>
 #include <cmath>

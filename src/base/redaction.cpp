@@ -1,12 +1,10 @@
 #include "base/redaction.hpp"
 
 #include <unistd.h>
-
 #include <map>
 #include <mutex>
 #include <set>
 #include <shared_mutex>
-#include <unordered_map>
 
 #include "base/secrets.hpp"
 

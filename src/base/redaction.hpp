@@ -4,9 +4,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
-#include <string_view>
-#include <vector>
 
 #include "base/files.hpp"
 #include "base/keys.hpp"

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <fnmatch.h>
-
 #include <numeric>
 
 namespace furlong {

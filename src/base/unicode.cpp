@@ -2,7 +2,6 @@
 
 #include <utf8.h>
 #include <utf8proc.h>
-
 #include <array>
 #include <bit>
 #include <iterator>

@@ -1,11 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
-#include <string_view>
 
 #include "base/redaction.hpp"
-#include "base/text.hpp"
 
 namespace furlong {
 

@@ -22,4 +22,8 @@ Unit parse_unit(std::string_view text);
 /// Absent where the two do not measure the same thing.
 std::optional<double> convert(double value, std::string_view from, std::string_view to);
 
+/// Which way is better for a metric that nobody has given a direction. Times and sizes are better lower, and rates
+/// higher, except those of failures. Where the name or the unit speaks against that, it is `neither`.
+Better guess_direction(std::string_view name, std::string_view unit);
+
 }  // namespace furlong

@@ -1,10 +1,7 @@
-#include "base/yaml.hpp"
-
 #include <yaml.h>
-
 #include <map>
-#include <unordered_map>
 
+#include "base/node.hpp"
 #include "base/unicode.hpp"
 
 namespace furlong {

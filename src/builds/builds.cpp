@@ -2,8 +2,6 @@
 
 #include "base/hash.hpp"
 #include "base/redaction.hpp"
-#include "builds/installs.hpp"
-#include "builds/toolchain.hpp"
 #include "executor/host.hpp"
 #include "model/layout.hpp"
 #include "process/interrupt.hpp"

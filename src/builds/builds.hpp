@@ -1,9 +1,7 @@
 #pragma once
 
-#include <map>
 #include "builds/leftovers.hpp"
 #include "builds/slot.hpp"
-#include "campaign/cell.hpp"
 #include "executor/progress.hpp"
 #include "provenance/fingerprinter.hpp"
 #include "revisions/repository.hpp"

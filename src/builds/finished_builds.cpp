@@ -1,4 +1,5 @@
 #include "builds/finished_builds.hpp"
+
 #include "builds/slot.hpp"
 
 namespace furlong {

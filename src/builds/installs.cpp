@@ -1,6 +1,5 @@
-#include "builds/installs.hpp"
-
 #include <set>
+
 #include "builds/slot.hpp"
 
 namespace furlong {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+
 #include "base/files.hpp"
 
 namespace furlong {

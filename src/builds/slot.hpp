@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/keys.hpp"
 #include "revisions/cache.hpp"
+#include "shell/command.hpp"
 
 namespace furlong {
 
@@ -37,5 +37,16 @@ struct BuildSlot {
 bool is_program_or_library(const Path& file);
 /// The programs and shared libraries below a folder, in order. Links to folders are not followed.
 std::vector<Path> programs_in(const Path& folder);
+
+/// What a build takes from its surroundings: by name, a digest of each compiler that it could find and of each
+/// inherited variable that steers builds. No value is kept.
+Keys toolchain_of(const Command& build);
+
+/// The names that differ, or that only one has.
+Strings toolchain_changes(const Keys& before, const Keys& now);
+
+/// The programs and libraries that a build wrote outside its own folder, where the build of another revision overwrites
+/// them. Only the places that `text`, its command and log, names by their whole path are looked at.
+Strings installed_outside(const Path& own_folder, std::string_view text, int64_t started_ns);
 
 }  // namespace furlong

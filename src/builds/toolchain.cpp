@@ -1,7 +1,7 @@
-#include "builds/toolchain.hpp"
-
 #include <unistd.h>
+
 #include "base/hash.hpp"
+#include "builds/slot.hpp"
 #include "process/process_spec.hpp"
 
 namespace furlong {
@@ -108,11 +108,7 @@ Keys toolchain_of(const Command& build) {
 }
 
 Strings toolchain_changes(const Keys& before, const Keys& now) {
-  Strings names;
-  for (const std::string& name : before.with(now).names()) {
-    if (before.get(name) != now.get(name)) names.push_back(name);
-  }
-  return names;
+  return filtered(before.with(now).names(), [&](const std::string& name) { return before.get(name) != now.get(name); });
 }
 
 }  // namespace furlong

@@ -4,7 +4,7 @@
 
 #include "base/numbers.hpp"
 #include "base/redaction.hpp"
-#include "revisions/commit_lists.hpp"
+#include "revisions/repository.hpp"
 #include "shell/template.hpp"
 
 namespace furlong {

@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "base/files.hpp"
 #include "base/node.hpp"
 
 namespace furlong {

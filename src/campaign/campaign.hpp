@@ -6,7 +6,6 @@
 #include "campaign/cell_filter.hpp"
 #include "extract/reader_config.hpp"
 #include "model/results.hpp"
-#include "model/round_settings.hpp"
 #include "model/run_settings.hpp"
 #include "shell/command.hpp"
 

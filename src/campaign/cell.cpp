@@ -1,7 +1,6 @@
 #include "campaign/cell.hpp"
 
 #include <span>
-#include <unordered_map>
 
 #include "shell/words.hpp"
 

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "base/numbers.hpp"
 #include "campaign/cell.hpp"
 
 namespace furlong {

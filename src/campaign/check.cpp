@@ -1,5 +1,4 @@
 #include "campaign/settings.hpp"
-
 #include "shell/words.hpp"
 
 namespace furlong {

@@ -1,8 +1,7 @@
 // The `lines` and `entries` sources: files that people keep by hand or in a spreadsheet.
 
-#include "base/csv_totals.hpp"
+#include "base/csv.hpp"
 #include "base/unicode.hpp"
-#include "base/yaml.hpp"
 #include "campaign/axis.hpp"
 
 namespace furlong {

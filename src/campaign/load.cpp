@@ -1,8 +1,6 @@
 // From the settings in a campaign file to benchmarks.
 
 #include "base/redaction.hpp"
-#include "base/yaml.hpp"
-#include "campaign/campaign.hpp"
 #include "campaign/settings.hpp"
 
 namespace furlong {
@@ -199,7 +197,7 @@ Campaign make_campaign(const CampaignText& text, const Overrides& overrides, Fil
     fail(root.place, "a campaign is a mapping of settings, such as 'run: COMMAND'; 'furlong init' writes one");
   }
   Strings all_settings = benchmark_settings;
-  all_settings.insert(all_settings.end(), campaign_settings.begin(), campaign_settings.end());
+  append(all_settings, campaign_settings);
   root.allow(all_settings);
 
   keep_folder_private(text.folder, "{here}");

@@ -1,6 +1,5 @@
 #include <cmath>
 
-#include "base/numbers.hpp"
 #include "campaign/settings.hpp"
 
 namespace furlong {

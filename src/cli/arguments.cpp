@@ -57,7 +57,7 @@ Arguments::Arguments(const Strings& words, const Options& options) {
   }
   longs.emplace_back();
   Strings storage{"furlong"};
-  storage.insert(storage.end(), words.begin(), words.end());
+  append(storage, words);
   std::vector<char*> argv = mapped(storage, [](std::string& word) { return word.data(); });
   const int count = static_cast<int>(argv.size());
   argv.push_back(nullptr);
@@ -127,7 +127,7 @@ Arguments Arguments::with_defaults(const Node& defaults, const Options& options)
   Strings names;
   for (const Option& option : options) {
     names.push_back(option.name);
-    names.insert(names.end(), option.aliases.begin(), option.aliases.end());
+    append(names, option.aliases);
   }
   defaults.allow(names);
   Arguments result = *this;

@@ -35,4 +35,11 @@ std::vector<Subcommand> all_commands();
 /// Runs a command line without the program's name, and returns the exit status.
 int run_furlong(const Strings& words);
 
+// Made from the definitions of the commands, so that they cannot fall behind.
+
+std::string man_page(const std::vector<Subcommand>& commands);
+std::string bash_completion(const std::vector<Subcommand>& commands);
+std::string zsh_completion(const std::vector<Subcommand>& commands);
+std::string fish_completion(const std::vector<Subcommand>& commands);
+
 }  // namespace furlong

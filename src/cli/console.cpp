@@ -3,8 +3,6 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "base/error.hpp"
-#include "base/keys.hpp"
 #include "base/numbers.hpp"
 #include "base/unicode.hpp"
 

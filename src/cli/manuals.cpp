@@ -1,5 +1,4 @@
-#include "cli/manuals.hpp"
-
+#include "cli/commands.hpp"
 #include "process/machine.hpp"
 #include "shell/words.hpp"
 

@@ -1,6 +1,5 @@
-#include "cli/report_flags.hpp"
-
 #include "cli/console.hpp"
+#include "cli/reporting.hpp"
 #include "cli/results_flags.hpp"
 
 namespace furlong {

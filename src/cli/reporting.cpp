@@ -1,4 +1,5 @@
 #include "cli/reporting.hpp"
+
 #include "cli/console.hpp"
 #include "pictures/pictures.hpp"
 #include "report/gate_formats.hpp"

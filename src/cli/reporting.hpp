@@ -2,8 +2,9 @@
 
 // Reports and verdicts in the form that the flags ask for. Several commands end with one.
 
-#include "cli/report_flags.hpp"
+#include "cli/arguments.hpp"
 #include "gate/gate.hpp"
+#include "workflows/report/stored_report.hpp"
 
 namespace furlong {
 
@@ -20,5 +21,13 @@ void print_gate(const Gate& gate, const Arguments& arguments);
 ExitStatus print_gate(
     const Gate& gate, const Analysis& analysis, const Selection& selection, const Arguments& arguments,
     const std::function<void()>& slow_work = [] {});
+
+/// The flags of `report`. A campaign's setting `report` gives their defaults.
+Options report_options();
+Options against_option();
+
+/// With the stored defaults of the campaign. Without terms in `given`, the selection is one of those.
+ReportRequest report_request(const Store& store, const Arguments& arguments, const Selection& given);
+void warn_of_unknown_labels(const StoredReport& stored);
 
 }  // namespace furlong

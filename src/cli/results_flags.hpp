@@ -4,9 +4,7 @@
 
 #include "analysis/analysis.hpp"
 #include "cli/arguments.hpp"
-#include "model/selection.hpp"
 #include "runner/carry_out.hpp"
-#include "store/store.hpp"
 
 namespace furlong {
 

@@ -1,5 +1,4 @@
-#include "cli/revision_flags.hpp"
-
+#include "cli/campaign_flags.hpp"
 #include "cli/console.hpp"
 
 namespace furlong {

@@ -1,4 +1,5 @@
 #include "executor/campaign_scheduler.hpp"
+
 #include "process/turns.hpp"
 
 namespace furlong {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "executor/group_scheduler.hpp"
 
 namespace furlong {

@@ -4,7 +4,6 @@
 #include "model/run.hpp"
 #include "model/run_settings.hpp"
 #include "provenance/observer.hpp"
-#include "shell/command.hpp"
 
 namespace furlong {
 

@@ -1,16 +1,11 @@
 #pragma once
 
-#include <functional>
-#include <map>
-#include <memory>
 #include <set>
 
 #include "executor/budget.hpp"
 #include "executor/live_contest.hpp"
 #include "executor/stop_rule.hpp"
 #include "executor/worker.hpp"
-#include "model/results.hpp"
-#include "model/round_settings.hpp"
 
 namespace furlong {
 

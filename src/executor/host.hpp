@@ -1,7 +1,6 @@
 #pragma once
 
 #include <deque>
-#include <set>
 
 #include "executor/group_plan.hpp"
 #include "model/results.hpp"

@@ -3,7 +3,6 @@
 #include "executor/group_plan.hpp"
 #include "model/normaliser.hpp"
 #include "model/results.hpp"
-#include "model/round_settings.hpp"
 #include "stats/comparison_count.hpp"
 
 namespace furlong {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/basics.hpp"
 #include "executor/group_scheduler.hpp"
 
 namespace furlong {

@@ -1,10 +1,9 @@
 #include "executor/run_maker.hpp"
 
 #include <fcntl.h>
-#include <array>
 
 #include "base/averages.hpp"
-#include "executor/undecided.hpp"
+#include "executor/stop_rule.hpp"
 #include "model/cpu_use.hpp"
 #include "process/interrupt.hpp"
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "executor/group_plan.hpp"
 #include "process/wrapper.hpp"
 

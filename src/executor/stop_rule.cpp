@@ -2,6 +2,8 @@
 
 #include <random>
 
+#include "shell/words.hpp"
+
 namespace furlong {
 
 std::vector<size_t> StopRule::order(std::vector<size_t> variants, uint64_t seed) const {
@@ -34,6 +36,35 @@ std::optional<Strings> UntilVerdicts::tests(const Contest& contest, const std::v
     add_once(open, series.keys.get(test_key));
   }
   return open.empty() ? std::nullopt : std::optional(open);
+}
+
+namespace {
+
+/// It keeps to what the usual dialects share. Each name has its own anchors and no group around it, since some filters
+/// split a pattern at the slashes outside groups.
+std::string pattern_for(const Strings& tests) {
+  constexpr std::string_view special = "\\.^$|()[]{}*+?";
+  Strings choices;
+  for (const std::string& test : tests) {
+    // Some programs print the number of processors after a name, as in "-8", and match the name without it.
+    const size_t dash = test.find_last_not_of("0123456789");
+    const bool has_suffix = dash != test.npos && dash > 0 && dash + 1 < test.size() && test[dash] == '-';
+    const std::string name = escape_each(has_suffix ? test.substr(0, dash) : test, special);
+    choices.push_back(has_suffix ? fmt::format("^{}({})?$", name, test.substr(dash)) : '^' + name + '$');
+  }
+  return join(choices, "|");
+}
+
+}  // namespace
+
+Command with_undecided(const Command& command, const std::optional<Strings>& tests) {
+  // One argument holds 128 KiB, and running a test too many does no harm.
+  const bool all = !tests || pattern_for(*tests).size() > 50'000;
+  return command.bind([&](const Slot& slot) -> std::optional<std::string> {
+    if (slot.name != "undecided") return std::nullopt;
+    if (slot.words) return all ? "" : shell_join(*tests);
+    return all ? ".*" : pattern_for(*tests);
+  });
 }
 
 }  // namespace furlong

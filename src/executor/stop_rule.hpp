@@ -1,7 +1,6 @@
 #pragma once
 
-#include <functional>
-
+#include "shell/command.hpp"
 #include "stats/contest.hpp"
 
 namespace furlong {
@@ -62,5 +61,9 @@ class UntilAnswered : public StopRule {
  private:
   std::function<bool(const Contest&)> is_answered_;
 };
+
+/// Fills in `{undecided}` with a regular expression for these tests, and `{undecided...}` with their names. Absent
+/// tests are all of them, which is a pattern that matches anything, and no words.
+Command with_undecided(const Command& command, const std::optional<Strings>& tests);
 
 }  // namespace furlong

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include "model/run.hpp"
 
 namespace furlong {

@@ -1,7 +1,6 @@
 #include "extract/builtin.hpp"
 
 #include "base/embedded.hpp"
-#include "base/yaml.hpp"
 #include "extract/log/pattern.hpp"
 
 namespace furlong {

@@ -1,8 +1,6 @@
 #include "extract/extract.hpp"
 
-#include "base/redaction.hpp"
 #include "base/unicode.hpp"
-#include "extract/log/log_date.hpp"
 #include "extract/log/run_files.hpp"
 #include "extract/reader_pass.hpp"
 #include "extract/status.hpp"

@@ -1,9 +1,5 @@
 #pragma once
 
-#include <functional>
-
-#include "extract/log/log.hpp"
-#include "extract/reader_config.hpp"
 #include "extract/values/table_columns.hpp"
 #include "model/run.hpp"
 

@@ -2,10 +2,8 @@
 
 #include "base/hash.hpp"
 #include "base/json.hpp"
-#include "base/yaml.hpp"
 #include "extract/builtin.hpp"
 #include "extract/formats/row.hpp"
-#include "extract/reader_settings.hpp"
 #include "extract/values/derive.hpp"
 
 namespace furlong {
@@ -162,7 +160,7 @@ void check_metric_names(const ReaderConfig& config) {
   for (const Reader& reader : config.readers) {
     const Strings fields = regex_fields(reader);
     if (reader.kind != Reader::Kind::regex || contains(fields, metric_key)) return;
-    known.insert(known.end(), fields.begin(), fields.end());
+    append(known, fields);
   }
   for (const Metric& metric : config.metrics.declared()) {
     if (!metric.of.empty() || !metric.formula.empty()) known.push_back(metric.name);

@@ -3,8 +3,6 @@
 #include <cstdint>
 #include <map>
 
-#include "base/files.hpp"
-#include "base/numbers.hpp"
 #include "extract/log/pattern.hpp"
 #include "model/metric.hpp"
 
@@ -101,5 +99,17 @@ ReaderConfig parse_reading(const Node& settings, const Path& folder, double thre
 bool is_reader_file(const std::string& name);
 /// From the name of a built-in reader, or the path of a YAML file with the three settings.
 ReaderConfig load_reading(const std::string& name_or_path);
+
+/// One entry of `read`, without its `parts`.
+Reader parse_reader(const Node& node);
+
+/// One entry of `failures`.
+FailureRule parse_failure_rule(const Node& node);
+
+/// The setting that makes a reader one of this kind.
+const std::string& kind_name(Reader::Kind kind);
+
+/// The fields of a regex reader's rows, after renaming.
+Strings regex_fields(const Reader& reader);
 
 }  // namespace furlong

@@ -1,5 +1,3 @@
-#include "extract/reader_settings.hpp"
-
 #include "extract/formats/row.hpp"
 #include "model/run.hpp"
 

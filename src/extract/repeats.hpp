@@ -1,7 +1,5 @@
 #pragma once
 
-#include <unordered_map>
-
 #include "extract/formats/row.hpp"
 #include "model/run.hpp"
 

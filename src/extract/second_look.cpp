@@ -1,8 +1,7 @@
-#include "extract/reader_pass.hpp"
-
 #include <set>
 
 #include "extract/log/intrusions.hpp"
+#include "extract/reader_pass.hpp"
 
 namespace furlong {
 namespace {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "extract/formats/row.hpp"
 
 namespace furlong {

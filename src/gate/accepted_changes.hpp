@@ -1,7 +1,5 @@
 #pragma once
 
-#include <set>
-
 #include "analysis/analysis.hpp"
 #include "gate/remark.hpp"
 

@@ -2,13 +2,9 @@
 
 #pragma once
 
-#include "analysis/analysis.hpp"
 #include "gate/accepted_changes.hpp"
 #include "gate/gaps.hpp"
 #include "gate/gate.hpp"
-#include "gate/remark.hpp"
-#include "model/selection.hpp"
-#include "store/store.hpp"
 
 namespace furlong {
 

@@ -1,9 +1,8 @@
 #include "gate/checks.hpp"
-
 #include "provenance/code_files.hpp"
 #include "provenance/fingerprint.hpp"
 #include "provenance/inputs.hpp"
-#include "revisions/checked_out.hpp"
+#include "revisions/git.hpp"
 
 namespace furlong {
 namespace {
@@ -57,7 +56,7 @@ class RevisionCheck {
     const Strings tracked = tracked_among(campaign_folder_, {of_working_tree_.begin(), of_working_tree_.end()});
     std::ranges::copy_if(of_working_tree_, std::back_inserter(files),
                          [&](const std::string& file) { return !contains(tracked, file); });
-    files.insert(files.end(), installed_.begin(), installed_.end());
+    append(files, installed_);
     Remarks gaps;
     if (!same_.empty()) {
       const std::string instead = files.empty() ? "" : fmt::format(", and both ran the same {}", join_some(files, 3));

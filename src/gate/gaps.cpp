@@ -71,7 +71,7 @@ Remarks excluded_gap(const Analysis& analysis, const Selection& selection) {
     }
   }
   Strings about = brief_labels(analysis, whole);
-  about.insert(about.end(), parts.labels.begin(), parts.labels.end());
+  append(about, parts.labels);
   if (about.empty()) return {};
   return {{Remark::Kind::excluded, fmt::format("Left out by --only or --except: {}.", join_some(about, 6)), about}};
 }

@@ -1,8 +1,6 @@
 #include "gate/gate.hpp"
 
-#include "gate/accepted_changes.hpp"
 #include "gate/checks.hpp"
-#include "gate/gaps.hpp"
 #include "gate/warnings.hpp"
 
 namespace furlong {
@@ -151,18 +149,11 @@ bool Gate::has_little_evidence() const {
   return 2 * open > comparisons.size();
 }
 
-Remarks Gate::gaps() const {
-  Remarks found;
-  std::ranges::copy_if(remarks, std::back_inserter(found), &Remark::is_gap);
-  return found;
-}
+Remarks Gate::gaps() const { return filtered(remarks, &Remark::is_gap); }
 
 std::string Gate::objection() const {
-  Strings texts;
-  for (const Remark& remark : remarks) {
-    if (remark.severity() == Severity::voids) texts.push_back(remark.text);
-  }
-  return join(texts, "\n");
+  const auto voids = [](const Remark& remark) { return remark.severity() == Severity::voids; };
+  return join(mapped(filtered(remarks, voids), &Remark::text), "\n");
 }
 
 Gate judge_gate(const Store& store, const Analysis& analysis, const Selection& selection, const GateOptions& options) {
@@ -228,10 +219,8 @@ Gate gate_of_same_tree(const std::string& sides) {
 }
 
 std::vector<const Comparison*> worst_first(const Analysis& analysis, const Selection& selection) {
-  std::vector<const Comparison*> comparisons;
-  for (const Comparison* comparison : analysis.comparisons()) {
-    if (is_judged(*comparison->variant, selection)) comparisons.push_back(comparison);
-  }
+  std::vector<const Comparison*> comparisons =
+      filtered(analysis.comparisons(), [&](const Comparison* each) { return is_judged(*each->variant, selection); });
   std::ranges::stable_sort(comparisons, {}, [](const Comparison* comparison) {
     const Verdict verdict = comparison->judgement.verdict;
     const int rank = verdict == Verdict::worse ? 0 : static_cast<int>(verdict) + 1;  // then inconclusive, same, better

@@ -3,7 +3,6 @@
 #include "analysis/analysis.hpp"
 #include "gate/exit_status.hpp"
 #include "model/explanation.hpp"
-#include "model/selection.hpp"
 #include "store/store.hpp"
 
 namespace furlong {

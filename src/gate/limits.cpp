@@ -1,8 +1,5 @@
 #include "gate/checks.hpp"
 
-#include "gate/gaps.hpp"
-#include "stats/evidence.hpp"
-
 namespace furlong {
 namespace {
 

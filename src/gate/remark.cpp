@@ -72,9 +72,7 @@ std::string_view Remark::effect_name() const {
 }
 
 Remarks remarks_of(Remark::Kind kind, const Strings& texts) {
-  Remarks remarks;
-  for (const std::string& text : texts) remarks.push_back({kind, text});
-  return remarks;
+  return mapped(texts, [&](const std::string& text) { return Remark{kind, text}; });
 }
 
 Remarks without_gaps(Remarks remarks) {

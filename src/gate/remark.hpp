@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+
 #include "base/text.hpp"
 
 namespace furlong {

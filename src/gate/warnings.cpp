@@ -52,7 +52,7 @@ Remarks remarks_on_origin(const Analysis& analysis) {
   for (const BenchmarkInfo& benchmark : analysis.results().benchmarks) {
     if (benchmark.notes.empty() || std::ranges::count(analysis.cells(), &benchmark, &CellSummary::definition) == 0)
       continue;
-    notes.insert(notes.end(), benchmark.notes.begin(), benchmark.notes.end());
+    append(notes, benchmark.notes);
   }
   return remarks_of(Remark::Kind::origin, notes);
 }

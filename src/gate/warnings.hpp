@@ -1,9 +1,7 @@
 #pragma once
 
-#include "analysis/analysis.hpp"
 #include "analysis/table.hpp"
 #include "gate/gaps.hpp"
-#include "gate/remark.hpp"
 
 namespace furlong {
 

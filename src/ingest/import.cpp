@@ -1,16 +1,15 @@
 #include "ingest/import.hpp"
 
 #include <unistd.h>
-
 #include <deque>
 #include <future>
 #include <mutex>
 #include <thread>
+
 #include "base/hash.hpp"
 #include "base/unicode.hpp"
 #include "extract/builtin.hpp"
-#include "extract/log/log_date.hpp"
-#include "ingest/log_files.hpp"
+#include "extract/log/log_search.hpp"
 #include "model/layout.hpp"
 
 namespace furlong {

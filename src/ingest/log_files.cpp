@@ -1,7 +1,6 @@
-#include "ingest/log_files.hpp"
-
 #include "base/unicode.hpp"
 #include "extract/log/name_pattern.hpp"
+#include "ingest/import.hpp"
 #include "model/layout.hpp"
 
 namespace furlong {

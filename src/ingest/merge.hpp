@@ -1,6 +1,5 @@
 #pragma once
 
-#include "model/selection.hpp"
 #include "store/writer.hpp"
 
 namespace furlong {

@@ -1,6 +1,5 @@
 #include "model/metric.hpp"
 
-#include "base/direction.hpp"
 #include "model/cpu_use.hpp"
 
 namespace furlong {

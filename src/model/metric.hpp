@@ -1,9 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
-#include "base/node.hpp"
 #include "base/units.hpp"
 #include "model/key_pattern.hpp"
 #include "model/limit.hpp"

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "model/metric_units.hpp"
 
 namespace furlong {

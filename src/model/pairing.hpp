@@ -1,6 +1,5 @@
 #pragma once
 
-#include <unordered_map>
 #include "model/run.hpp"
 
 namespace furlong {

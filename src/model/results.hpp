@@ -1,8 +1,5 @@
 #pragma once
 
-#include <map>
-
-#include <functional>
 #include "model/accept_rule.hpp"
 #include "model/commit.hpp"
 #include "model/metric.hpp"

@@ -1,7 +1,6 @@
 #include "model/run.hpp"
 
 #include <fmt/chrono.h>
-
 #include <chrono>
 #include <random>
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <algorithm>
-
 #include "model/run.hpp"
 
 namespace furlong {

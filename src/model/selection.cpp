@@ -1,6 +1,5 @@
 #include "model/selection.hpp"
 
-#include "base/error.hpp"
 #include "base/redaction.hpp"
 
 namespace furlong {

@@ -1,9 +1,5 @@
 #pragma once
 
-#include <map>
-#include <unordered_map>
-
-#include "base/keys.hpp"
 #include "model/run.hpp"
 
 namespace furlong {

@@ -1,8 +1,6 @@
-#include <array>
 #include <cmath>
 #include <numbers>
 
-#include <functional>
 #include "pictures/fonts.hpp"
 #include "pictures/pictures.hpp"
 #include "pictures/scale_axis.hpp"

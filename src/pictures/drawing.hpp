@@ -1,7 +1,5 @@
 #pragma once
 
-#include <variant>
-
 #include "report/document.hpp"
 
 namespace furlong {

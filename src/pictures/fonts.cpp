@@ -3,11 +3,8 @@
 #include <cairo-ft.h>
 #include <fribidi.h>
 #include <map>
-#include <memory>
-#include <unordered_map>
 
 #include "base/embedded.hpp"
-#include "base/error.hpp"
 #include "base/unicode.hpp"
 
 namespace furlong {

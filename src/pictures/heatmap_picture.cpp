@@ -1,5 +1,3 @@
-#include <span>
-
 #include "pictures/fonts.hpp"
 #include "pictures/pictures.hpp"
 

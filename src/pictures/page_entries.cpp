@@ -21,9 +21,8 @@ void write_page_metric(JsonWriter& json, const Metric& metric, const std::vector
   const Scale scale(metric.unit, values.empty() ? values : std::vector{median(values)});
   json.begin_object().member("name", metric.name).member("title", metric_title(metric));
   json.member("better", direction_name(metric.better)).member("threshold", metric.threshold);
-  json.member("factor", convert(1, metric.unit, scale.suffix()).value_or(1))
-      .member("suffix", scale.suffix())
-      .end_object();
+  json.member("factor", convert(1, metric.unit, scale.suffix()).value_or(1)).member("suffix", scale.suffix());
+  json.end_object();
 }
 
 PageEntries::PageEntries(const Report& report) : report_(report) {
@@ -93,9 +92,9 @@ void PageEntries::write_entry(JsonWriter& json, const Shown& shown, const String
   const Keys described =
       sample != nullptr ? sample->description() : shown.entry.cell->definition->fields_of(shown.entry.cell->axes);
   json.new_line().begin_list().value(cells_.at(shown.entry.cell));
-  json.value(key_sets_.of(to_json(shown.output, Audience::everyone)))
-      .value(key_sets_.of(to_json(described.only(facts), Audience::everyone)));
-  json.value(shown.text.front().text).value(shown.entry.value() ? std::optional(sample->typical()) : std::nullopt);
+  json.value(key_sets_.of(to_json(shown.output, Audience::everyone)));
+  json.value(key_sets_.of(to_json(described.only(facts), Audience::everyone))).value(shown.text.front().text);
+  json.value(shown.entry.value() ? std::optional(sample->typical()) : std::nullopt);
   Strings remarks;  // the change and the verdict follow the page's own baseline
   for (const Phrase& phrase : std::span(shown.text).subspan(1)) {
     if (phrase.tone == Tone::faint || phrase.tone == Tone::warning) remarks.push_back(phrase.text);
@@ -141,9 +140,8 @@ void PageEntries::write_facts(JsonWriter& json, const Strings& facts) const {
   }
   json.name("facts").begin_list();
   for (const std::string& name : facts) {
-    json.begin_object()
-        .member("key", name)
-        .member("isSize", values[name].size() > 4 && values[name].begin()->first.has_value());
+    json.begin_object().member("key", name);
+    json.member("isSize", values[name].size() > 4 && values[name].begin()->first.has_value());
     json.name("values").begin_list();
     for (const auto& [number, value] : values[name]) json.value(value);
     json.end_list().end_object();
@@ -154,17 +152,14 @@ void PageEntries::write_facts(JsonWriter& json, const Strings& facts) const {
 /// Whatever has a direction, judged or not, for setting two metrics against each other.
 void PageEntries::write_measures(JsonWriter& json) const {
   constexpr size_t most_measures = 40;
-  std::vector<std::vector<const Sample*>> measures;
-  std::unordered_map<std::string, size_t> places;
+  Sets<const Sample*> sets;
+  std::vector<std::vector<const Sample*>>& measures = sets.all;
   for (const CellSummary* cell : report_.cells) {
     for (const Sample& sample : cell->samples) {
       const Metric& metric = *sample.metric;
       const bool is_wanted = of_samples_.contains(&sample) || metric.name == peak_rss;
       if (!sample.value || metric.better == Better::neither || !is_wanted) continue;
-      const auto [entry, is_new] =
-          places.try_emplace(metric_title(metric) + sample.output_keys.identity(), measures.size());
-      if (is_new) measures.emplace_back();
-      measures[entry->second].push_back(&sample);
+      sets.add(metric_title(metric) + sample.output_keys.identity(), &sample);
     }
   }
   // Where there are many tests, the metrics of the whole run must not be the ones that are cut.

@@ -3,7 +3,6 @@
 #include <map>
 
 #include "base/files.hpp"
-#include "base/text.hpp"
 
 namespace furlong {
 

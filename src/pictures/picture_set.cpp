@@ -1,7 +1,5 @@
-#include <set>
-
 #include <fcntl.h>
-#include <ranges>
+
 #include "base/unicode.hpp"
 #include "pictures/picture_folder.hpp"
 #include "pictures/pictures.hpp"

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/files.hpp"
 #include "pictures/drawing.hpp"
 #include "report/chart.hpp"
 #include "report/header.hpp"

@@ -1,8 +1,6 @@
 #include <png.h>
-
 #include <cmath>
 #include <cstring>
-#include <memory>
 #include <numbers>
 
 #include "base/error.hpp"

@@ -1,14 +1,9 @@
 // The data of a report's page. The script only selects, averages and arranges, so whatever takes a judgement is worked
 // out here for each view that a reader can choose.
 
-#include <ranges>
-#include <set>
-
-#include "gate/warnings.hpp"
 #include "pictures/page.hpp"
 #include "pictures/page_entries.hpp"
 #include "pictures/pictures.hpp"
-#include "report/explanations.hpp"
 #include "report/gate_formats.hpp"
 #include "report/tables.hpp"
 
@@ -63,11 +58,8 @@ class ViewWriter {
   }
 
   void write() {
-    json_.begin_object()
-        .member("keys", competing_keys(report_))
-        .member("hasAllPairs", has_all_pairs_)
-        .name("tables")
-        .begin_list();
+    json_.begin_object().member("keys", competing_keys(report_)).member("hasAllPairs", has_all_pairs_);
+    json_.name("tables").begin_list();
     for (const Table& table : report_.tables) write_table(table);
     json_.end_list().name("rankings").begin_list();
     for (const Ranking& ranking : rankings_) write_ranking(ranking);
@@ -121,10 +113,8 @@ class ViewWriter {
       if (ranking == rankings_.end()) {
         json_.null();
       } else {
-        json_.begin_list()
-            .value(ranking - rankings_.begin())
-            .value(std::round(ranking->merits.at(entry.for_summary()) * 1e6) / 1e6)
-            .end_list();
+        json_.begin_list().value(ranking - rankings_.begin());
+        json_.value(std::round(ranking->merits.at(entry.for_summary()) * 1e6) / 1e6).end_list();
       }
     }
     json_.end_list();
@@ -189,11 +179,8 @@ class ViewWriter {
     json_.new_line().begin_object().member("keys", chart.keys).name("panels").begin_list();
     for (const Chart::Panel& panel : chart.panels) {
       std::vector<double> values;
-      json_.begin_object()
-          .member("over", panel.over)
-          .member("hasNamedPlaces", panel.has_named_places)
-          .name("points")
-          .begin_list();
+      json_.begin_object().member("over", panel.over).member("hasNamedPlaces", panel.has_named_places);
+      json_.name("points").begin_list();
       for (const Chart::Series& series : panel.series) {
         for (const Chart::Point& point : series.points) {
           if (point.entry.value()) values.push_back(point.entry.sample->typical());
@@ -226,17 +213,11 @@ void write_effects(JsonWriter& json, const Summary& summary, const PageEntries& 
   json.name("effects").begin_list();
   for (const Effect* effect : summary.main_effects()) {
     json.new_line().begin_object().member("key", effect->key).member("from", effect->from).member("to", effect->to);
-    json.member("metric", effect->metric->name)
-        .member("verdict", effect_verdict(*effect))
-        .member("splitKey", effect->split_key);
-    json.name("pairs").begin_list();
+    json.member("metric", effect->metric->name).member("verdict", effect_verdict(*effect));
+    json.member("splitKey", effect->split_key).name("pairs").begin_list();
     for (const Effect::Contrast& pair : effect->pairs) {
-      json.begin_list()
-          .value(entries.number_of(pair.from))
-          .value(entries.number_of(pair.to))
-          .value(pair.direction())
-          .value(std::round(pair.log_ratio() * 1e6) / 1e6)
-          .end_list();
+      json.begin_list().value(entries.number_of(pair.from)).value(entries.number_of(pair.to)).value(pair.direction());
+      json.value(std::round(pair.log_ratio() * 1e6) / 1e6).end_list();
     }
     json.end_list().end_object();
   }
@@ -246,11 +227,8 @@ void write_effects(JsonWriter& json, const Summary& summary, const PageEntries& 
 void write_changes(JsonWriter& json, const ReportHeader& header, const PageEntries& entries) {
   json.member("isGate", header.gate != nullptr).name("newFailures").begin_list();
   for (const GateFailure& failure : header.gate != nullptr ? header.gate->failures : std::vector<GateFailure>{}) {
-    json.begin_list()
-        .value(entries.number_of(failure.cell))
-        .value(status_label(failure.status))
-        .value(failure.evidence)
-        .end_list();
+    json.begin_list().value(entries.number_of(failure.cell)).value(status_label(failure.status));
+    json.value(failure.evidence).end_list();
   }
   json.end_list().name("changes").begin_list();
   for (const auto* list : {&header.regressions, &header.improvements, &header.others}) {
@@ -271,19 +249,11 @@ void write_explanations(JsonWriter& json, const ReportHeader& header) {
   for (const Comparison* change : header.regressions) {
     if (header.gate == nullptr || !header.gate->explanations.contains(change)) continue;
     const Explanation& explanation = header.gate->explanations.at(change);
-    json.new_line()
-        .begin_object()
-        .member("label", comparison_label(*change))
-        .member("lines", explanation_lines(explanation));
-    json.name("flames").begin_list();
+    json.new_line().begin_object().member("label", comparison_label(*change));
+    json.member("lines", explanation_lines(explanation)).name("flames").begin_list();
     for (const Flame& flame : explanation.flames) {
-      json.begin_list()
-          .value(flame.function)
-          .value(flame.depth)
-          .value(flame.start)
-          .value(flame.width)
-          .value(flame.growth)
-          .end_list();
+      json.begin_list().value(flame.function).value(flame.depth).value(flame.start).value(flame.width);
+      json.value(flame.growth).end_list();
     }
     json.end_list().end_object();
   }
@@ -314,10 +284,9 @@ std::string report_data(const Report& report, const ReportHeader& header, const 
   write_effects(json, header.summary, entries);
   write_changes(json, header, entries);
   write_explanations(json, header);
-  json.member("isRanked", !header.summary.rankings.empty())
-      .member("by", header.summary.by)
-      .member("labels", header.presentation.labels);
-  json.member("notes", notes_in(remarks)).member("warnings", warnings_in(remarks));
+  json.member("isRanked", !header.summary.rankings.empty()).member("by", header.summary.by);
+  json.member("labels", header.presentation.labels).member("notes", notes_in(remarks));
+  json.member("warnings", warnings_in(remarks));
   return json.end_object().take();
 }
 

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
-
 #include <array>
+
 #include "pictures/drawing.hpp"
 
 namespace furlong {

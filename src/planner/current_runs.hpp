@@ -1,6 +1,7 @@
 #pragma once
 
 #include "planner/plan.hpp"
+
 namespace furlong {
 
 /// Runs that are out of date, and that `furlong keep` could save from being made again.

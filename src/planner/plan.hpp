@@ -2,11 +2,7 @@
 
 #include "builds/builds.hpp"
 #include "executor/group_plan.hpp"
-#include "model/selection.hpp"
-#include "provenance/file_check.hpp"
-#include "provenance/fingerprint.hpp"
 #include "provenance/inputs.hpp"
-#include "store/store.hpp"
 
 namespace furlong {
 

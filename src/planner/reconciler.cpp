@@ -66,7 +66,7 @@ void Reconciler::take_cell(const Cell& cell, size_t index, GroupState& state) {
     own.failed_build = plan_.builds().of(cell);
 
   CurrentRuns::OfCell stored = current_.take(cell, variant, own.fingerprint);
-  changes.outdated.insert(changes.outdated.end(), stored.outdated.begin(), stored.outdated.end());
+  append(changes.outdated, stored.outdated);
   if (stored.newly_out_of_date > 0) news_.out_of_date[stored.reason] += stored.newly_out_of_date;
   if (selected && !repeats_.fresh) news_.to_repeat.add(stored.to_repeat);
   has_new_cells_ |= selected && stored.current.empty() && stored.out_of_date == 0;

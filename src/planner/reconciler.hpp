@@ -1,6 +1,5 @@
 #pragma once
 
-#include <set>
 #include "planner/current_runs.hpp"
 
 namespace furlong {

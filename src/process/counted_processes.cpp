@@ -1,7 +1,6 @@
 #include "process/counted_processes.hpp"
 
 #include <fcntl.h>
-
 #include <array>
 
 #include "base/numbers.hpp"

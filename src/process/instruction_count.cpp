@@ -198,7 +198,7 @@ Strings InstructionCounter::words(const Path& folder, const Strings& options) co
   for (const std::string& function : replacing_functions) words.push_back("--dump-before=" + function);
   for (const std::string& function : forking_functions_)
     words.insert(words.end(), {"--dump-before=" + function, "--dump-after=?" + function.substr(1)});
-  words.insert(words.end(), options.begin(), options.end());
+  append(words, options);
   words.emplace_back("--");
   return words;
 }

@@ -2,7 +2,6 @@
 
 #include <poll.h>
 #include <sys/eventfd.h>
-
 #include <unistd.h>
 #include <array>
 #include <atomic>
@@ -10,7 +9,7 @@
 #include <chrono>
 #include <cmath>
 #include <csignal>
-#include <string_view>
+
 #include "process/turns.hpp"
 
 namespace furlong {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <exception>
+
 #include "base/basics.hpp"
 
 namespace furlong {

@@ -1,19 +1,18 @@
 #include "process/launcher.hpp"
 
 #include <fcntl.h>
+#include <sched.h>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
 #include <array>
+#include <chrono>
 #include <csignal>
 #include <cstring>
 
-#include <sched.h>
-#include <chrono>
 #include "base/embedded.hpp"
 #include "base/numbers.hpp"
 #include "process/interrupt.hpp"

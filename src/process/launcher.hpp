@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "process/process_spec.hpp"
 #include "process/protocol.hpp"
 

@@ -1,6 +1,7 @@
 #include "process/process_spec.hpp"
 
 #include <unistd.h>
+
 #include "base/redaction.hpp"
 #include "process/wrapper.hpp"
 #include "shell/words.hpp"
@@ -89,7 +90,7 @@ ProcessSpec process_spec_of(const Command& command, bool linger) {
   if (!variables.empty() || !unset.empty()) prefix.emplace_back("env");
   for (const std::string& name : unset) prefix.insert(prefix.end(), {"-u", name});
   for (const auto& [name, value] : variables) prefix.push_back(name + '=' + value);
-  prefix.insert(prefix.end(), words.begin(), words.end());
+  append(prefix, words);
   ProcessSpec spec = process_spec_of(std::move(prefix), command.folder());
   spec.wrapped = true;
   spec.is_client = is_job_step(command);

@@ -7,6 +7,7 @@
 #include <array>
 #include <chrono>
 #include <csignal>
+
 #include "process/interrupt.hpp"
 #include "process/process_spec.hpp"
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <mutex>
 #include <thread>
-#include "base/error.hpp"
+
 #include "base/files.hpp"
 #include "base/numbers.hpp"
 

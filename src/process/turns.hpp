@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-#include <vector>
 #include "base/basics.hpp"
 
 namespace furlong {

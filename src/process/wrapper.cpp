@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <unistd.h>
+
 #include "base/embedded.hpp"
 #include "base/hash.hpp"
 #include "base/numbers.hpp"
@@ -67,7 +68,7 @@ ProcessSpec process_spec_inside(const Command& command, const Strings& words, co
   if (has_text(words.front(), "=")) {
     call.insert(call.end(), {"nice", "-n", "0"});  // or env would take it for a variable
   }
-  call.insert(call.end(), words.begin(), words.end());
+  append(call, words);
   // In braces, so that the shell runs all of it or none.
   spec.script = fmt::format("{{\nmark={}\n{}{}{}\n}}\n", spec.mark, folder_function(command),
                             inside_script("supervise"), shell_join(call));

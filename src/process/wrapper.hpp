@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include "model/run.hpp"
 #include "process/process_spec.hpp"
 

@@ -96,7 +96,7 @@ Strings perf_words(const Path& file, Clock clock, int samples_a_second) {
                 "--call-graph=dwarf,16384", "-o",     file};
   const Strings event = clock == Clock::running ? Strings{"-e", "cpu-clock", "-F", std::to_string(samples_a_second)}
                                                 : Strings{"-e", "context-switches:k", "-c", "1", "--switch-events"};
-  words.insert(words.end(), event.begin(), event.end());
+  append(words, event);
   words.emplace_back("--");
   return words;
 }

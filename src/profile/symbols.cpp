@@ -2,7 +2,6 @@
 
 #include <elf.h>
 #include <fcntl.h>
-
 #include <cmath>
 #include <cstring>
 

@@ -250,8 +250,7 @@ const std::vector<Path>& Candidates::sources() {
 }
 
 std::vector<Path> Candidates::take_appeared() {
-  std::vector<Path> appeared;
-  std::ranges::copy_if(absent_, std::back_inserter(appeared), is_code);
+  std::vector<Path> appeared = filtered(absent_, is_code);
   for (const Path& file : appeared) absent_.erase(file);
   return appeared;
 }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "base/files.hpp"
 #include "base/keys.hpp"
 

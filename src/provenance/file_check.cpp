@@ -85,7 +85,7 @@ const std::map<std::string, std::string>& FileCheck::digests_behind(const Watche
   const Strings words = listed(std::views::keys(files));
   Strings question = command.wrapper_words();
   question.push_back(command.folder());
-  question.insert(question.end(), words.begin(), words.end());
+  append(question, words);
   const auto [now, is_new] = behind_wrappers_.try_emplace(question);
   if (is_new) now->second = Inside(command).digests_of(words);
   return now->second;

@@ -1,9 +1,5 @@
 #pragma once
 
-#include <set>
-#include <unordered_map>
-
-#include "model/run.hpp"
 #include "process/wrapper.hpp"
 #include "provenance/observer.hpp"
 

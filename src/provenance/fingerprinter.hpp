@@ -1,8 +1,5 @@
 #pragma once
 
-#include <map>
-#include <unordered_map>
-
 #include "campaign/cell.hpp"
 #include "process/wrapper.hpp"
 #include "provenance/fingerprint.hpp"

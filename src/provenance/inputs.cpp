@@ -1,7 +1,6 @@
 #include "provenance/inputs.hpp"
 
 #include "provenance/code_files.hpp"
-#include "revisions/checked_out.hpp"
 #include "revisions/repository.hpp"
 #include "revisions/snapshot.hpp"
 

@@ -75,8 +75,8 @@ void Observer::watch_new_candidates() {
 Observer::Files Observer::look_at(const Command& command, std::vector<Path>& all_named) {
   const Candidates::Named named = candidates_.look_at(command);
   const Candidates::Named reached = candidates_.closure_of(named);
-  all_named.insert(all_named.end(), named.code.begin(), named.code.end());
-  all_named.insert(all_named.end(), named.others.begin(), named.others.end());
+  append(all_named, named.code);
+  append(all_named, named.others);
 
   Files assumed(named.code.begin(), named.code.end());
   // A revision's sources are in its fingerprint.

@@ -1,9 +1,5 @@
 #pragma once
 
-#include <functional>
-#include <map>
-#include <set>
-
 #include "model/watched_files.hpp"
 #include "provenance/candidates.hpp"
 #include "provenance/open_watch.hpp"

@@ -3,8 +3,6 @@
 #include <cstdint>
 #include <variant>
 
-#include <functional>
-#include <optional>
 #include "base/text.hpp"
 
 namespace furlong {

@@ -1,6 +1,5 @@
-#include "report/explanations.hpp"
-
 #include "base/unicode.hpp"
+#include "report/gate_formats.hpp"
 #include "report/wording.hpp"
 
 namespace furlong {

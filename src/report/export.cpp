@@ -53,32 +53,24 @@ void write_failure(JsonWriter& json, const Run& run) {
 void write_measurements(JsonWriter& json, const Run& run) {
   json.name("measurements").begin_list();
   for (const Measurement& m : run.measurements) {
-    json.begin_object()
-        .member("metric", m.metric)
-        .member("keys", m.keys)
-        .member("value", m.value)
-        .member_or_null("unit", m.unit);
-    json.member("stddev", m.stddev).member("n", m.n).member("facts", m.facts).end_object();
+    json.begin_object().member("metric", m.metric).member("keys", m.keys).member("value", m.value);
+    json.member_or_null("unit", m.unit).member("stddev", m.stddev).member("n", m.n).member("facts", m.facts);
+    json.end_object();
   }
   json.end_list();
 }
 
 void write_judgement(JsonWriter& json, const Judgement& judgement, bool paired, bool always) {
-  json.member("rounds", judgement.rounds)
-      .member("ratio", judgement.ratio)
-      .member("low", judgement.low)
-      .member("high", judgement.high);
+  json.member("rounds", judgement.rounds).member("ratio", judgement.ratio).member("low", judgement.low);
+  json.member("high", judgement.high);
   json.member_or_null("verdict", paired || always ? verdict_name(judgement.verdict) : "");
   json.member_or_null("likely", judgement.likely == Verdict::inconclusive ? "" : verdict_name(judgement.likely));
   json.member("difference", judgement.difference).member("paired", paired);
   json.member_or_null("basis", always && !paired ? "spreads" : basis_name(judgement.basis));
   if (judgement.range) json.member("range", std::vector{judgement.range->first, judgement.range->second});
   if (judgement.stalls) {
-    json.name("stalls")
-        .begin_object()
-        .member("variant", judgement.stalls->variant)
-        .member("baseline", judgement.stalls->baseline)
-        .end_object();
+    json.name("stalls").begin_object().member("variant", judgement.stalls->variant);
+    json.member("baseline", judgement.stalls->baseline).end_object();
   }
 }
 
@@ -87,19 +79,14 @@ void export_json(const ExportSource& source, const Sink& sink) {
   json.begin_object().member("format", 1).name("runs").begin_list();
   source.runs([&](const Run& run) {
     json.new_line().begin_object().member("id", run.id).member("benchmark", run.benchmark).member("cell", run.cell);
-    json.member("round", run.round)
-        .member("status", run.status)
-        .member("exit_code", run.ending.exit_code)
-        .member("signal", run.ending.signal);
-    json.member_or_null("evidence", run.evidence).member_or_null("host", run.host).member("attempt", run.attempt);
-    json.member("current", run.state.current)
-        .member_or_null("round_id", run.state.paired ? run.round_id : "")
-        .member("started", iso_time(run.started_ms));
-    json.member_or_null("commit", run.commit)
-        .member_or_null("command", source.command(run.fingerprint))
-        .member_or_null("machine", run.machine);
-    json.member_or_null("logs", run.logs.folder).member_or_null("source", run.imported_path());
-    json.member_or_null("invocation", run.invocation).member_or_null("kept_despite", run.kept_despite);
+    json.member("round", run.round).member("status", run.status).member("exit_code", run.ending.exit_code);
+    json.member("signal", run.ending.signal).member_or_null("evidence", run.evidence).member_or_null("host", run.host);
+    json.member("attempt", run.attempt).member("current", run.state.current);
+    json.member_or_null("round_id", run.state.paired ? run.round_id : "").member("started", iso_time(run.started_ms));
+    json.member_or_null("commit", run.commit).member_or_null("command", source.command(run.fingerprint));
+    json.member_or_null("machine", run.machine).member_or_null("logs", run.logs.folder);
+    json.member_or_null("source", run.imported_path()).member_or_null("invocation", run.invocation);
+    json.member_or_null("kept_despite", run.kept_despite);
     write_measurements(json, run);
     sink(json.end_object().take());
   });
@@ -139,15 +126,9 @@ void export_csv(const ExportSource& source, const Sink& sink) {
       csv.text(run.benchmark);
       for (const std::string& key : keys) csv.text(run.cell.get(key, m.keys.get(key)));
       csv.number(run.round).text(run.status).text(m.metric).number(m.value).text(m.unit).number(m.stddev).number(m.n);
-      csv.number(run.ending.exit_code)
-          .number(run.ending.signal)
-          .text(run.host)
-          .text(run.state.current ? "true" : "false")
-          .text(run.evidence)
-          .text(run.id)
-          .text(run.commit)
-          .text(iso_time(run.started_ms))
-          .end_row();
+      csv.number(run.ending.exit_code).number(run.ending.signal).text(run.host);
+      csv.text(run.state.current ? "true" : "false").text(run.evidence).text(run.id).text(run.commit);
+      csv.text(iso_time(run.started_ms)).end_row();
     }
     sink(csv.take());
   });

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "base/csv.hpp"
 #include "base/json.hpp"
 #include "model/results.hpp"

@@ -1,7 +1,5 @@
 #include "report/gate_formats.hpp"
 
-#include "gate/warnings.hpp"
-#include "report/explanations.hpp"
 #include "report/export.hpp"
 #include "report/tables.hpp"
 
@@ -170,11 +168,8 @@ Document gate_document(const Gate& gate) {
 
 std::string gate_json(const Gate& gate) {
   JsonWriter json(Audience::everyone);
-  json.begin_object()
-      .member("format", 1)
-      .member("passed", gate.status == ExitStatus::fine)
-      .name("failures")
-      .begin_list();
+  json.begin_object().member("format", 1).member("passed", gate.status == ExitStatus::fine);
+  json.name("failures").begin_list();
   for (const GateFailure& failure : gate.failures) {
     json.new_line().begin_object().member("benchmark", failure.cell->benchmark()).member("cell", failure.cell->axes);
     json.member("status", failure.status).member_or_null("evidence", failure.evidence).end_object();
@@ -182,11 +177,9 @@ std::string gate_json(const Gate& gate) {
   json.end_list().name("comparisons").begin_list();
   for (const Comparison* comparison : gate.comparisons) {
     const Sample& variant = *comparison->variant;
-    json.new_line()
-        .begin_object()
-        .member("benchmark", variant.cell->benchmark())
-        .member("keys", shared_keys(*comparison));
-    json.member("metric", variant.metric->name).member("baseline", side_keys(*comparison, *comparison->baseline));
+    json.new_line().begin_object().member("benchmark", variant.cell->benchmark());
+    json.member("keys", shared_keys(*comparison)).member("metric", variant.metric->name);
+    json.member("baseline", side_keys(*comparison, *comparison->baseline));
     write_judgement(json.member("variant", side_keys(*comparison, variant)), comparison->judgement, comparison->paired,
                     true);
     json.member("baseline_value", comparison->baseline->value).member("variant_value", variant.value);
@@ -195,14 +188,11 @@ std::string gate_json(const Gate& gate) {
     if (gate.explanations.contains(comparison)) write_explanation(json, gate.explanations.at(comparison));
     json.end_object();
   }
-  json.end_list()
-      .new_line()
-      .member("exit_status", static_cast<int>(gate.status))
-      .member("summary", gate_headline(gate).text);
-  json.member("m", gate.comparison_count).member("rounds_needed", rounds_needed(gate.comparison_count));
-  json.member("not_ruled_out", gate.largest_possible_regression);
-  json.member("warnings", warnings_in(gate.remarks)).member("notes", notes_in(without_gaps(gate.remarks)));
-  json.member("little_evidence", gate.has_little_evidence());
+  json.end_list().new_line().member("exit_status", static_cast<int>(gate.status));
+  json.member("summary", gate_headline(gate).text).member("m", gate.comparison_count);
+  json.member("rounds_needed", rounds_needed(gate.comparison_count));
+  json.member("not_ruled_out", gate.largest_possible_regression).member("warnings", warnings_in(gate.remarks));
+  json.member("notes", notes_in(without_gaps(gate.remarks))).member("little_evidence", gate.has_little_evidence());
   write_coverage(json, gate);
   return json.end_object().take() + '\n';
 }

@@ -1,6 +1,4 @@
-
 #include "base/unicode.hpp"
-#include "report/explanations.hpp"
 #include "report/gate_formats.hpp"
 #include "report/header.hpp"
 #include "report/tables.hpp"

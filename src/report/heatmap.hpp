@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include "analysis/table.hpp"
 #include "report/document.hpp"
 

@@ -109,11 +109,8 @@ Grid effects_grid(const std::vector<const Effect*>& effects, const Presentation&
 
 void write_rank(JsonWriter& json, const Ranking& ranking, const Ranking::Rank& rank) {
   json.new_line().begin_object().member("metric", ranking.metric->name).member("variant", rank.variant);
-  json.member("score", rank.score).member("low", rank.low).member("high", rank.high);
-  json.member("rows", rank.rows)
-      .member("failures", rank.failures)
-      .member("benchmarks", ranking.benchmarks)
-      .end_object();
+  json.member("score", rank.score).member("low", rank.low).member("high", rank.high).member("rows", rank.rows);
+  json.member("failures", rank.failures).member("benchmarks", ranking.benchmarks).end_object();
 }
 
 void write_best(JsonWriter& json, const Keys& keys, const Ranking& ranking) {
@@ -126,22 +123,15 @@ void write_best(JsonWriter& json, const Keys& keys, const Ranking& ranking) {
 
 void write_effect(JsonWriter& json, const Effect& effect) {
   json.new_line().begin_object().member("metric", effect.metric->name).member("key", effect.key);
-  json.member("from", effect.from)
-      .member("to", effect.to)
-      .member("ratio", effect.ratio)
-      .member("pairs", effect.pairs.size());
-  json.member("helps", effect.helps).member("hurts", effect.hurts);
+  json.member("from", effect.from).member("to", effect.to).member("ratio", effect.ratio);
+  json.member("pairs", effect.pairs.size()).member("helps", effect.helps).member("hurts", effect.hurts);
   const Judgement judgement = effect.judgement.value_or(Judgement{});
-  json.member_or_null("verdict", effect.judgement ? verdict_name(judgement.verdict) : "")
-      .member("groups", judgement.rounds);
-  json.member("low", judgement.low).member("high", judgement.high).member_or_null("split_key", effect.split_key);
-  json.name("split").begin_list();
+  json.member_or_null("verdict", effect.judgement ? verdict_name(judgement.verdict) : "");
+  json.member("groups", judgement.rounds).member("low", judgement.low).member("high", judgement.high);
+  json.member_or_null("split_key", effect.split_key).name("split").begin_list();
   for (const Effect::Part& part : effect.parts) {
-    json.begin_object()
-        .member("value", part.value)
-        .member("ratio", part.ratio)
-        .member("pairs", part.pairs)
-        .end_object();
+    json.begin_object().member("value", part.value).member("ratio", part.ratio).member("pairs", part.pairs);
+    json.end_object();
   }
   json.end_list().end_object();
 }

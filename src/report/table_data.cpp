@@ -1,8 +1,6 @@
 // A report's tables for programs and spreadsheets.
 
 #include "base/averages.hpp"
-#include "base/csv.hpp"
-#include "gate/warnings.hpp"
 #include "report/export.hpp"
 #include "report/tables.hpp"
 

@@ -1,7 +1,5 @@
-#include "revisions/checked_out.hpp"
-
 #include "process/process_spec.hpp"
-#include "process/tool.hpp"
+#include "revisions/git.hpp"
 
 namespace furlong {
 namespace {
@@ -38,7 +36,7 @@ std::optional<CheckedOut> checked_out(const Path& folder) {
 Strings tracked_among(const Path& folder, const Strings& files) {
   if (files.empty() || !is_folder(folder) || !checked_out(folder)) return {};
   ToolCall call{{"git", "--literal-pathspecs", "-c", "core.fsmonitor=", "ls-files", "-z", "--"}, folder};
-  call.arguments.insert(call.arguments.end(), files.begin(), files.end());
+  append(call.arguments, files);
   const ToolAnswer answer = run_tool(call);
   Strings tracked;
   for (const std::string_view file : split(answer.output, '\0')) tracked.emplace_back(file);

@@ -1,8 +1,7 @@
-#include "revisions/commit_lists.hpp"
-
 #include <map>
 
 #include "base/numbers.hpp"
+#include "revisions/repository.hpp"
 
 namespace furlong {
 namespace {
@@ -11,7 +10,7 @@ bool is_tag_glob(const std::string& text) { return !text.starts_with(':') && tex
 
 std::vector<Commit> log_of(const Git& git, const Strings& options, const std::string& revisions, const Place& place) {
   Strings words{"log", "-z", "--no-show-signature", "--format=%H %T %ct %s", "--stdin"};
-  words.insert(words.end(), options.begin(), options.end());
+  append(words, options);
   const ToolAnswer answer = git.ask(words, revisions + '\n');
   if (!answer) fail(place, "git cannot list '{}'; check its spelling, or fetch it\n{}", revisions, answer.complaint());
   std::vector<Commit> commits;

@@ -18,7 +18,7 @@ Git::Git(const Path& folder) {
 
 ToolAnswer Git::locate(const Path& folder, const Strings& options) {
   ToolCall call{{"git"}, folder};
-  call.arguments.insert(call.arguments.end(), options.begin(), options.end());
+  append(call.arguments, options);
   call.arguments.insert(call.arguments.end(), {"rev-parse", "--absolute-git-dir", "--git-common-dir"});
   ToolAnswer answer = run_tool(call);
   const std::vector<std::string_view> lines = split(answer.output, '\n');
@@ -74,7 +74,7 @@ ToolAnswer Git::ask(const Strings& arguments, std::string input, Keys variables,
   }
   // Furlong's own indexes hold every file, and git would pass over those outside a sparse checkout's patterns.
   if (!index_.empty()) words.insert(words.end(), {"-c", "core.sparseCheckout=false", "-c", "index.sparse=false"});
-  words.insert(words.end(), arguments.begin(), arguments.end());
+  append(words, arguments);
   variables.set("GIT_OPTIONAL_LOCKS", "0");
   if (!index_.empty()) variables.set("GIT_INDEX_FILE", index_);
   if (!own_objects_.empty()) {

@@ -53,11 +53,9 @@ Strings fill_in_large_files(const Git& user, const Git& checkout) {
   if (!copied.empty()) checkout.run({"update-index", "-z", "--stdin"}, copied);
   if (!for_filters.empty()) checkout.run({"checkout-index", "--index", "-z", "--stdin"}, for_filters);
 
-  Strings pointers;
-  for (const std::string& name : names) {
-    if (has_content(name) && !object_of_pointer(checkout.work_tree() / name).empty()) pointers.push_back(name);
-  }
-  return pointers;
+  return filtered(names, [&](const std::string& name) {
+    return has_content(name) && !object_of_pointer(checkout.work_tree() / name).empty();
+  });
 }
 
 }  // namespace furlong

@@ -79,7 +79,7 @@ std::string Repository::default_branch() const {
 
 std::optional<std::string> Repository::fetch_first(const Strings& refs) const {
   Strings words{"ls-remote", "--", remote_};
-  words.insert(words.end(), refs.begin(), refs.end());
+  append(words, refs);
   const ToolAnswer listing = git_.ask(words);
   if (!listing) {
     fail("cannot ask the remote '{}' for {}; name another with --remote\n{}", remote_, refs.front(),

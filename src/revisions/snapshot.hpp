@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include "revisions/git.hpp"
 
 namespace furlong {

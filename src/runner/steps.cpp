@@ -3,7 +3,6 @@
 #include "executor/host.hpp"
 #include "process/instruction_count.hpp"
 #include "process/interrupt.hpp"
-#include "revisions/checked_out.hpp"
 #include "runner/slurm/cluster.hpp"
 #include "runner/store_recorder.hpp"
 

@@ -1,9 +1,6 @@
 #pragma once
 
-#include "executor/budget.hpp"
-#include "executor/progress.hpp"
 #include "planner/reconciler.hpp"
-#include "store/writer.hpp"
 
 namespace furlong {
 

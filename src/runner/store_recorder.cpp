@@ -1,6 +1,7 @@
 #include "runner/store_recorder.hpp"
 
 #include <fcntl.h>
+
 #include "model/layout.hpp"
 
 namespace furlong {

@@ -1,7 +1,6 @@
 // Finds the placeholders of a shell command, and what kind of quoting surrounds each.
 
 #include <deque>
-#include <ranges>
 
 #include "shell/template.hpp"
 #include "shell/words.hpp"

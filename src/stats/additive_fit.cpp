@@ -1,7 +1,7 @@
 #include "stats/additive_fit.hpp"
 
-#include <algorithm>
 #include <cmath>
+
 #include "base/basics.hpp"
 
 namespace furlong {

@@ -1,9 +1,5 @@
 #pragma once
 
-#include <memory>
-#include <span>
-#include <unordered_map>
-
 #include "model/metric.hpp"
 #include "model/run.hpp"
 #include "stats/comparison_count.hpp"

@@ -1,6 +1,7 @@
 #include "stats/fair_trials.hpp"
 
 #include <boost/math/distributions/students_t.hpp>
+
 #include "base/averages.hpp"
 
 namespace furlong {

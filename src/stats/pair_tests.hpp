@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include <variant>
 
 #include "stats/evidence.hpp"

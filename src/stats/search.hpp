@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "stats/search_space.hpp"
 
 namespace furlong {

@@ -1,10 +1,7 @@
 #pragma once
 
 #include <map>
-#include <memory>
-#include <optional>
 
-#include "base/files.hpp"
 #include "base/json.hpp"
 
 struct sqlite3;

@@ -1,6 +1,7 @@
 #include "store/earlier_results.hpp"
 
 #include <set>
+
 #include "base/dates.hpp"
 
 namespace furlong {

@@ -1,6 +1,5 @@
-#include "store/run_record.hpp"
-
 #include "model/metric.hpp"
+#include "store/run_record.hpp"
 
 namespace furlong {
 namespace {

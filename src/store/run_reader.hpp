@@ -1,8 +1,5 @@
 #pragma once
 
-#include <functional>
-#include <unordered_map>
-
 #include "model/pairing.hpp"
 #include "model/results.hpp"
 #include "store/database.hpp"

@@ -1,11 +1,8 @@
 #pragma once
 
-#include <functional>
-#include <unordered_map>
-
 #include <unordered_set>
+
 #include "model/normaliser.hpp"
-#include "model/results.hpp"
 #include "model/selection.hpp"
 #include "store/run_reader.hpp"
 

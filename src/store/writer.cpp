@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <sys/vfs.h>
 #include <unistd.h>
-
 #include <array>
 
 #include "base/hash.hpp"

@@ -3,7 +3,6 @@
 #include <chrono>
 #include <set>
 
-#include "base/redaction.hpp"
 #include "store/lock.hpp"
 #include "store/store.hpp"
 

@@ -5,9 +5,9 @@
 
 #include "base/csv.hpp"
 #include "base/json.hpp"
+#include "base/node.hpp"
 #include "base/numbers.hpp"
 #include "base/unicode.hpp"
-#include "base/yaml.hpp"
 #include "campaign/cell.hpp"
 #include "extract/builtin.hpp"
 #include "extract/extract.hpp"

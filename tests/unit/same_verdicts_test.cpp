@@ -97,7 +97,7 @@ RC_GTEST_PROP(SchedulerAndReport, ReachTheSameVerdicts, ()) {
   for (size_t i = 0; i < groups.size(); ++i) {
     RC_ASSERT(verdicts_of(*groups[i].contest(), comparisons) == verdicts_of(report.cells()[2 * i + 1]));
   }
-  RC_ASSERT(progress_of(store, {}).done == 2 * groups.size());
+  RC_ASSERT(status_of(store, {}, "").progress.done == 2 * groups.size());
 }
 
 }  // namespace

@@ -1,12 +1,9 @@
-
 #include "workflows/bisect/bisect.hpp"
 #include "cli/campaign_flags.hpp"
 #include "cli/commands.hpp"
-#include "cli/console.hpp"
 #include "cli/progress_display.hpp"
-#include "cli/results_flags.hpp"
-#include "cli/revision_flags.hpp"
 #include "process/interrupt.hpp"
+
 namespace furlong {
 namespace {
 

@@ -1,5 +1,4 @@
 #include "cli/commands.hpp"
-#include "cli/console.hpp"
 #include "cli/progress_display.hpp"
 #include "cli/results_flags.hpp"
 #include "process/interrupt.hpp"

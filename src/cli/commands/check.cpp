@@ -1,8 +1,8 @@
-
 #include "workflows/check/check.hpp"
 #include "cli/commands.hpp"
 #include "cli/reporting.hpp"
 #include "cli/results_flags.hpp"
+
 namespace furlong {
 namespace {
 

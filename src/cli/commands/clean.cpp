@@ -2,8 +2,6 @@
 #include "cli/console.hpp"
 #include "cli/results_flags.hpp"
 #include "model/layout.hpp"
-#include "revisions/cache.hpp"
-#include "revisions/git.hpp"
 #include "runner/slurm/cluster.hpp"
 #include "shell/words.hpp"
 

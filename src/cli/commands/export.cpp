@@ -1,5 +1,4 @@
 #include "report/export.hpp"
-
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/results_flags.hpp"

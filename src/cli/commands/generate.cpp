@@ -1,7 +1,6 @@
 #include "base/embedded.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/manuals.hpp"
 
 namespace furlong {
 

@@ -1,10 +1,6 @@
-#include "ingest/import.hpp"
-
 #include "cli/campaign_flags.hpp"
 #include "cli/commands.hpp"
-#include "cli/console.hpp"
 #include "cli/progress_display.hpp"
-#include "cli/results_flags.hpp"
 #include "extract/log/name_pattern.hpp"
 #include "process/interrupt.hpp"
 #include "workflows/adopt/adopt.hpp"

@@ -1,7 +1,6 @@
 #include <fcntl.h>
 
 #include "base/embedded.hpp"
-#include "base/files.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 

@@ -1,8 +1,6 @@
 #include "workflows/keep/keep.hpp"
-
 #include "cli/campaign_flags.hpp"
 #include "cli/commands.hpp"
-#include "cli/console.hpp"
 #include "cli/progress_display.hpp"
 #include "process/interrupt.hpp"
 

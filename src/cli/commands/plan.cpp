@@ -1,4 +1,3 @@
-#include "base/json.hpp"
 #include "base/unicode.hpp"
 #include "cli/campaign_flags.hpp"
 #include "cli/commands.hpp"
@@ -86,13 +85,9 @@ ExitStatus plan(const Arguments& arguments) {
           if (arguments.has("verbose")) print_details(cell);
           return;
         }
-        json.new_line()
-            .begin_object()
-            .member("benchmark", cell.benchmark)
-            .member("cell", cell.cell)
-            .member("command", cell.command);
-        json.member("done", cell.done).member_or_null("status", cell.status).member_or_null("reason", cell.reason);
-        json.member_or_null("kept_despite", cell.kept_despite);
+        json.new_line().begin_object().member("benchmark", cell.benchmark).member("cell", cell.cell);
+        json.member("command", cell.command).member("done", cell.done).member_or_null("status", cell.status);
+        json.member_or_null("reason", cell.reason).member_or_null("kept_despite", cell.kept_despite);
         if (arguments.has("verbose")) json.member("hooks", cell.hooks).member("watched", cell.watched);
         print(json.end_object().take());
       });

@@ -64,11 +64,8 @@ Grid role_grid(const ColumnRoles& columns) {
 void write_roles(JsonWriter& json, const ColumnRoles& columns) {
   json.name("columns").begin_list();
   for (const auto& [name, classification] : columns) {
-    json.begin_object()
-        .member("name", name)
-        .member("role", role_name(classification.role))
-        .member("reason", classification.reason)
-        .end_object();
+    json.begin_object().member("name", name).member("role", role_name(classification.role));
+    json.member("reason", classification.reason).end_object();
   }
   json.end_list();
 }
@@ -95,12 +92,8 @@ ExitStatus try_reader(const Arguments& arguments) {
 
   if (arguments.text("format") == "json") {
     JsonWriter json(Audience::everyone);
-    json.begin_object()
-        .member("format", 1)
-        .member("reader", reader)
-        .member("status", run.status)
-        .member_or_null("evidence", run.evidence);
-    json.member("warnings", run.warnings.values());
+    json.begin_object().member("format", 1).member("reader", reader).member("status", run.status);
+    json.member_or_null("evidence", run.evidence).member("warnings", run.warnings.values());
     write_measurements(json, run);
     write_roles(json, columns);
     print(json.end_object().take() + '\n');

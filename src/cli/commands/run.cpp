@@ -1,6 +1,5 @@
 #include "cli/campaign_flags.hpp"
 #include "cli/commands.hpp"
-#include "cli/console.hpp"
 #include "cli/progress_display.hpp"
 #include "cli/reporting.hpp"
 #include "pictures/picture_folder.hpp"

@@ -1,13 +1,10 @@
-#include "workflows/status/status.hpp"
-
 #include <unistd.h>
-
 #include <thread>
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/results_flags.hpp"
-#include "store/lock.hpp"
+#include "workflows/status/status.hpp"
 
 namespace furlong {
 namespace {

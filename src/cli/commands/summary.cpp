@@ -1,7 +1,7 @@
 #include "report/summary.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/report_flags.hpp"
+#include "cli/reporting.hpp"
 
 namespace furlong {
 namespace {

@@ -1,14 +1,10 @@
-
 #include "base/averages.hpp"
-#include "base/numbers.hpp"
 #include "cli/commands.hpp"
-#include "cli/console.hpp"
 #include "cli/progress_display.hpp"
 #include "cli/reporting.hpp"
 #include "process/interrupt.hpp"
 #include "runner/carry_out.hpp"
 #include "workflows/time/output_files.hpp"
-#include "workflows/time/time_campaign.hpp"
 #include "workflows/time/timings.hpp"
 
 namespace furlong {

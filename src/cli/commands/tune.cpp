@@ -1,10 +1,8 @@
 #include "cli/campaign_flags.hpp"
 #include "cli/commands.hpp"
-#include "cli/console.hpp"
 #include "cli/progress_display.hpp"
 #include "process/interrupt.hpp"
 #include "workflows/tune/tuner.hpp"
-#include "workflows/tune/tuning.hpp"
 
 namespace furlong {
 namespace {

@@ -1,11 +1,31 @@
 #include <span>
 
 #include "base/json.hpp"
-#include "extract/formats/hidden_members.hpp"
 #include "extract/formats/row.hpp"
 
 namespace furlong {
 namespace {
+
+/// Keeps the inherited members that a JSON object's own, the first `own` of `fields`, hide: the nearest `name` becomes
+/// `^name`, and the one beyond it `^^name`. Only those that the reader's `fields` mention are kept.
+void add_hidden_members(std::vector<Field>& fields, size_t own, const std::vector<Field>& inherited,
+                        const Reader& reader) {
+  const auto mentions = [&](const std::string& text) {
+    return std::ranges::any_of(reader.fields, [&](const ComputedField& field) { return has_text(field.text, text); });
+  };
+  if (!mentions("{^")) return;
+  for (size_t i = 0; i < own; ++i) {
+    const std::string name = fields[i].name;
+    if (!mentions('^' + name + '}')) continue;
+    for (std::string nearer = name;; nearer.insert(0, "^")) {
+      const auto hidden = std::ranges::find(inherited, nearer, &Field::name);
+      if (hidden == inherited.end()) break;
+      const std::string further = '^' + nearer;
+      std::erase_if(fields, [&](const Field& field) { return field.name == further; });
+      fields.push_back({further, hidden->text, Field::Origin::context});
+    }
+  }
+}
 
 bool holds_objects(const Node& node) { return node.is_list() && std::ranges::any_of(node.items, &Node::is_map); }
 

@@ -1,6 +1,5 @@
 #include "extract/formats/lookalikes.hpp"
 #include "extract/formats/match_checks.hpp"
-#include "extract/formats/row.hpp"
 
 namespace furlong {
 namespace {

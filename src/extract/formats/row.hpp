@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 
 #include "extract/formats/tree.hpp"
 #include "extract/formats/wording.hpp"

@@ -3,7 +3,6 @@
 #include "extract/formats/aligned.hpp"
 #include "extract/formats/bars.hpp"
 #include "extract/formats/lookalikes.hpp"
-#include "extract/formats/row.hpp"
 
 namespace furlong {
 namespace {

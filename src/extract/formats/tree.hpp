@@ -1,9 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "extract/log/pattern.hpp"
 
 namespace furlong {

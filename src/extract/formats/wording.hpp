@@ -1,7 +1,5 @@
 #pragma once
 
-#include <memory>
-
 #include "extract/formats/line_words.hpp"
 #include "extract/log/pattern.hpp"
 

@@ -1,7 +1,6 @@
 #include "extract/log/intrusions.hpp"
 
 #include "extract/log/labels.hpp"
-#include "extract/log/pattern.hpp"
 
 namespace furlong {
 namespace {

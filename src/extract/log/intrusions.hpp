@@ -2,8 +2,6 @@
 
 // What other writers do to a program's output. Their messages are known by how the usual loggers begin a line.
 
-#include <optional>
-
 #include "extract/log/log.hpp"
 
 namespace furlong {

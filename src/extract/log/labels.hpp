@@ -2,9 +2,6 @@
 
 // What launchers and CI services put before each line of a program's output: "3: ", "[1,0]<stdout>:", a time stamp.
 
-#include <string>
-#include <string_view>
-
 #include "extract/log/pattern.hpp"
 
 namespace furlong {

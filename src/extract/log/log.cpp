@@ -1,7 +1,6 @@
 #include "extract/log/log.hpp"
 
 #include <fcntl.h>
-
 #include <cstring>
 
 #include "base/unicode.hpp"

@@ -23,4 +23,7 @@ struct Stretch {
 /// Whether the pattern closed some of these rows, and the rest are of a later run that did not get as far.
 bool closes_too_early(const Pattern& end, const Log& log, Stretch rows);
 
+/// Milliseconds since 1970 of the first date that one of the patterns finds, in its group `date`.
+std::optional<int64_t> stated_date(const std::vector<Pattern>& patterns, const Log& log);
+
 }  // namespace furlong

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/files.hpp"
 #include "extract/log/pattern.hpp"
 
 namespace furlong {

@@ -1,7 +1,6 @@
 #include "extract/log/pattern.hpp"
 
 #include <re2/re2.h>
-
 #include <array>
 #include <cstring>
 #include <mutex>

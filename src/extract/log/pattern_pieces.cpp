@@ -1,6 +1,5 @@
 #include "extract/log/pattern_pieces.hpp"
 
-#include <algorithm>
 #include <limits>
 
 #include "extract/log/pattern.hpp"

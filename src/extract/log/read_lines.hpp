@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "extract/log/log.hpp"
 #include "extract/log/pattern.hpp"
 

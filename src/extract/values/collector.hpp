@@ -1,10 +1,7 @@
 #pragma once
 
-#include <unordered_map>
-
 #include "extract/reader_config.hpp"
 #include "model/metric_units.hpp"
-#include "model/run.hpp"
 
 namespace furlong {
 

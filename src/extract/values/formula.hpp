@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include "base/error.hpp"
 #include "base/text.hpp"
 

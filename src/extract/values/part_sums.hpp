@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "model/run.hpp"
 
 namespace furlong {

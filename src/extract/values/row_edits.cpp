@@ -1,10 +1,5 @@
 #include "extract/values/shape.hpp"
 
-#include <algorithm>
-
-#include <optional>
-#include <string>
-
 namespace furlong {
 namespace {
 

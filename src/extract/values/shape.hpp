@@ -1,9 +1,5 @@
 #pragma once
 
-#include <functional>
-#include <vector>
-
-#include "extract/formats/row.hpp"
 #include "extract/values/table_columns.hpp"
 #include "model/run.hpp"
 

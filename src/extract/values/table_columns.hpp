@@ -1,8 +1,5 @@
 #pragma once
 
-#include <functional>
-#include <vector>
-
 #include "extract/values/column_role.hpp"
 
 namespace furlong {

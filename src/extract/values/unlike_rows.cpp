@@ -1,8 +1,5 @@
 #include "extract/values/shape.hpp"
 
-#include <algorithm>
-#include <unordered_map>
-
 namespace furlong {
 namespace {
 

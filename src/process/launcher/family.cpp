@@ -1,16 +1,15 @@
-#include "family.hpp"
-
 #include <dirent.h>
 #include <fcntl.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
+
+#include "family.hpp"
 
 namespace furlong::launcher {
 namespace {

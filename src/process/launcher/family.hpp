@@ -5,7 +5,6 @@
 
 #include <sys/resource.h>
 #include <sys/types.h>
-
 #include <cstdint>
 
 namespace furlong::launcher {

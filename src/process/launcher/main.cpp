@@ -5,12 +5,12 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <cerrno>
@@ -20,7 +20,6 @@
 #include <ctime>
 #include <utility>
 
-#include <sched.h>
 #include "../protocol.hpp"
 #include "family.hpp"
 

@@ -5,7 +5,6 @@
 // It is static, so that the command's LD_PRELOAD and LD_LIBRARY_PATH cannot stop it.
 
 #include <unistd.h>
-
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>

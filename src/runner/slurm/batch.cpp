@@ -2,9 +2,9 @@
 
 #include <dirent.h>
 #include <unistd.h>
+
 #include "model/layout.hpp"
 #include "runner/store_recorder.hpp"
-#include "store/running.hpp"
 
 namespace furlong {
 namespace {

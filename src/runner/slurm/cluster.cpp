@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 #include <csignal>
+
 #include "extract/log/log.hpp"
 #include "model/layout.hpp"
 #include "process/interrupt.hpp"

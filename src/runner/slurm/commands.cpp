@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 #include <set>
+
 #include "base/numbers.hpp"
 #include "process/interrupt.hpp"
 #include "process/tool.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+
 #include "base/files.hpp"
 
 namespace furlong {

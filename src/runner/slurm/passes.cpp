@@ -1,6 +1,5 @@
-#include "runner/carry_out.hpp"
-
 #include "process/interrupt.hpp"
+#include "runner/carry_out.hpp"
 #include "runner/slurm/cluster.hpp"
 
 namespace furlong {

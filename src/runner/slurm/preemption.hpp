@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/files.hpp"
 #include "executor/group_scheduler.hpp"
 
 namespace furlong {

@@ -1,9 +1,5 @@
-#include <set>
-
 #include "executor/campaign_scheduler.hpp"
 #include "executor/process_worker.hpp"
-#include "model/pairing.hpp"
-#include "process/interrupt.hpp"
 #include "runner/slurm/batch.hpp"
 #include "runner/slurm/preemption.hpp"
 #include "store/running.hpp"

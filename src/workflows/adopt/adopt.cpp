@@ -2,7 +2,6 @@
 
 #include "base/hash.hpp"
 #include "extract/log/run_files.hpp"
-#include "ingest/log_files.hpp"
 #include "model/layout.hpp"
 #include "process/interrupt.hpp"
 

@@ -1,6 +1,6 @@
 #include "workflows/bisect/bisect_answer.hpp"
 
-#include "report/explanations.hpp"
+#include "report/gate_formats.hpp"
 
 namespace furlong {
 namespace {

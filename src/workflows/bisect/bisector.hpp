@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-#include <set>
 #include "stats/bisection.hpp"
 #include "workflows/bisect/commit_comparison.hpp"
 

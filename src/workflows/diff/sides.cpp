@@ -1,10 +1,10 @@
 #include "workflows/diff/sides.hpp"
 
 #include <sys/stat.h>
+
 #include "builds/finished_builds.hpp"
 #include "pictures/picture_folder.hpp"
 #include "provenance/programs.hpp"
-#include "revisions/repository.hpp"
 #include "revisions/snapshot.hpp"
 #include "store/store.hpp"
 

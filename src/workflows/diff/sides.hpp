@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "campaign/campaign.hpp"
 #include "executor/progress.hpp"
 

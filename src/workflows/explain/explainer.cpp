@@ -3,8 +3,6 @@
 #include "base/hash.hpp"
 #include "executor/process_worker.hpp"
 #include "model/layout.hpp"
-#include "process/instruction_count.hpp"
-#include "process/interrupt.hpp"
 #include "profile/causes.hpp"
 
 namespace furlong {

@@ -2,8 +2,6 @@
 
 // What a history holds: points, proofs and acceptances. Each is written once and never changed.
 
-#include <optional>
-
 #include "base/keys.hpp"
 #include "base/units.hpp"
 #include "model/commit.hpp"

@@ -91,10 +91,8 @@ void write_finding(JsonWriter& json, const HistoryView& view, const Trend& trend
   json.begin_object().member("index", finding.index).member_or_null("commit", view.line->present(commit).hash);
   json.member("ratio", finding.ratio).member("state", state_name(finding.state)).member("worse", finding.is_worse);
   const MeasuredRatio measured = proof.ratio.value_or(MeasuredRatio{});
-  json.member("low", measured.low)
-      .member("high", measured.high)
-      .member("rounds", proof.rounds)
-      .member("commits", proof.commits);
+  json.member("low", measured.low).member("high", measured.high).member("rounds", proof.rounds);
+  json.member("commits", proof.commits);
   json.member_or_null("reason", finding.acceptance != nullptr ? finding.acceptance->reason : proof.remark).end_object();
 }
 
@@ -102,10 +100,9 @@ void write_point(JsonWriter& json, const HistoryView& view, const TrendPoint& ea
   const HistoryPoint& point = *each.point;
   const std::optional<MeasuredRatio>& ratio = each.stored->ratio;
   json.begin_object().member_or_null("commit", view.line->present(point.commit).hash);
-  json.member_or_null("date", point.commit.date_ms != 0 ? iso_time(point.commit.date_ms) : "")
-      .member("index", point.index);
-  json.member("value", each.value).member("level", each.level).member_or_null("anchor", point.anchor.hash);
-  json.member("ratio", ratio ? std::optional(ratio->value) : std::nullopt);
+  json.member_or_null("date", point.commit.date_ms != 0 ? iso_time(point.commit.date_ms) : "");
+  json.member("index", point.index).member("value", each.value).member("level", each.level);
+  json.member_or_null("anchor", point.anchor.hash).member("ratio", ratio ? std::optional(ratio->value) : std::nullopt);
   json.member("low", ratio ? ratio->low : std::nullopt).member("high", ratio ? ratio->high : std::nullopt);
   json.member("detached", is_detached).end_object();
 }
@@ -222,12 +219,9 @@ void history_json(const HistoryView& view, bool with_points, const Sink& sink) {
   json.begin_object().member("format", 1).name("series").begin_list();
   for (const Trend& trend : view.trends) {
     const SeriesName& name = trend.name;
-    json.new_line()
-        .begin_object()
-        .member("benchmark", name.benchmark)
-        .member("keys", name.keys)
-        .member("metric", name.metric);
-    json.member_or_null("unit", name.unit).member_or_null("better", direction_name(name.better));
+    json.new_line().begin_object().member("benchmark", name.benchmark).member("keys", name.keys);
+    json.member("metric", name.metric).member_or_null("unit", name.unit);
+    json.member_or_null("better", direction_name(name.better));
     if (with_points) {
       json.name("points").begin_list();
       for (size_t i = 0; i < trend.points.size(); ++i) write_point(json, view, trend.points[i], i >= trend.attached);
@@ -242,10 +236,8 @@ void history_json(const HistoryView& view, bool with_points, const Sink& sink) {
     }
     sink(json.end_object().take());
   }
-  json.end_list()
-      .new_line()
-      .member("passed", view.status() == ExitStatus::fine)
-      .member("summary", view.headline().text);
+  json.end_list().new_line().member("passed", view.status() == ExitStatus::fine);
+  json.member("summary", view.headline().text);
   sink(json.member("warnings", warnings_in(view.remarks)).end_object().take() + '\n');
 }
 
@@ -269,19 +261,13 @@ void history_csv(const HistoryView& view, const Sink& sink) {
                  view.line->present(point->commit).hash,
                  point->commit.date_ms != 0 ? iso_time(point->commit.date_ms) : ""});
       const MeasuredRatio ratio = stored->ratio.value_or(MeasuredRatio{});
-      csv.number(point->index)
-          .number(value)
-          .number(level)
-          .number(stored->ratio ? std::optional(ratio.value) : std::nullopt)
-          .number(ratio.low)
-          .number(ratio.high);
+      csv.number(point->index).number(value).number(level);
+      csv.number(stored->ratio ? std::optional(ratio.value) : std::nullopt).number(ratio.low).number(ratio.high);
       const auto step =
           std::ranges::find_if(trend.findings, [&](const Finding& each) { return each.index == i && !each.is_creep; });
       const bool has_step = step != trend.findings.end();
-      csv.text(i < trend.attached ? "false" : "true")
-          .number(has_step ? step->ratio : std::nullopt)
-          .text(has_step ? state_name(step->state) : "")
-          .end_row();
+      csv.text(i < trend.attached ? "false" : "true").number(has_step ? step->ratio : std::nullopt);
+      csv.text(has_step ? state_name(step->state) : "").end_row();
     }
     sink(csv.take());
   }

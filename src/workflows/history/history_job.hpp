@@ -1,8 +1,6 @@
 #pragma once
 
-#include "gate/remark.hpp"
 #include "workflows/bisect/bisector.hpp"
-#include "workflows/history/commit_line.hpp"
 #include "workflows/history/files/history_store.hpp"
 #include "workflows/history/trend.hpp"
 

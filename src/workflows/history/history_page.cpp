@@ -79,12 +79,8 @@ class HistoryPageWriter {
   }
 
   void write_series(const Trend& trend) {
-    json_.new_line()
-        .begin_object()
-        .member("label", trend.label())
-        .member("keys", trend.name.all_keys())
-        .member("attached", trend.attached);
-    json_.name("points").begin_list();
+    json_.new_line().begin_object().member("label", trend.label()).member("keys", trend.name.all_keys());
+    json_.member("attached", trend.attached).name("points").begin_list();
     for (int64_t last = 0; const TrendPoint& each : trend.points) {
       const int64_t number = number_of(*each.point);
       json_.value(number - std::exchange(last, number));
@@ -94,24 +90,16 @@ class HistoryPageWriter {
     write_plateaus(trend);
     json_.name("findings").begin_list();
     for (const Finding& finding : trend.findings) {
-      json_.begin_object()
-          .member("index", finding.index)
-          .member("from", finding.is_creep ? finding.from : finding.index);
-      json_.member("state", state_name(finding.state))
-          .member("isWorse", finding.is_worse)
-          .member("text", evidence_text(finding))
-          .end_object();
+      json_.begin_object().member("index", finding.index);
+      json_.member("from", finding.is_creep ? finding.from : finding.index).member("state", state_name(finding.state));
+      json_.member("isWorse", finding.is_worse).member("text", evidence_text(finding)).end_object();
     }
     json_.end_list().end_object();
   }
 
   void write_item(const HistoryItem& item) {
-    json_.new_line()
-        .begin_object()
-        .member("title", item.title)
-        .member("state", state_name(item.state))
-        .member("isOpen", item.is_open);
-    json_.name("findings").begin_list();
+    json_.new_line().begin_object().member("title", item.title).member("state", state_name(item.state));
+    json_.member("isOpen", item.is_open).name("findings").begin_list();
     for (const auto& [trend, finding] : item.findings)
       json_.value(std::vector{trend - view_.trends.data(), finding - trend->findings.data()});
     json_.end_list().end_object();

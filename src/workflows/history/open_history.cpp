@@ -1,7 +1,6 @@
 #include "workflows/history/open_history.hpp"
 
-#include "revisions/checked_out.hpp"
-#include "revisions/commit_lists.hpp"
+#include "revisions/repository.hpp"
 #include "workflows/history/files/reimport.hpp"
 
 namespace furlong {

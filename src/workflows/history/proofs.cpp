@@ -1,8 +1,6 @@
-#include "workflows/history/history_job.hpp"
-
 #include "base/hash.hpp"
-#include "revisions/commit_lists.hpp"
 #include "workflows/history/files/records.hpp"
+#include "workflows/history/history_job.hpp"
 
 namespace furlong {
 namespace {
@@ -46,7 +44,7 @@ class Prover {
       job_.store.add({to_record(*proof, history_.series[proof->series])});
       proofs.push_back(std::move(*proof));
     }
-    history_.proofs.insert(history_.proofs.end(), proofs.begin(), proofs.end());
+    append(history_.proofs, proofs);
     return !proofs.empty();
   }
 

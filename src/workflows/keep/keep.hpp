@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runner/steps.hpp"
+
 namespace furlong {
 
 struct KeptRuns {

@@ -43,7 +43,7 @@ StoredReport::StoredReport(const Store& store, ReportRequest asked)
     if (!contains(axes, fact) && fact != status_key) add_once(others, fact);
   }
   request.selection.resolve(axes, others);
-  others.insert(others.end(), axes.begin(), axes.end());
+  append(others, axes);
   if (request.by && !contains(others, *request.by) && *request.by != benchmark_key)
     fail("--by: there is no key '{}'; {}", *request.by, suggest(*request.by, others));
 }

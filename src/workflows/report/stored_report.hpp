@@ -1,6 +1,5 @@
 #pragma once
 
-#include "analysis/table.hpp"
 #include "report/document.hpp"
 #include "report/presentation.hpp"
 #include "store/store.hpp"

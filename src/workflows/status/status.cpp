@@ -1,6 +1,5 @@
 #include "workflows/status/status.hpp"
 
-#include "analysis/analysis.hpp"
 #include "extract/log/run_files.hpp"
 #include "report/export.hpp"
 #include "report/wording.hpp"
@@ -146,20 +145,14 @@ Document status_document(const Status& state) {
 std::string status_json(const Status& state) {
   const CampaignProgress& progress = state.progress;
   JsonWriter json(Audience::everyone);
-  json.begin_object()
-      .member("format", 1)
-      .member("cells", progress.cells)
-      .member("done", progress.done)
-      .member("failed", progress.failed);
-  json.member("seconds_left", progress.left.seconds).member_or_null("writer", state.writer).name("runs").begin_object();
+  json.begin_object().member("format", 1).member("cells", progress.cells).member("done", progress.done);
+  json.member("failed", progress.failed).member("seconds_left", progress.left.seconds);
+  json.member_or_null("writer", state.writer).name("runs").begin_object();
   for (const auto& [status, count] : progress.statuses) json.member(status, count);
   json.end_object().name("running").begin_list();
   for (const auto& [run, output] : state.running) {
-    json.begin_object()
-        .member("benchmark", run.benchmark)
-        .member("cell", run.cell)
-        .member("seconds", seconds_running(run));
-    json.member("logs", output.parent_path().string()).end_object();
+    json.begin_object().member("benchmark", run.benchmark).member("cell", run.cell);
+    json.member("seconds", seconds_running(run)).member("logs", output.parent_path().string()).end_object();
   }
   json.end_list().name("slurm");
   if (state.jobs) {

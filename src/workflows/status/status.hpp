@@ -1,10 +1,7 @@
 #pragma once
 
-#include "base/files.hpp"
-#include "model/selection.hpp"
 #include "planner/durations.hpp"
 #include "report/document.hpp"
-#include "store/store.hpp"
 
 namespace furlong {
 

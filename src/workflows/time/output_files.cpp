@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <unistd.h>
+
 #include "base/hash.hpp"
 #include "extract/log/pattern.hpp"
 #include "revisions/cache.hpp"

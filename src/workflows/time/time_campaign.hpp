@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "campaign/campaign.hpp"
 
 namespace furlong {

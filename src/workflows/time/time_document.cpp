@@ -1,8 +1,6 @@
-#include "workflows/time/timings.hpp"
-
 #include "base/averages.hpp"
-#include "gate/warnings.hpp"
 #include "report/tables.hpp"
+#include "workflows/time/timings.hpp"
 
 namespace furlong {
 namespace {

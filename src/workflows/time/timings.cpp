@@ -111,14 +111,9 @@ std::string hyperfine_json(const std::vector<Timing>& timings) {
   json.begin_object().name("results").begin_list();
   for (const Timing& timing : timings) {
     const std::vector<double> times = timing.values(wall_time);
-    json.new_line()
-        .begin_object()
-        .member("command", timing.name)
-        .member("mean", mean(times))
-        .member("stddev", standard_deviation(times));
-    json.member("median", median(times))
-        .member("user", mean(timing.values(user_time)))
-        .member("system", mean(timing.values(system_time)));
+    json.new_line().begin_object().member("command", timing.name).member("mean", mean(times));
+    json.member("stddev", standard_deviation(times)).member("median", median(times));
+    json.member("user", mean(timing.values(user_time))).member("system", mean(timing.values(system_time)));
     json.member("min", std::ranges::min(times)).member("max", std::ranges::max(times)).member("times", times);
     json.name("memory_usage_byte").begin_list();
     for (const double bytes : timing.values(peak_rss)) json.value(static_cast<int64_t>(bytes));

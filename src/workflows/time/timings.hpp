@@ -1,6 +1,5 @@
 #pragma once
 
-#include "analysis/analysis.hpp"
 #include "report/wording.hpp"
 #include "workflows/time/time_campaign.hpp"
 

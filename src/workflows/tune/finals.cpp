@@ -1,6 +1,5 @@
-#include "workflows/tune/finals.hpp"
-
 #include "base/averages.hpp"
+#include "workflows/tune/trial_cells.hpp"
 
 namespace furlong {
 namespace {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "model/limit.hpp"
 #include "model/normaliser.hpp"
 #include "model/results.hpp"
 #include "model/selection.hpp"

@@ -1,10 +1,9 @@
 #include "workflows/tune/tuner.hpp"
 
 #include <bit>
-
 #include <random>
+
 #include "stats/search.hpp"
-#include "workflows/tune/finals.hpp"
 #include "workflows/tune/trial_cells.hpp"
 
 namespace furlong {
@@ -158,8 +157,7 @@ void check_axes(const TuneRequest& request, const Campaign& campaign) {
 /// The selected cells of the benchmarks that have a searched axis, by their other axes.
 std::vector<std::vector<TrialCells::Position>> groups_to_search(const TunePlayer& player, const Plan& plan,
                                                                 const Strings& axes) {
-  std::vector<std::vector<TrialCells::Position>> groups;
-  std::unordered_map<std::string, size_t> places;
+  Sets<TrialCells::Position> groups;
   for (size_t group = 0; group < player.groups().size(); ++group) {
     const Group& cells = *player.groups()[group].group;
     const Benchmark& benchmark = cells.front().benchmark();
@@ -168,13 +166,11 @@ std::vector<std::vector<TrialCells::Position>> groups_to_search(const TunePlayer
     for (size_t variant = 0; variant < cells.size(); ++variant) {
       if (!plan.selects(cells[variant])) continue;
       const std::string identity = cell_identity(benchmark.name, cells[variant].keys().without(axes));
-      const size_t place = places.try_emplace(identity, groups.size()).first->second;
-      if (place == groups.size()) groups.emplace_back();
-      groups[place].push_back({group, variant});
+      groups.add(identity, {group, variant});
     }
   }
-  if (groups.empty()) fail("no selected cell has the axis {}; widen the selection", join(axes, " or "));
-  return groups;
+  if (groups.all.empty()) fail("no selected cell has the axis {}; widen the selection", join(axes, " or "));
+  return groups.all;
 }
 
 }  // namespace

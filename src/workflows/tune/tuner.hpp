@@ -1,6 +1,5 @@
 #pragma once
 
-#include "model/limit.hpp"
 #include "runner/pending_work.hpp"
 #include "workflows/tune/tuning.hpp"
 

@@ -1,11 +1,9 @@
 #pragma once
 
-#include "model/metric.hpp"
-#include "stats/pair.hpp"
-
-#include "base/keys.hpp"
 #include "gate/remark.hpp"
+#include "model/metric.hpp"
 #include "report/document.hpp"
+#include "stats/pair.hpp"
 
 namespace furlong {
 

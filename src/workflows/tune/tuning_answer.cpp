@@ -1,7 +1,6 @@
-#include "workflows/tune/tuning.hpp"
-
 #include "report/export.hpp"
 #include "report/wording.hpp"
+#include "workflows/tune/tuning.hpp"
 
 namespace furlong {
 namespace {
@@ -84,7 +83,7 @@ Document tuning_document(const std::vector<Tuning>& results, bool of_largest) {
                                                 counted(rounds, "round")),
                                     Tone::faint});
   }
-  document.insert(document.end(), remarks.begin(), remarks.end());
+  append(document, remarks);
   return document;
 }
 

@@ -3,7 +3,6 @@
 #include <map>
 
 #include "base/dates.hpp"
-#include "base/direction.hpp"
 #include "base/json.hpp"
 #include "base/numbers.hpp"
 #include "base/unicode.hpp"

@@ -1,10 +1,8 @@
 // A results folder of airspeed velocity: benchmarks.json, and a folder for each machine with a file for each commit and
 // environment.
 
-#include <functional>
 #include <map>
 
-#include "base/direction.hpp"
 #include "base/json.hpp"
 #include "base/numbers.hpp"
 #include "base/unicode.hpp"

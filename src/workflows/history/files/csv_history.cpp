@@ -3,10 +3,8 @@
 #include <map>
 #include <set>
 
-#include "base/direction.hpp"
 #include "base/node.hpp"
 #include "base/numbers.hpp"
-#include "base/spelling.hpp"
 #include "workflows/history/files/csv_sheet.hpp"
 
 namespace furlong {

@@ -1,6 +1,5 @@
 #include "workflows/history/files/csv_sheet.hpp"
 
-#include "base/csv_totals.hpp"
 #include "base/dates.hpp"
 #include "base/numbers.hpp"
 #include "base/unicode.hpp"

@@ -22,12 +22,9 @@ JsonWriter header_of(std::string_view kind) {
 
 void write_commit(JsonWriter& json, std::string_view member, const Commit& commit) {
   if (commit.hash.empty() && commit.date_ms == 0) return;
-  json.name(member)
-      .begin_object()
-      .member("hash", commit.hash)
-      .member("tree", commit.tree)
-      .member("date_ms", commit.date_ms);
-  json.member("subject", redacted(commit.subject)).member("tag", commit.tag).end_object();
+  json.name(member).begin_object().member("hash", commit.hash).member("tree", commit.tree);
+  json.member("date_ms", commit.date_ms).member("subject", redacted(commit.subject)).member("tag", commit.tag);
+  json.end_object();
 }
 
 std::string series_json(const SeriesName& name) {
@@ -147,9 +144,8 @@ std::string to_record(const HistoryPoint& point, const std::vector<SeriesName>& 
   write_commit(header, "anchor", point.anchor);
   write_commit(header, "next_anchor", point.next_anchor);
   header.member("index", point.index).member("measured_ms", point.measured_ms).member("scope", point.scope);
-  header.member("rounds", point.rounds)
-      .member("machine", redacted(point.machine))
-      .member("definition", point.definition);
+  header.member("rounds", point.rounds).member("machine", redacted(point.machine));
+  header.member("definition", point.definition);
   std::string text = header.end_object().take() + '\n';
   std::set<std::string> masked;
   for (const HistoryValue& entry : point.values) {
@@ -178,9 +174,8 @@ std::string to_record(const Proof& proof, const SeriesName& series) {
   json.member("outcome", outcome_words.at(static_cast<size_t>(proof.outcome))).name("ratio").begin_list();
   if (proof.ratio) write_ratio(json, *proof.ratio);
   json.end_list().member("is_worse", proof.is_worse).member("rounds", proof.rounds).member("commits", proof.commits);
-  json.member("is_of_drift", proof.is_of_drift)
-      .member("is_finished", proof.is_finished)
-      .member("remark", redacted(proof.remark));
+  json.member("is_of_drift", proof.is_of_drift).member("is_finished", proof.is_finished);
+  json.member("remark", redacted(proof.remark));
   return json.member("made_ms", proof.made_ms).end_object().take() + '\n' + series_json(series) + '\n';
 }
 

@@ -3,8 +3,6 @@
 // A record is a file of JSON Lines. The first line has the format, the kind and the rest of the header. In a point,
 // each further line is a series with its numbers. docs/history.md describes the fields.
 
-#include <unordered_map>
-
 #include "workflows/history/history.hpp"
 
 namespace furlong {

@@ -166,15 +166,11 @@ Reimport::Reimport(ImportedHistory imported, const History& stored) : imported_(
     if (!match.unrelated.empty()) rests.emplace_back(point).values = std::move(match.unrelated);
   }
   for (HistoryPoint& point : history.points) {
-    std::vector<HistoryValue> lacking;
-    for (const HistoryValue& entry : point.values) {
-      if (!known.contains(&entry)) lacking.push_back(entry);
-    }
-    point.values = std::move(lacking);
+    point.values = filtered(point.values, [&](const HistoryValue& entry) { return !known.contains(&entry); });
   }
   known_points_ = std::erase_if(history.points, [](const HistoryPoint& point) { return point.values.empty(); });
   const auto offset = static_cast<uint32_t>(history.series.size());
-  history.series.insert(history.series.end(), stored.series.begin(), stored.series.end());
+  append(history.series, stored.series);
   for (HistoryPoint& rest : rests) {
     for (HistoryValue& entry : rest.values) entry.series += offset;
     history.points.push_back(std::move(rest));
