@@ -50,7 +50,7 @@ fresh: packages-fresh package
 	tests/fresh-debian.sh
 
 kills: packages-test all
-	FURLONG_KILLS=1000 $(PYTEST) -n 2 tests/cli/test_kills.py
+	FURLONG_KILLS=1000 $(PYTEST) -n 2 tests/cli/run/test_kills.py
 
 fuzz: packages-fuzz
 	@cmake --preset fuzz --log-level=WARNING >/dev/null

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from common import FURLONG, ROOT, timed
 
-sys.path.append(str(ROOT / "tests"))
+sys.path.append(str(ROOT / "tests/support"))
 from browser import chromium, visit  # noqa: E402
 
 SEARCH = """const box = document.getElementById("search"), start = performance.now();

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from common import FURLONG, ROOT, llama_log, timed
 
-sys.path.append(str(ROOT / "tests"))
+sys.path.append(str(ROOT / "tests/support"))
 from browser import chromium, visit  # noqa: E402
 
 CHOOSE = """const [name, index] = arguments, select = document.querySelector(`select[name="${name}"]`);

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from common import FURLONG, ROOT, timed
 
-sys.path.append(str(ROOT / "tests"))
+sys.path.append(str(ROOT / "tests/support"))
 from components import free_ports, testbed  # noqa: E402
 
 

@@ -1,7 +1,7 @@
 """The logs in tests/samples: a folder for each built-in reader, and in it a whole, clean log for each format."""
 from pathlib import Path
 
-SAMPLES = Path(__file__).resolve().parent / "samples"
+SAMPLES = Path(__file__).resolve().parent.parent / "samples"
 
 
 def sample(name):

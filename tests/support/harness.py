@@ -8,7 +8,7 @@ import textwrap
 import time
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 FURLONG = Path(os.environ.get("FURLONG", ROOT / "build/furlong")).resolve()
 EXAMPLES = ROOT / "examples"
 # Real logs with right answers. They have no licence, so they lie beside the project.
