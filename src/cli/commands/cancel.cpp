@@ -1,7 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/progress_display.hpp"
 #include "cli/results_flags.hpp"
-#include "process/interrupt.hpp"
 #include "runner/slurm/cluster.hpp"
 
 namespace furlong {
@@ -9,25 +8,14 @@ namespace {
 
 ExitStatus cancel(const Arguments& arguments) {
   const Path results = Store(results_folder(arguments)).folder();
-  const std::vector<SlurmBatch> batches = SlurmBatch::all_in(results);
-  const std::string writer = FolderLock::holder(results);
-  if (batches.empty()) {
+  if (SlurmBatch::all_in(results).empty()) {
+    const std::string writer = FolderLock::holder(results);
     tell_line(writer.empty() ? "the campaign has no Slurm jobs"
                              : "the campaign has no Slurm jobs; it runs as " + writer + ", which Ctrl-C stops");
     return ExitStatus::fine;
   }
-  for (const SlurmBatch& batch : batches) {
-    batch.mark_cancelled();
-    if (!batch.jobs().cancel()) {
-      fail("Slurm does not answer; tasks that have not started will run nothing, but try again for the others");
-    }
-  }
-  if (writer.empty()) {
-    StoreWriter store(results);
-    ProgressDisplay progress(ProgressDisplay::Style::quiet);
-    Cluster cluster(store, progress);
-    for (double pause = 0.2; cluster.catch_up(); pause = std::min(pause * 1.5, 10.0)) wait_for(-1, pause);
-  }
+  ProgressDisplay progress(ProgressDisplay::Style::quiet);
+  cancel_jobs(results, progress);
   tell_line("cancelled; finished runs are stored, and the next 'furlong run' does the rest");
   return ExitStatus::fine;
 }

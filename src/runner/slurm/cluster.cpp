@@ -212,4 +212,17 @@ void collect_if_possible(const Path& results) {
   }
 }
 
+void cancel_jobs(const Path& results, Progress& progress) {
+  const bool has_writer = !FolderLock::holder(results).empty();
+  for (const SlurmBatch& batch : SlurmBatch::all_in(results)) {
+    batch.mark_cancelled();
+    if (!batch.jobs().cancel())
+      fail("Slurm does not answer; tasks that have not started will run nothing, but try again for the others");
+  }
+  if (has_writer) return;
+  StoreWriter store(results);
+  Cluster cluster(store, progress);
+  for (double pause = 0.2; cluster.catch_up(); pause = std::min(pause * 1.5, 10.0)) wait_for(-1, pause);
+}
+
 }  // namespace furlong

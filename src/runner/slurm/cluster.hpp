@@ -47,4 +47,7 @@ class Cluster {
 /// writer or cannot be written.
 void collect_if_possible(const Path& results);
 
+/// Ends all jobs of a results folder, and stores their finished runs unless another furlong is there to do it.
+void cancel_jobs(const Path& results, Progress& progress);
+
 }  // namespace furlong
