@@ -77,9 +77,9 @@ struct Table {
 
 /// Absent parts take their defaults.
 struct Layout {
-  std::optional<Strings> rows;
-  std::optional<Strings> columns;
-  std::optional<Strings> tables;
+  std::optional<Strings> rows{};
+  std::optional<Strings> columns{};
+  std::optional<Strings> tables{};
   bool output_keys_compete = false;        ///< Among the columns. By themselves they are different tests.
   std::map<std::string, Strings> order{};  ///< By key, the values that come first.
 };

@@ -255,3 +255,30 @@ def test_a_renamed_job_that_can_never_start_is_warned_of_and_cancelled(furlong):
     wait_until(lambda: "PartitionTimeLimit" in furlong(*ON_SLURM, "--detach").err)
     furlong("cancel")
     assert queue(furlong) == []
+
+
+def test_the_sides_of_a_duet_run_at_once_on_one_core(furlong):
+    # Each side waits for the other, so they could not finish in turn.
+    furlong.write("meet.sh", """
+        touch $1-$2; until [ -e $1-old -a -e $1-new ]; do sleep 0.01; done
+        echo $SLURM_JOB_ID $(grep Cpus_allowed_list /proc/self/status) >> places""")
+    furlong.campaign(matrix={"side": ["old", "new"]}, baseline={"side": "old"}, rounds=3, measure="duet",
+                     run="sh meet.sh {round} {side}", timeout="30s")
+    assert "ran at once" in furlong(*ON_SLURM).out
+    assert furlong.statuses() == ["ok"] * 6
+    ((job, _, cpus),) = {tuple(line.split()) for line in furlong.lines("places")}
+    assert job.isdigit() and cpus.isdigit()
+
+
+def test_undecided_narrows_a_suite(furlong):
+    furlong.write("suite.sh", """
+        echo "$2 $3" >> asked
+        [ "$3" = open ] || echo settled $((10 + $1 * 10)) ms
+        echo open $((100 + $1 * ($2 % 2 * 20 - 10))) ms""")
+    furlong.campaign(matrix={"side": [0, 1]}, baseline={"side": 0}, rounds="auto", max_rounds=20,
+                     run="sh suite.sh {side} {round} {undecided...}",
+                     read={"regex": r"^(?P<test>\S+) (?P<time>\S+ ms)$", "keys": "test"})
+    furlong(*ON_SLURM)
+    assert {"1 ", "20 open"} <= set(furlong.lines("asked"))
+    judged = furlong("check", "--format", "json", status=1).json["comparisons"]
+    assert {c["keys"]["test"]: c["verdict"] for c in judged} == {"settled": "worse", "open": "inconclusive"}

@@ -84,6 +84,8 @@ Bisector::Target Bisector::compare_ends() {
 
   if (const std::string objection = ends.gate.objection(); !objection.empty())
     fail("the ends cannot be compared. {}", objection);
+  if (contains(mapped(ends.gate.remarks, &Remark::kind), Remark::Kind::unpaired))
+    fail("the ends cannot be compared in a single round; leave out --rounds");
   const std::vector<const Comparison*>& comparisons = ends.gate.comparisons;
   if (!comparisons.empty()) {
     const Comparison& chosen =

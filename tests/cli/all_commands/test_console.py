@@ -1,5 +1,7 @@
 """Help, progress and colour."""
+import os
 import re
+import signal
 
 
 def on_terminal(furlong, command):
@@ -40,3 +42,18 @@ def test_progress_is_lines_in_a_pipe_and_a_bar_on_a_terminal(furlong):
 def test_import_counts_its_files_on_a_terminal(furlong):
     furlong.write("a.log", "BenchmarkSort-8 \t 100\t 5.5 ns/op\nPASS\n")
     assert "\rread 1 of 1 file\x1b[K\r\x1b[Kimported 1 log" in on_terminal(furlong, "furlong import a.log --read go")
+
+
+def test_each_action_of_history_has_its_own_help(furlong):
+    shown = furlong("history", "accept", "--help").out
+    assert "Usage: furlong history accept [OPTIONS] COMMIT" in shown and "--reason" in shown and "--prove" not in shown
+    assert "--prove does not go with 'history show'" in furlong.refusal("history", "show", "--prove")
+
+
+def test_ctrl_c_ends_a_step_that_never_looks_for_it(furlong):
+    os.mkfifo(furlong / "slow.yaml")
+    process = furlong.start("diff", "slow.yaml")
+    with open(furlong / "slow.yaml", "w"):  # which returns once furlong is reading it
+        process.send_signal(signal.SIGINT)
+        assert process.wait() == 130
+    assert "interrupted" in furlong.lines("background.log")[-1]

@@ -1,4 +1,6 @@
 """Explanations under callgrind, whose counts no other work on the machine can move."""
+import json
+
 import pytest
 from harness import RATE
 from repository import Repository
@@ -64,7 +66,9 @@ def test_two_variants_of_stored_results_and_names_stay_text(furlong):
     assert "no baseline" in furlong.refusal("explain")
     assert "nothing to explain" in furlong("explain", "--baseline", "n=900000").err
     assert "b<script>::run (a.cpp:2)" in furlong("explain", "--baseline", "n=1000").out
-    assert "b<script>" not in (furlong / "furlong.results/report/index.html").read_text()
+    page = (furlong / "furlong.results/report/index.html").read_text()
+    flames, _ = json.JSONDecoder().raw_decode(page.partition('"flames": ')[2])
+    assert any("b<script>::run" in name and growth > 0 for name, *_, growth in flames) and "b<script>" not in page
 
 
 def test_a_profile_counts_work_before_a_fork_once_whatever_valgrinds_options_are(furlong):

@@ -107,7 +107,7 @@ def test_a_python_module_is_found_also_through_its_cache(furlong):
 
 @pytest.mark.parametrize("settings", [
     {"run": "echo 'echo rate={n}' > made.sh; sh made.sh"},
-    {"run": "sh made.sh", "prepare": "sh make.sh {n}"},
+    {"run": "sh made.sh", "prepare": "echo echo rate={n} > made.sh"},
     {"run": "echo; sh made.sh", "setup": "sh make.sh {n}"},
     {"run": "echo x >> count; wc -l count; echo rate={n}"},
 ], ids=str)
@@ -117,8 +117,16 @@ def test_what_the_campaign_writes_itself_repeats_nothing(furlong, settings):
     furlong.campaign(matrix={"n": [1, 2, 3]}, read=RATE, **settings)
     assert "warning" not in furlong("run").err
     assert rates(furlong) == [1, 2, 3]
-    if "prepare" not in settings:  # there the command's own script has changed
-        assert "nothing to run" in furlong("run").err
+    assert "nothing to run" in furlong("run").err
+
+
+def test_a_named_script_that_a_hook_rewrites_counts_as_changed_once(furlong):
+    furlong.write("make.sh", 'echo "echo rate=$1" > made.sh\n')
+    furlong.write("made.sh", "echo rate=0\n")
+    furlong.campaign(matrix={"n": [1, 2, 3]}, read=RATE, run="sh made.sh", prepare="sh make.sh {n}")
+    assert "warning" not in furlong("run").err
+    assert "3 stored runs are out of date" in furlong("run").err
+    assert "nothing to run" in furlong("run").err and rates(furlong) == [1, 2, 3]
 
 
 def test_the_project_can_be_moved(furlong):

@@ -1,6 +1,6 @@
 """`furlong tune`."""
 import pytest
-from harness import RATE
+from harness import RATE, value
 
 HILL = "echo {x} {y} >> executions; echo rate=$((2000 - ({x} - 13) * ({x} - 13) * 3 - ({y} - 4) * ({y} - 4) * 5))"
 TWENTY = {"range": {"from": 1, "to": 20}}
@@ -123,3 +123,12 @@ def test_a_budget_ends_the_search(furlong):
 def test_refusals(furlong, words, message):
     hill(furlong)
     assert message in furlong.refusal("tune", *words)
+
+
+def test_finalists_with_their_own_setup_each_run_after_it(furlong):
+    furlong.campaign(matrix={"x": [1, 2, 3]}, setup="echo {x} > state", run="echo rate=$(cat state)", read=RATE,
+                     metrics={"rate": {"better": "higher"}})
+    (result,) = tuned(furlong, "--over", "x")
+    assert (result["best"], result["runner_up"]["verdict"]) == ({"x": "3"}, "better")
+    assert all(value(run) == int(run["cell"]["x"]) for run in furlong.runs())
+    assert "setup" in furlong.refusal("tune", "--over", "x", "--measure", "duet", "-o", "duet.results")

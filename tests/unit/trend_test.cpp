@@ -1,0 +1,96 @@
+#include "workflows/history/trend.hpp"
+
+#include <gtest/gtest.h>
+
+namespace furlong {
+namespace {
+
+/// One series of times, with a point for each commit of the branch.
+class TrendTest : public testing::Test {
+ protected:
+  TrendTest() { history.series = {{.benchmark = "b", .metric = "time", .unit = "ms", .better = Better::lower}}; }
+
+  /// `machine` is how slow the machine was, which the anchor, the first commit, felt too.
+  void add(size_t count, double time, double machine = 1) {
+    for (size_t i = 0; i < count; ++i) {
+      const std::string hash = fmt::format("{:07}", commits.size());
+      commits.push_back({hash, "tree of " + hash, static_cast<int64_t>(commits.size() + 1)});
+      history.points.push_back({.commit = commits.back(),
+                                .anchor = commits.front(),
+                                .values = {{0, time * machine, 100 * machine, MeasuredRatio{time / 100}}}});
+    }
+  }
+
+  void prove(Proof::Outcome outcome) {
+    history.proofs.push_back({.from = commits[4],
+                              .to = commits[5],
+                              .outcome = outcome,
+                              .ratio = MeasuredRatio{1.5},
+                              .is_worse = true,
+                              .last_good = commits[4],
+                              .first_bad = commits[5],
+                              .commits = 1});
+  }
+
+  Trend trend() {
+    line = CommitLine(commits);
+    return trends_of(history, line, {}).at(0);
+  }
+
+  std::vector<Finding::State> states() { return mapped(trend().findings, &Finding::state); }
+
+  History history;
+  std::vector<Commit> commits;
+  CommitLine line;
+};
+
+TEST_F(TrendTest, SuspectsAStepAtItsFirstPointInWhateverOrderThePointsCame) {
+  add(5, 100);
+  add(5, 150);
+  std::ranges::reverse(history.points);
+  const Trend found = trend();
+  ASSERT_EQ(found.findings.size(), 1U);
+  EXPECT_EQ(found.findings[0].index, 5U);
+  EXPECT_EQ(found.findings[0].state, Finding::State::suspect);
+  EXPECT_NEAR(found.findings[0].ratio.value_or(0), 1.5, 1e-9);
+  EXPECT_TRUE(found.findings[0].is_worse);
+}
+
+TEST_F(TrendTest, SeesNoStepInASlowerMachine) {
+  add(5, 100);
+  add(5, 100, 3);
+  EXPECT_TRUE(states().empty());
+  EXPECT_DOUBLE_EQ(trend().points.back().value, 300);
+  EXPECT_DOUBLE_EQ(trend().points.back().level, 100);
+}
+
+TEST_F(TrendTest, FollowsAStepFromItsProofToItsAcceptanceAndBack) {
+  add(5, 100);
+  add(5, 150);
+  prove(Proof::Outcome::proven);
+  EXPECT_EQ(states(), std::vector{Finding::State::proven});
+  history.acceptances.push_back({.commit = commits[5], .reason = "safer", .made_ms = 1});
+  EXPECT_EQ(states(), std::vector{Finding::State::accepted});
+  history.acceptances.push_back({.commit = commits[5], .is_undone = true, .made_ms = 2});
+  EXPECT_EQ(states(), std::vector{Finding::State::proven});
+}
+
+TEST_F(TrendTest, DismissesAStepThatDidNotShowAgainAndSuspectsCreepForTheRest) {
+  add(5, 100);
+  add(5, 150);
+  prove(Proof::Outcome::dismissed);
+  EXPECT_EQ(states(), (std::vector{Finding::State::dismissed, Finding::State::suspect}));
+  EXPECT_TRUE(trend().findings.back().is_creep);
+}
+
+TEST_F(TrendTest, LooksForNoStepAmongCommitsThatLeftTheBranch) {
+  add(5, 100);
+  add(5, 150);
+  commits.resize(5);
+  EXPECT_EQ(trend().attached, 5U);
+  EXPECT_EQ(trend().points.size(), 10U);
+  EXPECT_TRUE(states().empty());
+}
+
+}  // namespace
+}  // namespace furlong
