@@ -2,7 +2,7 @@ import signal
 
 import pytest
 
-pytest.register_assert_rewrite("harness")
+pytest.register_assert_rewrite("harness", "sides")
 from harness import Project  # noqa: E402
 
 # nohup and a script's '&' ignore some of these, and every process that a test signals would inherit that.

@@ -20,7 +20,7 @@ std::string valid_utf8(std::string_view text);
 /// A saved text file as UTF-8 with LF line ends, whatever its encoding and line ends were. Refuses NULs.
 std::string decode_text(std::string_view bytes, const std::string& name);
 constexpr std::string_view unmarked_wide_text =
-    "it holds NUL bytes, as UTF-16 without a byte-order mark does; save it as UTF-8, or with that mark";
+    "it holds NUL bytes, so it is not a text file, or is UTF-16 without a byte-order mark; save it as text in UTF-8";
 
 /// One line that is safe to show: it is redacted, and control characters become visible escapes.
 std::string printable(std::string_view whole, Audience audience = Audience::everyone);

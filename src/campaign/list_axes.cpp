@@ -16,13 +16,7 @@ Path source_file(const Node& node, AxisContext& context) {
   return path;
 }
 
-std::string text_of_file(const Path& path) {
-  std::string text = decode_text(read_file(path), short_path(path));
-  if (contains(text, '\0')) {
-    fail(Place::named(short_path(path)), "this is not a text file; save it as plain text or CSV");
-  }
-  return text;
-}
+std::string text_of_file(const Path& path) { return decode_text(read_file(path), short_path(path)); }
 
 std::vector<AxisValue> csv_entries(const Path& path) {
   CsvTable table = parse_csv(text_of_file(path));

@@ -9,6 +9,7 @@ import pytest
 from components import free_ports
 from harness import AWKWARD, RATE, ROOT, conda, is_alive, value, wait_until
 from repository import Repository, ratios
+from sides import assert_undecided_narrows
 
 ON_SLURM = ["run", "--on", "slurm"]
 
@@ -271,14 +272,4 @@ def test_the_sides_of_a_duet_run_at_once_on_one_core(furlong):
 
 
 def test_undecided_narrows_a_suite(furlong):
-    furlong.write("suite.sh", """
-        echo "$2 $3" >> asked
-        [ "$3" = open ] || echo settled $((10 + $1 * 10)) ms
-        echo open $((100 + $1 * ($2 % 2 * 20 - 10))) ms""")
-    furlong.campaign(matrix={"side": [0, 1]}, baseline={"side": 0}, rounds="auto", max_rounds=20,
-                     run="sh suite.sh {side} {round} {undecided...}",
-                     read={"regex": r"^(?P<test>\S+) (?P<time>\S+ ms)$", "keys": "test"})
-    furlong(*ON_SLURM)
-    assert {"1 ", "20 open"} <= set(furlong.lines("asked"))
-    judged = furlong("check", "--format", "json", status=1).json["comparisons"]
-    assert {c["keys"]["test"]: c["verdict"] for c in judged} == {"settled": "worse", "open": "inconclusive"}
+    assert_undecided_narrows(furlong, "--on", "slurm")

@@ -28,3 +28,18 @@ def sides(furlong, better="lower", metric=None, baseline=True, axes=None, settin
 def judged(furlong, status, *flags):
     (comparison,) = furlong("check", "--format", "json", *flags, status=status).json["comparisons"]
     return comparison
+
+
+def assert_undecided_narrows(furlong, *flags):
+    """Of a suite's two tests, the last round repeats only the one that stays open."""
+    furlong.write("suite.sh", """
+        echo "$2 $3" >> asked
+        [ "$3" = open ] || echo settled $((10 + $1 * 10)) ms
+        echo open $((100 + $1 * ($2 % 2 * 20 - 10))) ms""")
+    furlong.campaign(matrix={"side": [0, 1]}, baseline={"side": 0}, rounds="auto", max_rounds=20,
+                     run="sh suite.sh {side} {round} {undecided...}",
+                     read={"regex": r"^(?P<test>\S+) (?P<time>\S+ ms)$", "keys": "test"})
+    furlong("run", *flags)
+    assert {"1 ", "20 open"} <= set(furlong.lines("asked"))
+    judged = furlong("check", "--format", "json", status=1).json["comparisons"]
+    assert {c["keys"]["test"]: c["verdict"] for c in judged} == {"settled": "worse", "open": "inconclusive"}

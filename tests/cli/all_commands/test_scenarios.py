@@ -4,6 +4,7 @@ import os
 import pytest
 from harness import RATE, value
 from repository import Repository
+from sides import assert_undecided_narrows
 from stand_ins import Slurm
 
 WAYS = {"local": [], "jobs": ["-j", "2"], "slurm": ["--on", "slurm"], "one round": ["--rounds", "1"]}
@@ -79,17 +80,7 @@ def test_a_variant_that_crashes_fails_the_gate(furlong, way):
 
 @pytest.mark.parametrize("way", ["local", "jobs", "slurm"], indirect=True)
 def test_undecided_narrows_a_suite(furlong, way):
-    furlong.write("suite.sh", """
-        echo "$2 $3" >> asked
-        [ "$3" = open ] || echo settled $((10 + $1 * 10)) ms
-        echo open $((100 + $1 * ($2 % 2 * 20 - 10))) ms""")
-    furlong.campaign(matrix={"side": [0, 1]}, baseline={"side": 0}, rounds="auto", max_rounds=20,
-                     run="sh suite.sh {side} {round} {undecided...}",
-                     read={"regex": r"^(?P<test>\S+) (?P<time>\S+ ms)$", "keys": "test"})
-    play(furlong, way)
-    assert {"1 ", "20 open"} <= set(furlong.lines("asked"))
-    judged = furlong("check", "--format", "json", status=1).json["comparisons"]
-    assert {c["keys"]["test"]: c["verdict"] for c in judged} == {"settled": "worse", "open": "inconclusive"}
+    assert_undecided_narrows(furlong, *WAYS[way])
 
 
 def by_diff(furlong, commits, flags):
