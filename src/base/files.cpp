@@ -4,6 +4,8 @@
 #include <fnmatch.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <array>
+#include <atomic>
 #include <cerrno>
 #include <set>
 #include <span>
@@ -108,17 +110,34 @@ void Descriptor::write(std::string_view bytes, std::string_view name) const {
   }
 }
 
+static std::array<std::atomic<const char*>, 32> temporary_folders;
+
+static void replace_temporary_folder(const char* before, const char* now) {
+  const auto place = std::ranges::find_if(temporary_folders, [&](const auto& each) { return each == before; });
+  if (place != temporary_folders.end()) *place = now;
+}
+
+void TemporaryFolder::leave_none_and_exit(int status) {
+  const std::array number{char('0' + status / 100), char('0' + status / 10 % 10), char('0' + status % 10), '\0'};
+  std::array<const char*, temporary_folders.size() + 5> words{"sh", "-c", R"(rm -rf -- "$@"; exit $0)", number.data()};
+  std::ranges::copy_if(temporary_folders, words.begin() + 4, [](const char* path) { return path != nullptr; });
+  execv("/bin/sh", const_cast<char* const*>(words.data()));
+  _exit(status);
+}
+
 TemporaryFolder::TemporaryFolder() {
   std::error_code error;
   const Path base = fs::temp_directory_path(error);
   std::string name = (error ? Path("/tmp") : base) / "furlong-XXXXXX";
   if (mkdtemp(name.data()) == nullptr) fail_system("create", name);
   path_ = absolute_path(name);
+  replace_temporary_folder(nullptr, path_.c_str());
 }
 
 TemporaryFolder::~TemporaryFolder() {
   std::error_code ignored;
   fs::remove_all(path_, ignored);
+  replace_temporary_folder(path_.c_str(), nullptr);
 }
 
 std::optional<FileStamp> file_stamp(const Path& path) {

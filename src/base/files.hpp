@@ -40,6 +40,8 @@ class TemporaryFolder : Immovable {
   TemporaryFolder();
   ~TemporaryFolder();
   [[nodiscard]] const Path& path() const { return path_; }
+  /// For a signal handler: ends furlong with this status, and removes the folders that there are.
+  [[noreturn]] static void leave_none_and_exit(int status);
 
  private:
   Path path_;

@@ -55,6 +55,7 @@ void GroupScheduler::resume(const std::vector<std::vector<Run>>& runs) {
     for (const Run& run : runs[variant]) {
       // A run whose round was broken off stays only until that round has been made again.
       const bool is_orphan = !run.round_id.empty() && !run.state.paired && run.status != status::lost;
+      if (is_orphan && run.is_final && rounds_before_ == 0) continue;  // the search owes that round
       if (run.state.to_repeat || is_orphan) {
         tallies_[variant].to_repeat.emplace(is_paired() ? run.round - rounds_before_ : 1, run.id);
         continue;

@@ -1,5 +1,6 @@
 #include "model/normaliser.hpp"
 
+#include <fmt/format.h>
 #include <cmath>
 
 #include "base/units.hpp"

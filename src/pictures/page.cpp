@@ -1,5 +1,6 @@
 #include "pictures/page.hpp"
 
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include "base/embedded.hpp"

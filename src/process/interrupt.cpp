@@ -10,6 +10,7 @@
 #include <cmath>
 #include <csignal>
 
+#include "base/files.hpp"
 #include "process/turns.hpp"
 
 namespace furlong {
@@ -26,9 +27,9 @@ timer_t patience{};
 
 void end_if_unnoticed(int /*signal*/) {
   if (first_signal == 0 || was_noticed || work_to_finish > 0) return;
-  constexpr std::string_view message = "\ninterrupted; what was finished is stored\n";
+  constexpr std::string_view message = "\ninterrupted\n";
   [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, message.data(), message.size());
-  _exit(128 + first_signal);
+  TemporaryFolder::leave_none_and_exit(128 + first_signal);
 }
 
 void handle(int signal, void (*handler)(int)) {

@@ -2,6 +2,7 @@
 
 #include "executor/node_task.hpp"
 #include "executor/progress.hpp"
+#include "store/run_record.hpp"
 #include "store/running.hpp"
 
 namespace furlong {

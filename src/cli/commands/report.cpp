@@ -1,5 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/reporting.hpp"
+#include "cli/results_flags.hpp"
 
 namespace furlong {
 namespace {

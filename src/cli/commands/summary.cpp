@@ -2,6 +2,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/reporting.hpp"
+#include "cli/results_flags.hpp"
 
 namespace furlong {
 namespace {

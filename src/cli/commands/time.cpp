@@ -2,6 +2,7 @@
 #include "cli/commands.hpp"
 #include "cli/progress_display.hpp"
 #include "cli/reporting.hpp"
+#include "cli/results_flags.hpp"
 #include "process/interrupt.hpp"
 #include "runner/carry_out.hpp"
 #include "workflows/time/output_files.hpp"

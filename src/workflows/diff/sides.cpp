@@ -4,6 +4,7 @@
 
 #include "builds/finished_builds.hpp"
 #include "pictures/picture_folder.hpp"
+#include "provenance/fingerprint.hpp"
 #include "provenance/programs.hpp"
 #include "revisions/snapshot.hpp"
 #include "store/store.hpp"

@@ -20,12 +20,20 @@ std::vector<Finalist> rank_finalists(const TrialCells& cells, const std::vector<
     for (const auto& round : rounds) {
       if (const std::optional<double> value = round[place]) finalist.values.push_back(*value);
     }
+    const std::string name = finalist.setting.names.text();
+    const std::vector<Run> runs = cells.final_runs(finalist.index);
+    const auto failure = std::ranges::find_if(runs, &Run::failed);
+    const std::string cause = failure == runs.end()
+                                  ? ""
+                                  : fmt::format(" ({}: {}); --retry-failed tries it again", failure->status,
+                                                split(failure->evidence, '\n').front());
     if (finalist.values.size() < rounds.size()) {
-      result.warn(fmt::format("{} is left out, as it failed or broke a limit in {} of {}.",
-                              finalist.setting.names.text(), rounds.size() - finalist.values.size(),
-                              counted(rounds.size(), "final round")));
+      const size_t played = std::min(rounds.size(), runs.size());
+      result.warn(fmt::format("{} is left out, as it failed or broke a limit in {} of {}{}.", name,
+                              played - finalist.values.size(), counted(played, "final round"), cause));
       continue;
     }
+    if (!cause.empty()) result.warn(fmt::format("The final rounds of {} broke off{}.", name, cause));
     if (!rounds.empty()) finalist.setting.value = median(finalist.values);
     finalists.push_back(std::move(finalist));
   }

@@ -75,6 +75,11 @@ std::optional<double> TrialCells::value(size_t index) const {
   return values.empty() ? std::nullopt : std::optional(median(values));
 }
 
+std::vector<Run> TrialCells::final_runs(size_t index) const {
+  return filtered(player_.runs(positions_[index]),
+                  [](const Run& run) { return run.is_final && run.status != status::lost; });
+}
+
 FinalRounds TrialCells::play_finals(const std::vector<size_t>& finalists, int rounds, const CampaignLimits& limits) {
   const std::vector<Position> positions =
       mapped(finalists, [&](const size_t finalist) { return positions_[finalist]; });
@@ -83,8 +88,7 @@ FinalRounds TrialCells::play_finals(const std::vector<size_t>& finalists, int ro
   std::map<std::string, std::map<size_t, Score>> scores;  // by round and place
   std::vector<bool> was_given_up;
   for (size_t place = 0; place < positions.size(); ++place) {
-    std::vector<Run> runs = player_.runs(positions[place]);
-    std::erase_if(runs, [](const Run& run) { return !run.is_final || run.status == status::lost; });
+    const std::vector<Run> runs = final_runs(finalists[place]);
     was_given_up.push_back(!runs.empty() && std::ranges::none_of(runs, &Run::usable));
     for (const Run& run : runs)
       scores[run.round_id.empty() ? run.shuffle_id : run.round_id][place] = objective_.score(run);

@@ -34,6 +34,8 @@ class TrialCells {
   /// Returns the values of the finalists in each round that they had together.
   FinalRounds play_finals(const std::vector<size_t>& finalists, int rounds, const CampaignLimits& limits);
 
+  [[nodiscard]] std::vector<Run> final_runs(size_t index) const;
+
   /// Of their runs so far; 0 if there are none.
   [[nodiscard]] double seconds_of(const std::vector<size_t>& indexes) const;
 

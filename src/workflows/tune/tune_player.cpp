@@ -58,18 +58,29 @@ void TunePlayer::resume_finals(GroupScheduler& scheduler, const std::vector<Posi
   scheduler.resume(finals);
 }
 
-void TunePlayer::play(const std::vector<Position>& members, int final_rounds, const CampaignLimits& limits) {
-  Group group;
-  Strings fingerprints;
-  std::vector<Keys> cells;
-  std::vector<GroupPlan> alone;
-  for (const Position& member : members) {
-    cells.push_back(group.emplace_back(cell(member)).keys());
-    fingerprints.push_back(groups_[member.group].fingerprints[member.variant]);
-    alone.push_back(built_.plan.group_plan({group.back()}, {fingerprints.back()}));
+GroupPlan TunePlayer::plan_of(const std::vector<Position>& members) const {
+  return built_.plan.group_plan(
+      mapped(members, [&](Position each) { return cell(each); }),
+      mapped(members, [&](Position each) { return groups_[each.group].fingerprints[each.variant]; }));
+}
+
+bool TunePlayer::check_together(const std::vector<Position>& members) const {
+  const GroupPlan plan = plan_of(members);
+  const bool shares_hooks =
+      std::ranges::all_of(members, [&](Position each) { return have_same_hooks(plan_of({each}), plan); });
+  if (!shares_hooks && plan.reader_config->metrics.measure() == Measure::duet) {
+    fail(
+        "the searched cells differ in 'setup' or 'cleanup', so they cannot run at once as a duet; move what differs "
+        "to 'prepare', or pass --measure cpu");
   }
-  const GroupPlan plan = built_.plan.group_plan(group, fingerprints);
-  BenchmarkInfo rules = built_.plan.definition(group.front().benchmark());
+  if (SharedFileCheck check(built_.plan.probes(), false); check.concerns(*plan.reader_config)) check.add(plan);
+  return shares_hooks;
+}
+
+void TunePlayer::play(const std::vector<Position>& members, int final_rounds, const CampaignLimits& limits) {
+  const GroupPlan plan = plan_of(members);
+  const std::vector<Keys> cells = mapped(plan.variants, &Variant::cell);
+  BenchmarkInfo rules = built_.plan.definition(cell(members.front()).benchmark());
   rules.policy.rounds = std::max(final_rounds, 1);
   GroupScheduler scheduler(rules, cells, std::vector(cells.size(), true), normaliser_,
                            plan.reader_config->retries_by_status());
@@ -77,14 +88,8 @@ void TunePlayer::play(const std::vector<Position>& members, int final_rounds, co
   if (!scheduler.wants_more(0) || limits.budget.is_spent()) return;
   if (final_rounds > 0) built_.progress.expect(scheduler.runs_left(0), false, 0);
 
-  const bool shares_hooks =
-      std::ranges::all_of(alone, [&](const GroupPlan& each) { return have_same_hooks(each, plan); });
-  if (!shares_hooks && rules.metrics.measure() == Measure::duet) {
-    fail(
-        "the finalists differ in 'setup' or 'cleanup', so they cannot run at once as a duet; move what differs to "
-        "'prepare', or pass --measure cpu");
-  }
-  if (SharedFileCheck check(built_.plan.probes(), false); check.concerns(*plan.reader_config)) check.add(plan);
+  const bool shares_hooks = check_together(members);
+  const std::vector<GroupPlan> alone = mapped(members, [&](Position each) { return plan_of({each}); });
   ProcessWorker together(plan, machine_.host());
   OwnHooksWorker apart(alone, machine_.host());
   const auto take_in = [&](const Run& run, const Strings& replaced) {

@@ -21,6 +21,8 @@ class TunePlayer {
   /// Its current runs, with those that were just made.
   [[nodiscard]] const std::vector<Run>& runs(Position at) const { return groups_[at.group].runs[at.variant]; }
 
+  /// Refuses cells that cannot be in one round. Returns whether they share `setup` and `cleanup`.
+  bool check_together(const std::vector<Position>& members) const;
   void play_trial(Position cell) { play({cell}, 0, {}); }
   /// Until the finalists have had so many rounds together, or the budget is spent.
   void play_finals(const std::vector<Position>& finalists, int rounds, const CampaignLimits& limits) {
@@ -28,6 +30,7 @@ class TunePlayer {
   }
 
  private:
+  [[nodiscard]] GroupPlan plan_of(const std::vector<Position>& members) const;
   void play(const std::vector<Position>& members, int final_rounds, const CampaignLimits& limits);
   void resume_finals(GroupScheduler& scheduler, const std::vector<Position>& finalists) const;
 

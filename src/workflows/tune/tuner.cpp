@@ -187,6 +187,8 @@ std::vector<Tuning> tune(const TuneRequest& request, Plan& plan, StoreWriter& st
   std::vector<Tuning> results;
   for (std::vector<TrialCells::Position>& positions : groups) {
     const Benchmark& benchmark = player.cell(positions.front()).benchmark();
+    if (!request.finds_largest && request.final_rounds > 0)
+      player.check_together({positions.front(), positions.back()});  // before the trials take their time
     Objective objective(plan.definition(benchmark), request.metric, !request.finds_largest, request.limits,
                         plan.selection(), normaliser);
     TrialCells cells(player, objective, request.axes, std::move(positions));

@@ -52,8 +52,10 @@ def test_each_action_of_history_has_its_own_help(furlong):
 
 def test_ctrl_c_ends_a_step_that_never_looks_for_it(furlong):
     os.mkfifo(furlong / "slow.yaml")
-    process = furlong.start("diff", "slow.yaml")
+    furlong.env["TMPDIR"] = str(furlong.folder)
+    process = furlong.start("time", "--read", "slow.yaml", "true")
     with open(furlong / "slow.yaml", "w"):  # which returns once furlong is reading it
+        assert list(furlong.folder.glob("furlong-*"))
         process.send_signal(signal.SIGINT)
         assert process.wait() == 130
-    assert "interrupted" in furlong.lines("background.log")[-1]
+    assert "interrupted" in furlong.lines("background.log")[-1] and not list(furlong.folder.glob("furlong-*"))

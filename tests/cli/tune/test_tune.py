@@ -132,3 +132,38 @@ def test_finalists_with_their_own_setup_each_run_after_it(furlong):
     assert (result["best"], result["runner_up"]["verdict"]) == ({"x": "3"}, "better")
     assert all(value(run) == int(run["cell"]["x"]) for run in furlong.runs())
     assert "setup" in furlong.refusal("tune", "--over", "x", "--measure", "duet", "-o", "duet.results")
+    assert not (furlong / "duet.results/logs").exists()
+
+
+def three_cells(furlong, **settings):
+    furlong.campaign(**{"matrix": {"x": [1, 2, 3]}, "run": "echo rate={x}", "read": RATE,
+                        "metrics": {"rate": {"better": "higher"}}, **settings})
+
+
+@pytest.mark.parametrize("earlier_rounds", [0, 2])
+def test_a_setup_that_fails_in_the_finals_is_named_with_the_mend(furlong, earlier_rounds):
+    three_cells(furlong, setup="test ! -e broken")
+    tuned(furlong, "--over", "x", "--final-rounds", earlier_rounds)
+    furlong.write("broken", "")
+    (result,) = tuned(furlong, "--over", "x", status=0 if earlier_rounds else 1)
+    assert ["setup_error" in text and "--retry-failed" in text for text in result["warnings"]] == [True] * 3
+    (furlong / "broken").unlink()
+    (result,) = tuned(furlong, "--over", "x", "--retry-failed")
+    assert (result["best"], result["runner_up"]["rounds"], result["warnings"]) == ({"x": "3"}, 7, [])
+
+
+def test_a_finalist_that_is_given_up_is_told_by_the_rounds_that_it_played(furlong):
+    three_cells(furlong, run="test {round} = 1 -o {x} != 3 && echo rate={x}")
+    (result,) = tuned(furlong, "--over", "x")
+    assert result["best"] == {"x": "2"} and "in 3 of 3 final rounds (runtime_error" in result["warnings"][0]
+
+
+def test_a_final_round_that_was_broken_off_is_owed_by_the_search_alone(furlong):
+    three_cells(furlong, run="echo >> n; test $(wc -l < n) != 5 || { echo $$ > pid; sleep 400; }; echo rate={x}")
+    process = furlong.start("tune", "--over", "x")
+    furlong.pid_in("pid")
+    process.terminate()
+    process.wait()
+    assert "3 done, 0 to run" in furlong("plan").out
+    (result,) = tuned(furlong, "--over", "x")
+    assert result["runner_up"]["rounds"] == 7 and len(furlong.runs()) == 3 + 3 * 7

@@ -6,6 +6,7 @@
 #include "base/hash.hpp"
 #include "base/json.hpp"
 #include "base/numbers.hpp"
+#include "model/run.hpp"
 
 namespace furlong {
 namespace {

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "base/redaction.hpp"
+#include "model/run.hpp"
 
 namespace furlong {
 namespace {
