@@ -1,5 +1,6 @@
 #include "workflows/history/trend.hpp"
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 namespace furlong {
