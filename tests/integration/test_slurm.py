@@ -264,7 +264,7 @@ def test_the_sides_of_a_duet_run_at_once_on_one_core(furlong):
         touch $1-$2; until [ -e $1-old -a -e $1-new ]; do sleep 0.01; done
         echo $SLURM_JOB_ID $(grep Cpus_allowed_list /proc/self/status) >> places""")
     furlong.campaign(matrix={"side": ["old", "new"]}, baseline={"side": "old"}, rounds=3, measure="duet",
-                     run="sh meet.sh {round} {side}", timeout="30s")
+                     run="sh meet.sh {round} {side}", timeout="30s", warmup=0)
     assert "ran at once" in furlong(*ON_SLURM).out
     assert furlong.statuses() == ["ok"] * 6
     ((job, _, cpus),) = {tuple(line.split()) for line in furlong.lines("places")}
