@@ -182,8 +182,8 @@ Reconciler::News Reconciler::news() const {
                     "measures them again",
                     counted(without_logs_, "stored run")));
   }
-  for (const Strings& more : {current_.warnings, plan_.warnings()})
-    news.warnings.insert(news.warnings.end(), more.begin(), more.end());
+  append(news.warnings, current_.warnings);
+  append(news.warnings, plan_.warnings());
   return news;
 }
 

@@ -20,8 +20,12 @@ Path search_path(const std::string& name, const std::string& path, const Path& f
 }
 
 Strings environment_with(const Keys& variables, const Strings& unset) {
-  return mapped(environment().without(unset).with(variables),
-                [](const Keys::Entry& each) { return each.first + '=' + each.second; });
+  Strings entries;
+  for (const auto& [name, value] : environment()) {
+    if (!variables.has(name) && !contains(unset, name)) entries.push_back(name + '=' + value);
+  }
+  for (const auto& [name, value] : variables) entries.push_back(name + '=' + value);
+  return entries;
 }
 
 bool starts_with_srun(const Strings& words) {

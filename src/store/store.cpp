@@ -119,16 +119,14 @@ void Store::for_each_set(const Results::SetOf& set_of, const Results::Visit& vis
   database_.script("PRAGMA cache_size = -2000");              // the rows are read in order
   std::vector<std::vector<std::pair<int64_t, size_t>>> sets;  // the row and the position of each cell
   {
-    std::unordered_map<std::string, size_t> places;
+    Sets<std::pair<int64_t, size_t>> sorted;  // its identities are freed before any run is read
     Query row = database_.query(fmt::format("SELECT id, benchmark, keys {}", from_shown_cells));
     for (size_t position = 0; row.step(); ++position) {
       const int64_t id = row.integer();
       const std::string benchmark = row.text();
-      const size_t place =
-          places.try_emplace(set_of(benchmark, parse_json(row.text()).keys()), sets.size()).first->second;
-      if (place == sets.size()) sets.emplace_back();
-      sets[place].emplace_back(id, position);
+      sorted.add(set_of(benchmark, parse_json(row.text()).keys()), {id, position});
     }
+    sets = std::move(sorted.all);
   }
   const auto retried = retried_runs();
   Normaliser normaliser = this->normaliser();

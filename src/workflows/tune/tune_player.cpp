@@ -16,7 +16,7 @@ bool have_same_hooks(const GroupPlan& a, const GroupPlan& b) {
 /// For finalists whose `setup` differs: each run comes between the hooks of its own cell, after its own warm-ups.
 class OwnHooksWorker : public Worker {
  public:
-  OwnHooksWorker(const std::vector<GroupPlan>& plans, Host& host) : plans_(plans), host_(host) {}
+  OwnHooksWorker(std::vector<GroupPlan> plans, Host& host) : plans_(std::move(plans)), host_(host) {}
 
   void open(const std::vector<size_t>& /*variants*/, const Take& /*take*/) override {}
   void close() override {}
@@ -40,7 +40,7 @@ class OwnHooksWorker : public Worker {
   }
 
  private:
-  const std::vector<GroupPlan>& plans_;
+  std::vector<GroupPlan> plans_;
   Host& host_;
 };
 
@@ -50,7 +50,7 @@ void TunePlayer::resume_finals(GroupScheduler& scheduler, const std::vector<Posi
   int last_trial_round = 1;
   std::vector<std::vector<Run>> finals;
   for (const Position& finalist : finalists) {
-    std::ranges::copy_if(runs(finalist), std::back_inserter(finals.emplace_back()), &Run::is_final);
+    finals.push_back(filtered(runs(finalist), &Run::is_final));
     for (const Run& run : runs(finalist)) last_trial_round = std::max(last_trial_round, run.is_final ? 1 : run.round);
   }
   pair_single_rounds(finals);
@@ -88,10 +88,13 @@ void TunePlayer::play(const std::vector<Position>& members, int final_rounds, co
   if (!scheduler.wants_more(0) || limits.budget.is_spent()) return;
   if (final_rounds > 0) built_.progress.expect(scheduler.runs_left(0), false, 0);
 
-  const bool shares_hooks = check_together(members);
-  const std::vector<GroupPlan> alone = mapped(members, [&](Position each) { return plan_of({each}); });
-  ProcessWorker together(plan, machine_.host());
-  OwnHooksWorker apart(alone, machine_.host());
+  std::unique_ptr<Worker> worker;
+  if (members.size() == 1 || check_together(members)) {
+    worker = std::make_unique<ProcessWorker>(plan, machine_.host());
+  } else {
+    worker = std::make_unique<OwnHooksWorker>(mapped(members, [&](Position each) { return plan_of({each}); }),
+                                              machine_.host());
+  }
   const auto take_in = [&](const Run& run, const Strings& replaced) {
     for (size_t i = 0; i < members.size(); ++i) {
       std::vector<Run>& own = groups_[members[i].group].runs[members[i].variant];
@@ -100,7 +103,7 @@ void TunePlayer::play(const std::vector<Position>& members, int final_rounds, co
     }
   };
   try {
-    machine_.play(scheduler, shares_hooks ? static_cast<Worker&>(together) : apart, limits, take_in);
+    machine_.play(scheduler, *worker, limits, take_in);
   } catch (const CodeChanged& change) {
     fail(
         "{}, so the runs so far are out of date; start again, and first run 'furlong keep' if the change cannot move "
