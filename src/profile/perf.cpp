@@ -1,6 +1,7 @@
 // perf unwinds the stacks. Its own listing of inlined frames differs between versions, so that is left to addr2line.
 
 #include <charconv>
+#include <set>
 
 #include "base/numbers.hpp"
 #include "process/process_spec.hpp"
@@ -24,15 +25,9 @@ CodePlace place_in(std::string_view line) {
   return place;
 }
 
-/// A thread that was pushed off its core did not choose to wait.
-bool is_preemption(const CodePlace& place) {
-  return place.object.starts_with("[kernel") &&
-         std::ranges::any_of(Strings{"preempt", "cond_resched", "exit_to_user_mode"},
-                             [&](const std::string& word) { return has_text(place.symbol, word); });
-}
-
 /// Each sample is a line "TID TIME: PERIOD", and then a line for each frame. A wait lasts until its thread is
-/// switched in again.
+/// switched in again, and counts only while every thread sleeps. To join a thread that works, or that is queued for a
+/// core, is no wait.
 class PerfReader {
  public:
   explicit PerfReader(Clock clock) : clock_(clock) { stacks_.has_file_offsets = true; }
@@ -62,19 +57,38 @@ class PerfReader {
     const size_t colon = line.find(':', space);
     if (colon == line.npos) return;
     thread_ = line.substr(0, space);
-    time_ = parse_double(trim(line.substr(space, colon - space))).value_or(0);
+    const double time = parse_double(trim(line.substr(space, colon - space))).value_or(time_);
+    if (clock_ == Clock::waiting && time_ > 0 && awake_.empty()) stacks_.seconds_asleep += time - time_;
+    time_ = time;
     const std::string_view rest = trim(line.substr(colon + 1));
     period_ = parse_double(rest).value_or(0);
-    if (!rest.starts_with("PERF_RECORD_SWITCH") || !has_text(rest, " IN")) return;
-    if (const auto wait = waits_.extract(thread_)) stacks_.costs[wait.mapped().second] += time_ - wait.mapped().first;
+    follow_threads(rest);
+  }
+
+  /// A thread that is pushed off its core has "OUT preempt", and stays awake.
+  void follow_threads(std::string_view event) {
+    if (event == "PERF_RECORD_SWITCH IN") {
+      awake_.insert(thread_);
+      if (const auto wait = waits_.extract(thread_); wait && stacks_.seconds_asleep > wait.mapped().first)
+        stacks_.costs[wait.mapped().second] += stacks_.seconds_asleep - wait.mapped().first;
+    } else if (event == "PERF_RECORD_SWITCH OUT" || event.starts_with("PERF_RECORD_EXIT")) {
+      awake_.erase(thread_);
+    } else if (event.starts_with("PERF_RECORD_FORK")) {  // "(PID:TID):(PID:TID)", the child first
+      const std::string_view child = event.substr(event.find(':') + 1);
+      awake_.insert(child.substr(0, child.find(')')));
+    } else if (event.starts_with("PERF_RECORD_COMM exec")) {
+      awake_.insert(thread_);
+    } else if (event.starts_with("PERF_RECORD_LOST")) {
+      awake_.clear();  // a thread whose end was lost would hide every later wait
+    }
   }
 
   void end_sample() {
     if (stack_.empty()) return;
     if (clock_ == Clock::running) {
       stacks_.costs[stack_] += period_ / 1e9;
-    } else if (std::ranges::none_of(stack_, [&](uint32_t each) { return is_preemption(stacks_.places[each]); })) {
-      waits_[thread_] = {time_, stack_};
+    } else {
+      waits_[thread_] = {stacks_.seconds_asleep, stack_};
     }
     stack_.clear();
   }
@@ -83,6 +97,7 @@ class PerfReader {
   Stacks stacks_;
   std::unordered_map<std::string_view, uint32_t> known_;
   std::map<std::string_view, std::pair<double, std::vector<uint32_t>>> waits_;
+  std::set<std::string_view> awake_;
   std::string_view thread_;
   double time_ = 0;
   double period_ = 0;
@@ -111,7 +126,8 @@ bool perf_works(Clock clock) {
 
 Stacks read_perf(const Path& file, Clock clock) {
   Strings words{"perf", "script", "-i", file, "--no-inline", "-F", "tid,time,period,ip,sym,dso"};
-  if (clock == Clock::waiting) words.emplace_back("--show-switch-events");
+  if (clock == Clock::waiting)
+    append(words, Strings{"--show-switch-events", "--show-task-events", "--show-lost-events"});
   const ToolAnswer answer = run_tool({.arguments = words, .unset = {"DEBUGINFOD_URLS"}});
   // It also fails for a run that was too short for any sample.
   return answer ? read_perf_listing(answer.output, clock) : Stacks{};

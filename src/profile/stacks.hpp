@@ -20,6 +20,7 @@ struct Stacks {
   std::vector<CodePlace> places;
   std::map<std::vector<uint32_t>, double> costs;  ///< Each stack lists its places from the innermost.
   bool has_file_offsets = false;                  ///< Or else its addresses are those of the object's symbols.
+  double seconds_asleep = 0;  ///< For how long no thread wanted a core. Only a profile of waits knows.
 
   uint32_t number_of(CodePlace place) {
     const auto [entry, is_new] = numbers_.try_emplace(place, static_cast<uint32_t>(places.size()));

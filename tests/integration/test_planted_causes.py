@@ -2,8 +2,10 @@
 
 The programs print a cost of their own, so that the verdict needs no quiet machine. The profiles are real.
 """
+import os
 import re
 import shutil
+import subprocess
 
 import pytest
 from repository import Repository
@@ -188,3 +190,35 @@ def test_one_streak_of_lost_callers_does_not_end_the_repeats(furlong):
         repository.commit(**{"main.c": program(back_off, f'back_off(); puts("rate={speed}");')})
     (comparison,) = furlong("diff", "--base", "HEAD~1", "--explain", "--format", "json", status=1).json["comparisons"]
     assert [(cause["function"], cause["share"] > 0.5) for cause in comparison["causes"][:1]] == [("back_off", True)]
+
+
+# Moves the program to one core. valgrind would take too long there.
+ON_CORE = """#define _GNU_SOURCE
+#include <sched.h>
+#include <valgrind/valgrind.h>
+__attribute__((constructor)) static void move(void) {
+  cpu_set_t cores = {0};
+  CPU_SET(%d, &cores);
+  if (!RUNNING_ON_VALGRIND) sched_setaffinity(0, sizeof cores, &cores);
+}
+"""
+
+
+@pytest.fixture
+def crowded_core():
+    core = max(os.sched_getaffinity(0))
+    spin = ["taskset", "-c", str(core), "timeout", "--foreground", "300", "sh", "-c", "while :; do :; done"]
+    # The kernel may share a core among sessions before it does among their processes.
+    rivals = [subprocess.Popen(spin, start_new_session=True) for _ in range(5)]
+    yield core
+    for rival in rivals:
+        rival.terminate()
+        rival.wait()
+
+
+@pytest.mark.parametrize("name", ["thread", "sleep"])
+def test_time_in_the_run_queue_is_not_waiting(furlong, crowded_core, name):
+    culprit, (files, build) = PLANTED[name]
+    comparison = explained(furlong, {**files, "core.c": ON_CORE % crowded_core}, build + " core.c")
+    assert [cause["function"] for cause in comparison["causes"][:1]] == [culprit], comparison["explanation"]
+    assert (comparison["explanation"]["kind"] == "waiting") == (name == "sleep"), comparison["explanation"]

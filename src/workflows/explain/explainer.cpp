@@ -16,8 +16,9 @@ double seconds_of(const Sample& side, const std::string& metric) {
   return found == nullptr ? 0 : found->value.value_or(0);
 }
 
-/// From the timed runs, which no profiler disturbed.
-Kind kind_by_times(const Comparison& comparison) {
+/// From the timed runs, which no profiler disturbed. They cannot tell waiting from queueing for a core, so a profile
+/// may supply the seconds by which the waiting has grown.
+Kind kind_by_times(const Comparison& comparison, std::optional<double> more_asleep = {}) {
   const auto growth = [&](const std::string& metric) {
     return seconds_of(*comparison.variant, metric) - seconds_of(*comparison.baseline, metric);
   };
@@ -27,7 +28,8 @@ Kind kind_by_times(const Comparison& comparison) {
   const double least = seconds_of(*comparison.baseline, wall_time) * std::min(0.02, comparison.worsening() / 4);
   const bool is_of_cpu = comparison.variant->metric->name == cpu_time ||
                          spoils_the_clock(comparison.variant->cell->definition->metrics.measure());
-  if (!is_of_cpu && growth(wall_time) > least && cpu < growth(wall_time) / 3) return Kind::waiting;
+  const double whole = more_asleep ? cpu + *more_asleep : growth(wall_time);
+  if (!is_of_cpu && whole > least && cpu < whole / 3) return Kind::waiting;
   if (cpu <= least) return Kind::unknown;
   return growth(system_time) > growth(user_time) ? Kind::in_kernel : Kind::more_cpu;
 }
@@ -39,6 +41,7 @@ struct ProfiledSide {
   GroupPlan group;
   size_t variant;
   Symbols symbols;
+  double seconds_asleep = HUGE_VAL;  ///< The least of its profiles, since a woken thread may have to queue as well.
 };
 
 std::optional<ProfiledSide> side_of(const Plan& plan, const std::string& name, const Sample& sample) {
@@ -106,9 +109,10 @@ class Explainer {
     make_folders(folder_);
     result_.folder = short_path(folder_);
     constexpr double longest_run_to_count = 2;  // callgrind takes some 50 times as long
-    const bool wants_count = result_.kind != Kind::waiting && result_.kind != Kind::in_kernel;
     try {
-      if (samples) sample_with_perf(clock);
+      if (samples && clock == Clock::waiting) sample_with_perf(Clock::waiting);
+      if (samples && result_.kind != Kind::waiting) sample_with_perf(Clock::running);
+      const bool wants_count = result_.kind != Kind::waiting && result_.kind != Kind::in_kernel;
       if (has_valgrind && (!samples || (wants_count && run_seconds() <= longest_run_to_count))) count_with_callgrind();
     } catch (const ProfileFailed& failure) {
       result_.remarks.emplace_back(failure.what());
@@ -164,13 +168,14 @@ class Explainer {
       if (is_cut_short && may_repeat && tries < most_tries && Budget::Clock::now() < deadline) continue;
       if (is_cut_short) ++profiles_without_callers_;
       Profile profile = side.symbols.resolve(stacks);
-      if (clock == Clock::waiting)
-        std::erase_if(profile, [](const auto& each) { return only_awaits_child(each.first); });
+      if (clock == Clock::running) return profile;
+      side.seconds_asleep = std::min(side.seconds_asleep, stacks.seconds_asleep);
+      std::erase_if(profile, [](const auto& each) { return only_awaits_child(each.first); });
       return profile;
     }
   }
 
-  /// Until the same cause has stood out twice in a row.
+  /// Until the same cause has stood out twice in a row, or a supposed wait has turned out to be none.
   void sample_with_perf(Clock clock) {
     constexpr size_t least_rounds = 4;
     constexpr size_t most_rounds = 24;
@@ -185,6 +190,11 @@ class Explainer {
         (side == 0 ? rounds.base : rounds.head).push_back(record(sides_[side], clock, rate, deadline));
       }
       if (round + 1 < least_rounds) continue;
+      if (clock == Clock::waiting) {
+        result_ = {.kind = kind_by_times(comparison_, sides_[1].seconds_asleep - sides_[0].seconds_asleep),
+                   .folder = result_.folder};
+        if (result_.kind != Kind::waiting) return;
+      }
       take(rounds, counted(round, "run") + " of each side under perf", 1e6);
       const std::string cause = result_.causes.empty() ? "" : result_.causes.front().function;
       if (std::exchange(last_cause, cause) == cause && !cause.empty()) return;
