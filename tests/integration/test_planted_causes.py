@@ -36,6 +36,11 @@ def in_c(functions, body, flags=""):
     return {"main.c": program(functions, body)}, f"cc -O2 -g -pthread {flags} -o program main.c"
 
 
+def in_thread(body):
+    worker = function("worker", body + " return p;", "static void*", "void* p")
+    return in_c(worker, "pthread_t t; pthread_create(&t, 0, worker, 0); pthread_join(t, 0);")
+
+
 def in_cpp(functions, body):
     headers = "#include <algorithm>\n#include <string>\n#include <vector>\n"
     return {"main.cpp": headers + program(functions, body)}, "c++ -O2 -g -o program main.cpp"
@@ -107,13 +112,7 @@ PLANTED = {
             "cc -O2 -g -shared -fPIC -o libd.so lib.c; cc -O2 -g -o program main.c -L. -ld -Wl,-rpath,'$ORIGIN'",
         ),
     ),
-    "thread": (
-        "worker",
-        in_c(
-            function("worker", "SPIN(«5|40»000000) return p;", "static void*", "void* p"),
-            "pthread_t t; pthread_create(&t, 0, worker, 0); pthread_join(t, 0);",
-        ),
-    ),
+    "thread": ("worker", in_thread("SPIN(«5|40»000000)")),
     "child process": (
         "in_child",
         in_c(function("in_child", "SPIN(«5|40»000000)"), "if (fork() == 0) { in_child(); _exit(0); } wait(0);"),
@@ -216,9 +215,10 @@ def crowded_core():
         rival.wait()
 
 
-@pytest.mark.parametrize("name", ["thread", "sleep"])
-def test_time_in_the_run_queue_is_not_waiting(furlong, crowded_core, name):
-    culprit, (files, build) = PLANTED[name]
+@pytest.mark.parametrize("waits", [False, True])
+def test_time_in_the_run_queue_is_not_waiting(furlong, crowded_core, waits):
+    sleeper = in_c(function("worker", "usleep(«1|600»000); steady();"), "worker();")
+    files, build = sleeper if waits else in_thread("SPIN(«5|80»000000)")
     comparison = explained(furlong, {**files, "core.c": ON_CORE % crowded_core}, build + " core.c")
-    assert [cause["function"] for cause in comparison["causes"][:1]] == [culprit], comparison["explanation"]
-    assert (comparison["explanation"]["kind"] == "waiting") == (name == "sleep"), comparison["explanation"]
+    assert [cause["function"] for cause in comparison["causes"][:1]] == ["worker"], comparison["explanation"]
+    assert (comparison["explanation"]["kind"] == "waiting") == waits, comparison["explanation"]

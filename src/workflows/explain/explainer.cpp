@@ -16,22 +16,48 @@ double seconds_of(const Sample& side, const std::string& metric) {
   return found == nullptr ? 0 : found->value.value_or(0);
 }
 
-/// From the timed runs, which no profiler disturbed. They cannot tell waiting from queueing for a core, so a profile
-/// may supply the seconds by which the waiting has grown.
-Kind kind_by_times(const Comparison& comparison, std::optional<double> more_asleep = {}) {
+double cpu_seconds_in(const Sample& side) {
+  double seconds = 0;
+  for (const std::string& part : cpu_time_parts) seconds += seconds_of(side, part);
+  return seconds;
+}
+
+double growth_of_cpu(const Comparison& comparison) {
+  return cpu_seconds_in(*comparison.variant) - cpu_seconds_in(*comparison.baseline);
+}
+
+/// A smaller growth of a time explains nothing.
+double least_growth(const Comparison& comparison) {
+  return seconds_of(*comparison.baseline, wall_time) * std::min(0.02, comparison.worsening() / 4);
+}
+
+Kind kind_of_work(const Comparison& comparison) {
   const auto growth = [&](const std::string& metric) {
     return seconds_of(*comparison.variant, metric) - seconds_of(*comparison.baseline, metric);
   };
-  if (comparison.variant->metric->name == instructions) return Kind::more_work;
-  double cpu = 0;
-  for (const std::string& part : cpu_time_parts) cpu += growth(part);
-  const double least = seconds_of(*comparison.baseline, wall_time) * std::min(0.02, comparison.worsening() / 4);
-  const bool is_of_cpu = comparison.variant->metric->name == cpu_time ||
-                         spoils_the_clock(comparison.variant->cell->definition->metrics.measure());
-  const double whole = more_asleep ? cpu + *more_asleep : growth(wall_time);
-  if (!is_of_cpu && whole > least && cpu < whole / 3) return Kind::waiting;
-  if (cpu <= least) return Kind::unknown;
+  if (growth_of_cpu(comparison) <= least_growth(comparison)) return Kind::unknown;
   return growth(system_time) > growth(user_time) ? Kind::in_kernel : Kind::more_cpu;
+}
+
+/// From the timed runs, which no profiler disturbed.
+Kind kind_by_times(const Comparison& comparison) {
+  const Sample& head = *comparison.variant;
+  if (head.metric->name == instructions) return Kind::more_work;
+  if (head.metric->name == cpu_time || spoils_the_clock(head.cell->definition->metrics.measure()))
+    return kind_of_work(comparison);
+  const double growth = seconds_of(head, wall_time) - seconds_of(*comparison.baseline, wall_time);
+  const bool waits = growth > least_growth(comparison) && growth_of_cpu(comparison) < growth / 3;
+  return waits ? Kind::waiting : kind_of_work(comparison);
+}
+
+/// The timed runs cannot tell a wait from the queue for a core, but the seconds that each side slept can. Those end
+/// only when a woken thread gets its core, so the work is counted with its time in the queue as well.
+Kind kind_by_sleep(const Comparison& comparison, double base_asleep, double head_asleep) {
+  const double cpu = cpu_seconds_in(*comparison.variant);
+  const double awake = seconds_of(*comparison.variant, wall_time) - head_asleep;
+  const double work = growth_of_cpu(comparison) * (cpu > 0 ? std::max(awake / cpu, 1.0) : 1.0);
+  const bool waits = head_asleep - base_asleep > std::max(work, least_growth(comparison) / 2);
+  return waits ? Kind::waiting : kind_of_work(comparison);
 }
 
 /// One of the two cells, ready to run.
@@ -191,7 +217,7 @@ class Explainer {
       }
       if (round + 1 < least_rounds) continue;
       if (clock == Clock::waiting) {
-        result_ = {.kind = kind_by_times(comparison_, sides_[1].seconds_asleep - sides_[0].seconds_asleep),
+        result_ = {.kind = kind_by_sleep(comparison_, sides_[0].seconds_asleep, sides_[1].seconds_asleep),
                    .folder = result_.folder};
         if (result_.kind != Kind::waiting) return;
       }
