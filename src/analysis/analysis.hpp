@@ -8,7 +8,6 @@ namespace furlong {
 class Analysis : Immovable {
  public:
   explicit Analysis(Results results, const Scope& scope = {});
-  ~Analysis() = default;
 
   [[nodiscard]] const Results& results() const { return results_; }
   /// In the campaign's order.

@@ -64,6 +64,10 @@ Keys Keys::shared_with(const Keys& others) const {
   return shared;
 }
 
+Strings Keys::names_unlike(const Keys& others) const {
+  return filtered(with(others).names(), [&](const std::string& name) { return get(name) != others.get(name); });
+}
+
 bool Keys::includes(const Keys& others) const {
   return std::ranges::all_of(others, [this](const Entry& entry) {
     const std::string* value = find(entry.first);

@@ -26,6 +26,8 @@ class Keys {
   [[nodiscard]] Keys without(const Strings& names) const;
   /// Those that have the same value among the others.
   [[nodiscard]] Keys shared_with(const Keys& others) const;
+  /// The names whose values differ, where one that is absent counts as empty.
+  [[nodiscard]] Strings names_unlike(const Keys& others) const;
   [[nodiscard]] bool includes(const Keys& others) const;
 
   /// Equal for equal keys and for no others. It is stored, so its form is fixed.

@@ -57,7 +57,7 @@ std::string products_of(const Builds::Build& build) {
 /// What has changed since the slot's build was made, in words. Empty if nothing is known to have.
 std::string changes_since(const BuildSlot& slot, const Builds::Build& build) {
   const Keys before = slot.toolchain();
-  return before.empty() ? "" : join_some(toolchain_changes(before, build.toolchain));
+  return before.empty() ? "" : join_some(before.names_unlike(build.toolchain));
 }
 
 void repeat_warnings(const Builds::Build& build, Progress& progress) {

@@ -42,9 +42,6 @@ std::vector<Path> programs_in(const Path& folder);
 /// inherited variable that steers builds. No value is kept.
 Keys toolchain_of(const Command& build);
 
-/// The names that differ, or that only one has.
-Strings toolchain_changes(const Keys& before, const Keys& now);
-
 /// The programs and libraries that a build wrote outside its own folder, where the build of another revision overwrites
 /// them. Only the places that `text`, its command and log, names by their whole path are looked at.
 Strings installed_outside(const Path& own_folder, std::string_view text, int64_t started_ns);

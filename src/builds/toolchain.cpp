@@ -107,8 +107,4 @@ Keys toolchain_of(const Command& build) {
   return toolchain;
 }
 
-Strings toolchain_changes(const Keys& before, const Keys& now) {
-  return filtered(before.with(now).names(), [&](const std::string& name) { return before.get(name) != now.get(name); });
-}
-
 }  // namespace furlong

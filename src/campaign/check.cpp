@@ -163,9 +163,8 @@ class BenchmarkCheck {
 
   [[noreturn]] void refuse_unknown(const Slot& slot, const Place& place) const {
     Strings known = benchmark_.axis_names();
-    for (const Strings& more : {benchmark_.variables.names(), builtin_placeholders}) {
-      known.insert(known.end(), more.begin(), more.end());
-    }
+    append(known, benchmark_.variables.names());
+    append(known, builtin_placeholders);
     fail(place, "unknown placeholder {{{0}}}; {1} (for the plain text, write {{{{{0}}}}})", slot.name,
          suggest(slot.name.substr(0, slot.name.find('.')), known));
   }

@@ -32,7 +32,6 @@ struct ReaderLeft : std::exception {};
 /// A line on stderr that is drawn over and over, and is gone when its owner is.
 class StatusLine : Immovable {
  public:
-  StatusLine() = default;
   ~StatusLine() { erase(); }
 
   void draw(std::string_view text);

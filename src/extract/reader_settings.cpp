@@ -8,7 +8,7 @@ const Strings reader_kinds{"regex", "table", "csv", "json", "use", "either"};
 
 Strings settings_of(Reader::Kind kind) {
   Strings names{kind_name(kind), "from", "keys", "optional", "rename", "ignore", "decimal", "expect", "result_line"};
-  const auto add = [&](const Strings& more) { names.insert(names.end(), more.begin(), more.end()); };
+  const auto add = [&](const Strings& more) { append(names, more); };
   if (kind != Reader::Kind::use && kind != Reader::Kind::either)
     add({"fields", "only", "except", "values", "facts", "apart", "end"});
   if (kind == Reader::Kind::regex) add({"within", "section"});

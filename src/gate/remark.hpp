@@ -74,7 +74,7 @@ struct Remark {
 using Remarks = std::vector<Remark>;
 
 inline Remarks& operator+=(Remarks& all, const Remarks& more) {
-  all.insert(all.end(), more.begin(), more.end());
+  append(all, more);
   return all;
 }
 

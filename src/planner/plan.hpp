@@ -11,7 +11,6 @@ class Plan : Immovable {
  public:
   /// `stored_output_keys` may be selected on, beside those that the readers declare.
   Plan(Campaign campaign, Selection selection, const Path& results, const Strings& stored_output_keys);
-  ~Plan() = default;
 
   [[nodiscard]] const Campaign& campaign() const { return campaign_; }
   [[nodiscard]] const std::vector<Group>& groups() const { return groups_; }

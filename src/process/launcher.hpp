@@ -41,7 +41,6 @@ struct Outcome {
 /// Nothing that they start outlives this object, or furlong.
 class Launcher : Immovable {
  public:
-  Launcher() = default;
   ~Launcher();
 
   Outcome run(const ProcessSpec& spec, const Supervision& supervision);

@@ -105,11 +105,8 @@ std::string Fingerprint::difference_from(const Keys& older_parts) const {
     return has(Part::build_outcome) ? "the build fails" : "the build works again";
   }
   if (get(Part::revision) != older.get(Part::revision)) return "the revision changed";
-  Strings changed;
-  for (const std::string& part : older_parts.with(parts).names()) {
-    if (parts.get(part) != older_parts.get(part)) changed.push_back("the " + part);
-  }
-  return changed.empty() ? "the wrapper works again" : join(changed, " and ") + " changed";
+  const Strings changed = older_parts.names_unlike(parts);
+  return changed.empty() ? "the wrapper works again" : "the " + join(changed, " and the ") + " changed";
 }
 
 }  // namespace furlong

@@ -28,7 +28,6 @@ class Store : Immovable {
  public:
   static bool exists(const Path& folder);
   explicit Store(const Path& folder);
-  ~Store() = default;
 
   [[nodiscard]] const Path& folder() const { return folder_; }
 

@@ -62,7 +62,7 @@ class PatternSplitter {
     const std::string_view quantifier = take(any_quantifier);
     const bool sets_flags = token.ends_with(':') && token != "(?:";
     if (inside.size() == 1 && quantifier.empty() && !sets_flags) {
-      pieces.insert(pieces.end(), inside[0].begin(), inside[0].end());
+      append(pieces, inside[0]);
       return;
     }
     const bool is_optional = quantifier.starts_with('*') || quantifier.starts_with('?') || quantifier.starts_with("{0");

@@ -91,10 +91,7 @@ std::vector<Measurement> Collector::finish(Strings& promoted, std::string& probl
     const std::string identity = series.first.metric + '\0' + series.first.keys.identity();
     const auto [earlier, is_new] = facts_by_keys.try_emplace(identity, &facts);
     if (is_new) continue;
-    const Keys& others = *earlier->second;
-    for (const std::string& name : others.with(facts).names()) {
-      if (facts.get(name) != others.get(name)) add_once(promoted, name);
-    }
+    for (const std::string& name : earlier->second->names_unlike(facts)) add_once(promoted, name);
   }
 
   std::vector<Measurement> measurements;

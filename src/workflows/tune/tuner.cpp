@@ -170,7 +170,7 @@ std::vector<std::vector<TrialCells::Position>> groups_to_search(const TunePlayer
     }
   }
   if (groups.all.empty()) fail("no selected cell has the axis {}; widen the selection", join(axes, " or "));
-  return groups.all;
+  return std::move(groups.all);
 }
 
 }  // namespace
