@@ -7,6 +7,8 @@
 #include <array>
 #include <atomic>
 #include <cerrno>
+#include <fstream>
+#include <map>
 #include <set>
 #include <span>
 
@@ -15,54 +17,52 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The folders that a walk is inside, by device and inode.
-using Trail = std::vector<std::pair<dev_t, ino_t>>;
-
-bool enter_folder(const Path& folder, Trail& trail) {
-  struct stat about{};
-  if (stat(folder.c_str(), &about) != 0 || !S_ISDIR(about.st_mode)) return false;
-  if (contains(trail, std::pair(about.st_dev, about.st_ino))) return false;
-  trail.emplace_back(about.st_dev, about.st_ino);
-  return true;
-}
-
-void list_into(Strings& names, const Path& folder, const std::string& prefix, size_t depth, Trail trail) {
-  if (depth == 0 || !enter_folder(folder, trail)) return;
-  std::error_code error;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-    const std::string name = prefix + entry.path().filename().string();
-    if (entry.is_regular_file(error)) {
-      names.push_back(name);
-    } else {
-      list_into(names, entry.path(), name + '/', depth - 1, trail);
+/// Visits each real folder once, since links between folders can give more paths than could ever be walked. What is
+/// reached without a link comes first. `visit` returns whether to go into an entry that is a folder.
+void walk(const Path& top, size_t depth, const std::function<void(const Path& folder)>& enter,
+          const std::function<bool(const fs::directory_entry&)>& visit) {
+  std::set<std::pair<dev_t, ino_t>> seen;
+  std::map<std::pair<size_t, Path>, size_t> waiting{{{0, top}, depth}};  // by the links on the way
+  while (!waiting.empty()) {
+    const auto next = waiting.extract(waiting.begin());
+    const auto& [links, folder] = next.key();
+    struct stat about{};
+    if (next.mapped() == 0 || stat(folder.c_str(), &about) != 0 || !S_ISDIR(about.st_mode) ||
+        !seen.emplace(about.st_dev, about.st_ino).second)
+      continue;
+    enter(folder);
+    std::error_code error;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+      if (visit(entry) && entry.is_directory(error))
+        waiting[{links + (entry.is_symlink(error) ? 1 : 0), entry}] = next.mapped() - 1;
     }
   }
 }
 
-void glob_into(std::set<std::string>& found, const Path& at, std::span<const std::string_view> parts, Trail trail) {
+void glob_into(std::set<std::string>& found, const Path& at, std::span<const std::string_view> parts) {
   if (parts.empty()) {
     if (file_stamp(at)) found.insert(at.lexically_normal());
     return;
   }
   const std::string part(parts.front());
-  if (path_exists(at / part)) {
-    glob_into(found, at / part, parts.subspan(1), trail);
-    return;
-  }
-  const bool any_depth = part == "**";
-  if (any_depth) {
-    if (!enter_folder(at, trail)) return;
-    if (parts.size() > 1) glob_into(found, at, parts.subspan(1), {});
+  const std::span rest = parts.subspan(1);
+  if (path_exists(at / part)) return glob_into(found, at / part, rest);
+  const auto fits = [&](const fs::directory_entry& entry) {
+    return fnmatch(part.c_str(), entry.path().filename().c_str(), FNM_PERIOD) == 0;
+  };
+  if (part == "**") {
+    const auto go_on = [&](const Path& folder) { glob_into(found, folder, rest); };
+    return walk(at, SIZE_MAX, go_on, [&](const fs::directory_entry& entry) {
+      if (!fits(entry)) return false;
+      if (rest.empty()) go_on(entry);
+      // furlong's own logs are never an input, or each run would add values to the next.
+      std::error_code ignored;
+      return entry.is_directory(ignored) && !path_exists(entry.path() / "furlong.db");
+    });
   }
   std::error_code error;
   for (const fs::directory_entry& entry : fs::directory_iterator(at, error)) {
-    if (fnmatch(part.c_str(), entry.path().filename().c_str(), FNM_PERIOD) != 0) continue;
-    if (any_depth && entry.is_directory(error)) {
-      // furlong's own logs are never an input, or each run would add values to the next.
-      if (!path_exists(entry.path() / "furlong.db")) glob_into(found, entry.path(), parts, trail);
-    } else {
-      glob_into(found, entry.path(), parts.subspan(1), trail);
-    }
+    if (fits(entry)) glob_into(found, entry.path(), rest);
   }
 }
 
@@ -173,6 +173,15 @@ std::string read_file(const Path& path, size_t limit) {
   fail("{} is larger than the limit of {} MiB; is it the right file?", short_path(path), limit >> 20U);
 }
 
+bool have_same_bytes(const Path& a, const Path& b) {
+  const std::optional<FileStamp> of_a = file_stamp(a);
+  const std::optional<FileStamp> of_b = file_stamp(b);
+  if (!of_a || !of_b || of_a->size != of_b->size) return false;
+  std::ifstream first(a);
+  std::ifstream second(b);
+  return first && second && std::equal(std::istreambuf_iterator(first), {}, std::istreambuf_iterator(second));
+}
+
 std::string read_if_possible(const Path& path) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   try {
@@ -233,7 +242,14 @@ void remove_tree(const Path& path) {
 
 Strings list_files(const Path& folder, size_t depth) {
   Strings names;
-  list_into(names, folder, "", depth, {});
+  const size_t start = (folder / "").native().size();
+  walk(
+      folder, depth, [](const Path&) {},
+      [&](const fs::directory_entry& entry) {
+        if (std::error_code ignored; entry.is_regular_file(ignored))
+          names.push_back(entry.path().native().substr(start));
+        return true;
+      });
   std::ranges::sort(names, natural_less);
   return names;
 }
@@ -242,7 +258,7 @@ std::vector<Path> find_files(const Path& base, const std::string& glob) {
   std::vector<std::string_view> parts = split(glob, '/');
   std::erase(parts, "");
   std::set<std::string> found;
-  glob_into(found, glob.starts_with('/') ? "/" : base, parts, {});
+  glob_into(found, glob.starts_with('/') ? "/" : base, parts);
   Strings sorted(found.begin(), found.end());
   std::ranges::sort(sorted, natural_less);
   return {sorted.begin(), sorted.end()};

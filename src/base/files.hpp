@@ -69,6 +69,8 @@ std::string short_path(const Path& path);
 std::string read_file(const Path& path, size_t limit = size_t{64} << 20U);
 /// The content of a file such as those under /proc, or nothing if it cannot be read.
 std::string read_if_possible(const Path& path);
+/// False unless both are regular files.
+bool have_same_bytes(const Path& a, const Path& b);
 /// At most the last `most` bytes.
 std::string read_tail(const Path& path, size_t most);
 /// Replaces the file only once the new content is whole.
@@ -78,7 +80,7 @@ void make_folders(const Path& path);
 /// Removes a folder with all it holds, read-only folders too.
 void remove_tree(const Path& path);
 
-/// The files below a folder, relative to it and in natural order. Follows links, except in a circle.
+/// The files below a folder, relative to it and in natural order. Follows links, but lists each real folder once.
 Strings list_files(const Path& folder, size_t depth = 64);
 /// The files that a glob names, in natural order. `**` stands for any number of folders.
 std::vector<Path> find_files(const Path& base, const std::string& glob);

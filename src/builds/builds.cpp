@@ -2,29 +2,34 @@
 
 #include "base/hash.hpp"
 #include "base/redaction.hpp"
+#include "builds/build_inputs.hpp"
 #include "executor/host.hpp"
 #include "model/layout.hpp"
+#include "process/digests.hpp"
 #include "process/interrupt.hpp"
 #include "revisions/checkout.hpp"
 
 namespace furlong {
 namespace {
 
-void run_build_command(Builds::Build& build, const std::string& label, Progress& progress) {
+void run_build_command(Builds::Build& build, const std::string& label, BuildInputs& inputs, Progress& progress) {
   progress.note(fmt::format("running the {} (log: {})", label, short_path(build.log)));
   progress.working_on(label);
   make_folders(build.log.parent_path());
   if (build.has_own_folder) make_folders(build.folder);
-  const Outcome outcome = Launcher().run(process_spec_of(*build.command), {.output = build.log,
-                                                                           .error = build.log,
-                                                                           .timeout = build.command->timeout,
-                                                                           .output_limit = RunSettings().output_limit,
-                                                                           .tick = [&] { progress.tick(); }});
+  const Outcome outcome =
+      Launcher().run_to_its_end(process_spec_of(*build.command), {.output = build.log,
+                                                                  .error = build.log,
+                                                                  .timeout = build.command->timeout,
+                                                                  .output_limit = RunSettings().output_limit,
+                                                                  .is_traced = may_be_traced(*build.command),
+                                                                  .tick = [&] { progress.tick(); }});
   // A compiler's error stands above the complaints of each level of make.
   if (!outcome.succeeded()) build.failure = failure_note("the build", outcome, build.log, 20);
   if (std::error_code ignored; std::filesystem::is_empty(build.log, ignored)) remove_tree(build.log.parent_path());
   fail_on_survivor(outcome);
   if (outcome.cancelled()) throw Interrupted();
+  inputs.add(outcome.trace ? &*outcome.trace : nullptr);
 }
 
 Descriptor wait_for_slot(const Builds::Build& build, Progress& progress) {
@@ -47,17 +52,20 @@ std::string products_of(const Builds::Build& build) {
   const Path& given = build.revision->finished_build;
   std::string products;
   if (given.empty()) {
-    products = build.slot.folder.filename().string() + build.slot.products();
+    products = build.slot.identity();
   } else {
-    for (const Path& file : programs_in(given)) products += file_digest(file);
+    for (const Path& file : programs_in(given)) products += declared_digest(file);
   }
   return digest(given.string() + products).substr(0, 16);
 }
 
-/// What has changed since the slot's build was made, in words. Empty if nothing is known to have.
-std::string changes_since(const BuildSlot& slot, const Builds::Build& build) {
-  const Keys before = slot.toolchain();
-  return before.empty() ? "" : join_some(before.names_unlike(build.toolchain));
+Surroundings surroundings_of(const Builds::Build& build) {
+  return {build.slot.folder, {}, &*build.command, describe_fully(*build.command)};
+}
+
+bool is_of_environment(const WatchedFiles::value_type& change) {
+  using enum WatchedFile::Kind;
+  return change.second.kind == variable || change.second.kind == program || change.second.kind == image;
 }
 
 void repeat_warnings(const Builds::Build& build, Progress& progress) {
@@ -90,6 +98,15 @@ std::string warnings_about(const Strings& pointers, const Strings& survivors, co
   return lines;
 }
 
+void refuse_stand_ins(const Builds::Build& build, const Strings& names) {
+  if (names.empty()) return;
+  fail(
+      "the build for {} would take {} as it is, which is uncommitted and may be left over from an old build; remove it "
+      "or "
+      "have git ignore it, or commit it if it is a source",
+      build.label, join_some(names));
+}
+
 /// With one target folder for all projects, as many users of Cargo have, every revision would run the last one built.
 void part_target_folder(Command& command, const Path& checkout) {
   const std::string name = "CARGO_TARGET_DIR";
@@ -106,7 +123,8 @@ bool compares_revisions(const Benchmark& benchmark) {
 
 }  // namespace
 
-Builds::Builds(Campaign& campaign, Path results) : results_(std::move(results)) {
+Builds::Builds(Campaign& campaign, Path results, PathNames names)
+    : results_(std::move(results)), names_(std::move(names)) {
   for (Benchmark& benchmark : campaign.benchmarks) {
     for (Axis& axis : benchmark.axes) {
       if (!axis.holds_revisions()) continue;
@@ -129,7 +147,7 @@ std::string Builds::key_of(const Cell& cell) const {
   if (revision != nullptr) parts = {revision->content, revision->finished_build, repository_->subfolder()};
   if (cell.benchmark().commands.build && (revision == nullptr || revision->finished_build.empty())) {
     parts.push_back(describe_fully(*cell.commands(Cell::Paths::portable).build));
-    if (revision != nullptr) parts.push_back(scripts_.outside_scripts(*cell.commands().build));
+    if (revision != nullptr) parts.emplace_back();  // the keys of stored builds have such a part
   }
   return digest(join(parts, "\x1f")).substr(0, 12);
 }
@@ -159,24 +177,15 @@ void Builds::add(const Cell& cell, const Commands& commands, bool wanted) {
   if (build.revision != nullptr) {
     build.is_given = build.command && !build.revision->finished_build.empty();
     if (build.is_given) build.command.reset();
-    if (build.command) build.toolchain = toolchain_of(*build.command);
-    build.slot = slot_for(build);
-    build.base = absolute_path(build.slot.source() / repository_->subfolder());
-    build.folder = build.revision->finished_build.empty() ? build.base : build.revision->finished_build;
+    choose_slot(build);
     build.products = products_of(build);
-  }
-  if (!build.command) return;
-  build.command->base = build.base;
-  build.command->needs_base = build.revision != nullptr;
-  if (build.revision != nullptr) part_target_folder(*build.command, build.slot.source());
-  build.command = build.command->bind(placeholders(cell).only({"source"}));
-  build.has_own_folder = build.command->uses("build");
-  if (build.has_own_folder) {
-    build.folder = build.revision != nullptr ? build.slot.build() : layout::builds(results_) / key;
-    build.command = build.command->bind(placeholders(cell));
-
     return;
   }
+  build.command->base = build.base;
+  build.has_own_folder = build.command->uses("build");
+  build.folder = layout::builds(results_) / key;
+  build.command = build.command->bind(placeholders(cell));
+  if (build.has_own_folder) return;
   build.folder = build.command->folder();
   if (const auto [other, is_alone] = in_place_.try_emplace(build.folder, entry->second); !is_alone) {
     fail(build.command->script.place(),
@@ -186,12 +195,51 @@ void Builds::add(const Cell& cell, const Commands& commands, bool wanted) {
   }
 }
 
-BuildSlot Builds::slot_for(const Build& build) const {
-  const BuildSlot own = BuildSlot::of(repository_->cache(), build.key, build.toolchain);
-  const BuildSlot latest = BuildSlot::latest(repository_->cache(), build.key);
-  const bool latest_will_do =
-      build.revision->any_toolchain || (latest.is_finished() && changes_since(latest, build).empty());
-  return !build.command || (latest_will_do && !own.is_finished()) ? latest : own;
+void Builds::place(Build& build, const std::optional<Command>& command, const BuildSlot& slot) const {
+  build.slot = slot;
+  build.base = absolute_path(slot.source() / repository_->subfolder());
+  build.folder = build.revision->finished_build.empty() ? build.base : build.revision->finished_build;
+  build.command = command;
+  if (!command) return;
+  build.command->base = build.base;
+  build.command->needs_base = true;
+  part_target_folder(*build.command, slot.source());
+  build.has_own_folder = command->uses("build");
+  build.command = build.command->bind(Keys{{"source", slot.source()}, {"build", slot.build()}});
+  build.folder = build.has_own_folder ? slot.build() : build.command->folder();
+}
+
+WatchedFiles Builds::changes_since(const Build& build) {
+  return build.command ? check_.changes(load_build_inputs(build.slot.inputs()), "", surroundings_of(build))
+                       : WatchedFiles{};
+}
+
+/// The last one if it will do, or else another that will. A new one is taken where the old may be wanted again.
+void Builds::choose_slot(Build& build) {
+  const std::optional<Command> command = build.command;
+  const BuildCache& cache = repository_->cache();
+  std::optional<BuildSlot> free;
+  for (int number = 0;; ++number) {
+    const bool is_latest = number == 0;
+    const BuildSlot slot =
+        is_latest ? BuildSlot::latest(cache, build.key) : BuildSlot::numbered(cache, build.key, number);
+    place(build, command, slot);
+    const bool is_first_choice = slot.folder.filename() == build.key;
+    if (build.revision->any_build && slot.is_finished()) return;
+    if (!slot.is_finished() || (command && is_first_choice)) {
+      if (!free && (slot.is_numbered() || !command)) free = slot;
+      if (!is_latest && !slot.was_ever_used()) break;
+      continue;
+    }
+    const WatchedFiles changes = changes_since(build);
+    const bool is_busy = slot.is_used_by_another();
+    const BuildSlot::Wear wear = is_busy ? slot.wear() : BuildSlot::Wear{};
+    build.is_cached = slot.knows_its_files() && changes.empty() && wear.added.empty() && wear.changed.empty();
+    if (build.is_cached) return;
+    if (is_latest) build.why_again = shown_names(changes);
+    if (!free && !is_busy && std::ranges::none_of(changes, is_of_environment)) free = slot;
+  }
+  place(build, command, *free);
 }
 
 Leftovers::Evidence Builds::evidence_of_products() const {
@@ -218,7 +266,7 @@ bool Builds::check_out_and_build(Build& build, Progress& progress) {
   progress.working_on("checkout for " + build.label);
   const Path source = build.slot.source();
   const Strings pointers = check_out(repository_->git(), build.revision->commit, source);
-  Leftovers leftovers(source, build.revision->uncommitted, evidence_of_products());
+  Leftovers leftovers(source, build.revision->uncommitted, evidence_of_products(), build.command.has_value());
   date_as_edited(source, differences_of(build));
   if (!leftovers.removed().empty()) {
     progress.note(fmt::format("{} starts without {} of an earlier build: {}", build.label,
@@ -226,51 +274,74 @@ bool Builds::check_out_and_build(Build& build, Progress& progress) {
   }
   make_folders(build.base);  // the revision may be older than the campaign's folder
   Strings installed;
+  Strings unused;
   if (build.command) {
     const CheckoutFiles before = files_of_checkout(source);
-    write_file(build.slot.made(), "");
-    const int64_t started_ns = file_stamp(build.slot.made())->changed_ns;  // by the clock that dates files
-    run_build_command(build, "build for " + build.label, progress);
-    if (leftovers.restore_missing() && !build.failure.empty()) {
+    BuildInputs inputs(PathNames().in_slot(build.slot.folder), *build.command);
+    run_build_command(build, "build for " + build.label, inputs, progress);
+    const Strings restored = leftovers.restore_missing();
+    unused = leftovers.stand_ins(restored);
+    refuse_stand_ins(build,
+                     filtered(unused, [&](const std::string& name) { return inputs.may_have_wanted(source / name); }));
+    if (!restored.empty() && !build.failure.empty()) {
       build.failure.clear();
-      run_build_command(build, "build for " + build.label + " with the leftovers that it did not make", progress);
+      run_build_command(build, "build for " + build.label + " with the leftovers that it did not make", inputs,
+                        progress);
+      refuse_stand_ins(
+          build, filtered(unused, [&](const std::string& name) { return inputs.may_have_wanted(source / name); }));
     }
     std::string made;
     for (const std::string& name : files_of_checkout(source)) {
       if (!before.contains(name)) made += name + '\0';
     }
     write_file(build.slot.made(), made);
-    installed =
-        installed_outside(build.slot.folder, build.command->text() + '\n' + read_if_possible(build.log), started_ns);
-    build.slot.note_toolchain(build.toolchain);
+    installed = filtered(inputs.products(), [&, own = real_path(build.slot.folder)](const std::string& file) {
+      return !is_below(file, own.native()) && is_program_or_library(file);
+    });
+    save_build_inputs(build.slot.inputs(), inputs.observation());
   } else {
     leftovers.restore_missing();
+    if (build.is_given) unused = leftovers.programs();
   }
-  const Strings survivors = build.command || build.is_given ? leftovers.survivors(build.is_given) : Strings{};
-  write_file(build.slot.warnings(), warnings_about(pointers, survivors, installed));
+  write_file(build.slot.warnings(), warnings_about(pointers, unused, installed));
   return leftovers.were_replaced();
+}
+
+bool Builds::reuse(Build& build, Progress& progress, Rebuild rebuild) {
+  if (rebuild == Rebuild::all || !build.slot.is_finished()) return false;
+  const bool must_do = rebuild == Rebuild::none && build.command;
+  const Strings changed = build.is_cached ? Strings{} : shown_names(changes_since(build));
+  if (!must_do && (!changed.empty() || !build.slot.knows_its_files())) return false;
+  if (!changed.empty()) {
+    progress.warn(fmt::format("{} changed since the build for {}; leave out --skip-build to make it again",
+                              join_some(changed, 3), build.label));
+  }
+  if (build.slot.is_used_by_another()) return true;
+  const BuildSlot::Wear wear = build.slot.wear();
+  if (must_do && !wear.changed.empty()) {
+    fail("earlier runs have changed {} in the checkout of {}; leave out --skip-build to make it afresh",
+         join_some(wear.changed, 3), build.label);
+  }
+  build.why_again = wear.changed;
+  std::ranges::for_each(wear.added, remove_tree);
+  return wear.changed.empty();
 }
 
 void Builds::make_revision(Build& build, Progress& progress, Rebuild rebuild) {
   const Descriptor lock = wait_for_slot(build, progress);
-  const bool is_as_wanted =
-      rebuild == Rebuild::none || (rebuild == Rebuild::missing && build.slot.toolchain() == build.toolchain);
-  if (is_as_wanted && build.slot.is_finished()) {
+  build.slot.note_use();
+  if (reuse(build, progress, rebuild)) {
     if (!path_exists(build.log)) copy_build_log(build.slot.log(), build.log);
-    if (const std::string changes = changes_since(build.slot, build); !changes.empty()) {
-      progress.warn(fmt::format("{} changed since the build for {}; leave out --skip-build to make it again", changes,
-                                build.label));
-    }
+    build.slot.note_as_latest(build.key);
     repeat_warnings(build, progress);
     return;
   }
   if (rebuild == Rebuild::none && build.command) {
     fail("there is no cached build for {}; leave out --skip-build to make it", build.label);
   }
-  if (const std::string changes = changes_since(BuildSlot::latest(repository_->cache(), build.key), build);
-      !changes.empty()) {
-    progress.note(fmt::format("building {} again, as {} changed", build.label, changes));
-  }
+  if (build.command && !build.why_again.empty())
+    progress.note(fmt::format("building {} again, as {} changed", build.label, join_some(build.why_again, 3)));
+  const BuildSlot::Past past = build.slot.past();
   build.slot.clear();
   bool replaced_leftovers = false;
   try {
@@ -281,7 +352,7 @@ void Builds::make_revision(Build& build, Progress& progress, Rebuild rebuild) {
   }
   if (build.failure.empty()) {
     copy_build_log(build.log, build.slot.log());
-    build.slot.finish(replaced_leftovers);
+    build.slot.finish(replaced_leftovers, past);
     build.slot.note_as_latest(build.key);
     repeat_warnings(build, progress);
     return;
@@ -290,6 +361,37 @@ void Builds::make_revision(Build& build, Progress& progress, Rebuild rebuild) {
   if (build.revision->must_build) {
     fail("{} does not build, so there is nothing to compare with: {}", build.label, build.failure);
   }
+}
+
+/// A build tool notices a source that is newer than its products, and little else. CMake even keeps its first flags.
+void Builds::make_in_working_tree(Build& build, Progress& progress) {
+  const std::string label = builds_.size() > 1 ? "build for " + build.label : "build";
+  const Path record = build.folder.native() + ".inputs";
+  Observation earlier = build.has_own_folder && is_folder(build.folder) ? load_build_inputs(record) : Observation{};
+  const WatchedFiles changes = FileCheck(names_).changes(earlier, "", surroundings_of(build));
+  WatchedFiles unnoticed;
+  std::ranges::copy_if(changes, std::inserter(unnoticed, unnoticed.end()), [&](const auto& change) {
+    const std::optional<FileStamp> stamp = change.first.starts_with('/') ? file_stamp(change.first) : std::nullopt;
+    return is_of_environment(change) ||
+           (stamp && (stamp->modified_ns < file_stamp(record)->modified_ns || is_program_or_library(change.first)));
+  });
+  if (!unnoticed.empty()) {
+    progress.note(
+        fmt::format("the {} starts in an empty folder, as {} changed", label, join_some(shown_names(unnoticed), 3)));
+    remove_tree(build.folder);
+    earlier = {};
+  }
+  BuildInputs inputs(names_, *build.command);
+  run_build_command(build, label, inputs, progress);
+  build.inputs = inputs.observation();
+  if (!build.has_own_folder) return;
+  // A build that has little to do reads little.
+  WatchedFiles all = *build.inputs.files;
+  for (const auto& entry : earlier.files ? *earlier.files : WatchedFiles{}) {
+    if (entry.second.kind != WatchedFile::Kind::variable && !changes.contains(entry.first)) all.insert(entry);
+  }
+  std::erase_if(all, [](const auto& entry) { return is_below(entry.first, PathNames::of_results); });
+  save_build_inputs(record, {build.inputs.method, std::make_shared<const WatchedFiles>(std::move(all))});
 }
 
 void Builds::keep_for_jobs() const {
@@ -304,7 +406,7 @@ void Builds::run(Progress& progress, Rebuild rebuild, const Strings& rebuilt) {
       make_revision(build, progress, contains(rebuilt, build.revision->commit) ? Rebuild::missing : rebuild);
       build.products = products_of(build);
     } else {
-      run_build_command(build, builds_.size() > 1 ? "build for " + build.label : "build", progress);
+      make_in_working_tree(build, progress);
     }
   }
 }

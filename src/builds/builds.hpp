@@ -3,6 +3,7 @@
 #include "builds/leftovers.hpp"
 #include "builds/slot.hpp"
 #include "executor/progress.hpp"
+#include "provenance/file_check.hpp"
 #include "provenance/fingerprinter.hpp"
 #include "revisions/repository.hpp"
 
@@ -27,14 +28,16 @@ class Builds {
     std::string failure{};   ///< Empty unless it ran and failed.
     std::string products{};  ///< For a revision: changes with what was built, which a driver script would hide.
     std::string key{};
-    Keys toolchain{};       ///< Of a revision's build command.
+    Strings why_again{};  ///< What has changed since a revision was last built.
+    bool is_cached = false;
+    Observation inputs{};   ///< Of a build of the working tree, once it has run.
     bool is_given = false;  ///< The campaign has a build command, and a finished build stands for it.
 
     [[nodiscard]] bool is_gone() const { return !is_folder(folder) || !is_folder(base); }
   };
 
   /// Finds the commits of the campaign's revisions.
-  Builds(Campaign& campaign, Path results);
+  Builds(Campaign& campaign, Path results, PathNames names);
 
   /// Notes the build of a cell, if it has one. Refuses builds that would overwrite each other.
   void add(const Cell& cell, const Commands& commands, bool wanted);
@@ -59,7 +62,14 @@ class Builds {
  private:
   /// Empty if the cell has neither a build nor a revision.
   [[nodiscard]] std::string key_of(const Cell& cell) const;
-  [[nodiscard]] BuildSlot slot_for(const Build& build) const;
+  /// Moves a revision's build, whose command is this one, into a slot.
+  void place(Build& build, const std::optional<Command>& command, const BuildSlot& slot) const;
+  void choose_slot(Build& build);
+  /// Of what the build in its slot has used.
+  WatchedFiles changes_since(const Build& build);
+  void make_in_working_tree(Build& build, Progress& progress);
+  /// Makes the checkout what its build left, if the build can stand. Returns whether it can.
+  bool reuse(Build& build, Progress& progress, Rebuild rebuild);
   [[nodiscard]] Leftovers::Evidence evidence_of_products() const;
   void make_revision(Build& build, Progress& progress, Rebuild rebuild);
   /// Returns whether it replaced leftovers.
@@ -70,7 +80,8 @@ class Builds {
   std::vector<Build> builds_;
   std::map<std::string, size_t> by_key_;
   std::map<Path, size_t> in_place_;  ///< The builds that write to the folder they run in.
-  mutable Fingerprinter scripts_;
+  PathNames names_;
+  FileCheck check_;  ///< Revisions name outside files by their whole paths, as the cache serves all worktrees.
 };
 
 }  // namespace furlong

@@ -5,8 +5,7 @@
 #include <unistd.h>
 #include <array>
 #include <thread>
-
-#include "base/hash.hpp"
+#include "builds/slot.hpp"
 
 namespace furlong {
 namespace {
@@ -18,12 +17,6 @@ constexpr time_t aged_span = 100'000'000;
 std::string start_of(const Path& file, size_t bytes) {
   if (std::filesystem::is_symlink(file) || !file_stamp(file)) return {};
   return Descriptor::open(file, O_RDONLY).read(bytes, file.native());
-}
-
-/// An object, program or library, or a Java class.
-bool is_compiled(const Path& file) {
-  const std::string start = start_of(file, 8);
-  return start.starts_with("\177ELF") || start.starts_with("!<arch>") || start.starts_with("\xCA\xFE\xBA\xBE");
 }
 
 bool is_runnable(const Path& file) { return is_compiled(file) || access(file.c_str(), X_OK) == 0; }
@@ -75,7 +68,7 @@ void date_as_edited(const Path& checkout, const Strings& names) {
   }
 }
 
-Leftovers::Leftovers(Path checkout, Strings uncommitted, Evidence evidence)
+Leftovers::Leftovers(Path checkout, Strings uncommitted, Evidence evidence, bool is_built)
     : checkout_(std::move(checkout)), uncommitted_(std::move(uncommitted)), evidence_(std::move(evidence)) {
   std::vector<std::pair<int64_t, std::string>> kept;
   for (const std::string& name : uncommitted_) {
@@ -83,9 +76,14 @@ Leftovers::Leftovers(Path checkout, Strings uncommitted, Evidence evidence)
     if (!file_stamp(file) && !std::filesystem::is_symlink(file)) continue;
     const bool is_kept_by_tool = is_bookkeeping(name, checkout_);
     const bool is_copy = !is_kept_by_tool && evidence_.made_there.contains(name) && !is_runnable(file) &&
-                         file_stamp(file) && file_digest(file) == file_digest(evidence_.other_checkout / name);
-    if (is_copy) restorable_.push_back(name);
-    if (is_kept_by_tool || is_copy || is_product(name)) {
+                         file_stamp(file) && have_same_bytes(file, evidence_.other_checkout / name);
+    const bool is_known_product = is_kept_by_tool || (!is_copy && is_product(name));
+    if (!is_known_product && (is_copy || (is_built && is_compiled(file)))) {
+      restorable_.push_back(name);
+      make_folders((aside() / name).parent_path());
+      std::filesystem::copy_file(file, aside() / name);
+    }
+    if (is_known_product || contains(restorable_, name)) {
       removed_.push_back(name);
     } else {
       kept.emplace_back(file_stamp(evidence_.work_tree / name).value_or(FileStamp{}).modified_ns, name);
@@ -116,33 +114,34 @@ bool Leftovers::is_product(const std::string& name) const {
   return contains(start, '\0') || has_text(start, evidence_.work_tree.native());
 }
 
-bool Leftovers::restore_missing() {
-  bool any = false;
+Strings Leftovers::restore_missing() {
+  Strings restored;
   for (const std::string& name : std::exchange(restorable_, {})) {
     const Path file = checkout_ / name;
     if (path_exists(file)) continue;
     make_folders(file.parent_path());
-    std::filesystem::copy_file(evidence_.other_checkout / name, file);
+    std::filesystem::rename(aside() / name, file);
     set_date(file, long_ago);
-    any = true;
+    restored.push_back(name);
   }
-  return any;
+  remove_tree(aside());
+  return restored;
 }
 
 bool Leftovers::were_replaced() const {
   return !std::ranges::all_of(uncommitted_, [&](const std::string& name) { return is_aged(checkout_ / name); });
 }
 
-Strings Leftovers::survivors(bool with_scripts) const {
-  Strings names;
-  for (const std::string& name : uncommitted_) {
+Strings Leftovers::stand_ins(const Strings& restored) const {
+  return filtered(uncommitted_, [&](const std::string& name) {
     const Path file = checkout_ / name;
-    if (!is_aged(file)) continue;
-    if (evidence_.made_there.contains(name) || (with_scripts ? is_runnable(file) : is_compiled(file))) {
-      names.push_back(name);
-    }
-  }
-  return names;
+    return is_aged(file) && (is_compiled(file) || (evidence_.made_there.contains(name) && !contains(restored, name)));
+  });
+}
+
+Strings Leftovers::programs() const {
+  return filtered(uncommitted_,
+                  [&](const std::string& name) { return is_aged(checkout_ / name) && is_runnable(checkout_ / name); });
 }
 
 }  // namespace furlong

@@ -18,7 +18,8 @@ void date_as_edited(const Path& checkout, const Strings& names);
 /// Keeps what was built by hand from standing in for the build of a fresh checkout.
 ///
 /// An uncommitted file may be a new source or an old product, and its name does not tell which. So it is removed only
-/// on evidence. The rest are made older than every committed source, so that a build tool remakes those that it can.
+/// on evidence, or if it is compiled. The rest are made older than every committed source, so that a build tool remakes
+/// those that it can.
 class Leftovers {
  public:
   struct Evidence {
@@ -28,25 +29,27 @@ class Leftovers {
   };
 
   /// Removes and ages files. `uncommitted` are relative to the checkout.
-  Leftovers(Path checkout, Strings uncommitted, Evidence evidence);
+  Leftovers(Path checkout, Strings uncommitted, Evidence evidence, bool is_built);
 
   [[nodiscard]] const Strings& removed() const { return removed_; }
-  /// After the build, puts back the data and sources that this revision does not generate. Returns whether there were
-  /// any.
-  bool restore_missing();
+  /// After the build, puts back what this revision does not generate, and returns it.
+  Strings restore_missing();
   /// The uncommitted files that look like products, and that no build has replaced.
-  [[nodiscard]] Strings survivors(bool with_scripts) const;
+  [[nodiscard]] Strings stand_ins(const Strings& restored) const;
+  /// The same for a checkout whose build is given.
+  [[nodiscard]] Strings programs() const;
   /// Whether any uncommitted file is gone or was made anew.
   [[nodiscard]] bool were_replaced() const;
 
  private:
+  [[nodiscard]] Path aside() const { return checkout_.parent_path() / "aside"; }
   [[nodiscard]] bool is_product(const std::string& name) const;
 
   Path checkout_;
   Strings uncommitted_;
   Evidence evidence_;
   Strings removed_;
-  Strings restorable_;  ///< Those that the other checkout has an exact copy of.
+  Strings restorable_;  ///< Those that are compiled, or that the other checkout has an exact copy of.
 };
 
 }  // namespace furlong

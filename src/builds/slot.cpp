@@ -2,14 +2,80 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
-
+#include <set>
 #include "base/hash.hpp"
+#include "process/digests.hpp"
+#include "provenance/places.hpp"
 
 namespace furlong {
+namespace {
 
-BuildSlot BuildSlot::of(const BuildCache& cache, const std::string& key, const Keys& toolchain) {
-  return {cache.folder() / digest(key + toolchain.identity()).substr(0, key.size())};
+namespace fs = std::filesystem;
+
+constexpr char mark_of_numbered = 'x';
+const std::string stamps_name = "stamps";
+const std::string departure_name = "departed";
+
+/// `visit` returns whether to go into an entry that is a folder. Links are not followed.
+void for_each_below(const Path& folder, const std::function<bool(const fs::directory_entry&)>& visit) {
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error), end;
+       !error && entry != end; entry.increment(error)) {
+    if (!visit(*entry)) entry.disable_recursion_pending();
+  }
+}
+
+/// By name, for all that the checkout and the build hold. git keeps its own books.
+WatchedFiles stamps_in(const BuildSlot& slot) {
+  WatchedFiles stamps;
+  for (const Path& top : {slot.source(), slot.build()}) {
+    for_each_below(top, [&](const fs::directory_entry& entry) {
+      struct stat about{};
+      if (entry.path().filename() == ".git" || lstat(entry.path().c_str(), &about) != 0) return false;
+      stamps[entry.path().native().substr(slot.folder.native().size() + 1)].digest =
+          S_ISDIR(about.st_mode) ? ""
+                                 : fmt::format("{} {}.{}", about.st_size, about.st_mtim.tv_sec, about.st_mtim.tv_nsec);
+      return true;
+    });
+  }
+  return stamps;
+}
+
+/// Build tools keep their books, with the time of day, in hidden files and CMakeFiles.
+std::string digest_of_data(const BuildSlot& slot) {
+  std::set<Path> files;
+  const std::string made = path_exists(slot.made()) ? read_file(slot.made()) : "";
+  for (const std::string_view name : split(made, '\0')) files.insert(slot.source() / name);
+  for_each_below(slot.build(), [&](const fs::directory_entry& entry) { return files.insert(entry).second; });
+  std::string contents;
+  for (const Path& file : files) {
+    const std::string name = file.native().substr(slot.folder.native().size());
+    if (!has_text(name, "/.") && !has_text(name, "/CMakeFiles/") && !is_compiled(file))
+      contents += name + content_digest(file);
+  }
+  return digest(contents);
+}
+
+/// One byte of one file stands for each slot, so that any number of them take one descriptor.
+struct flock lock_for(const BuildSlot& slot, short kind) {
+  constexpr int hexadecimal = 16;
+  return {kind, SEEK_SET, std::stoll(digest(slot.folder.filename().native()).substr(0, 12), nullptr, hexadecimal), 1,
+          0};
+}
+
+int file_of_uses(const BuildSlot& slot) {
+  static std::map<Path, Descriptor> files;
+  Descriptor& file = files[slot.folder.parent_path()];
+  if (!file) file = Descriptor::open(slot.folder.parent_path() / "uses.lock", O_RDWR | O_CREAT);
+  return file.get();
+}
+
+}  // namespace
+
+BuildSlot BuildSlot::numbered(const BuildCache& cache, const std::string& key, int number) {
+  return {cache.folder() / (digest(key + std::to_string(number)).substr(0, key.size() - 1) + mark_of_numbered)};
 }
 
 BuildSlot BuildSlot::latest(const BuildCache& cache, const std::string& key) {
@@ -21,62 +87,89 @@ void BuildSlot::note_as_latest(const std::string& key) const {
   write_file(folder.parent_path() / (key + ".latest"), folder.filename().native());
 }
 
-Keys BuildSlot::toolchain() const {
-  const std::string lines = read_if_possible(folder / "toolchain");
-  Keys toolchain;
-  for (const std::string_view line : split(lines, '\n')) {
-    const size_t space = line.find(' ');
-    if (space != std::string_view::npos) toolchain.set(line.substr(space + 1), std::string(line.substr(0, space)));
-  }
-  return toolchain;
-}
-
-void BuildSlot::note_toolchain(const Keys& toolchain) const {
-  std::string lines;
-  for (const auto& [name, identity] : toolchain) lines += fmt::format("{} {}\n", identity, name);
-  write_file(folder / "toolchain", lines);
-}
+bool BuildSlot::is_numbered() const { return folder.native().ends_with(mark_of_numbered); }
 
 Descriptor BuildSlot::try_to_lock() const {
   Descriptor file = Descriptor::open(folder.string() + ".lock", O_RDWR | O_CREAT);
   return take_lock(file, LOCK_EX) ? std::move(file) : Descriptor();
 }
 
+bool BuildSlot::was_ever_used() const { return path_exists(folder.string() + ".lock"); }
+
+void BuildSlot::note_use() const {
+  struct flock lock = lock_for(*this, F_RDLCK);
+  fcntl(file_of_uses(*this), F_SETLK, &lock);
+}
+
+bool BuildSlot::is_used_by_another() const {
+  struct flock lock = lock_for(*this, F_WRLCK);
+  return fcntl(file_of_uses(*this), F_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+}
+
 bool BuildSlot::is_finished() const { return path_exists(folder / BuildCache::finished_name) && is_folder(source()); }
 
-void BuildSlot::finish(bool replaced_leftovers) const {
+BuildSlot::Past BuildSlot::past() const {
+  if (is_numbered() || !is_finished()) return {};
+  return {digest_of_data(*this), path_exists(folder / departure_name)};
+}
+
+void BuildSlot::finish(bool replaced_leftovers, const Past& past) const {
+  const std::string of_data = digest_of_data(*this);
+  write_file(data(), of_data);
+  write_file(folder / stamps_name, files_to_text(stamps_in(*this)));
   std::string contents = replaced_leftovers ? "without leftovers" : "";
-  for (const Path& file : programs_in(folder)) contents += file_digest(file);
+  for (const Path& file : programs_in(folder)) contents += declared_digest(file);
+  // The runs of an older release do not know which of its data they read, so they stand only while all is the same.
+  if (past.has_departed || (!past.data.empty() && past.data != of_data)) {
+    write_file(folder / departure_name, "");
+    contents += departure_name;
+  }
   // After a power cut, the mark must not be there without the files that it vouches for.
   syncfs(Descriptor::open(folder, O_RDONLY).get());
   write_file(folder / BuildCache::finished_name, digest(contents));
 }
 
-std::string BuildSlot::products() const { return read_if_possible(folder / BuildCache::finished_name); }
+std::string BuildSlot::identity() const {
+  return (is_numbered() ? "" : folder.filename().string()) + read_if_possible(folder / BuildCache::finished_name);
+}
 
 void BuildSlot::clear() const {
   remove_tree(folder / BuildCache::finished_name);
   remove_tree(folder);
 }
 
-bool is_program_or_library(const Path& file) {
-  const std::string name = file.filename();
-  const bool is_library = name.ends_with(".so") || has_text(name, ".so.") || name.ends_with(".jar");
-  return file_stamp(file) && (is_library || access(file.c_str(), X_OK) == 0);
+bool BuildSlot::knows_its_files() const { return path_exists(folder / stamps_name); }
+
+BuildSlot::Wear BuildSlot::wear() const {
+  if (!knows_its_files()) return {};
+  WatchedFiles then = files_from_text(read_file(folder / stamps_name, size_t{1} << 30U));
+  Wear wear;
+  for (const auto& [name, stamp] : stamps_in(*this)) {
+    const auto known = then.find(name);
+    if (known == then.end()) {
+      wear.added.push_back(folder / name);
+    } else if (known->second == stamp) {
+      then.erase(known);
+    }
+  }
+  for (const auto& [name, stamp] : then) wear.changed.push_back(name.substr(name.find('/') + 1));
+  return wear;
 }
 
 std::vector<Path> programs_in(const Path& folder) {
-  namespace fs = std::filesystem;
   std::vector<Path> programs;
-  std::error_code error;
-  for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error), end;
-       !error && entry != end; entry.increment(error)) {
-    const std::string name = entry->path().filename();
-    if (name == ".git" || name == "CMakeFiles") entry.disable_recursion_pending();
-    if (is_program_or_library(*entry)) programs.push_back(*entry);
-  }
+  for_each_below(folder, [&](const fs::directory_entry& entry) {
+    if (is_program_or_library(entry)) programs.push_back(entry);
+    return entry.path().filename() != ".git" && entry.path().filename() != "CMakeFiles";
+  });
   std::ranges::sort(programs);
   return programs;
+}
+
+bool is_compiled(const Path& file) {
+  if (fs::is_symlink(file) || !file_stamp(file) || access(file.c_str(), R_OK) != 0) return false;
+  const std::string start = Descriptor::open(file, O_RDONLY).read(8, file.native());
+  return start.starts_with("\177ELF") || start.starts_with("!<arch>") || start.starts_with("\xCA\xFE\xBA\xBE");
 }
 
 }  // namespace furlong

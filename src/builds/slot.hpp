@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/watched_files.hpp"
 #include "revisions/cache.hpp"
-#include "shell/command.hpp"
 
 namespace furlong {
 
@@ -9,11 +9,13 @@ namespace furlong {
 struct BuildSlot {
   Path folder;
 
-  /// That of the build with this key that is made with this toolchain.
-  static BuildSlot of(const BuildCache& cache, const std::string& key, const Keys& toolchain);
-  /// That in which the build with this key was last made, with any toolchain.
+  /// A build has several if it was made with different variables or tools.
+  static BuildSlot numbered(const BuildCache& cache, const std::string& key, int number);
+  /// That in which the build with this key was last made.
   static BuildSlot latest(const BuildCache& cache, const std::string& key);
   void note_as_latest(const std::string& key) const;
+  /// Or else it is a plain checkout, or an older release made it.
+  [[nodiscard]] bool is_numbered() const;
 
   [[nodiscard]] Path source() const { return folder / "src"; }
   [[nodiscard]] Path build() const { return folder / "build"; }
@@ -22,28 +24,42 @@ struct BuildSlot {
   [[nodiscard]] Path made() const { return folder / "made"; }
   /// What each user of the build is to be warned of, one to a line.
   [[nodiscard]] Path warnings() const { return folder / "warnings"; }
-  [[nodiscard]] Keys toolchain() const;
-  void note_toolchain(const Keys& toolchain) const;
+  [[nodiscard]] Path inputs() const { return folder / "inputs"; }
+  /// It changes with the data that the build has made, for runs of which nobody sees what they read.
+  [[nodiscard]] Path data() const { return folder / "data"; }
+
   /// Empty if another furlong is at work on it.
   [[nodiscard]] Descriptor try_to_lock() const;
+  [[nodiscard]] bool was_ever_used() const;
+  /// Until this process ends.
+  void note_use() const;
+  [[nodiscard]] bool is_used_by_another() const;
+
   [[nodiscard]] bool is_finished() const;
+  /// What a new build there would take the place of. It is to be asked before `clear`.
+  struct Past {
+    std::string data;
+    bool has_departed = false;
+  };
+  [[nodiscard]] Past past() const;
   /// `replaced_leftovers` tells the build from one that took them for its own, even if the programs are the same.
-  void finish(bool replaced_leftovers) const;
-  /// The digest of the programs and libraries that it held when it was finished.
-  [[nodiscard]] std::string products() const;
+  void finish(bool replaced_leftovers, const Past& past) const;
+  /// Changes with the programs and libraries that it held when it was finished.
+  [[nodiscard]] std::string identity() const;
   void clear() const;
+
+  /// How runs have left it.
+  struct Wear {
+    std::vector<Path> added{};
+    Strings changed{};  ///< Or gone.
+  };
+  [[nodiscard]] Wear wear() const;
+  [[nodiscard]] bool knows_its_files() const;
 };
 
-bool is_program_or_library(const Path& file);
 /// The programs and shared libraries below a folder, in order. Links to folders are not followed.
 std::vector<Path> programs_in(const Path& folder);
-
-/// What a build takes from its surroundings: by name, a digest of each compiler that it could find and of each
-/// inherited variable that steers builds. No value is kept.
-Keys toolchain_of(const Command& build);
-
-/// The programs and libraries that a build wrote outside its own folder, where the build of another revision overwrites
-/// them. Only the places that `text`, its command and log, names by their whole path are looked at.
-Strings installed_outside(const Path& own_folder, std::string_view text, int64_t started_ns);
+/// An object, program or library, or a Java class.
+bool is_compiled(const Path& file);
 
 }  // namespace furlong

@@ -18,7 +18,7 @@ struct Revision {
   Path finished_build{};          ///< Stands for `{build}`, and nothing is built.
   bool must_build = false;        ///< Without it there is nothing to compare with.
   bool stored_runs_only = false;  ///< Its last runs stay current, and it is neither built nor run.
-  bool any_toolchain = false;     ///< Its last build will do, whichever compiler and variables it was made with.
+  bool any_build = false;         ///< Its last build will do, whatever has changed since.
   Strings uncommitted{};          ///< For a snapshot: its new files, among which may be what was built by hand.
   bool is_working_tree = false;
   bool is_of_series = false;  ///< It came from a range or a glob of tags, which are in commit order.

@@ -46,6 +46,7 @@ struct Benchmark {
   std::vector<Keys> included{};
   Commands commands{};
   std::vector<Template> depends{};
+  std::vector<Template> ignored{};  ///< The entries of `depends` that start with `!`, without it.
   std::shared_ptr<const ReaderConfig> reader_config{};
   Strings compare{};
   Keys baseline{};

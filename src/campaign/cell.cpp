@@ -191,6 +191,12 @@ Commands Cell::commands(Paths paths) const {
   return written.transformed([&](const Command& command) { return resolve(command, paths, scope_of(command)); });
 }
 
+Strings Cell::ignored_files() const {
+  return mapped(benchmark().ignored, [&](const Template& glob) {
+    return absolute_path(benchmark().folder / resolve(glob).text()).native();
+  });
+}
+
 Keys Cell::reader_placeholders() const {
   Keys values;
   for (const Reader& reader : benchmark_->reader_config->readers) {

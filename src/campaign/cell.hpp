@@ -28,6 +28,8 @@ class Cell {
   [[nodiscard]] Template resolve(const Template& text, Paths paths = Paths::real) const;
   /// The values of the placeholders in its readers' paths.
   [[nodiscard]] Keys reader_placeholders() const;
+  /// What `depends` takes out, as absolute globs.
+  [[nodiscard]] Strings ignored_files() const;
 
  private:
   [[nodiscard]] std::optional<std::string> lookup(const Slot& slot, Paths paths, const Place& place) const;

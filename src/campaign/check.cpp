@@ -43,6 +43,7 @@ class BenchmarkCheck {
     }
     for (const Template& option : benchmark_.sbatch_options) check_template(option, "slurm", true);
     for (const Template& path : benchmark_.depends) check_template(path, "depends", true);
+    for (const Template& path : benchmark_.ignored) check_template(path, "depends", true);
     for (const Reader& reader : benchmark_.reader_config->readers) {
       for (const Slot& slot : Template::plain(reader.from).slots()) add_once(used_variables_, slot.name);
     }

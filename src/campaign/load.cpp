@@ -161,7 +161,11 @@ Benchmark parse_benchmark(const std::string& name, const Node& settings, const O
   }
   if (const Node* list = given(settings, "include")) parse_included(benchmark, *list);
   if (const Node* list = given(settings, "depends")) {
-    for (const Node* path : list->elements()) benchmark.depends.push_back(Template::plain(path->text(), path->place));
+    for (const Node* path : list->elements()) {
+      const bool takes_out = path->text().starts_with('!');
+      (takes_out ? benchmark.ignored : benchmark.depends)
+          .push_back(Template::plain(path->text().substr(takes_out ? 1 : 0), path->place));
+    }
   }
   if (settings.find("run") == nullptr) {
     fail(settings.place, "the benchmark '{}' has nothing to measure; add 'run: COMMAND'", name);

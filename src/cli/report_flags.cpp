@@ -88,7 +88,13 @@ ReportRequest report_request(const Store& store, const Arguments& arguments, con
   return request;
 }
 
-void warn_of_unknown_labels(const StoredReport& stored) {
+void warn_about(const StoredReport& stored) {
+  if (const Strings changed = stored.inputs->changed(); !changed.empty()) {
+    tell_warning(
+        fmt::format("{} changed since runs were made, so their values are {}; measure again, or declare them current "
+                    "with 'furlong keep'",
+                    join_some(changed, 3), stored.request.shows_older_values ? "marked as older" : "left out"));
+  }
   if (const Strings unknown = stored.unknown_labels(); !unknown.empty())
     tell_warning(fmt::format("a label or an order names what no result has: {}", join_some(unknown, 5)));
 }

@@ -21,7 +21,7 @@ void print_report(const Store& store, const Arguments& arguments, const Selectio
   asked.makes_page = settings.has("outdir") || format == "html";
   asked.shows_older_values = format == "text" || format == "md";
   const StoredReport stored(store, std::move(asked));
-  warn_of_unknown_labels(stored);
+  warn_about(stored);
   const ReportRequest& request = stored.request;
   const Selection& selection = request.selection;
   const Gate gate =

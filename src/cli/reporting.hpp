@@ -28,6 +28,6 @@ Options against_option();
 
 /// With the stored defaults of the campaign. Without terms in `given`, the selection is one of those.
 ReportRequest report_request(const Store& store, const Arguments& arguments, const Selection& given);
-void warn_of_unknown_labels(const StoredReport& stored);
+void warn_about(const StoredReport& stored);
 
 }  // namespace furlong

@@ -1,152 +1,185 @@
 #include "executor/group_observer.hpp"
 
-#include <bit>
-
-#include "provenance/code_files.hpp"
+#include "executor/trace_cost.hpp"
 
 namespace furlong {
-namespace {
 
-bool is_below_any(const Path& file, const std::vector<Path>& folders) {
-  return std::ranges::any_of(folders, [&](const Path& folder) { return is_below(file, folder); });
+using Actor = UsedFiles::Actor;
+
+GroupObserver::GroupObserver(const GroupPlan& plan, Host& host, Service& service)
+    : plan_(plan), host_(host), service_(service), variants_(plan.variants.size()) {
+  if (!host.side_by_side) return;
+  const auto peek = [this] {
+    constexpr auto order = protocol::TraceOrder::peek;
+    return std::vector{host_.for_runs.trace(order), host_.for_run_hooks.trace(order),
+                       host_.for_group_hooks.trace(order), service_.peek()};
+  };
+  const Variant& first = plan.variants.front();
+  beside_others_ = &host.side_by_side->open({cell_label(plan.benchmark, first.cell), first.ignored, peek});
 }
 
-/// Absent if the wrapper cannot be entered.
-std::optional<WatchedFiles> files_named_behind(const Command& command, const Strings& words) {
-  try {
-    WatchedFiles files;
-    for (const auto& [word, digest] : Inside(command).digests_of(words)) files[word].digest = digest;
-    return files;
-  } catch (const WrapperError&) {
-    return std::nullopt;  // the run itself will tell of that
-  }
-}
-
-}  // namespace
-
-void GroupObserver::look_at(size_t index) {
-  const Variant& variant = plan_.variants[index];
-  OfVariant& seen = variants_[index];
-  const Path build = variant.reader_placeholders.get("build");
-  if (!variant.commit.empty()) {
-    seen.own_folders = {variant.reader_placeholders.get("source"), build};
-  } else if (!build.empty()) {
-    host_.observer->search(build);
-  }
-  seen.may_run_elsewhere = may_run_elsewhere(variant.run);
-  std::vector<Path> named;
-  for (const std::optional<Command>& command :
-       {std::optional(variant.run), variant.prepare, variant.conclude, variant.service}) {
-    if (!command) continue;
-    if (command->wrapper.empty()) {
-      seen.used.merge(host_.observer->look_at(*command, named));
-      continue;
-    }
-    for (const std::string& word : path_words(command->script.text())) {
-      if (path_exists(command->folder() / word)) named.push_back(absolute_path(command->folder() / word));
-    }
-  }
-  seen.used_own_revision =
-      std::ranges::any_of(named, [&](const Path& file) { return is_below_any(file, seen.own_folders); });
-}
-
-void GroupObserver::look_behind_wrapper(size_t index) {
-  const Command& command = plan_.variants[index].run;
-  OfVariant& seen = variants_[index];
-  if (command.wrapper.empty() || seen.behind_wrapper || !host_.probes.of(command).failure.empty()) return;
-  seen.behind_wrapper = files_named_behind(command, path_words(command.script.text()));
+GroupObserver::~GroupObserver() {
+  if (beside_others_ != nullptr) host_.side_by_side->close(*beside_others_);
 }
 
 void GroupObserver::before_group(const std::vector<size_t>& variants) {
   if (!host_.observer) return;
-  host_.observer->begin_group(plan_.project);
-  std::vector<Path> named;
-  if (plan_.setup && plan_.setup->wrapper.empty()) used_by_group_ = host_.observer->look_at(*plan_.setup, named);
-  for (const size_t index : variants) look_at(index);
   for (const size_t index : variants) {
-    look_behind_wrapper(index);
-    host_.observer->look(Observer::Actor::nobody, variants_[index].used);
+    variants_[index].inputs.emplace(plan_, plan_.variants[index], *host_.observer);
+    variants_[index].may_trace_run = may_be_traced(plan_.variants[index].run);
   }
   host_.observer->refuse_changes();
-}
-
-void GroupObserver::after_group_hooks() {
-  if (!host_.observer) return;
-  Observer::Files named = used_by_group_;
-  for (const OfVariant& seen : variants_) named.insert(seen.used.begin(), seen.used.end());
-  used_by_group_.merge(host_.observer->look(Observer::Actor::hook, named));
 }
 
 void GroupObserver::before_run(size_t index) {
   if (!host_.observer) return;
-  OfVariant& seen = variants_[index];
-  ticks_ = 0;
-  look_behind_wrapper(index);
-  host_.observer->look(Observer::Actor::nobody, seen.used);
+  variants_[index].inputs->look_behind_wrapper(host_.probes);
+  variants_[index].inputs->check();
   host_.observer->refuse_changes();
-  if (seen.used_own_revision || seen.own_folders.empty()) return;
-  if (!seen.own_watch) seen.own_watch.emplace(seen.own_folders);
-  seen.own_watch->may_have_been_read();  // by others, between the runs
 }
 
-void GroupObserver::tick() {
+void GroupObserver::after_group() {
   if (!host_.observer) return;
-  host_.observer->keep_up();
-  ++ticks_;
-  if (std::has_single_bit(ticks_)) host_.observer->sample();
-}
-
-void GroupObserver::note(size_t index, Observer::Actor actor) {
-  if (!host_.observer) return;
-  OfVariant& seen = variants_[index];
-  if (seen.own_watch && seen.own_watch->may_have_been_read()) {
-    seen.used_own_revision = true;
-    seen.own_watch.reset();
+  std::vector<FileTrace> traces = service_.take_traces();
+  traces.push_back(host_.for_group_hooks.trace());
+  for (OfVariant& own : variants_) {
+    if (!own.inputs) continue;
+    for (const FileTrace& trace : traces) own.inputs->add_writes(trace);
+    const bool had_others_at_work = plan_.setup || !traces_hook_.empty() || plan_.variants.front().service;
+    if (const auto amendment = had_others_at_work ? own.inputs->amendment() : std::nullopt)
+      host_.events.amend(*amendment);
   }
-  seen.used.merge(host_.observer->look(actor, seen.used));
 }
 
-Observation GroupObserver::observation_behind_wrapper(size_t index, const Run& run) {
-  OfVariant& seen = variants_[index];
-  if (seen.last) return *seen.last;
-  Observation observation{Observation::Method::behind_wrapper, nullptr, seen.used_own_revision};
-  if (!seen.behind_wrapper || run.ending.status == status::interrupted || run.ending.status == status::setup_error)
-    return observation;
-  const Strings words = listed(std::views::keys(*seen.behind_wrapper));
-  WatchedFiles files = files_named_behind(plan_.variants[index].run, words).value_or(WatchedFiles{});
-  // What the hooks or the run itself write says nothing.
-  std::erase_if(files, [&](const auto& file) { return seen.behind_wrapper->at(file.first) != file.second; });
-  if (!files.empty()) observation.files = std::make_shared<const WatchedFiles>(std::move(files));
-  seen.last = observation;
-  return observation;
+void GroupObserver::note(const FileTrace& trace) {
+  host_.observer->note_trace(trace);
+  if (beside_others_ != nullptr) beside_others_->add(trace);
+}
+
+void GroupObserver::add(std::optional<size_t> index, const Command& command, const FileTrace* trace, Actor actor) {
+  if (trace != nullptr) note(*trace);
+  for (size_t i = index.value_or(0); i < (index ? *index + 1 : variants_.size()); ++i) {
+    if (variants_[i].inputs) variants_[i].inputs->add(command, trace, actor);
+  }
+}
+
+Outcome GroupObserver::run_hook(const Command& command, const std::string& name, std::optional<size_t> index) {
+  Launcher& launcher = index ? host_.for_run_hooks : host_.for_group_hooks;
+  const int tolerated_interrupts = name == "conclude" || name == "cleanup" ? 1 : 0;
+  if (!host_.observer) return host_.run_hook(launcher, command, name, plan_.settings, tolerated_interrupts, false);
+  const auto [traces, is_first] = (index ? variants_[*index].traces_hook : traces_hook_).try_emplace(name);
+  if (is_first) traces->second = may_be_traced(command);
+  Outcome outcome = host_.run_hook(launcher, command, name, plan_.settings, tolerated_interrupts, traces->second);
+  const FileTrace* trace = outcome.trace ? &*outcome.trace : nullptr;
+  if (trace != nullptr && trace->needs_privileges) traces->second = false;
+  if (name != "cleanup" && name != "on-failure") {
+    if (trace != nullptr || is_first) add(index, command, trace, Actor::hook);
+  } else if (trace != nullptr) {
+    note(*trace);
+    for (OfVariant& own : variants_) {
+      if (own.inputs) own.inputs->add_writes(*trace);
+    }
+  }
+  return outcome;
+}
+
+std::optional<size_t> GroupObserver::user_of_service(size_t index) const {
+  return plan_.shares_service ? std::nullopt : std::optional(index);
+}
+
+bool GroupObserver::traces_service(size_t index) {
+  if (!host_.observer) return false;
+  const Command& command = *plan_.variants[index].service;
+  OfVariant& own = variants_[user_of_service(index).value_or(0)];
+  if (!may_be_traced(command)) {
+    add(user_of_service(index), command, nullptr, Actor::measured);
+    return false;
+  }
+  return own.traces_service && (plan_.shares_service || !own.is_known);
+}
+
+bool GroupObserver::service_needs_privileges(size_t index) {
+  if (!std::ranges::any_of(take_helpers(index).of_service, &FileTrace::needs_privileges)) return false;
+  variants_[user_of_service(index).value_or(0)].traces_service = false;
+  return true;
+}
+
+GroupObserver::Helpers GroupObserver::take_helpers(size_t index) {
+  if (!host_.observer) return {};
+  const Variant& variant = plan_.variants[index];
+  Helpers helpers{host_.for_group_hooks.trace(), host_.for_run_hooks.trace(), service_.take_traces()};
+  if (helpers.of_setup.calls > 0)
+    add(std::nullopt, plan_.setup.value_or(variant.run), &helpers.of_setup, Actor::measured);
+  if (helpers.of_prepare.calls > 0)
+    add(index, variant.prepare.value_or(variant.run), &helpers.of_prepare, Actor::measured);
+  for (const FileTrace& trace : helpers.of_service)
+    add(user_of_service(index), *variant.service, &trace, Actor::measured);
+  return helpers;
+}
+
+bool GroupObserver::traces(size_t index) const {
+  const OfVariant& own = variants_[index];
+  return own.may_trace_run && !own.repeats_untraced && (!own.is_known || own.depends_on_round);
+}
+
+std::vector<size_t> GroupObserver::unseen() const {
+  return filtered(std::views::iota(size_t{0}, variants_.size()),
+                  [&](size_t index) { return variants_[index].may_trace_run && !variants_[index].was_seen; });
+}
+
+bool GroupObserver::untrace_slowed(size_t index, const Helpers& helpers, const Outcome& outcome) {
+  const auto was_slowed = [&](const FileTrace& trace) {
+    if (trace.calls == 0 ||
+        (outcome.trace && !trace.needs_privileges && only_slowed_its_start(trace, *plan_.reader_config)))
+      return false;
+    return trace.needs_privileges || slows_too_much(trace.cost_seconds(), outcome, plan_.reader_config->metrics);
+  };
+  const bool of_setup = was_slowed(helpers.of_setup);
+  const bool of_prepare = was_slowed(helpers.of_prepare);
+  const bool of_service = std::ranges::any_of(helpers.of_service, was_slowed);
+  if (of_setup) traces_hook_["setup"] = traces_hook_["on-failure"] = false;
+  if (of_prepare) variants_[index].traces_hook["prepare"] = false;
+  if (of_service) variants_[user_of_service(index).value_or(0)].traces_service = false;
+  restarts_setup_ |= of_setup;
+  restarts_service_ |= of_service && plan_.shares_service;
+  return of_setup || of_prepare || of_service;
+}
+
+bool GroupObserver::after_command(size_t index, const Run& run, const Outcome& outcome) {
+  if (!host_.observer) return true;
+  OfVariant& own = variants_[index];
+  const Command& command = plan_.variants[index].run;
+  const Helpers helpers = take_helpers(index);
+  const FileTrace* trace = outcome.trace ? &*outcome.trace : nullptr;
+  if (trace != nullptr || !own.was_seen) add(index, command, trace, Actor::measured);
+  if (trace == nullptr && !own.was_seen && outcome.started()) own.may_trace_run = false;
+  own.was_seen = true;
+  own.repeats_untraced = false;
+  if (trace != nullptr && trace->needs_privileges) {
+    own.may_trace_run = false;
+    return false;
+  }
+  // Any other failure is a result, however slow it was.
+  const bool has_times = run.ending.status == status::ok || run.ending.status == status::timeout;
+  if (trace != nullptr && run.ending.status == status::ok && !std::exchange(own.is_known, true))
+    own.depends_on_round = command.uses("round") && own.inputs->depends_on_round(run.round);
+  const bool lost_a_helper = helpers.of_setup.needs_privileges || helpers.of_prepare.needs_privileges ||
+                             std::ranges::any_of(helpers.of_service, &FileTrace::needs_privileges);
+  const bool is_timed = has_times && !run.is_warm_up() && plan_.reader_config->metrics.measure() != Measure::duet;
+  const bool helpers_were_slowed = (is_timed || lost_a_helper) && untrace_slowed(index, helpers, outcome);
+  own.repeats_untraced =
+      has_times && !run.is_warm_up() && trace != nullptr &&
+      (helpers_were_slowed || (slows_too_much(trace->cost_seconds(), outcome, plan_.reader_config->metrics) &&
+                               !only_slowed_its_start(*trace, *plan_.reader_config)));
+  return !helpers_were_slowed && !own.repeats_untraced;
 }
 
 Observation GroupObserver::observation(size_t index, const Run& run) {
   if (!host_.observer) return {};
-  const Command& command = plan_.variants[index].run;
-  if (!command.wrapper.empty()) return observation_behind_wrapper(index, run);
-  OfVariant& seen = variants_[index];
-  seen.used.insert(used_by_group_.begin(), used_by_group_.end());
-  if (run.ending.status != status::interrupted) seen.used.merge(host_.observer->libraries(seen.used, command));
-  // A revision's own files are in its fingerprint, and the other variants' are none of this one's.
-  Observer::Files outside = seen.used;
-  for (const OfVariant& other : variants_) {
-    if (other.own_folders.empty()) continue;
-    std::erase_if(outside, [&](const Path& file) { return is_below_any(file, other.own_folders); });
-  }
-  WatchedFiles files = host_.observer->digests(outside);
-
-  const bool is_observed = host_.observer->can_observe() && !seen.may_run_elsewhere;
-  Observation observation{is_observed ? Observation::Method::observed : Observation::Method::named};
-  observation.used_own_revision = seen.used_own_revision;
-  const bool is_as_before = seen.last && *seen.last->files == files;
-  observation.files = is_as_before ? seen.last->files : std::make_shared<const WatchedFiles>(std::move(files));
-  seen.last = observation;
-  return observation;
-}
-
-void GroupObserver::pool() {
-  for (const OfVariant& seen : variants_) used_by_group_.insert(seen.used.begin(), seen.used.end());
+  if (plan_.variants[index].service) take_helpers(index);
+  if (beside_others_ != nullptr && run.ending.status != status::interrupted)
+    host_.side_by_side->refuse_sharing(*beside_others_);
+  return variants_[index].inputs->observation(run);
 }
 
 }  // namespace furlong

@@ -1,50 +1,78 @@
 #pragma once
 
-#include "executor/host.hpp"
+#include "executor/cell_inputs.hpp"
+#include "executor/service.hpp"
 
 namespace furlong {
 
-/// Tells each run of a group which code it used. Without an observer in the workplace it does nothing.
-class GroupObserver {
+/// Decides which commands of a group are traced, and gives each variant what concerns it. Without an observer on the
+/// host, nothing is traced.
+///
+/// A traced process stays so for life. If a service, or a daemon of a hook, is slowed by that during a run, it is
+/// started again without.
+class GroupObserver : Immovable {
  public:
-  GroupObserver(const GroupPlan& plan, Host& host) : plan_(plan), host_(host), variants_(plan.variants.size()) {}
+  GroupObserver(const GroupPlan& plan, Host& host, Service& service);
+  ~GroupObserver();
 
-  // Each of these two throws CodeChanged if what earlier runs used is no longer as it was.
+  // Each of these two throws InputChanged if what earlier runs used is no longer as it was.
   void before_group(const std::vector<size_t>& variants);
   void before_run(size_t index);
+  /// Once all its processes have ended.
+  void after_group();
 
-  /// What `setup` and a shared service use counts for every run.
-  void after_group_hooks();
-  void after_hook(size_t index) { note(index, Observer::Actor::hook); }
-  /// Called once a second while a command runs.
-  void tick();
-  void after_command(size_t index) { note(index, Observer::Actor::run); }
-  /// Nothing tells which of several runs that were made at once opened a file, so each has used all.
-  void pool();
-  /// With all that the variant's runs have used so far, its warm-ups included.
+  /// As `Host::run_hook`. `index` is absent for a hook of the whole group.
+  Outcome run_hook(const Command& command, const std::string& name, std::optional<size_t> index);
+  /// To be asked as the variant's service is started.
+  bool traces_service(size_t index);
+  /// Whether a service that has just failed did so for want of privileges.
+  bool service_needs_privileges(size_t index);
+
+  [[nodiscard]] bool traces(size_t index) const;
+  /// The variants that have yet to be traced for the first time.
+  [[nodiscard]] std::vector<size_t> unseen() const;
+  void before_command(size_t index) { take_helpers(index); }
+  /// Returns whether the run counts, and is not to be made again with less tracing.
+  bool after_command(size_t index, const Run& run, const Outcome& outcome);
+  /// Whether the service, and what `setup` left running, are to be started again. Each holds once.
+  bool must_restart_service() { return std::exchange(restarts_service_, false); }
+  bool must_restart_setup() { return std::exchange(restarts_setup_, false); }
+
   Observation observation(size_t index, const Run& run);
 
  private:
   struct OfVariant {
-    Observer::Files used;
-    std::vector<Path> own_folders;  ///< The checkout and build of its revision.
-    bool used_own_revision = false;
-    bool may_run_elsewhere = false;
-    std::optional<FolderWatch> own_watch;
-    std::optional<WatchedFiles> behind_wrapper;  ///< Before its first run.
-    std::optional<Observation> last;
+    std::optional<CellInputs> inputs;  ///< Absent unless it is to run.
+    bool may_trace_run = false;
+    bool was_seen = false;
+    bool is_known = false;  ///< A traced run of it went to its end.
+    bool depends_on_round = false;
+    bool repeats_untraced = false;
+    bool traces_service = true;
+    std::map<std::string, bool> traces_hook;  ///< By name.
+  };
+  /// Of processes that outlive their commands, or are still running.
+  struct Helpers {
+    FileTrace of_setup;
+    FileTrace of_prepare;
+    std::vector<FileTrace> of_service;
   };
 
-  void look_at(size_t index);
-  void look_behind_wrapper(size_t index);
-  void note(size_t index, Observer::Actor actor);
-  Observation observation_behind_wrapper(size_t index, const Run& run);
+  Helpers take_helpers(size_t index);
+  void add(std::optional<size_t> index, const Command& command, const FileTrace* trace, UsedFiles::Actor actor);
+  void note(const FileTrace& trace);
+  /// Returns whether any was slowed.
+  bool untrace_slowed(size_t index, const Helpers& helpers, const Outcome& outcome);
+  [[nodiscard]] std::optional<size_t> user_of_service(size_t index) const;
 
   const GroupPlan& plan_;
   Host& host_;
+  Service& service_;
   std::vector<OfVariant> variants_;
-  Observer::Files used_by_group_;
-  unsigned ticks_ = 0;
+  std::map<std::string, bool> traces_hook_;
+  SideBySide::Group* beside_others_ = nullptr;
+  bool restarts_service_ = false;
+  bool restarts_setup_ = false;
 };
 
 }  // namespace furlong

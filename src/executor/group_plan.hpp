@@ -19,6 +19,10 @@ struct Variant {
   std::optional<Command> ready;
   std::optional<Command> on_failure;
   Keys reader_placeholders;
+  std::vector<Path> given{};  ///< The files of its `files` values, and those under `depends`.
+  Strings ignored{};          ///< What `depends` takes out, as absolute globs.
+  Path slot{};                ///< Of its revision's build.
+  Path products{};            ///< A file that changes with anything that this build has made.
 };
 
 /// All that it takes to run one group. It refers to no campaign file and no store.
@@ -31,7 +35,21 @@ struct GroupPlan {
   RunSettings settings;
   int warmup = 0;
   bool shares_service = true;  ///< Or else its variants differ in it, and it starts afresh for every run.
-  ProjectFolders project{};
 };
+
+/// Those that have a part in a run that works.
+inline std::vector<const Command*> commands_that_count(const GroupPlan& plan, const Variant& variant) {
+  std::vector commands{&variant.run};
+  for (const std::optional<Command>* other : {&plan.setup, &variant.service, &variant.prepare, &variant.conclude}) {
+    if (other->has_value()) commands.push_back(&**other);
+  }
+  return commands;
+}
+
+inline Surroundings surroundings_of(const GroupPlan& plan, const Variant& variant) {
+  Surroundings surroundings{variant.slot, variant.ignored, &variant.run};
+  for (const Command* command : commands_that_count(plan, variant)) surroundings.texts += command->text() + '\n';
+  return surroundings;
+}
 
 }  // namespace furlong

@@ -85,16 +85,17 @@ std::string failure_note(const std::string& name, const Outcome& outcome, const 
 }
 
 Outcome Host::run_hook(Launcher& launcher, const Command& command, const std::string& name, const RunSettings& settings,
-                       int tolerated_interrupts) {
+                       int tolerated_interrupts, bool is_traced) {
   const Path log = settings.output.mode == OutputMode::inherit ? Path() : capture / (name + ".log");
   Outcome outcome =
-      launcher.run(process_spec_of(command, true), {.output = log,
-                                                    .error = log,
-                                                    .timeout = command.timeout,
-                                                    .output_limit = log.empty() ? 0 : settings.output_limit,
-                                                    .keep_leftovers = true,
-                                                    .tolerated_interrupts = tolerated_interrupts,
-                                                    .tick = events.tick});
+      launcher.run_to_its_end(process_spec_of(command, true), {.output = log,
+                                                               .error = log,
+                                                               .timeout = command.timeout,
+                                                               .output_limit = log.empty() ? 0 : settings.output_limit,
+                                                               .keep_leftovers = true,
+                                                               .is_traced = is_traced,
+                                                               .tolerated_interrupts = tolerated_interrupts,
+                                                               .tick = events.tick});
   if (outcome.survivor != 0) stuck = outcome;
   if (!outcome.succeeded()) outcome.note = failure_note(name, outcome, log);
   return outcome;

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "executor/group_plan.hpp"
+#include "executor/side_by_side.hpp"
 #include "model/results.hpp"
 #include "process/launcher.hpp"
 #include "process/machine.hpp"
@@ -19,6 +20,7 @@ struct WorkEvents {
   std::function<std::string(const Keys&)> save_machine{};
   /// It may throw to end the campaign.
   std::function<void()> between_runs{};
+  std::function<void(const Amendment&)> amend{};
 };
 
 /// Where groups run, one after another: the machine, the folders, and a launcher for each lifetime of processes.
@@ -38,11 +40,12 @@ struct Host {
 
   Invocation invocation{};  ///< That the runs belong to.
 
-  Launcher for_runs{};                 ///< What a run leaves behind ends with it.
-  std::deque<Launcher> for_duets{};    ///< One for each of the runs that are made at once.
-  Launcher for_run_hooks{};            ///< What `prepare` starts lives until `conclude` has run.
-  Launcher for_group_hooks{};          ///< What `setup` starts lives until `cleanup` has run.
-  std::optional<Observer> observer{};  ///< Absent if the results will not be kept.
+  Launcher for_runs{};                         ///< What a run leaves behind ends with it.
+  std::deque<Launcher> for_duets{};            ///< One for each of the runs that are made at once.
+  Launcher for_run_hooks{};                    ///< What `prepare` starts lives until `conclude` has run.
+  Launcher for_group_hooks{};                  ///< What `setup` starts lives until `cleanup` has run.
+  std::shared_ptr<Observer> observer{};        ///< Null if the results will not be kept.
+  std::shared_ptr<SideBySide> side_by_side{};  ///< Null unless other hosts play beside this one.
   LoadWatch load{};
   Outcome stuck{};                   ///< Of a command that left a process that cannot be ended.
   bool has_run = false;              ///< A cooldown comes between runs, not before the first.
@@ -55,7 +58,7 @@ struct Host {
   double lap();
   /// Its output goes to NAME.log among the captured files, and what it starts lives until the launcher is swept.
   Outcome run_hook(Launcher& launcher, const Command& command, const std::string& name, const RunSettings& settings,
-                   int tolerated_interrupts);
+                   int tolerated_interrupts, bool is_traced);
   /// A run with its identity and the name of its folder, which is not made yet.
   [[nodiscard]] Run new_run(const std::string& benchmark, const Variant& variant, const RunRequest& request);
   /// A run that never started, with a copy of the log that tells why.

@@ -14,11 +14,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Command::Variable, name, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Command, script, env, dir, shell, prefix, base, use_shell, timeout, wrapper, target,
                                    needs_base)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, cell, fingerprint, commit, run, prepare, conclude, service, ready,
-                                   on_failure, reader_placeholders)
+                                   on_failure, reader_placeholders, given, ignored, slot, products)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunSettings, cooldown, output_limit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProjectFolders, campaign, root)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GroupPlan, benchmark, variants, setup, cleanup, settings, warmup, shares_service,
-                                   project)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GroupPlan, benchmark, variants, setup, cleanup, settings, warmup, shares_service)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RoundSettings, rounds, warmup, min_rounds, max_rounds, quick, retries, time_limit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Node, kind, quoted, scalar, items, name)
 
@@ -41,7 +40,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ComparisonCount, in_groups, counted_groups, u
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NodeTask::Rules, benchmark, baseline, policy, reader_config, agreement)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Invocation, id, started_ms, commit, dirty)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NodeTask::Share, plan, selected, runs)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NodeTask, benchmarks, groups, others, invocation, budget, programs, only_fill)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NodeTask, benchmarks, groups, others, invocation, budget, project, programs,
+                                   variables, only_fill)
 
 std::string task_to_text(const NodeTask& task) { return dump_any_bytes(task); }
 

@@ -27,8 +27,10 @@ struct NodeTask {
   ComparisonCount others;  ///< In the results, or in other tasks.
   Invocation invocation;
   std::optional<double> budget;
+  ProjectFolders project{};
   /// The digests of the campaign's own programs and scripts, by path. The fingerprints only hold while these do.
   Keys programs{};
+  Keys variables{};  ///< As they were at its submission, hashed.
   bool only_fill = false;
 };
 

@@ -20,9 +20,17 @@ SetupFailure ProcessWorker::wrapper_failure(const Variant& variant, Strings& pro
   return {};
 }
 
+SetupFailure ProcessWorker::set_up() {
+  const Outcome outcome = observer_.run_hook(*plan_.setup, "setup", std::nullopt);
+  if (outcome.cancelled()) throw Interrupted();
+  fail_on_survivor(host_.stuck);
+  return outcome.succeeded() ? SetupFailure() : setup_error(outcome.note, outcome.lost_its_wrapper());
+}
+
 void ProcessWorker::open(const std::vector<size_t>& variants, const Take& take) {
   throw_if_interrupted();
   if (!host_.lap_started) host_.lap();
+  variants_ = variants;
   observer_.before_group(variants);
   SetupFailure for_all;
   if (plan_.setup && !plan_.setup->wrapper.empty() && !host_.probes.of(*plan_.setup).failure.empty())
@@ -30,10 +38,7 @@ void ProcessWorker::open(const std::vector<size_t>& variants, const Take& take) 
   Path log;
   opened_ = !for_all;
   if (plan_.setup && opened_) {
-    const Outcome outcome = host_.run_hook(host_.for_group_hooks, *plan_.setup, "setup", plan_.settings, 0);
-    if (outcome.cancelled()) throw Interrupted();
-    fail_on_survivor(host_.stuck);
-    if (!outcome.succeeded()) for_all = setup_error(outcome.note, outcome.lost_its_wrapper());
+    for_all = set_up();
     log = host_.capture / "setup.log";
   }
   std::map<size_t, Run> failures;
@@ -49,36 +54,45 @@ void ProcessWorker::open(const std::vector<size_t>& variants, const Take& take) 
     if (!failure) continue;
     host_.fail_if_disk_is_full();
     failures[index] = host_.unstarted_run(plan_.benchmark, variant, *failure, for_all ? log : Path());
+    failures[index].observation = observer_.observation(index, failures[index]);
   }
-  if (plan_.setup || plan_.variants.front().service) observer_.after_group_hooks();
   if (failures.empty()) return;
   for (auto& [index, run] : failures) take(index, std::move(run));
   recover(failures.begin()->first, status::setup_error);
   between_runs();
 }
 
-SetupFailure ProcessWorker::bring_up_service(size_t index, bool warm_up) {
+SetupFailure ProcessWorker::bring_up_service(size_t index, bool warms_up) {
   if (service_.is_started() && service_.dies_within(0)) {
     host_.events.warn("starting the service again, as between two runs " +
                       service_.stop().value_or(Run::Ending{}).note);
   }
   if (service_.is_started()) return {};
-  SetupFailure failure = service_.start(plan_.variants[index], plan_.settings.output_limit);
-  for (int i = 0; warm_up && i < plan_.warmup && !failure; ++i) {
-    const Run run = maker_.make(RunRequest::warm_up(index), {});
-    if (run.status == status::interrupted) throw Interrupted();
-    if (!service_.is_started()) failure = setup_error(run.ending.note, run.ending.lost_its_wrapper);
+  SetupFailure failure =
+      service_.start(plan_.variants[index], plan_.settings.output_limit, observer_.traces_service(index));
+  if (failure && observer_.service_needs_privileges(index)) return bring_up_service(index, warms_up);
+  for (int made = 0; warms_up && made < plan_.warmup && !failure;) {
+    const std::optional<Run> run = maker_.make(RunRequest::warm_up(index), {});
+    if (!run && !service_.is_started()) return bring_up_service(index, warms_up);
+    if (!run) continue;
+    ++made;
+    if (run->status == status::interrupted) throw Interrupted();
+    if (!service_.is_started()) failure = setup_error(run->ending.note, run->ending.lost_its_wrapper);
   }
   return failure;
 }
 
 void ProcessWorker::close() {
   if (!std::exchange(opened_, false)) return;
+  clean_up();
+  observer_.after_group();
+}
+
+void ProcessWorker::clean_up() {
   service_.stop();
   if (plan_.variants.front().service) keep_group_log("service");
   if (plan_.cleanup) {
-    const Outcome outcome = host_.run_hook(host_.for_group_hooks, *plan_.cleanup, "cleanup", plan_.settings, 1);
-    observer_.after_group_hooks();
+    const Outcome outcome = observer_.run_hook(*plan_.cleanup, "cleanup", std::nullopt);
     if (!outcome.succeeded()) {
       host_.events.warn(cell_label(plan_.benchmark, plan_.variants.front().cell) + ": " + outcome.note);
     }
@@ -99,6 +113,7 @@ void ProcessWorker::run_round(const RoundRequest& round, const Take& take) {
     }
     return;
   }
+  warm_up(observer_.unseen());  // each alone, as a trace would cost the duet its fairness
   throw_if_interrupted();
   for (const RunRequest& request : round.runs) observer_.before_run(request.variant);
   std::vector<Run> runs = maker_.make_together(round.runs);
@@ -107,12 +122,31 @@ void ProcessWorker::run_round(const RoundRequest& round, const Take& take) {
   }
 }
 
+void ProcessWorker::warm_up(const std::vector<size_t>& variants) {
+  for (const size_t index : variants) {
+    if (make(RunRequest::warm_up(index)).status == status::interrupted) throw Interrupted();
+  }
+}
+
+SetupFailure ProcessWorker::restart_slowed() {
+  const bool of_setup = observer_.must_restart_setup();
+  if (!observer_.must_restart_service() && !of_setup) return {};
+  warm_up(observer_.unseen());  // for what the others make a server read
+  service_.stop();
+  if (of_setup) clean_up();
+  SetupFailure failure = of_setup && plan_.setup ? set_up() : std::nullopt;
+  for (int i = 0; i < plan_.warmup && !failure && plan_.shares_service; ++i) warm_up(variants_);
+  return failure;
+}
+
 Run ProcessWorker::make(const RunRequest& request) {
-  throw_if_interrupted();
-  observer_.before_run(request.variant);
-  const bool has_service = plan_.variants[request.variant].service.has_value();
-  return maker_.make(
-      request, has_service ? bring_up_service(request.variant, request.purpose != Purpose::warm_up) : std::nullopt);
+  for (SetupFailure failure;; failure = restart_slowed()) {
+    throw_if_interrupted();
+    observer_.before_run(request.variant);
+    if (!failure && plan_.variants[request.variant].service)
+      failure = bring_up_service(request.variant, request.purpose != Purpose::warm_up);
+    if (std::optional<Run> run = maker_.make(request, failure)) return std::move(*run);
+  }
 }
 
 bool ProcessWorker::hand_over(size_t index, Run run, const Take& take) {
@@ -128,8 +162,7 @@ void ProcessWorker::recover(size_t index, const std::string& status) {
   const Variant& variant = plan_.variants[index];
   if (!variant.on_failure) return;
   const Command command = variant.on_failure->bind(Keys{{"status", status}});
-  const Outcome outcome = host_.run_hook(host_.for_group_hooks, command, "on-failure", plan_.settings, 0);
-  observer_.after_group_hooks();
+  const Outcome outcome = observer_.run_hook(command, "on-failure", std::nullopt);
   host_.keep("on-failure.log", layout::group_logs(host_.results, plan_.benchmark, variant.cell));
   if (outcome.cancelled()) throw Interrupted();
   if (!outcome.succeeded()) host_.events.warn(cell_label(plan_.benchmark, variant.cell) + ": " + outcome.note);

@@ -10,14 +10,23 @@ namespace furlong {
 class ProcessWorker : public Worker {
  public:
   ProcessWorker(const GroupPlan& plan, Host& host)
-      : plan_(plan), host_(host), service_(host), observer_(plan, host), maker_(plan, host, service_, observer_) {}
+      : plan_(plan),
+        host_(host),
+        service_(host),
+        observer_(plan, host, service_),
+        maker_(plan, host, service_, observer_) {}
 
   void open(const std::vector<size_t>& variants, const Take& take) override;
   void run_round(const RoundRequest& round, const Take& take) override;
   void close() override;
 
  private:
+  SetupFailure set_up();
+  void clean_up();
   Run make(const RunRequest& request);
+  void warm_up(const std::vector<size_t>& variants);
+  /// Starts the service, or what `setup` left running, again if tracing has slowed it.
+  SetupFailure restart_slowed();
   /// `on-failure` waits until the run is stored, as it may well restart the machine.
   bool hand_over(size_t index, Run run, const Take& take);
   void between_runs() const;
@@ -25,7 +34,7 @@ class ProcessWorker : public Worker {
   /// Why one of the variant's wrappers cannot be used.
   SetupFailure wrapper_failure(const Variant& variant, Strings& probed_again);
   /// Starts the service with its warm-up, unless it is running. Returns why it could not.
-  SetupFailure bring_up_service(size_t index, bool warm_up);
+  SetupFailure bring_up_service(size_t index, bool warms_up);
   void keep_group_log(const std::string& name) const;
 
   const GroupPlan& plan_;
@@ -34,6 +43,7 @@ class ProcessWorker : public Worker {
   GroupObserver observer_;
   RunMaker maker_;
   HasWorkToFinish until_closed_;
+  std::vector<size_t> variants_;  ///< Those that are to run.
   bool opened_ = false;
 };
 

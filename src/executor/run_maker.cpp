@@ -83,9 +83,7 @@ Command RunMaker::with_late_values(ActiveRun& active, const Command& command) {
 
 bool RunMaker::run_hook_of(ActiveRun& active, const Command& command, const std::string& name) {
   Run& run = active.run;
-  const Outcome outcome = host_.run_hook(host_.for_run_hooks, with_late_values(active, command), name, plan_.settings,
-                                         name == "conclude" ? 1 : 0);
-  observer_.after_hook(active.index);
+  const Outcome outcome = observer_.run_hook(with_late_values(active, command), name, active.index);
   active.has_logs |= host_.keep(name + ".log", active.folder);
   if (!outcome.succeeded() && run.ending.status != status::interrupted && run.ending.status != status::setup_error) {
     end_run(run, outcome.cancelled() ? status::interrupted : status::setup_error, outcome.note,
@@ -103,10 +101,7 @@ Supervision RunMaker::supervision_of(const ActiveRun& active) const {
   const RunSettings& settings = plan_.settings;
   const OutputTarget& output = settings.output_of(variant.cell);
   Supervision supervision{.timeout = variant.run.timeout};
-  supervision.tick = [this] {
-    observer_.tick();
-    if (host_.events.tick) host_.events.tick();
-  };
+  supervision.tick = host_.events.tick;
   supervision.ends_if_paused = !active.run.is_warm_up();
   if (service_.is_started()) supervision.abandon = [this] { return service_.dies_within(0); };
   if (!settings.input.empty()) supervision.input = settings.input;
@@ -161,7 +156,7 @@ void RunMaker::take_count(ActiveRun& active) {
   const InstructionCount account = counters_[active.index].read(active.capture / counts_folder);
   const bool is_ok = run.ending.status == status::ok;
   const bool has_failed = run.ending.status == status::runtime_error || run.ending.status == status::crash;
-  active.needs_repeat = is_ok && account.needs_repeat;
+  active.needs_repeat |= is_ok && account.needs_repeat;
   if (is_ok && !account.total) end_run(run, status::setup_error, account.doubt);
   if (has_failed && !account.complaint.empty()) run.ending.note += ": " + account.complaint;
   if (run.ending.status != status::ok && !account.messages.empty()) {
@@ -185,12 +180,12 @@ void RunMaker::take_outcome(ActiveRun& active, const Outcome& outcome) {
   Run& run = active.run;
   std::optional<ProcessSpec>& spec = specs_[active.index];
   active.ran = true;
-  observer_.after_command(active.index);
   if (outcome.survivor != 0) host_.stuck = outcome;
 
   end_run(run, ending_of(outcome, spec->wrapped, plan_.settings), outcome.note, outcome.lost_its_wrapper());
   run.ending.exit_code = outcome.exit_code;
   run.ending.signal = outcome.signal;
+  active.needs_repeat = !observer_.after_command(active.index, run, outcome);
   if (!outcome.started()) {
     spec.reset();  // a hook may yet make the program
     return;
@@ -307,7 +302,7 @@ Run RunMaker::finish(ActiveRun& active) {
   return std::move(run);
 }
 
-Run RunMaker::make(const RunRequest& request, const SetupFailure& service_failure) {
+std::optional<Run> RunMaker::make(const RunRequest& request, const SetupFailure& service_failure) {
   cool_down();
   ActiveRun active(plan_, host_, request, host_.capture);
   if (service_failure) {
@@ -318,14 +313,18 @@ Run RunMaker::make(const RunRequest& request, const SetupFailure& service_failur
   if (active.is_ready) {
     guarded(active.run, [&] {
       const ProcessSpec& spec = spec_of(active);
+      active.supervision.is_traced = observer_.traces(active.index);
+      observer_.before_command(active.index);
       take_outcome(active, host_.for_runs.run(spec, active.supervision));
     });
   }
   conclude(active);
-  if (!active.needs_repeat) return finish(active);
+  if (!active.needs_repeat || active.run.ending.status == status::interrupted) return finish(active);
   host_.for_run_hooks.sweep();
-  remove_tree(active.folder);
-  return make(request, service_failure);
+  if (!plan_.shares_service && !active.run.is_warm_up()) service_.stop();
+  active.run.purpose = Purpose::warm_up;
+  tidy_logs(active.run, active.folder, active.has_logs);
+  return std::nullopt;
 }
 
 std::vector<Run> RunMaker::make_together(const std::vector<RunRequest>& requests) {
@@ -350,7 +349,6 @@ std::vector<Run> RunMaker::make_together(const std::vector<RunRequest>& requests
   for (size_t seat = 0; seat < starters.size(); ++seat) outcomes.push_back(host_.for_duets[seat].wait());
   for (size_t seat = 0; seat < starters.size(); ++seat) take_outcome(*starters[seat].first, outcomes[seat]);
 
-  observer_.pool();
   for (ActiveRun& active : actives) conclude(active);
   return mapped(actives, [&](ActiveRun& active) { return finish(active); });
 }

@@ -13,8 +13,9 @@ class RunMaker {
   RunMaker(const GroupPlan& plan, Host& host, Service& service, GroupObserver& observer)
       : plan_(plan), host_(host), service_(service), observer_(observer), specs_(plan.variants.size()) {}
 
-  /// With a `service_failure`, nothing runs, and that is the result.
-  Run make(const RunRequest& request, const SetupFailure& service_failure);
+  /// With a `service_failure`, nothing runs, and that is the result. Absent if the run only showed how it must be
+  /// made.
+  std::optional<Run> make(const RunRequest& request, const SetupFailure& service_failure);
 
   /// Runs the variants at once on one core. Their hooks come before and after them all.
   std::vector<Run> make_together(const std::vector<RunRequest>& requests);
@@ -39,7 +40,7 @@ class RunMaker {
     bool has_logs = false;                 ///< Its folder may exist.
     bool is_ready = false;                 ///< `prepare` has succeeded.
     bool ran = false;
-    bool needs_repeat = false;  ///< It only showed how its instructions must be counted.
+    bool needs_repeat = false;  ///< It only showed what it uses, or how its instructions must be counted.
   };
 
   [[nodiscard]] Measure measure() const { return plan_.reader_config->metrics.measure(); }

@@ -19,10 +19,10 @@ Outcome Service::ask_if_ready(const Command& ready, double most_seconds) {
   return outcome;
 }
 
-SetupFailure Service::start(const Variant& variant, int64_t output_limit) {
+SetupFailure Service::start(const Variant& variant, int64_t output_limit, bool is_traced) {
   using Clock = std::chrono::steady_clock;
   const double patience = variant.service->timeout.value_or(300);
-  supervision_ = {.output = log(), .error = log(), .output_limit = output_limit};
+  supervision_ = {.output = log(), .error = log(), .output_limit = output_limit, .is_traced = is_traced};
   if (variant.ready && ask_if_ready(*variant.ready, std::min(patience, 10.0)).succeeded()) {
     return setup_error(
         "'ready' succeeds before the service has started, so another server would be measured; stop that one, or "
@@ -45,9 +45,15 @@ SetupFailure Service::start(const Variant& variant, int64_t output_limit) {
   return {};
 }
 
+std::vector<FileTrace> Service::take_traces() {
+  if (launcher_ && launcher_->is_tracing()) last_traces_.push_back(launcher_->trace());
+  return std::exchange(last_traces_, {});
+}
+
 SetupFailure Service::stop() {
   if (!launcher_) return {};
   Outcome outcome = launcher_->finish();
+  if (outcome.trace) last_traces_.push_back(std::move(*outcome.trace));
   launcher_.reset();
   fail_on_survivor(outcome);
   if (outcome.cancelled()) return {};

@@ -63,9 +63,19 @@ void read_output(Run& run, const ReaderConfig& config, const Output& output, con
   run.evidence = redacted(run.evidence, Audience::user);
 }
 
+bool has_its_logs(const Path& results, const Run& run) {
+  return std::ssize(list_files(results / (run.logs.folder.empty() ? "logs/-" : run.logs.folder))) >= run.logs.files;
+}
+
+bool needs_lost_logs(const Path& results, const Run& run, const ReaderConfig& reader_config) {
+  const std::string& digest = run.readers_digest;
+  return !digest.empty() && digest != reader_config.digest && digest != reader_config.digest_in_format_2 &&
+         !has_its_logs(results, run);
+}
+
 bool reread(const Path& results, Run& run, const ReaderConfig& reader_config, Keys placeholders, const Path& base) {
   const Path folder = results / (run.logs.folder.empty() ? "logs/-" : run.logs.folder);
-  if (std::ssize(list_files(folder)) < run.logs.files) return false;
+  if (!has_its_logs(results, run)) return false;
   placeholders.set("round", std::to_string(run.round));
   const RunFiles files(reader_config, std::move(placeholders), base, folder);
   // An adopted run has one log, which every reader reads.

@@ -38,4 +38,8 @@ void read_output(Run& run, const ReaderConfig& config, const Output& output, con
 /// its logs have been deleted.
 bool reread(const Path& results, Run& run, const ReaderConfig& reader_config, Keys placeholders, const Path& base);
 
+bool has_its_logs(const Path& results, const Run& run);
+/// Whether the user has changed how the run is read, and it cannot be read again.
+bool needs_lost_logs(const Path& results, const Run& run, const ReaderConfig& reader_config);
+
 }  // namespace furlong

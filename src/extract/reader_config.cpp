@@ -15,6 +15,14 @@ const std::string rules_of_reading = "rules 2";
 /// Only a built-in reader and its copies have `detect`.
 bool describes_format(const Node& settings) { return settings.find("detect") != nullptr; }
 
+/// How a number is judged has no part in reading it.
+Node without_judging(Node metrics) {
+  static const Strings of_judging{"better", "threshold", "thresholds", "judge", "max", "min"};
+  for (Node& metric : metrics.items)
+    std::erase_if(metric.items, [](const Node& setting) { return contains(of_judging, setting.name); });
+  return metrics;
+}
+
 /// Reads the three settings, and those of the readers that they use.
 class ConfigParser {
  public:
@@ -23,7 +31,10 @@ class ConfigParser {
   /// Rules and metric settings that are added first win, so a user's come before a built-in reader's.
   std::vector<Reader> parse(const Node& settings) {
     for (const char* name : {"read", "metrics", "failures"}) {
-      if (const Node* node = settings.find(name)) sources += name + to_json(*node);
+      const Node* node = settings.find(name);
+      if (node == nullptr) continue;
+      whole_sources += name + to_json(*node);
+      sources += name + to_json(name == std::string_view("metrics") ? without_judging(*node) : *node);
     }
     if (const Node* node = settings.find("failures")) {
       for (const Node* rule : node->elements()) add_failure(*rule, settings);
@@ -40,6 +51,7 @@ class ConfigParser {
   std::vector<Pattern> dates;
   Keys unit_of_bare_numbers;
   std::string sources;
+  std::string whole_sources;
   Node files;
 
  private:
@@ -204,6 +216,7 @@ ReaderConfig parse_reading(const Node& settings, const Path& folder, double thre
   config.failures = std::move(parser.failures);
   config.dates = std::move(parser.dates);
   config.digest = digest(config.readers.empty() ? parser.sources : parser.sources + rules_of_reading);
+  config.digest_in_format_2 = digest(parser.whole_sources);
   config.files = std::move(parser.files);
   for (const char* name : {"read", "metrics", "failures"}) {
     if (const Node* node = settings.find(name)) config.settings.set(name, *node);

@@ -79,8 +79,9 @@ struct ReaderConfig {
   Metrics metrics;
   Keys bare_units;  ///< What a used reader's plain numbers are in, where the user may have asked for another unit.
   std::vector<FailureRule> failures;
-  std::vector<Pattern> dates;  ///< For when the run was made.
-  std::string digest;          ///< Changes when logs must be read again.
+  std::vector<Pattern> dates;      ///< For when the run was made.
+  std::string digest;              ///< Changes when logs must be read again.
+  std::string digest_in_format_2;  ///< What the same settings had there.
   /// What it was parsed from, with the reader files that it uses by name, so that it can be parsed again elsewhere.
   Node settings;
   Node files;

@@ -1,5 +1,4 @@
 #include "gate/checks.hpp"
-#include "provenance/code_files.hpp"
 #include "provenance/fingerprint.hpp"
 #include "provenance/inputs.hpp"
 #include "revisions/git.hpp"
@@ -23,10 +22,17 @@ bool is_installed_package(const std::string& file) {
   return has_text(file, "site-packages/") || has_text(file, "node_modules/") || has_text(file, "venv/bin/");
 }
 
+bool is_new_since(const Path& file, int64_t moment_ms) {
+  return file_stamp(file).value_or(FileStamp{}).changed_ns / 1'000'000 >= moment_ms;
+}
+
 class RevisionCheck {
  public:
   explicit RevisionCheck(const Store& store)
-      : store_(store), campaign_folder_(campaign_folder(store)), differing_(differing_file_names(store)) {
+      : store_(store),
+        campaign_folder_(campaign_folder(store)),
+        differing_(differing_file_names(store)),
+        uncommitted_(uncommitted_files(store)) {
     for (const std::string& list : list_file_names(store)) {
       if (contains(differing_, Path(list).filename().native())) namesakes_.insert(list);
     }
@@ -38,6 +44,7 @@ class RevisionCheck {
     const std::optional<MeasuredSide> head = side_of(variant);
     if (!base || !head || base->fingerprint.get(Part::revision) == head->fingerprint.get(Part::revision)) return;
     note_shared_files(*base->run, *head->run);
+    note_leftovers(base->run->observation, head->run->observation);
     const Observation& seen = head->run->observation;
     if (base->run->observation.used_own_revision || seen.used_own_revision || !differ_only_in_revision(*base, *head))
       return;
@@ -58,6 +65,14 @@ class RevisionCheck {
                          [&](const std::string& file) { return !contains(tracked, file); });
     append(files, installed_);
     Remarks gaps;
+    if (const Strings names = listed(leftovers_); !names.empty()) {
+      gaps.push_back(
+          {Remark::Kind::leftover,
+           fmt::format("The working tree's uncommitted {} went into the head, whose runs used it, while those of the "
+                       "base make their own. Remove it or have git ignore it, or commit it if it is a source.",
+                       join_some(names, 3)),
+           names});
+    }
     if (!same_.empty()) {
       const std::string instead = files.empty() ? "" : fmt::format(", and both ran the same {}", join_some(files, 3));
       gaps.push_back({Remark::Kind::same_code,
@@ -93,6 +108,19 @@ class RevisionCheck {
     return side.fingerprint.has(Part::revision) ? std::optional(std::move(side)) : std::nullopt;
   }
 
+  /// What a run by hand has left in the working tree, such as a compiled kernel or a database.
+  void note_leftovers(const Observation& base, const Observation& head) {
+    if (!base.files || !head.files) return;
+    for (const std::string& file : uncommitted_) {
+      const std::string name = PathNames::of_checkout + "/src/" + file;
+      const auto made = base.files->find(name);
+      const auto used = head.files->find(name);
+      if (made != base.files->end() && made->second.is_written() && used != head.files->end() &&
+          (used->second.has_content() || used->second.digest == WatchedFile::inherited))
+        leftovers_.insert(file);
+    }
+  }
+
   /// Code of the working tree, what the campaign has installed somewhere, and namesakes of the files that were changed.
   /// Other tools and inputs are shared by intent.
   void note_shared_files(const RunContext& base, const RunContext& head) {
@@ -101,14 +129,17 @@ class RevisionCheck {
       return;
     const int64_t builds_began_ms = started_ms_[head.invocation];
     for (const auto& [name, file] : *base.observation.files) {
-      if (file.kind == WatchedFile::Kind::variable || !head.observation.files->contains(name)) continue;
+      const bool is_older_code = file.kind == WatchedFile::Kind::older_code;
+      const bool is_file =
+          file.has_content() || file.is_written() || is_older_code || file.kind == WatchedFile::Kind::older_data;
+      if (!is_file || is_below(name, PathNames::of_checkout) || !head.observation.files->contains(name)) continue;
       const Path path = campaign_folder_ / name;
       if (contains(differing_, path.filename().native()) && !is_system_path(name)) {
         namesakes_.insert(name);
-      } else if (file.kind == WatchedFile::Kind::code || (file.kind == WatchedFile::Kind::product && is_code(path))) {
-        const bool is_new = file_stamp(path).value_or(FileStamp{}).changed_ns / 1'000'000 >= builds_began_ms;
-        const bool in_working_tree = !name.starts_with('/') && !is_installed_package(name) && !is_source(path);
-        if (is_new) {
+      } else if (is_older_code || is_program_or_library(path) ||
+                 (file.has_content() && is_new_since(path, builds_began_ms))) {
+        const bool in_working_tree = !name.starts_with('/') && !is_installed_package(name);
+        if (is_new_since(path, builds_began_ms)) {
           installed_.insert(name);
         } else if (in_working_tree) {
           of_working_tree_.insert(name);
@@ -120,6 +151,8 @@ class RevisionCheck {
   const Store& store_;
   Path campaign_folder_;
   Strings differing_;
+  Strings uncommitted_;
+  std::set<std::string> leftovers_;
   std::map<std::string, int64_t> started_ms_;
   Strings same_;
   Strings unseen_;
@@ -138,10 +171,11 @@ Remarks code_gaps(const Store& store, const Analysis& analysis, const Selection&
     if (is_of_revision && selection.keeps_cell(cell.benchmark(), cell.axes)) check.look_at(*cell.baseline, cell);
     if (cell.axes.has(analysis.results().period_key) && cell.is_baseline) continue;  // it is known to be older
     for (const RunSummary& run : cell.runs)
-      inputs.look_at(*cell.definition, run.context->observation, run.context->host);
+      inputs.look_at(cell.benchmark(), run.context->observation, run.context->host);
   }
   Remarks gaps = check.gaps();
   Strings changed = inputs.changed();
+  for (const std::string& name : inputs.changed_campaigns()) add_once(changed, name);
   if (!just_measured) {
     for (const std::string& name : moved_revisions(store)) add_once(changed, name);
   }

@@ -16,6 +16,7 @@ Traits traits_of(Remark::Kind kind) {
   using enum Severity;
   switch (kind) {
     case same_code: return {voids, "same_code", "both sides ran the same program"};
+    case leftover: return {voids, "leftover", "the head ran on a leftover"};
     case not_run: return {blocks, "not_run", "some groups have not run"};
     case limit_unsettled: return {blocks, "limit_unsettled", "a limit is not known to hold"};
     case accepted: return {warning, "accepted", "some changes were accepted"};

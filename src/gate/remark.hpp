@@ -21,6 +21,7 @@ struct Remark {
   enum class Kind : std::uint8_t {
     // The gaps, gravest first: what the gate did not judge, or where its verdict says less than it seems to.
     same_code,          ///< Both sides ran the same program.
+    leftover,           ///< One side ran on what an earlier run by hand had left.
     not_run,            ///< Groups that have no run yet.
     limit_unsettled,    ///< A value lies too near its `max` or `min`, or is not there.
     out_of_date,        ///< Something that the runs depend on has changed since.

@@ -195,7 +195,7 @@ class Importer {
   /// Logs that were unpacked together can have one size and date, so a namesake that is still there is compared.
   static bool is_same_log(const Known& known, const Path& file) {
     return known.fingerprint == fingerprint_of(file, known.readers_digest) &&
-           (known.source == file || !path_exists(known.source) || file_digest(known.source) == file_digest(file));
+           (known.source == file || !path_exists(known.source) || have_same_bytes(known.source, file));
   }
 
   static Run identify(const LogFile& file, const std::string& reader) {

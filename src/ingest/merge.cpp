@@ -157,7 +157,7 @@ size_t take_in_folder(StoreWriter& store, const MergeSource& given, const Select
       ++added;
     }
     if (run.state.replaced) store.set_aside(run.id, run.state.set_aside_by);
-    store.set_outdated(run.id, run.state.outdated);
+    store.set_outdated(run.id, run.state.outdated != 0);
   });
   store.commit();
   return added;

@@ -21,6 +21,14 @@ Path group_logs(const Path& results, const std::string& benchmark, const Keys& c
   return results / "logs" / slug(benchmark) / name;
 }
 
+Path user_cache() {
+  for (const auto& [variable, below] :
+       {std::pair{"FURLONG_CACHE", "."}, {"XDG_CACHE_HOME", "furlong"}, {"HOME", ".cache/furlong"}}) {
+    if (const Path folder = environment().get(variable); !folder.empty()) return absolute_path(folder / below);
+  }
+  fail("there is no place for checkouts, as HOME is not set; name a folder in FURLONG_CACHE");
+}
+
 Path worker_folder(const Path& parent, size_t worker) {
   return parent / (worker == 0 ? "running" : fmt::format("running-{}", worker + 1));
 }

@@ -37,6 +37,9 @@ inline const std::string journal_name = "finished.jsonl";
 /// The file of this name in each worker's folder.
 std::vector<Path> worker_files(const Path& parent, const std::string& name);
 
+/// Outside any results: $FURLONG_CACHE, or `furlong` in the user's cache folder.
+Path user_cache();
+
 /// `SlurmBatch` has the layout below this.
 inline Path slurm_batches(const Path& results) { return results / "slurm"; }
 inline Path slurm_logs(const Path& results) { return results / "logs/slurm"; }

@@ -80,7 +80,7 @@ struct Run {
     bool current = true;
     bool replaced = false;     ///< By a retry or a new measurement.
     std::string set_aside_by;  ///< The invocation that replaced it by a new measurement, if one did.
-    bool outdated = false;     ///< A file that it used has changed since.
+    int64_t outdated = 0;      ///< Unless 0, an input has changed. The runs that one plan found so have one number.
     bool to_repeat = false;    ///< It failed, and stays in the results only until it has been made again.
     bool paired = false;       ///< Its round was finished.
     bool normalised = false;   ///< Its keys and units are those of its benchmark's other runs.

@@ -4,36 +4,58 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <string_view>
 
 namespace furlong {
 
 struct WatchedFile {
   /// The values are stored.
   enum class Kind : char {
-    code = 'c',      ///< A change puts the run out of date.
-    data = 'd',      ///< A change earns a warning.
-    product = 'p',   ///< The campaign's own commands write it, so it has no digest.
-    variable = 'v',  ///< No file, but an inherited variable that chooses code. A change earns a warning.
+    file = 'f',   ///< It was read, started or looked at. The digest is of its content.
+    given = 'g',  ///< The same for a model and the like, whose result outlives it.
+    named = 'n',  ///< The same, although nothing was seen to read it.
+    dated = 't',  ///< A large file that was only looked at. The digest is of its size and date.
+    absent = 'a',
+    folder = 'o',   ///< It was looked at. The digest is where it leads.
+    listing = 'l',  ///< Of a folder. Its name ends with a slash, and its digest is a `Listing`.
+    program = 'x',  ///< Looked up on the PATH. The digest is where it was found.
+    variable = 'e',
+    behind = 'w',  ///< A word of a command, and the file that it names behind the wrapper.
+    image = 'i',
+    product = 'p',  ///< The cell's own commands write it, so it has no digest.
+    state = 's',    ///< A product that they read as well, such as a cache. It is no input of other cells either.
+    // As results of format 2 have them.
+    older_code = 'c',
+    older_data = 'd',
+    older_variable = 'v',
   };
 
-  Kind kind = Kind::code;
+  /// The digest of state that was there before, and that the commands went on from.
+  static constexpr std::string_view inherited = "inherited";
+
+  Kind kind = Kind::file;
   std::string digest{};
 
+  [[nodiscard]] bool has_content() const { return kind == Kind::file || kind == Kind::given || kind == Kind::named; }
+  [[nodiscard]] bool is_written() const { return kind == Kind::product || kind == Kind::state; }
   bool operator==(const WatchedFile&) const = default;
 };
 
-/// What a run used. A path is relative to the campaign's folder if the file belongs to its project, so that the project
-/// can be moved.
+/// What a run or a build used. `PathNames` gives the names of the files.
 using WatchedFiles = std::map<std::string, WatchedFile>;
 
-/// What furlong knows of the code that a run used.
+/// As they are stored.
+std::string files_to_text(const WatchedFiles& files);
+WatchedFiles files_from_text(std::string_view text, bool only_written = false);
+
+/// What furlong knows of what a run used.
 struct Observation {
   /// The values are stored.
   enum class Method : std::uint8_t {
     none = 0,
     observed = 1,
-    named = 2,           ///< Not all could be observed, so the files include those that the command names.
-    behind_wrapper = 3,  ///< Likewise, and they are the command's words as the wrapper sees them.
+    named = 2,           ///< Not all could be traced, so the files include those that the command names.
+    behind_wrapper = 3,  ///< Likewise, as the wrapper sees them.
   };
 
   Method method = Method::none;
@@ -41,6 +63,12 @@ struct Observation {
   bool used_own_revision = false;               ///< It ran or read something of its revision's checkout or build.
 
   auto operator<=>(const Observation&) const = default;
+};
+
+/// What has become known of a run's files since it was recorded.
+struct Amendment {
+  std::string run;  ///< Its id.
+  std::shared_ptr<const WatchedFiles> files;
 };
 
 }  // namespace furlong

@@ -1,4 +1,5 @@
 #include "planner/current_runs.hpp"
+#include "extract/extract.hpp"
 
 namespace furlong {
 
@@ -26,6 +27,7 @@ CurrentRuns::CurrentRuns(Plan& plan, const Store* store) : plan_(plan), store_(s
   if (store == nullptr) return;
   reader_.emplace(store->run_reader());
   current_ = store->ids_of_current_runs();
+  plan.start_file_check(reader_->written_files());
 }
 
 void CurrentRuns::for_each(const std::string& benchmark, const Keys& cell, const RunReader::Filter& is_measured,
@@ -79,35 +81,40 @@ Fingerprint CurrentRuns::required_of(const Cell& cell, const Fingerprint& own) {
   return stored.value_or(own);
 }
 
-std::string CurrentRuns::objection_to(const Run& run, const Cell& cell, const Command& command,
-                                      const Builds::Build* build) {
+std::string CurrentRuns::objection_to(const Run& run, const Cell& cell, const Surroundings& surroundings) {
+  const Command& command = *surroundings.command;
+  const Builds::Build* build = plan_.builds().of(cell);
   if (run.logs.cut && !cell.benchmark().reader_config->readers.empty())
     return "their output was cut short, and now has a reader";
+  if (needs_lost_logs(store_->folder(), run, *cell.benchmark().reader_config)) return lost_logs;
   const bool is_wrapped = !command.wrapper.empty();
   const bool cannot_be_looked_at =
       (build != nullptr && (!build->wanted || build->is_gone())) ||
       (cell.revision() != nullptr && cell.revision()->stored_runs_only) ||
       (is_wrapped && (!plan_.selects(cell) || !plan_.probes().of(command).failure.empty()));
-  if (cannot_be_looked_at) return run.state.outdated ? "a file that they used changed" : "";
-  const Strings changed = plan_.file_check().changed(run.observation, run.host, is_wrapped ? &command : nullptr);
+  if (cannot_be_looked_at) return run.state.outdated != 0 ? "a file that they used changed" : "";
+  const Strings changed = shown_names(plan_.file_check().changes(run.observation, run.host, surroundings));
   return changed.empty() ? "" : join_some(changed, 3) + " changed";
 }
 
-CurrentRuns::OfCell CurrentRuns::take(const Cell& cell, const Variant& variant, const Fingerprint& fingerprint) {
+CurrentRuns::OfCell CurrentRuns::take(const Cell& cell, const GroupPlan& group, const Variant& variant,
+                                      const Fingerprint& fingerprint) {
   OfCell result;
   if (store_ == nullptr) return result;
   taken_.insert(cell_identity(cell.benchmark().name, variant.cell));
   const std::string& digest = variant.fingerprint;
-  const Builds::Build* build = plan_.builds().of(cell);
+  std::optional<Surroundings> surroundings;
+  std::pair<Observation, std::string> of_older;
   std::string older;
   std::map<std::string, FinishedWork> work;  // by fingerprint
   std::string why_not;
   const auto is_current = [&](const Run& run) {
-    why_not = run.fingerprint == digest ? objection_to(run, cell, variant.run, build) : "";
+    if (!surroundings) surroundings = surroundings_of(group, variant);
+    why_not = run.fingerprint == digest ? objection_to(run, cell, *surroundings) : "";
     return run.fingerprint == digest && why_not.empty();
   };
   for_each(cell.benchmark().name, variant.cell, is_current, [&](Run& run) {
-    if (run.observation.files) result.last_watched = run.observation.files;
+    if (run.observation.files) result.last_seen = run.observation;
     if (run.fingerprint == digest && why_not.empty()) {
       result.current.push_back(std::move(run));
       return;
@@ -118,12 +125,18 @@ CurrentRuns::OfCell CurrentRuns::take(const Cell& cell, const Variant& variant, 
     result.newly_out_of_date += run.state.current ? 1 : 0;
     if (run.state.current || result.newly_out_of_date == 0) {
       older = run.fingerprint;
+      of_older = {run.observation, run.host};
       result.reason = why_not;
     }
   });
   if (older.empty()) return result;
   const Fingerprint stored{older == digest ? fingerprint.parts : store_->fingerprint_parts(older)};
   if (older != digest) result.reason = fingerprint.difference_from(stored.parts);
+  if (older != digest && fingerprint.differs_only_in_files_from(stored)) {
+    const Strings files =
+        shown_names(plan_.file_check().changes(of_older.first, of_older.second, {.ignored = variant.ignored}));
+    if (!files.empty()) result.reason += " (" + join_some(files, 3) + ')';
+  }
   if (result.current.empty() && fingerprint.why_not_keep(stored).empty()) result.to_repeat = work[older];
   return result;
 }

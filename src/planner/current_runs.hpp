@@ -29,12 +29,12 @@ class CurrentRuns {
     std::string reason;
     FinishedWork to_repeat;  ///< If no run is current: the last ones that were.
     Strings outdated;        ///< The ids of those that have the fingerprint, and are out of date all the same.
-    std::shared_ptr<const WatchedFiles> last_watched;  ///< Of its last run, current or not.
+    Observation last_seen;   ///< Of its last run, current or not.
   };
   /// What a cell's runs must have been made with. It is that of its stored runs where its own cannot be taken.
   Fingerprint required_of(const Cell& cell, const Fingerprint& own);
   /// Hands over the runs of a cell.
-  OfCell take(const Cell& cell, const Variant& variant, const Fingerprint& fingerprint);
+  OfCell take(const Cell& cell, const GroupPlan& group, const Variant& variant, const Fingerprint& fingerprint);
   /// Counts a cell as taken, and reads nothing.
   void pass_over(const StoredCell& cell) { taken_.insert(cell_identity(cell.benchmark, cell.keys)); }
   /// The cells that have runs, and that nobody took.
@@ -42,11 +42,13 @@ class CurrentRuns {
   /// Those that the last plan used.
   [[nodiscard]] std::vector<Run> current_runs(const std::string& benchmark, const Keys& cell) const;
 
+  static inline const std::string lost_logs = "they are read otherwise, and their logs were deleted";
+
   Strings warnings;
 
  private:
   /// Why a run that has the right fingerprint is out of date, or nothing.
-  std::string objection_to(const Run& run, const Cell& cell, const Command& command, const Builds::Build* build);
+  std::string objection_to(const Run& run, const Cell& cell, const Surroundings& surroundings);
   [[nodiscard]] std::optional<Fingerprint> as_last_built(const Cell& cell, const Builds::Build& build,
                                                          const Fingerprint& own) const;
   /// For a revision that is not to run: that of its last runs, if possible of those made with today's settings.

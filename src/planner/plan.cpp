@@ -1,7 +1,7 @@
 #include "planner/plan.hpp"
 
 #include "extract/log/name_pattern.hpp"
-#include "provenance/code_files.hpp"
+#include "process/digests.hpp"
 
 namespace furlong {
 
@@ -27,7 +27,7 @@ Plan::Plan(Campaign campaign, Selection selection, const Path& results, const St
       selection_(std::move(selection)),
       results_(absolute_path(results)),
       groups_(expand(campaign_)),
-      builds_(campaign_, results_) {
+      builds_(campaign_, results_, path_names()) {
   Strings axes;
   Strings output_keys = stored_output_keys;
   for (const Benchmark& benchmark : campaign_.benchmarks) {
@@ -94,7 +94,6 @@ GroupPlan Plan::assemble(const Group& group, std::vector<Commands> commands, con
                  commands.front().setup,  commands.front().cleanup,
                  benchmark.reader_config, benchmark.settings,
                  benchmark.policy.warmup};
-  plan.project = project();
   const auto service_of = [&](size_t i) {
     return std::pair(describe_fully(*commands[i].service), builds_.of(group[i]));
   };
@@ -107,6 +106,12 @@ GroupPlan Plan::assemble(const Group& group, std::vector<Commands> commands, con
          std::move(commands[i].run), std::move(commands[i].prepare), std::move(commands[i].conclude),
          commands[i].service, std::move(commands[i].ready), std::move(commands[i].on_failure),
          group[i].reader_placeholders().with(builds_.placeholders(group[i]))});
+    Variant& variant = plan.variants.back();
+    variant.ignored = group[i].ignored_files();
+    if (group[i].revision() == nullptr) continue;
+    const Builds::Build& build = *builds_.of(group[i]);
+    variant.slot = build.slot.folder;
+    if (build.command) variant.products = build.slot.data();
   }
   return plan;
 }
@@ -125,10 +130,9 @@ Plan::Resolved Plan::resolve(const Group& group, bool probe) {
   return {assemble(group, std::move(commands), Strings(group.size())), std::move(fingerprints)};
 }
 
-void Plan::forget_files() {
-  fingerprinter_ = {};
-  file_check_ = {project(), results_};
-}
+void Plan::forget_files() { fingerprinter_ = {}; }
+
+void Plan::start_file_check(WatchedFiles written) { file_check_ = FileCheck(path_names(), std::move(written)); }
 
 ProjectFolders Plan::project() const {
   const Benchmark& any = campaign_.benchmarks.front();
@@ -136,49 +140,40 @@ ProjectFolders Plan::project() const {
 }
 
 PlanInputs Plan::inputs() const {
-  const ProjectFolders folders = project();
-  PlanInputs inputs{folders.campaign, definitions_.front().campaign};
-  bool builds_working_tree = false;
+  const PathNames names = path_names();
+  PlanInputs inputs{project().campaign, definitions_.front().campaign};
   for (const Builds::Build& build : builds_.all()) {
-    builds_working_tree |= build.revision == nullptr;
     if (build.revision == nullptr || build.revision->stored_runs_only) continue;
     for (const std::string& file : builds_.differences_of(build))
       inputs.differing_files.push_back(Path(file).filename());
+    append(inputs.uncommitted, build.revision->uncommitted);
     inputs.refs.set(build.revision->is_working_tree ? working_tree_ref : build.revision->ref, build.revision->commit);
   }
-  for (const Path& file : campaign_.list_files) inputs.list_files.push_back(folders.name_of(file));
+  for (const Path& file : campaign_.list_files) inputs.list_files.push_back(names.name_of(file));
   if (campaign_.file.empty()) return inputs;
-  const auto add = [&](const Path& file) { inputs.digests[folders.name_of(file)] = watched_digest(file, false); };
+  const auto add = [&](const Path& file) { inputs.digests[names.name_of(file)] = declared_digest(file).substr(0, 16); };
   add(absolute_path(campaign_.file));
   std::ranges::for_each(campaign_.list_files, add);
-  // A build always runs, so only a command that does not build has to know what it is made of.
-  Candidates candidates;
-  if (builds_working_tree) candidates.search(folders.root);
-  std::ranges::for_each(candidates.sources(), add);
-  for (const auto& [file, digest] : fingerprinter_.files()) {
-    if (folders.holds(absolute_path(file))) inputs.digests[folders.name_of(absolute_path(file))] = digest;
+  for (const Benchmark& benchmark : campaign_.benchmarks) inputs.benchmarks[benchmark.name];
+  std::set<std::pair<const Benchmark*, const Builds::Build*>> seen;
+  for (const Cell& cell : groups_ | std::views::join) {
+    PlanInputs::OfBenchmark& own = inputs.benchmarks[cell.benchmark().name];
+    for (const std::string& glob : cell.ignored_files()) add_once(own.ignored, names.name_of(glob));
+    // A build always runs, so only a command that does not build has to know what it is made of.
+    const Builds::Build* build = builds_.of(cell);
+    if (build == nullptr || !build->inputs.files || !seen.emplace(&cell.benchmark(), build).second) continue;
+    for (const auto& [name, file] : *build->inputs.files) {
+      const bool is_source = file.has_content() && !is_system_path(name) && !is_below(name, PathNames::of_results);
+      if (is_source && !inputs.digests.contains(name)) own.sources[name] = file.digest;
+    }
   }
   return inputs;
 }
 
-Strings Plan::warnings() const {
-  Strings warnings;
-  const auto warn_of = [&](const std::set<std::string>& names, fmt::format_string<std::string> message) {
-    if (!names.empty()) warnings.push_back(fmt::format(message, join_some({names.begin(), names.end()}, 3)));
-  };
-  const FileCheck::Doubts& doubts = file_check_.doubts();
-  warn_of(doubts.system_files,
-          "the system's {} changed since stored runs used it; those runs are kept, and --fresh measures them again");
-  warn_of(
-      doubts.data,
-      "{} changed since stored runs read it; those runs are kept, so list the file under 'depends' or pass --fresh");
-  warn_of(doubts.variables,
-          "{} changed since stored runs were made; those runs are kept, and --fresh measures them again");
-  return warnings;
-}
-
 GroupPlan Plan::group_plan(const Group& group, const Strings& fingerprints) const {
-  return assemble(group, built_commands(group), fingerprints);
+  GroupPlan plan = assemble(group, built_commands(group), fingerprints);
+  for (size_t i = 0; i < group.size(); ++i) plan.variants[i].given = fingerprinter_.given_files(group[i]);
+  return plan;
 }
 
 GroupScheduler Plan::scheduler(const Group& group, const std::vector<std::vector<Run>>& runs, bool only_fill,

@@ -23,8 +23,7 @@ class Plan : Immovable {
   [[nodiscard]] const Builds& builds() const { return builds_; }
   [[nodiscard]] Probes& probes() { return probes_; }
   [[nodiscard]] const Fingerprinter& fingerprinter() const { return fingerprinter_; }
-  /// What its check of files has come across.
-  [[nodiscard]] Strings warnings() const;
+  [[nodiscard]] PathNames path_names() const { return {project(), results_}; }
   [[nodiscard]] ProjectFolders project() const;
   /// Once every group has been resolved.
   [[nodiscard]] PlanInputs inputs() const;
@@ -39,6 +38,8 @@ class Plan : Immovable {
   Resolved resolve(const Group& group, bool probe);
   /// The next `resolve` looks at the disk again.
   void forget_files();
+  /// So does the `file_check`. `written` are the products and the state of the current runs.
+  void start_file_check(WatchedFiles written);
   /// The same commands, with fingerprints that were taken before anything ran.
   [[nodiscard]] GroupPlan group_plan(const Group& group, const Strings& fingerprints) const;
   /// With these runs of each variant.
@@ -59,8 +60,8 @@ class Plan : Immovable {
   std::vector<Group> groups_;
   std::vector<BenchmarkInfo> definitions_;
   Builds builds_;
-  Fingerprinter fingerprinter_;
-  FileCheck file_check_{project(), results_};
+  mutable Fingerprinter fingerprinter_;
+  FileCheck file_check_;
   Probes probes_{results_};
 };
 

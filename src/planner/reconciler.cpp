@@ -65,14 +65,14 @@ void Reconciler::take_cell(const Cell& cell, size_t index, GroupState& state) {
   if (selected && own.fingerprint.has(Part::build_outcome) && !plan_.builds().of(cell)->failure.empty())
     own.failed_build = plan_.builds().of(cell);
 
-  CurrentRuns::OfCell stored = current_.take(cell, variant, own.fingerprint);
+  CurrentRuns::OfCell stored = current_.take(cell, state.plan, variant, own.fingerprint);
   append(changes.outdated, stored.outdated);
   if (stored.newly_out_of_date > 0) news_.out_of_date[stored.reason] += stored.newly_out_of_date;
   if (selected && !repeats_.fresh) news_.to_repeat.add(stored.to_repeat);
   has_new_cells_ |= selected && stored.current.empty() && stored.out_of_date == 0;
-  own.last_watched = stored.last_watched;
+  own.last_seen = stored.last_seen;
   for (Run& run : stored.current) {
-    if (std::exchange(run.state.outdated, false)) changes.revived.push_back(run.id);
+    if (std::exchange(run.state.outdated, 0) != 0) changes.revived.push_back(run.id);
     refresh(run, cell.benchmark(), variant.reader_placeholders, variant.run.base, changes);
     if (run.failed() || own.status.empty()) own.status = run.status;
     if (!run.kept_despite.empty()) own.kept_despite = run.kept_despite;
@@ -122,6 +122,8 @@ OtherCells Reconciler::of_other_cells() {
       }
     } else if (!revisions_.contains(revision_identity(*benchmark, cell.keys, store_->fingerprint_parts(fingerprint)))) {
       news_.out_of_date["the revision changed"] += runs.size();
+    } else if (const Strings changed = changes_beside_its_file(runs); !changed.empty()) {
+      news_.out_of_date[join_some(changed, 3) + " changed, and their own file has left the disk"] += runs.size();
     } else if (loses_its_partners(*benchmark, runs.front())) {
       for (const Run& run : runs) others.changes.replaced.push_back(run.id);
       news_.out_of_date["their file has left the disk, and what they were compared with is measured again"] +=
@@ -147,6 +149,24 @@ OtherCells Reconciler::of_other_cells() {
     news_.notes.push_back(
         fmt::format("set aside {} whose file has left the disk", counted(dropped_failures, "failed run")));
   return others;
+}
+
+Strings Reconciler::changes_beside_its_file(const std::vector<Run>& runs) {
+  const Run& run = runs.back();
+  const Benchmark& benchmark = *std::ranges::find(plan_.campaign().benchmarks, run.benchmark, &Benchmark::name);
+  const auto sibling =
+      std::ranges::find(plan_.groups(), &benchmark, [](const Group& group) { return &group.front().benchmark(); });
+  // Another cell shows how it would be run.
+  const std::optional<GroupPlan> plan = sibling == plan_.groups().end() || !benchmark.commands.run.wrapper.empty()
+                                            ? std::nullopt
+                                            : std::optional(plan_.group_plan(*sibling, Strings(sibling->size())));
+  Surroundings surroundings = plan ? surroundings_of(*plan, plan->variants.front()) : Surroundings{};
+  surroundings.slot.clear();
+  WatchedFiles changes = plan_.file_check().changes(run.observation, run.host, surroundings);
+  std::erase_if(changes, [](const auto& change) {
+    return change.second.kind == WatchedFile::Kind::absent || change.second.kind == WatchedFile::Kind::listing;
+  });
+  return shown_names(changes);
 }
 
 /// A variant whose file is gone can join no new round, so it would keep the gate from ever deciding.
@@ -183,7 +203,6 @@ Reconciler::News Reconciler::news() const {
                     counted(without_logs_, "stored run")));
   }
   append(news.warnings, current_.warnings);
-  append(news.warnings, plan_.warnings());
   return news;
 }
 

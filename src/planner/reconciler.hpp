@@ -27,8 +27,8 @@ struct GroupState {
     std::string status{};  ///< Of its last failed run, or else of its last run; empty if it has none.
     std::string reason{};  ///< Why it would run again, if it has to.
     std::string kept_despite{};
-    std::shared_ptr<const WatchedFiles> last_watched{};  ///< Of its last run, current or not.
-    const Builds::Build* failed_build = nullptr;         ///< If it is selected.
+    Observation last_seen{};                      ///< Of its last run, current or not.
+    const Builds::Build* failed_build = nullptr;  ///< If it is selected.
   };
 
   GroupPlan plan;
@@ -68,6 +68,8 @@ class Reconciler {
   void take_cell(const Cell& cell, size_t index, GroupState& state);
   /// Reads a run again if the settings for that have changed.
   void refresh(Run& run, const Benchmark& benchmark, const Keys& placeholders, const Path& base, RunChanges& changes);
+  /// The inputs that have changed, but for files that are gone.
+  Strings changes_beside_its_file(const std::vector<Run>& runs);
   [[nodiscard]] bool loses_its_partners(const Benchmark& benchmark, const Run& run) const;
 
   Plan& plan_;

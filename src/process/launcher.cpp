@@ -28,10 +28,11 @@ namespace {
 using protocol::Ending;
 
 /// Returns 0, or the errno.
-int spawn_launcher(const std::string& path, int socket, pid_t& pid) {
+int spawn_launcher(const std::string& path, int socket, int trace_socket, pid_t& pid) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, socket, protocol::socket_number);
+  posix_spawn_file_actions_adddup2(&actions, trace_socket, protocol::trace_socket_number);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   sigset_t all;
@@ -47,13 +48,26 @@ int spawn_launcher(const std::string& path, int socket, pid_t& pid) {
   return error;
 }
 
-/// The launcher's program as a file in memory, on a descriptor that its socket will not replace.
+/// On a number that the launcher's sockets will not replace.
+Descriptor out_of_the_way(const Descriptor& file) {
+  return Descriptor(fcntl(file.get(), F_DUPFD_CLOEXEC, protocol::trace_socket_number + 1));
+}
+
+/// Returns the far end.
+Descriptor connect_to_launcher(Descriptor& near_end) {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) fail_system("start", "the launcher");
+  near_end = Descriptor(ends[0]);
+  return out_of_the_way(Descriptor(ends[1]));
+}
+
+/// The launcher's program as a file in memory.
 const Descriptor& launcher_image() {
   static const Descriptor image = [] {
     const Descriptor file(memfd_create("furlong-launcher", MFD_CLOEXEC));
     if (!file) return Descriptor();
     file.write(embedded_launcher().front().content, "the launcher");
-    return Descriptor(fcntl(file.get(), F_DUPFD_CLOEXEC, protocol::socket_number + 1));
+    return out_of_the_way(file);
   }();
   return image;
 }
@@ -131,18 +145,16 @@ Launcher::~Launcher() {
 }
 
 void Launcher::start() {
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) fail_system("start", "the launcher");
-  socket_ = Descriptor(ends[0]);
-  const Descriptor far_end(ends[1]);
-  errno = spawn_launcher(fmt::format("/proc/self/fd/{}", launcher_image().get()), far_end.get(), pid_);
+  const Descriptor far_end = connect_to_launcher(socket_);
+  const Descriptor of_tracer = connect_to_launcher(trace_socket_);
+  errno = spawn_launcher(fmt::format("/proc/self/fd/{}", launcher_image().get()), far_end.get(), of_tracer.get(), pid_);
   if (errno == 0) return;
   // Some sites forbid running files from memory.
   const TemporaryFolder folder;
   const Path copy = folder.path() / "furlong-launcher";
   write_file(copy, embedded_launcher().front().content);
   chmod(copy.c_str(), 0700);
-  errno = spawn_launcher(copy, far_end.get(), pid_);
+  errno = spawn_launcher(copy, far_end.get(), of_tracer.get(), pid_);
   if (errno != 0) {
     fail("cannot start the launcher: {}; set TMPDIR to a folder that programs may run from", errno_text(errno));
   }
@@ -167,6 +179,7 @@ protocol::Reply Launcher::receive() {
   if (reply.survivor != 0) {  // the launcher could not end that process, and has exited
     waitpid(pid_, nullptr, 0);
     pid_ = 0;
+    is_tracing_ = false;
     socket_ = Descriptor();
   }
   return reply;
@@ -177,6 +190,8 @@ void Launcher::begin(const ProcessSpec& spec, const Supervision& supervision) {
   supervision_ = &supervision;
   if (spec.program.empty()) return;
   if (!socket_) start();
+  has_command_ = true;
+  is_tracing_ |= supervision.is_traced;
   std::string strings;
   const auto add = [&](const std::string& text) {
     strings.append(text, 0, text.find('\0'));
@@ -193,6 +208,8 @@ void Launcher::begin(const ProcessSpec& spec, const Supervision& supervision) {
         .discard_through_pipe = supervision.discard_through_pipe,
         .ends_if_paused = supervision.ends_if_paused,
         .is_client = !spec.script.empty(),
+        .is_traced = supervision.is_traced,
+        .cpu = cpu_,
         .arguments = static_cast<uint32_t>(spec.arguments.size()),
         .variables = static_cast<uint32_t>(spec.environment.size()),
         .size = strings.size(),
@@ -216,6 +233,11 @@ Outcome Launcher::finish() {
     inside = take_report(supervision_->error, spec_->mark);
   }
   Outcome outcome = outcome_of(reply, *spec_, *supervision_, inside);
+  has_command_ = false;
+  if (reply.was_traced && socket_) {
+    outcome.trace = trace();
+    outcome.trace->transfers = reply.transfers;
+  }
   cpu_seconds_ += outcome.user_seconds + outcome.system_seconds;
   return outcome;
 }
@@ -233,6 +255,23 @@ Outcome Launcher::run(const ProcessSpec& spec, const Supervision& supervision) {
   return wait();
 }
 
+Outcome Launcher::run_to_its_end(const ProcessSpec& spec, Supervision supervision) {
+  Outcome outcome = run(spec, supervision);
+  if (!outcome.trace || !outcome.trace->needs_privileges) return outcome;
+  std::optional<FileTrace> of_its_start = std::move(outcome.trace);
+  supervision.is_traced = false;
+  outcome = run(spec, supervision);
+  outcome.trace = std::move(of_its_start);
+  return outcome;
+}
+
+FileTrace Launcher::trace(protocol::TraceOrder order) {
+  if (!is_tracing_) return {};
+  FileTrace trace = ask_tracer(trace_socket_, order);
+  if (order == protocol::TraceOrder::take) is_tracing_ = trace.goes_on || (has_command_ && supervision_->is_traced);
+  return trace;
+}
+
 Outcome Launcher::wait() {
   attend(*supervision_, [&](double seconds) { return ends_within(seconds); });
   return finish();
@@ -242,11 +281,8 @@ void Launcher::keep_to_one_cpu() {
   if (!socket_) start();
   cpu_set_t cpus;
   if (sched_getaffinity(0, sizeof cpus, &cpus) != 0) fail_system("list", "the CPUs");
-  int last = CPU_SETSIZE - 1;  // the first tends to serve interrupts
-  while (!CPU_ISSET(last, &cpus)) --last;
-  CPU_ZERO(&cpus);
-  CPU_SET(last, &cpus);
-  if (sched_setaffinity(pid_, sizeof cpus, &cpus) != 0) fail_system("bind", "a duet to its core");
+  cpu_ = CPU_SETSIZE - 1;  // the first tends to serve interrupts
+  while (!CPU_ISSET(cpu_, &cpus)) --cpu_;
 }
 
 Outcome Launcher::run_lingering(const ProcessSpec& spec, const Supervision& supervision) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "process/process_spec.hpp"
-#include "process/protocol.hpp"
+#include "process/trace.hpp"
 
 namespace furlong {
 
@@ -15,6 +15,7 @@ struct Supervision {
   bool keep_leftovers = false;  ///< What it starts may live on, until `Launcher::sweep`.
   bool discard_through_pipe = false;
   bool ends_if_paused = false;  ///< Or else its timeout starts afresh after a pause.
+  bool is_traced = false;
   int tolerated_interrupts = 0;
   std::function<void()> tick{};     ///< Called once a second, so never during a short run.
   std::function<bool()> abandon{};  ///< Asked as often: whether to cancel the command.
@@ -30,6 +31,7 @@ struct Outcome {
   double user_seconds = 0;
   double system_seconds = 0;
   int64_t peak_bytes = 0;
+  std::optional<FileTrace> trace{};  ///< Absent unless it was traced.
 
   [[nodiscard]] bool succeeded() const { return ending == protocol::Ending::finished && exit_code == 0; }
   [[nodiscard]] bool started() const { return ending <= protocol::Ending::wrapper_failed; }
@@ -44,6 +46,8 @@ class Launcher : Immovable {
   ~Launcher();
 
   Outcome run(const ProcessSpec& spec, const Supervision& supervision);
+  /// The same, but made again without tracing if it turns out to need privileges.
+  Outcome run_to_its_end(const ProcessSpec& spec, Supervision supervision);
   /// Starts a command and leaves it running. Its arguments must live until `finish`.
   void begin(const ProcessSpec& spec, const Supervision& supervision);
   [[nodiscard]] bool ends_within(double seconds) const;
@@ -55,6 +59,10 @@ class Launcher : Immovable {
   Outcome finish();
   /// Ends what earlier commands left running.
   void sweep();
+
+  /// What traced processes that are still alive have done since the last trace was taken.
+  FileTrace trace(protocol::TraceOrder order = protocol::TraceOrder::take);
+  [[nodiscard]] bool is_tracing() const { return is_tracing_; }
 
   /// Of all the commands so far.
   [[nodiscard]] double cpu_seconds() const { return cpu_seconds_; }
@@ -69,7 +77,11 @@ class Launcher : Immovable {
   Outcome run_lingering(const ProcessSpec& spec, const Supervision& supervision);
 
   Descriptor socket_;
+  Descriptor trace_socket_;
   int pid_ = 0;
+  int cpu_ = -1;
+  bool is_tracing_ = false;
+  bool has_command_ = false;  ///< It was begun, and not finished.
   double cpu_seconds_ = 0;
   const ProcessSpec* spec_ = nullptr;
   const Supervision* supervision_ = nullptr;

@@ -101,12 +101,14 @@ ProcessSpec process_spec_of(const Command& command, bool linger) {
   return spec;
 }
 
+std::string search_path_of(const Command& command) {
+  const auto declared = std::ranges::find(command.env, "PATH", &Command::Variable::name);
+  return declared != command.env.end() && declared->value ? with_environment({*declared->value}).script.text()
+                                                          : environment().get("PATH");
+}
+
 Path find_program(const std::string& name, const Command& command) {
-  std::string path = environment().get("PATH");
-  for (const auto& [variable, value] : command.env) {
-    if (variable == "PATH" && value) path = with_environment({*value}).script.text();
-  }
-  return search_path(name, path, command.folder());
+  return search_path(name, search_path_of(command), command.folder());
 }
 
 }  // namespace furlong

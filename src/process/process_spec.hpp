@@ -32,6 +32,7 @@ void set_variable(ProcessSpec& spec, const std::string& name, const std::string&
 /// Fills in references to furlong's environment.
 Command with_environment(const Command& command);
 
+std::string search_path_of(const Command& command);
 /// Where a command in `folder` finds a program, with the PATH that it has. Empty if nowhere.
 Path find_program(const std::string& name, const Command& command);
 

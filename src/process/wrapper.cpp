@@ -6,6 +6,7 @@
 #include "base/embedded.hpp"
 #include "base/hash.hpp"
 #include "base/numbers.hpp"
+#include "process/digests.hpp"
 #include "process/machine.hpp"
 #include "process/tool.hpp"
 #include "shell/words.hpp"
@@ -131,7 +132,8 @@ std::vector<std::pair<std::string, std::string>> Inside::ask(const std::string& 
 std::string Inside::image() const {
   const std::string name = command_.target.text();
   if (command_.wrapper == "ssh") return {};
-  if (command_.wrapper == "apptainer") return file_stamp(command_.base / name) ? file_digest(command_.base / name) : "";
+  if (command_.wrapper == "apptainer")
+    return file_stamp(command_.base / name) ? declared_digest(command_.base / name) : "";
   const std::string engine = command_.wrapper == "docker" ? "docker" : "podman";
   return run_tool({.arguments = {engine, "container", "inspect", "--format", "{{.Image}}", name}, .timeout = 600})
       .line();

@@ -1,41 +1,79 @@
 #pragma once
 
-#include "process/wrapper.hpp"
-#include "provenance/observer.hpp"
+#include "model/watched_files.hpp"
+#include "provenance/mentions.hpp"
+#include "provenance/places.hpp"
+#include "shell/command.hpp"
 
 namespace furlong {
 
-/// Compares the files that stored runs used with what is there now. It reads each once, so it must not outlive a build.
+/// Where and how a run would be made today.
+struct Surroundings {
+  Path slot{};  ///< Of its revision's build.
+  Strings ignored{};
+  /// Null for a command that only reads results. Its variables and its PATH say nothing of them, and it enters no
+  /// wrapper.
+  const Command* command = nullptr;
+  std::string texts{};  ///< Of all the cell's commands.
+};
+
+/// Compares what stored runs used with what is there now. It looks at each file once, so it must not outlive a build.
 class FileCheck {
  public:
-  FileCheck(ProjectFolders project, Path results) : project_(std::move(project)), results_(std::move(results)) {}
+  /// `written` are the products and the state of the current runs.
+  explicit FileCheck(PathNames names = {}, WatchedFiles written = {})
+      : names_(std::move(names)), written_(std::move(written)) {}
 
-  /// The changed files that put a run out of date. If it ran behind a wrapper, they are looked at only with the command
-  /// that enters it.
-  Strings changed(const Observation& observation, const std::string& run_host, const Command* wrapped = nullptr);
-  /// The run's files with the digests that they have now.
-  std::shared_ptr<const WatchedFiles> as_they_are(const Run& run, const Command& command);
-  /// What has changed and only earns a warning, among all runs so far.
-  struct Doubts {
-    std::set<std::string> system_files;
-    std::set<std::string> data;
-    std::set<std::string> variables;
-  };
-  [[nodiscard]] const Doubts& doubts() const { return doubts_; }
+  /// The entries that put a run out of date, as they are now. An empty host is this one.
+  WatchedFiles changes(const Observation& observation, const std::string& host, const Surroundings& surroundings);
+  /// By path, of the files that it has read.
+  [[nodiscard]] const std::unordered_map<std::string, std::string>& contents() const { return contents_; }
 
  private:
-  void compare_variables(const WatchedFiles& files);
-  Strings changed_here(const WatchedFiles& files, bool same_host);
-  Strings changed_behind(const WatchedFiles& files, const Command& command);
-  const std::map<std::string, std::string>& digests_behind(const WatchedFiles& files, const Command& command);
-  [[nodiscard]] bool is_shared(const Path& file) const;
+  /// A change that counts only on a condition.
+  struct Doubt {
+    std::string name;
+    WatchedFile now;
+    std::vector<Clue> clues;  ///< Empty once an input is known to hold one.
+  };
+  struct Findings {
+    WatchedFiles changes;
+    std::vector<Doubt> doubts;
+    Strings words;  ///< To be looked at behind the wrapper.
+  };
+  struct Question {
+    const WatchedFiles& files;
+    const Observation::Method method;
+    const bool same_host;
+    const Command* command;
+    const PathNames names;
+  };
 
-  ProjectFolders project_;
-  Path results_;
-  std::unordered_map<std::string, std::string> digests_;
-  std::map<std::pair<std::shared_ptr<const WatchedFiles>, bool>, Strings> answers_;
+  Findings compare(const Question& question);
+  std::optional<WatchedFile> changed_file(const std::string& path, const WatchedFile& then);
+  void compare_entry(const Question& question, const std::string& name, const WatchedFile& then, Findings& findings);
+  void compare_variables(const Question& question, Findings& findings);
+  void search_inputs(const Question& question, std::vector<Doubt>& doubts);
+  void compare_behind(const WatchedFiles& files, const Strings& names, const Command& command, WatchedFiles& changes);
+  const std::string& content(const std::string& path);
+  [[nodiscard]] bool is_shared(const std::string& name) const;
+
+  PathNames names_;
+  WatchedFiles written_;
+  std::unordered_map<std::string, std::string> contents_;
+  std::unordered_map<std::string, std::string> images_;
+  std::map<std::string, Keys> variables_;  ///< By salt.
+  std::map<std::pair<std::shared_ptr<const WatchedFiles>, std::string>, Findings> answers_;
   std::map<Strings, std::map<std::string, std::string>> behind_wrappers_;  ///< By wrapper, folder and words.
-  Doubts doubts_;
+  Mentions mentions_;
 };
+
+bool is_this_host(const std::string& host);
+
+/// Sets a word behind a wrapper apart from a file here.
+inline const std::string behind_mark = "//";
+
+/// As the user knows them, the project's own first.
+Strings shown_names(const WatchedFiles& files);
 
 }  // namespace furlong

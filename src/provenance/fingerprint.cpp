@@ -99,6 +99,12 @@ Strings Fingerprint::axis_files() const {
   return digests;
 }
 
+bool Fingerprint::differs_only_in_files_from(const Fingerprint& older) const {
+  return std::ranges::all_of(std::array{Part::command, Part::revision, Part::build_outcome},
+                             [&](Part part) { return get(part) == older.get(part); }) &&
+         surroundings() == older.surroundings();
+}
+
 std::string Fingerprint::difference_from(const Keys& older_parts) const {
   const Fingerprint older{older_parts};
   if (has(Part::build_outcome) != older.has(Part::build_outcome)) {

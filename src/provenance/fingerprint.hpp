@@ -54,6 +54,8 @@ struct Fingerprint {
   [[nodiscard]] Keys surroundings() const;
   /// The digests of the files that its axes name, whatever the axes are called.
   [[nodiscard]] Strings axis_files() const;
+  /// And in nothing that the campaign's file says.
+  [[nodiscard]] bool differs_only_in_files_from(const Fingerprint& older) const;
   /// "the command and the program changed"
   [[nodiscard]] std::string difference_from(const Keys& older_parts) const;
 };

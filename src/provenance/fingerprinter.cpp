@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/hash.hpp"
+#include "process/digests.hpp"
 #include "provenance/programs.hpp"
 
 namespace furlong {
@@ -32,7 +33,7 @@ std::string describe_fully(const Command& command) {
 
 const std::string& Fingerprinter::content(const Path& file) {
   const auto [entry, is_new] = contents_.try_emplace(file);
-  if (is_new) entry->second = file_digest(file).substr(0, 16);
+  if (is_new) entry->second = declared_digest(file).substr(0, 16);
   return entry->second;
 }
 
@@ -56,7 +57,8 @@ const std::string& Fingerprinter::look_up(const Command& command, const std::str
   }
   const Path file = is_program ? find_program(name, command) : command.folder() / name;
   if (!file_stamp(file) || (is_program && access(file.c_str(), X_OK) != 0)) return entry->second;
-  if (file.lexically_normal().native().starts_with((command.base / "").native())) own_programs_[file] = content(file);
+  if (file.lexically_normal().native().starts_with((command.base / "").native()))
+    own_programs_.insert(absolute_path(file));
   entry->second = content(file);
   return entry->second;
 }
@@ -79,7 +81,7 @@ void Fingerprinter::add_programs(Fingerprint& fingerprint, const Role& role, Com
                                  const Commands& commands) {
   const auto add = [&](Part part, const std::string& name, bool is_program) {
     if (is_made_by_hook(name, commands)) {
-      own_programs_.erase(command.folder() / name);
+      own_programs_.erase(absolute_path(command.folder() / name));
     } else {
       fingerprint.set(part, fingerprint.get(part) + seen_by(command, name, is_program));
     }
@@ -107,18 +109,6 @@ void Fingerprinter::add_programs(Fingerprint& fingerprint, const Role& role, Com
   }
 }
 
-std::string Fingerprinter::outside_scripts(const Command& build) {
-  std::string contents;
-  for (const Strings& words : simple_commands(build.script.text())) {
-    const auto script = is_interpreter(words[0])
-                            ? std::find_if(words.begin() + 1, words.end(),
-                                           [](const std::string& word) { return !word.starts_with('-'); })
-                            : words.begin();
-    if (script != words.end() && script->starts_with('/')) contents += content(*script);
-  }
-  return contents;
-}
-
 void Fingerprinter::add_what_runs(Fingerprint& fingerprint, const Role& role, const Command& command,
                                   const Commands& commands, Probes* probes) {
   if (!command.wrapper.empty()) {
@@ -132,17 +122,25 @@ void Fingerprinter::add_what_runs(Fingerprint& fingerprint, const Role& role, co
   add_programs(fingerprint, role, command, commands);
 }
 
-const std::string& Fingerprinter::dependency(const Path& folder, const std::string& glob) {
+const Fingerprinter::Dependency& Fingerprinter::dependency(const Path& folder, const std::string& glob) {
   const auto [entry, is_new] = dependencies_.try_emplace(glob);
-  std::string& contents = entry->second;
-  if (!is_new) return contents;
-  if (is_folder(folder / glob)) contents = file_digest(folder / glob);
-  for (const Path& file : find_files(folder, glob)) {
-    const std::string of_file = file_digest(file);
-    contents += of_file;
-    contents_[file] = of_file.substr(0, 16);
+  Dependency& found = entry->second;
+  if (!is_new) return found;
+  if (is_folder(folder / glob)) found.digests = declared_digest(folder / glob);
+  found.files = find_files(folder, glob);
+  for (const Path& file : found.files) found.digests += declared_digest(file);
+  for (const std::string& name : list_files(folder / glob)) found.files.push_back(folder / glob / name);
+  return found;
+}
+
+std::vector<Path> Fingerprinter::given_files(const Cell& cell) {
+  std::vector<Path> files;
+  for (const AxisValue* value : cell.values()) {
+    if (value != nullptr) append(files, value->files);
   }
-  return contents;
+  for (const Template& path : cell.benchmark().depends)
+    append(files, dependency(cell.benchmark().folder, cell.resolve(path).text()).files);
+  return files;
 }
 
 Fingerprint Fingerprinter::of(const Cell& cell, const Commands& commands, Probes* probes) {
@@ -178,7 +176,7 @@ Fingerprint Fingerprinter::of(const Cell& cell, const Commands& commands, Probes
   }
   std::string dependencies;
   for (const Template& path : benchmark.depends)
-    dependencies += dependency(benchmark.folder, cell.resolve(path).text()) + ';';
+    dependencies += dependency(benchmark.folder, cell.resolve(path).text()).digests + ';';
   add(Part::dependencies, dependencies);
   const std::string only_ignored = fmt::format("{}", fmt::join(benchmark.settings.ignored_statuses, ","));
   if (benchmark.settings.ignore_exit_status) add(Part::ignored_exit_status, "on" + only_ignored);

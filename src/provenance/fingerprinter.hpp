@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include "campaign/cell.hpp"
 #include "process/wrapper.hpp"
 #include "provenance/fingerprint.hpp"
@@ -12,14 +13,11 @@ class Fingerprinter {
   /// `commands` are the cell's, with `{build}` filled in.
   /// Without `probes` it does not look behind wrappers.
   Fingerprint of(const Cell& cell, const Commands& commands, Probes* probes);
-  /// The content of what a revision's build runs from outside its checkout: a program or script named by its whole
-  /// path.
-  std::string outside_scripts(const Command& build);
+  /// Those of its `files` values, and those under `depends`.
+  std::vector<Path> given_files(const Cell& cell);
 
-  /// By path, the digests of all the files so far.
-  [[nodiscard]] const std::unordered_map<std::string, std::string>& files() const { return contents_; }
-  /// By path, the digests of the programs and scripts so far that lie in the folder where their command starts.
-  [[nodiscard]] const std::map<Path, std::string>& own_programs() const { return own_programs_; }
+  /// The programs and scripts so far that lie in the folder where their command starts.
+  [[nodiscard]] const std::set<Path>& own_programs() const { return own_programs_; }
 
  private:
   /// The parts that stand for what one command runs.
@@ -37,12 +35,16 @@ class Fingerprinter {
   void add_programs(Fingerprint& fingerprint, const Role& role, Command command, const Commands& commands);
   void add_what_runs(Fingerprint& fingerprint, const Role& role, const Command& command, const Commands& commands,
                      Probes* probes);
-  const std::string& dependency(const Path& folder, const std::string& glob);
+  struct Dependency {
+    std::string digests;
+    std::vector<Path> files;
+  };
+  const Dependency& dependency(const Path& folder, const std::string& glob);
 
   std::unordered_map<std::string, std::string> contents_;
-  std::unordered_map<std::string, std::string> dependencies_;  ///< By glob.
+  std::unordered_map<std::string, Dependency> dependencies_;  ///< By glob.
   std::unordered_map<std::string, std::string> seen_;
-  std::map<Path, std::string> own_programs_;
+  std::set<Path> own_programs_;
 };
 
 /// All that makes one command differ from another, with the values of furlong's environment that it refers to.

@@ -1,6 +1,7 @@
 #include "provenance/inputs.hpp"
 
-#include "provenance/code_files.hpp"
+#include "process/digests.hpp"
+#include "provenance/used_files.hpp"
 #include "revisions/repository.hpp"
 #include "revisions/snapshot.hpp"
 
@@ -9,9 +10,19 @@ namespace {
 
 std::string inputs_setting(const std::string& campaign) { return "inputs of " + campaign; }
 
+std::string sources_setting(const std::string& benchmark) { return "sources of " + benchmark; }
+std::string ignored_setting(const std::string& benchmark) { return "ignored by " + benchmark; }
+
+Node node_of(const std::map<std::string, std::string>& digests) {
+  Node node = Node::of_kind(Node::Kind::map);
+  for (const auto& [name, digest] : digests) node.items.emplace_back(Node::of_text(digest)).name = name;
+  return node;
+}
+
 const std::string folder_setting = "folder";
 const std::string differing_setting = "differing files";
 const std::string lists_setting = "list files";
+const std::string uncommitted_setting = "uncommitted files";
 const std::string refs_setting = "refs";
 
 }  // namespace
@@ -21,6 +32,8 @@ Path campaign_folder(const Store& store) { return store.setting(folder_setting).
 Strings list_file_names(const Store& store) { return store.setting(lists_setting).texts(); }
 
 Strings differing_file_names(const Store& store) { return store.setting(differing_setting).texts(); }
+
+Strings uncommitted_files(const Store& store) { return store.setting(uncommitted_setting).texts(); }
 
 Strings moved_revisions(const Store& store) {
   const Node refs = store.setting(refs_setting);
@@ -54,41 +67,71 @@ void save_inputs(StoreWriter& store, const PlanInputs& inputs) {
   store.save_setting(folder_setting, Node::of_text(inputs.folder));
   save(lists_setting, inputs.list_files);
   save(differing_setting, inputs.differing_files);
+  save(uncommitted_setting, inputs.uncommitted);
   save(refs_setting, inputs.refs);
   if (inputs.campaign.empty()) return;
-  Node digests = Node::of_kind(Node::Kind::map);
-  for (const auto& [name, digest] : inputs.digests) digests.items.emplace_back(Node::of_text(digest)).name = name;
-  store.save_setting(inputs_setting(inputs.campaign), digests);
+  store.save_setting(inputs_setting(inputs.campaign), node_of(inputs.digests));
+  for (const auto& [name, own] : inputs.benchmarks) {
+    store.save_setting(sources_setting(name), node_of(own.sources));
+    save(ignored_setting(name), own.ignored);
+  }
 }
 
 InputCheck::InputCheck(const Store& store) {
+  std::optional<WatchedFiles> written;
   for (const BenchmarkInfo& benchmark : store.definitions()) {
     const Path file = absolute_path(store.folder() / benchmark.campaign);
-    if (benchmark.campaign.empty() || checks_.contains(benchmark.campaign) || !file_stamp(file)) continue;
+    if (benchmark.campaign.empty() || !file_stamp(file)) continue;
+    if (!written) written = store.run_reader().written_files();
     const Path folder = file.parent_path();
-    checks_.try_emplace(benchmark.campaign, folder, FileCheck({folder, folder}, store.folder()));
-    for (const Node& input : store.setting(inputs_setting(benchmark.campaign)).items) {
-      // A file that is gone keeps its results.
-      if (file_stamp(folder / input.name) && watched_digest(folder / input.name, false) != input.scalar)
-        changed_.insert(input.name);
+    const PathNames names({folder, folder}, store.folder());
+    const auto [check, is_new] = checks_.try_emplace(benchmark.campaign, names, *written);
+    for (const Node& input : is_new ? store.setting(inputs_setting(benchmark.campaign)).items : std::vector<Node>{}) {
+      if (file_stamp(folder / input.name) && !declared_digest(folder / input.name).starts_with(input.scalar))
+        changed_campaigns_.push_back(input.name);
+    }
+    OfBenchmark& own = benchmarks_[benchmark.name] = {&check->second};
+    for (const std::string& glob : store.setting(ignored_setting(benchmark.name)).texts())
+      own.surroundings.ignored.push_back(names.path_of(glob));
+    for (const Node& source : store.setting(sources_setting(benchmark.name)).items) {
+      own.is_built = true;
+      if (written->contains(source.name) || is_ignored(own.surroundings.ignored, names.path_of(source.name))) continue;
+      const std::string now = content_digest(names.path_of(source.name));
+      if (!now.empty() && now != source.scalar) own.changed_sources[source.name];
     }
   }
 }
 
-void InputCheck::look_at(const BenchmarkInfo& benchmark, const Observation& observation, const std::string& host) {
-  const auto found = checks_.find(benchmark.campaign);
-  if (found == checks_.end()) return;
-  auto& [folder, check] = found->second;
-  for (const std::string& name : check.changed(observation, host)) {
-    if (path_exists(folder / name)) changed_.insert(name);
-  }
+bool InputCheck::look_at(const std::string& benchmark, const Observation& observation, const std::string& host) {
+  const auto found = benchmarks_.find(benchmark);
+  if (found == benchmarks_.end() || observation.method == Observation::Method::none) return false;
+  const OfBenchmark& own = found->second;
+  WatchedFiles changes = own.check->changes(observation, host, own.surroundings);
+  // A build would bring back what was cleaned away, and results often travel without their data.
+  if (own.is_built || !is_this_host(host))
+    std::erase_if(changes, [](const auto& change) { return change.second.kind == WatchedFile::Kind::absent; });
+  changes.insert(own.changed_sources.begin(), own.changed_sources.end());
+  changed_.insert(changes.begin(), changes.end());
+  return !changes.empty();
 }
 
-Strings InputCheck::changed() const {
-  std::set<std::string> all = changed_;
-  for (const auto& [campaign, check] : checks_)
-    all.insert(check.second.doubts().data.begin(), check.second.doubts().data.end());
-  return {all.begin(), all.end()};
+Results without_changed_runs(Results results, const std::shared_ptr<InputCheck>& check, bool as_older) {
+  results.for_each_set = [check, as_older, all = results.for_each_set](const auto& set_of,
+                                                                       const Results::Visit& visit) {
+    all(set_of, [&](std::vector<CellRuns>& cells) {
+      for (CellRuns& each : cells) {
+        std::vector<Run> older;
+        std::erase_if(each.runs, [&](const Run& run) {
+          const bool has_changed = check->look_at(run.benchmark, run.observation, run.host);
+          if (has_changed && as_older && run.usable()) older.push_back(run);
+          return has_changed;
+        });
+        if (each.runs.empty()) each.older = std::move(older);
+      }
+      visit(cells);
+    });
+  };
+  return results;
 }
 
 }  // namespace furlong

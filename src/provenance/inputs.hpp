@@ -12,12 +12,19 @@ inline const std::string working_tree_ref = "working tree";
 
 /// What a plan was made of. Files are named as its project names them.
 struct PlanInputs {
+  struct OfBenchmark {
+    std::map<std::string, std::string> sources{};  ///< Of its builds in the working tree, with their digests.
+    Strings ignored{};
+  };
+
   Path folder;
   std::string campaign;  ///< Its file, as its benchmarks name it.
   std::map<std::string, std::string> digests{};
   Strings list_files{};
   Strings differing_files{};  ///< The last parts of the paths in which its revisions differ.
-  Keys refs{};                ///< With their commits.
+  Strings uncommitted{};      ///< The new files of the working tree, relative to its repository.
+  std::map<std::string, OfBenchmark> benchmarks{};
+  Keys refs{};  ///< With their commits.
 };
 void save_inputs(StoreWriter& store, const PlanInputs& inputs);
 
@@ -26,13 +33,30 @@ void save_inputs(StoreWriter& store, const PlanInputs& inputs);
 class InputCheck {
  public:
   explicit InputCheck(const Store& store);
-  void look_at(const BenchmarkInfo& benchmark, const Observation& observation, const std::string& host);
-  [[nodiscard]] Strings changed() const;
+  /// Returns whether the run is out of date.
+  bool look_at(const std::string& benchmark, const Observation& observation, const std::string& host);
+  /// Those that have put runs out of date so far.
+  [[nodiscard]] Strings changed() const { return shown_names(changed_); }
+  /// Whether a change to these matters, only a plan can tell.
+  [[nodiscard]] const Strings& changed_campaigns() const { return changed_campaigns_; }
 
  private:
-  std::map<std::string, std::pair<Path, FileCheck>> checks_;  ///< By campaign, with its folder.
-  std::set<std::string> changed_;
+  struct OfBenchmark {
+    FileCheck* check;
+    Surroundings surroundings{};
+    bool is_built = false;
+    WatchedFiles changed_sources{};
+  };
+
+  std::map<std::string, FileCheck> checks_;  ///< By campaign.
+  std::map<std::string, OfBenchmark> benchmarks_;
+  WatchedFiles changed_;
+  Strings changed_campaigns_;
 };
+
+/// The same results without the runs that the check finds out of date. If `as_older`, a cell that has no others shows
+/// them so.
+Results without_changed_runs(Results results, const std::shared_ptr<InputCheck>& check, bool as_older);
 
 /// The refs that name other commits by now, and the edited files of a working tree that was measured.
 Strings moved_revisions(const Store& store);
@@ -41,5 +65,6 @@ Strings moved_revisions(const Store& store);
 Path campaign_folder(const Store& store);
 Strings list_file_names(const Store& store);
 Strings differing_file_names(const Store& store);
+Strings uncommitted_files(const Store& store);
 
 }  // namespace furlong

@@ -18,6 +18,15 @@ bool is_assignment(std::string_view word) {
   return has_text(word, "=") && is_identifier(word.substr(0, word.find('=')));
 }
 
+bool is_interpreter(const std::string& program) {
+  static const Strings names{"sh",   "bash",   "dash",   "zsh",    "ksh",     "csh",  "tcsh",    "fish",
+                             "ash",  "python", "pypy",   "perl",   "ruby",    "node", "nodejs",  "deno",
+                             "bun",  "lua",    "luajit", "julia",  "Rscript", "php",  "tclsh",   "awk",
+                             "gawk", "mawk",   "java",   "octave", "guile",   "uv",   "torchrun"};
+  const std::string name = Path(program).filename();
+  return contains(names, name.substr(0, name.find_last_not_of("0123456789.") + 1));
+}
+
 std::string expanded(const std::string& word, const Command& command) {
   return expand_word(word, [&](const std::string& name) -> std::optional<std::string> {
     const auto declared = std::ranges::find(command.env, name, &Command::Variable::name);

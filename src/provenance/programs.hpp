@@ -3,12 +3,13 @@
 // What can be told of a command's programs from its text, without running it.
 
 #include "campaign/cell.hpp"
-#include "provenance/code_files.hpp"
 #include "shell/words.hpp"
 
 namespace furlong {
 
 bool is_assignment(std::string_view word);
+/// Whether the program runs a script that it is given.
+bool is_interpreter(const std::string& program);
 
 /// As the command's shell would expand it. Behind a wrapper only the declared variables are known, and `~` is left for
 /// the shell there.

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/hash.hpp"
+#include "model/layout.hpp"
 
 namespace furlong {
 namespace {
@@ -20,16 +21,8 @@ bool take_lock(const Descriptor& file, int kind) {
   return flock(file.get(), kind | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 
-Path BuildCache::root() {
-  for (const auto& [variable, below] :
-       {std::pair{"FURLONG_CACHE", "."}, {"XDG_CACHE_HOME", "furlong"}, {"HOME", ".cache/furlong"}}) {
-    if (const Path folder = environment().get(variable); !folder.empty()) return absolute_path(folder / below);
-  }
-  fail("there is no place for checkouts, as HOME is not set; name a folder in FURLONG_CACHE");
-}
-
 Path BuildCache::folder_of(const Path& repository) {
-  return root() / digest(std::filesystem::weakly_canonical(repository).native()).substr(0, 12);
+  return layout::user_cache() / digest(std::filesystem::weakly_canonical(repository).native()).substr(0, 12);
 }
 
 BuildCache::BuildCache(const Path& repository) : folder_(folder_of(repository)) {
@@ -43,7 +36,9 @@ BuildCache::BuildCache(const Path& repository) : folder_(folder_of(repository)) 
   if (!take_lock(use_, LOCK_SH)) fail("{} is being cleaned; try again when 'furlong clean' is done", folder_.string());
 }
 
-std::vector<Path> BuildCache::all() { return mapped(find_files(root(), "*/" + owner_name), &Path::parent_path); }
+std::vector<Path> BuildCache::all() {
+  return mapped(find_files(layout::user_cache(), "*/" + owner_name), &Path::parent_path);
+}
 
 void BuildCache::clean(const Path& folder) {
   const Descriptor owner = Descriptor::open(folder / owner_name, O_RDWR);

@@ -12,8 +12,6 @@ class BuildCache {
   /// `repository` is the git folder that all its worktrees share.
   explicit BuildCache(const Path& repository);
 
-  /// $FURLONG_CACHE, or `furlong` in the user's cache folder.
-  static Path root();
   static Path folder_of(const Path& repository);
   /// The folders of all repositories.
   static std::vector<Path> all();

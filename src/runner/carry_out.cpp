@@ -6,13 +6,25 @@
 namespace furlong {
 namespace {
 
-void tell_of_wrappers(const Campaign& campaign, Progress& progress) {
-  for (const Benchmark& benchmark : campaign.benchmarks) {
-    if (benchmark.commands.run.wrapper.empty()) continue;
-    progress.note(
-        fmt::format("behind {} only the files that the command names are watched; list others under 'depends'",
-                    benchmark.commands.run.wrapper));
-    return;
+void tell_of_untraced(const Plan& plan, Progress& progress) {
+  Strings reasons;
+  for (const Benchmark& benchmark : plan.campaign().benchmarks) {
+    const auto group =
+        std::ranges::find(plan.groups(), &benchmark, [](const Group& each) { return &each.front().benchmark(); });
+    if (group != plan.groups().end()) add_once(reasons, why_untraced(group->front().commands().run));
+  }
+  std::erase(reasons, "");
+  for (const std::string& why : reasons) progress.note(fixed_rule(why));
+}
+
+void refuse_restless_inputs(const InputChanged& change, std::map<std::string, int>& changes) {
+  constexpr int most_changes = 5;
+  for (const std::string& name : change.names) {
+    if (++changes[name] <= most_changes) continue;
+    fail(
+        "{} keeps changing, so no run that uses it stays current; have what writes it wait, or if it cannot move a "
+        "result, add '!{}' to 'depends'",
+        name, name.substr(0, name.find_last_not_of('/') + 1));
   }
 }
 
@@ -68,6 +80,7 @@ void warn_of_unfinished(const PendingWork& work, const std::vector<size_t>& unfi
 Played play_plan(const BuiltPlan& built, AppliedPlan applied) {
   if (built.options.on_slurm) return play_on_slurm(built, std::move(applied));
   Played played;
+  std::map<std::string, int> changes;
   for (PendingWork* work = &played.work.emplace(built, std::move(applied));;) {
     try {
       CampaignScheduler scheduler = work->scheduler(built);
@@ -79,7 +92,8 @@ Played play_plan(const BuiltPlan& built, AppliedPlan applied) {
       built.progress.note(reason.what());
       played.end = Played::End::ended_early;
       return played;
-    } catch (const CodeChanged& change) {
+    } catch (const InputChanged& change) {
+      refuse_restless_inputs(change, changes);
       built.progress.warn(std::string(change.what()) + ", so what used it is measured again");
     }
     built.plan.forget_files();
@@ -101,7 +115,7 @@ Played::End carry_out(Plan& plan, StoreWriter& store, const RunOptions& options,
   const Played played = play_plan(built, std::move(applied));
   if (played.end != Played::End::finished || !played.work) return played.end;
   if (played.had_work) {
-    tell_of_wrappers(plan.campaign(), progress);
+    tell_of_untraced(plan, progress);
     suggest_undecided(*played.work, progress);
   } else {
     progress.note(why_nothing_ran(built));

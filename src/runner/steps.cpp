@@ -1,8 +1,10 @@
 #include "runner/steps.hpp"
 
 #include "executor/host.hpp"
+#include "process/digests.hpp"
 #include "process/instruction_count.hpp"
 #include "process/interrupt.hpp"
+#include "provenance/variables.hpp"
 #include "runner/slurm/cluster.hpp"
 #include "runner/store_recorder.hpp"
 
@@ -55,6 +57,14 @@ BuiltPlan build_plan(Plan& plan, StoreWriter& store, const RunOptions& options, 
   return built;
 }
 
+Keys variables_of(const BuiltPlan& built) { return hashed_variables(built.store.salt(), built.plan.path_names()); }
+
+Observer observer_of(const BuiltPlan& built) {
+  Observer::Contents expected = built.plan.file_check().contents();
+  for (const Path& program : built.plan.fingerprinter().own_programs()) expected[program] = content_digest(program);
+  return {built.plan.path_names(), variables_of(built), std::move(expected)};
+}
+
 AppliedPlan apply_plan(const BuiltPlan& built, const Repeats& repeats) {
   Plan& plan = built.plan;
   StoreWriter& store = built.store;
@@ -87,6 +97,7 @@ AppliedPlan apply_plan(const BuiltPlan& built, const Repeats& repeats) {
   write_changes(store, others.changes, built.invocation);
   for (const StoredCell& cell : others.cells) store.plan(cell, {});
   save_inputs(store, plan.inputs());
+  store.salt();
   store.commit();
   applied.news = reconciler.news();
   return applied;

@@ -31,6 +31,11 @@ struct BuiltPlan {
 /// Takes in what earlier commands left unfinished, waits for their Slurm jobs, and builds.
 BuiltPlan build_plan(Plan& plan, StoreWriter& store, const RunOptions& options, Progress& progress);
 
+/// The inherited variables, as this folder's runs record them.
+Keys variables_of(const BuiltPlan& built);
+/// For the runs that are made once the plan is applied.
+Observer observer_of(const BuiltPlan& built);
+
 struct PlannedGroup {
   const Group* group;
   Strings fingerprints;

@@ -31,7 +31,7 @@ void StoreRecorder::record(const Run& run, const Strings& replaced) {
   if (rounds_are_short_ && run.status == status::ok && Budget::Clock::now() - committed_ < commit_interval) {
     if (!journal_) journal_ = Descriptor::open(running_.path() / layout::journal_name, O_WRONLY | O_CREAT | O_APPEND);
     running_.keep(true);
-    journal_.write(record_to_text(waiting_.back()) + '\n', layout::journal_name);
+    write_to_journal(waiting_.back());
   } else {
     commit();
   }
@@ -40,12 +40,21 @@ void StoreRecorder::record(const Run& run, const Strings& replaced) {
   if (run.round_id.empty()) on_progress(0);
 }
 
+void StoreRecorder::write_to_journal(RunRecord& record) {
+  std::shared_ptr<const WatchedFiles> files = record.run.observation.files;
+  record.has_files_of_last = std::exchange(files_in_journal_[record.run.cell.identity()], files) == files;
+  if (record.has_files_of_last) record.run.observation.files.reset();
+  journal_.write(record_to_text(record) + '\n', layout::journal_name);
+  record.run.observation.files = std::move(files);
+}
+
 void StoreRecorder::commit() {
   for (const RunRecord& record : std::exchange(waiting_, {})) add_record(store_, record);
   store_.commit();
   committed_ = Budget::Clock::now();
   if (!std::exchange(journal_, Descriptor())) return;
   std::filesystem::remove(running_.path() / layout::journal_name);
+  files_in_journal_.clear();
   running_.keep(false);
 }
 
@@ -56,7 +65,8 @@ void StoreRecorder::round_done(const GroupScheduler& schedule, size_t comparison
 }
 
 bool store_record(StoreWriter& store, const RunRecord& record) {
-  if (store.has_run(record.run.id)) return false;
+  if (record.only_amends) store.amend({record.run.id, record.run.observation.files});
+  if (record.only_amends || store.has_run(record.run.id)) return false;
   add_record(store, record);
   return true;
 }
@@ -66,8 +76,14 @@ bool has_journals(const Path& results) { return !journals_in(results).empty(); }
 void replay_journals(StoreWriter& store) {
   for (const Path& journal : journals_in(store.folder())) {
     const std::string text = read_file(journal, size_t{1} << 30U);
+    std::map<std::string, std::shared_ptr<const WatchedFiles>> last_files;
     for (const std::string_view line : split(text, '\n')) {
-      if (parse_json_prefix(line).whole) store_record(store, record_from_text(line));  // the last may be cut off
+      if (!parse_json_prefix(line).whole) continue;  // the last may be cut off
+      RunRecord record = record_from_text(line);
+      std::shared_ptr<const WatchedFiles>& last = last_files[record.run.cell.identity()];
+      if (!record.has_files_of_last) last = record.run.observation.files;
+      record.run.observation.files = last;
+      store_record(store, record);
     }
     store.commit_to_disk();
     std::filesystem::remove(journal);

@@ -27,6 +27,8 @@ class StoreRecorder : public Recorder {
   Listener on_run = [](const Run&, const Strings&) {};
 
  private:
+  void write_to_journal(RunRecord& record);
+
   StoreWriter& store_;
   RunningFolder& running_;
   Progress& progress_;
@@ -37,6 +39,7 @@ class StoreRecorder : public Recorder {
   Descriptor journal_;  ///< Open while it holds runs that are not committed.
   /// In the journal, and not yet in the store: SQLite works much faster on many at once, with warm caches.
   std::vector<RunRecord> waiting_;
+  std::map<std::string, std::shared_ptr<const WatchedFiles>> files_in_journal_;  ///< The last of each cell.
 };
 
 bool has_journals(const Path& results);

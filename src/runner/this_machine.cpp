@@ -4,38 +4,24 @@
 #include "process/turns.hpp"
 
 namespace furlong {
-namespace {
-
-void play_and_commit(GroupScheduler& group, Worker& worker, StoreRecorder& recorder, const CampaignLimits& limits) {
-  try {
-    group.play(worker, recorder, limits);
-  } catch (const Interrupted&) {
-    recorder.commit();
-    throw;
-  } catch (const CodeChanged&) {
-    recorder.commit();
-    throw;
-  } catch (const EndedEarly&) {
-    recorder.commit();
-    throw;
-  }
-  recorder.commit();
-}
-
-}  // namespace
 
 ThisMachine::ThisMachine(const BuiltPlan& built)
     : built_(built),
       cpu_sets_(built.options.jobs > 1 ? split_cpus(built.options.jobs) : std::vector<std::vector<int>>{}) {
+  if (built_.store.is_on_disk()) observer_ = std::make_shared<Observer>(observer_of(built_));
+  const auto side_by_side = cpu_sets_.empty() ? nullptr : std::make_shared<SideBySide>(built_.plan.path_names());
   for (size_t worker = 0; worker < std::max<size_t>(cpu_sets_.size(), 1); ++worker) {
     RunningFolder& running = running_.emplace_back(built_.store.folder(), worker, boot_id());
     const auto starting = [this, &running](const Run& run) {
       running.note(run);
       built_.progress.working_on(cell_label(run.benchmark, run.cell) + (run.is_warm_up() ? " (warm-up)" : ""));
     };
-    WorkEvents events{
-        starting, [this] { built_.progress.tick(); }, [this](const std::string& text) { built_.progress.warn(text); },
-        [this](const Keys& facts) { return built_.store.save_machine(facts); }, [this] { stop_after_failures(); }};
+    WorkEvents events{starting,
+                      [this] { built_.progress.tick(); },
+                      [this](const std::string& text) { built_.progress.warn(text); },
+                      [this](const Keys& facts) { return built_.store.save_machine(facts); },
+                      [this] { stop_after_failures(); },
+                      [this, worker](const Amendment& amendment) { amendments_[worker].push_back(amendment); }};
     Keys facts;
     if (!cpu_sets_.empty()) {
       facts = {{"jobs", std::to_string(cpu_sets_.size())},
@@ -44,9 +30,32 @@ ThisMachine::ThisMachine(const BuiltPlan& built)
     hosts_.emplace_back(built_.store.folder(), running.path(), built_.plan.probes(), std::move(events),
                         std::move(facts));
     hosts_.back().invocation = built_.invocation;
-    if (built_.store.is_on_disk())
-      hosts_.back().observer.emplace(hosts_.back().events.warn).expect(built_.plan.fingerprinter().own_programs());
+    hosts_.back().observer = observer_;
+    hosts_.back().side_by_side = side_by_side;
   }
+}
+
+void ThisMachine::play_and_commit(GroupScheduler& group, Worker& worker, StoreRecorder& recorder,
+                                  const CampaignLimits& limits, size_t job) {
+  const auto commit = [&] {
+    recorder.commit();
+    if (amendments_[job].empty()) return;
+    for (const Amendment& amendment : std::exchange(amendments_[job], {})) built_.store.amend(amendment);
+    built_.store.commit();
+  };
+  try {
+    group.play(worker, recorder, limits);
+  } catch (const Interrupted&) {
+    commit();
+    throw;
+  } catch (const InputChanged&) {
+    commit();
+    throw;
+  } catch (const EndedEarly&) {
+    commit();
+    throw;
+  }
+  commit();
 }
 
 void ThisMachine::play(PendingWork& work, CampaignScheduler& scheduler) {
@@ -78,20 +87,20 @@ void ThisMachine::play(PendingWork& work, CampaignScheduler& scheduler) {
     };
     const GroupPlan plan = work.group_plan(built_.plan, index);
     ProcessWorker worker(plan, hosts_[job]);
-    play_and_commit(group, worker, recorder, limits);
+    play_and_commit(group, worker, recorder, limits, job);
     stop_at_regression(group, limits.comparisons(group.comparisons()));
     expect(index, 0);
   });
-  for (Host& host : hosts_) {
-    if (host.observer) host.observer->refuse_changes();  // during the last run
-  }
+  if (!observer_) return;
+  observer_->check_all();
+  observer_->refuse_changes();
 }
 
 void ThisMachine::play(GroupScheduler& group, Worker& worker, const CampaignLimits& limits,
                        const StoreRecorder::Listener& listener) {
   StoreRecorder recorder(built_.store, running_.front(), built_.progress);
   recorder.on_run = listener;
-  play_and_commit(group, worker, recorder, limits);
+  play_and_commit(group, worker, recorder, limits, 0);
 }
 
 void ThisMachine::stop_after_failures() const {

@@ -25,6 +25,8 @@ class ThisMachine {
   [[nodiscard]] Host& host() { return hosts_.front(); }
 
  private:
+  void play_and_commit(GroupScheduler& group, Worker& worker, StoreRecorder& recorder, const CampaignLimits& limits,
+                       size_t job);
   void stop_at_regression(const GroupScheduler& group, size_t comparisons) const;
   void stop_after_failures() const;
 
@@ -32,6 +34,8 @@ class ThisMachine {
   std::vector<std::vector<int>> cpu_sets_;  ///< Empty for one job.
   std::deque<RunningFolder> running_;
   std::deque<Host> hosts_;
+  std::shared_ptr<Observer> observer_;
+  std::map<size_t, std::vector<Amendment>> amendments_;  ///< By job. They wait until their runs are stored.
   int failures_in_a_row_ = 0;
 };
 

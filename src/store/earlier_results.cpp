@@ -92,7 +92,8 @@ Results with_older_runs(const Store& store, Results results) {
     std::optional<Normaliser> normaliser;
     current(set_of, [&](std::vector<CellRuns>& cells) {
       for (CellRuns& each : cells) {
-        if (each.runs.empty()) each.older = reader.last_generation(each.cell.benchmark, each.cell.keys, &Run::usable);
+        if (!each.runs.empty() || !each.older.empty()) continue;
+        each.older = reader.last_generation(each.cell.benchmark, each.cell.keys, &Run::usable);
         if (each.older.empty()) continue;
         if (!normaliser) normaliser = store.normaliser();
         normalise_with_current(*normaliser, each.older);

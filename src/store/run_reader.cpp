@@ -26,19 +26,21 @@ Run run_in(Query& row) {
   return run;
 }
 
-bool used_the_same_code(const Observation& a, const Observation& b) {
+bool used_the_same_files(const Observation& a, const Observation& b) {
   if (a.files == b.files || !a.files || !b.files) return true;
   return std::ranges::all_of(*a.files, [&](const WatchedFiles::value_type& file) {
     const auto other = b.files->find(file.first);
-    const bool is_code = file.second.kind == WatchedFile::Kind::code;
-    return !is_code || other == b.files->end() || other->second.digest == file.second.digest;
+    const bool has_content = file.second.has_content() || file.second.kind == WatchedFile::Kind::older_code;
+    return !has_content || other == b.files->end() || other->second.kind != file.second.kind ||
+           other->second == file.second;
   });
 }
 
 bool are_of_one_generation(const Run& a, const Run& b) {
   if (a.state.set_aside_by != b.state.set_aside_by || a.imported.has_value() != b.imported.has_value()) return false;
   if (a.imported || (a.state.current && b.state.current)) return true;
-  return a.fingerprint == b.fingerprint && used_the_same_code(a.observation, b.observation);
+  return a.fingerprint == b.fingerprint && a.state.outdated == b.state.outdated &&
+         used_the_same_files(a.observation, b.observation);
 }
 
 }  // namespace
@@ -124,18 +126,23 @@ const Keys& RunReader::key_set(int64_t id) {
   return entry->second;
 }
 
+WatchedFiles RunReader::written_files() const {
+  WatchedFiles written;
+  Query row =
+      database_.query("SELECT files FROM file_sets WHERE id IN (SELECT watched FROM run_states WHERE is_current)");
+  while (row.step()) {
+    for (const auto& [name, file] : files_from_text(row.text(), true)) {
+      if (!written.contains(name) || file.kind == WatchedFile::Kind::state) written[name] = file;
+    }
+  }
+  return written;
+}
+
 std::shared_ptr<const WatchedFiles> RunReader::file_set(int64_t id) {
   std::shared_ptr<const WatchedFiles>& known = file_sets_[id];
   if (known) return known;
   Query row = database_.query("SELECT files FROM file_sets WHERE id = ?", id);
-  const std::string text = row.step() ? row.text() : "";
-  const std::vector<std::string_view> fields = split(text, '\0');
-  WatchedFiles files;
-  for (size_t i = 0; i + 1 < fields.size(); i += 2) {
-    const std::string_view about = fields[i + 1];
-    files.emplace(fields[i], WatchedFile{static_cast<WatchedFile::Kind>(about.at(0)), std::string(about.substr(1))});
-  }
-  known = std::make_shared<const WatchedFiles>(std::move(files));
+  known = std::make_shared<const WatchedFiles>(files_from_text(row.step() ? row.text() : ""));
   return known;
 }
 

@@ -24,6 +24,9 @@ class RunReader {
   /// fingerprint and code, and were set aside together or not at all.
   std::vector<Run> last_generation(const std::string& benchmark, const Keys& cell, const Filter& wanted);
 
+  /// The products and the state of all current runs.
+  [[nodiscard]] WatchedFiles written_files() const;
+
  private:
   void read_rows(Query& rows, const Visit& visit, const Filter& is_measured = {});
   std::vector<Measurement> measurements_of(int64_t number);

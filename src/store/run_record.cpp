@@ -3,7 +3,8 @@
 namespace furlong {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Round, id, seed, members)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunRecord, run, round, replaced, machine)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunRecord, run, round, replaced, machine, only_amends,
+                                                has_files_of_last)
 
 std::string record_to_text(const RunRecord& record) { return dump_any_bytes(record); }
 

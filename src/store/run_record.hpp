@@ -11,6 +11,8 @@ struct RunRecord {
   std::optional<Round> round{};
   Strings replaced{};
   Keys machine{};
+  bool only_amends = false;        ///< The run has only the id of an earlier one, and its files.
+  bool has_files_of_last = false;  ///< In a journal: they are left out, as the cell's last run there has the same.
 };
 
 /// On one line.

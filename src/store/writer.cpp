@@ -164,8 +164,7 @@ std::optional<int64_t> StoreWriter::file_set(const std::shared_ptr<const Watched
   if (file_sets_.size() > 100) file_sets_.clear();
   const auto [entry, is_new] = file_sets_.try_emplace(files);
   if (!is_new) return entry->second;
-  std::string text;
-  for (const auto& [path, file] : *files) text += path + '\0' + static_cast<char>(file.kind) + file.digest + '\0';
+  const std::string text = files_to_text(*files);
   const std::string id = digest(text);
   write("INSERT OR IGNORE INTO file_sets (digest, files) VALUES (?, ?)", id, text);
   entry->second = database_.number("SELECT id FROM file_sets WHERE digest = ?", id).value_or(0);
@@ -245,7 +244,22 @@ size_t StoreWriter::undo_keep(const Strings& run_ids) {
 }
 
 void StoreWriter::set_outdated(const std::string& run_id, bool outdated) {
-  write("UPDATE runs SET outdated = ? WHERE id = ?", outdated, run_id);
+  // By the plan that found it so, since only variables may tell two generations of runs apart.
+  write(
+      "UPDATE runs SET outdated = ?1 * (SELECT coalesce(max(number), 1) FROM invocations) WHERE id = ?2 AND (outdated "
+      "<> 0) <> ?1",
+      outdated, run_id);
+}
+
+void StoreWriter::amend(const Amendment& amendment) {
+  const std::optional<int64_t> watched = file_set(amendment.files);
+  write("UPDATE runs SET watched = ? WHERE id = ?", watched, amendment.run);
+}
+
+std::string StoreWriter::salt() {
+  const std::string name = "salt";
+  if (setting(name).scalar.empty()) save_setting(name, Node::of_text(new_id()));
+  return setting(name).scalar;
 }
 
 void StoreWriter::replace_lost(const Run& retry) {

@@ -42,6 +42,9 @@ class StoreWriter : private FolderLock, public Store {
 
   /// Leaves a run out of reports for as long as a file that it used is not as it was.
   void set_outdated(const std::string& run_id, bool outdated);
+  void amend(const Amendment& amendment);
+  /// For the hashes of variables. It is made when it is first asked for.
+  std::string salt();
 
   /// Gives a stored run the cell, fingerprint and watched files that it has here, in a way that can be undone.
   void keep(const Run& run, const Invocation& invocation);

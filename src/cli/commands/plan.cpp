@@ -31,15 +31,41 @@ void print_cell(const CellPreview& cell, const Terminal& terminal) {
   print_command(cell.command);
 }
 
+WatchedFiles files_among(const WatchedFiles& watched) {
+  using enum WatchedFile::Kind;
+  WatchedFiles files = watched;
+  std::erase_if(files, [](const auto& entry) {
+    return entry.second.is_written() ||
+           contains(std::array{absent, folder, program, variable, older_variable}, entry.second.kind);
+  });
+  return files;
+}
+
 std::string watched_in_words(const CellPreview& cell) {
-  const std::string how = cell.is_behind_wrapper ? " (behind its wrapper, only files that the command names)" : "";
-  if (!cell.watched) return "known once it has run" + how;
-  return (cell.watched->empty() ? "nothing" : join(*cell.watched, "\n         ")) + how;
+  constexpr size_t most_names = 10;
+  if (!cell.watched) return "known once it has run";
+  const Strings files = shown_names(files_among(*cell.watched));
+  Strings lines = filtered(files, std::not_fn(is_system_path));
+  const size_t own = lines.size();
+  lines.resize(std::min(own, most_names));
+  const auto count_of = [&](WatchedFile::Kind kind) {
+    return static_cast<size_t>(std::ranges::count(*cell.watched | std::views::values, kind, &WatchedFile::kind));
+  };
+  Strings others;
+  if (own > most_names) others.push_back(fmt::format("{} more", own - most_names));
+  if (files.size() > own) others.push_back(counted(files.size() - own, "system file"));
+  if (const size_t absent = count_of(WatchedFile::Kind::absent); absent > 0)
+    others.push_back(counted(absent, "absent path"));
+  if (const size_t hashes = count_of(WatchedFile::Kind::variable); hashes > 1)
+    others.push_back(counted(hashes - 1, "variable"));
+  if (!others.empty()) lines.push_back((lines.empty() ? "" : "and ") + join(others));
+  return lines.empty() ? "nothing" : join(lines, "\n         ");
 }
 
 void print_details(const CellPreview& cell) {
   for (const auto& [name, command] : cell.hooks) print_command(name + ": " + command);
   print_command("watched: " + watched_in_words(cell));
+  if (!cell.rule.empty()) print_command("         " + cell.rule);
 }
 
 void print_duration(const TimeLeft& left) {
@@ -61,7 +87,7 @@ ExitStatus plan(const Arguments& arguments) {
 
   Strings builds;
   for (const Builds::Build& build : plan->builds().all()) {
-    if (build.wanted && build.command && (build.revision == nullptr || !build.slot.is_finished())) {
+    if (build.wanted && build.command && (build.revision == nullptr || !build.is_cached)) {
       builds.push_back(build.command->text());
     }
   }
@@ -75,10 +101,12 @@ ExitStatus plan(const Arguments& arguments) {
   json.begin_object().member("format", 1).name("cells").begin_list();
   size_t cells = 0;
   size_t done = 0;
+  std::map<std::string, size_t> untraced;  // by rule
   const PlanPreview whole =
       preview(*plan, store ? &*store : nullptr, arguments.has("fill"), [&](const CellPreview& cell) {
         ++cells;
         done += cell.done ? 1 : 0;
+        if (!cell.rule.empty()) ++untraced[cell.rule];
         if (cell.done && arguments.has("pending")) return;
         if (!as_json) {
           print_cell(cell, terminal);
@@ -88,7 +116,11 @@ ExitStatus plan(const Arguments& arguments) {
         json.new_line().begin_object().member("benchmark", cell.benchmark).member("cell", cell.cell);
         json.member("command", cell.command).member("done", cell.done).member_or_null("status", cell.status);
         json.member_or_null("reason", cell.reason).member_or_null("kept_despite", cell.kept_despite);
-        if (arguments.has("verbose")) json.member("hooks", cell.hooks).member("watched", cell.watched);
+        json.member("traced", cell.rule.empty());
+        if (arguments.has("verbose")) {
+          json.member("hooks", cell.hooks);
+          json.member("watched", cell.watched ? std::optional(shown_names(files_among(*cell.watched))) : std::nullopt);
+        }
         print(json.end_object().take());
       });
 
@@ -106,6 +138,8 @@ ExitStatus plan(const Arguments& arguments) {
   } else {
     print(fmt::format("\n{}: {} done, {} to run\n", counted(cells, "cell"), done, cells - done));
     print_duration(whole.left);
+    for (const auto& [rule, count] : untraced)
+      print(Document{Paragraph{fmt::format("For {}: {}.", counted(count, "cell"), rule)}});
     if (comparisons > 0) {
       print(fmt::format("Among {}{}, proving a change takes at least {} rounds, or {} if the sides never overlap\n",
                         counted(comparisons, "comparison"),

@@ -10,7 +10,7 @@ namespace {
 ExitStatus show_summary(const Arguments& arguments) {
   const Store store(collected_results(arguments));
   const StoredReport stored(store, report_request(store, arguments, with_statuses(selection_of(arguments), &store)));
-  warn_of_unknown_labels(stored);
+  warn_about(stored);
   const Report report = report_with_rivals(stored.analysis, stored.request.selection, stored.request.layout);
   if (arguments.text("format") == "json") {
     print(summary_json(make_summary(report, stored.request.by), report));

@@ -22,6 +22,8 @@
 
 #include "../protocol.hpp"
 #include "family.hpp"
+#include "filter.hpp"
+#include "tracer.hpp"
 
 namespace furlong::launcher {
 namespace {
@@ -32,6 +34,8 @@ constexpr int64_t output_check_ns = 50'000'000;
 constexpr int64_t least_sleep_ns = 1'000'000'000;
 /// Longer than the script behind a wrapper takes to give up on a process.
 constexpr int64_t inside_patience_ns = 30'000'000'000;
+
+int tracer_socket = -1;
 
 bool receive(void* buffer, size_t size) {
   return size == 0 || recv(socket_number, buffer, size, MSG_WAITALL) == static_cast<ssize_t>(size);
@@ -114,7 +118,8 @@ class Streams {
 /// What the child tells through the memory that it shares until it becomes the program.
 struct Birth {
   int error = 0;         ///< Why it could not.
-  int64_t setup_ns = 0;  ///< Spent on its session and streams, which is no part of the command's time.
+  int64_t setup_ns = 0;  ///< Spent on its session, streams and filter, which is no part of the command's time.
+  bool is_traced = false;
 };
 
 pid_t spawn(const char* program, char** arguments, char** variables, const Streams& streams, volatile Birth& birth) {
@@ -128,6 +133,7 @@ pid_t spawn(const char* program, char** arguments, char** variables, const Strea
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     for (int number = 0; number < 3; ++number) dup2(streams.numbers[static_cast<size_t>(number)], number);
     sigprocmask(SIG_SETMASK, &none, nullptr);
+    if (birth.is_traced) birth.is_traced = submit_to_tracer(tracer_socket);
     birth.setup_ns = monotonic_ns() - born;
     execvpe(program, arguments, variables);
     birth.error = errno;
@@ -192,6 +198,27 @@ Ending supervise(const Request& request, const Streams& streams, int signals, Pa
   }
 }
 
+/// How often this process and those that it has reaped have called to read or write.
+int64_t transfers() {
+  std::array<char, 512> text{};
+  const int file = open("/proc/self/io", O_RDONLY | O_CLOEXEC);
+  const bool is_known = read(file, text.data(), text.size() - 1) > 0;
+  close(file);
+  int64_t total = 0;
+  for (const char* label : {"syscr:", "syscw:"}) {
+    if (const char* line = is_known ? strstr(text.data(), label) : nullptr)
+      total += strtoll(line + strlen(label), nullptr, 10);
+  }
+  return total;
+}
+
+void keep_to(int cpu) {
+  cpu_set_t cpus;
+  CPU_ZERO(&cpus);
+  CPU_SET(cpu, &cpus);
+  sched_setaffinity(0, sizeof cpus, &cpus);
+}
+
 Reply run(const Request& request, char** strings, int signals) {
   Reply reply;
   if (chdir(strings[0]) != 0) return {Ending::no_folder, errno};
@@ -201,7 +228,10 @@ Reply run(const Request& request, char** strings, int signals) {
   // A client may start what is not the run's to end: the user's container, or a shared connection.
   prctl(PR_SET_CHILD_SUBREAPER, request.is_client ? 0 : 1);
   char** arguments = strings + 5;
+  if (request.cpu >= 0) keep_to(request.cpu);
+  const int64_t transfers_before = request.is_traced ? transfers() : 0;
   volatile Birth birth;
+  birth.is_traced = request.is_traced;
   PauseWatch pauses;
   const int64_t start = monotonic_ns();
   Child child{spawn(strings[4], arguments, arguments + request.arguments + 1, streams, birth)};
@@ -214,6 +244,8 @@ Reply run(const Request& request, char** strings, int signals) {
   if (request.keep_leftovers) spare_containers();  // only hooks ask for that
   if (reply.ending != Ending::finished || !request.keep_leftovers) reply.survivor = end_family(child);
 
+  reply.was_traced = birth.is_traced;
+  if (reply.was_traced) reply.transfers = transfers() - transfers_before;
   reply.wait_status = child.status;
   reply.user_us = child.usage.ru_utime.tv_sec * 1'000'000 + child.usage.ru_utime.tv_usec;
   reply.system_us = child.usage.ru_stime.tv_sec * 1'000'000 + child.usage.ru_stime.tv_usec;
@@ -239,6 +271,7 @@ bool serve(const Request& request, int signals, Reply& reply) {
 }
 
 void serve_all() {
+  tracer_socket = fork_below_tracer();
   prctl(PR_SET_NAME, "furlong-launch");
 
   fcntl(socket_number, F_SETFD, FD_CLOEXEC);

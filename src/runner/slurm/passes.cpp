@@ -1,3 +1,4 @@
+#include "process/digests.hpp"
 #include "process/interrupt.hpp"
 #include "runner/carry_out.hpp"
 #include "runner/slurm/cluster.hpp"
@@ -59,9 +60,11 @@ NodeTask task_for(const BuiltPlan& built, PendingWork& work, const std::vector<s
                   const ComparisonCount& comparisons) {
   NodeTask task{{}, {}, comparisons, built.invocation, {}};
   task.only_fill = built.options.fill;
-  for (const auto& [file, digest] : built.plan.fingerprinter().own_programs()) {
+  task.project = built.plan.project();
+  task.variables = variables_of(built);
+  for (const Path& file : built.plan.fingerprinter().own_programs()) {
     if (task.programs.size() == 1000) break;  // so many belong to single cells, and every task would carry them all
-    task.programs.set(file.native(), digest);
+    task.programs.set(file.native(), content_digest(file));
   }
   for (const size_t index : groups) {
     const GroupScheduler& schedule = work.schedules[index];
@@ -72,6 +75,7 @@ NodeTask task_for(const BuiltPlan& built, PendingWork& work, const std::vector<s
     }
     NodeTask::Share& share = task.groups.emplace_back(
         NodeTask::Share{work.group_plan(built.plan, index), {}, std::move(work.groups[index].runs)});
+    for (Run& run : share.runs | std::views::join) run.observation = {};  // a node has no use for it
     for (size_t variant = 0; variant < share.runs.size(); ++variant) {
       if (schedule.selected()[variant]) share.selected.push_back(variant);
     }

@@ -51,6 +51,7 @@ void add_earlier_runs(NodeTask& task, const std::vector<RunRecord>& records) {
   RoundLedger rounds;
   std::multimap<std::string, const RunRecord*> by_cell;
   for (const RunRecord& record : records) {
+    if (record.only_amends) continue;
     if (record.round) rounds.add(record.round->id, record.round->members.size(), record.run.ending.status);
     if (record.run.status == status::interrupted) continue;
     replaced.insert(record.replaced.begin(), record.replaced.end());
@@ -125,14 +126,22 @@ void work_on_task(const SlurmBatch& batch, size_t number, const std::function<vo
   CampaignScheduler scheduler(schedules, task.others, Budget(task.budget));
 
   // A job can wait for days, and its runs would be stored as those of the programs that were there at its submission.
-  host.observer.emplace(warn).expect({task.programs.begin(), task.programs.end()});
+  host.observer = std::make_shared<Observer>(PathNames(task.project, batch.results()), task.variables,
+                                             Observer::Contents(task.programs.begin(), task.programs.end()));
+  host.events.amend = [&](const Amendment& amendment) {
+    RunRecord record{.run = {}, .only_amends = true};
+    record.run.id = amendment.run;
+    record.run.observation.files = amendment.files;
+    recorder.write(record);
+  };
   scheduler.run([&](size_t index, const CampaignLimits& limits, size_t /*worker*/) {
     ProcessWorker worker(task.groups[index].plan, host);
     PreemptibleWorker preemptible(worker, preemption);
     try {
       schedules[index].play(preemptible, recorder, limits);
-    } catch (const CodeChanged& change) {
-      fail("{} has changed since this job was submitted, so it stops; run again to measure the new one", change.files);
+    } catch (const InputChanged& change) {
+      fail("{} has changed since this job was submitted, so it stops; run again to measure the new one",
+           join_some(change.names, 3));
     }
   });
   batch.mark_done(number);

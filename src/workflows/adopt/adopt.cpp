@@ -1,6 +1,6 @@
 #include "workflows/adopt/adopt.hpp"
 
-#include "base/hash.hpp"
+#include "executor/cell_inputs.hpp"
 #include "extract/log/run_files.hpp"
 #include "model/layout.hpp"
 #include "process/interrupt.hpp"
@@ -12,6 +12,8 @@ struct OpenCell {
   const Cell* cell;
   const std::string* fingerprint;
   const std::vector<Run>* runs;
+  const PlannedGroup* group;
+  size_t variant;
   std::map<int, std::vector<const LogFile*>> logs{};  ///< By round.
 };
 
@@ -42,8 +44,12 @@ std::vector<Keys> keys_of_its_log(const Cell& cell, const Strings& names, const 
 
 class Adopter {
  public:
-  Adopter(const ImportRequest& request, Plan& plan, StoreWriter& store)
-      : request_(request), plan_(plan), store_(store), names_(request.keys.names()) {
+  Adopter(const ImportRequest& request, const BuiltPlan& built)
+      : request_(request),
+        plan_(built.plan),
+        store_(built.store),
+        observer_(observer_of(built)),
+        names_(request.keys.names()) {
     if (request.name_pattern.empty()) return;
     const NamePattern pattern(request.name_pattern, Place::named("--name"));
     for (const std::string& name : pattern.names()) add_once(names_, name);
@@ -54,7 +60,7 @@ class Adopter {
   Adoption adopt_all(const std::vector<PlannedGroup>& groups) {
     for (const PlannedGroup& entry : groups) {
       for (size_t i = 0; i < entry.group->size(); ++i)
-        add_cell({&(*entry.group)[i], &entry.fingerprints[i], &entry.runs[i]});
+        add_cell({&(*entry.group)[i], &entry.fingerprints[i], &entry.runs[i], &entry, i});
     }
     const std::vector<LogFile> logs = find_logs(request_, result_.logs.unmatched);
     for (const LogFile& log : logs) find_cell(log);
@@ -117,7 +123,7 @@ class Adopter {
       fail("'{}' has no 'read', so a log cannot stand for one of its runs; add a reader", benchmark.name);
     }
     const auto earlier = std::ranges::find(*cell.runs, round, &Run::round);
-    if (earlier != cell.runs->end() && file_digest(copy_of(*earlier)) == file_digest(log.path)) {
+    if (earlier != cell.runs->end() && have_same_bytes(copy_of(*earlier), log.path)) {
       ++result_.logs.unchanged;
       return;
     }
@@ -139,6 +145,8 @@ class Adopter {
     run.logs = {layout::run_logs(run.benchmark, run.cell, round, run.id), 1};
     make_folders(copy_of(run).parent_path());
     std::filesystem::copy_file(log.path, copy_of(run));
+    const GroupPlan group = plan_.group_plan(*cell.group->group, cell.group->fingerprints);
+    run.observation = inputs_by_name(group, group.variants[cell.variant], observer_, plan_.probes());
     store_.add(run);
     ++result_.logs.statuses[run.status];
     result_.logs.warnings.add(run);
@@ -157,6 +165,7 @@ class Adopter {
   const ImportRequest& request_;
   Plan& plan_;
   StoreWriter& store_;
+  Observer observer_;
   Strings names_;  ///< The keys that a log can have.
   Keys defaults_;
   Invocation invocation_;
@@ -170,7 +179,7 @@ class Adopter {
 Adoption adopt_logs(const ImportRequest& request, const BuiltPlan& built) {
   const AppliedPlan applied = apply_plan(built);
   tell_all_news(built, applied);
-  Adoption adoption = Adopter(request, built.plan, built.store).adopt_all(applied.groups);
+  Adoption adoption = Adopter(request, built).adopt_all(applied.groups);
   for (const std::string& failure : built.plan.probes().failures()) {
     adoption.warnings.push_back(
         failure + "\nonce the wrapper can be used, 'furlong keep' ties the adopted runs to the program behind it");

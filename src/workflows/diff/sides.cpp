@@ -198,7 +198,7 @@ Sides sides_of(const SidesRequest& request, const CampaignText& text, const Path
   base.revision.finished_build = request.base.finished_build;
   head.revision.finished_build = request.head.finished_build;
   base.revision.must_build = true;
-  for (Revision* each : {&base.revision, &head.revision, &variant}) each->any_toolchain = request.skips_builds;
+  for (Revision* each : {&base.revision, &head.revision, &variant}) each->any_build = request.skips_builds;
   for (const std::string& doubt : doubts_about_finished_builds(repository, base.revision, head.revision)) {
     progress.warn(doubt);
   }

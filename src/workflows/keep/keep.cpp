@@ -13,6 +13,13 @@ struct Claimant {
   std::string command;
 };
 
+struct PlannedVariant {
+  std::shared_ptr<const GroupPlan> group;
+  size_t index;
+
+  [[nodiscard]] Surroundings surroundings() const { return surroundings_of(*group, group->variants[index]); }
+};
+
 /// Two cells that share one of these measure the same thing: they run the same words, or the same files under other
 /// names.
 Strings likenesses(const Claimant& claimant, const Strings& file_axes) {
@@ -58,6 +65,7 @@ class Keeper {
  private:
   void keep_within_cells(const Group& group) {
     const GroupState state = reconciler_.of_group(group);
+    const auto plan = std::make_shared<const GroupPlan>(state.plan);
     for (size_t i = 0; i < group.size(); ++i) {
       const Variant& variant = state.plan.variants[i];
       // The run of a round that was broken off is no reason to give up the finished ones before it.
@@ -66,10 +74,10 @@ class Keeper {
       Claimant claimant{state.plan.benchmark, variant.cell, state.cells[i].fingerprint, variant.run.text()};
       const std::vector<Run> last = last_runs(claimant);
       const bool is_selected = plan_.selects(group[i]);
-      if (!last.empty() && is_selected) keep(last, claimant, variant.run, "");
+      if (!last.empty() && is_selected) keep(last, claimant, {plan, i}, "");
       if (!last.empty()) continue;
       new_cells_.push_back(std::move(claimant));
-      new_commands_.push_back(is_selected ? std::optional(variant.run) : std::nullopt);
+      new_places_.push_back(is_selected ? std::optional(PlannedVariant{plan, i}) : std::nullopt);
     }
   }
 
@@ -113,20 +121,20 @@ class Keeper {
     }
     for (size_t i = 0; i < new_cells_.size(); ++i) {
       const Claimant& cell = new_cells_[i];
-      const std::optional<Command>& command = new_commands_[i];
-      if (!command || like_new[i].empty()) continue;
+      const std::optional<PlannedVariant>& place = new_places_[i];
+      if (!place || like_new[i].empty()) continue;
       const std::optional<size_t> former = nearest(cell, like_new[i], former_cells_);
       const std::optional<size_t> heir =
           former ? nearest(former_cells_[*former], like_former[*former], new_cells_) : former;
       if (!former || !heir) {
         outcome_.ambiguous.push_back(cell_label(cell.benchmark, cell.cell));
       } else if (*heir == i) {
-        keep(last_runs(former_cells_[*former]), cell, *command, "their cell had other names");
+        keep(last_runs(former_cells_[*former]), cell, *place, "their cell had other names");
       }
     }
   }
 
-  void keep(std::vector<Run> runs, const Claimant& cell, const Command& command, const std::string& renaming) {
+  void keep(std::vector<Run> runs, const Claimant& cell, const PlannedVariant& place, const std::string& renaming) {
     for (Run& run : runs) {
       const Fingerprint older{store_.fingerprint_parts(run.fingerprint)};
       if (const std::string why_not = cell.fingerprint.why_not_keep(older); !why_not.empty()) {
@@ -134,22 +142,26 @@ class Keeper {
         continue;
       }
       Strings reasons{renaming};
-      const Strings changed =
-          plan_.file_check().changed(run.observation, run.host, command.wrapper.empty() ? nullptr : &command);
-      if (older.parts != cell.fingerprint.parts) {
-        reasons.push_back(cell.fingerprint.difference_from(older.parts));
-      } else if (!changed.empty()) {
-        reasons.push_back(join_some(changed, 3) + " changed");
-      }
+      const WatchedFiles changes = plan_.file_check().changes(run.observation, run.host, place.surroundings());
+      if (older.parts != cell.fingerprint.parts) reasons.push_back(cell.fingerprint.difference_from(older.parts));
       std::erase(reasons, "");
-      if (reasons.empty()) continue;  // it is out of date for a reason that only a new run mends
-      run.observation.files = plan_.file_check().as_they_are(run, command);
+      if (reasons.empty() && changes.empty()) continue;  // it is out of date for a reason that only a new run mends
+      const auto in_words = [&](size_t most_files) {
+        Strings all = reasons;
+        if (!changes.empty()) all.push_back(join_some(shown_names(changes), most_files) + " changed");
+        return join(all, " and ");
+      };
+      if (!changes.empty()) {
+        WatchedFiles files = changes;
+        files.insert(run.observation.files->begin(), run.observation.files->end());
+        run.observation.files = std::make_shared<const WatchedFiles>(std::move(files));
+      }
       run.benchmark = cell.benchmark;
       run.cell = cell.cell;
       run.fingerprint = cell.fingerprint.digest();
-      run.kept_despite = join(reasons, " and ");
+      run.kept_despite = in_words(3);
       store_.keep(run, invocation_);
-      ++outcome_.kept[run.kept_despite];
+      ++outcome_.kept[in_words(SIZE_MAX)];
     }
   }
 
@@ -160,7 +172,7 @@ class Keeper {
   Invocation invocation_;
   Strings file_axes_;
   std::vector<Claimant> new_cells_;
-  std::vector<std::optional<Command>> new_commands_;  ///< One for each of those; absent unless it is selected.
+  std::vector<std::optional<PlannedVariant>> new_places_;  ///< One for each of those; absent unless it is selected.
   std::vector<Claimant> former_cells_;
   KeptRuns outcome_;
 };

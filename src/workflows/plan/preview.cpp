@@ -1,7 +1,6 @@
 #include "workflows/plan/preview.hpp"
 
 #include "analysis/analysis.hpp"
-#include "provenance/code_files.hpp"
 
 namespace furlong {
 
@@ -23,14 +22,9 @@ Keys hooks_of(const GroupPlan& group, const Variant& variant) {
   return hooks;
 }
 
-std::optional<Strings> names_of(const WatchedFiles* watched) {
-  if (watched == nullptr) return std::nullopt;
-  Strings names;
-  for (const auto& [name, file] : *watched) {
-    if (file.kind != WatchedFile::Kind::product) names.push_back(name);
-  }
-  std::ranges::stable_partition(names, [](const std::string& file) { return !is_system_path(file); });
-  return names;
+std::string rule_for(const Variant& variant, const Observation& last_seen) {
+  if (const std::string why = why_untraced(variant.run); !why.empty()) return fixed_rule(why);
+  return last_seen.method == Observation::Method::named ? fixed_rule("where its work could not be traced,") : "";
 }
 
 }  // namespace
@@ -53,8 +47,7 @@ PlanPreview preview(Plan& plan, const Store* store, bool only_fill,
       const GroupState::OfCell& own = state.cells[i];
       const bool done = schedule.is_done(i, comparisons);
       visit({state.plan.benchmark, variant.cell, variant.run.text(), done, own.status, done ? "" : own.reason,
-             hooks_of(state.plan, variant), names_of(own.last_watched.get()), !variant.run.wrapper.empty(),
-             own.kept_despite});
+             hooks_of(state.plan, variant), own.last_seen.files, rule_for(variant, own.last_seen), own.kept_despite});
     }
   }
   return {comparisons, durations.total(), reconciler.news()};

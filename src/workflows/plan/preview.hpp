@@ -11,11 +11,11 @@ struct CellPreview {
   Keys cell;
   std::string command;
   bool done = false;
-  std::string status;                ///< Of its last failed run, or else of its last run; empty if it has none.
-  std::string reason;                ///< Why it will run again.
-  Keys hooks{};                      ///< Its other commands, by name.
-  std::optional<Strings> watched{};  ///< What its last run used; absent until it has been observed.
-  bool is_behind_wrapper = false;
+  std::string status;  ///< Of its last failed run, or else of its last run; empty if it has none.
+  std::string reason;  ///< Why it will run again.
+  Keys hooks{};        ///< Its other commands, by name.
+  std::shared_ptr<const WatchedFiles> watched{};  ///< What its last run used; null until it has been observed.
+  std::string rule{};                             ///< What takes the place of tracing, if anything does.
   std::string kept_despite{};
 };
 

@@ -20,8 +20,9 @@ bool names_any_fact(const Store& store, const ReportRequest& request) {
   });
 }
 
-Results results_for(const Store& store, const ReportRequest& request) {
-  Results results = store.results().with_threshold(request.threshold);
+Results results_for(const Store& store, const ReportRequest& request, const std::shared_ptr<InputCheck>& inputs) {
+  Results results =
+      without_changed_runs(store.results().with_threshold(request.threshold), inputs, request.shows_older_values);
   if (request.against) return set_against(store, std::move(results), *request.against);
   return request.shows_older_values ? with_older_runs(store, std::move(results)) : results;
 }
@@ -31,7 +32,8 @@ Results results_for(const Store& store, const ReportRequest& request) {
 StoredReport::StoredReport(const Store& store, ReportRequest asked)
     : request(std::move(asked)),
       names_facts(names_any_fact(store, request)),
-      analysis(results_for(store, request),
+      inputs(std::make_shared<InputCheck>(store)),
+      analysis(results_for(store, request, inputs),
                request.makes_page ? Scope::everything(request.baseline)
                                   : Scope{request.baseline, request.selection.mentions(metric_key), names_facts}) {
   // With every run failed there are no output keys to check against, and the failures should still be listed.

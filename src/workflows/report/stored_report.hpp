@@ -1,5 +1,6 @@
 #pragma once
 
+#include "provenance/inputs.hpp"
 #include "report/document.hpp"
 #include "report/presentation.hpp"
 #include "store/store.hpp"
@@ -33,6 +34,7 @@ struct StoredReport {
 
   ReportRequest request;  ///< With its selection checked.
   bool names_facts;
+  std::shared_ptr<InputCheck> inputs;  ///< What it finds out of date is not among the current results.
   Analysis analysis;
 };
 

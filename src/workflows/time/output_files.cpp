@@ -11,7 +11,7 @@ namespace furlong {
 namespace {
 
 Path note_about(const Path& file) {
-  return BuildCache::root() / "outputs" / digest(std::filesystem::canonical(file).native());
+  return layout::user_cache() / "outputs" / digest(std::filesystem::canonical(file).native());
 }
 
 /// Absent if there is nothing to lose, as in an empty file or a device.

@@ -104,7 +104,7 @@ void TunePlayer::play(const std::vector<Position>& members, int final_rounds, co
   };
   try {
     machine_.play(scheduler, *worker, limits, take_in);
-  } catch (const CodeChanged& change) {
+  } catch (const InputChanged& change) {
     fail(
         "{}, so the runs so far are out of date; start again, and first run 'furlong keep' if the change cannot move "
         "the results",
