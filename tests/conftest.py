@@ -4,6 +4,7 @@ import pytest
 
 pytest.register_assert_rewrite("harness", "sides")
 from harness import Project  # noqa: E402
+from users import anyone, nobody, program_for_all  # noqa: E402, F401
 
 # nohup and a script's '&' ignore some of these, and every process that a test signals would inherit that.
 for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM):

@@ -11,8 +11,10 @@ GroupObserver::GroupObserver(const GroupPlan& plan, Host& host, Service& service
   if (!host.side_by_side) return;
   const auto peek = [this] {
     constexpr auto order = protocol::TraceOrder::peek;
-    return std::vector{host_.for_runs.trace(order), host_.for_run_hooks.trace(order),
+    std::vector traces{host_.for_runs.trace(order), host_.for_run_hooks.trace(order),
                        host_.for_group_hooks.trace(order), service_.peek()};
+    for (Launcher& seat : host_.for_duets) traces.push_back(seat.trace(order));
+    return traces;
   };
   const Variant& first = plan.variants.front();
   beside_others_ = &host.side_by_side->open({cell_label(plan.benchmark, first.cell), first.ignored, peek});
@@ -154,7 +156,6 @@ bool GroupObserver::after_command(size_t index, const Run& run, const Outcome& o
   if (trace != nullptr || !own.was_seen) add(index, command, trace, Actor::measured);
   if (trace == nullptr && !own.was_seen && outcome.started()) own.may_trace_run = false;
   own.was_seen = true;
-  own.repeats_untraced = false;
   if (trace != nullptr && trace->needs_privileges) {
     own.may_trace_run = false;
     return false;
@@ -167,15 +168,17 @@ bool GroupObserver::after_command(size_t index, const Run& run, const Outcome& o
                              std::ranges::any_of(helpers.of_service, &FileTrace::needs_privileges);
   const bool is_timed = has_times && !run.is_warm_up() && plan_.reader_config->metrics.measure() != Measure::duet;
   const bool helpers_were_slowed = (is_timed || lost_a_helper) && untrace_slowed(index, helpers, outcome);
-  own.repeats_untraced =
+  const bool was_slowed =
       has_times && !run.is_warm_up() && trace != nullptr &&
       (helpers_were_slowed || (slows_too_much(trace->cost_seconds(), outcome, plan_.reader_config->metrics) &&
                                !only_slowed_its_start(*trace, *plan_.reader_config)));
-  return !helpers_were_slowed && !own.repeats_untraced;
+  own.repeats_untraced |= was_slowed;
+  return !helpers_were_slowed && !was_slowed;
 }
 
 Observation GroupObserver::observation(size_t index, const Run& run) {
   if (!host_.observer) return {};
+  variants_[index].repeats_untraced = false;
   if (plan_.variants[index].service) take_helpers(index);
   if (beside_others_ != nullptr && run.ending.status != status::interrupted)
     host_.side_by_side->refuse_sharing(*beside_others_);

@@ -113,7 +113,6 @@ void ProcessWorker::run_round(const RoundRequest& round, const Take& take) {
     }
     return;
   }
-  warm_up(observer_.unseen());  // each alone, as a trace would cost the duet its fairness
   throw_if_interrupted();
   for (const RunRequest& request : round.runs) observer_.before_run(request.variant);
   std::vector<Run> runs = maker_.make_together(round.runs);

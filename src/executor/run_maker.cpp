@@ -144,6 +144,8 @@ const ProcessSpec& RunMaker::spec_of(ActiveRun& active) {
     spec = process_spec_of(with_late_values(active, command));
   }
   active.supervision = supervision_of(active);
+  active.supervision.is_traced = observer_.traces(active.index);
+  observer_.before_command(active.index);
   if (plan_.settings.tells_iteration)
     set_variable(*spec, "HYPERFINE_ITERATION", next_iteration(active.run, active.index));
   if (!active.request.profiler.empty()) return active.watched.emplace(started_under(active.request.profiler, *spec));
@@ -302,6 +304,13 @@ Run RunMaker::finish(ActiveRun& active) {
   return std::move(run);
 }
 
+void RunMaker::discard(ActiveRun& active) {
+  host_.for_run_hooks.sweep();
+  if (!plan_.shares_service && !active.run.is_warm_up()) service_.stop();
+  active.run.purpose = Purpose::warm_up;
+  tidy_logs(active.run, active.folder, active.has_logs);
+}
+
 std::optional<Run> RunMaker::make(const RunRequest& request, const SetupFailure& service_failure) {
   cool_down();
   ActiveRun active(plan_, host_, request, host_.capture);
@@ -313,17 +322,12 @@ std::optional<Run> RunMaker::make(const RunRequest& request, const SetupFailure&
   if (active.is_ready) {
     guarded(active.run, [&] {
       const ProcessSpec& spec = spec_of(active);
-      active.supervision.is_traced = observer_.traces(active.index);
-      observer_.before_command(active.index);
       take_outcome(active, host_.for_runs.run(spec, active.supervision));
     });
   }
   conclude(active);
   if (!active.needs_repeat || active.run.ending.status == status::interrupted) return finish(active);
-  host_.for_run_hooks.sweep();
-  if (!plan_.shares_service && !active.run.is_warm_up()) service_.stop();
-  active.run.purpose = Purpose::warm_up;
-  tidy_logs(active.run, active.folder, active.has_logs);
+  discard(active);
   return std::nullopt;
 }
 
@@ -350,7 +354,10 @@ std::vector<Run> RunMaker::make_together(const std::vector<RunRequest>& requests
   for (size_t seat = 0; seat < starters.size(); ++seat) take_outcome(*starters[seat].first, outcomes[seat]);
 
   for (ActiveRun& active : actives) conclude(active);
-  return mapped(actives, [&](ActiveRun& active) { return finish(active); });
+  if (std::ranges::none_of(actives, &ActiveRun::needs_repeat) || interrupt_signal() != 0)
+    return mapped(actives, [&](ActiveRun& active) { return finish(active); });
+  for (ActiveRun& active : actives) discard(active);
+  return make_together(requests);
 }
 
 }  // namespace furlong

@@ -52,6 +52,7 @@ class RunMaker {
   void take_count(ActiveRun& active);
   void conclude(ActiveRun& active);
   Run finish(ActiveRun& active);
+  void discard(ActiveRun& active);
 
   /// Returns whether it succeeded, and ends the run with the reason if not.
   bool run_hook_of(ActiveRun& active, const Command& command, const std::string& name);

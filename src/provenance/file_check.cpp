@@ -102,8 +102,8 @@ void FileCheck::compare_entry(const Question& question, const std::string& name,
   const std::optional<WatchedFile> now = is_older ? changed_older_file(path, then) : changed_file(path, then);
   if (!now) return;
   const auto writer = written_.find(name);
-  const bool is_own =
-      writer != written_.end() && (writer->second.kind == state || then.kind == named || then.kind == older_data);
+  const bool is_own = writer != written_.end() &&
+                      (writer->second.kind == state || contains(std::array{absent, named, older_data}, then.kind));
   if (!is_own) findings.changes[name] = *now;
 }
 

@@ -31,9 +31,15 @@ void Observer::check_expected(const Named& named) {
 
 void Observer::note_trace(const FileTrace& trace) {
   for (const PathUse& path : trace.paths) {
-    if (path.is_write()) expected_.erase(path.place);
-    if (path.is_write() || !trace.has_connected || !path.has(protocol::use::fresh)) continue;
-    if (!found_fresh_.insert(path.place).second) state_.insert(path.place);
+    if (path.is_write()) {
+      expected_.erase(path.place);
+      // One cell has made what another looked for, as with a cache that they share.
+      const auto relied_on = relied_on_.find(path.place);
+      if (relied_on != relied_on_.end() && relied_on->second.kind == WatchedFile::Kind::absent)
+        state_.insert(path.place);
+    } else if (trace.has_connected && path.has(protocol::use::fresh) && !found_fresh_.insert(path.place).second) {
+      state_.insert(path.place);
+    }
   }
 }
 

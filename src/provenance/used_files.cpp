@@ -67,7 +67,7 @@ void UsedFiles::add_write(const PathUse& write, Actor actor) {
   if (writes_.try_emplace(write.place, write).second) has_news_ = true;
   const bool is_state =
       actor == Actor::measured && (write.has(use::read | use::appended) || read_.contains(write.place));
-  if (is_state && own_state_.insert(write.place).second) has_news_ = true;
+  if ((is_state || state_.contains(write.place)) && own_state_.insert(write.place).second) has_news_ = true;
   if (is_state) state_.insert(write.place);
 }
 
@@ -227,6 +227,7 @@ const std::shared_ptr<const WatchedFiles>& UsedFiles::files() {
   std::vector<Look*> inputs;
   Children used;
   for (auto& [name, look] : looks_) {
+    if (look.use.found == Found::file && state_.contains(look.use.place)) own_state_.insert(look.use.place);
     if (is_product(look.use.place)) continue;
     inputs.push_back(&look);
     const auto folder = looks_.find(folder_of(name));
@@ -234,7 +235,8 @@ const std::shared_ptr<const WatchedFiles>& UsedFiles::files() {
   }
   for (Look* look : inputs) add_input(files, *look, used, written);
   for (const auto& [place, write] : writes_) {
-    if ((read_.contains(place) || named_.contains(place)) && file_stamp(place))
+    if ((write.has(use::looked_at) || looks_.contains(place) || read_.contains(place) || named_.contains(place)) &&
+        path_exists(place))
       files[names_.name_of(place)] = {Kind::product};
   }
   for (const std::string& place : own_state_) {
@@ -243,7 +245,7 @@ const std::shared_ptr<const WatchedFiles>& UsedFiles::files() {
     const bool is_inherited =
         write != writes_.end() && was_there &&
         (write->second.has(use::read) || (write->second.has(use::appended) && read_.contains(place)));
-    if (was_there || file_stamp(place))
+    if (was_there || path_exists(place))
       files[names_.name_of(place)] = {Kind::state, std::string(is_inherited ? WatchedFile::inherited : "")};
   }
   for (const std::string& program : programs_) {

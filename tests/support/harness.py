@@ -50,6 +50,7 @@ class Project:
         self.env = {name: value for name, value in os.environ.items() if name not in ("COLUMNS", "NO_COLOR")}
         self.env["PATH"] = f"{program.parent}:{os.environ['PATH']}"
         self.started = []
+        self.identity = {}
         self.env["FURLONG_CACHE"] = str(folder.parent / "cache")
 
     def __truediv__(self, name):
@@ -72,7 +73,7 @@ class Project:
         return self.write(file, json.dumps(named, indent=1, ensure_ascii=False))
 
     def execute(self, words, status=0, **options):
-        options = {"cwd": self.folder, "env": self.env, **options}
+        options = {"cwd": self.folder, "env": self.env, **self.identity, **options}
         answer = Answer(subprocess.run([str(word) for word in words], capture_output=True, timeout=PATIENCE, **options))
         assert status is None or answer.status == status, f"exit {answer.status}\n{answer.out}\n{answer.err}"
         return answer
@@ -86,10 +87,11 @@ class Project:
     def refusal(self, *words):
         return self(*words, status=2).err
 
-    def start(self, *words, prefix=()):
+    def start(self, *words, prefix=(), program=None):
         with open(self / "background.log", "ab") as log:
-            self.started.append(Background([*prefix, self.program, *map(str, words)], cwd=self.folder,
-                                           env=self.env, stdout=log, stderr=log, start_new_session=True))
+            self.started.append(Background([*prefix, program or self.program, *map(str, words)], cwd=self.folder,
+                                           env=self.env, stdout=log, stderr=log, start_new_session=True,
+                                           **self.identity))
         return self.started[-1]
 
     def runs(self, *words):

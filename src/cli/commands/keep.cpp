@@ -10,6 +10,8 @@ namespace {
 void tell_what_was_kept(const KeptRuns& runs) {
   for (const auto& [reason, count] : runs.kept) {
     print_line(fmt::format("kept {}, although {}", counted(count, "run"), reason));
+    if (!runs.overruled.contains(reason)) continue;
+    for (const std::string& input : runs.overruled.at(reason)) print_line("  changed: " + input);
   }
   print(runs.kept.empty() ? "nothing was kept: no selected cell lacks runs and has older ones to take\n"
                           : "'furlong keep --undo' takes this back\n");

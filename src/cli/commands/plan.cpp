@@ -136,10 +136,11 @@ ExitStatus plan(const Arguments& arguments) {
               .take() +
           '\n');
   } else {
-    print(fmt::format("\n{}: {} done, {} to run\n", counted(cells, "cell"), done, cells - done));
-    print_duration(whole.left);
+    print("\n");
     for (const auto& [rule, count] : untraced)
       print(Document{Paragraph{fmt::format("For {}: {}.", counted(count, "cell"), rule)}});
+    print(fmt::format("{}: {} done, {} to run\n", counted(cells, "cell"), done, cells - done));
+    print_duration(whole.left);
     if (comparisons > 0) {
       print(fmt::format("Among {}{}, proving a change takes at least {} rounds, or {} if the sides never overlap\n",
                         counted(comparisons, "comparison"),

@@ -24,10 +24,11 @@ struct PlannedVariant {
 /// names.
 Strings likenesses(const Claimant& claimant, const Strings& file_axes) {
   const Strings files = claimant.fingerprint.axis_files();
-  const std::string setting = claimant.fingerprint.surroundings().identity() + join(files);
+  const std::string setting = claimant.fingerprint.surroundings().identity();
   const Strings words = split_words(claimant.command).value_or(Strings{claimant.command});
   Strings all{setting + join(words, "\x1f")};
-  if (!files.empty()) all.push_back(setting + cell_identity(claimant.benchmark, claimant.cell.without(file_axes)));
+  if (!files.empty())
+    all.push_back(setting + join(files) + cell_identity(claimant.benchmark, claimant.cell.without(file_axes)));
   return all;
 }
 
@@ -143,14 +144,15 @@ class Keeper {
       }
       Strings reasons{renaming};
       const WatchedFiles changes = plan_.file_check().changes(run.observation, run.host, place.surroundings());
-      if (older.parts != cell.fingerprint.parts) reasons.push_back(cell.fingerprint.difference_from(older.parts));
+      const Strings changed = shown_names(changes);
+      const bool names_all = older.parts == cell.fingerprint.parts && changed.size() <= 3;
+      if (older.parts != cell.fingerprint.parts) {
+        reasons.push_back(cell.fingerprint.difference_from(older.parts));
+      } else if (!changed.empty()) {
+        reasons.push_back(join_some(changed, 3) + " changed");
+      }
       std::erase(reasons, "");
-      if (reasons.empty() && changes.empty()) continue;  // it is out of date for a reason that only a new run mends
-      const auto in_words = [&](size_t most_files) {
-        Strings all = reasons;
-        if (!changes.empty()) all.push_back(join_some(shown_names(changes), most_files) + " changed");
-        return join(all, " and ");
-      };
+      if (reasons.empty()) continue;  // it is out of date for a reason that only a new run mends
       if (!changes.empty()) {
         WatchedFiles files = changes;
         files.insert(run.observation.files->begin(), run.observation.files->end());
@@ -159,9 +161,10 @@ class Keeper {
       run.benchmark = cell.benchmark;
       run.cell = cell.cell;
       run.fingerprint = cell.fingerprint.digest();
-      run.kept_despite = in_words(3);
+      run.kept_despite = join(reasons, " and ");
       store_.keep(run, invocation_);
-      ++outcome_.kept[in_words(SIZE_MAX)];
+      ++outcome_.kept[run.kept_despite];
+      if (!names_all) outcome_.overruled[run.kept_despite].insert(changed.begin(), changed.end());
     }
   }
 

@@ -158,7 +158,7 @@ def test_output_that_nothing_reads_is_cut_and_never_read_later(furlong):
 
 @pytest.mark.parametrize("settings, named", [
     ({"run": "cat {here}/speed; test -e bench.sh"}, "speed"),
-    ({"run": "sh -c 'cat {here}/made' bench.sh", "setup": "cp speed made"}, "speed"),
+    ({"run": "cat {here}/made; test -e bench.sh", "setup": "cp speed made"}, "speed"),
     ({"run": "sh once.sh {here}/../cached"}, "cached"),
 ], ids=str)
 def test_a_changed_file_that_both_sides_share_is_named(furlong, repo, settings, named):
@@ -242,7 +242,7 @@ def test_a_campaign_that_displaces_its_namesake_says_so(furlong):
 
 def test_check_says_that_a_source_of_the_build_changed(furlong):
     furlong.write("b.c", "")
-    furlong.campaign(build="true", run="echo 10 ms # {side}", **SIDES)
+    furlong.campaign(build="cc -c b.c", run="echo 10 ms # {side}", **SIDES)
     furlong("run")
     furlong.write("b.c", "int slow;\n")
     assert "b.c changed" in gaps(furlong("check", "--format", "json"))["out_of_date"]

@@ -50,20 +50,25 @@ def test_a_leftover_in_a_submodule_is_made_again(furlong, repo):
     assert ratios(diff(furlong)) == {"head": 0.5}
 
 
-def test_an_untracked_helper_reaches_head_and_is_named(furlong, repo):
-    repo.campaign(build="cp speed program; if test -e helper; then ./helper 50 > program; fi")
+@pytest.mark.parametrize("build, name, made_by_hand", [
+    ("cp speed program; if test -e helper; then ./helper 50 > program; fi", "helper", "cp /bin/echo helper"),
+    ("test -e tuning || cp speed tuning; cp tuning program", "tuning", "echo 50 > tuning")])
+def test_what_may_be_a_product_or_a_source_is_refused_until_it_is_committed(furlong, repo, build, name, made_by_hand):
+    repo.campaign(build=build)
     repo.commit()
+    repo.git("checkout", "-b", "topic")
+    furlong.sh(made_by_hand)
+    assert f"would take {name} as it is" in furlong.refusal("diff")
+    repo.commit()
+    assert ratios(diff(furlong)) == {"head": 0.5}
+
+
+def test_an_untracked_program_that_the_build_does_not_use_reaches_head_and_is_named(furlong, repo):
+    repo.campaign(run="if test -e helper; then ./helper rate=50; else echo rate=$(cat program); fi")
     furlong.sh("cp /bin/echo helper")
     for _ in ("built", "cached"):
         answer = diff(furlong)
         assert ratios(answer) == {"head": 0.5} and "the build did not make helper" in answer.err
-
-
-def test_the_users_own_version_of_a_default_reaches_head(furlong, repo):
-    repo.campaign(build="test -e tuning || cp speed tuning; cp tuning program")
-    furlong.write("tuning", "50\n")
-    answer = diff(furlong)
-    assert ratios(answer) == {"head": 0.5} and "the build did not make tuning" in answer.err
 
 
 def test_a_file_that_is_no_longer_generated_reaches_head(furlong, repo):
@@ -96,7 +101,7 @@ def test_an_inherited_variable_belongs_to_the_cached_build(furlong, repo, name):
     diff(furlong, status=0, **{name: "-Dhush-hush"})
     furlong.write("README", "two")
     answer = diff(furlong, status=0)
-    assert ratios(answer) == {"head": 1} and f"revision=base again, as {name} changed" in answer.err
+    assert ratios(answer) == {"head": 1} and f"revision=base again, as ${name} changed" in answer.err
     assert len(repo.builds()) == 4
     diff(furlong, status=0, MAKEFLAGS="-j9", UNRELATED="1")
     assert repo.builds() == []
@@ -112,10 +117,11 @@ def test_a_new_compiler_builds_both_sides_again(furlong, repo):
         furlong.write("README", str(speed))
         answer = diff(furlong, status=0)
         assert answer.json["comparisons"][0]["baseline_value"] == speed
-    assert "as the compiler cc changed" in answer.err
+    assert f"as {repo.outside}/tools/cc changed" in answer.err
 
 
 def test_skip_build_takes_the_last_build_and_says_what_changed(furlong, repo):
+    repo.campaign(build="cp speed program; echo $CFLAGS >> $COUNT")
     furlong.write("speed", "50\n")
     diff(furlong, CFLAGS="-O9")
     answer = diff(furlong, "--skip-build")

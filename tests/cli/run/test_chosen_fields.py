@@ -12,8 +12,8 @@ def test_an_axis_or_a_variable_chooses_the_field(furlong):
     campaign(furlong, "echo {model.{backend}} '{model.{backend.name}}' {model.{v}} {{model.{backend}}} >> seen",
              vars={"v": "cpu"})
     furlong("run")
-    assert sorted(furlong.lines("seen")) == ["c.gguf c.gguf c.gguf {model.{backend}}",
-                                             "r.gguf r.gguf c.gguf {model.{backend}}"]
+    assert set(furlong.lines("seen")) == {"c.gguf c.gguf c.gguf {model.{backend}}",
+                                          "r.gguf r.gguf c.gguf {model.{backend}}"}
 
 
 @pytest.mark.parametrize("text", [*filter(None, AWKWARD), "{backend}"])

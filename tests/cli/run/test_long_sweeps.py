@@ -96,7 +96,8 @@ def test_status_selects_what_is_retried(furlong):
 
 
 def test_with_a_budget_every_group_has_a_round_before_any_has_two(furlong):
-    furlong.campaign(matrix={"n": [1, 2, 3]}, rounds=2, budget="1h", run="echo {round}{n} >> order")
+    furlong.campaign(matrix={"n": [1, 2, 3]}, rounds=2, budget="1h", read=RATE,
+                     run="echo {round}{n} >> order; echo rate=1")
     furlong("run")
     assert furlong.lines("order") == ["11", "12", "13", "21", "22", "23"]
 

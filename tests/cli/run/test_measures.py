@@ -76,7 +76,8 @@ def test_a_duet_runs_at_once_on_one_core_between_its_hooks(furlong):
         conclude="echo conclude >> order",
     )
     furlong("run")
-    assert furlong.lines("order") == ["prepare", "prepare", "run", "run", "conclude", "conclude"] * 2
+    one_round = ["prepare", "prepare", "run", "run", "conclude", "conclude"]
+    assert furlong.lines("order") in [one_round * rounds for rounds in (3, 4)], "a traced one is made again"
     assert {line.split()[1] for line in furlong.lines("cpus")} == {str(max(os.sched_getaffinity(0)))}
     assert sorted((run["cell"]["v"], value(run)) for run in furlong.runs()) == [("a", 1), ("a", 1), ("b", 2), ("b", 2)]
 

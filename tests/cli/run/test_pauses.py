@@ -3,7 +3,7 @@ import os
 import signal
 
 import pytest
-from harness import wait_until
+from harness import RATE, wait_until
 
 # A CONT is all that the launcher, the command's parent, ever sees of a pause.
 PAUSE = "kill -CONT $PPID; sleep 400"
@@ -21,7 +21,7 @@ def stop_and_continue(pids):
 @pytest.mark.parametrize("who, statuses", [(["furlong", "launcher", "command"], ["lost", "ok"]),
                                            (["command"], ["lost", "ok"]), (["furlong"], ["ok"])])
 def test_a_suspended_run_is_lost_and_repeated(furlong, who, statuses):
-    furlong.campaign(run="echo $PPID > launcher; echo $$ > command; read line < gate")
+    furlong.campaign(run="echo $PPID > launcher; echo $$ > command; read line < gate; echo rate=1", read=RATE)
     os.mkfifo(furlong / "gate")
     process = furlong.start("run")
     pids = {"command": furlong.pid_in("command"), "launcher": furlong.pid_in("launcher"), "furlong": process.pid}

@@ -178,8 +178,8 @@ def test_full_disk(furlong, inside):
 
 def test_order_of_build_hooks_and_runs(furlong, inside):
     hooks = {name: f"echo {name} >> order" for name in ["build", "setup", "prepare", "conclude", "cleanup"]}
-    furlong.campaign(matrix={"g": [1, 2], "v": ["a", "b"]}, compare="v", run="echo {g}{v} >> order", inside=inside,
-                     **hooks)
+    furlong.campaign(matrix={"g": [1, 2], "v": ["a", "b"]}, compare="v", run="echo {g}{v} >> order; echo rate=1",
+                     read=RATE, inside=inside, **hooks)
     furlong("run")
     group = "setup prepare {0} conclude prepare {0} conclude cleanup "
     order = furlong.lines("order")
@@ -216,7 +216,7 @@ def test_retries_by_setting_and_by_rule(furlong):
 
 
 def test_cooldown_separates_runs(furlong):
-    furlong.campaign(matrix={"n": [1, 2]}, run="date +%s.%N >> times # {n}", cooldown="300ms")
+    furlong.campaign(matrix={"n": [1, 2]}, run="date +%s.%N >> times; echo rate={n}", read=RATE, cooldown="300ms")
     furlong("run")
     first, second = map(float, furlong.lines("times"))
     assert second - first >= 0.3

@@ -77,7 +77,8 @@ def test_a_deleted_file_keeps_its_results_and_names_stay(furlong):
 
 
 def test_failures_stay_until_retried_and_fresh_repeats_all(furlong):
-    furlong.campaign(matrix={"n": [1, 2]}, run="echo {n} >> started; [ {n} = 1 ] || [ -e mended ]")
+    furlong.campaign(matrix={"n": [1, 2]}, read=RATE, depends=["!mended"],
+                     run="echo {n} >> started; [ {n} = 1 ] || [ -e mended ]; echo rate=1")
     furlong("run", status=1)
     furlong.write("mended", "")
     furlong("run", status=1)
@@ -146,7 +147,7 @@ def test_the_failure_of_a_deleted_file_can_be_set_aside(furlong):
 
 
 def test_the_round_that_one_variant_repeated_alone_is_made_again_for_all(furlong):
-    furlong.campaign(matrix={"v": ["a", "b"]}, compare="v", rounds=3, read=RATE,
+    furlong.campaign(matrix={"v": ["a", "b"]}, compare="v", rounds=3, read=RATE, depends=["!mended"],
                      run="echo {round} >> started; test {v}{round} != b1 || test -e mended; echo rate=5")
     furlong("run", status=1)
     furlong.sh("touch mended; rm started")

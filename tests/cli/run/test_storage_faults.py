@@ -40,8 +40,8 @@ def test_a_deleted_log(furlong, runs):
     shutil.rmtree(furlong / "furlong.results" / runs[0]["logs"])
     assert "have been deleted" in furlong("logs").err
     furlong.campaign(matrix={"n": [1, 2]}, run="echo rate={n}", read={"regex": r"e=(?P<rate>\d)"})
-    assert "were deleted" in furlong("run").err
-    assert [value(run) for run in furlong.runs()] == [1, 2]
+    assert "1 stored run is out of date: they are read otherwise, and their logs were deleted" in furlong("run").err
+    assert {(run["id"] == runs[1]["id"], value(run)) for run in furlong.runs()} == {(False, 1), (True, 2)}
 
 
 @pytest.mark.parametrize("damage", [lambda whole: b"not a database" * 99, lambda whole: whole[:len(whole) // 2],

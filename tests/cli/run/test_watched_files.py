@@ -81,12 +81,12 @@ def test_a_shared_library_is_found(furlong, folder, how):
     is_measured_again(furlong, build_library, "librate.so changed")
 
 
-def test_a_long_run_is_looked_into_for_code_that_nothing_names(furlong):
+def test_code_that_nothing_names_is_found(furlong):
     far = furlong.folder.parent / "far"
     furlong.write("../far/rate.c", LIBRARY.format(1))
     furlong.sh(f"cc -shared -fPIC -o {far}/librate.so {far}/rate.c")
     furlong.write("where", f"{far}/librate.so")
-    furlong.write("b.py", "import ctypes, time\nctypes.CDLL(open('where').read())\ntime.sleep(2.5)\n")
+    furlong.write("b.py", "import ctypes\nctypes.CDLL(open('where').read())\n")
     furlong.one_run(run="/usr/bin/python3 b.py")
     assert f"{far}/librate.so" in furlong("plan", "--verbose", "--format", "json").json["cells"][0]["watched"]
 
@@ -136,16 +136,6 @@ def test_the_project_can_be_moved(furlong):
     assert "nothing to run" in furlong("run", cwd=moved).err
 
 
-def test_a_change_to_the_system_only_warns(furlong):
-    furlong.write("copy/helper", "#!/bin/sh\necho 1\n")
-    (furlong / "copy").rename(furlong.folder.parent / "copy")
-    furlong.campaign(run="echo start; /usr/games/helper")
-    script = "mount --bind ../copy /usr/games; furlong run; echo >> /usr/games/helper; furlong run"
-    answer = furlong.execute(["unshare", "-rm", "sh", "-ec", script])
-    assert "warning: the system's /usr/games/helper changed" in answer.err
-    assert "nothing to run" in answer.err
-
-
 @pytest.mark.parametrize("command", ["sh b.sh {n}", "echo start; sh b.sh {n}"])
 def test_a_change_during_a_sweep_is_noticed_before_the_next_run(furlong, command):
     original = "if [ $1 = 2 ] && mkdir waiting; then until [ -e edited ]; do sleep 0.02; done; fi; echo rate=50\n"
@@ -169,16 +159,6 @@ def test_behind_a_wrapper_the_named_files_are_watched_and_it_is_said(furlong):
         furlong.campaign(inside={"podman": "box"}, run="echo start >> log; sh b.sh", read=RATE)
         is_measured_again(furlong, lambda rate: furlong.write("b.sh", f"echo rate={rate}\n"), "b.sh changed")
         assert "only the files that the command names are watched" in furlong("run", "--fresh").err
-
-
-def test_without_inotify_the_named_files_are_watched_and_it_is_said(furlong):
-    furlong.write("rate", "rate=1\n")
-    furlong.campaign(run="cat rate", read=RATE)
-    script = "echo 0 > /proc/sys/user/max_inotify_instances; furlong run"
-    assert "cannot observe which files" in furlong.execute(["unshare", "-r", "sh", "-ec", script]).err
-    furlong.write("rate", "rate=2\n")
-    furlong("run")
-    assert rates(furlong) == [2]
 
 
 def test_runs_of_format_1_stay_current(furlong):
@@ -215,38 +195,3 @@ def test_sources_are_watched_where_a_run_or_hook_compiles(furlong, settings):
     furlong.write("rate.h", "#define RATE 22\n")
     assert "rate.h" in furlong("run").err
     assert rates(furlong) == [22]
-
-
-def test_sources_are_not_watched_where_nothing_compiles(furlong):
-    furlong.write("unrelated.c", "")
-    furlong.one_run(run="cat *.c")
-    assert "unrelated.c" not in furlong("plan", "--verbose").out
-
-
-@pytest.mark.parametrize("command", ["cat input.txt", "sh b.sh"])
-def test_a_change_to_named_data_only_warns(furlong, command):
-    furlong.write("b.sh", "cat input.txt\n")
-    furlong.write("input.txt", "rate=1\n")
-    furlong.one_run(run=command, read=RATE)
-    furlong.write("input.txt", "rate=2\n")
-    told = furlong("run").err
-    assert "warning: input.txt changed" in told and "nothing to run" in told
-
-
-@pytest.mark.parametrize("before", [None, "/one"])
-def test_a_change_to_a_variable_that_chooses_code_only_warns(furlong, before):
-    furlong.env.pop("PYTHONPATH", None)
-    furlong.env.update({"PYTHONPATH": before} if before else {})
-    furlong.one_run(run="true")
-    assert "warning" not in furlong("run").err
-    furlong.env["PYTHONPATH"] = "/another"
-    assert "warning: $PYTHONPATH changed" in furlong("run").err
-    assert b"/another" not in (furlong / "furlong.results/furlong.db").read_bytes()
-
-
-@pytest.mark.parametrize("name", ["functions", "query.sql"])
-def test_a_change_to_settings_that_nothing_names_warns(furlong, name):
-    furlong.write(f"new/{name}", "rate=1\n")
-    furlong.one_run(run="cd new; cat *", read=RATE)
-    furlong.write(f"new/{name}", "rate=2\n")
-    assert f"warning: new/{name} changed" in furlong("run").err

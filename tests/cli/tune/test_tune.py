@@ -104,7 +104,8 @@ def test_rows_count_by_their_geometric_mean_and_a_run_that_lacks_one_does_not_wi
 @pytest.mark.parametrize("most, best", [(0, None), (1, "1"), (77, "77"), (500, "100")])
 def test_the_largest_value_that_works(furlong, most, best):
     furlong.campaign(
-        matrix={"context": list(range(100, 0, -1))}, run=f"echo >> executions; test {{context}} -le {most}"
+        matrix={"context": list(range(100, 0, -1))}, read=RATE,
+        run=f"echo >> executions; test {{context}} -le {most}; echo rate=1"
     )
     (result,) = tuned(furlong, "--largest", "context", status=0 if best else 1)
     assert result["best"] == (best and {"context": best}) and len(furlong.lines("executions")) <= 7
@@ -142,7 +143,7 @@ def three_cells(furlong, **settings):
 
 @pytest.mark.parametrize("earlier_rounds", [0, 2])
 def test_a_setup_that_fails_in_the_finals_is_named_with_the_mend(furlong, earlier_rounds):
-    three_cells(furlong, setup="test ! -e broken")
+    three_cells(furlong, setup="test ! -e broken", depends=["!broken"])
     tuned(furlong, "--over", "x", "--final-rounds", earlier_rounds)
     furlong.write("broken", "")
     (result,) = tuned(furlong, "--over", "x", status=0 if earlier_rounds else 1)
