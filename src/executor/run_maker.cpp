@@ -195,7 +195,7 @@ void RunMaker::take_outcome(ActiveRun& active, const Outcome& outcome) {
   const auto add = [&](const std::string& metric, double value, const std::string& unit) {
     run.measurements.push_back({.metric = metric, .value = value, .unit = unit, .source = Source::process});
   };
-  add(wall_time, outcome.wall_seconds, "s");
+  add(wall_time, outcome.own_seconds(), "s");
   if (active.watched && active.request.profiler.empty()) {
     take_count(active);
   } else if (!spec->is_client) {

@@ -12,6 +12,9 @@
 namespace furlong {
 namespace {
 
+/// Stored fingerprints hold SHA-256, which would take minutes for a model.
+enum class Hash : std::uint8_t { sha, quick };
+
 /// Lines of one length: what stands for a stamp, a mark for a large file, and the digest.
 class KnownDigests {
  public:
@@ -29,8 +32,9 @@ class KnownDigests {
     }
   }
 
-  std::string of(const FileStamp& stamp, const std::function<std::string()>& read) {
-    const std::string key = fmt::format("{:016x}", XXH3_64bits(&stamp, sizeof stamp));
+  std::string of(const FileStamp& stamp, Hash hash, const std::function<std::string()>& read) {
+    const std::string key =
+        fmt::format("{:016x}", XXH3_64bits_withSeed(&stamp, sizeof stamp, static_cast<uint64_t>(hash)));
     if (const auto known = digests_.find(key); known != digests_.end()) return known->second;
     // Until the clock that dates files has moved on, another write could leave the stamp as it is.
     const bool has_whole_seconds = stamp.changed_ns % 1'000'000'000 == 0;
@@ -75,24 +79,24 @@ std::string digest_of_size_and_date(const FileStamp& stamp) {
   return digest(fmt::format("{} {}", stamp.size, stamp.modified_ns / 1'000'000'000));
 }
 
-/// SHA-256 would take minutes for a model.
-std::string digest_of_large(const Descriptor& file, const Path& path) {
+std::string quick_digest(const Descriptor& file, const Path& path, bool may_take_long) {
   const std::unique_ptr<XXH3_state_t, XXH_errorcode (*)(XXH3_state_t*)> state(XXH3_createState(), XXH3_freeState);
   XXH3_128bits_reset(state.get());
   for (std::string piece; file.read_onto(piece, size_t{1} << 20U, path.native()) > 0; piece.clear()) {
-    throw_if_interrupted();
+    if (may_take_long) throw_if_interrupted();
     XXH3_128bits_update(state.get(), piece.data(), piece.size());
   }
   const XXH128_hash_t hash = XXH3_128bits_digest(state.get());
   return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
-std::string whole_digest(const Path& path, const FileStamp& stamp) {
+std::string whole_digest(const Path& path, const FileStamp& stamp, Hash hash) {
   static KnownDigests known;
-  return known.of(stamp, [&] {
+  return known.of(stamp, hash, [&] {
     const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
     if (!file) return digest_of_size_and_date(stamp);
-    return stamp.size > large_file ? digest_of_large(file, path) : digest(file.read(stamp.size, path.native()));
+    return hash == Hash::quick ? quick_digest(file, path, stamp.size > large_file)
+                               : digest(file.read(stamp.size, path.native()));
   });
 }
 
@@ -100,12 +104,12 @@ std::string whole_digest(const Path& path, const FileStamp& stamp) {
 
 std::string content_digest(const Path& file) {
   const std::optional<FileStamp> stamp = file_stamp(file);
-  return stamp ? whole_digest(file, *stamp).substr(0, 16) : "";
+  return stamp ? whole_digest(file, *stamp, Hash::quick).substr(0, 16) : "";
 }
 
 std::string declared_digest(const Path& path) {
   if (const std::optional<FileStamp> stamp = file_stamp(path))
-    return stamp->size > large_file ? digest_of_size_and_date(*stamp) : whole_digest(path, *stamp);
+    return stamp->size > large_file ? digest_of_size_and_date(*stamp) : whole_digest(path, *stamp, Hash::sha);
   if (!is_folder(path)) return "missing";
   std::string listing;
   for (const std::string& name : list_files(path)) listing += name + '\0' + declared_digest(path / name);

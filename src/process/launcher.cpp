@@ -138,6 +138,11 @@ Outcome outcome_of(const protocol::Reply& reply, const ProcessSpec& spec, const 
 
 }  // namespace
 
+double Outcome::own_seconds() const {
+  // Where several processes ran at once, the others went on meanwhile.
+  return trace ? std::max(wall_seconds - trace->waited_seconds(), wall_seconds / 2) : wall_seconds;
+}
+
 Launcher::~Launcher() {
   socket_ = Descriptor();
   const GiveWay others_may_run;
@@ -237,6 +242,7 @@ Outcome Launcher::finish() {
   if (reply.was_traced && socket_) {
     outcome.trace = trace();
     outcome.trace->transfers = reply.transfers;
+    outcome.trace->handover_ns = reply.handover_ns;
   }
   cpu_seconds_ += outcome.user_seconds + outcome.system_seconds;
   return outcome;

@@ -33,6 +33,8 @@ struct Outcome {
   int64_t peak_bytes = 0;
   std::optional<FileTrace> trace{};  ///< Absent unless it was traced.
 
+  /// Without the waits for the tracer.
+  [[nodiscard]] double own_seconds() const;
   [[nodiscard]] bool succeeded() const { return ending == protocol::Ending::finished && exit_code == 0; }
   [[nodiscard]] bool started() const { return ending <= protocol::Ending::wrapper_failed; }
   [[nodiscard]] bool lost_its_wrapper() const { return ending == protocol::Ending::wrapper_failed; }

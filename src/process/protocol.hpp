@@ -59,7 +59,8 @@ struct Reply {
   int64_t system_us = 0;
   int64_t peak_kib = 0;
   bool was_traced = false;
-  int64_t transfers = 0;  ///< Its calls to read or write, if it was traced.
+  int64_t handover_ns = 0;  ///< Of a call to the tracer and back.
+  int64_t transfers = 0;    ///< Its calls to read or write, if it was traced.
 };
 
 enum class TraceOrder : std::uint8_t {

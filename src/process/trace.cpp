@@ -40,8 +40,8 @@ int try_a_listener() {
 }  // namespace
 
 double FileTrace::cost_seconds() const {
-  // docs/benchmarks.md has what they take in fact.
-  constexpr double seconds_of_a_handover = 15e-6;
+  // Beyond the waits, each call costs its process some of the processor's caches.
+  constexpr double seconds_of_a_handover = 10e-6;
   constexpr double seconds_of_the_filter = 30e-9;
   return waited_seconds() + static_cast<double>(calls) * seconds_of_a_handover +
          static_cast<double>(transfers) * seconds_of_the_filter;

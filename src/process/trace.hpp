@@ -22,12 +22,13 @@ struct PathUse {
 /// What the traced commands of a launcher did, and all that they started.
 struct FileTrace : protocol::TraceSummary {
   std::vector<PathUse> paths{};
+  int64_t handover_ns = 0;
   int64_t transfers = 0;  ///< Calls to read or write, which the filter passes, but not for free.
 
   /// The most that tracing can have delayed them.
   [[nodiscard]] double cost_seconds() const;
   /// The least.
-  [[nodiscard]] double waited_seconds() const { return static_cast<double>(busy_ns) / 1e9; }
+  [[nodiscard]] double waited_seconds() const { return static_cast<double>(busy_ns + calls * handover_ns) / 1e9; }
 };
 
 /// Asks the tracer at the other end of the socket.

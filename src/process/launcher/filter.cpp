@@ -11,6 +11,7 @@
 #include <cstddef>
 #include <cstring>
 
+#include "family.hpp"
 #include "filter.hpp"
 
 namespace furlong::launcher {
@@ -152,6 +153,19 @@ bool submit_to_tracer(int socket) {
   close(listener);
   return true;
 }
+
+int64_t time_a_handover() {
+  constexpr int tries = 5;
+  int64_t least = INT64_MAX;
+  for (int i = 0; i < tries; ++i) {
+    const int64_t start = monotonic_ns();
+    syscall(SYS_truncate, nullptr, 0);
+    least = std::min(least, monotonic_ns() - start);
+  }
+  return least;
+}
+
+bool is_for_timing(const seccomp_data& call) { return call.nr == SYS_truncate && call.args[0] == 0; }
 
 int receive_listener(int socket, Filtered& filtered) {
   Envelope envelope(filtered);

@@ -49,6 +49,9 @@ struct Filtered {
 
 /// Puts this process and all that it starts under the filter, and sends the listener. It is safe after `vfork`.
 bool submit_to_tracer(int socket);
+/// Under the filter: the least time that it takes to stop a call and to let it go on. These calls do not count.
+int64_t time_a_handover();
+bool is_for_timing(const seccomp_data& call);
 /// Returns the listener, or -1 once the socket is closed.
 int receive_listener(int socket, Filtered& filtered);
 

@@ -120,6 +120,7 @@ struct Birth {
   int error = 0;         ///< Why it could not.
   int64_t setup_ns = 0;  ///< Spent on its session, streams and filter, which is no part of the command's time.
   bool is_traced = false;
+  int64_t handover_ns = 0;
 };
 
 pid_t spawn(const char* program, char** arguments, char** variables, const Streams& streams, volatile Birth& birth) {
@@ -134,6 +135,7 @@ pid_t spawn(const char* program, char** arguments, char** variables, const Strea
     for (int number = 0; number < 3; ++number) dup2(streams.numbers[static_cast<size_t>(number)], number);
     sigprocmask(SIG_SETMASK, &none, nullptr);
     if (birth.is_traced) birth.is_traced = submit_to_tracer(tracer_socket);
+    if (birth.is_traced) birth.handover_ns = time_a_handover();
     birth.setup_ns = monotonic_ns() - born;
     execvpe(program, arguments, variables);
     birth.error = errno;
@@ -245,6 +247,7 @@ Reply run(const Request& request, char** strings, int signals) {
   if (reply.ending != Ending::finished || !request.keep_leftovers) reply.survivor = end_family(child);
 
   reply.was_traced = birth.is_traced;
+  reply.handover_ns = birth.handover_ns;
   if (reply.was_traced) reply.transfers = transfers() - transfers_before;
   reply.wait_status = child.status;
   reply.user_us = child.usage.ru_utime.tv_sec * 1'000'000 + child.usage.ru_utime.tv_usec;

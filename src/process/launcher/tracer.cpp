@@ -53,12 +53,13 @@ class Tracer {
     if (ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &call) != 0) return;
     TraceSummary& summary = reader_.summary;
     const bool needed_privileges = summary.needs_privileges;
-    if (waits_[of_furlong].fd >= 0) reader_.take(call, filtered);
+    const bool counts = waits_[of_furlong].fd >= 0 && !is_for_timing(call.data);
+    if (counts) reader_.take(call, filtered);
     if (summary.needs_privileges && !needed_privileges) {  // it would fail, or worse, go on without them
       kill(-filtered.command, SIGKILL);
       kill(static_cast<pid_t>(call.pid), SIGKILL);
     }
-    summary.busy_ns += monotonic_ns() - start;
+    if (counts) summary.busy_ns += monotonic_ns() - start;
     seccomp_notif_resp response{call.id, 0, 0, SECCOMP_USER_NOTIF_FLAG_CONTINUE};
     ioctl(listener, SECCOMP_IOCTL_NOTIF_SEND, &response);
   }
