@@ -224,9 +224,8 @@ void Builds::choose_slot(Build& build) {
     const BuildSlot slot =
         is_latest ? BuildSlot::latest(cache, build.key) : BuildSlot::numbered(cache, build.key, number);
     place(build, command, slot);
-    const bool is_first_choice = slot.folder.filename() == build.key;
     if (build.revision->any_build && slot.is_finished()) return;
-    if (!slot.is_finished() || (command && is_first_choice)) {
+    if (!slot.is_finished()) {
       if (!free && (slot.is_numbered() || !command)) free = slot;
       if (!is_latest && !slot.was_ever_used()) break;
       continue;

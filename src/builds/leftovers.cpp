@@ -33,9 +33,13 @@ bool is_aged(const Path& file) {
   return lstat(file.c_str(), &about) == 0 && about.st_mtime < long_ago + aged_span;
 }
 
-/// What CMake and Python keep for the folder that they ran in. It would lead a build back to the working tree.
+/// What CMake and Python keep for the folder that they ran in, which would lead a build back to the working tree, and
+/// what lies in a folder that is tagged as a cache, as Cargo's is.
 bool is_bookkeeping(const Path& name, const Path& checkout) {
   if (contains(name, "CMakeFiles") || contains(name, "__pycache__") || name.filename() == "CMakeCache.txt") return true;
+  for (Path folder = name.parent_path(); !folder.empty(); folder = folder.parent_path()) {
+    if (path_exists(checkout / folder / "CACHEDIR.TAG")) return true;
+  }
   static const Strings generated{"Makefile", "build.ninja", ".ninja_*", "cmake_install.cmake"};
   return any_glob_match(generated, name.filename()) && is_folder(checkout / name.parent_path() / "CMakeFiles");
 }

@@ -109,7 +109,7 @@ bool BuildSlot::is_used_by_another() const {
 bool BuildSlot::is_finished() const { return path_exists(folder / BuildCache::finished_name) && is_folder(source()); }
 
 BuildSlot::Past BuildSlot::past() const {
-  if (is_numbered() || !is_finished()) return {};
+  if (is_numbered() || !is_finished() || !path_exists(made())) return {};
   return {digest_of_data(*this), path_exists(folder / departure_name)};
 }
 

@@ -42,20 +42,23 @@ void GroupObserver::before_run(size_t index) {
 
 void GroupObserver::after_group() {
   if (!host_.observer) return;
-  std::vector<FileTrace> traces = service_.take_traces();
-  traces.push_back(host_.for_group_hooks.trace());
+  if (traces_hook_.empty() && !plan_.variants.front().service) return;  // nothing came after the runs
+  for (const FileTrace& trace : service_.take_traces()) add_writes(trace);
+  add_writes(host_.for_group_hooks.trace());
   for (OfVariant& own : variants_) {
-    if (!own.inputs) continue;
-    for (const FileTrace& trace : traces) own.inputs->add_writes(trace);
-    const bool had_others_at_work = plan_.setup || !traces_hook_.empty() || plan_.variants.front().service;
-    if (const auto amendment = had_others_at_work ? own.inputs->amendment() : std::nullopt)
-      host_.events.amend(*amendment);
+    if (const auto amendment = own.inputs ? own.inputs->amendment() : std::nullopt) host_.events.amend(*amendment);
   }
 }
 
 void GroupObserver::note(const FileTrace& trace) {
   host_.observer->note_trace(trace);
   if (beside_others_ != nullptr) beside_others_->add(trace);
+}
+
+void GroupObserver::add_writes(const FileTrace& trace) {
+  for (OfVariant& own : variants_) {
+    if (own.inputs) own.inputs->add_writes(trace);
+  }
 }
 
 void GroupObserver::add(std::optional<size_t> index, const Command& command, const FileTrace* trace, Actor actor) {
@@ -78,9 +81,7 @@ Outcome GroupObserver::run_hook(const Command& command, const std::string& name,
     if (trace != nullptr || is_first) add(index, command, trace, Actor::hook);
   } else if (trace != nullptr) {
     note(*trace);
-    for (OfVariant& own : variants_) {
-      if (own.inputs) own.inputs->add_writes(*trace);
-    }
+    add_writes(*trace);
   }
   return outcome;
 }
@@ -154,6 +155,8 @@ bool GroupObserver::after_command(size_t index, const Run& run, const Outcome& o
   const Helpers helpers = take_helpers(index);
   const FileTrace* trace = outcome.trace ? &*outcome.trace : nullptr;
   if (trace != nullptr || !own.was_seen) add(index, command, trace, Actor::measured);
+  if (trace != nullptr && plan_.reader_config->metrics.measure() == Measure::duet)
+    add_writes(*trace);  // they ran at once
   if (trace == nullptr && !own.was_seen && outcome.started()) own.may_trace_run = false;
   own.was_seen = true;
   if (trace != nullptr && trace->needs_privileges) {

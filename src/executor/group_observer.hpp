@@ -60,6 +60,8 @@ class GroupObserver : Immovable {
 
   Helpers take_helpers(size_t index);
   void add(std::optional<size_t> index, const Command& command, const FileTrace* trace, UsedFiles::Actor actor);
+  /// To every variant.
+  void add_writes(const FileTrace& trace);
   void note(const FileTrace& trace);
   /// Returns whether any was slowed.
   bool untrace_slowed(size_t index, const Helpers& helpers, const Outcome& outcome);

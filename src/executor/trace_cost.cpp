@@ -31,7 +31,7 @@ bool only_slowed_its_start(const FileTrace& trace, const ReaderConfig& reader_co
   uint32_t own_opens = 0;
   for (const PathUse& path : trace.paths) {
     const bool is_there = path.is_write() || path.found == protocol::Found::file;
-    if (is_there && !is_system_path(path.place)) own_opens += path.opens;
+    if (is_there && !is_system_path(path.place) && !has_text(path.place, ".so")) own_opens += path.opens;
   }
   return trace.calls <= calls_of_a_start && own_opens <= own_opens_of_a_start;
 }

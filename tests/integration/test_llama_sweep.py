@@ -23,20 +23,23 @@ def test_sweep_is_killed_and_resumed(furlong, builds, models):
     furlong.campaign(
         matrix={"model": {"files": "models/**/*.gguf"}, "fa": [0, 1],
                 "backend": [{"name": name, "bin": str(folder)} for name, folder in builds.items()]},
-        prepare="echo {model.name} {fa} {backend} >> started; [ $(wc -l < started) != 7 ] || sleep 400",
+        prepare="echo {model.name} {fa} {backend} >> started\n"
+                "if [ $(sort -u started | wc -l) = 7 ] && mkdir waiting; then sleep 400; fi",
         run="{backend.bin}/llama-bench -m {model} -fa {fa} -t 1 -r 3", read="llama-bench", compare="backend",
         report={"tables": "test", "format": "md"})
     process = furlong.start("run")
-    wait_until(lambda: len(furlong.lines("started")) == 7)
+    wait_until((furlong / "waiting").exists)
     process.kill()
     process.wait()
     finished = furlong.runs()
+    before = furlong.lines("started")
     report = furlong("run", status=1).out
 
-    started = furlong.lines("started")
+    # A run that tracing has slowed is made twice.
+    after = list(dict.fromkeys(furlong.lines("started")[len(before):]))
     assert len(finished) == 6 and furlong.runs()[:6] == finished
-    assert len(started) == 13 and len(set(started)) == 12
-    assert started[6] in started[7:9], "the group that was broken off comes first, in a new random order"
+    assert len(after) == 6 and set(before) & set(after) == {before[-1]}
+    assert before[-1] in after[:2], "the group that was broken off comes first, in a new random order"
     assert furlong.statuses() == ["load_error"] * 4 + ["ok"] * 8
     assert "test=pp512" in report and "test=tg128" in report
     assert report.count("| ⚠️ Load Error | ⚠️ Load Error |") == 4

@@ -166,7 +166,9 @@ def test_stored_results_open_whole_and_give_the_same_answers(old, furlong, scena
     questions = READING + PLANNING
     then, logs, printed = ask(old, questions), logs_of(old), old("logs").out
     assert old.runs() and printed and (logs or scenario is imported)
-    assert all_breaches(questions, then, ask(furlong, questions)) == []
+    # Nobody knows what a release's cached builds have read, so the plan makes them once more.
+    rebuilt = ["furlong plan --format json: $.builds: 0 items became 2"] * (scenario is revisions)
+    assert all_breaches(questions, then, ask(furlong, questions)) == rebuilt
     assert logs_of(furlong) == logs
     assert {line for line in printed.splitlines() if not line.startswith("==>")} <= set(
         furlong("logs").out.splitlines())
