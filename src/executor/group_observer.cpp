@@ -76,7 +76,7 @@ Outcome GroupObserver::run_hook(const Command& command, const std::string& name,
   if (is_first) traces->second = may_be_traced(command);
   Outcome outcome = host_.run_hook(launcher, command, name, plan_.settings, tolerated_interrupts, traces->second);
   const FileTrace* trace = outcome.trace ? &*outcome.trace : nullptr;
-  if (trace != nullptr && trace->needs_privileges) traces->second = false;
+  if (trace != nullptr && trace->has_gaps) traces->second = false;
   if (name != "cleanup" && name != "on-failure") {
     if (trace != nullptr || is_first) add(index, command, trace, Actor::hook);
   } else if (trace != nullptr) {
@@ -159,7 +159,8 @@ bool GroupObserver::after_command(size_t index, const Run& run, const Outcome& o
     add_writes(*trace);  // they ran at once
   if (trace == nullptr && !own.was_seen && outcome.started()) own.may_trace_run = false;
   own.was_seen = true;
-  if (trace != nullptr && trace->needs_privileges) {
+  if (outcome.may_have_failed_by_tracing()) {
+    own.inputs->add(command, nullptr, Actor::measured);
     own.may_trace_run = false;
     return false;
   }

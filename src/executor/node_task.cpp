@@ -16,7 +16,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Command, script, env, dir, shell, prefix, bas
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, cell, fingerprint, commit, run, prepare, conclude, service, ready,
                                    on_failure, reader_placeholders, given, ignored, slot, products)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunSettings, cooldown, output_limit)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProjectFolders, campaign, root)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProjectFolders, campaign, root, file)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GroupPlan, benchmark, variants, setup, cleanup, settings, warmup, shares_service)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RoundSettings, rounds, warmup, min_rounds, max_rounds, quick, retries, time_limit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Node, kind, quoted, scalar, items, name)

@@ -136,7 +136,8 @@ void Plan::start_file_check(WatchedFiles written) { file_check_ = FileCheck(path
 
 ProjectFolders Plan::project() const {
   const Benchmark& any = campaign_.benchmarks.front();
-  return {absolute_path(any.folder), absolute_path(any.source.empty() ? any.folder : any.source)};
+  return {absolute_path(any.folder), absolute_path(any.source.empty() ? any.folder : any.source),
+          campaign_.file.filename()};
 }
 
 PlanInputs Plan::inputs() const {

@@ -263,8 +263,9 @@ Outcome Launcher::run(const ProcessSpec& spec, const Supervision& supervision) {
 
 Outcome Launcher::run_to_its_end(const ProcessSpec& spec, Supervision supervision) {
   Outcome outcome = run(spec, supervision);
-  if (!outcome.trace || !outcome.trace->needs_privileges) return outcome;
+  if (!outcome.may_have_failed_by_tracing()) return outcome;
   std::optional<FileTrace> of_its_start = std::move(outcome.trace);
+  of_its_start->has_gaps = true;
   supervision.is_traced = false;
   outcome = run(spec, supervision);
   outcome.trace = std::move(of_its_start);

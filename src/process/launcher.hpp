@@ -33,6 +33,11 @@ struct Outcome {
   int64_t peak_bytes = 0;
   std::optional<FileTrace> trace{};  ///< Absent unless it was traced.
 
+  /// Whether it may have worked if it had not been traced.
+  [[nodiscard]] bool may_have_failed_by_tracing() const {
+    return trace &&
+           (trace->needs_privileges || (trace->lost_a_call && ending == protocol::Ending::finished && !succeeded()));
+  }
   /// Without the waits for the tracer.
   [[nodiscard]] double own_seconds() const;
   [[nodiscard]] bool succeeded() const { return ending == protocol::Ending::finished && exit_code == 0; }
@@ -48,7 +53,7 @@ class Launcher : Immovable {
   ~Launcher();
 
   Outcome run(const ProcessSpec& spec, const Supervision& supervision);
-  /// The same, but made again without tracing if it turns out to need privileges.
+  /// The same, but made again without tracing if it may have failed by that.
   Outcome run_to_its_end(const ProcessSpec& spec, Supervision supervision);
   /// Starts a command and leaves it running. Its arguments must live until `finish`.
   void begin(const ProcessSpec& spec, const Supervision& supervision);

@@ -76,6 +76,7 @@ struct TraceSummary {
   bool has_connected = false;     ///< So another process may have done a part of the work.
   bool has_ring = false;          ///< io_uring can open files without a call.
   bool needs_privileges = false;  ///< It came to a set-uid program, which the filter would disarm, and was killed.
+  bool lost_a_call = false;       ///< A signal came before the tracer had it in hand, so it may have failed with EINTR.
   bool goes_on = false;           ///< Traced processes are still alive.
   uint64_t size = 0;
 };

@@ -1,6 +1,7 @@
 #include "provenance/listing.hpp"
 
 #include "model/layout.hpp"
+#include "provenance/places.hpp"
 
 namespace furlong {
 namespace {
@@ -57,7 +58,8 @@ Listing::Difference Listing::update(const Path& folder) {
     if (products.contains(name) || name == "__pycache__" || path_exists(layout::database(folder / name))) continue;
     const std::string ending = ending_of(name, is_folder(folder / name));
     const bool may_be_imported = has_modules && now.contains(name) && (is_module(name) || ending == of_folders);
-    difference.matters |= takes_all || endings.contains(ending) || (may_be_imported && ending == ".pth");
+    difference.matters |= takes_all || (endings.contains(ending) && (ending != of_none || !is_prose(name))) ||
+                          (may_be_imported && ending == ".pth");
     if (may_be_imported) difference.clues.push_back({Clue::Kind::module, name.substr(0, name.find('.'))});
     if (ending.starts_with('.')) add_once(difference.clues, Clue{Clue::Kind::pattern, '*' + ending});
   }

@@ -31,6 +31,12 @@ bool is_system_path(std::string_view path) {
          is_below_any(path, {"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/proc", "/sys", "/dev"});
 }
 
+bool is_prose(std::string_view name) {
+  static const Strings globs =
+      split_list("*.md,*.rst,*.adoc,README,README.txt,LICENSE*,COPYING,CHANGELOG,NEWS,NOTES,TODO,AUTHORS");
+  return any_glob_match(globs, std::string(name));
+}
+
 bool is_program_or_library(const Path& file) {
   const std::string name = file.filename();
   const bool is_library = name.ends_with(".so") || has_text(name, ".so.") || name.ends_with(".jar");
@@ -44,7 +50,9 @@ Path real_path(const Path& path) {
 }
 
 PathNames::PathNames(const ProjectFolders& project, const Path& results)
-    : campaign_(real_path(project.campaign)), results_(results.empty() ? results : absolute_path(results)) {
+    : campaign_(real_path(project.campaign)),
+      file_(project.file),
+      results_(results.empty() ? results : absolute_path(results)) {
   add(project.root, real_path(project.root).lexically_relative(campaign_));
   add(project.campaign, ".");
   // Results may be kept in the project's own folder, or above it.
@@ -88,6 +96,11 @@ bool PathNames::counts(const std::string& path) const {
   // A command that only asks which commit it is at must not be repeated for every commit.
   const size_t start = name.find_first_not_of("./");
   return start == 0 || start == name.npos || !is_below(std::string_view(name).substr(start - 1), ".git");
+}
+
+bool PathNames::is_for_people(const std::string& path) const {
+  return is_prose(std::string_view(path).substr(path.rfind('/') + 1)) ||
+         (path.ends_with(file_) && name_of(path) == file_);
 }
 
 bool PathNames::is_above(const std::string& folder) const {

@@ -7,7 +7,8 @@ namespace furlong {
 /// The project that a campaign belongs to.
 struct ProjectFolders {
   Path campaign;
-  Path root;  ///< Of its repository, or else the same.
+  Path root;    ///< Of its repository, or else the same.
+  Path file{};  ///< The campaign's own, without its folder.
 };
 
 /// Names files so that the project, its results and its checkouts can move. A file of the project is relative to the
@@ -27,6 +28,9 @@ class PathNames {
   [[nodiscard]] std::string path_of(const std::string& name) const;
   /// Whether it can be an input or a product at all.
   [[nodiscard]] bool counts(const std::string& path) const;
+  /// Whether it is a README or the like, or the campaign's file. Many tools look at all that a project holds, and only
+  /// to read one of these makes it an input.
+  [[nodiscard]] bool is_for_people(const std::string& path) const;
   /// Whether the campaign's folder lies in it.
   [[nodiscard]] bool is_above(const std::string& folder) const;
 
@@ -35,6 +39,7 @@ class PathNames {
 
   std::vector<std::pair<std::string, std::string>> folders_;  ///< With their names. The first that fits holds.
   Path campaign_;
+  std::string file_;
   std::string results_;
   std::string slot_;
 };
@@ -42,6 +47,7 @@ class PathNames {
 bool is_below(std::string_view path, std::string_view folder);
 /// Whether it lies where the system's packages do. What users install, as in /usr/local and /opt, is their own.
 bool is_system_path(std::string_view path);
+bool is_prose(std::string_view name);
 bool is_program_or_library(const Path& file);
 /// With its links followed, as far as it exists.
 Path real_path(const Path& path);

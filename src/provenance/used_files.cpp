@@ -97,8 +97,9 @@ void UsedFiles::add(const FileTrace& trace, Actor actor) {
     if (path.is_write() || path.found == Found::other || !counts(path.name) ||
         (path.place != path.name && !counts(path.place)))
       continue;
-    if (path.has(use::read | use::started)) read_.insert(path.place);
-    add_look(path, Kind::file);
+    const bool is_read = path.has(use::read | use::started);
+    if (is_read) read_.insert(path.place);
+    if (is_read || path.found == Found::folder || !names_.is_for_people(path.name)) add_look(path, Kind::file);
   }
   add_writes(trace, actor);
 }
@@ -164,6 +165,8 @@ void UsedFiles::take_digest(Look& look) {
   const bool is_large = file.stamp.size > large_file;
   if (is_large && named_.contains(file.name) && file.has(use::read) && !is_program_or_library(file.name))
     look.kind = Kind::given;
+  if (has_text(file.place, "/.cache/") && !names_.name_of(file.name).starts_with('{'))
+    look.kind = Kind::given;  // it may be cleared
   if (is_large && !file.has(use::read | use::started)) look.kind = Kind::dated;
   try {
     if (look.kind != Kind::dated) look.digest = content_digest(file.place);
@@ -260,7 +263,7 @@ bool UsedFiles::has_used_file_below(const Path& folder) const {
   const std::string real = real_path(folder);
   return std::ranges::any_of(looks_, [&](const auto& entry) {
     const PathUse& path = entry.second.use;
-    return path.found == Found::file && entry.second.kind != Kind::given && is_below(path.place, real);
+    return path.found == Found::file && is_below(path.place, real);
   });
 }
 

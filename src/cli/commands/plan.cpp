@@ -65,7 +65,7 @@ std::string watched_in_words(const CellPreview& cell) {
 void print_details(const CellPreview& cell) {
   for (const auto& [name, command] : cell.hooks) print_command(name + ": " + command);
   print_command("watched: " + watched_in_words(cell));
-  if (!cell.rule.empty()) print_command("         " + cell.rule);
+  if (!cell.rule.empty()) print_command("         (not wholly traced; see below)");
 }
 
 void print_duration(const TimeLeft& left) {

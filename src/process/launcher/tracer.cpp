@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "calls.hpp"
@@ -38,6 +40,11 @@ class Tracer {
   static constexpr size_t of_furlong = 1;
   static constexpr size_t of_filters = 2;
 
+  struct Filter {
+    Filtered filtered;
+    std::optional<uint64_t> last_call{};  ///< The kernel numbers them in a row.
+  };
+
   void attend(size_t filter) {
     const pollfd wait = waits_[of_filters + filter];
     if ((wait.revents & POLLIN) != 0) return answer(wait.fd, filters_[filter]);
@@ -47,11 +54,13 @@ class Tracer {
     filters_.erase(filters_.begin() + static_cast<ptrdiff_t>(filter));
   }
 
-  void answer(int listener, const Filtered& filtered) {
+  void answer(int listener, Filter& filter) {
+    const Filtered& filtered = filter.filtered;
     const int64_t start = monotonic_ns();
     seccomp_notif call{};
     if (ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &call) != 0) return;
     TraceSummary& summary = reader_.summary;
+    summary.lost_a_call |= std::exchange(filter.last_call, call.id).value_or(call.id - 1) != call.id - 1;
     const bool needed_privileges = summary.needs_privileges;
     const bool counts = waits_[of_furlong].fd >= 0 && !is_for_timing(call.data);
     if (counts) reader_.take(call, filtered);
@@ -71,7 +80,7 @@ class Tracer {
     // Since Linux 6.6, this hands the core straight to the tracer and back.
     ioctl(listener, _IOW(SECCOMP_IOC_MAGIC, 4, uint64_t), 1);
     waits_.push_back({listener, POLLIN, 0});
-    filters_.push_back(filtered);
+    filters_.push_back({filtered});
   }
 
   /// A process that was spared could open no file without its listener. furlong waits only for the parent.
@@ -109,7 +118,7 @@ class Tracer {
 
   pid_t launcher_;
   std::vector<pollfd> waits_;
-  std::vector<Filtered> filters_;  ///< One for each of the last `waits_`.
+  std::vector<Filter> filters_;  ///< One for each of the last `waits_`.
   CallReader reader_;
 };
 

@@ -24,7 +24,9 @@ Keys hooks_of(const GroupPlan& group, const Variant& variant) {
 
 std::string rule_for(const Variant& variant, const Observation& last_seen) {
   if (const std::string why = why_untraced(variant.run); !why.empty()) return fixed_rule(why);
-  return last_seen.method == Observation::Method::named ? fixed_rule("where its work could not be traced,") : "";
+  if (last_seen.method != Observation::Method::named) return {};
+  return "not all of the work was traced, so the files that the command names are watched too; list others under "
+         "'depends'";
 }
 
 }  // namespace

@@ -162,13 +162,14 @@ def test_harmless_changes_repeat_nothing(anyone):
     anyone.write("b.sh", """
         date >> bench.log; mkdir -p out .cache; echo $(($(cat count 2> /dev/null || echo 0) + 1)) > count
         [ -e .cache/table ] || echo rate=1 > .cache/table; t=$(mktemp); cat /proc/uptime input.bin > $t; rm $t
-        git rev-parse HEAD > out/commit; id -un; cat .cache/table""")
+        git rev-parse HEAD > out/commit; id -un; stat README furlong.yaml; cat .cache/table""")
     commit = "git add README; git -c user.name=a -c user.email=a@localhost commit -qm One"
     anyone.sh(f"git init -q; echo 1 > README; {commit}")
     anyone.campaign(matrix={"n": [1, 2]}, setup="head -c 9 /dev/urandom > input.bin", cleanup="rm input.bin",
                     run="sh b.sh {n}", read=RATE, rounds=2)
     assert "warning" not in anyone("run").err
     anyone.sh(f"echo 2 > README; {commit}; echo true > plot.sh; rm -r bench.log out .cache; touch b.sh; sh b.sh || :")
+    anyone.sh("echo '# A comment.' >> furlong.yaml")
     anyone.env.update(TERM="screen", SSH_TTY="pts/9", GITHUB_RUN_ID="7", SLURM_JOB_ID="7", ZZZ_UNREAD="1",
                       GIT_API_TOKEN="madeup-7f3a9c2e51d84b60", PATH=f"/opt/editor/bin:{anyone.env['PATH']}")
     assert is_done(anyone) and "older" not in anyone("report").out

@@ -37,6 +37,25 @@ def test_a_failure_is_not_made_again_for_having_been_traced(furlong):
     assert len(furlong.lines("made")) == 1
 
 
+@pytest.mark.parametrize("settings", [{"run": "./ticking"}, {"setup": "./ticking", "run": "true"}], ids=str)
+def test_a_call_that_a_signal_fails_only_under_the_tracer_fails_no_command(furlong, settings):
+    furlong.write("ticking.c", """
+        #include <signal.h>
+        #include <sys/time.h>
+        #include <unistd.h>
+        static void tick(int number) {}
+        int main(void) {
+          int failures = 0;
+          sigaction(SIGALRM, &(struct sigaction){.sa_handler = tick}, 0);
+          setitimer(ITIMER_REAL, &(struct itimerval){{0, 200}, {0, 200}}, 0);
+          for (int i = 0; i < 20000; ++i) failures += access("ticking.c", F_OK) != 0;
+          setitimer(ITIMER_REAL, &(struct itimerval){0}, 0);
+          return access("ticking.c", F_OK) != 0 || failures > 0;
+        }""")
+    furlong.sh("cc -o ticking ticking.c")
+    assert furlong.one_run(**settings)["status"] == "ok"
+
+
 @pytest.mark.parametrize("starter", ["service", "setup", "prepare"])
 def test_a_server_that_tracing_slows_is_started_again_without(anyone, starter):
     anyone.sh("mkfifo asked answered; echo 1 > data")
