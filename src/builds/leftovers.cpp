@@ -5,6 +5,7 @@
 #include <unistd.h>
 #include <array>
 #include <thread>
+
 #include "builds/slot.hpp"
 
 namespace furlong {

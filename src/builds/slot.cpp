@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include <set>
+
 #include "base/hash.hpp"
 #include "process/digests.hpp"
 #include "provenance/places.hpp"

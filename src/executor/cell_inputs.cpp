@@ -1,4 +1,5 @@
 #include "executor/cell_inputs.hpp"
+
 #include "base/numbers.hpp"
 
 namespace furlong {
@@ -32,6 +33,7 @@ CellInputs::CellInputs(const GroupPlan& plan, const Variant& variant, Observer& 
   for (const Command* command : commands_that_count(plan, variant)) named_.add(*command);
   observer.check_expected(named_);
   used_.note_names(named_);
+  if (!plan.cleanup && !variant.conclude) used_.expect_products_to_stay();
   if (!variant.run.wrapper.empty()) observation_.method = Observation::Method::behind_wrapper;
 }
 
@@ -67,7 +69,10 @@ void CellInputs::add_files_behind_wrapper(const Run& run) {
 }
 
 WatchedFiles CellInputs::changes_of(const std::shared_ptr<const WatchedFiles>& files) {
-  return FileCheck(observer_.names()).changes({observation_.method, files}, "", {variant_.slot});
+  WatchedFiles changes = FileCheck(observer_.names()).changes({observation_.method, files}, "", {variant_.slot});
+  std::erase_if(changes,
+                [](const auto& change) { return change.second.is_written(); });  // the next plan can tell who did
+  return changes;
 }
 
 WatchedFiles CellInputs::check() {

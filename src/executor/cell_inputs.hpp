@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+
 #include "executor/host.hpp"
 
 namespace furlong {

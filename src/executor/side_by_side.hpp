@@ -2,6 +2,7 @@
 
 #include <list>
 #include <unordered_set>
+
 #include "process/trace.hpp"
 #include "provenance/places.hpp"
 

@@ -22,8 +22,9 @@ struct WatchedFile {
     variable = 'e',
     behind = 'w',  ///< A word of a command, and the file that it names behind the wrapper.
     image = 'i',
-    product = 'p',  ///< The cell's own commands write it, so it has no digest.
-    state = 's',    ///< A product that they read as well, such as a cache. It is no input of other cells either.
+    product =
+        'p',      ///< The cell's own commands write it. It has a digest only if a hook made it because it was missing.
+    state = 's',  ///< A product that they read as well, such as a cache. It is no input of other cells either.
     // As results of format 2 have them.
     older_code = 'c',
     older_data = 'd',

@@ -1,4 +1,5 @@
 #include "planner/current_runs.hpp"
+
 #include "extract/extract.hpp"
 
 namespace furlong {

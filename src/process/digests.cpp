@@ -4,6 +4,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 #include <memory>
+
 #include "base/hash.hpp"
 #include "model/layout.hpp"
 #include "model/run.hpp"

@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 #include <sys/utsname.h>
+
 #include "process/digests.hpp"
 #include "process/wrapper.hpp"
 #include "provenance/images.hpp"
@@ -70,7 +71,8 @@ void FileCheck::compare_entry(const Question& question, const std::string& name,
   const auto note = [&](const std::string& digest) {
     if (digest != then.digest) findings.changes[name] = {then.kind, digest};
   };
-  if (then.is_written() || then.kind == variable || then.kind == older_variable) return;
+  const bool was_made_once = then.kind == product && !then.digest.empty();
+  if ((then.is_written() && !was_made_once) || then.kind == variable || then.kind == older_variable) return;
   // Format 2 has nothing but words in a run behind a wrapper.
   if (then.kind == behind || (then.kind == older_code && question.method == Method::behind_wrapper))
     return findings.words.push_back(name);
@@ -98,10 +100,15 @@ void FileCheck::compare_entry(const Question& question, const std::string& name,
       findings.doubts.push_back({name, {listing, listed.text()}, difference.clues});
     return;
   }
+  const auto writer = written_.find(name);
+  if (was_made_once) {  // the hook would make it again if it were gone, but would leave the user's edit
+    const bool is_remade = writer != written_.end() && (writer->second.kind == state || writer->second.digest.empty());
+    if (!is_remade && !content(path).empty()) note(content(path));
+    return;
+  }
   const bool is_older = then.kind == older_code || then.kind == older_data;
   const std::optional<WatchedFile> now = is_older ? changed_older_file(path, then) : changed_file(path, then);
   if (!now) return;
-  const auto writer = written_.find(name);
   const bool is_own = writer != written_.end() &&
                       (writer->second.kind == state || contains(std::array{absent, named, older_data}, then.kind));
   if (!is_own) findings.changes[name] = *now;
@@ -176,6 +183,7 @@ WatchedFiles FileCheck::changes(const Observation& observation, const std::strin
       observation.files,
       fmt::format("{}{}{}{}", same_host, static_cast<int>(observation.method), surroundings.slot.native(),
                   command != nullptr ? command->wrapper + search_path_of(*command) : ""));
+  if (answers_.size() > 1000) answers_.clear();
   if (!answers_.contains(key))
     answers_[key] =
         compare({*observation.files, observation.method, same_host, command, names_.in_slot(surroundings.slot)});

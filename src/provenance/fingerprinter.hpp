@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+
 #include "campaign/cell.hpp"
 #include "process/wrapper.hpp"
 #include "provenance/fingerprint.hpp"

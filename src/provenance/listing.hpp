@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+
 #include "provenance/mentions.hpp"
 
 namespace furlong {

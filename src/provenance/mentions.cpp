@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <cstring>
+
 #include "process/digests.hpp"
 #include "process/interrupt.hpp"
 

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include <set>
+
 #include "process/process_spec.hpp"
 #include "process/trace.hpp"
 #include "provenance/images.hpp"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+
 #include "shell/command.hpp"
 
 namespace furlong {

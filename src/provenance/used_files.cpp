@@ -64,7 +64,10 @@ void UsedFiles::add_write(const PathUse& write, Actor actor) {
       return;
     }
   }
-  if (writes_.try_emplace(write.place, write).second) has_news_ = true;
+  const bool is_first = writes_.try_emplace(write.place, write).second;
+  if (is_first && actor == Actor::hook && expects_to_stay_ && write.found == Found::nothing)
+    made_once_.emplace(write.place, "");
+  if (is_first || made_once_.erase(write.place) > 0) has_news_ = true;
   const bool is_state =
       actor == Actor::measured && (write.has(use::read | use::appended) || read_.contains(write.place));
   if ((is_state || state_.contains(write.place)) && own_state_.insert(write.place).second) has_news_ = true;
@@ -177,6 +180,17 @@ void UsedFiles::take_digest(Look& look) {
   if (!is_unchanged(file, touched_.contains(file.place))) look.digest = changed_in_use;
 }
 
+std::string UsedFiles::digest_if_made_once(const std::string& place) {
+  const auto made = made_once_.find(place);
+  if (made == made_once_.end() || !read_.contains(place) || interrupt_signal() != 0) return {};
+  for (auto write = writes_.find(place); made->second.empty() && write != writes_.end();
+       write = writes_.find(folder_of(write->first))) {
+    if (write->second.has(use::looked_at | use::read)) made->second = content_digest(place);
+    if (write->first == "/") break;
+  }
+  return made->second;
+}
+
 std::string UsedFiles::listing_of(const PathUse& folder, const Children& used, const Children& written) const {
   Listing listing;
   for (const std::string_view name : split(folder.entries, '/')) {
@@ -240,7 +254,7 @@ const std::shared_ptr<const WatchedFiles>& UsedFiles::files() {
   for (const auto& [place, write] : writes_) {
     if ((write.has(use::looked_at) || looks_.contains(place) || read_.contains(place) || named_.contains(place)) &&
         path_exists(place))
-      files[names_.name_of(place)] = {Kind::product};
+      files[names_.name_of(place)] = {Kind::product, digest_if_made_once(place)};
   }
   for (const std::string& place : own_state_) {
     const auto write = writes_.find(place);

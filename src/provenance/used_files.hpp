@@ -2,6 +2,7 @@
 
 #include <set>
 #include <unordered_set>
+
 #include "model/watched_files.hpp"
 #include "process/trace.hpp"
 #include "provenance/named_files.hpp"
@@ -33,6 +34,8 @@ class UsedFiles {
   void add_entry(const std::string& name, const WatchedFile& entry);
   /// Nothing is added for an empty identity.
   void add_image(const std::string& image, const std::string& identity);
+  /// No later hook tidies up, so what a hook makes for want of it is there to stay.
+  void expect_products_to_stay() { expects_to_stay_ = true; }
   /// Files that the commands name, whose results outlive them if they are large.
   void note_names(const Named& named);
   /// After a command: what was opened to be changed is state as soon as it has.
@@ -64,6 +67,8 @@ class UsedFiles {
   void add_look(const PathUse& use, WatchedFile::Kind kind);
   void add_write(const PathUse& write, Actor actor);
   void take_digest(Look& look);
+  /// Empty unless a hook looked for the file or its folder before it made that.
+  std::string digest_if_made_once(const std::string& place);
   void add_input(WatchedFiles& files, Look& look, const Children& used, const Children& written);
   [[nodiscard]] std::string listing_of(const PathUse& folder, const Children& used, const Children& written) const;
 
@@ -78,6 +83,8 @@ class UsedFiles {
   Places touched_;
   Places wanted_folders_;
   std::unordered_map<std::string, PathUse> may_change_;
+  std::unordered_map<std::string, std::string> made_once_;  ///< With their digests, once those are needed.
+  bool expects_to_stay_ = false;
   Places own_state_;
   Places named_;
   std::set<std::string> programs_;

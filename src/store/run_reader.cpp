@@ -132,13 +132,16 @@ WatchedFiles RunReader::written_files() const {
       database_.query("SELECT files FROM file_sets WHERE id IN (SELECT watched FROM run_states WHERE is_current)");
   while (row.step()) {
     for (const auto& [name, file] : files_from_text(row.text(), true)) {
-      if (!written.contains(name) || file.kind == WatchedFile::Kind::state) written[name] = file;
+      WatchedFile& known = written.try_emplace(name, file).first->second;
+      if (known.kind != WatchedFile::Kind::state && (file.kind == WatchedFile::Kind::state || file.digest.empty()))
+        known = file;
     }
   }
   return written;
 }
 
 std::shared_ptr<const WatchedFiles> RunReader::file_set(int64_t id) {
+  if (file_sets_.size() > 1000) file_sets_.clear();
   std::shared_ptr<const WatchedFiles>& known = file_sets_[id];
   if (known) return known;
   Query row = database_.query("SELECT files FROM file_sets WHERE id = ?", id);

@@ -129,3 +129,16 @@ def test_results_open_whole_count_as_done_and_are_made_alike(old, furlong, scena
         answer.out = answer.out if not answer.out.startswith("{") else json.dumps(
             {name: part for name, part in answer.json.items() if name != "warnings"})
     assert all_breaches([words for words, _ in steps], made, make(furlong, scenario(furlong)), PROSE | CHANCE) == []
+
+
+@pytest.mark.parametrize("change, variables, named", [("echo rate=2 > input.txt", {}, "input.txt"),
+                                                      ("echo '# new' >> inner.sh", {}, "inner.sh"),
+                                                      (":", {"OMP_NUM_THREADS": "3"}, "$OMP_NUM_THREADS")])
+def test_runs_stay_current_until_something_that_they_knew_of_changes(old, furlong, change, variables, named):
+    furlong.sh("echo 'sh inner.sh' > b.sh; echo 'cat input.txt' > inner.sh; echo rate=1 > input.txt")
+    old.one_run(run="sh b.sh", read=RATE)
+    furlong.sh("rm -r furlong.results/logs; touch input.txt")
+    furlong.env["LC_ALL"] = "C"
+    assert "nothing to run" in furlong("run").err
+    furlong.sh(change)
+    assert f"out of date: {named} changed" in furlong("run", env={**furlong.env, **variables}).err

@@ -90,7 +90,7 @@ std::string link_target(const std::string& path) {
   return {target.data(), size < 0 ? 0 : static_cast<size_t>(size)};
 }
 
-Ledger::Ledger() {
+void Ledger::begin() {
   timespec now{};
   clock_gettime(CLOCK_REALTIME_COARSE, &now);  // the clock that dates files
   began_ns_ = nanoseconds(now);

@@ -10,7 +10,9 @@ namespace furlong::launcher {
 /// What traced processes have done with each path, and how they found it. Each call is noted before it takes effect.
 class Ledger {
  public:
-  Ledger();
+  Ledger() { begin(); }
+  /// What is written from now on is fresh.
+  void begin();
 
   /// Paths are absolute. `how` is one of `protocol::use`.
   void look(const std::string& path, uint16_t how);

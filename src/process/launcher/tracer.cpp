@@ -65,7 +65,7 @@ class Tracer {
     const bool counts = waits_[of_furlong].fd >= 0 && !is_for_timing(call.data);
     if (counts) reader_.take(call, filtered);
     if (summary.needs_privileges && !needed_privileges) {  // it would fail, or worse, go on without them
-      kill(-filtered.command, SIGKILL);
+      if (getsid(static_cast<pid_t>(call.pid)) == filtered.command) kill(-filtered.command, SIGKILL);
       kill(static_cast<pid_t>(call.pid), SIGKILL);
     }
     if (counts) summary.busy_ns += monotonic_ns() - start;
@@ -79,6 +79,7 @@ class Tracer {
     if (listener < 0) return outlive_launcher();
     // Since Linux 6.6, this hands the core straight to the tracer and back.
     ioctl(listener, _IOW(SECCOMP_IOC_MAGIC, 4, uint64_t), 1);
+    if (filters_.empty()) reader_.ledger.begin();
     waits_.push_back({listener, POLLIN, 0});
     filters_.push_back({filtered});
   }

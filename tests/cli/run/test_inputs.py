@@ -149,6 +149,19 @@ def test_what_is_made_for_a_run_follows_its_source(anyone, settings):
     assert rates(anyone) == [2]
 
 
+@pytest.mark.parametrize("setup", ["[ -e d/n ] || { mkdir d; echo 1 > d/n; }", "[ -d d ] || { mkdir d; echo 1 > d/n; }"])
+def test_an_edit_of_what_a_hook_makes_only_if_it_is_missing_is_measured(anyone, setup):
+    anyone.campaign(setup=setup, run=SHOW.format("d/n"), read=RATE)
+    moves(anyone, "echo 2 > d/n", "d/n changed")
+
+
+@pytest.mark.parametrize("hook", ["setup", "prepare"])
+def test_what_a_hook_copies_anew_for_each_cell_repeats_nothing(furlong, hook):
+    furlong.sh("echo 1 > 1; echo 2 > 2")
+    furlong.campaign(matrix={"n": [1, 2]}, run=SHOW.format("now"), read=RATE, rounds=2, **{hook: "cp {n} now"})
+    assert "warning" not in furlong("run").err and is_done(furlong)
+
+
 def test_a_file_for_each_round_is_an_input(furlong):
     furlong.sh("for n in 1 2 3; do echo 1 > in$n.txt; done; echo 'echo rate=$(cat in$1.txt)' > b.sh")
     furlong.campaign(run="sh b.sh {round}", rounds=3, read=RATE)
