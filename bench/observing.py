@@ -12,6 +12,7 @@ from typing import Any
 from common import FURLONG, ROOT, timed
 
 TRIALS = 100
+WAYS = ["plain", "plain again", "warmed", "traced", "with a reader"]
 MODULES = 200
 OPENER = """
 #include <fcntl.h>
@@ -25,6 +26,7 @@ int main(int count, char **words) {
     close(open(name, O_RDONLY));
   }
   if (count > 2) sleep(atoi(words[2]));
+  puts("rate=1");
 }
 """
 COMMANDS = {
@@ -49,8 +51,7 @@ def make_project() -> None:
     Path("files").mkdir()
     for i in range(100_000):
         Path(f"files/{i}").touch()
-    subprocess.run(["cc", "-O2", "-xc", "-o", "opener", "-"], input=OPENER.replace("\n}", '\n  puts("rate=1");\n}'),
-                   text=True, check=True)
+    subprocess.run(["cc", "-O2", "-xc", "-o", "opener", "-"], input=OPENER, text=True, check=True)
 
 
 def stored_time(command: str, way: str) -> float:
@@ -72,12 +73,13 @@ def stored_time(command: str, way: str) -> float:
 def stored_times() -> None:
     chance = random.Random(1)
     for label, command in COMMANDS.items():
-        times: dict[str, list[float]] = {way: [] for way in ["plain", "plain again", "warmed", "traced", "with a reader"]}
+        times: dict[str, list[float]] = {way: [] for way in WAYS}
         for _ in range(TRIALS if "opener" not in command else TRIALS // 5):
             for way in chance.sample(list(times), len(times)):
                 times[way].append(stored_time(command, way))
         plain = times.pop("plain")
-        print(f"{label}: {statistics.median(plain) * 1000:.2f} ms, spread {statistics.stdev(plain) / statistics.mean(plain):.0%}")
+        spread = statistics.stdev(plain) / statistics.mean(plain)
+        print(f"{label}: {statistics.median(plain) * 1000:.2f} ms, spread {spread:.0%}")
         for way, own in times.items():
             print(f"  {way:<14} {statistics.median(a / b for a, b in zip(own, plain)) - 1:+.1%}")
 
@@ -96,7 +98,8 @@ def build() -> None:
     campaign(build=command, run="true")
     seconds = {"plain": 0.0, "traced": 0.0}
     for way in ["plain", "traced", "traced", "plain"]:
-        seconds[way] += timed(["sh", "-c", command] if way == "plain" else [FURLONG, "run", "-o", "build.results"])[0] / 2
+        words = ["sh", "-c", command] if way == "plain" else [FURLONG, "run", "-o", "build.results"]
+        seconds[way] += timed(words)[0] / 2
         subprocess.run(["rm", "-rf", "made-here", "build.results"], check=True)
     print(f"a build of furlong: {seconds['plain']:.1f} s, traced {seconds['traced'] / seconds['plain'] - 1:+.1%}")
 
@@ -109,7 +112,8 @@ def idle_plan() -> None:
     first = timed([FURLONG, "run", "-o", "idle.results"])[0]
     plans = [timed([FURLONG, "plan", "-o", "idle.results"]) for _ in range(5)]
     assert all("1 done" in output for _, output in plans)
-    print(f"10,000 inputs with 10 GB: first run {first:.1f} s, idle plan {statistics.median(s for s, _ in plans):.3f} s")
+    idle = statistics.median(seconds for seconds, _ in plans)
+    print(f"10,000 inputs with 10 GB: first run {first:.1f} s, idle plan {idle:.3f} s")
 
 
 def main() -> None:

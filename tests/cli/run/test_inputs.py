@@ -80,7 +80,8 @@ def test_a_library_of_the_system_is_an_input(anyone):
         anyone.sh(f"{library(1)}; cc -o bench main.c -L{place} -lrate -Wl,-rpath,{place}")
         anyone.campaign(run="./bench", read=RATE)
         moves(anyone, library(2), "librate.so changed")
-    assert any("libc.so" in name for name in anyone("plan", "--verbose", "--format", "json").json["cells"][0]["watched"])
+    (cell,) = anyone("plan", "--verbose", "--format", "json").json["cells"]
+    assert any("libc.so" in name for name in cell["watched"])
 
 
 def test_a_large_file_is_known_by_its_content(anyone):
@@ -149,9 +150,9 @@ def test_what_is_made_for_a_run_follows_its_source(anyone, settings):
     assert rates(anyone) == [2]
 
 
-@pytest.mark.parametrize("setup", ["[ -e d/n ] || { mkdir d; echo 1 > d/n; }", "[ -d d ] || { mkdir d; echo 1 > d/n; }"])
-def test_an_edit_of_what_a_hook_makes_only_if_it_is_missing_is_measured(anyone, setup):
-    anyone.campaign(setup=setup, run=SHOW.format("d/n"), read=RATE)
+@pytest.mark.parametrize("test", ["-e d/n", "-d d"])
+def test_an_edit_of_what_a_hook_makes_only_if_it_is_missing_is_measured(anyone, test):
+    anyone.campaign(setup=f"[ {test} ] || {{ mkdir d; echo 1 > d/n; }}", run=SHOW.format("d/n"), read=RATE)
     moves(anyone, "echo 2 > d/n", "d/n changed")
 
 
@@ -214,7 +215,8 @@ def test_an_input_that_never_rests_is_refused_with_the_mend(anyone):
     assert is_done(anyone) and "older" not in anyone("report").out
 
 
-@pytest.mark.parametrize("settings, file", [({"run": "sh b.sh"}, "b.sh"), ({"run": "sh made", "build": "cp b.sh made"}, "b.sh"),
+@pytest.mark.parametrize("settings, file", [({"run": "sh b.sh"}, "b.sh"),
+                                            ({"run": "sh made", "build": "cp b.sh made"}, "b.sh"),
                                             ({"run": "sh b.sh", "depends": ["data"]}, "data/unread")], ids=str)
 def test_a_report_marks_what_is_out_of_date(anyone, settings, file):
     anyone.sh("echo 'echo rate=111' > b.sh; mkdir data; touch data/unread")
@@ -263,7 +265,8 @@ def test_keep_takes_only_the_runs_of_the_last_value_of_a_variable(furlong):
 def test_keep_follows_a_file_into_a_list(anyone):
     anyone.write("a.gguf", "a")
     anyone.one_run(matrix={"m": {"files": "*.gguf"}}, run="echo {m} rate=1", read=RATE)
-    anyone.campaign(matrix={"m": [{"name": "first", "value": str(anyone / "a.gguf")}]}, run="echo {m} rate=1", read=RATE)
+    anyone.campaign(matrix={"m": [{"name": "first", "value": str(anyone / "a.gguf")}]},
+                    run="echo {m} rate=1", read=RATE)
     assert "kept 1 run" in anyone("keep").out and is_done(anyone)
 
 

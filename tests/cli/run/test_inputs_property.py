@@ -39,7 +39,7 @@ def set_thing(furlong, language, kind, number, size):
         furlong.env[f"KNOB{number}"] = str(size)
         return
     furlong.sh({"data": f"mkdir -p data; echo {size} > data/{number}.txt", "code": code,
-                "optional": f"if [ -e {optional} ]; then rm {optional}; elif [ {size} != 0 ]; then touch {optional}; fi",
+                "optional": f"[ {size} = 0 ] || rm {optional} || touch {optional}",
                 "pattern": f"mkdir -p set{number}; touch set{number}/{size}.in"}[kind])
 
 

@@ -83,7 +83,7 @@ def test_what_a_running_daemon_writes_for_each_run_is_no_input(furlong):
                 furlong.write("answer", f"rate={count}")
                 client.send(b"!")
 
-    furlong.write("ask.py", f"""
+    furlong.write("ask.py", """
         import socket
         socket.create_connection(("127.0.0.1", int(open("port").read()))).recv(1)
         print(open("ans" + "wer").read())""")
@@ -112,7 +112,8 @@ def as_root(nobody, program_for_all):
 
 
 @pytest.mark.parametrize("settings", [
-    {"run": "sh root.sh"}, {"prepare": "sh root.sh > made"}, {"setup": "sh root.sh > made"}, {"build": "sh root.sh > made"},
+    {"run": "sh root.sh"}, {"prepare": "sh root.sh > made"}, {"setup": "sh root.sh > made"},
+    {"build": "sh root.sh > made"},
     {"service": {"run": "sh root.sh > new; mv new made; exec sleep 400", "ready": "test -e made"}},
 ], ids=lambda settings: next(iter(settings)))
 def test_a_set_uid_program_keeps_its_privileges(nobody, as_root, settings):
@@ -133,7 +134,8 @@ def test_a_hook_that_names_a_set_uid_program_is_made_once(nobody, as_root):
 def test_furlong_inside_furlong_goes_by_the_fixed_rule_and_says_so(anyone):
     anyone.sh("echo 'echo rate=$(cat n)' > b.sh; echo 1 > n")
     anyone.campaign("inner.yaml", run="sh b.sh", read=RATE)
-    anyone.campaign(run="true", setup="furlong run inner.yaml; echo 2 > n; furlong plan inner.yaml > plan; furlong run inner.yaml")
+    anyone.campaign(run="true", setup="furlong run inner.yaml; echo 2 > n; furlong plan inner.yaml > plan\n"
+                                      "furlong run inner.yaml")
     anyone("run")
     plan = " ".join(anyone.lines("plan"))
     assert "to run again: n changed" in plan and "another program traces furlong" in plan

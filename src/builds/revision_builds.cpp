@@ -1,0 +1,212 @@
+// The builds of revisions: which cached one will do, and how a new one is made.
+
+#include "builds/build_command.hpp"
+#include "process/interrupt.hpp"
+#include "revisions/checkout.hpp"
+
+namespace furlong {
+namespace {
+
+Descriptor wait_for_slot(const Builds::Build& build, Progress& progress) {
+  Descriptor lock = build.slot.try_to_lock();
+  if (!lock) progress.note("waiting for another furlong that is building " + build.label);
+  for (; !lock; lock = build.slot.try_to_lock()) {
+    wait_for(-1, 0.2);
+    throw_if_interrupted();
+  }
+  return lock;
+}
+
+void copy_build_log(const Path& from, const Path& to) {
+  if (!path_exists(from)) return;
+  make_folders(to.parent_path());
+  std::filesystem::copy_file(from, to, std::filesystem::copy_options::overwrite_existing);
+}
+
+void repeat_warnings(const Builds::Build& build, Progress& progress) {
+  const std::string warnings = read_if_possible(build.slot.warnings());
+  for (const std::string_view line : split(warnings, '\n')) {
+    if (!line.empty()) progress.warn(fmt::format("{}: {}", build.label, line));
+  }
+}
+
+std::string warnings_about(const Strings& pointers, const Strings& survivors, const Strings& installed) {
+  std::string lines;
+  if (!pointers.empty()) {
+    lines += fmt::format(
+        "its checkout has only a Git LFS pointer for {}, where the working tree has content; get the "
+        "objects with 'git lfs fetch --all', and pass --rebuild\n",
+        join_some(pointers));
+  }
+  if (!survivors.empty()) {
+    lines += fmt::format(
+        "the build did not make {}, so the working tree's untracked copy is used; if that is left over "
+        "from an old build, remove it or have git ignore it\n",
+        join_some(survivors));
+  }
+  if (!installed.empty()) {
+    lines += fmt::format(
+        "the build wrote {} outside its checkout, so both sides may use whichever was built last; install "
+        "to {{build}} or below the checkout, and run from there\n",
+        join_some(installed, 5));
+  }
+  return lines;
+}
+
+void refuse_stand_ins(const Builds::Build& build, const Strings& names) {
+  if (names.empty()) return;
+  fail(
+      "the build for {} would take {} as it is, which is uncommitted and may be left over from an old build; remove it "
+      "or "
+      "have git ignore it, or commit it if it is a source",
+      build.label, join_some(names));
+}
+
+}  // namespace
+
+WatchedFiles Builds::changes_since(const Build& build) {
+  return build.command ? check_.changes(load_build_inputs(build.slot.inputs()), "", surroundings_of(build))
+                       : WatchedFiles{};
+}
+
+/// The last one if it will do, or else another that will. A new one is taken where the old may be wanted again.
+void Builds::choose_slot(Build& build) {
+  const std::optional<Command> command = build.command;
+  const BuildCache& cache = repository_->cache();
+  std::optional<BuildSlot> free;
+  for (int number = 0;; ++number) {
+    const bool is_latest = number == 0;
+    const BuildSlot slot =
+        is_latest ? BuildSlot::latest(cache, build.key) : BuildSlot::numbered(cache, build.key, number);
+    place(build, command, slot);
+    if (build.revision->any_build && slot.is_finished()) return;
+    if (!slot.is_finished()) {
+      if (!free && (slot.is_numbered() || !command)) free = slot;
+      if (!is_latest && !slot.was_ever_used()) break;
+      continue;
+    }
+    const WatchedFiles changes = changes_since(build);
+    const bool is_busy = slot.is_used_by_another();
+    const BuildSlot::Wear wear = is_busy ? slot.wear() : BuildSlot::Wear{};
+    build.is_cached = slot.knows_its_files() && changes.empty() && wear.added.empty() && wear.changed.empty();
+    if (build.is_cached) return;
+    if (is_latest) build.why_again = shown_names(changes);
+    if (!free && !is_busy && std::ranges::none_of(changes, is_of_environment)) free = slot;
+  }
+  place(build, command, *free);
+}
+
+Leftovers::Evidence Builds::evidence_of_products() const {
+  Leftovers::Evidence evidence{repository_->git().work_tree()};
+  for (const Build& other : builds_) {
+    if (other.revision == nullptr || !other.revision->uncommitted.empty() || !other.slot.is_finished()) continue;
+    evidence.other_checkout = other.slot.source();
+    const std::string names = read_if_possible(other.slot.made());
+    for (const std::string_view name : split(names, '\0')) evidence.made_there.emplace(name);
+    break;
+  }
+  return evidence;
+}
+
+bool Builds::check_out_and_build(Build& build, Progress& progress) {
+  progress.working_on("checkout for " + build.label);
+  const Path source = build.slot.source();
+  const Strings pointers = check_out(repository_->git(), build.revision->commit, source);
+  Leftovers leftovers(source, build.revision->uncommitted, evidence_of_products(), build.command.has_value());
+  date_as_edited(source, differences_of(build));
+  if (!leftovers.removed().empty()) {
+    progress.note(fmt::format("{} starts without {} of an earlier build: {}", build.label,
+                              counted(leftovers.removed().size(), "leftover"), join_some(leftovers.removed(), 5)));
+  }
+  make_folders(build.base);  // the revision may be older than the campaign's folder
+  Strings installed;
+  Strings unused;
+  if (build.command) {
+    const CheckoutFiles before = files_of_checkout(source);
+    BuildInputs inputs(PathNames().in_slot(build.slot.folder), *build.command);
+    run_build_command(build, "build for " + build.label, inputs, progress);
+    const Strings restored = leftovers.restore_missing();
+    unused = leftovers.stand_ins(restored);
+    refuse_stand_ins(build,
+                     filtered(unused, [&](const std::string& name) { return inputs.may_have_wanted(source / name); }));
+    if (!restored.empty() && !build.failure.empty()) {
+      build.failure.clear();
+      run_build_command(build, "build for " + build.label + " with the leftovers that it did not make", inputs,
+                        progress);
+      refuse_stand_ins(
+          build, filtered(unused, [&](const std::string& name) { return inputs.may_have_wanted(source / name); }));
+    }
+    std::string made;
+    for (const std::string& name : files_of_checkout(source)) {
+      if (!before.contains(name)) made += name + '\0';
+    }
+    write_file(build.slot.made(), made);
+    installed = filtered(inputs.products(), [&, own = real_path(build.slot.folder)](const std::string& file) {
+      return !is_below(file, own.native()) && is_program_or_library(file);
+    });
+    save_build_inputs(build.slot.inputs(), inputs.observation());
+  } else {
+    leftovers.restore_missing();
+    if (build.is_given) unused = leftovers.programs();
+  }
+  write_file(build.slot.warnings(), warnings_about(pointers, unused, installed));
+  return leftovers.were_replaced();
+}
+
+bool Builds::reuse(Build& build, Progress& progress, Rebuild rebuild) {
+  if (rebuild == Rebuild::all || !build.slot.is_finished()) return false;
+  const bool must_do = rebuild == Rebuild::none && build.command;
+  const Strings changed = build.is_cached ? Strings{} : shown_names(changes_since(build));
+  if (!must_do && (!changed.empty() || !build.slot.knows_its_files())) return false;
+  if (!changed.empty()) {
+    progress.warn(fmt::format("{} changed since the build for {}; leave out --skip-build to make it again",
+                              join_some(changed, 3), build.label));
+  }
+  if (build.slot.is_used_by_another()) return true;
+  const BuildSlot::Wear wear = build.slot.wear();
+  if (must_do && !wear.changed.empty()) {
+    fail("earlier runs have changed {} in the checkout of {}; leave out --skip-build to make it afresh",
+         join_some(wear.changed, 3), build.label);
+  }
+  build.why_again = wear.changed;
+  std::ranges::for_each(wear.added, remove_tree);
+  return wear.changed.empty();
+}
+
+void Builds::make_revision(Build& build, Progress& progress, Rebuild rebuild) {
+  const Descriptor lock = wait_for_slot(build, progress);
+  build.slot.note_use();
+  if (reuse(build, progress, rebuild)) {
+    if (!path_exists(build.log)) copy_build_log(build.slot.log(), build.log);
+    build.slot.note_as_latest(build.key);
+    repeat_warnings(build, progress);
+    return;
+  }
+  if (rebuild == Rebuild::none && build.command) {
+    fail("there is no cached build for {}; leave out --skip-build to make it", build.label);
+  }
+  if (build.command && !build.why_again.empty())
+    progress.note(fmt::format("building {} again, as {} changed", build.label, join_some(build.why_again, 3)));
+  const BuildSlot::Past past = build.slot.past();
+  build.slot.clear();
+  bool replaced_leftovers = false;
+  try {
+    replaced_leftovers = check_out_and_build(build, progress);
+  } catch (const std::exception&) {
+    build.slot.clear();
+    throw;
+  }
+  if (build.failure.empty()) {
+    copy_build_log(build.log, build.slot.log());
+    build.slot.finish(replaced_leftovers, past);
+    build.slot.note_as_latest(build.key);
+    repeat_warnings(build, progress);
+    return;
+  }
+  build.slot.clear();
+  if (build.revision->must_build) {
+    fail("{} does not build, so there is nothing to compare with: {}", build.label, build.failure);
+  }
+}
+
+}  // namespace furlong
