@@ -53,12 +53,12 @@ std::string warnings_about(const Strings& pointers, const Strings& survivors, co
   return lines;
 }
 
-void refuse_stand_ins(const Builds::Build& build, const Strings& names) {
+void refuse_stand_ins(const Builds::Build& build, const BuildInputs& inputs, Strings names) {
+  std::erase_if(names, [&](const std::string& name) { return !inputs.may_have_wanted(build.slot.source() / name); });
   if (names.empty()) return;
   fail(
-      "the build for {} would take {} as it is, which is uncommitted and may be left over from an old build; remove it "
-      "or "
-      "have git ignore it, or commit it if it is a source",
+      "the build for {} would take {} as it is, which is uncommitted and may be left over from an old build; remove "
+      "it or have git ignore it, or commit it if it is a source",
       build.label, join_some(names));
 }
 
@@ -127,14 +127,12 @@ bool Builds::check_out_and_build(Build& build, Progress& progress) {
     run_build_command(build, "build for " + build.label, inputs, progress);
     const Strings restored = leftovers.restore_missing();
     unused = leftovers.stand_ins(restored);
-    refuse_stand_ins(build,
-                     filtered(unused, [&](const std::string& name) { return inputs.may_have_wanted(source / name); }));
+    refuse_stand_ins(build, inputs, unused);
     if (!restored.empty() && !build.failure.empty()) {
       build.failure.clear();
       run_build_command(build, "build for " + build.label + " with the leftovers that it did not make", inputs,
                         progress);
-      refuse_stand_ins(
-          build, filtered(unused, [&](const std::string& name) { return inputs.may_have_wanted(source / name); }));
+      refuse_stand_ins(build, inputs, unused);
     }
     std::string made;
     for (const std::string& name : files_of_checkout(source)) {

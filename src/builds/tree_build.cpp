@@ -20,6 +20,12 @@ void Builds::make_in_working_tree(Build& build, Progress& progress) {
     remove_tree(build.folder);
     earlier = {};
   }
+  if (build.has_own_folder && !earlier.files) {  // in case it is stopped
+    BuildInputs unseen(names_, *build.command);
+    unseen.add(nullptr);
+    make_folders(build.folder);
+    save_build_inputs(record, unseen.observation());
+  }
   BuildInputs inputs(names_, *build.command);
   run_build_command(build, label, inputs, progress);
   build.inputs = inputs.observation();

@@ -1,6 +1,8 @@
 #include "executor/cell_inputs.hpp"
 
+#include <ctime>
 #include "base/numbers.hpp"
+#include "process/interrupt.hpp"
 
 namespace furlong {
 namespace {
@@ -32,6 +34,9 @@ CellInputs::CellInputs(const GroupPlan& plan, const Variant& variant, Observer& 
     : variant_(variant), observer_(observer), used_(observer.new_cell(variant.slot, variant.run, variant.ignored)) {
   for (const Command* command : commands_that_count(plan, variant)) named_.add(*command);
   observer.check_expected(named_);
+  timespec now{};
+  clock_gettime(CLOCK_REALTIME_COARSE, &now);
+  began_ns_ = now.tv_sec * 1'000'000'000 + now.tv_nsec;
   used_.note_names(named_);
   if (!plan.cleanup && !variant.conclude) used_.expect_products_to_stay();
   if (!variant.run.wrapper.empty()) observation_.method = Observation::Method::behind_wrapper;
@@ -42,6 +47,7 @@ void CellInputs::add(const Command& command, const FileTrace* trace, UsedFiles::
     used_.add(*trace, actor);
     used_.add_start_of(command);
   }
+  has_untraced_ |= trace == nullptr || trace->has_gaps;
   // Its own service is the server that a client talks to.
   const bool works_elsewhere = trace != nullptr && trace->has_connected && !variant_.service;
   const bool is_partial = trace == nullptr || trace->has_gaps || trace->needs_privileges || works_elsewhere;
@@ -79,7 +85,12 @@ WatchedFiles CellInputs::check() {
   using Clock = std::chrono::steady_clock;
   const Clock::time_point start = Clock::now();
   if (!observation_.files || start < next_check_) return {};
-  WatchedFiles changes = changes_of(observation_.files);
+  WatchedFiles changes;
+  try {
+    changes = changes_of(observation_.files);
+  } catch (const Interrupted&) {
+    return {};  // a finished run must be stored, and the next plan looks again
+  }
   observer_.blame_servers_for(changes, used_.names());
   std::erase_if(changes, [&](const auto& change) { return used_.take_for_state(change.first); });
   observer_.note_changes(changes);
@@ -105,6 +116,7 @@ void CellInputs::take_files() {
 
 Observation CellInputs::observation(const Run& run) {
   const bool is_first = !observation_.files;
+  if (has_untraced_) used_.take_for_products_since(began_ns_);
   if (is_first) std::ranges::for_each(variant_.given, [&](const Path& file) { used_.add_given(file); });
   if (wants_named_ && !std::exchange(has_named_, true)) used_.add_named(named_);
   if (is_first && observation_.method != Observation::Method::observed && !variant_.products.empty())

@@ -39,6 +39,8 @@ class CellInputs {
   UsedFiles used_;
   bool has_named_ = false;  ///< The fixed rule has been applied.
   bool wants_named_ = false;
+  bool has_untraced_ = false;
+  int64_t began_ns_ = 0;
   std::optional<std::map<std::string, std::string>> behind_wrapper_;  ///< Before its first run.
   bool has_files_behind_ = false;
   Observation observation_{Observation::Method::observed};

@@ -137,8 +137,9 @@ bool GroupObserver::untrace_slowed(size_t index, const Helpers& helpers, const O
       return false;
     return trace.needs_privileges || slows_too_much(trace.cost_seconds(), outcome, plan_.reader_config->metrics);
   };
-  const bool of_setup = was_slowed(helpers.of_setup);
-  const bool of_prepare = was_slowed(helpers.of_prepare);
+  // Once only, since a container that is spared cannot be started again.
+  const bool of_setup = was_slowed(helpers.of_setup) && !std::exchange(has_untraced_setup_, true);
+  const bool of_prepare = was_slowed(helpers.of_prepare) && !std::exchange(variants_[index].has_untraced_prepare, true);
   const bool of_service = std::ranges::any_of(helpers.of_service, was_slowed);
   if (of_setup) traces_hook_["setup"] = traces_hook_["on-failure"] = false;
   if (of_prepare) variants_[index].traces_hook["prepare"] = false;

@@ -49,6 +49,7 @@ class GroupObserver : Immovable {
     bool depends_on_round = false;
     bool repeats_untraced = false;
     bool traces_service = true;
+    bool has_untraced_prepare = false;
     std::map<std::string, bool> traces_hook;  ///< By name.
   };
   /// Of processes that outlive their commands, or are still running.
@@ -73,6 +74,7 @@ class GroupObserver : Immovable {
   std::vector<OfVariant> variants_;
   std::map<std::string, bool> traces_hook_;
   SideBySide::Group* beside_others_ = nullptr;
+  bool has_untraced_setup_ = false;
   bool restarts_service_ = false;
   bool restarts_setup_ = false;
 };

@@ -68,6 +68,7 @@ void PathNames::add(const Path& folder, const std::string& name) {
 PathNames PathNames::in_slot(const Path& slot) const {
   PathNames names = *this;
   names.slot_ = slot;
+  if (!slot.empty()) names.objects_ = real_path(slot.parent_path() / "objects");
   names.add(slot, of_checkout);
   return names;
 }
@@ -91,6 +92,9 @@ bool PathNames::counts(const std::string& path) const {
   // Python looks at the source of each of these.
   if (has_text(path, "/__pycache__")) return false;
   const std::string name = name_of(path);
+  // A revision is known by its files, and git in its checkout borrows the objects of the repository and of the cache.
+  const bool is_of_own_git = has_text(path, "/.git/") && (campaign_.empty() || is_below(name, of_checkout));
+  if (!slot_.empty() && (is_of_own_git || is_below(path, objects_))) return false;
   if (name.starts_with('/')) return !is_bookkeeping_of_system(name);
   if (is_below(name, of_results)) return is_below(name, of_results + "/builds");
   // A command that only asks which commit it is at must not be repeated for every commit.

@@ -42,6 +42,7 @@ class PathNames {
   std::string file_;
   std::string results_;
   std::string slot_;
+  std::string objects_;  ///< Of the cache that the slot is in.
 };
 
 bool is_below(std::string_view path, std::string_view folder);

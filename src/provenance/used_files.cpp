@@ -127,6 +127,14 @@ void UsedFiles::add_named(const Named& before) {
   has_news_ = true;
 }
 
+void UsedFiles::take_for_products_since(int64_t time_ns) {
+  if (!has_news_) return;
+  for (const auto& [name, look] : looks_) {
+    if (look.use.found == Found::file && look.digest.empty() && look.use.stamp.changed_ns >= time_ns)
+      writes_.try_emplace(look.use.place, look.use);
+  }
+}
+
 void UsedFiles::add_given(const Path& file) {
   const std::optional<FileStamp> stamp = file_stamp(file);
   if (stamp) add_look({absolute_path(file), real_path(file), use::read, Found::file, *stamp}, Kind::given);
@@ -199,7 +207,7 @@ std::string UsedFiles::listing_of(const PathUse& folder, const Children& used, c
   if (const auto own = written.find(folder.place); own != written.end()) {
     for (const PathUse* product : own->second) listing.products.insert(last_part(product->place));
   }
-  // A program in Python may also look at a folder before they list it.
+  // A program in Python may also look at a folder before it lists it.
   listing.has_modules = folder.has(use::searched) && (std::ranges::any_of(listing.entries, Listing::is_module) ||
                                                       folder.place == real_path(command_.folder()));
   if (listing.has_modules && !folder.has(use::listed)) return listing.text();

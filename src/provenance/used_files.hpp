@@ -29,6 +29,8 @@ class UsedFiles {
   /// For commands that were not wholly traced. `before` was taken before they ran, and what has changed since is their
   /// product.
   void add_named(const Named& before);
+  /// Likewise: what the traced ones found written since this time, by the clock that dates files, is their product.
+  void take_for_products_since(int64_t time_ns);
   /// What the campaign declares is an input whether or not it is read, and so is an entry that is no file here.
   void add_given(const Path& file);
   void add_entry(const std::string& name, const WatchedFile& entry);

@@ -116,6 +116,17 @@ def test_what_other_builds_put_into_ccache_builds_nothing_again(anyone, repo):
     assert len(repo.builds()) == 3
 
 
+def test_asking_git_for_a_version_builds_nothing_again(anyone, repo):
+    describe = "git describe --always --dirty > /dev/null; git log -1 > /dev/null"
+    repo.campaign(build=f"{describe}; cp speed program; echo >> $COUNT", run=f"{describe}; echo rate=1")
+    repo.commit(speed=1)
+    for text in ["one", "two"]:
+        anyone.write("README", text)
+        diff(anyone)
+        repo.git("gc")
+    assert "nothing to run" in diff(anyone).err and len(repo.builds()) == 3
+
+
 def test_cmake_gets_an_empty_folder_for_new_flags_but_not_for_an_edit(anyone):
     anyone.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.10)\nproject(b C)\nadd_executable(b b.c)\n")
     anyone.write("b.c", '#include <stdio.h>\nint main(void) { printf("rate=%d\\n", RATE); }\n')

@@ -131,6 +131,22 @@ def test_a_hook_that_names_a_set_uid_program_is_made_once(nobody, as_root):
     assert len(nobody.lines("made")) == 1 and rates(nobody) == [0]
 
 
+def test_what_an_untraced_hook_makes_for_each_run_is_no_input(nobody, as_root):
+    nobody.write("make.sh", "n=ma; date +%N > ${n}de")
+    nobody.write("b.sh", "n=ma; echo rate=$(cat ${n}de)")
+    nobody.campaign(prepare=f"{as_root}; sh make.sh", run="sleep 0.15; sh b.sh", read=RATE, rounds=3)
+    assert "warning" not in nobody("run").err and "nothing to run" in nobody("run").err
+
+
+def test_a_spared_daemon_that_stays_busy_holds_up_no_run(furlong):
+    furlong.sh("cp /bin/sh conmon; touch goes-on")
+    try:
+        run = furlong.one_run(setup="./conmon -c 'while [ -e goes-on ]; do :; done' &", run="sleep 0.1")
+    finally:
+        (furlong / "goes-on").unlink()
+    assert run["status"] == "ok"
+
+
 def test_furlong_inside_furlong_goes_by_the_fixed_rule_and_says_so(anyone):
     anyone.sh("echo 'echo rate=$(cat n)' > b.sh; echo 1 > n")
     anyone.campaign("inner.yaml", run="sh b.sh", read=RATE)
