@@ -207,7 +207,7 @@ def test_an_edit_while_a_hook_runs_is_no_product(anyone):
 def test_an_input_that_never_rests_is_refused_with_the_mend(anyone):
     anyone.sh("echo 0 > n; mkfifo asked answered")
     run = SHOW.format("n") + "; echo > asked; read line < answered"
-    editor = anyone.start("-c", "while read line < asked; do echo $((i += 1)) > n; echo > answered; done", program="sh")
+    editor = anyone.start("-c", "while read line < asked; do echo >> n; echo > answered; done", program="sh")
     anyone.campaign(run=run, read=RATE)
     assert "n keeps changing" in anyone.refusal("run") and editor.poll() is None
     anyone.campaign(run=run, read=RATE, depends=["!n"])
