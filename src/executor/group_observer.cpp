@@ -1,5 +1,6 @@
 #include "executor/group_observer.hpp"
 
+#include <span>
 #include "executor/trace_cost.hpp"
 
 namespace furlong {
@@ -121,8 +122,14 @@ GroupObserver::Helpers GroupObserver::take_helpers(size_t index) {
 }
 
 bool GroupObserver::traces(size_t index) const {
-  const OfVariant& own = variants_[index];
-  return own.may_trace_run && !own.repeats_untraced && (!own.is_known || own.depends_on_round);
+  // The sides of a duet are traced together or not at all, since each can see what the other writes.
+  const bool is_duet = plan_.reader_config->metrics.measure() == Measure::duet;
+  const std::span<const OfVariant> together = is_duet ? std::span(variants_) : std::span(variants_).subspan(index, 1);
+  const auto wants_it = [](const OfVariant& own) {
+    return own.may_trace_run && (!own.is_known || own.depends_on_round);
+  };
+  return variants_[index].may_trace_run && std::ranges::any_of(together, wants_it) &&
+         std::ranges::none_of(together, &OfVariant::repeats_untraced);
 }
 
 std::vector<size_t> GroupObserver::unseen() const {

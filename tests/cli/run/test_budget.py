@@ -19,8 +19,8 @@ def test_nor_does_a_single_run(furlong):
 
 
 def test_fixed_rounds_come_before_those_that_would_take_all_of_the_budget(furlong):
-    furlong.campaign(budget="1h", max_rounds=2, read=RATE, benchmarks={
-        "open": {"rounds": "auto", "run": "echo open >> order; echo rate=1"},
-        "fixed": {"rounds": 2, "run": "echo fixed >> order; echo rate=1"}})
+    furlong.campaign(budget="1h", max_rounds=2, benchmarks={
+        "open": {"rounds": "auto", "run": "echo open >> order"},
+        "fixed": {"rounds": 2, "run": "echo fixed >> order; echo rate=1", "read": RATE}})
     furlong("run")
     assert furlong.lines("order") == ["fixed", "open", "open", "fixed", "open", "open"], "with a warm-up each time"
