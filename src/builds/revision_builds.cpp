@@ -139,7 +139,8 @@ bool Builds::check_out_and_build(Build& build, Progress& progress) {
       if (!before.contains(name)) made += name + '\0';
     }
     write_file(build.slot.made(), made);
-    installed = filtered(inputs.products(), [&, own = real_path(build.slot.folder)](const std::string& file) {
+    const Path own = real_path(build.slot.folder);
+    installed = filtered(inputs.products(), [&](const std::string& file) {
       return !is_below(file, own.native()) && is_program_or_library(file);
     });
     save_build_inputs(build.slot.inputs(), inputs.observation());
