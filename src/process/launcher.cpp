@@ -138,6 +138,13 @@ Outcome outcome_of(const protocol::Reply& reply, const ProcessSpec& spec, const 
 
 }  // namespace
 
+bool Outcome::may_have_failed_by_tracing() const {
+  // Any shell may lose a call or two to its children's signals, and a second try must not hide a true failure.
+  constexpr uint64_t many_calls = 5;
+  return trace &&
+         (trace->needs_privileges || (trace->lost_calls >= many_calls && ending == Ending::finished && !succeeded()));
+}
+
 double Outcome::own_seconds() const {
   // Where several processes ran at once, the others went on meanwhile.
   return trace ? std::max(wall_seconds - trace->waited_seconds(), wall_seconds / 2) : wall_seconds;

@@ -34,10 +34,7 @@ struct Outcome {
   std::optional<FileTrace> trace{};  ///< Absent unless it was traced.
 
   /// Whether it may have worked if it had not been traced.
-  [[nodiscard]] bool may_have_failed_by_tracing() const {
-    return trace &&
-           (trace->needs_privileges || (trace->lost_a_call && ending == protocol::Ending::finished && !succeeded()));
-  }
+  [[nodiscard]] bool may_have_failed_by_tracing() const;
   /// Without the waits for the tracer.
   [[nodiscard]] double own_seconds() const;
   [[nodiscard]] bool succeeded() const { return ending == protocol::Ending::finished && exit_code == 0; }

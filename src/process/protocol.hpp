@@ -71,13 +71,14 @@ enum class TraceOrder : std::uint8_t {
 /// The tracer's answer. `size` bytes of records follow.
 struct TraceSummary {
   int64_t calls = 0;
-  int64_t busy_ns = 0;            ///< Spent on them, while their processes waited.
-  bool has_gaps = false;          ///< Some calls could not be read.
+  int64_t busy_ns = 0;      ///< Spent on them, while their processes waited.
+  uint64_t lost_calls = 0;  ///< A signal came before the tracer had them in hand, so they may have failed with EINTR.
+  bool has_gaps = false;    ///< Some calls could not be read.
   bool has_connected = false;     ///< So another process may have done a part of the work.
   bool has_ring = false;          ///< io_uring can open files without a call.
   bool needs_privileges = false;  ///< It came to a set-uid program, which the filter would disarm, and was killed.
-  bool lost_a_call = false;       ///< A signal came before the tracer had it in hand, so it may have failed with EINTR.
-  bool goes_on = false;           ///< Traced processes are still alive.
+
+  bool goes_on = false;  ///< Traced processes are still alive.
   uint64_t size = 0;
 };
 

@@ -60,7 +60,7 @@ class Tracer {
     seccomp_notif call{};
     if (ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &call) != 0) return;
     TraceSummary& summary = reader_.summary;
-    summary.lost_a_call |= std::exchange(filter.last_call, call.id).value_or(call.id - 1) != call.id - 1;
+    summary.lost_calls += call.id - 1 - std::exchange(filter.last_call, call.id).value_or(call.id - 1);
     const bool needed_privileges = summary.needs_privileges;
     const bool counts = waits_[of_furlong].fd >= 0 && !is_for_timing(call.data);
     if (counts) reader_.take(call, filtered);

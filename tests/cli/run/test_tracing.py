@@ -50,7 +50,7 @@ def test_a_call_that_a_signal_fails_only_under_the_tracer_fails_no_command(furlo
           setitimer(ITIMER_REAL, &(struct itimerval){{0, 200}, {0, 200}}, 0);
           for (int i = 0; i < 20000; ++i) failures += access("ticking.c", F_OK) != 0;
           setitimer(ITIMER_REAL, &(struct itimerval){0}, 0);
-          return access("ticking.c", F_OK) != 0 || failures > 0;
+          return access("ticking.c", F_OK) != 0 || failures >= 5;
         }""")
     furlong.sh("cc -o ticking ticking.c")
     assert furlong.one_run(**settings)["status"] == "ok"
