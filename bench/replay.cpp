@@ -2,6 +2,7 @@
 // that the manual promises is missed. It is seeded, and measures no time.
 
 #include "base/averages.hpp"
+#include "gate/exit_status.hpp"
 #include "replaying.hpp"
 #include "stats/fair_trials.hpp"
 
@@ -72,20 +73,39 @@ void large_campaigns(Noise& noise, size_t trials, Scoreboard& board) {
   board.at_least("100 cells, those at +10% found, %", percent(found, trials * changed), 90);
 }
 
-/// How often a comparison with a fixed number of rounds looks much worse, which leaves the gate undecided.
-void little_evidence(Noise noise, size_t trials, Scoreboard& board) {
-  for (const int rounds : {10, 20}) {
-    const BenchmarkInfo fixed = replayed({.rounds = rounds});
-    size_t undecided = 0;
-    for (size_t trial = 0; trial < trials; ++trial) {
-      GroupScheduler group(fixed, sides, {true, true}, normaliser);
-      Replay replay(noise, 1);
-      group.play(replay, replay, {.seed = [&] { return noise.seed(); }, .cheap_for = never_cheap});
-      undecided += group.contest()->series().front().pairs.front().judge(1).looks_much_worse ? 1 : 0;
-    }
-    board.at_most(fmt::format("no change left undecided at {} rounds, per 1000", rounds),
-                  10 * percent(undecided, trials), 5);
+/// Whether the gate would pass, fail or be undecided on a suite whose tests all take `factor` times as long.
+ExitStatus gate_on(Noise& noise, const RoundSettings& policy, double factor, size_t groups) {
+  const BenchmarkInfo benchmark = replayed(policy);
+  Grounds grounds;
+  for (size_t i = 0; i < groups; ++i) {
+    GroupScheduler group(benchmark, sides, {true, true}, normaliser);
+    Replay replay(noise, factor);
+    group.play(replay, replay,
+               {[&](const ComparisonCount&) { return groups; }, {}, [&] { return noise.seed(); }, never_cheap});
+    const Pair& pair = group.contest()->series().front().pairs.front();
+    grounds.has_failure |= pair.verdict(groups) == Verdict::worse;
+    grounds.is_open |= pair.may_be_much_worse(groups);
   }
+  return exit_status_of(grounds);
+}
+
+void gates(Noise noise, size_t trials, Scoreboard& board) {
+  const auto share = [&](ExitStatus status, std::optional<int> rounds, double factor, size_t groups, size_t count) {
+    size_t found = 0;
+    for (size_t trial = 0; trial < count; ++trial)
+      found += gate_on(noise, {.rounds = rounds}, factor, groups) == status ? 1 : 0;
+    return percent(found, count);
+  };
+  for (const std::optional<int> rounds : {std::optional(10), std::optional(20), std::optional<int>()}) {
+    board.at_most(fmt::format("+15% passes the gate at {} rounds, %", rounds ? std::to_string(*rounds) : "automatic"),
+                  share(ExitStatus::fine, rounds, 1.15, 1, trials), 2.5);
+  }
+  board.at_most("no change leaves the gate undecided, %",
+                share(ExitStatus::undecided, RoundSettings::automatic, 1, 1, trials), 2);
+  board.at_most("  in a suite of 60", share(ExitStatus::undecided, RoundSettings::automatic, 1, 60, trials / 10), 2);
+  for (const int rounds : {10, 20})
+    fmt::print("{:<5} {:<48} {:>6.2f}\n", board.trace, fmt::format("  at {} fixed rounds", rounds),
+               share(ExitStatus::undecided, rounds, 1, 1, trials));
 }
 
 /// What became of many single comparisons.
@@ -215,7 +235,7 @@ int main(int count, char** words) try {
     bisections(noise, is_short ? 200 : 2000, board);
     overall_effects(Noise(trace), is_short ? 300 : 2000, board);
     histories(Noise(trace), is_short ? 40 : 400, board);
-    little_evidence(Noise(trace), is_short ? 2000 : 20000, board);
+    gates(Noise(trace), is_short ? 500 : 4000, board);
   }
   quiet_machine(is_short ? 1000 : 2000, board);
   return board.all_met ? 0 : 1;

@@ -114,6 +114,12 @@ Comparison compare_as_logged(const Sample& baseline, const Sample& variant) {
     judgement.verdict = Verdict::same;
   }
   judgement.regression_ruled_out = judgement.verdict == Verdict::same || result.worsening() < 0;
+  const auto error = [](const Sample& side) {
+    return side.spread.value_or(0) / std::sqrt(std::max(1.0, static_cast<double>(side.values.size())));
+  };
+  const double worst = std::copysign(to - from, result.worsening()) + 2 * std::hypot(error(baseline), error(variant));
+  judgement.may_be_much_worse =
+      judgement.verdict == Verdict::inconclusive && worst > large_regression(variant.threshold()) * std::abs(from);
   return result;
 }
 

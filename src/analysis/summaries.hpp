@@ -67,6 +67,7 @@ struct Sample {
   bool is_baseline = false;
   bool knows_spread = false;   ///< A spread of 0 may only mean that the program made one repetition.
   bool is_of_cut_run = false;  ///< Its run failed later, before it had printed all the rows that others print.
+  bool has_moved = false;      ///< Its metric has no direction, and is proven to differ from the baseline's.
 
   /// With `benchmark` and `metric`.
   [[nodiscard]] Keys keys() const;
@@ -92,6 +93,7 @@ struct CellSummary {
   struct Details {
     std::vector<Run> failures;
     std::vector<RetriedRuns> retried;
+    std::string warm_up_failure;
     size_t unused_imports = 0;       ///< Imported runs that gave way to measured ones.
     std::vector<Sample> unfinished;  ///< If no run is usable: what the last one printed before it failed.
     std::vector<Sample> older;       ///< If it has no run: what it gave before it went out of date.
@@ -162,5 +164,8 @@ std::optional<double> relative_gap(double a, double b);
 /// runs stands apart from the contests, so it never raises the level of evidence for a verdict.
 std::vector<ResourceChange> resource_changes(const std::vector<const Run*>& baseline,
                                              const std::vector<const Run*>& variant);
+/// Likewise for a metric without a direction, in the runs that the samples are made of.
+bool has_moved(const Comparison& change, const std::vector<const Run*>& baseline,
+               const std::vector<const Run*>& variant, size_t comparisons);
 
 }  // namespace furlong

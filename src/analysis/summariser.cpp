@@ -152,6 +152,7 @@ void Summariser::take_runs(const OpenCell& cell) {
     summary.shown += is_shown ? 1 : 0;
     summary.runs.push_back({&*context.first, run.started_ms, run.load, cpu_use_of(run), run.usable(), is_shown});
     if (run.failed()) details_of(summary).failures.push_back(run);
+    if (!run.warm_up_failure.empty()) details_of(summary).warm_up_failure = run.warm_up_failure;
     for (const Measurement& each : run.measurements) {
       for (const auto& [name, value] : each.keys) add_once(output_keys, name);
       for (const auto& [name, value] : each.facts) add_once(fact_names, name);
@@ -242,7 +243,9 @@ void Summariser::find_baselines_of_cells(const std::vector<OpenCell>& cells) con
 void Summariser::compare_samples(const std::vector<OpenCell>& cells, const Contests& contests, size_t comparisons,
                                  std::vector<const Comparison*>& changes) const {
   Sets<Sample*> sets;
+  std::unordered_map<const CellSummary*, const OpenCell*> open;
   for (const OpenCell& cell : cells) {
+    open[cell.summary] = &cell;
     const BenchmarkInfo& definition = *cell.summary->definition;
     for (Sample& sample : cell.summary->samples) {
       if (sample.value && !baseline(definition).empty())
@@ -263,6 +266,9 @@ void Summariser::compare_samples(const std::vector<OpenCell>& cells, const Conte
           compare_within(contests.at(sample.cell->group).get(), *set[*base], sample, comparisons));
       sample.change->by = &compared_keys(*sample.cell->definition);
       sample.change->is_one_of_several = baselines > 1 && !keys[i].with(wanted).includes(keys[*base]);
+      sample.has_moved =
+          sample.cell->definition->metrics.lacks_direction(*sample.metric) &&
+          has_moved(*sample.change, open.at(set[*base]->cell)->shown, open.at(sample.cell)->shown, comparisons);
       changes.push_back(sample.change.get());
     }
   }

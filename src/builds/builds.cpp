@@ -2,6 +2,7 @@
 
 #include "base/hash.hpp"
 #include "base/redaction.hpp"
+#include "builds/own_folders.hpp"
 #include "model/layout.hpp"
 #include "process/digests.hpp"
 #include "process/interrupt.hpp"
@@ -18,14 +19,6 @@ std::string products_of(const Builds::Build& build) {
     for (const Path& file : programs_in(given)) products += declared_digest(file);
   }
   return digest(given.string() + products).substr(0, 16);
-}
-
-/// With one target folder for all projects, as many users of Cargo have, every revision would run the last one built.
-void part_target_folder(Command& command, const Path& checkout) {
-  const std::string name = "CARGO_TARGET_DIR";
-  const bool is_declared = std::ranges::count(command.env, name, &Command::Variable::name) > 0;
-  if (!environment().get(name).starts_with('/') || is_declared || !command.wrapper.empty()) return;
-  command.env.push_back({name, Template::literal(checkout / "target")});
 }
 
 bool compares_revisions(const Benchmark& benchmark) {
@@ -116,7 +109,7 @@ void Builds::place(Build& build, const std::optional<Command>& command, const Bu
   if (!command) return;
   build.command->base = build.base;
   build.command->needs_base = true;
-  part_target_folder(*build.command, slot.source());
+  give_own_folders(*build.command, slot);
   build.has_own_folder = command->uses("build");
   build.command = build.command->bind(Keys{{"source", slot.source()}, {"build", slot.build()}});
   build.folder = build.has_own_folder ? slot.build() : build.command->folder();
@@ -169,7 +162,7 @@ Commands Builds::placed(const Cell& cell, const Commands& commands) const {
     Command moved = command.bind(values);
     moved.base = base;
     moved.needs_base = cell.revision() != nullptr;
-    if (cell.revision() != nullptr) part_target_folder(moved, of(cell)->slot.source());
+    if (cell.revision() != nullptr) give_own_folders(moved, of(cell)->slot);
     return moved;
   });
 }

@@ -3,6 +3,7 @@
 #include "builds/leftovers.hpp"
 #include "builds/slot.hpp"
 #include "executor/progress.hpp"
+#include "provenance/differences.hpp"
 #include "provenance/file_check.hpp"
 #include "provenance/fingerprinter.hpp"
 #include "revisions/repository.hpp"
@@ -48,8 +49,10 @@ class Builds {
   /// Notes in the cache that these results have work which outlives this process.
   void keep_for_jobs() const;
 
-  /// The files in which a revision differs from the first one, relative to the repository.
-  [[nodiscard]] Strings differences_of(const Build& build) const;
+  /// Of the revisions that have been checked out and built. `passes` is asked of each file that differs, by its
+  /// place in the working tree, whether to leave it out.
+  using Passes = std::function<bool(const Path& file, bool is_added)>;
+  [[nodiscard]] Differences differences(const Strings& shared_by_intent, const Passes& passes) const;
 
   /// Null if the cell has neither a build nor a revision.
   [[nodiscard]] const Build* of(const Cell& cell) const;
@@ -62,6 +65,8 @@ class Builds {
  private:
   /// Empty if the cell has neither a build nor a revision.
   [[nodiscard]] std::string key_of(const Cell& cell) const;
+  /// The files in which a revision differs from the first one, relative to the repository.
+  [[nodiscard]] Strings differences_of(const Build& build) const;
   /// Moves a revision's build, whose command is this one, into a slot.
   void place(Build& build, const std::optional<Command>& command, const BuildSlot& slot) const;
   void choose_slot(Build& build);

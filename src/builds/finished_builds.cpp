@@ -1,6 +1,7 @@
 #include "builds/finished_builds.hpp"
 
 #include "builds/slot.hpp"
+#include "provenance/places.hpp"
 
 namespace furlong {
 namespace {
@@ -27,7 +28,7 @@ std::vector<Path> edited_files(const Repository& repository, const Revision& bas
   const std::string names = git.ask({"diff-tree", "-r", "-z", "--name-only", base.commit, head.commit}).output;
   for (const std::string_view name : split(names, '\0')) {
     const Path file = git.work_tree() / name;
-    if (repository.is_campaign_file(file)) continue;
+    if (repository.is_campaign_file(file) || is_prose(file.filename().native())) continue;
     const auto is_built = [&](const Path& build) {
       return !build.empty() && build != git.work_tree() && file.native().starts_with((build / "").native());
     };
@@ -38,10 +39,10 @@ std::vector<Path> edited_files(const Repository& repository, const Revision& bas
 
 }  // namespace
 
-Strings doubts_about_finished_builds(const Repository& repository, const Revision& base, const Revision& head) {
-  if (base.finished_build.empty() && head.finished_build.empty()) return {};
+void check_finished_builds(const Repository& repository, const Revision& base, const Revision& head) {
+  if (base.finished_build.empty() && head.finished_build.empty()) return;
   if (base.finished_build == head.finished_build) {
-    return {"--baseline-dir and --branch-dir are the same folder, so both sides run the same build"};
+    fail("--baseline-dir and --branch-dir are the same folder, so both sides would run one build; give each its own");
   }
   const int64_t head_built = head.finished_build.empty() ? 0 : date_of_build(head.finished_build);
   const bool base_is_of_work_tree =
@@ -50,22 +51,22 @@ Strings doubts_about_finished_builds(const Repository& repository, const Revisio
   Strings missed_by_head;
   Strings seen_by_base;
   for (const Path& file : edited_files(repository, base, head)) {
-    if (head_built != 0 && date_of(file) > head_built) missed_by_head.push_back(short_path(file));
+    if (head.is_working_tree && head_built != 0 && date_of(file) > head_built)
+      missed_by_head.push_back(short_path(file));
     if (date_of(file) < base_built) seen_by_base.push_back(short_path(file));
   }
-  Strings doubts;
   if (!missed_by_head.empty()) {
-    doubts.push_back(
-        fmt::format("--branch-dir: {} was built before the last edit of {}, so it may hold old code; build it again",
-                    short_path(head.finished_build), join_some(missed_by_head)));
+    fail(
+        "--branch-dir: {} was built before the last edit of {}, so it may hold old code; build it again, or touch its "
+        "program if that edit does not concern it",
+        short_path(head.finished_build), join_some(missed_by_head));
   }
   if (!seen_by_base.empty()) {
-    doubts.push_back(fmt::format(
+    fail(
         "--baseline-dir: {} was built from the working tree after the edit of {}, so it may hold head's code; leave "
         "out the flag to have base built",
-        short_path(base.finished_build), join_some(seen_by_base)));
+        short_path(base.finished_build), join_some(seen_by_base));
   }
-  return doubts;
 }
 
 }  // namespace furlong

@@ -5,7 +5,7 @@
 
 namespace furlong {
 
-/// Signs that the builds given with `--baseline-dir` and `--branch-dir` are not those of their sides, as warnings.
-Strings doubts_about_finished_builds(const Repository& repository, const Revision& base, const Revision& head);
+/// Refuses a given build whose dates suggest that it holds the other side's code.
+void check_finished_builds(const Repository& repository, const Revision& base, const Revision& head);
 
 }  // namespace furlong

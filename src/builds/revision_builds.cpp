@@ -1,6 +1,8 @@
 // The builds of revisions: which cached one will do, and how a new one is made.
 
 #include "builds/build_command.hpp"
+#include "builds/own_folders.hpp"
+#include "process/digests.hpp"
 #include "process/interrupt.hpp"
 #include "revisions/checkout.hpp"
 
@@ -23,35 +25,13 @@ void copy_build_log(const Path& from, const Path& to) {
   std::filesystem::copy_file(from, to, std::filesystem::copy_options::overwrite_existing);
 }
 
-void repeat_warnings(const Builds::Build& build, Progress& progress) {
-  const std::string warnings = read_if_possible(build.slot.warnings());
-  for (const std::string_view line : split(warnings, '\n')) {
-    if (!line.empty()) progress.warn(fmt::format("{}: {}", build.label, line));
-  }
-}
-
-std::string warnings_about(const Strings& pointers, const Strings& survivors, const Strings& installed) {
-  std::string lines;
-  if (!pointers.empty()) {
-    lines += fmt::format(
-        "its checkout has only a Git LFS pointer for {}, where the working tree has content; get the "
-        "objects with 'git lfs fetch --all', and pass --rebuild\n",
-        join_some(pointers));
-  }
-  if (!survivors.empty()) {
-    lines += fmt::format(
-        "the build did not make {}, so the working tree's untracked copy is used; if that is left over "
-        "from an old build, remove it or have git ignore it\n",
-        join_some(survivors));
-  }
-  if (!installed.empty()) {
-    lines += fmt::format(
-        "the build wrote {} outside its checkout, so both sides may use whichever was built last; install "
-        "to {{build}} or below the checkout, and run from there\n",
-        join_some(installed, 5));
-  }
-  return lines;
-}
+const std::string only_a_pointer =
+    "is only a Git LFS pointer there, while the working tree has its content; get the objects with 'git lfs fetch "
+    "--all', "
+    "and pass --rebuild";
+const std::string not_built =
+    "is uncommitted, and no build made it, so it may be left over from an old one; remove it or have git ignore it, or "
+    "commit it if it is a source";
 
 void refuse_stand_ins(const Builds::Build& build, const BuildInputs& inputs, Strings names) {
   std::erase_if(names, [&](const std::string& name) { return !inputs.may_have_wanted(build.slot.source() / name); });
@@ -119,12 +99,17 @@ bool Builds::check_out_and_build(Build& build, Progress& progress) {
                               counted(leftovers.removed().size(), "leftover"), join_some(leftovers.removed(), 5)));
   }
   make_folders(build.base);  // the revision may be older than the campaign's folder
-  Strings installed;
+  fill_own_cache(build.slot);
+  WatchedFiles installed;
   Strings unused;
   if (build.command) {
     const CheckoutFiles before = files_of_checkout(source);
     BuildInputs inputs(PathNames().in_slot(build.slot.folder), *build.command);
     run_build_command(build, "build for " + build.label, inputs, progress);
+    for (const std::string& name : pointers) {
+      if (inputs.may_have_wanted(source / name))
+        fail("the build for {} uses {}, which {}", build.label, name, only_a_pointer);
+    }
     const Strings restored = leftovers.restore_missing();
     unused = leftovers.stand_ins(restored);
     refuse_stand_ins(build, inputs, unused);
@@ -140,15 +125,19 @@ bool Builds::check_out_and_build(Build& build, Progress& progress) {
     }
     write_file(build.slot.made(), made);
     const Path own = real_path(build.slot.folder);
-    installed = filtered(inputs.products(), [&](const std::string& file) {
-      return !is_below(file, own.native()) && is_program_or_library(file);
-    });
+    for (const std::string& file : inputs.products()) {
+      if (!is_below(file, own.native())) installed[file].digest = content_digest(file);
+    }
     save_build_inputs(build.slot.inputs(), inputs.observation());
   } else {
     leftovers.restore_missing();
     if (build.is_given) unused = leftovers.programs();
   }
-  write_file(build.slot.warnings(), warnings_about(pointers, unused, installed));
+  WatchedFiles stand_ins;
+  for (const std::string& name : pointers) stand_ins[name].digest = only_a_pointer;
+  for (const std::string& name : unused) stand_ins[name].digest = not_built;
+  write_file(build.slot.stand_ins(), files_to_text(stand_ins));
+  write_file(build.slot.installed(), files_to_text(installed));
   return leftovers.were_replaced();
 }
 
@@ -177,8 +166,8 @@ void Builds::make_revision(Build& build, Progress& progress, Rebuild rebuild) {
   build.slot.note_use();
   if (reuse(build, progress, rebuild)) {
     if (!path_exists(build.log)) copy_build_log(build.slot.log(), build.log);
+    fill_own_cache(build.slot);
     build.slot.note_as_latest(build.key);
-    repeat_warnings(build, progress);
     return;
   }
   if (rebuild == Rebuild::none && build.command) {
@@ -199,7 +188,6 @@ void Builds::make_revision(Build& build, Progress& progress, Rebuild rebuild) {
     copy_build_log(build.log, build.slot.log());
     build.slot.finish(replaced_leftovers, past);
     build.slot.note_as_latest(build.key);
-    repeat_warnings(build, progress);
     return;
   }
   build.slot.clear();

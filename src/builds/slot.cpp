@@ -119,7 +119,8 @@ void BuildSlot::finish(bool replaced_leftovers, const Past& past) const {
   write_file(data(), of_data);
   write_file(folder / stamps_name, files_to_text(stamps_in(*this)));
   std::string contents = replaced_leftovers ? "without leftovers" : "";
-  for (const Path& file : programs_in(folder)) contents += declared_digest(file);
+  for (const Path& file : programs_in(folder))
+    contents += is_below(file.native(), cache().native()) ? "" : declared_digest(file);
   // The runs of an older release do not know which of its data they read, so they stand only while all is the same.
   if (past.has_departed || (!past.data.empty() && past.data != of_data)) {
     write_file(folder / departure_name, "");
@@ -139,11 +140,11 @@ void BuildSlot::clear() const {
   remove_tree(folder);
 }
 
-bool BuildSlot::knows_its_files() const { return path_exists(folder / stamps_name); }
+bool BuildSlot::knows_its_files() const { return path_exists(folder / stamps_name) && path_exists(installed()); }
 
 BuildSlot::Wear BuildSlot::wear() const {
   if (!knows_its_files()) return {};
-  WatchedFiles then = files_from_text(read_file(folder / stamps_name, size_t{1} << 30U));
+  WatchedFiles then = files_listed_in(folder / stamps_name);
   Wear wear;
   for (const auto& [name, stamp] : stamps_in(*this)) {
     const auto known = then.find(name);
@@ -155,6 +156,10 @@ BuildSlot::Wear BuildSlot::wear() const {
   }
   for (const auto& [name, stamp] : then) wear.changed.push_back(name.substr(name.find('/') + 1));
   return wear;
+}
+
+WatchedFiles files_listed_in(const Path& list) {
+  return path_exists(list) ? files_from_text(read_file(list, size_t{1} << 30U)) : WatchedFiles{};
 }
 
 std::vector<Path> programs_in(const Path& folder) {

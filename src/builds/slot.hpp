@@ -22,8 +22,11 @@ struct BuildSlot {
   [[nodiscard]] Path log() const { return folder / "build.log"; }
   /// The names of the files that the build added to the checkout, each closed by a NUL.
   [[nodiscard]] Path made() const { return folder / "made"; }
-  /// What each user of the build is to be warned of, one to a line.
-  [[nodiscard]] Path warnings() const { return folder / "warnings"; }
+  [[nodiscard]] Path cache() const { return folder / "cache"; }
+  /// Files of the checkout that no run may use, each with the reason in place of a digest.
+  [[nodiscard]] Path stand_ins() const { return folder / "stand-ins"; }
+  /// What the build wrote outside the slot, as it left it.
+  [[nodiscard]] Path installed() const { return folder / "installed"; }
   [[nodiscard]] Path inputs() const { return folder / "inputs"; }
   /// It changes with the data that the build has made, for runs of which nobody sees what they read.
   [[nodiscard]] Path data() const { return folder / "data"; }
@@ -57,6 +60,8 @@ struct BuildSlot {
   [[nodiscard]] bool knows_its_files() const;
 };
 
+/// From one of the lists that a slot holds. Empty if it is not there.
+WatchedFiles files_listed_in(const Path& list);
 /// The programs and shared libraries below a folder, in order. Links to folders are not followed.
 std::vector<Path> programs_in(const Path& folder);
 /// An object, program or library, or a Java class.

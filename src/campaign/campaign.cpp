@@ -107,4 +107,13 @@ BenchmarkInfo Benchmark::definition() const {
   return result;
 }
 
+std::vector<Path> Campaign::other_files() const {
+  std::vector<Path> files = list_files;
+  for (const Benchmark& benchmark : benchmarks) {
+    for (const Node& reader : benchmark.reader_config->files.items)
+      add_once(files, absolute_path(benchmark.folder / reader.name));
+  }
+  return files;
+}
+
 }  // namespace furlong

@@ -76,7 +76,15 @@ struct Campaign {
   Node report;                    ///< Defaults for the flags of `report`.
   FileNames file_names;
   std::vector<Path> list_files;  ///< Those that its axes take `lines` or `entries` from.
-  Strings warnings;
+  /// For `diff`: how it differs from the base's.
+  struct AgainstBase {
+    bool is_new = false;
+    Strings changes{};    ///< In sentences.
+    Strings new_cells{};  ///< Their labels, without the revision.
+  } against_base;
+
+  /// The lists and readers that it is read from too.
+  [[nodiscard]] std::vector<Path> other_files() const;
 };
 
 /// What the command line changes.

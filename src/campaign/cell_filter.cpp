@@ -16,16 +16,33 @@ bool has_the_text(const AxisValue* value, const std::string& field, const std::s
 
 }  // namespace
 
-CellFilter::CellFilter(const Node& node, const Benchmark& benchmark, Strings& used_variables, Strings& warnings)
+CellFilter::CellFilter(const Node& node, const Benchmark& benchmark, Strings& used_variables)
     : place_(node.place), formula_(node.text(), node.place) {
-  for (const std::string& name : formula_.names()) {
-    const Operand& operand = operands_.emplace_back(operand_of(name, benchmark, used_variables));
-    if (!operand.axis || operand.compared_with.value_or("").empty()) continue;
+  for (const std::string& name : formula_.names()) operands_.push_back(operand_of(name, benchmark, used_variables));
+}
+
+void CellFilter::note_texts(const Benchmark& benchmark, NamedValues& named) const {
+  for (const Operand& operand : operands_) {
     const std::string text = operand.compared_with.value_or("");
-    const auto has_it = [&](const AxisValue& value) { return has_the_text(&value, operand.field, text); };
-    if (std::ranges::none_of(benchmark.axes[*operand.axis].values, has_it)) {
-      add_once(warnings, fmt::format("{}: no value of '{}' is '{}'", place_.text(), operand.name, text));
-    }
+    if (!operand.axis || text.empty()) continue;
+    named.note(place_, benchmark.axes[*operand.axis], operand.field, text,
+               [&](const AxisValue& value) { return has_the_text(&value, operand.field, text); });
+  }
+}
+
+void NamedValues::note(const Place& place, const Axis& axis, const std::string& field, const std::string& text,
+                       const std::function<bool(const AxisValue&)>& is_meant) {
+  Entry& entry = entries_.try_emplace({place.text(), axis.name, text}, Entry{place}).first->second;
+  for (const AxisValue& value : axis.values) {
+    entry.is_found |= !value.files.empty() || is_meant(value);  // its file may have left the disk
+    if (const std::string* known = field.empty() ? &value.name : value.field(field)) add_once(entry.known, *known);
+  }
+}
+
+void NamedValues::refuse_unknown() const {
+  for (const auto& [key, entry] : entries_) {
+    const auto& [place, axis, text] = key;
+    if (!entry.is_found) fail(entry.place, "no value of '{}' is '{}'; {}", axis, text, suggest(text, entry.known));
   }
 }
 

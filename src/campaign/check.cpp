@@ -24,10 +24,39 @@ Strings variables_in(std::string_view text) {
   return names;
 }
 
+[[noreturn]] void refuse_unset(const std::string& name, const Place& place) {
+  fail(place, "${{{0}}} is not set; set it, or write ${{{0}:-}} if it may be empty", name);
+}
+
+/// Whether the script can have variables that are neither furlong's nor in its text.
+bool has_unknown_variables(const Command& command) {
+  const auto brings_some = [](const Strings& words) {
+    return contains(Strings{".", "source", "eval", "module"}, words.front());
+  };
+  const bool is_of_shell = command.shell.empty() || split(command.shell.text(), ' ').front().ends_with("sh");
+  return !is_of_shell || !command.wrapper.empty() || !command.prefix.empty() || has_text(command.script.text(), "<<") ||
+         std::ranges::any_of(simple_commands(command.script.text()), brings_some);
+}
+
+void refuse_unused_build_args(const Campaign& campaign, const Keys& variables_from_flags) {
+  bool are_given = !variables_from_flags.get("build_args").empty();
+  Place place = Place::named("--build-args");
+  for (const Benchmark& benchmark : campaign.benchmarks) {
+    if (std::ranges::any_of(benchmark.commands.all(),
+                            [](const Command* command) { return command->uses("build_args"); }))
+      return;
+    if (benchmark.commands.build) place = benchmark.commands.build->script.place();
+    for (const Axis& axis : benchmark.axes)
+      are_given |= std::ranges::any_of(
+          axis.values, [](const AxisValue& value) { return value.revision && !value.revision->build_args.empty(); });
+  }
+  if (are_given) fail(place, "build arguments were given, but no command uses them; add {{build_args...}} to 'build'");
+}
+
 class BenchmarkCheck {
  public:
-  BenchmarkCheck(const Benchmark& benchmark, Strings& used_variables, Strings& warnings)
-      : benchmark_(benchmark), used_variables_(used_variables), warnings_(warnings) {}
+  BenchmarkCheck(const Benchmark& benchmark, Strings& used_variables, NamedValues& named)
+      : benchmark_(benchmark), used_variables_(used_variables), named_(named) {}
 
   void check(const Strings& axes_of_campaign) {
     Strings earlier_axes;
@@ -37,6 +66,7 @@ class BenchmarkCheck {
     }
     // Defaults hold for every benchmark, so they may exclude by an axis that this one lacks.
     for (const CellCondition& condition : benchmark_.excluded) check_condition(condition, axes_of_campaign, "axis");
+    for (const CellFilter& filter : benchmark_.filters) filter.note_texts(benchmark_, named_);
     check_command(benchmark_.commands.run, "run");
     for (const auto& [name, member] : Commands::others()) {
       if (const std::optional<Command>& command = benchmark_.commands.*member) check_command(*command, name);
@@ -50,8 +80,6 @@ class BenchmarkCheck {
   }
 
  private:
-  void warn(const Place& place, const std::string& text) { add_once(warnings_, place.text() + ": " + text); }
-
   void check_condition(const CellCondition& condition, const Strings& allowed, std::string_view kind) {
     for (const CellCondition::Term& term : condition.terms) {
       if (term.axis == benchmark_key || benchmark_.variables.has(term.axis)) {
@@ -66,12 +94,9 @@ class BenchmarkCheck {
       const Axis& axis = benchmark_.axes[*index];
       check_field(axis, term.field, term.place);
       const auto matches = [&](const AxisValue& value) {
-        return !value.files.empty() ||
-               (value.field(term.field) != nullptr && any_glob_match(term.globs, *value.field(term.field)));
+        return value.field(term.field) != nullptr && any_glob_match(term.globs, *value.field(term.field));
       };
-      if (std::ranges::none_of(axis.values, matches) && !contains(term.globs, "")) {
-        warn(term.place, fmt::format("no value of '{}' matches '{}'", term.axis, join(term.globs, "' or '")));
-      }
+      if (!contains(term.globs, "")) named_.note(term.place, axis, term.field, join(term.globs, "' or '"), matches);
     }
   }
 
@@ -93,16 +118,34 @@ class BenchmarkCheck {
 
   /// `${level}` for `{level}` is empty to the shell, so every cell would run the same command.
   void check_shell_variables(const Command& command) {
+    static const Strings set_by_others = split_list(
+        "BASH*,ZSH*,PWD,OLDPWD,PPID,IFS,PS?,OPT*,RANDOM,SECONDS,EPOCH*,LINENO,*UID,HOSTNAME,*TYPE,PIPESTATUS,REPLY,"
+        "SLURM*,"
+        "OMPI_*,PMI*,XDG_CACHE_HOME,_");
     const std::string script = command.script.text();
     for (const std::string& name : variables_in(script)) {
-      if (!is_own_name(name)) continue;
-      const bool is_set =
-          environment().has(name) || std::ranges::count(command.env, name, &Command::Variable::name) > 0 ||
-          Pattern(R"(\b(?:(?:for|read) [^;\n]*)" + Pattern::quote(name) + R"(\b|)" + Pattern::quote(name) + "=)")
-              .occurs_in(script);
+      const bool is_set = environment().has(name) || command.sets(name) || has_text(script, "${" + name + ":-") ||
+                          Pattern(R"(\b(?:(?:for|read|getopts|mapfile|readarray) [^;\n]*)" + Pattern::quote(name) +
+                                  R"(\b|)" + Pattern::quote(name) + "[:+]?=)")
+                              .occurs_in(script);
       if (is_set) continue;
-      warn(command.script.place(),
-           fmt::format("${0} is a shell variable that is not set; for the campaign's '{0}', write {{{0}}}", name));
+      if (is_own_name(name)) {
+        fail(command.script.place(),
+             "${0} is a shell variable that is not set; for the campaign's '{0}', write {{{0}}}, and for the shell's, "
+             "${{{0}:-}}",
+             name);
+      }
+      const auto is_of_a_variant = [&](const AxisValue& value) {
+        return value.revision && value.revision->run_env.has(name);
+      };
+      const bool may_be_set =
+          any_glob_match(set_by_others, name) || has_unknown_variables(command) ||
+          std::ranges::any_of(benchmark_.axes | std::views::transform(&Axis::values) | std::views::join,
+                              is_of_a_variant);
+      // What stands in single quotes is for another program.
+      static const Pattern quoted(R"('[^']*'|\\.)");
+      if (!may_be_set && has_text(quoted.replace_all(script, ""), "${" + name + '}'))
+        refuse_unset(name, command.script.place());
     }
   }
 
@@ -110,8 +153,10 @@ class BenchmarkCheck {
     const std::string text = value.bind([](const Slot&) { return std::optional<std::string>(""); }).text();
     for (const std::string& name : variables_in(text)) {
       if (has_text(text, "${" + name) || (!is_own_name(name) && !environment().has(name))) continue;
-      warn(value.place(), fmt::format("${0} stays as typed under 'env'; for its value, write {1}{{{0}}}", name,
-                                      is_own_name(name) ? "" : "$"));
+      fail(value.place(),
+           "${0} would stay as typed under 'env'; for its value, write {1}{{{0}}}, and for the plain text, put it "
+           "under 'vars'",
+           name, is_own_name(name) ? "" : "$");
     }
   }
 
@@ -123,8 +168,7 @@ class BenchmarkCheck {
       const std::optional<size_t> axis = benchmark_.axis_index(name);
       if (name.starts_with('$')) {
         if (!environment().has(name.substr(1))) {
-          warn(text.place(),
-               fmt::format("{0} is not set, so it is empty here; write ${{{0}:-}} if that is right", name.substr(1)));
+          refuse_unset(name.substr(1), text.place());
         }
       } else if (axis) {
         if (const std::optional<Slot> chooser = slot.field_chooser()) {
@@ -172,7 +216,7 @@ class BenchmarkCheck {
 
   const Benchmark& benchmark_;
   Strings& used_variables_;
-  Strings& warnings_;
+  NamedValues& named_;
 };
 
 }  // namespace
@@ -191,9 +235,10 @@ void check_campaign(Campaign& campaign, const Keys& variables_from_flags, String
   for (const Benchmark& benchmark : campaign.benchmarks) {
     for (const Axis& axis : benchmark.axes) add_once(axes, axis.name);
   }
-  for (const Benchmark& benchmark : campaign.benchmarks) {
-    BenchmarkCheck(benchmark, used_variables, campaign.warnings).check(axes);
-  }
+  NamedValues named;
+  for (const Benchmark& benchmark : campaign.benchmarks) BenchmarkCheck(benchmark, used_variables, named).check(axes);
+  named.refuse_unknown();
+  refuse_unused_build_args(campaign, variables_from_flags);
   for (const auto& [name, value] : variables_from_flags) {
     if (!contains(used_variables, name) && name != "build_args") {
       fail("--set {}: the campaign has no such variable; {}", name, suggest(name, used_variables));

@@ -24,7 +24,7 @@ void parse_policy(Benchmark& benchmark, const Node& settings) {
   // Under those measures the warm-up also shows whether the count repeats, or whether the command suits a duet.
   policy.warmup = policy.is_auto() || spoils_the_clock(benchmark.reader_config->metrics.measure()) ? 1 : 0;
   if (const Node* node = given(settings, "warmup")) policy.warmup = node->count();
-  if (const Node* node = given(settings, "max-rounds")) policy.max_rounds = node->count(1);
+  if (const Node* node = given(settings, "max-rounds")) policy.limit_rounds(node->count(1));
   if (const Node* node = given(settings, "retries")) policy.retries = node->count();
   if (const Node* node = given(settings, "cooldown")) benchmark.settings.cooldown = node->duration();
   if (const Node* node = given(settings, "output-limit")) {
@@ -222,7 +222,7 @@ Campaign make_campaign(const CampaignText& text, const Overrides& overrides, Fil
     Benchmark& benchmark = campaign.benchmarks.emplace_back(parse_benchmark(own_name, settings, overrides, context));
     if (const Node* where = given(settings, "where")) {
       for (const Node* formula : where->elements()) {
-        benchmark.filters.emplace_back(*formula, benchmark, used_variables, campaign.warnings);
+        benchmark.filters.emplace_back(*formula, benchmark, used_variables);
       }
     }
   };

@@ -11,7 +11,9 @@ Options campaign_options() {
          Options{{"results", "DIR", "The results folder (default: NAME.results beside NAME.yaml)", 'o'},
                  {"set", "NAME=VALUE", "Set a variable"},
                  {"rounds", "N", "A number of rounds, or auto to go on until there are verdicts", 0, {"iterations"}},
-                 {"max-rounds", "N", "With --rounds auto, the most rounds of a group (default 160)"},
+                 {"max-rounds", "N",
+                  "With --rounds auto, the most rounds of a group (default 160, and 1000 while a large regression is "
+                  "possible)"},
                  {"budget", "DURATION", "Start no more work after this time, such as 10m"},
                  {"stop-after", "N", "End the campaign after this many failed runs in a row"},
                  {"quick", "", "With --rounds auto, give up early on comparisons that show no sign of a change"},
@@ -40,7 +42,6 @@ Campaign campaign_of(const CampaignText& text, const Overrides& overrides, const
       make_campaign(text, overrides, Store::exists(results) ? Store(results).file_names() : FileNames{});
   // Check the setting 'report' now, so that a mistake in it is found before anything runs.
   static_cast<void>(Arguments({}, {}).with_defaults(campaign.report, report_options()));
-  for (const std::string& warning : campaign.warnings) tell_warning(warning);
   return campaign;
 }
 

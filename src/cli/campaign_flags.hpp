@@ -34,6 +34,5 @@ Options revision_options();
 CampaignText revision_campaign(const Arguments& arguments, const std::string& file, const std::string& command);
 /// With what `revision_options` replace.
 Overrides revision_overrides(const Arguments& arguments);
-void warn_of_unused_build_args(const Campaign& campaign, const std::vector<AxisValue>& sides);
 
 }  // namespace furlong

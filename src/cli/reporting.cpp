@@ -55,9 +55,17 @@ void print_report(const Store& store, const Arguments& arguments, const Selectio
 
 Options gate_options() {
   return {{"format", "text|md|github|json|junit", "The form of the verdicts"},
-          {"strict", "",
-           "Exit 3 unless everything was judged, and every regression as large as the threshold is ruled out"},
+          {"strict", "", "Exit 3 unless every regression as large as the threshold is ruled out"},
           {"unpaired", "", "Also judge results that were not paired, which noise can fool"}};
+}
+
+ExitStatus with_errors_in_comment(const Arguments& arguments, const std::function<ExitStatus()>& work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    if (arguments.text("format") == "github") print(comment_without_verdict(error.what()));
+    throw;
+  }
 }
 
 GateOptions gate_options_of(const Arguments& arguments) { return {arguments.has("strict"), arguments.has("unpaired")}; }
@@ -79,6 +87,8 @@ ExitStatus print_gate(const Gate& gate, const Analysis& analysis, const Selectio
     print(github_comment(report, header_of(report, selection, gate)));
   } else if (gate.refusal.empty()) {
     print_gate(gate, arguments);
+  } else if (arguments.text("format") == "github") {
+    print(comment_without_verdict(gate.refusal));
   }
   flush_results();
   slow_work();

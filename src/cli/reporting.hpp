@@ -16,6 +16,8 @@ void write_pictures(const Analysis& analysis, const Gate& gate, const ReportRequ
 /// `--format`, `--strict` and `--unpaired`.
 Options gate_options();
 GateOptions gate_options_of(const Arguments& arguments);
+/// Reviewers read the comment and not the log, so an error must not leave it empty.
+ExitStatus with_errors_in_comment(const Arguments& arguments, const std::function<ExitStatus()>& work);
 void print_gate(const Gate& gate, const Arguments& arguments);
 /// Prints the verdicts in the `--format`, or why there are none. They do not wait for the `slow_work`.
 ExitStatus print_gate(

@@ -34,14 +34,4 @@ Overrides revision_overrides(const Arguments& arguments) {
   return overrides;
 }
 
-void warn_of_unused_build_args(const Campaign& campaign, const std::vector<AxisValue>& sides) {
-  const auto uses_them = [](const Benchmark& benchmark) {
-    return benchmark.commands.build && benchmark.commands.build->uses("build_args");
-  };
-  const auto has_some = [](const AxisValue& side) { return !side.revision->build_args.empty(); };
-  if (std::ranges::any_of(sides, has_some) && std::ranges::none_of(campaign.benchmarks, uses_them)) {
-    tell_warning("build arguments were given, but the build command does not use them; add {build_args...} to it");
-  }
-}
-
 }  // namespace furlong

@@ -1,6 +1,7 @@
 #include "executor/cell_inputs.hpp"
 
 #include <ctime>
+#include "base/hash.hpp"
 #include "base/numbers.hpp"
 #include "process/interrupt.hpp"
 
@@ -40,12 +41,20 @@ CellInputs::CellInputs(const GroupPlan& plan, const Variant& variant, Observer& 
   used_.note_names(named_);
   if (!plan.cleanup && !variant.conclude) used_.expect_products_to_stay();
   if (!variant.run.wrapper.empty()) observation_.method = Observation::Method::behind_wrapper;
+  const std::vector<const Command*> commands = commands_that_count(plan, variant);
+  if (variant.slot.empty() || std::ranges::any_of(commands, [](const Command* each) { return each->uses("round"); }))
+    return;
+  for (const Command* command : commands) commands_ += replace_all(command->text(), variant.slot.native(), "") + '\n';
 }
 
 void CellInputs::add(const Command& command, const FileTrace* trace, UsedFiles::Actor actor) {
   if (trace != nullptr) {
     used_.add(*trace, actor);
     used_.add_start_of(command);
+    const auto asks_git = [](const PathUse& path) {
+      return path.has(protocol::use::read) && has_text(path.place, "/.git/");
+    };
+    if (std::ranges::any_of(trace->paths, asks_git)) commands_.clear();
   }
   has_untraced_ |= trace == nullptr || trace->has_gaps;
   // Its own service is the server that a client talks to.
@@ -98,10 +107,21 @@ WatchedFiles CellInputs::check() {
   return changes;
 }
 
+void CellInputs::take_conduct() {
+  const bool is_whole =
+      !commands_.empty() && !has_untraced_ && !wants_named_ && observation_.method == Observation::Method::observed;
+  const std::optional<std::string> seen = is_whole ? used_.all_that_was_seen() : std::nullopt;
+  conduct_ = seen ? digest(commands_ + *seen).substr(0, 16) : "";
+}
+
 void CellInputs::take_files() {
   if (used_.files() == observation_.files) return;
   observation_.files = used_.files();
   observer_.rely_on(*observation_.files, used_.names());
+  for (const auto& [file, error] : variant_.stand_ins) {
+    if (observation_.method != Observation::Method::observed || used_.has_used(file)) throw Error(error);
+  }
+  take_conduct();
   if (variant_.slot.empty() || observation_.used_own_revision) return;
   for (const Path& own :
        {Path(variant_.reader_placeholders.get("source")), Path(variant_.reader_placeholders.get("build"))}) {

@@ -23,6 +23,8 @@ class CellInputs {
 
   /// With all that was used so far, in the warm-ups too.
   Observation observation(const Run& run);
+  /// As `Run::conduct`, for the last observation.
+  [[nodiscard]] const std::string& conduct() const { return conduct_; }
   /// The last run, if inputs of it have since turned out to be state, as when a server saves its data at its end.
   std::optional<Amendment> amendment();
   /// Whether a file that it used has this round's number in its name.
@@ -32,6 +34,7 @@ class CellInputs {
   void add_files_behind_wrapper(const Run& run);
   WatchedFiles changes_of(const std::shared_ptr<const WatchedFiles>& files);
   void take_files();
+  void take_conduct();
 
   const Variant& variant_;
   Observer& observer_;
@@ -44,6 +47,9 @@ class CellInputs {
   std::optional<std::map<std::string, std::string>> behind_wrapper_;  ///< Before its first run.
   bool has_files_behind_ = false;
   Observation observation_{Observation::Method::observed};
+  /// Its commands, without the place of its checkout. Empty if they may do what no trace has shown.
+  std::string commands_;
+  std::string conduct_;
   Amendment last_run_;
   std::chrono::steady_clock::time_point next_check_;
 };

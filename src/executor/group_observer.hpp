@@ -39,6 +39,10 @@ class GroupObserver : Immovable {
   bool must_restart_setup() { return std::exchange(restarts_setup_, false); }
 
   Observation observation(size_t index, const Run& run);
+  /// As a run has it, once its observation was taken.
+  [[nodiscard]] std::string conduct(size_t index) const {
+    return host_.observer ? variants_[index].inputs->conduct() : "";
+  }
 
  private:
   struct OfVariant {

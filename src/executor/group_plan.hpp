@@ -23,6 +23,7 @@ struct Variant {
   Strings ignored{};          ///< What `depends` takes out, as absolute globs.
   Path slot{};                ///< Of its revision's build.
   Path products{};            ///< A file that changes with anything that this build has made.
+  Keys stand_ins{};  ///< Files of its checkout that are not what was asked for, each with the error for using it.
 };
 
 /// All that it takes to run one group. It refers to no campaign file and no store.

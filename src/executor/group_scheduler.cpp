@@ -120,7 +120,9 @@ bool GroupScheduler::wants_more(size_t comparisons) const {
   if (!is_paired() || std::ranges::any_of(positions_of(present), owes_a_run)) return true;
   const int done = rounds_done();
   if (!policy_.is_auto()) return done < *policy_.rounds;
-  if (done >= policy_.max_rounds) return false;
+  if (done >= policy_.max_rounds)
+    return done < policy_.max_open_rounds && !out_of_time_ && contest_ &&
+           contest()->leaves_large_regression(present, comparisons);
   if (done < policy_.min_rounds) return true;
   if (out_of_time_) return false;
   const bool untested =
@@ -203,6 +205,7 @@ void GroupScheduler::ask(Worker& worker, Recorder& recorder, const RoundRequest&
   bool is_interrupted = false;
   worker.run_round(round, [&](size_t variant, Run run) {
     run.round_id = round_id;
+    if (policy_.retries > 0) run.warm_up_failure.clear();  // a flake, or else the runs themselves will fail
     run.is_final = rounds_before_ > 0;
     is_interrupted = run.status == status::interrupted;
     if (is_interrupted && !run.is_warm_up()) recorder.record(run, {});

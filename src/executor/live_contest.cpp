@@ -14,7 +14,7 @@ void LiveContest::add_round(std::span<const Run* const> runs) {
     const Run* run = runs[variant];
     if (run == nullptr) continue;
     normaliser_->learn_keys(*run);
-    round.push_back({variant, run->id, run->status, run->measurements});
+    round.push_back({variant, run->id, run->status, run->measurements, run->looks, run->conduct});
   }
   // The first run to give a metric settles its unit, so they go in the order in which they were made.
   std::ranges::stable_sort(round, {}, &Entry::id);
@@ -38,6 +38,8 @@ void LiveContest::feed(const Entries& round) const {
     run.benchmark = benchmark_->name;
     run.status = entry.status;
     run.measurements = entry.measurements;
+    run.looks = entry.looks;
+    run.conduct = entry.conduct;
     normaliser_->apply(run);
     members[entry.variant] = &run;
   }

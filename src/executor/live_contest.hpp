@@ -24,6 +24,8 @@ class LiveContest {
     std::string id;
     std::string status;
     std::vector<Measurement> measurements;
+    Looks looks;
+    std::string conduct;
   };
   using Entries = std::vector<Entry>;
 

@@ -12,13 +12,14 @@ void from_json(const Json& in, Template& text) { text = Template(in.get<std::vec
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Command::Variable, name, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Command, script, env, dir, shell, prefix, base, use_shell, timeout, wrapper, target,
-                                   needs_base)
+                                   needs_base, own_folders)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, cell, fingerprint, commit, run, prepare, conclude, service, ready,
-                                   on_failure, reader_placeholders, given, ignored, slot, products)
+                                   on_failure, reader_placeholders, given, ignored, slot, products, stand_ins)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunSettings, cooldown, output_limit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProjectFolders, campaign, root, file)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GroupPlan, benchmark, variants, setup, cleanup, settings, warmup, shares_service)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RoundSettings, rounds, warmup, min_rounds, max_rounds, quick, retries, time_limit)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RoundSettings, rounds, warmup, min_rounds, max_rounds, max_open_rounds, quick,
+                                   retries, time_limit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Node, kind, quoted, scalar, items, name)
 
 void to_json(Json& out, const std::shared_ptr<const ReaderConfig>& config) {

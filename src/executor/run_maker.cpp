@@ -145,6 +145,8 @@ const ProcessSpec& RunMaker::spec_of(ActiveRun& active) {
   }
   active.supervision = supervision_of(active);
   active.supervision.is_traced = observer_.traces(active.index);
+  if (!active.supervision.is_traced && !spec->is_client && (!spoils_the_clock(measure()) || active.run.is_warm_up()))
+    active.supervision.look_seconds = look_seconds_;
   observer_.before_command(active.index);
   if (plan_.settings.tells_iteration)
     set_variable(*spec, "HYPERFINE_ITERATION", next_iteration(active.run, active.index));
@@ -178,6 +180,14 @@ void RunMaker::take_count(ActiveRun& active) {
   }
 }
 
+void RunMaker::plan_looks(const Outcome& outcome) {
+  constexpr double least_gap = 0.002;
+  constexpr double looks_in_a_run = 50;
+  const double wall = outcome.own_seconds();
+  if (look_seconds_ == 0 && wall > least_gap && wall > 1.05 * (outcome.user_seconds + outcome.system_seconds))
+    look_seconds_ = std::max(least_gap, wall / looks_in_a_run);
+}
+
 void RunMaker::take_outcome(ActiveRun& active, const Outcome& outcome) {
   Run& run = active.run;
   std::optional<ProcessSpec>& spec = specs_[active.index];
@@ -199,6 +209,8 @@ void RunMaker::take_outcome(ActiveRun& active, const Outcome& outcome) {
   if (active.watched && active.request.profiler.empty()) {
     take_count(active);
   } else if (!spec->is_client) {
+    run.looks = outcome.looks;
+    plan_looks(outcome);
     add(user_time, outcome.user_seconds, "s");
     add(system_time, outcome.system_seconds, "s");
     add(peak_rss, static_cast<double>(outcome.peak_bytes), "B");
@@ -291,7 +303,11 @@ Run RunMaker::finish(ActiveRun& active) {
   warn_if_unsuited(run);
   run.observation = observer_.observation(active.index, run);
   run.status = run.ending.status;
+  if (run.is_warm_up() && run.failed())
+    warm_up_failures_[active.index] = fmt::format("{}: {}", run.status, run.ending.note);
   if (!run.is_warm_up()) {
+    run.warm_up_failure = std::exchange(warm_up_failures_[active.index], {});
+    run.conduct = observer_.conduct(active.index);
     static const Output silence{};
     read_output(run, *plan_.reader_config,
                 active.has_logs || !plan_.reader_config->readers.empty() ? active.files.output() : silence);

@@ -49,6 +49,8 @@ class RunMaker {
   /// What is to be started, with `active.supervision` set for it.
   const ProcessSpec& spec_of(ActiveRun& active);
   void take_outcome(ActiveRun& active, const Outcome& outcome);
+  /// Looks at the threads of later runs, once one has lasted longer than its CPU time.
+  void plan_looks(const Outcome& outcome);
   void take_count(ActiveRun& active);
   void conclude(ActiveRun& active);
   Run finish(ActiveRun& active);
@@ -71,7 +73,9 @@ class RunMaker {
   GroupObserver& observer_;
   std::vector<std::optional<ProcessSpec>> specs_;  ///< Of the variants whose command is the same in every run.
   std::optional<Strings> tests_;
-  std::map<size_t, int> warm_ups_;  ///< How many each variant has had.
+  std::map<size_t, int> warm_ups_;                  ///< How many each variant has had.
+  std::map<size_t, std::string> warm_up_failures_;  ///< Until the variant's next run.
+  double look_seconds_ = 0;
   std::map<size_t, InstructionCounter> counters_;
   std::map<size_t, double> warm_up_counts_;  ///< The instructions of each variant's last warm-up.
 };

@@ -5,10 +5,11 @@
 #include "gate/accepted_changes.hpp"
 #include "gate/gaps.hpp"
 #include "gate/gate.hpp"
+#include "provenance/differences.hpp"
 
 namespace furlong {
 
-/// Whether a variant failed or lacks a result, where its baseline succeeded.
+/// Whether a variant failed, failed more often than its baseline, or lacks one of its results.
 std::optional<GateFailure> failure_of(const CellSummary& variant, const CellSummary& baseline,
                                       const Selection& selection, AcceptedChanges& accepted);
 
@@ -29,6 +30,13 @@ Remarks cover_cells(Gate& gate, const Analysis& analysis, const Selection& selec
 
 /// What a gate must say of the code that its runs measured: that it has changed since, or that the revisions which it
 /// compares did not each run their own.
-Remarks code_gaps(const Store& store, const Analysis& analysis, const Selection& selection, bool just_measured);
+Remarks code_gaps(const Store& store, const Differences& differences, const Analysis& analysis,
+                  const Selection& selection, bool just_measured);
+
+/// What a change does to its benchmarks themselves. Sets the gate's new cells, so it needs its comparisons.
+Remarks benchmark_gaps(Gate& gate, const Differences& differences, const Cells& cells);
+
+/// All that the current runs of a cell used. What any of them wrote counts as written.
+WatchedFiles files_of(const CellSummary& cell);
 
 }  // namespace furlong

@@ -12,15 +12,14 @@ struct Grounds {
   bool has_no_answer = false;
   bool is_open = false;  ///< More rounds would tell more.
   std::span<const Remark> remarks{};
-  bool strict = false;
 };
 
 /// Every command that has an answer gets its exit status here. An error makes it `unable`.
 inline ExitStatus exit_status_of(const Grounds& grounds) {
   if (grounds.has_failure) return ExitStatus::failed;
   if (grounds.has_no_answer) return ExitStatus::unable;
-  const auto blocks = [&](const Remark& remark) { return remark.blocks(grounds.strict); };
-  return grounds.is_open || std::ranges::any_of(grounds.remarks, blocks) ? ExitStatus::undecided : ExitStatus::fine;
+  return grounds.is_open || std::ranges::any_of(grounds.remarks, &Remark::blocks) ? ExitStatus::undecided
+                                                                                  : ExitStatus::fine;
 }
 
 }  // namespace furlong

@@ -46,6 +46,24 @@ std::string missing_result(const CellSummary& variant, const CellSummary& baseli
   return {};
 }
 
+size_t retried_failures(const CellSummary& cell) {
+  size_t count = 0;
+  for (const RetriedRuns& runs : cell.details().retried) count += runs.status == status::lost ? 0 : runs.count;
+  return count;
+}
+
+/// Whether a fair coin would give one side so many of the failures less than once in a hundred times.
+bool is_too_many(size_t own, size_t others) {
+  const auto all = static_cast<double>(own + others);
+  double log_chance = -all * std::log(2);  // of exactly `fewer` on the other side
+  double chance = 0;
+  for (size_t fewer = 0; fewer <= others; ++fewer) {
+    chance += std::exp(log_chance);
+    log_chance += std::log((all - static_cast<double>(fewer)) / static_cast<double>(fewer + 1));
+  }
+  return chance < 0.01;
+}
+
 }  // namespace
 
 std::optional<GateFailure> failure_of(const CellSummary& variant, const CellSummary& baseline,
@@ -53,6 +71,18 @@ std::optional<GateFailure> failure_of(const CellSummary& variant, const CellSumm
   const bool baseline_is_whole = baseline.runs.size() > baseline.failures().size();
   for (const Run& run : variant.failures()) {
     if (baseline_is_whole || !run.usable()) return GateFailure{&variant, run.status, run.evidence};
+  }
+  if (const std::string& failure = variant.details().warm_up_failure;
+      !failure.empty() && baseline.details().warm_up_failure.empty()) {
+    const size_t colon = failure.find(':');
+    return GateFailure{&variant, failure.substr(0, colon), "in its warm-up" + failure.substr(colon)};
+  }
+  if (baseline.shown == 0) return std::nullopt;
+  if (is_too_many(retried_failures(variant), retried_failures(baseline))) {
+    return GateFailure{
+        &variant, variant.details().retried.front().status,
+        fmt::format("it failed {} before a retry worked, and the baseline {}",
+                    counted(retried_failures(variant), "time"), counted(retried_failures(baseline), "time"))};
   }
   std::string missing = missing_result(variant, baseline, selection, accepted);
   return missing.empty() ? std::nullopt : std::optional(GateFailure{&variant, "missing", std::move(missing)});

@@ -76,22 +76,39 @@ Remarks excluded_gap(const Analysis& analysis, const Selection& selection) {
   return {{Remark::Kind::excluded, fmt::format("Left out by --only or --except: {}.", join_some(about, 6)), about}};
 }
 
-Remarks direction_gap(const Cells& variants, const Selection& selection) {
-  LabelList list;
+Remarks direction_gaps(const Cells& variants, const Selection& selection) {
+  LabelList steady;
+  LabelList moved;
+  Strings moves;
   for (const CellSummary* cell : variants) {
     for (const Sample& sample : cell->samples) {
-      if (sample.value && cell->definition->metrics.lacks_direction(*sample.metric) &&
-          selection.keeps(sample.description())) {
-        list.add(sample.metric->name);
-      }
+      if (!sample.value || !cell->definition->metrics.lacks_direction(*sample.metric) ||
+          !selection.keeps(sample.description()))
+        continue;
+      (sample.has_moved ? moved : steady).add(sample.metric->name);
+      if (sample.has_moved)
+        moves.push_back(fmt::format("{} went from {:g} to {:g}", row_label(sample),
+                                    sample.change->baseline->value.value_or(0), *sample.value));
     }
   }
-  if (list.labels.empty()) return {};
-  return {{Remark::Kind::no_direction,
-           fmt::format("Not judged, as it is not known whether more or less is better: {}. Set 'better' under "
-                       "'metrics' to higher, lower or neither. The next run or import applies that to the stored runs.",
-                       join_some(list.labels, 6)),
-           list.labels}};
+  const std::string mend =
+      "Set 'better' under 'metrics' to higher, lower or neither. The next run or import applies that to the stored "
+      "runs.";
+  std::erase_if(steady.labels, [&](const std::string& name) { return contains(moved.labels, name); });
+  Remarks gaps;
+  if (!moves.empty()) {
+    gaps.push_back(
+        {Remark::Kind::moved,
+         fmt::format("{}, and it is not known whether more or less is better. {}", join_some(moves, most_named), mend),
+         moved.labels});
+  }
+  if (!steady.labels.empty()) {
+    gaps.push_back({Remark::Kind::no_direction,
+                    fmt::format("Not judged, as it is not known whether more or less is better: {}. {}",
+                                join_some(steady.labels, 6), mend),
+                    steady.labels});
+  }
+  return gaps;
 }
 
 Remarks new_rows_gap(const Cells& variants, const Selection& selection) {
@@ -120,12 +137,13 @@ Cells compared_cells(const Analysis& analysis, const Selection& selection) {
   return cells;
 }
 
-Remarks baseline_gaps(const Analysis& analysis, const Selection& selection) {
+Remarks baseline_gaps(const Analysis& analysis, const Selection& selection, const Cells& new_cells) {
+  const Cells excused = mapped(new_cells, &CellSummary::baseline);
   LabelList not_run;
   LabelList broken;
   std::string cause;
   for (const CellSummary* cell : compared_cells(analysis, selection)) {
-    if (!cell->is_baseline || cell->shown > 0) continue;
+    if (!cell->is_baseline || cell->shown > 0 || contains(excused, cell)) continue;
     if (cell->runs.empty()) {
       not_run.add(cell_label(cell->benchmark(), cell->axes.without(analysis.compared_keys(*cell->definition))));
     } else {
@@ -141,11 +159,11 @@ Remarks baseline_gaps(const Analysis& analysis, const Selection& selection) {
                     not_run.labels});
   }
   if (!broken.labels.empty()) {
-    gaps.push_back(
-        {Remark::Kind::baseline_failed,
-         fmt::format("The baseline failed in {}, so nothing there was judged ({}). 'furlong logs --failed' shows why.",
-                     join_some(broken.labels, most_named), shorten(redacted(cause), 200)),
-         broken.labels});
+    gaps.push_back({Remark::Kind::baseline_failed,
+                    fmt::format("The baseline failed in {}, so nothing there was judged ({}). 'furlong logs --failed' "
+                                "shows why. Mend it, or leave it out with --except.",
+                                join_some(broken.labels, most_named), shorten(redacted(cause), 200)),
+                    broken.labels});
   }
   return gaps;
 }

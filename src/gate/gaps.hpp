@@ -13,11 +13,11 @@ using Cells = std::vector<const CellSummary*>;
 /// The benchmarks, cells, rows and metrics that the selection keeps from being judged.
 Remarks excluded_gap(const Analysis& analysis, const Selection& selection);
 /// Selected metrics of these variants that nobody gave a direction, not even `neither`.
-Remarks direction_gap(const Cells& variants, const Selection& selection);
+Remarks direction_gaps(const Cells& variants, const Selection& selection);
 /// Selected rows of these variants that their baselines lack.
 Remarks new_rows_gap(const Cells& variants, const Selection& selection);
-/// Where a variant's baseline is there, and gives nothing to compare with.
-Remarks baseline_gaps(const Analysis& analysis, const Selection& selection);
+/// Where a variant's baseline is there, and gives nothing to compare with, unless the variant is new.
+Remarks baseline_gaps(const Analysis& analysis, const Selection& selection, const Cells& new_cells);
 Remarks retries_gap(const Cells& cells);
 Remarks kept_gap(const Cells& cells);
 Remarks imports_gap(const Cells& cells);

@@ -2,6 +2,7 @@
 
 #include "gate/checks.hpp"
 #include "gate/warnings.hpp"
+#include "provenance/inputs.hpp"
 
 namespace furlong {
 namespace {
@@ -18,7 +19,12 @@ Remark unpaired_gap(const std::vector<const Comparison*>& comparisons) {
           about};
 }
 
-std::string why_empty(const Analysis& analysis, const Gate& gate) {
+bool tells_why_nothing_was_judged(const Remark& gap) {
+  using enum Remark::Kind;
+  return gap.kind == baseline_failed || gap.kind == nothing_judged || gap.kind == new_cells;
+}
+
+std::string why_empty(const Analysis& analysis) {
   if (std::ranges::all_of(analysis.cells(), [](const CellSummary& cell) { return cell.runs.empty(); })) {
     return "there is nothing to judge, as there is no current run; 'furlong run' or 'furlong diff' makes them, given "
            "enough --budget";
@@ -33,11 +39,6 @@ std::string why_empty(const Analysis& analysis, const Gate& gate) {
         "in the campaign",
         compared != benchmarks.end() ? compared->compare.front() : "KEY");
   }
-  for (const Remark& gap : gate.remarks) {
-    if (gap.kind == Remark::Kind::baseline_failed || gap.kind == Remark::Kind::no_baseline) {
-      return "there is nothing to judge. " + gap.text;
-    }
-  }
   return "there is nothing to judge: no selected metric with a direction has values for both a baseline and a variant; "
          "set 'better' under 'metrics', or widen the selection";
 }
@@ -47,7 +48,9 @@ std::optional<double> possible_regression(const Comparison& comparison) {
   const Better better = comparison.variant->metric->better;
   const std::optional<double> ratio = worst_ratio(comparison.judgement, better);
   const std::optional<StallCounts>& stalls = comparison.judgement.stalls;
-  if (stalls && stalls->variant > stalls->baseline) return std::nullopt;  // the interval is of the typical round
+  if (comparison.judgement.has_open_stalls ||
+      (stalls && stalls->variant > stalls->baseline && comparison.judgement.may_be_much_worse))
+    return std::nullopt;  // the interval is of the typical round
   if (ratio) return better == Better::higher ? 1 - *ratio : *ratio - 1;
   return comparison.paired && comparison.judgement.regression_ruled_out ? std::optional(0.0) : std::nullopt;
 }
@@ -68,7 +71,8 @@ void add_notes_on_evidence(Gate& gate) {
   std::string advice;
   for (const Comparison* comparison : gate.comparisons) {
     const Judgement& judgement = comparison->judgement;
-    if (judgement.verdict == Verdict::same && judgement.basis == Basis::betting) {
+    if (judgement.verdict == Verdict::same &&
+        (judgement.basis == Basis::betting || judgement.basis == Basis::by_cpu_time)) {
       rounds_of_same = std::min(judgement.rounds, rounds_of_same.value_or(judgement.rounds));
     }
     if (comparison->paired && judgement.verdict == Verdict::inconclusive && advice.empty())
@@ -99,10 +103,11 @@ std::vector<const Comparison*> judge_comparisons(Gate& gate, const Analysis& ana
     const Judgement& judgement = comparison->judgement;
     const bool lacks_rounds = comparison->paired && has_too_few_rounds(judgement, gate.comparison_count);
     short_of_rounds += lacks_rounds ? 1 : 0;
-    const bool is_open = judgement.looks_much_worse ||
+    const bool is_open = judgement.may_be_much_worse ||
                          (options.strict && judgement.verdict != Verdict::worse && !judgement.regression_ruled_out);
-    const AcceptRule* rule =
-        is_open || judgement.verdict == Verdict::worse ? accepted.for_regression(*comparison) : nullptr;
+    const AcceptRule* rule = (is_open && !judgement.has_open_stalls) || judgement.verdict == Verdict::worse
+                                 ? accepted.for_regression(*comparison)
+                                 : nullptr;
     if (rule != nullptr) gate.accepted[comparison] = rule;
     if (lacks_rounds || (is_open && rule == nullptr)) gate.undecided.push_back(comparison);
     if (judgement.mean_ratio) gate.remarks.push_back(stalls_remark(comparison_label(*comparison), judgement));
@@ -121,7 +126,7 @@ void add_failures(Gate& gate, const Cells& cells, const LimitFindings& limits, c
                   AcceptedChanges& accepted) {
   std::set<const CellSummary*> failed;
   for (const CellSummary* cell : cells) {
-    if (cell->baseline == nullptr || cell->baseline->shown == 0) continue;
+    if (cell->baseline == nullptr) continue;
     std::optional<GateFailure> failure = failure_of(*cell, *cell->baseline, selection, accepted);
     if (failure && failed.insert(cell).second) gate.failures.push_back(std::move(*failure));
   }
@@ -138,12 +143,9 @@ size_t Gate::count(Verdict verdict) const {
 }
 
 bool Gate::has_little_evidence() const {
-  constexpr double large_regression = 0.1;
   size_t open = 0;
   for (const Comparison* comparison : comparisons) {
     if (accepted.contains(comparison)) continue;
-    const std::optional<double> possible = possible_regression(*comparison);
-    if (!possible || *possible > std::max(large_regression, 2 * comparison->variant->threshold())) return true;
     open += comparison->judgement.regression_ruled_out ? 0 : 1;
   }
   return 2 * open > comparisons.size();
@@ -181,12 +183,20 @@ Gate judge_gate(const Store& store, const Analysis& analysis, const Selection& s
   const std::vector<const Comparison*> unpaired = judge_comparisons(gate, analysis, selection, options, accepted);
   gate.largest_possible_regression = largest_possible_regression(gate);
   add_notes_on_evidence(gate);
-  gate.remarks += remark_on_baselines(gate.comparisons);
   gate.remarks += remarks_on_output(cells);
-  gate.remarks += remarks_on_machines(analysis.results(), cells);
+  // Paired verdicts hold on any machine.
+  const auto is_settled = [](const Comparison* each) {
+    return each->paired && each->judgement.verdict != Verdict::inconclusive;
+  };
+  if (gate.has_limits || !std::ranges::all_of(gate.comparisons, is_settled))
+    gate.remarks += remarks_on_machines(analysis.results(), cells);
 
-  Remarks gaps = cover_cells(gate, analysis, selection, limits.cells, unpaired);
-  gaps += code_gaps(store, analysis, selection, options.just_measured);
+  const Differences differences = differences_of_revisions(store);
+  Remarks gaps = benchmark_gaps(gate, differences, cells);
+  gaps += cover_cells(gate, analysis, selection, limits.cells, unpaired);
+  gaps += code_gaps(store, differences, analysis, selection, options.just_measured);
+  for (const Remark& guess : remark_on_baselines(gate.comparisons))
+    gaps.push_back({Remark::Kind::no_baseline, guess.text});
   if (!unpaired.empty()) gaps.push_back(unpaired_gap(unpaired));
   gaps += limits.unsettled;
   gaps += accepted.gaps(analysis.results());
@@ -196,13 +206,13 @@ Gate judge_gate(const Store& store, const Analysis& analysis, const Selection& s
   gate.status =
       exit_status_of({.has_failure = !gate.failures.empty() ||
                                      std::ranges::any_of(gate.comparisons, std::bind_front(&Gate::fails_for, &gate)),
-                      .has_no_answer = !unpaired.empty() || (gate.comparisons.empty() && !gate.has_limits),
+                      .has_no_answer = !unpaired.empty() || (gate.comparisons.empty() && !gate.has_limits &&
+                                                             !std::ranges::any_of(gaps, tells_why_nothing_was_judged)),
                       .is_open = !gate.undecided.empty(),
-                      .remarks = gate.remarks,
-                      .strict = options.strict});
+                      .remarks = gate.remarks});
   if (gate.status != ExitStatus::unable) return gate;
   gate.refusal = unpaired.empty()
-                     ? why_empty(analysis, gate)
+                     ? why_empty(analysis)
                      : fmt::format(
                            "{} not paired (imported logs, single rounds, or runs made at different times), and without "
                            "pairing drift "

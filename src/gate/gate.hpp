@@ -15,7 +15,7 @@ struct GateOptions {
 
 inline const std::string beyond_limit = "beyond_limit";
 
-/// A variant that failed or lacks a result, where its baseline succeeded or it has a limit; or one beyond its limit.
+/// A variant that has a baseline or a limit, and that failed, lacks a result or is beyond its limit.
 struct GateFailure {
   const CellSummary* cell = nullptr;
   std::string status;  ///< Of the failed run, or "missing", or `beyond_limit`.
@@ -29,7 +29,8 @@ struct Gate {
   std::string refusal;
   std::vector<const Comparison*> comparisons;  ///< The worst first.
   std::vector<GateFailure> failures;
-  std::vector<const Comparison*> undecided;  ///< Those that keep it from passing.
+  std::vector<const CellSummary*> new_cells;  ///< The change adds them, and the base cannot run them.
+  std::vector<const Comparison*> undecided;   ///< Those that keep it from passing.
   std::map<const Comparison*, const AcceptRule*> accepted;
   std::map<const Comparison*, Explanation> explanations;  ///< For `--explain` to fill.
   bool has_limits = false;
@@ -48,7 +49,7 @@ struct Gate {
   [[nodiscard]] bool fails_for(const Comparison* comparison) const {
     return comparison->judgement.verdict == Verdict::worse && !accepted.contains(comparison);
   }
-  /// Whether most comparisons leave a regression open, or one leaves a large one open.
+  /// Whether most comparisons leave a regression as large as the threshold open.
   [[nodiscard]] bool has_little_evidence() const;
   [[nodiscard]] Remarks gaps() const;
   /// Why nothing may be concluded from the comparisons or recorded of them. Empty if they are sound.

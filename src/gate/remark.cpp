@@ -21,13 +21,17 @@ Traits traits_of(Remark::Kind kind) {
     case limit_unsettled: return {blocks, "limit_unsettled", "a limit is not known to hold"};
     case accepted: return {warning, "accepted", "some changes were accepted"};
     case unused_acceptance: return {note, "unused_acceptance", "an acceptance does not apply"};
-    case out_of_date: return {blocks_strict, "out_of_date", "the results are out of date"};
-    case no_baseline: return {blocks_strict, "no_baseline", "some results have no baseline"};
-    case baseline_failed: return {blocks_strict, "baseline_failed", "a baseline failed"};
-    case nothing_judged: return {blocks_strict, "nothing_judged", "a benchmark has no metric to judge"};
-    case unpaired: return {blocks_strict, "unpaired", "some results were not paired"};
-    case shared_code: return {warning, "shared_code", "both sides shared some code"};
-    case no_direction: return {warning, "no_direction", "a metric has no direction"};
+    case out_of_date: return {voids, "out_of_date", "the results are out of date"};
+    case no_baseline: return {blocks, "no_baseline", "some results have no baseline"};
+    case baseline_failed: return {blocks, "baseline_failed", "a baseline failed"};
+    case nothing_judged: return {blocks, "nothing_judged", "a benchmark has no metric to judge"};
+    case unpaired: return {blocks, "unpaired", "some results were not paired"};
+    case shared_code: return {voids, "shared_code", "both sides used one copy of what differs"};
+    case moved: return {blocks, "no_direction", "a metric without a direction moved"};
+    case campaign_changed: return {warning, "campaign_changed", "the campaign changed"};
+    case script_changed: return {note, "script_changed", "the benchmark's script changed"};
+    case new_cells: return {note, "new_cells", "some benchmarks are new"};
+    case no_direction: return {note, "no_direction", "a metric has no direction"};
     case retried: return {warning, "retried", "failed runs were retried"};
     case kept: return {warning, "kept", "out-of-date runs were kept"};
     case unjudged_change: return {warning, "unjudged_change", "memory or CPU time rose"};
@@ -67,10 +71,7 @@ std::string_view Remark::brief() const { return traits_of(kind).brief; }
 
 std::string_view Remark::kind_name() const { return traits_of(kind).name; }
 
-std::string_view Remark::effect_name() const {
-  if (blocks(false)) return "blocks";
-  return blocks(true) ? "blocks_strict" : "said";
-}
+std::string_view Remark::effect_name() const { return blocks() ? "blocks" : "said"; }
 
 Remarks remarks_of(Remark::Kind kind, const Strings& texts) {
   return mapped(texts, [&](const std::string& text) { return Remark{kind, text}; });

@@ -11,9 +11,8 @@ namespace furlong {
 enum class Severity : std::uint8_t {
   note,
   warning,
-  blocks_strict,  ///< Under `--strict` the gate is undecided, unless it fails.
-  blocks,         ///< The gate is undecided, unless it fails.
-  voids,          ///< Likewise, and the sides were not compared at all, so nothing may be concluded or recorded.
+  blocks,  ///< The gate is undecided, unless it fails.
+  voids,   ///< Likewise, and what was asked for was not measured, so nothing may be concluded or recorded.
 };
 
 /// Something to be said beside an answer.
@@ -21,6 +20,7 @@ struct Remark {
   enum class Kind : std::uint8_t {
     // The gaps, gravest first: what the gate did not judge, or where its verdict says less than it seems to.
     same_code,          ///< Both sides ran the same program.
+    shared_code,        ///< Both sides used one copy of something that differs between them.
     leftover,           ///< One side ran on what an earlier run by hand had left.
     not_run,            ///< Groups that have no run yet.
     limit_unsettled,    ///< A value lies too near its `max` or `min`, or is not there.
@@ -29,7 +29,8 @@ struct Remark {
     no_baseline,        ///< A benchmark or a cell has nothing to be compared with.
     nothing_judged,     ///< A cell has a baseline, and no metric to judge by.
     unpaired,           ///< Comparisons whose sides were not measured in the same rounds.
-    shared_code,        ///< Both sides ran some code that belongs to neither.
+    moved,              ///< A metric without a direction has changed.
+    campaign_changed,   ///< The change edits what measures it.
     accepted,           ///< A regression or a missing result passes by `accept`.
     retried,            ///< Runs failed, and a retry took their place.
     kept,               ///< Runs were out of date, and `furlong keep` declared them current.
@@ -37,6 +38,8 @@ struct Remark {
     no_direction,       ///< A metric of which it is not known whether more is better.
     imports_unused,     ///< Imported runs of a cell that was also measured.
     new_rows,           ///< Results that only the variant has, such as those of a new test.
+    new_cells,          ///< Benchmarks that the change adds, and that the base cannot run.
+    script_changed,     ///< The change edits a file that the benchmark's command names.
     unused_acceptance,  ///< It matches nothing, or the regression is larger.
     unjudged_gain,      ///< Memory or CPU time clearly fell.
     excluded,           ///< By `--only` or `--except`.
@@ -62,9 +65,7 @@ struct Remark {
   /// It follows from the kind.
   [[nodiscard]] Severity severity() const;
   [[nodiscard]] bool is_gap() const { return kind <= Kind::excluded; }
-  [[nodiscard]] bool blocks(bool strict) const {
-    return severity() >= (strict ? Severity::blocks_strict : Severity::blocks);
-  }
+  [[nodiscard]] bool blocks() const { return severity() >= Severity::blocks; }
   /// A few words on a gap, for a headline: "results are out of date".
   [[nodiscard]] std::string_view brief() const;
   /// Of a gap, as JSON has them. They never change.

@@ -13,12 +13,17 @@ std::optional<double> cpu_seconds_of(const Run& run) {
 }
 
 CpuUse cpu_use_of(const Run& run) {
+  constexpr int enough_looks = 5;
   const std::optional<double> wall = run.seconds_of(wall_time);
   const std::optional<double> cpu = cpu_seconds_of(run);
   if (!wall || !cpu) return CpuUse::unknown;
-  // Low enough that a command which only waits for its turn on a busy machine is not taken for an idle one.
-  if (*cpu < 0.2 * *wall) return CpuUse::mostly_waits;
-  return *cpu > 1.3 * *wall ? CpuUse::several_cores : CpuUse::one_core;
+  if (*cpu > 1.3 * *wall) return CpuUse::several_cores;
+  if (*cpu > 0.5 * *wall) return CpuUse::one_core;
+  // The rest of its time may have been spent in the queue for a core.
+  const Looks& looks = run.looks;
+  if (looks.all < enough_looks) return CpuUse::unknown;
+  if (looks.share(looks.idle) > 0.8) return CpuUse::mostly_waits;
+  return looks.share(looks.parallel) > 0.3 ? CpuUse::several_cores : CpuUse::one_core;
 }
 
 }  // namespace furlong

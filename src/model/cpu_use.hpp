@@ -11,7 +11,7 @@ std::optional<double> cpu_seconds_of(const Run& run);
 
 enum class CpuUse : std::uint8_t { unknown, mostly_waits, one_core, several_cores };
 
-/// By its CPU time against its wall time.
+/// Time in the queue for a core is no waiting.
 CpuUse cpu_use_of(const Run& run);
 
 }  // namespace furlong

@@ -48,6 +48,15 @@ inline const std::string input_unit_fact = "unit of ";
 /// A key may hold a number, as the test "pp512 @ d256" does a depth. The fact `test_without_depth` has the rest of it.
 inline const std::string without_infix = "_without_";
 
+/// What a command's threads were doing at random moments.
+struct Looks {
+  int all = 0;
+  int idle = 0;      ///< None was on a core or in the queue for one, so the command was waiting for something else.
+  int parallel = 0;  ///< Several were.
+
+  [[nodiscard]] double share(int part) const { return all > 0 ? static_cast<double>(part) / all : 0; }
+};
+
 /// Why a run is made. Only a measurement enters results. The values are stored.
 enum class Purpose : std::uint8_t { measurement = 0, warm_up = 1, profile = 2 };
 
@@ -109,7 +118,11 @@ struct Run {
   Ending ending;
   Logs logs;
   Load load;
+  Looks looks;                  ///< Taken only where runs last longer than their CPU time.
+  std::string warm_up_failure;  ///< How a warm-up failed, if this is the run after it.
   Observation observation;
+  /// Equal for runs of revisions that ran the same bytes on the same inputs. Empty where that cannot be told.
+  std::string conduct;
   std::optional<ImportedLog> imported;
   std::string adopted_from;  ///< The log that was made elsewhere and stands for this run.
   std::string kept_despite;  ///< What had put it out of date, if `furlong keep` declared it current.

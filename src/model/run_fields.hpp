@@ -31,6 +31,11 @@ void for_each_field(MaybeConstRun& run, const Visit& field) {
   field("logs_cut", run.logs.cut);
   field("other_load", run.load.other_cores);
   field("swapped", run.load.swapped_pages);
+  field("looks", run.looks.all);
+  field("idle_looks", run.looks.idle);
+  field("parallel_looks", run.looks.parallel);
+  field("warm_up_failure", run.warm_up_failure);
+  field("conduct", run.conduct);
   field("kept_despite", run.kept_despite);
   field("status", run.status);
   field("evidence", run.evidence);

@@ -11,10 +11,11 @@ namespace furlong {
 struct WatchedFile {
   /// The values are stored.
   enum class Kind : char {
-    file = 'f',   ///< It was read, started or looked at. The digest is of its content.
-    given = 'g',  ///< The same for a model and the like, whose result outlives it.
-    named = 'n',  ///< The same, although nothing was seen to read it.
-    dated = 't',  ///< A large file that was only looked at. The digest is of its size and date.
+    file = 'f',      ///< It was read, started or looked at. The digest is of its content.
+    given = 'g',     ///< The same for a model and the like, whose result outlives it.
+    declared = 'r',  ///< The same for what the campaign declares, and nothing was seen to use.
+    named = 'n',     ///< The same for what a command names that could not be traced.
+    dated = 't',     ///< A large file that was only looked at. The digest is of its size and date.
     absent = 'a',
     folder = 'o',   ///< It was looked at. The digest is where it leads.
     listing = 'l',  ///< Of a folder. Its name ends with a slash, and its digest is a `Listing`.
@@ -34,10 +35,15 @@ struct WatchedFile {
   /// The digest of state that was there before, and that the commands went on from.
   static constexpr std::string_view inherited = "inherited";
 
+  /// The digest of state that only other cells wrote.
+  static constexpr std::string_view borrowed = "borrowed";
+
   Kind kind = Kind::file;
   std::string digest{};
 
-  [[nodiscard]] bool has_content() const { return kind == Kind::file || kind == Kind::given || kind == Kind::named; }
+  [[nodiscard]] bool has_content() const {
+    return kind == Kind::file || kind == Kind::given || kind == Kind::declared || kind == Kind::named;
+  }
   [[nodiscard]] bool is_written() const { return kind == Kind::product || kind == Kind::state; }
   bool operator==(const WatchedFile&) const = default;
 };

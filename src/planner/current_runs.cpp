@@ -53,7 +53,7 @@ std::optional<Fingerprint> CurrentRuns::as_last_built(const Cell& cell, const Bu
   return own.before_build().is_part_of(last->before_build()) ? last : std::nullopt;
 }
 
-Fingerprint CurrentRuns::of_stored_runs(const Cell& cell, const Fingerprint& own) {
+Fingerprint CurrentRuns::of_stored_runs(const Cell& cell, const Fingerprint& own) const {
   const auto is_of_revision = [&](const Fingerprint& stored) {
     return stored.get(Part::revision) == cell.revision()->content;
   };
@@ -65,12 +65,12 @@ Fingerprint CurrentRuns::of_stored_runs(const Cell& cell, const Fingerprint& own
   if (std::optional<Fingerprint> alike = last_fingerprint(cell, is_alike)) return std::move(*alike);
   const std::optional<Fingerprint> last = last_fingerprint(cell, is_of_revision);
   if (last) {
-    add_once(warnings,
-             fmt::format(
-                 "since the stored runs of {} were made, {}; the sides differ in that too, until it is measured again",
-                 cell.keys().get(revision_axis), settings.difference_from(last->of_settings(has_script).parts)));
+    fail(
+        "since the stored runs of {} were made, {}, so they cannot be compared with new ones; measure it again, "
+        "without skipping it",
+        cell.keys().get(revision_axis), settings.difference_from(last->of_settings(has_script).parts));
   }
-  return last.value_or(own);
+  return own;
 }
 
 Fingerprint CurrentRuns::required_of(const Cell& cell, const Fingerprint& own) {

@@ -44,15 +44,13 @@ class CurrentRuns {
 
   static inline const std::string lost_logs = "they are read otherwise, and their logs were deleted";
 
-  Strings warnings;
-
  private:
   /// Why a run that has the right fingerprint is out of date, or nothing.
   std::string objection_to(const Run& run, const Cell& cell, const Surroundings& surroundings);
   [[nodiscard]] std::optional<Fingerprint> as_last_built(const Cell& cell, const Builds::Build& build,
                                                          const Fingerprint& own) const;
   /// For a revision that is not to run: that of its last runs, if possible of those made with today's settings.
-  Fingerprint of_stored_runs(const Cell& cell, const Fingerprint& own);
+  [[nodiscard]] Fingerprint of_stored_runs(const Cell& cell, const Fingerprint& own) const;
   /// That of the cell's last run that started, among those whose fingerprints are `wanted`.
   [[nodiscard]] std::optional<Fingerprint> last_fingerprint(
       const Cell& cell, const std::function<bool(const Fingerprint&)>& wanted) const;

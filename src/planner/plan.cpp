@@ -1,7 +1,8 @@
 #include "planner/plan.hpp"
 
 #include "extract/log/name_pattern.hpp"
-#include "process/digests.hpp"
+#include "planner/plan_differences.hpp"
+#include "provenance/programs.hpp"
 
 namespace furlong {
 
@@ -67,6 +68,27 @@ Plan::Plan(Campaign campaign, Selection selection, const Path& results, const St
   }
   builds_.keep_folders_private();
   if (!any_selected) refuse_selection(campaign_, selection_);
+  refuse_empty_depends(false);
+}
+
+void Plan::refuse_empty_depends(bool is_built) {
+  for (const Benchmark& benchmark : campaign_.benchmarks) {
+    for (const Template& entry : benchmark.depends) {
+      // One cell's file may have made room for the next, but a slip names nothing in any.
+      const auto may_name_something = [&](const Group& group) {
+        return &group.front().benchmark() == &benchmark && std::ranges::any_of(group, [&](const Cell& cell) {
+          const std::string glob = cell.resolve(entry).text();
+          const Builds::Build* build = cell.revision() == nullptr ? builds_.of(cell) : nullptr;
+          return (build != nullptr && (!is_built || !build->wanted || !build->failure.empty())) ||
+                 path_exists(benchmark.folder / glob) || !find_files(benchmark.folder, glob).empty() ||
+                 is_made_by_hook(glob, cell.commands());
+        });
+      };
+      if (std::ranges::none_of(groups_, may_name_something))
+        fail(entry.place(), "'depends' names {}, but there is no such file or folder; correct or remove it",
+             entry.text());
+    }
+  }
 }
 
 bool Plan::selects(const Cell& cell) const {
@@ -112,6 +134,9 @@ GroupPlan Plan::assemble(const Group& group, std::vector<Commands> commands, con
     const Builds::Build& build = *builds_.of(group[i]);
     variant.slot = build.slot.folder;
     if (build.command) variant.products = build.slot.data();
+    for (const auto& [name, reason] : files_listed_in(build.slot.stand_ins()))
+      variant.stand_ins.set((build.slot.source() / name).native(),
+                            fmt::format("{} uses {}, which {}", group[i].label(), name, reason.digest));
   }
   return plan;
 }
@@ -145,16 +170,14 @@ PlanInputs Plan::inputs() const {
   PlanInputs inputs{project().campaign, definitions_.front().campaign};
   for (const Builds::Build& build : builds_.all()) {
     if (build.revision == nullptr || build.revision->stored_runs_only) continue;
-    for (const std::string& file : builds_.differences_of(build))
-      inputs.differing_files.push_back(Path(file).filename());
     append(inputs.uncommitted, build.revision->uncommitted);
     inputs.refs.set(build.revision->is_working_tree ? working_tree_ref : build.revision->ref, build.revision->commit);
   }
-  for (const Path& file : campaign_.list_files) inputs.list_files.push_back(names.name_of(file));
+  if (!inputs.refs.empty()) inputs.differences = differences_in(*this, builds_);
   if (campaign_.file.empty()) return inputs;
-  const auto add = [&](const Path& file) { inputs.digests[names.name_of(file)] = declared_digest(file).substr(0, 16); };
+  const auto add = [&](const Path& file) { inputs.digests[names.name_of(file)] = digest_of_settings(file); };
   add(absolute_path(campaign_.file));
-  std::ranges::for_each(campaign_.list_files, add);
+  std::ranges::for_each(campaign_.other_files(), add);
   for (const Benchmark& benchmark : campaign_.benchmarks) inputs.benchmarks[benchmark.name];
   std::set<std::pair<const Benchmark*, const Builds::Build*>> seen;
   for (const Cell& cell : groups_ | std::views::join) {
@@ -162,6 +185,7 @@ PlanInputs Plan::inputs() const {
     for (const std::string& glob : cell.ignored_files()) add_once(own.ignored, names.name_of(glob));
     // A build always runs, so only a command that does not build has to know what it is made of.
     const Builds::Build* build = builds_.of(cell);
+    own.has_other_builds |= build != nullptr && !build->wanted;
     if (build == nullptr || !build->inputs.files || !seen.emplace(&cell.benchmark(), build).second) continue;
     for (const auto& [name, file] : *build->inputs.files) {
       const bool is_source = file.has_content() && !is_system_path(name) && !is_below(name, PathNames::of_results);
@@ -227,7 +251,7 @@ std::string rounds_warning(const Plan& plan) {
     const bool has_exact = std::ranges::any_of(benchmark.reader_config->metrics.declared(), &Metric::exact);
     if (benchmark.baseline.empty() || !policy.is_paired() || most >= needed || has_exact) continue;
     return fmt::format(
-        "{} cannot prove a change: among {} that takes at least {}, so 'furlong check' could not fail; raise {}",
+        "{} cannot prove a change: among {} that takes at least {}, so the gate would be undecided; raise {}",
         counted(static_cast<size_t>(most), "round"), counted(comparisons, "comparison"), needed,
         policy.is_auto() ? "'max-rounds'" : "'rounds', or set it to auto");
   }

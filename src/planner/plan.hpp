@@ -27,6 +27,8 @@ class Plan : Immovable {
   [[nodiscard]] ProjectFolders project() const;
   /// Once every group has been resolved.
   [[nodiscard]] PlanInputs inputs() const;
+  /// What a build of the working tree may make is looked for only once that `is_built`.
+  void refuse_empty_depends(bool is_built);
   [[nodiscard]] bool selects(const Cell& cell) const;
 
   /// A group as the disk has it now. After the builds, this is what runs.

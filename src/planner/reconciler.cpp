@@ -25,6 +25,12 @@ Reconciler::Reconciler(Plan& plan, const Store* store, Repeats repeats, std::str
       invocation_(std::move(invocation)),
       current_(plan, store),
       others_(plan.campaign(), store) {
+  for (const auto& [name, file] : others_.namesakes) {
+    fail(
+        "{} holds the benchmark '{}' of {}, whose results these would hide; name another folder with -o, or rename the "
+        "benchmark",
+        short_path(plan.results()), name, short_path(file));
+  }
   for (StoredCell& cell : others_.benchmarks.empty() ? std::vector<StoredCell>{} : store->cells()) {
     if (cell.fingerprint.empty() || !contains(others_.benchmarks, cell.benchmark)) continue;
     cell.command = store->command(cell.fingerprint);
@@ -180,12 +186,6 @@ bool Reconciler::loses_its_partners(const Benchmark& benchmark, const Run& run) 
 
 Reconciler::News Reconciler::news() const {
   News news = news_;
-  for (const auto& [name, file] : others_.namesakes) {
-    add_once(news.warnings,
-             fmt::format("these results take the place of those of {} in {}, as a benchmark has the same name; to keep "
-                         "both, give each its own folder",
-                         short_path(file), short_path(plan_.results())));
-  }
   Strings others;
   for (const StoredCell& cell : of_others_) add_once(others, cell.benchmark);
   if (!others.empty()) {
@@ -197,12 +197,10 @@ Reconciler::News Reconciler::news() const {
     news.notes.push_back(
         fmt::format("read the logs of {} again, with the new settings", counted(reread_, "stored run")));
   if (without_logs_ > 0) {
-    news.warnings.push_back(
-        fmt::format("the logs of {} were deleted, so the numbers that were read from them stay as they are; --fresh "
-                    "measures them again",
-                    counted(without_logs_, "stored run")));
+    news.notes.push_back(fmt::format(
+        "the logs and the files of {} were deleted, so the numbers that were read from them stay as they are",
+        counted(without_logs_, "stored run")));
   }
-  append(news.warnings, current_.warnings);
   return news;
 }
 

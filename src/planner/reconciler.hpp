@@ -60,7 +60,6 @@ class Reconciler {
     std::map<std::string, size_t> out_of_date;  ///< Runs, by reason.
     FinishedWork to_repeat;
     Strings notes;
-    Strings warnings;
   };
   [[nodiscard]] News news() const;
 

@@ -85,7 +85,8 @@ Outcome outcome_of(const protocol::Reply& reply, const ProcessSpec& spec, const 
                   .wall_seconds = static_cast<double>(reply.wall_ns) / 1e9,
                   .user_seconds = static_cast<double>(reply.user_us) / 1e6,
                   .system_seconds = static_cast<double>(reply.system_us) / 1e6,
-                  .peak_bytes = reply.peak_kib * 1024};
+                  .peak_bytes = reply.peak_kib * 1024,
+                  .looks = {reply.looks, reply.idle_looks, reply.parallel_looks}};
   if (outcome.started() && WIFSIGNALED(reply.wait_status)) {
     outcome.signal = WTERMSIG(reply.wait_status);
   } else if (reply.ending == Ending::finished) {
@@ -104,6 +105,7 @@ Outcome outcome_of(const protocol::Reply& reply, const ProcessSpec& spec, const 
   }
   if (outcome.ending == Ending::finished && !outcome.succeeded()) {
     outcome.note = (outcome.signal ? "killed by " : "") + ending_in_words(outcome);
+    if (spec.has_pipeline && !outcome.signal) outcome.note += " (every stage of a pipeline counts)";
   }
   // Slurm and shutdowns signal every process at once, so the command can die before furlong cancels it.
   if (!outcome.succeeded() && interrupt_count() > supervision.tolerated_interrupts) outcome.ending = Ending::cancelled;
@@ -226,7 +228,8 @@ void Launcher::begin(const ProcessSpec& spec, const Supervision& supervision) {
         .variables = static_cast<uint32_t>(spec.environment.size()),
         .size = strings.size(),
         .timeout_ns = static_cast<int64_t>(std::min(supervision.timeout.value_or(0), 1e9) * 1e9),
-        .output_limit = supervision.output_limit},
+        .output_limit = supervision.output_limit,
+        .look_ns = static_cast<int64_t>(supervision.look_seconds * 1e9)},
        strings);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/run.hpp"
 #include "process/process_spec.hpp"
 #include "process/trace.hpp"
 
@@ -16,6 +17,7 @@ struct Supervision {
   bool discard_through_pipe = false;
   bool ends_if_paused = false;  ///< Or else its timeout starts afresh after a pause.
   bool is_traced = false;
+  double look_seconds = 0;  ///< Between looks at what its threads are doing; 0 for none.
   int tolerated_interrupts = 0;
   std::function<void()> tick{};     ///< Called once a second, so never during a short run.
   std::function<bool()> abandon{};  ///< Asked as often: whether to cancel the command.
@@ -31,6 +33,7 @@ struct Outcome {
   double user_seconds = 0;
   double system_seconds = 0;
   int64_t peak_bytes = 0;
+  Looks looks{};
   std::optional<FileTrace> trace{};  ///< Absent unless it was traced.
 
   /// Whether it may have worked if it had not been traced.

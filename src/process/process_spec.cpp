@@ -4,6 +4,7 @@
 
 #include "base/redaction.hpp"
 #include "process/wrapper.hpp"
+#include "shell/pipelines.hpp"
 #include "shell/words.hpp"
 
 namespace furlong {
@@ -43,6 +44,35 @@ bool is_job_step(const Command& command) {
   return !all.empty() && std::ranges::any_of(all.back(), starts_with_srun);
 }
 
+ProcessSpec spec_of_words(const Command& command, Strings words, bool linger) {
+  if (words.empty()) fail(command.script.place(), "the command is empty");
+  Keys variables;
+  Strings unset;
+  for (const auto& [name, value] : with_environment(command).env) {
+    if (value) variables.set(name, value->text());
+    if (!value && (!command.wrapper.empty() || environment().has(name))) unset.push_back(name);
+  }
+  for (const auto& [name, value] : variables) keep_variable_private(name, value);
+  variables = variables.with(command.own_folders);
+  if (!command.wrapper.empty()) return process_spec_inside(command, words, variables, unset, linger);
+  Strings prefix = words_of(command.prefix);
+  if (prefix.empty()) {
+    ProcessSpec spec = process_spec_of(std::move(words), command.folder(), variables, unset);
+    spec.is_client = is_job_step(command);
+    return spec;
+  }
+
+  // The environment is for the command, and many wrappers would not pass it on.
+  if (!variables.empty() || !unset.empty()) prefix.emplace_back("env");
+  for (const std::string& name : unset) prefix.insert(prefix.end(), {"-u", name});
+  for (const auto& [name, value] : variables) prefix.push_back(name + '=' + value);
+  append(prefix, words);
+  ProcessSpec spec = process_spec_of(std::move(prefix), command.folder());
+  spec.wrapped = true;
+  spec.is_client = is_job_step(command);
+  return spec;
+}
+
 }  // namespace
 
 Command with_environment(const Command& command) {
@@ -72,32 +102,14 @@ void set_variable(ProcessSpec& spec, const std::string& name, const std::string&
 }
 
 ProcessSpec process_spec_of(const Command& command, bool linger) {
-  Strings words = command.use_shell ? command.shell_words() : words_of(command.script);
-  if (command.use_shell) words.push_back(command.script.text());
-  if (words.empty()) fail(command.script.place(), "the command is empty");
-  Keys variables;
-  Strings unset;
-  for (const auto& [name, value] : with_environment(command).env) {
-    if (value) variables.set(name, value->text());
-    if (!value && (!command.wrapper.empty() || environment().has(name))) unset.push_back(name);
-  }
-  for (const auto& [name, value] : variables) keep_variable_private(name, value);
-  if (!command.wrapper.empty()) return process_spec_inside(command, words, variables, unset, linger);
-  Strings prefix = words_of(command.prefix);
-  if (prefix.empty()) {
-    ProcessSpec spec = process_spec_of(std::move(words), command.folder(), variables, unset);
-    spec.is_client = is_job_step(command);
-    return spec;
-  }
-
-  // The environment is for the command, and many wrappers would not pass it on.
-  if (!variables.empty() || !unset.empty()) prefix.emplace_back("env");
-  for (const std::string& name : unset) prefix.insert(prefix.end(), {"-u", name});
-  for (const auto& [name, value] : variables) prefix.push_back(name + '=' + value);
-  append(prefix, words);
-  ProcessSpec spec = process_spec_of(std::move(prefix), command.folder());
-  spec.wrapped = true;
-  spec.is_client = is_job_step(command);
+  if (!command.use_shell) return spec_of_words(command, words_of(command.script), linger);
+  Strings words = command.shell_words();
+  const std::string script = command.script.text();
+  const bool is_checked =
+      contains(Strings{"sh", "dash", "bash"}, Path(words.front()).filename().native()) && !contains(words, "pipefail");
+  const bool has_pipeline = words.emplace_back(is_checked ? with_checked_pipelines(script) : script) != script;
+  ProcessSpec spec = spec_of_words(command, std::move(words), linger);
+  spec.has_pipeline = has_pipeline;
   return spec;
 }
 

@@ -13,6 +13,7 @@ struct ProcessSpec {
   bool wrapped = false;
   /// The work is done by processes that are not its own, as behind ssh or srun, so its CPU time and memory say nothing.
   bool is_client = false;
+  bool has_pipeline = false;  ///< Of which every stage counts.
   // Behind a named wrapper:
   std::string script{};  ///< For the shell there.
   std::string mark{};    ///< What that script's own lines start with.

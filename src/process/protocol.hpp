@@ -34,6 +34,7 @@ struct Request {
   uint64_t size = 0;
   int64_t timeout_ns = 0;    ///< 0 for none.
   int64_t output_limit = 0;  ///< 0 for none.
+  int64_t look_ns = 0;       ///< The mean time between looks at what its threads are doing; 0 for none.
 };
 
 enum class Ending : std::uint8_t {
@@ -61,6 +62,9 @@ struct Reply {
   bool was_traced = false;
   int64_t handover_ns = 0;  ///< Of a call to the tracer and back.
   int64_t transfers = 0;    ///< Its calls to read or write, if it was traced.
+  int looks = 0;
+  int idle_looks = 0;      ///< No thread was on a core or in the queue for one.
+  int parallel_looks = 0;  ///< Several were.
 };
 
 enum class TraceOrder : std::uint8_t {

@@ -49,7 +49,8 @@ std::optional<WatchedFile> FileCheck::changed_file(const std::string& path, cons
   WatchedFile now = then;
   if (then.has_content()) {
     now.digest = content(path);
-    if (now.digest == then.digest || (now.digest.empty() && then.kind == given)) return std::nullopt;
+    if (now.digest == then.digest || (now.digest.empty() && (then.kind == given || then.kind == declared)))
+      return std::nullopt;
     if (!now.digest.empty()) return now;
   }
   if (!path_exists(path)) {
@@ -190,8 +191,7 @@ WatchedFiles FileCheck::changes(const Observation& observation, const std::strin
   const Findings& findings = answers_[key];
   WatchedFiles changes = findings.changes;
   for (const Doubt& doubt : findings.doubts) {
-    const bool is_overridden = doubt.name.starts_with('$') && command != nullptr &&
-                               std::ranges::count(command->env, doubt.name.substr(1), &Command::Variable::name) > 0;
+    const bool is_overridden = doubt.name.starts_with('$') && command != nullptr && command->sets(doubt.name.substr(1));
     const auto is_in_command = [&](const Clue& clue) { return clue.is_in_command(surroundings.texts); };
     if (!is_overridden && (doubt.clues.empty() || std::ranges::any_of(doubt.clues, is_in_command)))
       changes[doubt.name] = doubt.now;

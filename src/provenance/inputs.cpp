@@ -1,5 +1,6 @@
 #include "provenance/inputs.hpp"
 
+#include "base/hash.hpp"
 #include "process/digests.hpp"
 #include "provenance/used_files.hpp"
 #include "revisions/repository.hpp"
@@ -20,18 +21,30 @@ Node node_of(const std::map<std::string, std::string>& digests) {
 }
 
 const std::string folder_setting = "folder";
-const std::string differing_setting = "differing files";
-const std::string lists_setting = "list files";
+const std::string differences_setting = "differences";
 const std::string uncommitted_setting = "uncommitted files";
 const std::string refs_setting = "refs";
 
 }  // namespace
 
+std::string digest_of_settings(const Path& file) {
+  if (file.extension() != ".yaml" && file.extension() != ".yml") return declared_digest(file).substr(0, 16);
+  Node settings;
+  try {
+    settings = load_yaml(file);
+  } catch (const Error&) {
+    return declared_digest(file).substr(0, 16);  // it is being edited
+  }
+  std::erase_if(settings.items,
+                [](const Node& setting) { return contains(Strings{"report", "budget", "stop-after"}, setting.name); });
+  return digest(to_json(settings)).substr(0, 16);
+}
+
 Path campaign_folder(const Store& store) { return store.setting(folder_setting).scalar; }
 
-Strings list_file_names(const Store& store) { return store.setting(lists_setting).texts(); }
-
-Strings differing_file_names(const Store& store) { return store.setting(differing_setting).texts(); }
+Differences differences_of_revisions(const Store& store) {
+  return Differences::from_stored(store.setting(differences_setting));
+}
 
 Strings uncommitted_files(const Store& store) { return store.setting(uncommitted_setting).texts(); }
 
@@ -54,7 +67,7 @@ Strings moved_revisions(const Store& store) {
     // What was untracked would show as deleted.
     const ToolAnswer edited = edited_since(repository.git(), ref.scalar);
     for (const std::string_view file : split(edited.output, '\0')) {
-      if (!file.empty() && !is_campaign(file)) moved.emplace_back(file);
+      if (!file.empty() && !is_campaign(file) && !is_prose(Path(file).filename().native())) moved.emplace_back(file);
     }
   }
   return moved;
@@ -65,14 +78,16 @@ void save_inputs(StoreWriter& store, const PlanInputs& inputs) {
     store.save_setting(name, parse_json(to_json(value)));
   };
   store.save_setting(folder_setting, Node::of_text(inputs.folder));
-  save(lists_setting, inputs.list_files);
-  save(differing_setting, inputs.differing_files);
+  store.save_setting(differences_setting, inputs.differences.stored());
   save(uncommitted_setting, inputs.uncommitted);
   save(refs_setting, inputs.refs);
   if (inputs.campaign.empty()) return;
   store.save_setting(inputs_setting(inputs.campaign), node_of(inputs.digests));
   for (const auto& [name, own] : inputs.benchmarks) {
-    store.save_setting(sources_setting(name), node_of(own.sources));
+    std::map<std::string, std::string> sources = own.sources;
+    const Node stored = own.has_other_builds ? store.setting(sources_setting(name)) : Node{};
+    for (const Node& source : stored.items) sources.emplace(source.name, source.scalar);
+    store.save_setting(sources_setting(name), node_of(sources));
     save(ignored_setting(name), own.ignored);
   }
 }
@@ -87,7 +102,10 @@ InputCheck::InputCheck(const Store& store) {
     const PathNames names({folder, folder}, store.folder());
     const auto [check, is_new] = checks_.try_emplace(benchmark.campaign, names, *written);
     for (const Node& input : is_new ? store.setting(inputs_setting(benchmark.campaign)).items : std::vector<Node>{}) {
-      if (file_stamp(folder / input.name) && !declared_digest(folder / input.name).starts_with(input.scalar))
+      // Format 2 has the digest of its bytes.
+      const Path path = folder / input.name;
+      if (file_stamp(path) && digest_of_settings(path) != input.scalar &&
+          !declared_digest(path).starts_with(input.scalar))
         changed_campaigns_.push_back(input.name);
     }
     OfBenchmark& own = benchmarks_[benchmark.name] = {&check->second};

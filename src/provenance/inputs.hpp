@@ -1,5 +1,6 @@
 #pragma once
 
+#include "provenance/differences.hpp"
 #include "provenance/file_check.hpp"
 #include "store/writer.hpp"
 
@@ -10,19 +11,22 @@ namespace furlong {
 /// Stands among the refs for the working tree. No ref has a space in its name.
 inline const std::string working_tree_ref = "working tree";
 
+/// Changes with a file that the plan was read from, but not with its comments, its layout or what only shapes a report.
+std::string digest_of_settings(const Path& file);
+
 /// What a plan was made of. Files are named as its project names them.
 struct PlanInputs {
   struct OfBenchmark {
     std::map<std::string, std::string> sources{};  ///< Of its builds in the working tree, with their digests.
     Strings ignored{};
+    bool has_other_builds = false;  ///< Some were not selected, so their stored sources stand.
   };
 
   Path folder;
   std::string campaign;  ///< Its file, as its benchmarks name it.
   std::map<std::string, std::string> digests{};
-  Strings list_files{};
-  Strings differing_files{};  ///< The last parts of the paths in which its revisions differ.
-  Strings uncommitted{};      ///< The new files of the working tree, relative to its repository.
+  Differences differences{};
+  Strings uncommitted{};  ///< The new files of the working tree, relative to its repository.
   std::map<std::string, OfBenchmark> benchmarks{};
   Keys refs{};  ///< With their commits.
 };
@@ -63,8 +67,7 @@ Strings moved_revisions(const Store& store);
 
 // Of the last plan.
 Path campaign_folder(const Store& store);
-Strings list_file_names(const Store& store);
-Strings differing_file_names(const Store& store);
+Differences differences_of_revisions(const Store& store);
 Strings uncommitted_files(const Store& store);
 
 }  // namespace furlong

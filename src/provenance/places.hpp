@@ -17,6 +17,8 @@ class PathNames {
  public:
   static inline const std::string of_results = "{results}";
   static inline const std::string of_checkout = "{checkout}";
+  static inline const std::string of_source = "{checkout}/src";
+  static inline const std::string of_own_cache = "{checkout}/cache";
 
   PathNames() = default;
   PathNames(const ProjectFolders& project, const Path& results);

@@ -81,6 +81,7 @@ void UsedFiles::add_look(const PathUse& use, Kind kind) {
   if (is_first_listing) known.use.entries = use.entries;
   if (known.kind == Kind::dated && use.has(use::read)) known = {use, kind};
   if (kind == Kind::given) known.kind = kind;
+  known.is_only_declared = kind == Kind::given && (is_new || known.is_only_declared);
   if (is_new || (use.uses & ~known.use.uses & ~use::fresh) != 0) has_news_ = true;
   known.use.uses |= use.uses;
   // A search leaves a trail of misses, unless it ends in the first folder.
@@ -176,7 +177,8 @@ void UsedFiles::take_digest(Look& look) {
   const bool is_large = file.stamp.size > large_file;
   if (is_large && named_.contains(file.name) && file.has(use::read) && !is_program_or_library(file.name))
     look.kind = Kind::given;
-  if (has_text(file.place, "/.cache/") && !names_.name_of(file.name).starts_with('{'))
+  const std::string name = names_.name_of(file.name);
+  if (is_below(name, PathNames::of_own_cache) || (has_text(file.place, "/.cache/") && !name.starts_with('{')))
     look.kind = Kind::given;  // it may be cleared
   if (is_large && !file.has(use::read | use::started)) look.kind = Kind::dated;
   try {
@@ -226,12 +228,13 @@ std::string UsedFiles::listing_of(const PathUse& folder, const Children& used, c
 
 void UsedFiles::add_input(WatchedFiles& files, Look& look, const Children& used, const Children& written) {
   const PathUse& path = look.use;
-  // Through a link that the commands made, the input is what it led to.
-  const bool is_own_link = path.name != path.place && is_product(path.name);
+  // Through a link that the commands made, or that a checkout holds, the input is what it led to.
+  const bool is_own_link =
+      path.name != path.place && (is_product(path.name) || is_below(names_.name_of(path.name), PathNames::of_checkout));
   const std::string name = names_.name_of(is_own_link ? path.place : path.name);
   if (path.found == Found::file) {
     if (look.digest.empty()) take_digest(look);
-    files[name] = {look.kind, look.digest};
+    files[name] = {look.is_only_declared && look.kind == Kind::given ? Kind::declared : look.kind, look.digest};
     return;
   }
   if (is_below(name, PathNames::of_checkout)) return;  // what it holds belongs to the revision
@@ -270,8 +273,9 @@ const std::shared_ptr<const WatchedFiles>& UsedFiles::files() {
     const bool is_inherited =
         write != writes_.end() && was_there &&
         (write->second.has(use::read) || (write->second.has(use::appended) && read_.contains(place)));
+    const std::string_view mark = is_inherited ? WatchedFile::inherited : "";
     if (was_there || path_exists(place))
-      files[names_.name_of(place)] = {Kind::state, std::string(is_inherited ? WatchedFile::inherited : "")};
+      files[names_.name_of(place)] = {Kind::state, std::string(write == writes_.end() ? WatchedFile::borrowed : mark)};
   }
   for (const std::string& program : programs_) {
     const std::string place = place_on_path(program, command_, names_);
@@ -279,6 +283,26 @@ const std::shared_ptr<const WatchedFiles>& UsedFiles::files() {
   }
   if (!files_ || *files_ != files) files_ = std::make_shared<const WatchedFiles>(std::move(files));
   return files_;
+}
+
+std::optional<std::string> UsedFiles::all_that_was_seen() {
+  for (const auto& [place, write] : writes_) {
+    if ((write.has(use::looked_at | use::read) || looks_.contains(place)) && file_stamp(place)) return std::nullopt;
+  }
+  WatchedFiles seen = *files();
+  if (contains(std::views::values(seen), WatchedFile{Kind::state, std::string(WatchedFile::borrowed)}))
+    return std::nullopt;
+  std::erase_if(seen, [](const auto& file) { return file.second.is_written(); });
+  for (const auto& [path, look] : looks_) {
+    const std::string name = names_.name_of(path);
+    if (!is_below(name, PathNames::of_checkout) || is_product(look.use.place) || look.use.found == Found::nothing)
+      continue;
+    std::vector<std::string_view> entries = split(look.use.entries, '/');
+    std::ranges::sort(entries);
+    seen[name].digest += fmt::format("{} {}", names_.name_of(look.use.place),
+                                     look.use.has(use::listed) ? fmt::format("{}", fmt::join(entries, "/")) : "");
+  }
+  return files_to_text(seen);
 }
 
 bool UsedFiles::has_used_file_below(const Path& folder) const {

@@ -48,6 +48,12 @@ class UsedFiles {
   /// Reads the inputs that are new. It is the same object for as long as nothing is.
   const std::shared_ptr<const WatchedFiles>& files();
   [[nodiscard]] const PathNames& names() const { return names_; }
+  /// All that decides what the commands do: their inputs, and what they saw of the checkout's folders. Absent if a
+  /// later run may do otherwise, since they look at what they write.
+  [[nodiscard]] std::optional<std::string> all_that_was_seen();
+  [[nodiscard]] bool has_used(const Path& file) const {
+    return looks_.contains(file) || read_.contains(real_path(file));
+  }
   [[nodiscard]] bool has_used_file_below(const Path& folder) const;
   /// The products that are still there.
   [[nodiscard]] Strings products() const;
@@ -60,6 +66,7 @@ class UsedFiles {
     PathUse use;
     WatchedFile::Kind kind = WatchedFile::Kind::file;
     std::string digest{};
+    bool is_only_declared = false;
   };
   using Children = std::unordered_map<std::string, std::vector<const PathUse*>>;
 

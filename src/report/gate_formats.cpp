@@ -10,17 +10,14 @@ namespace {
 Strings gap_briefs(const Gate& gate, bool blocking) {
   Strings briefs;
   for (const Remark& gap : gate.gaps()) {
-    if (blocking ? gap.blocks(gate.strict) : gap.severity() > Severity::note) add_once(briefs, gap.brief());
+    if (blocking ? gap.blocks() : gap.severity() > Severity::note) add_once(briefs, gap.brief());
   }
   return briefs;
 }
 
 std::string why_undecided(const Gate& gate) {
-  const Remarks gaps = gate.gaps();
-  if (const Strings briefs = gap_briefs(gate, true); !briefs.empty()) {
-    const bool in_any_case = std::ranges::any_of(gaps, [](const Remark& gap) { return gap.blocks(false); });
-    return fmt::format("{} cannot pass, as {}.", in_any_case ? "It" : "Under --strict it", join(briefs, " and "));
-  }
+  if (const Strings briefs = gap_briefs(gate, true); !briefs.empty())
+    return fmt::format("It cannot pass, as {}.", join(briefs, " and "));
   const auto has_too_few = [&](const Comparison* comparison) {
     return comparison->paired && has_too_few_rounds(comparison->judgement, gate.comparison_count);
   };
@@ -30,10 +27,13 @@ std::string why_undecided(const Gate& gate) {
   }
   for (const Comparison* comparison : gate.undecided) {
     const Judgement& judgement = comparison->judgement;
-    if (!judgement.looks_much_worse) continue;
-    return fmt::format("A change of {} is likely, but not proven after {} ({}); add rounds.",
-                       percent_change(judgement.ratio.value_or(1)), counted(judgement.rounds, "round"),
-                       comparison_label(*comparison));
+    if (!judgement.may_be_much_worse) continue;
+    const std::string what = judgement.has_open_stalls
+                                 ? "Stalls were seen and are not settled"
+                                 : fmt::format("A regression above {:g}% is still possible",
+                                               100 * large_regression(comparison->variant->threshold()));
+    return fmt::format("{} after {} ({}); add rounds, as 'rounds: auto' does within its limits.", what,
+                       counted(judgement.rounds, "round"), comparison_label(*comparison));
   }
   return fmt::format("Under --strict, {} must still rule out a regression as large as the threshold; add rounds.",
                      counted(gate.undecided.size(), "comparison"));
@@ -44,10 +44,14 @@ std::string what_was_ruled_out(const Gate& gate) {
   if (gate.accepted.size() == gate.comparisons.size()) return "Nothing else was compared.";
   const auto is_counted = [](const Comparison* each) { return each->judgement.basis == Basis::exact; };
   if (std::ranges::all_of(gate.comparisons, is_counted)) return "The counts are exact.";
+  const auto is_alike = [](const Comparison* each) { return each->judgement.basis == Basis::same_bytes; };
+  if (std::ranges::all_of(gate.comparisons, is_alike)) return "Both sides ran the same bytes on the same inputs.";
   const std::optional<double> possible = gate.largest_possible_regression;
-  if (!possible) return "No size of regression was ruled out.";
-  if (*possible <= 0) return "Any regression was ruled out.";
-  return fmt::format("A regression of up to {:.1f}% was not ruled out.", *possible * 100);
+  const bool is_partial = !gate.accepted.empty();
+  if (!possible) return "No large regression is left open.";
+  if (*possible <= 0) return is_partial ? "Any other regression was ruled out." : "Any regression was ruled out.";
+  return fmt::format("{} regression of up to {:.1f}% was not ruled out.", is_partial ? "In the others, a" : "A",
+                     *possible * 100);
 }
 
 /// With a space before it; empty if every variant was judged.
@@ -57,12 +61,15 @@ std::string how_much_was_judged(const Gate& gate) {
 }
 
 Paragraph passing_headline(const Gate& gate, const std::string& counts) {
-  const Strings briefs = gap_briefs(gate, false);
+  Strings briefs = gap_briefs(gate, false);
   const bool is_weak = gate.has_little_evidence();
+  const Tone tone = is_weak || !briefs.empty() ? Tone::warning : Tone::good;
+  if (gate.count(Verdict::worse) > 0)
+    std::erase(briefs, Remark{Remark::Kind::accepted, ""}.brief());  // the counts say so
   const std::string but = briefs.empty() ? "" : ", but " + join(briefs, " and ");
   return {fmt::format("Passed{}: {}{}. {}{}", is_weak ? " on little evidence" : "", counts, but,
                       what_was_ruled_out(gate), how_much_was_judged(gate)),
-          is_weak || !briefs.empty() ? Tone::warning : Tone::good};
+          tone};
 }
 
 void write_coverage(JsonWriter& json, const Gate& gate) {
@@ -97,9 +104,11 @@ std::string verdict_counts(const Gate& gate) {
   if (gate.limits_kept > 0) parts.push_back(counted(gate.limits_kept, "limit") + " kept");
   for (const Verdict verdict : {Verdict::worse, Verdict::better, Verdict::same, Verdict::inconclusive}) {
     if (const size_t count = gate.count(verdict); count > 0) {
-      parts.push_back(fmt::format("{} {}", count, verdict_name(verdict)));
+      const bool is_accepted = verdict == Verdict::worse && gate.status == ExitStatus::fine;
+      parts.push_back(fmt::format("{} {}{}", count, verdict_name(verdict), is_accepted ? " and accepted" : ""));
     }
   }
+  if (!gate.new_cells.empty()) parts.push_back(fmt::format("{} new", gate.new_cells.size()));
   return parts.empty() ? "no verdict" : join(parts);
 }
 
@@ -151,9 +160,7 @@ Bullet gate_failure_bullet(const GateFailure& failure) {
   return {fmt::format("{}: {}", failure.cell->label(), failure.status), failure.evidence};
 }
 
-std::string failures_title(const Gate& gate) {
-  return gate.has_limits ? "Failed, or beyond a limit" : "Failed where the baseline succeeded";
-}
+std::string failures_title(const Gate& gate) { return gate.has_limits ? "Failed, or beyond a limit" : "Failed"; }
 
 Document gate_document(const Gate& gate) {
   Document document;
@@ -225,8 +232,7 @@ std::string gate_junit(const Gate& gate) {
   // A gap that leaves the outcome alone is no test case, so that it does not change the counts either.
   Strings remarks{gate_headline(gate).text};
   for (const Remark& gap : gate.gaps()) {
-    if (gap.blocks(gate.strict))
-      add("coverage", std::string(gap.kind_name()), "error", gap.text, join(gap.about, "\n"));
+    if (gap.blocks()) add("coverage", std::string(gap.kind_name()), "error", gap.text, join(gap.about, "\n"));
     remarks.push_back(fmt::format("{}: {}", gap.kind_name(), gap.text));
   }
   // Jenkins fails a report that has no test case.

@@ -23,5 +23,7 @@ Document explanations_document(const Gate& gate);
 Document explanation_document(const std::string& label, const Explanation& explanation);
 /// As members of the object in hand.
 void write_explanation(JsonWriter& json, const Explanation& explanation);
+/// The comment for an error or a refusal.
+std::string comment_without_verdict(const std::string& cause);
 
 }  // namespace furlong

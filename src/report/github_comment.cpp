@@ -62,6 +62,13 @@ std::string comment_heading(const Paragraph& headline) {
   return without_runner_commands(fmt::format("### {}{}\n", sign_of(headline.tone), text));
 }
 
+std::string comment_without_verdict(const std::string& cause) {
+  const Document lines{Bullet{std::string(split(cause, '\n').front()),
+                              shorten(redacted(trim(cause.substr(std::min(cause.size(), cause.find('\n'))))), 4000)}};
+  return comment_heading({"No verdict: nothing could be judged.", Tone::bad}) + '\n' +
+         without_runner_commands(to_markdown(lines));
+}
+
 std::string github_comment(const Report& report, const ReportHeader& header) {
   Comment comment;
   comment.text = comment_heading(header.headline);
@@ -79,9 +86,12 @@ std::string github_comment(const Report& report, const ReportHeader& header) {
   add_comparisons(header.gate != nullptr ? "Regressions" : "Worse as logged", header.regressions, false);
   if (header.gate != nullptr) comment.add("Why", explanations_document(*header.gate), false, comment_bytes / 12);
   Document gaps;
-  if (header.gate != nullptr) {
-    for (const Remark& gap : header.gate->gaps()) gaps.emplace_back(Bullet{gap.text});
+  Document changes;
+  for (const Remark& gap : header.gate != nullptr ? header.gate->gaps() : Remarks{}) {
+    const bool is_change = gap.kind == Remark::Kind::campaign_changed || gap.kind == Remark::Kind::script_changed;
+    (is_change ? changes : gaps).emplace_back(Bullet{gap.text});
   }
+  comment.add("Changes to the benchmark itself", changes, false, comment_bytes / 12);
   comment.add("What the verdict does not cover", gaps, false, comment_bytes / 12);
 
   Document summary = summary_document(header.summary, header.presentation, 10);

@@ -82,7 +82,8 @@ std::string change_text(const Judgement& judgement, const Metric& metric) {
     return fmt::format("{} (range {} to {})", percent_change(*judgement.ratio), percent_change(judgement.range->first),
                        percent_change(judgement.range->second));
   }
-  const bool has_interval = judgement.low && judgement.high && (!metric.exact || judgement.count_varies);
+  const bool has_interval = judgement.low && judgement.high && (!metric.exact || judgement.count_varies) &&
+                            judgement.basis != Basis::same_bytes;
   return percent_change(*judgement.ratio) +
          (has_interval ? fmt::format(" [{}, {}]", percent_change(*judgement.low), percent_change(*judgement.high))
                        : "");
@@ -99,6 +100,8 @@ std::string verdict_text(const Judgement& judgement, const Metric& metric) {
                        counted(judgement.rounds, "run"), stalls->baseline);
   }
   if (judgement.basis == Basis::separation) return text + ": no overlap";
+  if (judgement.basis == Basis::by_cpu_time) return text + ": by CPU time";
+  if (judgement.basis == Basis::same_bytes) return text + ": same bytes";
   if (judgement.verdict != Verdict::inconclusive) return text;
   if (judgement.likely != Verdict::inconclusive) {
     return fmt::format("{}: likely {}", text, verdict_name(judgement.likely));

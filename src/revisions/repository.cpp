@@ -42,10 +42,21 @@ std::string Repository::content_of(const std::string& commit) const {
   return digest(join(entries, std::string_view("\0", 1)));
 }
 
-bool Repository::campaign_file_differs_from(const std::string& commit) const {
-  if (!file_stamp(git_.work_tree() / campaign_file_)) return false;
-  const ToolAnswer then = git_.ask({"rev-parse", "--quiet", "--verify", commit + ':' + campaign_file_.native()});
-  return then && then.line() != git_.ask({"hash-object", "--", campaign_file_}).line();
+std::optional<std::string> Repository::campaign_at(const std::string& commit) const {
+  const ToolAnswer answer = git_.ask({"cat-file", "blob", commit + ':' + campaign_file_.native()});
+  return answer ? std::optional(answer.output) : std::nullopt;
+}
+
+bool Repository::is_on(const std::string& branch) const {
+  const ToolAnswer current = git_.ask({"symbolic-ref", "--quiet", "--short", "HEAD"});
+  return !current || branch == current.line() || branch.ends_with('/' + current.line());
+}
+
+std::optional<std::string> Repository::parent_of(const std::string& commit) const {
+  std::optional<std::string> parent = git_.find_commit(commit + '^');
+  if (!parent && has_text(git_.run({"cat-file", "commit", commit}), "\nparent ") && git_.is_shallow())
+    fail("the parent of {} is not here to compare with.{}", short_hash(commit), advice_if_shallow());
+  return parent;
 }
 
 std::string Repository::describe(const std::string& commit) const {

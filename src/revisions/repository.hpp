@@ -19,8 +19,12 @@ class Repository {
   [[nodiscard]] const Path& subfolder() const { return subfolder_; }
   [[nodiscard]] bool is_campaign_file(const Path& path) const { return path == git_.work_tree() / campaign_file_; }
 
-  /// Whether the commit has the campaign's file with another content than the working tree.
-  [[nodiscard]] bool campaign_file_differs_from(const std::string& commit) const;
+  /// The text of the campaign's file. Absent if the commit lacks it.
+  [[nodiscard]] std::optional<std::string> campaign_at(const std::string& commit) const;
+  /// Whether no other branch is checked out.
+  [[nodiscard]] bool is_on(const std::string& branch) const;
+  /// The first one. Absent for a root.
+  [[nodiscard]] std::optional<std::string> parent_of(const std::string& commit) const;
 
   /// A branch that only the remote has will do too.
   [[nodiscard]] std::string commit_of(const std::string& ref, const Place& place) const;

@@ -54,6 +54,7 @@ BuiltPlan build_plan(Plan& plan, StoreWriter& store, const RunOptions& options, 
     if (head->dirty) tell_of_uncommitted_changes(plan.builds(), head->commit, progress);
   }
   plan.builds().run(progress, options.rebuild, options.rebuilt);
+  plan.refuse_empty_depends(true);
   return built;
 }
 
@@ -110,7 +111,6 @@ void tell_of_problems(const BuiltPlan& built, const AppliedPlan& applied) {
     if (!build.failure.empty()) progress.warn(fmt::format("{}: {}", build.label, build.failure));
   }
   for (const std::string& failure : built.plan.probes().failures()) progress.warn(failure);
-  for (const std::string& warning : applied.news.warnings) progress.warn(warning);
 }
 
 void tell_all_news(const BuiltPlan& built, const AppliedPlan& applied) {

@@ -31,7 +31,8 @@ Command Command::bind(const Template::Lookup& lookup, const std::function<bool(c
                 .timeout = timeout,
                 .wrapper = wrapper,
                 .target = target.bind(lookup),
-                .needs_base = needs_base};
+                .needs_base = needs_base,
+                .own_folders = own_folders};
   for (const auto& [name, value] : env) {
     const bool unset = !value || (is_absent && std::ranges::any_of(value->slots(), is_absent));
     bound.env.push_back({name, unset ? std::nullopt : std::optional(value->bind(lookup))});
@@ -51,6 +52,10 @@ std::vector<const Template*> Command::templates() const {
 
 bool Command::uses(std::string_view placeholder) const {
   return std::ranges::any_of(templates(), [&](const Template* each) { return each->uses(placeholder); });
+}
+
+bool Command::sets(const std::string& variable) const {
+  return own_folders.has(variable) || std::ranges::count(env, variable, &Variable::name) > 0;
 }
 
 Path Command::folder() const { return dir.empty() ? base : absolute_path(base / dir.text()); }

@@ -24,6 +24,8 @@ struct Command {
   std::string wrapper{};    ///< The program of a named wrapper, such as `ssh`. `prefix` then holds its options.
   Template target{};        ///< Its container, image or host.
   bool needs_base = false;  ///< It must not run in another folder, even behind a wrapper that lacks this one.
+  /// Variables that keep the caches of revisions apart. They are no part of what the command is.
+  Keys own_folders{};
 
   /// An `env` entry is left unset if `is_absent` holds for one of its slots.
   [[nodiscard]] Command bind(const Template::Lookup& lookup,
@@ -31,6 +33,9 @@ struct Command {
   [[nodiscard]] Command bind(const Keys& values) const;
   [[nodiscard]] std::vector<const Template*> templates() const;
   [[nodiscard]] bool uses(std::string_view placeholder) const;
+
+  /// Whether it has its own value for the variable, or leaves it unset.
+  [[nodiscard]] bool sets(const std::string& variable) const;
 
   [[nodiscard]] Path folder() const;
   [[nodiscard]] Strings shell_words() const;

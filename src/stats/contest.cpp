@@ -52,6 +52,8 @@ Contest::Series* Contest::series_for(const Measurement& measurement) {
         {metric, measurement.keys,
          std::vector(keeps_pairs() ? matchups_.size() : 0, Pair(metric.better, metric.threshold, metric.exact)),
          std::vector<std::vector<double>>(variants_.size())});
+    if (measurement.metric == wall_time && measurement.source == Source::process && !metric.exact)
+      series_.back().crowding.assign(series_.back().pairs.size(), Crowding(metric.threshold));
   }
   return position ? &series_[*position] : nullptr;
 }
@@ -65,6 +67,18 @@ void Contest::watch_for_noise(Series& series, size_t variant, const Measurement&
   if (std::max(drift, measurement.stddev.value_or(0)) <= harmless) return;
   series.metric.exact = false;
   for (Pair& pair : series.pairs) pair.admit_noise();
+}
+
+void Contest::add_to_pair(Series& series, size_t matchup, double from, double to, const Run& baseline,
+                          const Run& variant) {
+  Pair& pair = series.pairs[matchup];
+  // A limit needs the values themselves.
+  if (!baseline.conduct.empty() && baseline.conduct == variant.conduct && series.metric.limits.empty())
+    return pair.add(from, to, Pair::Circumstance::same_bytes);
+  const bool was_looked_at = !series.crowding.empty() && baseline.looks.all + variant.looks.all > 0;
+  const auto shares = was_looked_at ? series.crowding[matchup].next_round(baseline, variant) : std::nullopt;
+  if (!shares) return pair.add(from, to);
+  pair.add(from * shares->first, to * shares->second, Pair::Circumstance::by_cpu_time);
 }
 
 void Contest::add_round(std::span<const Run* const> runs, bool paired) {
@@ -93,7 +107,7 @@ void Contest::add_round(std::span<const Run* const> runs, bool paired) {
     for (size_t series = 0; series < table.size(); ++series) {
       const std::optional<double>& a = table[series][baseline];
       const std::optional<double>& b = table[series][variant];
-      if (a && b) series_[series].pairs[at].add(*a, *b);
+      if (a && b) add_to_pair(series_[series], at, *a, *b, *runs[baseline], *runs[variant]);
     }
   }
   if (keeps_pairs()) return;
@@ -165,7 +179,9 @@ std::optional<Judgement> Contest::judge(const Series* series, const Keys& refere
 bool Contest::is_open(const Series& series, size_t matchup, const EvidenceLevel& level, bool quick) const {
   const Pair& pair = this->pair(series, matchup);
   const bool never_both = pair.rounds() == 0 && meetings_[matchup] >= 3;  // one side does not print this row
-  return !never_both && !(quick && pair.looks_unchanged()) && pair.verdict(level) == Verdict::inconclusive;
+  if (never_both) return false;
+  return (!(quick && pair.looks_unchanged()) && pair.verdict(level) == Verdict::inconclusive) ||
+         (has_baseline_ && pair.may_be_much_worse(level.comparisons));
 }
 
 Leaders Contest::leaders(const Series& series, const std::vector<bool>& present, const EvidenceLevel& level,
@@ -214,6 +230,17 @@ bool Contest::settled(const std::vector<bool>& present, const EvidenceLevel& lev
     if (variants_.size() == 1) return series.metric.exact || median_is_known(series.values[0], series.metric.threshold);
     return open_matchups(series, present, level, quick).empty();
   });
+}
+
+bool Contest::leaves_large_regression(const std::vector<bool>& present, const EvidenceLevel& level) const {
+  for (size_t at = 0; at < matchups_.size() && has_baseline_; ++at) {
+    const auto is_open = [&](const Series& series) {
+      return series.pairs[at].rounds() > 0 && series.pairs[at].may_be_much_worse(level);
+    };
+    if (present[matchups_[at].baseline] && present[matchups_[at].variant] && std::ranges::any_of(series_, is_open))
+      return true;
+  }
+  return false;
 }
 
 std::vector<Keys> Contest::regressions(const EvidenceLevel& level) const {

@@ -3,6 +3,7 @@
 #include "model/metric.hpp"
 #include "model/run.hpp"
 #include "stats/comparison_count.hpp"
+#include "stats/crowding.hpp"
 #include "stats/pair.hpp"
 
 namespace furlong {
@@ -31,6 +32,7 @@ class Contest {
     std::vector<Pair> pairs;                  ///< One for each of `matchups()`, unless those are very many.
     std::vector<std::vector<double>> values;  ///< Of each variant.
     std::vector<RoundValues> rounds{};        ///< Only where the pairs are not kept.
+    std::vector<Crowding> crowding{};         ///< For each pair, if this is the wall time that furlong measured.
   };
   struct Matchup {
     size_t baseline = 0;
@@ -70,6 +72,8 @@ class Contest {
   /// The matchups of a series that more rounds of the `present` variants could still decide, and that matter.
   [[nodiscard]] std::vector<size_t> open_matchups(const Series& series, const std::vector<bool>& present,
                                                   const EvidenceLevel& level, bool quick) const;
+  /// Whether a variant that is `present` may be much worse than its baseline.
+  [[nodiscard]] bool leaves_large_regression(const std::vector<bool>& present, const EvidenceLevel& level) const;
   /// The keys of each series and variant that is proven worse than its baseline.
   [[nodiscard]] std::vector<Keys> regressions(const EvidenceLevel& level) const;
   [[nodiscard]] bool has_baseline() const { return has_baseline_; }
@@ -80,6 +84,8 @@ class Contest {
   Series* series_for(const Measurement& measurement);
   [[nodiscard]] Verdict allowed(Verdict verdict, const Matchup& matchup) const;
   [[nodiscard]] bool is_open(const Series& series, size_t matchup, const EvidenceLevel& level, bool quick) const;
+  static void add_to_pair(Series& series, size_t matchup, double from, double to, const Run& baseline,
+                          const Run& variant);
   void watch_for_noise(Series& series, size_t variant, const Measurement& measurement);
 
   const Metrics* metrics_;

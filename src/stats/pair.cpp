@@ -28,7 +28,7 @@ Judgement Judgement::reversed() const {
   other.difference = -difference;
   other.mean_ratio = inverse(mean_ratio);
   other.regression_ruled_out = verdict == Verdict::same || verdict == Verdict::worse;
-  other.looks_much_worse = false;
+  other.may_be_much_worse = other.verdict == Verdict::inconclusive;
   if (range) other.range = {1 / range->second, 1 / range->first};
   if (stalls) other.stalls = {stalls->baseline, stalls->variant};
   return other;
@@ -42,7 +42,9 @@ PairTest Pair::new_test(bool exact) const {
   return has_ratios() ? PairTest(RatioTest(limit_)) : SignTest();
 }
 
-void Pair::add(double baseline, double variant) {
+void Pair::add(double baseline, double variant, Circumstance circumstance) {
+  has_cpu_times_ |= circumstance == Circumstance::by_cpu_time;
+  rounds_of_same_bytes_ += circumstance == Circumstance::same_bytes ? 1 : 0;
   baseline_.push_back(baseline);
   variant_.push_back(variant);
   if (has_ratio(baseline_.size() - 1)) ++rounds_with_ratio_;
@@ -81,9 +83,31 @@ double Pair::score_of(size_t round) const {
   return std::abs(log_ratio) < limit_ - 1e-12 ? 0 : direction;
 }
 
+/// A trace does not show everything, so a count that differs, or a large change that is proven, goes before it.
+bool Pair::is_same_by_its_bytes() const {
+  if (scores_.empty() || rounds_of_same_bytes_ < rounds()) return false;
+  if (is_exact()) return baseline_ == variant_;
+  return !wager_at(scores_, large_change(limit_)).up.reaches(strong_evidence) &&
+         !wager_at(scores_, -large_change(limit_)).down.reaches(strong_evidence);
+}
+
 Decision Pair::decide(const EvidenceLevel& level) const {
   if (scores_.empty()) return {};
-  return std::visit([&](const auto& test) { return test.decide(scores_, level); }, test_);
+  if (is_same_by_its_bytes()) return {Verdict::same, Basis::same_bytes};
+  Decision decision = std::visit([&](const auto& test) { return test.decide(scores_, level); }, test_);
+  if (has_cpu_times_ && decision.basis == Basis::betting) decision.basis = Basis::by_cpu_time;
+  return decision;
+}
+
+bool Pair::may_be_much_worse(const EvidenceLevel& level) const {
+  const Decision decision = decide(level);
+  if (decision.verdict == Verdict::worse || decision.basis == Basis::same_bytes) return false;
+  if (const auto* test = std::get_if<RatioTest>(&test_))
+    return test->has_open_stalls(rounds()) ||
+           (decision.verdict == Verdict::inconclusive && !test->rules_out_large_regression());
+  if (decision.verdict != Verdict::inconclusive) return false;
+  const double size = mean(mapped(baseline_, [](double value) { return std::abs(value); }));
+  return size == 0 || as_differences(size).side_of(large_change(limit_)) >= 0;
 }
 
 bool Pair::looks_unchanged() const {
@@ -91,11 +115,13 @@ bool Pair::looks_unchanged() const {
 }
 
 Estimate Pair::estimate() const {
+  if (is_same_by_its_bytes()) return {};
   return std::visit([&](const auto& test) { return test.estimate(scores_); }, test_);
 }
 
 int Pair::side_of(double x) const {
   if (scores_.empty()) return 0;
+  if (is_same_by_its_bytes()) return x < 0 ? 1 : -1;
   return std::visit([&](const auto& test) { return test.side_of(scores_, x); }, test_);
 }
 
@@ -114,17 +140,16 @@ Verdict Pair::likely() const {
   return std::ranges::max(scores_) < -limit_ ? Verdict::better : Verdict::inconclusive;
 }
 
-bool Pair::looks_much_worse(const Estimate& estimate) const {
-  constexpr double large_change = 0.25;
-  constexpr double some_evidence = 5;
-  const double bar = std::log1p(std::max(large_change, 2 * std::expm1(limit_)));
-  return estimate.value > bar && wager_at(scores_, 0).up.reaches(some_evidence);
-}
-
 Judgement Pair::judge(size_t comparisons) const {
   const Decision decision = decide(comparisons);
   Judgement result{.verdict = decision.verdict, .rounds = rounds(), .basis = decision.basis};
+  result.may_be_much_worse = may_be_much_worse(comparisons);
   if (scores_.empty()) return result;
+  if (decision.basis == Basis::same_bytes) {
+    if (has_ratios()) result.ratio = result.low = result.high = 1;
+    result.regression_ruled_out = true;
+    return result;
+  }
   if (result.verdict == Verdict::inconclusive) result.likely = likely();
   std::vector<double> differences;
   for (size_t i = 0; i < rounds(); ++i) differences.push_back(variant_[i] - baseline_[i]);
@@ -135,7 +160,6 @@ Judgement Pair::judge(size_t comparisons) const {
 
   const Estimate estimate = this->estimate();
   result.ratio = std::exp(sign_ * estimate.value);
-  result.looks_much_worse = result.verdict == Verdict::inconclusive && looks_much_worse(estimate);
   const double farthest = std::max(std::abs(estimate.low), std::abs(estimate.high));
   if (farthest < beyond_any_ratio - 1) {
     result.low = std::exp(std::min(sign_ * estimate.low, sign_ * estimate.high));
@@ -147,6 +171,8 @@ Judgement Pair::judge(size_t comparisons) const {
   }
   const auto* test = std::get_if<RatioTest>(&test_);
   const bool typical_round_is_unchanged = std::abs(estimate.value) < limit_;
+  result.has_open_stalls = result.may_be_much_worse && test != nullptr && test->has_open_stalls(rounds()) &&
+                           (test->rules_out_large_regression() || result.verdict != Verdict::inconclusive);
   if (test != nullptr &&
       (decision.basis == Basis::stalls || (decision.basis == Basis::none && typical_round_is_unchanged)))
     result.stalls = test->stalls();

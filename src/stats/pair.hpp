@@ -21,7 +21,8 @@ struct Judgement {
   std::optional<double> mean_ratio{};  ///< Only where the means tell another story than the verdict.
   bool regression_ruled_out = false;   ///< One as large as the threshold.
   bool timed_out = false;              ///< A run of either side did, and has no number here.
-  bool looks_much_worse = false;       ///< Inconclusive, with some evidence of a large regression.
+  bool may_be_much_worse = false;      ///< It is not called worse, and a `large_regression` is still possible.
+  bool has_open_stalls = false;        ///< They alone make it so.
   Basis basis = Basis::none;
   /// The least and the greatest ratio of a round, where a verdict came before its interval had bounds.
   std::optional<std::pair<double, double>> range{};
@@ -37,7 +38,9 @@ class Pair {
  public:
   Pair(Better better, double threshold, bool exact);
 
-  void add(double baseline, double variant);
+  /// What is known of a round beside its values.
+  enum class Circumstance : std::uint8_t { none, by_cpu_time, same_bytes };
+  void add(double baseline, double variant, Circumstance circumstance = Circumstance::none);
   /// Judges the rounds so far, and those to come, as if the metric had never been exact.
   void admit_noise();
   [[nodiscard]] size_t rounds() const { return scores_.size(); }
@@ -45,6 +48,8 @@ class Pair {
   [[nodiscard]] Verdict verdict(const EvidenceLevel& level) const { return decide(level).verdict; }
   /// Whether a look at round 20, 40 or 80 found no sign of a change, where `--quick` gives up.
   [[nodiscard]] bool looks_unchanged() const;
+  /// Whether it is not called worse, and a `large_regression` is still possible.
+  [[nodiscard]] bool may_be_much_worse(const EvidenceLevel& level) const;
   /// The change as a logarithm, positive where it is worse, with its interval. Needs a round.
   [[nodiscard]] Estimate estimate() const;
   /// +1 if the change is proven to lie above `x`, -1 if below, and else 0.
@@ -66,13 +71,15 @@ class Pair {
   [[nodiscard]] Decision decide(const EvidenceLevel& level) const;
   [[nodiscard]] double score_of(size_t round) const;
   [[nodiscard]] Verdict likely() const;
-  [[nodiscard]] bool looks_much_worse(const Estimate& estimate) const;
+  [[nodiscard]] bool is_same_by_its_bytes() const;
 
   double sign_;   ///< Makes a worse value positive.
   double limit_;  ///< The threshold as a logarithm.
   std::vector<double> baseline_;
   std::vector<double> variant_;
   size_t rounds_with_ratio_ = 0;
+  size_t rounds_of_same_bytes_ = 0;
+  bool has_cpu_times_ = false;
   Scale scale_ = Scale::log_ratio;
   std::vector<double> scores_;
   PairTest test_;

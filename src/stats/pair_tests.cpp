@@ -45,6 +45,7 @@ void RatioTest::add(const Scored& round) {
   direction_.add(round);
   at_better_.add(round.score);
   at_worse_.add(round.score);
+  below_large_.bet(large_ - round.score);
   separation_.add(round.levels);
   if (round.levels) stalls_.add(*round.levels);
 }

@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include <cmath>
 #include "stats/evidence.hpp"
 #include "stats/value_rules.hpp"
 
@@ -10,6 +11,9 @@ namespace furlong {
 // The tests that judge a pair. Each is given every round's score as it comes, positive where the variant is worse, and
 // is asked with all the scores so far. A `limit` is the threshold as a logarithm. A new kind of evidence is a type with
 // the same members, added to `PairTest`.
+
+/// A `large_regression` as a logarithm.
+inline double large_change(double limit) { return std::log1p(large_regression(std::expm1(limit))); }
 
 /// One round.
 struct Scored {
@@ -41,11 +45,14 @@ class SignTest {
 /// prove none, separation or stalls may.
 class RatioTest {
  public:
-  explicit RatioTest(double limit) : at_better_{-limit}, at_worse_{limit} {}
+  explicit RatioTest(double limit) : at_better_{-limit}, at_worse_{limit}, large_(large_change(limit)) {}
 
   void add(const Scored& round);
   [[nodiscard]] Decision decide(Scores scores, const EvidenceLevel& level) const;
   [[nodiscard]] bool rules_out_regression() const;
+  /// In the typical round.
+  [[nodiscard]] bool rules_out_large_regression() const { return below_large_.reaches(strong_evidence); }
+  [[nodiscard]] bool has_open_stalls(size_t rounds) const { return stalls_.are_open(at_worse_.x, large_, rounds); }
   /// Absent unless they are suspected.
   [[nodiscard]] std::optional<StallCounts> stalls() const;
   [[nodiscard]] bool looks_unchanged() const { return direction_.looks_unchanged() && !stalls(); }
@@ -60,6 +67,8 @@ class RatioTest {
   SignTest direction_;
   Wager at_better_;
   Wager at_worse_;
+  double large_;
+  Wealth below_large_;
 };
 
 /// For a metric without noise: the median decides, from the first round on.

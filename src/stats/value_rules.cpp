@@ -79,6 +79,13 @@ bool Stalls::are_suspected(double limit) const {
   return std::max(mean_wealth(on_worse_), mean_wealth(on_better_)) > stall_suspicion;
 }
 
+bool Stalls::are_open(double limit, double large, size_t rounds) const {
+  constexpr size_t rounds_for_a_hiccup = 100;  // no number of rounds might outweigh one pause of the machine
+  if (counts_.variant <= (rounds >= rounds_for_a_hiccup ? 1U : 0U)) return false;
+  return change_of_means() > large ||
+         (are_suspected(limit) && change_of_means() > 0 && counts_.variant > counts_.baseline);
+}
+
 double share_of_missed_stalls(size_t rounds) { return 1 - std::pow(0.05, 1 / static_cast<double>(rounds)); }
 
 }  // namespace furlong

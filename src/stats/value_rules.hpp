@@ -52,6 +52,8 @@ class Stalls {
   [[nodiscard]] Verdict verdict(double limit, size_t comparisons) const;
   /// Whether there is enough sign of them to withhold `same`.
   [[nodiscard]] bool are_suspected(double limit) const;
+  /// Whether the variant's stalls may hold a regression that its typical run does not show.
+  [[nodiscard]] bool are_open(double limit, double large, size_t rounds) const;
   [[nodiscard]] const StallCounts& counts() const { return counts_; }
 
  private:

@@ -11,7 +11,8 @@ std::string_view verdict_name(Verdict verdict) {
 }
 
 std::string_view basis_name(Basis basis) {
-  constexpr std::array<std::string_view, 5> names{"", "betting", "separation", "stalls", "exact"};
+  constexpr std::array<std::string_view, 7> names{"",      "betting",  "separation", "stalls",
+                                                  "exact", "cpu_time", "same_bytes"};
   return names.at(static_cast<size_t>(basis));
 }
 

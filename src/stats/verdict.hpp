@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -9,11 +10,14 @@ namespace furlong {
 enum class Verdict : std::uint8_t { inconclusive, same, better, worse };
 
 /// What a verdict rests on. docs/statistics.md has each rule.
-enum class Basis : std::uint8_t { none, betting, separation, stalls, exact };
+enum class Basis : std::uint8_t { none, betting, separation, stalls, exact, by_cpu_time, same_bytes };
 
 std::string_view verdict_name(Verdict verdict);
 /// Empty for none.
 std::string_view basis_name(Basis basis);
+
+/// As a fraction: a pass rules out a regression of this size.
+inline double large_regression(double threshold) { return std::max(0.1, 2 * threshold); }
 
 struct Decision {
   Verdict verdict = Verdict::inconclusive;

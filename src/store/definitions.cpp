@@ -39,6 +39,7 @@ void for_each_setting(MaybeConstInfo& benchmark, const Visit& setting) {
   setting("/fields", benchmark.fields);
   setting("/policy/min_rounds", benchmark.policy.min_rounds);
   setting("/policy/max_rounds", benchmark.policy.max_rounds);
+  setting("/policy/max_open_rounds", benchmark.policy.max_open_rounds);
   setting("/policy/quick", benchmark.policy.quick);
   setting("/policy/time_limit", benchmark.policy.time_limit);
 }

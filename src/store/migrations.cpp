@@ -151,6 +151,12 @@ UPDATE runs SET lost_its_wrapper = 1 WHERE ending = 'setup_error' AND EXISTS (
   SELECT 1 FROM (SELECT substr(ending_note, 1, instr(ending_note || char(10), char(10))) AS headline)
   WHERE instr(headline, ' before the command did') OR instr(headline, ' cannot be used; '));
 
+ALTER TABLE runs ADD COLUMN looks INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE runs ADD COLUMN idle_looks INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE runs ADD COLUMN parallel_looks INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE runs ADD COLUMN warm_up_failure TEXT NOT NULL DEFAULT '';
+ALTER TABLE runs ADD COLUMN conduct TEXT NOT NULL DEFAULT '';
+
 -- By the name of each rule that warned, its line of the evidence.
 ALTER TABLE runs ADD COLUMN warnings TEXT NOT NULL DEFAULT '{}';
 UPDATE runs SET warnings = (
@@ -167,6 +173,8 @@ WHERE seconds_spent IS NULL;
 UPDATE benchmarks SET definition = json_insert(definition,
   '$.campaign', '', '$.axis_of_revisions', '', '$.is_in_commit_order', json('false'), '$.accept', json('[]'),
   '$.fields', json('{}'), '$.policy', json('{"min_rounds": 1, "max_rounds": 160, "quick": false, "time_limit": null}'));
+UPDATE benchmarks SET definition = json_insert(definition,
+  '$.policy.max_open_rounds', json_extract(definition, '$.policy.max_rounds'));
 )sql";
 
 }  // namespace

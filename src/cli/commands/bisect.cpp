@@ -20,7 +20,6 @@ ExitStatus run_bisect(const Arguments& arguments) {
   overrides.revisions = {commit_value(line.front(), build_args), commit_value(line.back(), build_args)};
   const Path folder = results_of(text, arguments);
   const Campaign of_ends = campaign_of(text, overrides, folder);
-  warn_of_unused_build_args(of_ends, overrides.revisions);
   const BisectRequest request{text,
                               overrides,
                               of_ends.file_names,

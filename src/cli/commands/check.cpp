@@ -18,21 +18,22 @@ ExitStatus check(const Arguments& arguments) {
 }  // namespace
 
 Subcommand check_command() {
-  return {"check",
-          "[DIR]",
-          "Give verdicts against the baseline, and an exit status for CI",
-          "This command judges the stored runs, and runs nothing. The exit status is:\n"
-          "  0  The gate passed.\n"
-          "  1  A variant is worse than its baseline, or failed where the baseline succeeded.\n"
-          "  2  There is nothing to judge.\n"
-          "  3  The gate is undecided, as when there were too few rounds to detect a regression.",
-          gate_options() +
-              Options{{"baseline", "KEY=NAME", "The variant to compare with, in place of the campaign's"},
-                      {"judge", "METRIC", "Give verdicts on this metric too, such as peak_rss or cpu_time"},
-                      {"threshold", "PERCENT", "The least change that matters, for every metric"}} +
-              results_options(),
-          {"furlong check", "furlong check sort.results --baseline impl=old --strict --format junit"},
-          check};
+  return {
+      "check",
+      "[DIR]",
+      "Give verdicts against the baseline, and an exit status for CI",
+      "This command judges the stored runs, and runs nothing. The exit status is:\n"
+      "  0  Nothing is proven worse, and no large regression is still possible.\n"
+      "  1  A variant is worse than its baseline, or it failed.\n"
+      "  2  There is nothing to judge.\n"
+      "  3  The gate is undecided, as when rounds are too few or results are out of date.",
+      gate_options() +
+          Options{{"baseline", "KEY=NAME", "The variant to compare with, in place of the campaign's"},
+                  {"judge", "METRIC", "Give verdicts on this metric too, such as peak_rss or cpu_time"},
+                  {"threshold", "PERCENT", "The least change that matters, for every metric"}} +
+          results_options(),
+      {"furlong check", "furlong check sort.results --baseline impl=old --strict --format junit"},
+      [](const Arguments& arguments) { return with_errors_in_comment(arguments, [&] { return check(arguments); }); }};
 }
 
 }  // namespace furlong

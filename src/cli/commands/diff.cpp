@@ -6,6 +6,7 @@
 #include "model/layout.hpp"
 #include "pictures/picture_folder.hpp"
 #include "process/interrupt.hpp"
+#include "workflows/diff/campaign_changes.hpp"
 #include "workflows/explain/explainer.hpp"
 
 namespace furlong {
@@ -90,6 +91,7 @@ bool measure_sides(Plan& plan, const Arguments& settings) {
   if (settings.has("skip-build") && settings.has("rebuild")) {
     fail("--skip-build and --rebuild contradict each other; leave out one");
   }
+  options.repeats.retry_failed |= !options.detach;  // the cause may have been mended outside the inputs
   if (settings.has("skip-build")) options.rebuild = Rebuild::none;
   StoreWriter store(plan.results());
   try {
@@ -112,14 +114,15 @@ ExitStatus diff(const Arguments& flags) {
       defaults != nullptr ? flags.with_defaults(with_whole_paths(*defaults, text.folder), diff_options()) : flags;
   const Path folder = results_of(text, settings);
   const Path pictures = settings.text("outdir", layout::report(folder).native());
+  PictureFolder(pictures).remove_older();  // the last page must not outlive a refusal
   ProgressDisplay notes(ProgressDisplay::Style::lines);
   const Sides sides = sides_of(sides_request(flags, settings), text, folder, notes);
   Overrides overrides = revision_overrides(settings);
   overrides.revisions = sides.values;
   Campaign campaign = campaign_of(text, overrides, folder);
-  warn_of_unused_build_args(campaign, sides.values);
-  if (sides.same) {
-    retire_last_comparison(campaign, folder, pictures);
+  campaign.against_base = against_base(text, overrides, campaign, sides.base_campaign);
+  if (sides.same && campaign.against_base.changes.empty()) {
+    retire_last_comparison(campaign, folder);
     const Gate gate = gate_of_same_tree(sides.note);
     print_gate(gate, settings);
     return gate.status;
@@ -135,7 +138,7 @@ ExitStatus diff(const Arguments& flags) {
 
   const Store store(folder);
   if (const Strings edited = moved_revisions(store); !edited.empty()) {
-    tell_warning(fmt::format("{} changed while this ran, and was measured as it was before", join_some(edited, 3)));
+    tell_line(fmt::format("{} changed while this ran, and was measured as it was before", join_some(edited, 3)));
   }
   Diff diff(store, *plan, sides, gate_options_of(settings));
   if (settings.has("explain")) explain_regressions(*plan, diff.gate, notes);
@@ -151,12 +154,13 @@ Subcommand diff_command() {
       "[FILE]",
       "Build and compare git revisions: did my change make it slower?",
       "Two sides are compared. The head is the working tree, with its uncommitted changes. The base is the commit at "
-      "which the head left the default branch. Each side is built in a checkout of its own, and your repository is not "
+      "which the head left the default branch, or the parent if the head is that branch and is clean. Each side is "
+      "built in a checkout of its own, and your repository is not "
       "touched. The exit statuses are those of 'furlong check'.",
       diff_options(),
       {"furlong diff --build make --run './benchmark --size 1000'", "furlong diff bench.yaml --pr 123 --format github",
        "furlong diff --variant 'lto:THREADS=4:-DLTO=ON'", "furlong diff --base v1.4 --head main"},
-      diff};
+      [](const Arguments& flags) { return with_errors_in_comment(flags, [&] { return diff(flags); }); }};
 }
 
 }  // namespace furlong

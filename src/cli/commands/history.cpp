@@ -40,9 +40,8 @@ struct Measuring {
             arguments.find("results")} {
     catch_interrupts();
     Overrides trial = job.overrides;
-    trial.revisions = {commit_value("HEAD", "")};
+    trial.revisions = {commit_value("HEAD", job.build_args)};
     const Campaign campaign = make_campaign(text, trial, {});
-    for (const std::string& warning : campaign.warnings) tell_warning(warning);
     job.budget = Budget(campaign.budget);
     const std::optional<int> own = campaign.benchmarks.front().policy.rounds;
     if (own > 1) rounds = *own;

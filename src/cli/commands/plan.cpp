@@ -150,7 +150,6 @@ ExitStatus plan(const Arguments& arguments) {
   }
   flush_results();
   if (const std::string advice = whole.news.to_repeat.advice(); !advice.empty()) tell_warning(advice);
-  std::ranges::for_each(whole.news.warnings, tell_warning);
   if (const std::string warning = rounds_warning(*plan); !warning.empty()) tell_warning(warning);
   return ExitStatus::fine;
 }

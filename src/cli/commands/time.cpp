@@ -21,7 +21,7 @@ RoundSettings time_policy(const Arguments& arguments) {
                                                                           : std::optional(number("runs", 1, 0)),
                        .warmup = number("warmup", 0, 1),
                        .quick = arguments.has("quick")};
-  policy.max_rounds = number("max-runs", 1, std::max(1000, number("min-runs", 1, 0)));
+  policy.limit_rounds(number("max-runs", 1, std::max(1000, number("min-runs", 1, 0))));
   policy.min_rounds = number("min-runs", 1, std::min(10, policy.max_rounds));
   if (policy.min_rounds > policy.max_rounds) fail("--min-runs is larger than --max-runs; lower it");
   return policy;

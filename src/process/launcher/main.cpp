@@ -23,6 +23,7 @@
 #include "../protocol.hpp"
 #include "family.hpp"
 #include "filter.hpp"
+#include "looks.hpp"
 #include "tracer.hpp"
 
 namespace furlong::launcher {
@@ -175,8 +176,10 @@ Ending supervise(const Request& request, const Streams& streams, int signals, Pa
     return request.timeout_ns > 0 ? time + request.timeout_ns : INT64_MAX;
   };
   int64_t deadline = deadline_from(start);
+  Looker looker(child.pid, request.look_ns, start);
   for (int64_t now = start;;) {
-    const int64_t wait = std::min(deadline - now, request.output_limit > 0 ? output_check_ns : INT32_MAX);
+    const int64_t wait = std::clamp<int64_t>(std::min(deadline, looker.due_ns()) - now, 0,
+                                             request.output_limit > 0 ? output_check_ns : INT32_MAX);
     const timespec pause{wait / 1'000'000'000, wait % 1'000'000'000};
     ppoll(watched.data(), watched.size(), &pause, nullptr);
     now = monotonic_ns();
@@ -195,6 +198,7 @@ Ending supervise(const Request& request, const Streams& streams, int signals, Pa
     if (child.reaped) return Ending::finished;
     if (watched[1].revents != 0) return Ending::cancelled;  // an order to cancel, or furlong has died
     if (now >= deadline) return Ending::timeout;
+    if (now >= looker.due_ns()) looker.look(reply);
     static std::array<char, 65536> discarded;
     if (watched[2].revents != 0 && read(streams.drain, discarded.data(), discarded.size()) <= 0) watched[2].fd = -1;
   }

@@ -1,11 +1,8 @@
 #include "workflows/diff/diff.hpp"
 
-#include "pictures/picture_folder.hpp"
-
 namespace furlong {
 
-void retire_last_comparison(const Campaign& campaign, const Path& results, const Path& pictures) {
-  PictureFolder(pictures).remove_older();
+void retire_last_comparison(const Campaign& campaign, const Path& results) {
   if (!Store::exists(results) || !contains(Store(results).axes(), revision_axis)) return;
   StoreWriter store(results);
   const OtherCampaigns others(campaign, &store);

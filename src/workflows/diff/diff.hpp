@@ -6,9 +6,9 @@
 
 namespace furlong {
 
-/// The last comparison must not pass for that of a change which has since been undone, so its cells leave the plan and
-/// its pictures go. Its runs are kept, and so is all of other campaigns.
-void retire_last_comparison(const Campaign& campaign, const Path& results, const Path& pictures);
+/// The last comparison must not pass for that of a change which has since been undone, so its cells leave the plan.
+/// Its runs are kept, and so is all of other campaigns.
+void retire_last_comparison(const Campaign& campaign, const Path& results);
 
 /// The plan of a campaign whose revisions are the sides.
 std::unique_ptr<Plan> plan_of_sides(Campaign campaign, const Sides& sides, Selection selection, const Path& results);

@@ -56,8 +56,10 @@ Side working_tree(const Repository& repository, Progress& progress) {
                               join_some(snapshot.untracked, 30)));
   }
   if (!snapshot.left_out.empty()) {
-    progress.warn(
-        fmt::format("head lacks {}: a repository must be a submodule to go in", join_some(snapshot.left_out)));
+    fail(
+        "the head would lack {}, which is a repository of its own; make it a submodule, or have git ignore it if no "
+        "benchmark needs it",
+        join_some(snapshot.left_out));
   }
   Side committed = exact_side(repository, repository.commit_of("HEAD", {}), "");
   Side side = exact_side(repository, snapshot.commit, "with uncommitted changes");
@@ -78,7 +80,7 @@ Side head_of(const SidesRequest& request, const Repository& repository, Progress
   return exact_side(repository, repository.commit_of(*ref, Place::named("--head")), *ref);
 }
 
-Side base_of(const SidesRequest& request, const Repository& repository, const std::string& head, Progress& progress) {
+Side base_of(const SidesRequest& request, const Repository& repository, const std::string& head) {
   if (const std::optional<std::string>& ref = request.base.ref) {
     return exact_side(repository, repository.commit_of(*ref, Place::named("--base")), *ref);
   }
@@ -88,17 +90,19 @@ Side base_of(const SidesRequest& request, const Repository& repository, const st
   const std::string tip =
       request.pull_request ? repository.fetch_branch(branch, place) : repository.commit_of(branch, place);
   const std::string base = repository.merge_base(head, tip, branch);
-  std::string origin = "the merge base with " + branch;
-  const std::optional<std::string> newer =
-      request.base_branch ? std::nullopt : repository.branch_with_newer_base(head, base, branch);
-  if (newer) {
-    progress.warn(
-        fmt::format("base may be stale: {0} has a newer merge base than {1}, so its commits count as part of "
-                    "your change; to leave them out, pass --base-branch {0}",
-                    *newer, branch));
-    origin += fmt::format(", which is older than that with {}", *newer);
-  }
-  return exact_side(repository, base, origin);
+  // A fork's copy of the branch may lag behind, and the commits between would count as part of the change.
+  if (const auto newer = request.base_branch ? std::nullopt : repository.branch_with_newer_base(head, base, branch))
+    return exact_side(repository, repository.merge_base(head, *newer, *newer), "the merge base with " + *newer);
+  const bool differs_otherwise = !request.variants.empty() || !request.head_build_args.empty() ||
+                                 !request.base.finished_build.empty() || !request.head.finished_build.empty();
+  if (base != head || differs_otherwise) return exact_side(repository, base, "the merge base with " + branch);
+  if (request.pull_request)
+    fail("--pr {}: {} already holds all its commits; name the commit to compare with as --base REF",
+         *request.pull_request, branch);
+  const std::optional<std::string> parent =
+      request.head.ref || repository.is_on(branch) ? repository.parent_of(head) : std::nullopt;
+  return parent ? exact_side(repository, *parent, fmt::format("the parent, as the head is on {}", branch))
+                : exact_side(repository, base, "the merge base with " + branch);
 }
 
 std::vector<AcceptRule> accept_rules_between(const Git& git, const std::string& base, const std::string& head) {
@@ -136,13 +140,12 @@ Side stored_side(const Path& results, const std::string& name, const std::string
           "its stored runs"};
 }
 
-void warn_if_passed_over(const SideRequest& request, const std::string& flag, const Side& side,
-                         const Repository& repository, Progress& progress) {
+void refuse_other_commit(const SideRequest& request, const std::string& flag, const Side& side,
+                         const Repository& repository) {
   if (!request.use_stored_runs || !request.typed_ref) return;
   if (repository.commit_of(*request.typed_ref, Place::named("--" + flag)) == side.revision.label) return;
-  progress.warn(fmt::format(
-      "--{} {} is not used: the last stored runs of that side are of {}; measure it without skipping it first", flag,
-      *request.typed_ref, short_hash(side.revision.label)));
+  fail("--{} {}: the last stored runs of that side are of {}; measure it without skipping it first", flag,
+       *request.typed_ref, short_hash(side.revision.label));
 }
 
 /// Takes text up to the first unescaped colon, or comma before `NAME=`. Leaves the separator.
@@ -187,10 +190,10 @@ Sides sides_of(const SidesRequest& request, const CampaignText& text, const Path
   const Repository repository(text.folder, text.file, request.remote);
   const Side tree = head_of(request, repository, progress);
   Side base = request.base.use_stored_runs ? stored_side(results, "base", "skip-baseline")
-                                           : base_of(request, repository, tree.revision.commit, progress);
+                                           : base_of(request, repository, tree.revision.commit);
   Side head = request.head.use_stored_runs ? stored_side(results, "head", "skip-branch") : tree;
-  warn_if_passed_over(request.base, "base", base, repository, progress);
-  warn_if_passed_over(request.head, "head", head, repository, progress);
+  refuse_other_commit(request.base, "base", base, repository);
+  refuse_other_commit(request.head, "head", head, repository);
   Revision variant = tree.revision;
   variant.build_args = request.build_args;
   base.revision.build_args = request.build_args;
@@ -199,17 +202,14 @@ Sides sides_of(const SidesRequest& request, const CampaignText& text, const Path
   head.revision.finished_build = request.head.finished_build;
   base.revision.must_build = true;
   for (Revision* each : {&base.revision, &head.revision, &variant}) each->any_build = request.skips_builds;
-  for (const std::string& doubt : doubts_about_finished_builds(repository, base.revision, head.revision)) {
-    progress.warn(doubt);
-  }
+  check_finished_builds(repository, base.revision, head.revision);
 
   Sides sides{{with_revision({"base", "base"}, base.revision), with_revision({"head", "head"}, head.revision)},
               fmt::format("base is {}; head is {}.", described(base), described(head))};
-  if (!base.revision.stored_runs_only && repository.campaign_file_differs_from(base.revision.commit)) {
-    sides.note += fmt::format(
-        " {} differs from base's, but both sides use today's, so that change is not measured; --variant compares "
-        "settings.",
-        text.file.filename().string());
+  if (!base.revision.stored_runs_only && !text.file.empty()) {
+    std::optional<std::string> older = repository.campaign_at(base.revision.commit);
+    const bool is_absent = !older;
+    sides.base_campaign = {std::move(older), is_absent, is_absent && repository.campaign_at(tree.revision.commit)};
   }
   for (const std::string& given : request.variants) {
     AxisValue value = variant_of(given, variant);

@@ -8,7 +8,7 @@ namespace furlong {
 /// What is asked of the base or of the head.
 struct SideRequest {
   std::optional<std::string> ref{};        ///< Exactly this commit.
-  std::optional<std::string> typed_ref{};  ///< As on the command line. It earns a warning if stored runs replace it.
+  std::optional<std::string> typed_ref{};  ///< As on the command line. Stored runs must then be of it.
   bool use_stored_runs = false;
   Path finished_build{};  ///< Empty to build it.
 };
@@ -26,6 +26,13 @@ struct SidesRequest {
   bool skips_builds = false;
 };
 
+/// The campaign's file, as the base has it.
+struct BaseCampaign {
+  std::optional<std::string> text{};
+  bool is_absent = false;
+  bool is_added = false;  ///< The head has committed it.
+};
+
 /// The revisions that `diff` compares.
 struct Sides {
   std::vector<AxisValue> values;           ///< `base`, `head`, then the variants.
@@ -33,6 +40,7 @@ struct Sides {
   bool use_stored_runs = false;            ///< For one of them or both.
   bool same = false;                       ///< Nothing tells them apart.
   std::vector<AcceptRule> accept_rules{};  ///< From the trailers of the commits that only the head has.
+  BaseCampaign base_campaign{};
 };
 
 Sides sides_of(const SidesRequest& request, const CampaignText& text, const Path& results, Progress& progress);

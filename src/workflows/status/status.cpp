@@ -50,7 +50,7 @@ void count_runs_in_hand(Status& state) {
 BenchmarkInfo rules_of(BenchmarkInfo benchmark, const StoredCell& cell) {
   benchmark.policy.rounds = cell.rounds;
   // How long a group has been played is not stored, so one with a limit of time is done once it may stop.
-  if (benchmark.policy.time_limit) benchmark.policy.max_rounds = benchmark.policy.min_rounds;
+  if (benchmark.policy.time_limit) benchmark.policy.limit_rounds(benchmark.policy.min_rounds);
   return benchmark;
 }
 

@@ -1,0 +1,131 @@
+// What tells the checkouts and builds of a plan's revisions apart.
+
+#include <set>
+#include "builds/build_inputs.hpp"
+#include "builds/builds.hpp"
+#include "process/digests.hpp"
+
+namespace furlong {
+namespace {
+
+using BuildList = std::vector<const Builds::Build*>;
+
+std::string version_of(const Path& file) {
+  const std::optional<FileStamp> stamp = file_stamp(file);
+  if (!stamp) return Differences::absent;
+  return stamp->size == 0 ? Differences::empty : content_digest(file);
+}
+
+bool lists_packages(const std::string& file) {
+  static const Strings globs = split_list(
+      "*requirements*.txt,*requirements*.in,*constraints*.txt,*requirements/*.txt,*.lock,*-lock.json,*-lock.yaml,"
+      "*package.json,*pyproject.toml,*setup.py,*setup.cfg,*Pipfile,*environment*.yml");
+  return any_glob_match(globs, file) || any_glob_match(globs, Path(file).filename());
+}
+
+/// The words on the lines with a version that not every revision has.
+void add_packages(Differences& differences, const std::string& file, const BuildList& builds) {
+  std::map<std::string, size_t> lines;
+  for (const Builds::Build* build : builds) {
+    const std::string text = read_if_possible(build->slot.source() / file);
+    std::set<std::string_view> own;
+    for (const std::string_view line : split(text, '\n')) own.insert(trim(line.substr(0, line.find('#'))));
+    for (std::string_view line : own) ++lines[std::string(line.substr(0, line.find_last_not_of(", \\") + 1))];
+  }
+  for (const auto& [line, count] : lines) {
+    if (count >= builds.size() || std::ranges::none_of(line, is_digit)) continue;
+    std::string words = package_word(line);
+    std::ranges::replace_if(words, std::not_fn(is_word), ' ');
+    for (const std::string_view word : split(words, ' ')) {
+      if (!word.empty() && !is_digit(word.front())) add_once(differences.packages[std::string(word)], file);
+    }
+  }
+}
+
+void add_file(Differences& differences, const std::string& file, const BuildList& builds,
+              const Builds::Passes& passes) {
+  if (differences.versions.contains(file)) return;
+  Strings versions;
+  for (const Builds::Build* build : builds) add_once(versions, version_of(build->slot.source() / file));
+  if (versions.size() < 2 || passes(differences.work_tree / file, versions.front() == Differences::absent)) return;
+  differences.versions[file] = versions;
+  if (lists_packages(file)) add_packages(differences, file, builds);
+  const Path folder = Path(file).parent_path();
+  if (differences.folders.contains(folder)) return;
+  std::set<std::string> entries;
+  for (const Builds::Build* build : builds) {
+    std::error_code error;
+    for (const Path& entry : std::filesystem::directory_iterator(build->slot.source() / folder, error))
+      entries.insert(entry.filename());
+  }
+  differences.folders[folder] = listed(entries);
+}
+
+void add_programs(Differences& differences, const BuildList& builds) {
+  std::map<std::string, Strings> digests;  // by their place in a slot
+  for (const Builds::Build* build : builds) {
+    for (const Path& folder : {build->slot.source(), build->slot.build()}) {
+      for (const Path& program : programs_in(folder)) {
+        // A link into the system, as in an environment of Python, is no product.
+        if (is_below(real_path(program).native(), real_path(build->slot.folder).native()))
+          add_once(digests[program.lexically_relative(build->slot.folder)], content_digest(program));
+      }
+    }
+  }
+  for (const auto& [place, all] : digests) {
+    const bool is_committed = differences.versions.contains(Path(place).lexically_relative("src"));
+    if (all.size() > 1)
+      add_once(is_committed ? differences.programs : differences.products, Path(place).filename().native());
+  }
+}
+
+void add_what_builds_did(Differences& differences, const BuildList& builds) {
+  const auto inputs_of = [](const Builds::Build& build) {
+    const Observation inputs = build.command ? load_build_inputs(build.slot.inputs()) : Observation{};
+    return inputs.files ? *inputs.files : WatchedFiles{};
+  };
+  const WatchedFiles of_first = inputs_of(*builds.front());
+  // A build may well run the installed namesake of what it makes, as a compiler's does.
+  const Differences of_sources{.work_tree = differences.work_tree,
+                               .versions = differences.versions,
+                               .folders = differences.folders,
+                               .packages = differences.packages,
+                               .shared_by_intent = differences.shared_by_intent};
+  for (const Builds::Build* build : builds) {
+    for (const auto& [file, entry] : files_listed_in(build->slot.installed()))
+      add_once(differences.installed[file], entry.digest);
+    if (build->revision->content == builds.front()->revision->content) continue;
+    const WatchedFiles inputs = inputs_of(*build);
+    for (const std::string& file : std::views::keys(differences.versions)) {
+      if (inputs.contains(PathNames::of_source + '/' + file)) add_once(differences.built_from, file);
+    }
+    for (const SharedCopies& copies : shared_copies(of_sources, of_first, inputs, "/"))
+      add_once(differences.doubts, "In the builds: " + copies.text);
+  }
+}
+
+}  // namespace
+
+Differences Builds::differences(const Strings& shared_by_intent, const Passes& passes) const {
+  BuildList builds;
+  for (const Build& build : builds_) {
+    if (build.revision != nullptr && !build.revision->stored_runs_only && build.slot.is_finished())
+      builds.push_back(&build);
+  }
+  if (builds.size() < 2) return {};
+  Differences differences{.work_tree = real_path(repository_->git().work_tree()), .shared_by_intent = shared_by_intent};
+  for (const Build* build : builds) {
+    for (const std::string& name : differences_of(*build)) {
+      if (repository_->is_campaign_file(repository_->git().work_tree() / name)) continue;
+      add_file(differences, name, builds, passes);
+      for (const std::string& file : list_files(build->slot.source() / name)) {  // of a submodule
+        if (file != ".git" && !file.starts_with(".git/")) add_file(differences, Path(name) / file, builds, passes);
+      }
+    }
+  }
+  add_programs(differences, builds);
+  add_what_builds_did(differences, builds);
+  return differences;
+}
+
+}  // namespace furlong

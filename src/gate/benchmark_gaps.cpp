@@ -1,0 +1,58 @@
+#include "gate/checks.hpp"
+#include "provenance/places.hpp"
+
+namespace furlong {
+namespace {
+
+/// The files in which the revisions differ that the cell's runs or a build used: those that are added, or the others.
+Strings changes_met_by(const CellSummary& cell, const Differences& differences, bool added) {
+  const WatchedFiles used = files_of(cell);
+  return filtered(listed(std::views::keys(differences.versions)), [&](const std::string& file) {
+    return differences.is_added(file) == added &&
+           (used.contains(PathNames::of_source + '/' + file) || contains(differences.built_from, file));
+  });
+}
+
+std::string label_without_revision(const CellSummary& cell) {
+  return cell_label(cell.benchmark(), cell.axes.without({cell.definition->axis_of_revisions}));
+}
+
+bool is_new(const CellSummary& cell, const Differences& differences) {
+  if (cell.baseline == nullptr || cell.baseline->shown > 0 || cell.baseline->runs.empty()) return false;
+  return differences.has_new_campaign ? !changes_met_by(cell, differences, true).empty()
+                                      : contains(differences.new_cells, label_without_revision(cell));
+}
+
+}  // namespace
+
+Remarks benchmark_gaps(Gate& gate, const Differences& differences, const Cells& cells) {
+  Remarks gaps = remarks_of(Remark::Kind::campaign_changed, differences.remarks);
+  if (!differences.scripts.empty()) {
+    gaps.push_back(
+        {Remark::Kind::script_changed,
+         fmt::format("The change edits {}, which the benchmark's command names. Each side used its own version.",
+                     join_some(differences.scripts, 5)),
+         differences.scripts});
+  }
+  gate.new_cells = filtered(cells, [&](const CellSummary* cell) { return is_new(*cell, differences); });
+  if (gate.new_cells.empty()) return gaps;
+  Strings labels;
+  Strings edited;
+  for (const CellSummary* cell : gate.new_cells) {
+    add_once(labels, label_without_revision(*cell));
+    for (const std::string& file : changes_met_by(*cell, differences, false)) add_once(edited, file);
+  }
+  gaps.push_back(
+      {Remark::Kind::new_cells, fmt::format("New, so the base cannot run it: {}.", join_some(labels, 3)), labels});
+  if (gate.comparisons.empty() && !edited.empty()) {
+    gaps.push_back(
+        {Remark::Kind::nothing_judged,
+         fmt::format("The change also edits {}, and nothing judged that. Add the benchmark in a change of its own, or "
+                     "have both sides run it as {{here}}/PATH.",
+                     join_some(edited, 3)),
+         edited});
+  }
+  return gaps;
+}
+
+}  // namespace furlong

@@ -1,0 +1,56 @@
+#include "provenance/differences.hpp"
+
+namespace furlong {
+namespace {
+
+Node list_of(const Strings& texts) {
+  Node node = Node::of_kind(Node::Kind::list);
+  for (const std::string& text : texts) node.items.push_back(Node::of_text(text));
+  return node;
+}
+
+const std::map<std::string, Differences::Table Differences::*> tables{{"versions", &Differences::versions},
+                                                                      {"folders", &Differences::folders},
+                                                                      {"packages", &Differences::packages},
+                                                                      {"installed", &Differences::installed}};
+const std::map<std::string, Strings Differences::*> lists{
+    {"programs", &Differences::programs},     {"products", &Differences::products},
+    {"built_from", &Differences::built_from}, {"shared_by_intent", &Differences::shared_by_intent},
+    {"doubts", &Differences::doubts},         {"remarks", &Differences::remarks},
+    {"scripts", &Differences::scripts},       {"new_cells", &Differences::new_cells}};
+
+}  // namespace
+
+Node Differences::stored() const {
+  Node node = Node::of_kind(Node::Kind::map);
+  node.set("work_tree", Node::of_text(work_tree));
+  node.set("has_new_campaign", Node::of_text(has_new_campaign ? "true" : "false"));
+  for (const auto& [name, member] : lists) node.set(name, list_of(this->*member));
+  for (const auto& [name, member] : tables) {
+    Node table = Node::of_kind(Node::Kind::map);
+    for (const auto& [key, texts] : this->*member) table.items.emplace_back(list_of(texts)).name = key;
+    node.set(name, std::move(table));
+  }
+  return node;
+}
+
+Differences Differences::from_stored(const Node& stored) {
+  if (!stored.is_map()) return {};
+  Differences differences{.work_tree = stored.text_of("work_tree"),
+                          .has_new_campaign = stored.at("has_new_campaign").boolean()};
+  for (const auto& [name, member] : lists) differences.*member = stored.at(name).texts();
+  for (const auto& [name, member] : tables) {
+    for (const Node& entry : stored.at(name).items) (differences.*member)[entry.name] = entry.texts();
+  }
+  return differences;
+}
+
+bool was_used(const WatchedFile& entry) {
+  using enum WatchedFile::Kind;
+  return contains(std::array{file, given, named, dated, behind, older_code, older_data}, entry.kind) ||
+         (entry.kind == state && entry.digest == WatchedFile::borrowed);
+}
+
+std::string package_word(std::string_view name) { return replace_all(lower(name), "-", "_"); }
+
+}  // namespace furlong

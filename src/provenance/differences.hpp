@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+#include "base/node.hpp"
+#include "model/watched_files.hpp"
+
+namespace furlong {
+
+/// How the revisions of a plan differ. It is stored, so that the gate needs neither the checkouts nor git. Files are
+/// relative to the repository.
+struct Differences {
+  using Table = std::map<std::string, Strings>;
+
+  /// In place of a digest that would tell nothing.
+  static inline const std::string absent = "absent";
+  static inline const std::string empty = "empty";
+
+  Path work_tree{};
+  Table versions{};            ///< The digests of each file that differs, the first revision's first.
+  Table folders{};             ///< The entries of the folders of those files.
+  Table packages{};            ///< By each word on a changed line of a list of packages, those lists.
+  Table installed{};           ///< By each file that a build wrote outside its slot, the digests that the builds left.
+  Strings programs{};          ///< The last names of the committed programs and libraries that differ.
+  Strings products{};          ///< The same for those that were built.
+  Strings built_from{};        ///< The files among `versions` that a build read.
+  Strings shared_by_intent{};  ///< Absolute globs for what the campaign takes from the working tree for all.
+  Strings doubts{};            ///< What the builds took from one copy, in sentences.
+  Strings remarks{};           ///< What changed in the campaign and its own files, in sentences.
+  Strings scripts{};           ///< The files that differ, and that the commands name in their checkouts.
+  Strings new_cells{};         ///< The labels, without a revision, of the cells that the base's campaign lacks.
+  bool has_new_campaign = false;
+
+  [[nodiscard]] bool is_added(const std::string& file) const { return versions.at(file).front() == absent; }
+  [[nodiscard]] Node stored() const;
+  static Differences from_stored(const Node& stored);
+};
+
+/// What two revisions took from one copy, although it differs between them.
+struct SharedCopies {
+  std::string text;  ///< Whole sentences, with the mend.
+  Strings files;
+};
+
+/// From all that the runs of two cells used, or two builds. Relative names start at `campaign_folder`.
+std::vector<SharedCopies> shared_copies(const Differences& differences, const WatchedFiles& base,
+                                        const WatchedFiles& head, const Path& campaign_folder);
+
+/// Whether the entry is of a file that a command read, started or looked at, and did not write.
+bool was_used(const WatchedFile& entry);
+/// As packages are compared: in lower case, and with _ for a hyphen.
+std::string package_word(std::string_view name);
+
+}  // namespace furlong

@@ -1,0 +1,244 @@
+// Finds what two revisions took from one copy. A name alone never decides: it takes the content or the place too.
+
+#include <set>
+#include "provenance/differences.hpp"
+#include "provenance/file_check.hpp"
+#include "provenance/used_files.hpp"
+#include "revisions/git.hpp"
+
+namespace furlong {
+namespace {
+
+enum class Sharing : std::uint8_t { working_tree, hand_built, installed_copy, prefix, packages, cache };
+
+std::string sentences_on(Sharing sharing, const std::string& files) {
+  switch (sharing) {
+    case Sharing::working_tree:
+      return fmt::format(
+          "Both sides used the working tree's {}, so the change there was not measured. Have each side use its own "
+          "checkout: by a relative path, with PYTHONPATH under 'env', or by installing it to {{build}}. If both are "
+          "meant "
+          "to share it, list it under 'depends' as {{here}}/PATH.",
+          files);
+    case Sharing::hand_built:
+      return fmt::format(
+          "Both sides ran the working tree's uncommitted {}, and nothing that the change touches. Make it with "
+          "'build', "
+          "and run it from there. If it is no product of this project, list it under 'depends' as {{here}}/PATH.",
+          files);
+    case Sharing::installed_copy:
+      return fmt::format(
+          "Both sides used {}, an installed copy of what they change, in place of their own. Have each side use its "
+          "own "
+          "checkout: by a relative path, with PYTHONPATH under 'env', or by installing it to {{build}}.",
+          files);
+    case Sharing::prefix:
+      return fmt::format(
+          "Both sides used {}, which one build wrote over the other's. Install to {{build}} or below the checkout, and "
+          "run from there.",
+          files);
+    case Sharing::packages:
+      return fmt::format(
+          "Both sides loaded one copy of {}. Install the packages in 'build', below the checkout or {{build}}. If the "
+          "change cannot matter, add that list to 'depends' with a '!' before it.",
+          files);
+    case Sharing::cache: break;
+  }
+  return fmt::format(
+      "One side used {}, which the other side had made from its own sources. Keep it below the checkout or "
+      "$XDG_CACHE_HOME, of which each side has its own.",
+      files);
+}
+
+/// The folder that package managers fill, and what follows it. The first is empty for any other file.
+std::pair<std::string, std::string> split_at_packages(const std::string& path) {
+  size_t start = 0;
+  for (const std::string_view folder : {"/site-packages/", "/dist-packages/", "/node_modules/"}) {
+    if (const size_t at = path.rfind(folder); at != path.npos) start = std::max(start, at + folder.size());
+  }
+  return {path.substr(0, start), path.substr(start)};
+}
+
+bool is_in_environment(const Path& file) {
+  for (Path folder = file.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
+    if (path_exists(folder / "pyvenv.cfg") || path_exists(folder / "conda-meta")) return true;
+  }
+  return false;
+}
+
+class SharingCheck {
+ public:
+  SharingCheck(const Differences& differences, const WatchedFiles& base, const WatchedFiles& head,
+               const Path& campaign_folder)
+      : differences_(differences), base_(base), head_(head) {
+    for (const WatchedFiles* side : {&base, &head}) {
+      for (const auto& [name, file] : *side) {
+        if (is_below(name, PathNames::of_checkout) && was_used(file)) note_own(name);
+      }
+    }
+    for (const auto& [name, file] : base) {
+      const auto other = head.find(name);
+      if (other == head.end() || name.starts_with('{') || file.kind == WatchedFile::Kind::variable) continue;
+      const bool is_behind = file.kind == WatchedFile::Kind::behind;
+      if (is_behind && !name.substr(behind_mark.size()).starts_with('/')) continue;
+      const Path path = absolute_path(campaign_folder / name.substr(is_behind ? behind_mark.size() : 0));
+      if (is_ignored(differences.shared_by_intent, path)) continue;
+      if (was_used(file) && was_used(other->second)) shared_.emplace(path, file.digest);
+      if (is_handed_over(file, base, other->second, head) || is_handed_over(other->second, head, file, base))
+        add(Sharing::cache, path);
+    }
+  }
+
+  std::vector<SharedCopies> findings() {
+    std::multimap<std::string, std::string> unread;  // by their last names
+    for (const auto& [file, digests] : differences_.versions) {
+      if (!own_.contains(PathNames::of_source + '/' + file) && !is_prose(Path(file).filename().native()))
+        unread.emplace(Path(file).filename(), file);
+    }
+    Strings of_working_tree;
+    for (const auto& [path, digest] : shared_) {
+      const std::string relative = Path(path).lexically_relative(differences_.work_tree);
+      const auto [first, last] = unread.equal_range(Path(path).filename());
+      if (differences_.versions.contains(relative)) {
+        add(Sharing::working_tree, path);
+      } else if (was_written_over(path, digest)) {
+        add(Sharing::prefix, path);
+      } else if (takes_place_of_program(path) ||
+                 std::any_of(first, last, [&, &copy = path, &its = digest](const auto& own) {
+                   return is_copy(copy, its, own.second);
+                 })) {
+        add(Sharing::installed_copy, path);
+      } else if (!relative.starts_with("../") && split_at_packages(path).first.empty() && is_program_or_library(path) &&
+                 !is_in_environment(path)) {
+        of_working_tree.push_back(relative);
+      }
+    }
+    if (!unread.empty() && !has_met_change_ && !of_working_tree.empty()) {
+      const Strings tracked = tracked_among(differences_.work_tree, of_working_tree);
+      for (const std::string& file : of_working_tree) {
+        if (!contains(tracked, file)) add(Sharing::hand_built, differences_.work_tree / file);
+      }
+    }
+    find_packages();
+    return mapped(found_, [](const auto& each) {
+      return SharedCopies{sentences_on(each.first, join_some(each.second, 3)), each.second};
+    });
+  }
+
+ private:
+  void add(Sharing sharing, const std::string& path) {
+    const std::string& root = differences_.work_tree;
+    add_once(found_[sharing], is_below(path, root) ? path.substr(root.size() + 1) : path);
+  }
+
+  void note_own(const std::string& name) {
+    own_.insert(name);
+    own_names_.insert(Path(name).filename());
+    own_folders_.insert(Path(name).parent_path());
+    has_met_change_ |= !base_.contains(name) || !head_.contains(name) || base_.at(name) != head_.at(name);
+  }
+
+  /// One side wrote it after reading a changed source, which the other side had no need to read.
+  [[nodiscard]] bool is_handed_over(const WatchedFile& made, const WatchedFiles& of_maker, const WatchedFile& taken,
+                                    const WatchedFiles& of_taker) const {
+    if (!made.is_written() || was_used(made) || !was_used(taken)) return false;
+    return std::ranges::any_of(std::views::keys(differences_.versions), [&](const std::string& file) {
+      const std::string name = PathNames::of_source + '/' + file;
+      return of_maker.contains(name) && !of_taker.contains(name) &&
+             !contains(differences_.versions.at(file), Differences::absent);
+    });
+  }
+
+  [[nodiscard]] bool was_written_over(const std::string& path, const std::string& digest) const {
+    const auto installed = differences_.installed.find(real_path(path));
+    return installed != differences_.installed.end() && installed->second != Strings{digest};
+  }
+
+  /// Programs such as `sort` have many namesakes, so those of the system count only if nothing else was measured.
+  [[nodiscard]] bool takes_place_of_program(const std::string& path) const {
+    const std::string name = Path(path).filename();
+    if (own_names_.contains(name)) return false;
+    if (contains(differences_.products, name)) return !is_system_path(path) || !has_met_change_;
+    return contains(differences_.programs, name) && !is_system_path(path) && !has_met_change_ &&
+           split_at_packages(path).first.empty();
+  }
+
+  /// By its content, or for a copy of a third version by its folder.
+  [[nodiscard]] bool is_copy(const std::string& path, const std::string& digest, const std::string& file) const {
+    if (contains(differences_.versions.at(file), digest)) return true;
+    const Path folder = Path(file).parent_path();
+    const Path other = Path(path).parent_path();
+    if (is_below(path, differences_.work_tree.native()) && split_at_packages(path).first.empty()) return false;
+    if (own_folders_.contains(folder.empty() ? Path(PathNames::of_source) : PathNames::of_source / folder))
+      return false;
+    const Strings& entries = differences_.folders.at(folder);
+    const auto [packages, inside] = split_at_packages(path);
+    if (!packages.empty() && ('/' + file).ends_with('/' + inside))
+      return has_text(inside, "/") || !contains(entries, "__init__.py");
+    size_t all = 0;
+    size_t alike = 0;
+    for (auto sibling = shared_.lower_bound(other.native() + '/');
+         sibling != shared_.end() && is_below(sibling->first, other.native()); ++sibling) {
+      if (Path(sibling->first).parent_path() != other) continue;
+      ++all;
+      alike += contains(entries, Path(sibling->first).filename().native()) ? 1 : 0;
+    }
+    return packages.empty() && !is_system_path(path) && folder.filename() == other.filename() && alike > 1 &&
+           2 * alike > all;
+  }
+
+  /// Python's packages are imported by other names than they are installed by, which their records tell.
+  static Strings names_of_distribution(const Path& records) {
+    Strings names;
+    const std::string lines = read_if_possible(records / "RECORD");
+    for (const std::string_view line : split(lines, '\n'))
+      add_once(names, package_word(line.substr(0, line.find_first_of("/.,"))));
+    return names;
+  }
+
+  void find_packages() {
+    std::map<std::string, std::set<std::string>> loaded;  // by the folder of packages
+    for (const std::string& path : std::views::keys(shared_)) {
+      const auto [folder, inside] = split_at_packages(path);
+      if (folder.empty() || inside.ends_with(".pth") || has_text(inside, "-info/")) continue;
+      const std::string_view rest = std::string_view(inside).substr(inside.starts_with('@') ? inside.find('/') + 1 : 0);
+      loaded[folder].insert(package_word(rest.substr(0, rest.find_first_of("/."))));
+    }
+    const auto add_package = [&](const std::string& word) {
+      add_once(found_[Sharing::packages],
+               fmt::format("{}, whose entry in {} differs", word, differences_.packages.at(word).front()));
+    };
+    for (const auto& [folder, names] : differences_.packages.empty() ? decltype(loaded){} : loaded) {
+      for (const std::string& name : names) {
+        if (differences_.packages.contains(name)) add_package(name);
+      }
+      std::error_code error;
+      for (const Path& records : std::filesystem::directory_iterator(folder, error)) {
+        const std::string word = package_word(split(records.filename().native(), '-').front());
+        const auto is_loaded = [&, &all = names](const std::string& name) { return all.contains(name); };
+        if (records.extension() == ".dist-info" && differences_.packages.contains(word) &&
+            std::ranges::any_of(names_of_distribution(records), is_loaded))
+          add_package(word);
+      }
+    }
+  }
+
+  const Differences& differences_;
+  const WatchedFiles& base_;
+  const WatchedFiles& head_;
+  std::set<std::string> own_;  ///< What either side used of its checkout or build, as are the next two.
+  std::set<std::string> own_names_;
+  std::set<Path> own_folders_;
+  bool has_met_change_ = false;                ///< Some of that differs.
+  std::map<std::string, std::string> shared_;  ///< The digests of what both used, by whole path.
+  std::map<Sharing, Strings> found_;
+};
+
+}  // namespace
+
+std::vector<SharedCopies> shared_copies(const Differences& differences, const WatchedFiles& base,
+                                        const WatchedFiles& head, const Path& campaign_folder) {
+  return SharingCheck(differences, base, head, campaign_folder).findings();
+}
+
+}  // namespace furlong
