@@ -55,7 +55,7 @@ Campaign::AgainstBase against_base(const CampaignText& text, const Overrides& ov
     if (changes.empty()) changes = {"replaces one that cannot be read"};  // and nothing counts as new
   }
   result.changes = {
-      fmt::format("Both sides use today's {}, so its changes are not measured. It {}.", name, join(changes, "; "))};
+      fmt::format("Both sides are measured by today's {}, which {}.", name, join(changes, "; "))};
   return result;
 }
 

@@ -1,0 +1,70 @@
+"""How `furlong diff`, with its defaults, judges a real command of about 20 ms while every core is busy."""
+import json
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+from common import FURLONG, timed
+
+TRIALS = int(os.environ.get("TRIALS", 30))
+PROGRAM = """
+#include <unistd.h>
+int main(void) {{
+  unsigned long x = {seed};
+  for (long i = {steps}; i > 0; i--) x = x * 6364136223846793005UL + (x >> 33);
+  if ({sleep_us}) usleep({sleep_us});
+  return x == 42;
+}}
+"""
+# Another seed makes other bytes, so that the sides have to be measured.
+CASES = {"unchanged": (1.0, 0), "+5%": (1.05, 0), "a sleep of 5 ms": (1.0, 5000)}
+
+
+def steps_for_20_ms(folder: Path) -> int:
+    steps = 50_000_000
+    (folder / "work.c").write_text(PROGRAM.format(seed=1, steps=steps, sleep_us=0))
+    timed(["cc", "-O1", "-o", str(folder / "trial"), str(folder / "work.c")])
+    return int(steps * 0.020 / min(timed([str(folder / "trial")])[0] for _ in range(5)))
+
+
+def trial(command: str) -> tuple[int, str, int, float]:
+    """The exit status, the basis of the verdict, its rounds and the seconds."""
+    start = time.perf_counter()
+    done = subprocess.run([FURLONG, "diff", "--build", "cc -O1 -o work work.c", "--run", command, "--fresh",
+                           "--format", "json"], capture_output=True, check=False)
+    (comparison,) = json.loads(done.stdout)["comparisons"]
+    return done.returncode, comparison["basis"], comparison["rounds"], time.perf_counter() - start
+
+
+def measure(steps: int) -> None:
+    for command in ("./work", "./work && :"):
+        for name, (factor, sleep_us) in CASES.items():
+            Path("work.c").write_text(PROGRAM.format(seed=3, steps=round(steps * factor), sleep_us=sleep_us))
+            statuses, bases, rounds, seconds = zip(*(trial(command) for _ in range(TRIALS)))
+            print(f"{command:<12} {name:<16} exit {dict(Counter(statuses))}, by {dict(Counter(bases))}, "
+                  f"{statistics.median(rounds):.0f} rounds, {statistics.median(seconds):.1f} s", flush=True)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        steps = steps_for_20_ms(Path(folder))
+        os.environ["FURLONG_CACHE"] = f"{folder}/cache"
+        os.mkdir(f"{folder}/project")
+        os.chdir(f"{folder}/project")
+        Path("work.c").write_text(PROGRAM.format(seed=1, steps=steps, sleep_us=0))
+        for words in ("init -q -b main", "add .", "-c user.name=me -c user.email=me@localhost commit -qm first"):
+            timed(["git", *words.split()])
+        load = [subprocess.Popen(["sh", "-c", "while :; do :; done"]) for _ in range(2 * len(os.sched_getaffinity(0)))]
+        try:
+            measure(steps)
+        finally:
+            for process in load:
+                process.kill()
+
+
+if __name__ == "__main__":
+    main()
