@@ -2,6 +2,7 @@
 
 #include "process/digests.hpp"
 #include "provenance/images.hpp"
+#include "provenance/places.hpp"
 
 namespace furlong {
 namespace {
@@ -27,11 +28,8 @@ bool has_shared_target(const BuildSlot& slot) {
 
 /// Whether it holds downloads, or knows its entries by their content. To fill such a cache again could take hours.
 bool is_worth_sharing(const Path& cache) {
-  static const Strings known = split_list(
-      "huggingface,torch,llama.cpp,whisper,pip,pypoetry,uv,yarn,pnpm,node,deno,ms-playwright,ccache,sccache,go-build,"
-      "bazel");
   constexpr int entries_of_a_package_cache = 2000;
-  if (contains(known, cache.filename().native())) return true;
+  if (is_safe_to_share(cache.filename().native())) return true;
   const auto is_download = [](const Path& file) {
     return file_stamp(file).value_or(FileStamp{}).size > large_file && !is_compiled(file);
   };

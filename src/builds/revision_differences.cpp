@@ -82,7 +82,9 @@ void add_programs(Differences& differences, const BuildList& builds) {
 void add_what_builds_did(Differences& differences, const BuildList& builds) {
   const auto inputs_of = [](const Builds::Build& build) {
     const Observation inputs = build.command ? load_build_inputs(build.slot.inputs()) : Observation{};
-    return inputs.files ? *inputs.files : WatchedFiles{};
+    WatchedFiles files = inputs.files ? *inputs.files : WatchedFiles{};
+    std::erase_if(files, [](const auto& file) { return file.second.is_written(); });  // the first build fetches for all
+    return files;
   };
   const WatchedFiles of_first = inputs_of(*builds.front());
   // A build may well run the installed namesake of what it makes, as a compiler's does.

@@ -1,18 +1,6 @@
 #include "campaign/campaign.hpp"
 
-#include "shell/words.hpp"
-
 namespace furlong {
-
-namespace {
-
-bool hides_failures(const Command& command) {
-  const std::string script = command.script.text();
-  if (has_text(script, "pipefail") || has_text(command.shell.text(), "pipefail")) return false;
-  return std::ranges::any_of(pipelines(script), [](const Pipeline& stages) { return stages.size() > 1; });
-}
-
-}  // namespace
 
 const std::vector<std::pair<std::string, Commands::Member>>& Commands::others() {
   static const std::vector<std::pair<std::string, Member>> members{
@@ -94,15 +82,6 @@ BenchmarkInfo Benchmark::definition() const {
         "The variants of each round ran at once on one core, so only cpu_time is judged. It does not see waiting, or "
         "work spread "
         "over cores.");
-  }
-  // With a reader, a program that fails leaves a gap in the output, which is noticed.
-  const bool run_can_hide = reader_config->readers.empty() && hides_failures(commands.run);
-  const bool build_can_hide = commands.build && hides_failures(*commands.build);
-  if (!baseline.empty() && (run_can_hide || build_can_hide)) {
-    result.notes.push_back(
-        fmt::format("'{}' has a pipeline, which succeeds whenever its last command does, so a broken variant can pass "
-                    "or look fast. Set 'shell: bash -eo pipefail'.",
-                    build_can_hide ? "build" : "run"));
   }
   return result;
 }

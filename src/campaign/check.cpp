@@ -18,7 +18,7 @@ void check_field(const Axis& axis, const std::string& field, const Place& place)
 Strings variables_in(std::string_view text) {
   Strings names;
   expand_word(text, [&](const std::string& name) {
-    if (is_identifier(name)) add_once(names, name);
+    if (is_identifier(name) && !has_text(name, "-")) add_once(names, name);
     return std::nullopt;
   });
   return names;

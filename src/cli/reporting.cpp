@@ -64,6 +64,7 @@ ExitStatus with_errors_in_comment(const Arguments& arguments, const std::functio
     return work();
   } catch (const Error& error) {
     if (arguments.text("format") == "github") print(comment_without_verdict(error.what()));
+    flush_results();
     throw;
   }
 }

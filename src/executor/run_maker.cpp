@@ -145,8 +145,7 @@ const ProcessSpec& RunMaker::spec_of(ActiveRun& active) {
   }
   active.supervision = supervision_of(active);
   active.supervision.is_traced = observer_.traces(active.index);
-  if (!active.supervision.is_traced && !spec->is_client && (!spoils_the_clock(measure()) || active.run.is_warm_up()))
-    active.supervision.look_seconds = look_seconds_;
+  if (!spec->is_client) active.supervision.look_seconds = look_seconds_for(active);
   observer_.before_command(active.index);
   if (plan_.settings.tells_iteration)
     set_variable(*spec, "HYPERFINE_ITERATION", next_iteration(active.run, active.index));
@@ -178,6 +177,16 @@ void RunMaker::take_count(ActiveRun& active) {
     counted.stddev = standard_deviation(std::array{earlier->second, *count});
     counted.n = 2;
   }
+}
+
+double RunMaker::look_seconds_for(const ActiveRun& active) const {
+  constexpr double enough_for_advice = 0.01;
+  if (measure() == Measure::wall) return active.supervision.is_traced ? 0 : look_seconds_;  // it waits for the tracer
+  return shows_its_own_use(active.run) ? enough_for_advice : 0;
+}
+
+bool RunMaker::shows_its_own_use(const Run& run) const {
+  return measure() == Measure::cpu || (measure() == Measure::duet && run.is_warm_up());
 }
 
 void RunMaker::plan_looks(const Outcome& outcome) {
@@ -276,10 +285,8 @@ void RunMaker::cut_unread_output(ActiveRun& active) const {
   }
 }
 
-/// Only a run that had the machine to itself can tell.
 void RunMaker::warn_if_unsuited(const Run& run) {
-  const bool ran_alone = measure() == Measure::cpu || (measure() == Measure::duet && run.is_warm_up());
-  if (!ran_alone || run.ending.status != status::ok) return;
+  if (!shows_its_own_use(run) || run.ending.status != status::ok) return;
   const CpuUse use = cpu_use_of(run);
   if (use == CpuUse::mostly_waits) {
     host_.warn_once(

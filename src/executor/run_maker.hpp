@@ -51,6 +51,9 @@ class RunMaker {
   void take_outcome(ActiveRun& active, const Outcome& outcome);
   /// Looks at the threads of later runs, once one has lasted longer than its CPU time.
   void plan_looks(const Outcome& outcome);
+  [[nodiscard]] double look_seconds_for(const ActiveRun& active) const;
+  /// Whether it is judged by CPU time, and does not share its core with a partner.
+  [[nodiscard]] bool shows_its_own_use(const Run& run) const;
   void take_count(ActiveRun& active);
   void conclude(ActiveRun& active);
   Run finish(ActiveRun& active);

@@ -35,11 +35,12 @@ class RevisionCheck {
     if (!base || !head || base->fingerprint.get(Part::revision) == head->fingerprint.get(Part::revision)) return;
     const std::vector<SharedCopies> copies =
         shared_copies(differences_, files_of(baseline), files_of(variant), campaign_folder_);
-    for (const SharedCopies& each : copies) shared_.try_emplace(each.text, each.files);
+    const bool used_own = base->seen->used_own_revision || head->seen->used_own_revision;
+    for (const SharedCopies& each : copies)
+      shared_.try_emplace(
+          each.text, Remark{used_own ? Remark::Kind::shared_code : Remark::Kind::same_code, each.text, each.files});
     note_leftovers(*base->seen, *head->seen);
-    if (!copies.empty() || base->seen->used_own_revision || head->seen->used_own_revision ||
-        !differ_only_in_revision(*base, *head))
-      return;
+    if (!copies.empty() || used_own || !differ_only_in_revision(*base, *head)) return;
     if (head->seen->method == Observation::Method::observed) {
       same_.push_back(variant.label());
     } else if (!shows_a_change(variant)) {
@@ -50,7 +51,7 @@ class RevisionCheck {
   [[nodiscard]] Remarks gaps() const {
     const std::string mend = "Name the program by a path relative to the campaign, or below {build}.";
     Remarks gaps = remarks_of(Remark::Kind::shared_code, differences_.doubts);
-    for (const auto& [text, files] : shared_) gaps.push_back({Remark::Kind::shared_code, text, files});
+    gaps += listed(std::views::values(shared_));
     if (const Strings names = listed(leftovers_); !names.empty()) {
       gaps.push_back(
           {Remark::Kind::leftover,
@@ -104,7 +105,7 @@ class RevisionCheck {
   Path campaign_folder_;
   Strings uncommitted_;
   std::set<std::string> leftovers_;
-  std::map<std::string, Strings> shared_;  ///< The files, by what is said of them.
+  std::map<std::string, Remark> shared_;  ///< By their texts.
   Strings same_;
   Strings unseen_;
 };

@@ -22,7 +22,7 @@ CpuUse cpu_use_of(const Run& run) {
   // The rest of its time may have been spent in the queue for a core.
   const Looks& looks = run.looks;
   if (looks.all < enough_looks) return CpuUse::unknown;
-  if (looks.share(looks.idle) > 0.8) return CpuUse::mostly_waits;
+  if (looks.share(looks.idle) * *wall > 4 * *cpu && 2 * looks.idle > looks.all) return CpuUse::mostly_waits;
   return looks.share(looks.parallel) > 0.3 ? CpuUse::several_cores : CpuUse::one_core;
 }
 

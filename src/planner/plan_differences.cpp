@@ -50,7 +50,9 @@ Differences differences_in(const Plan& plan, const Builds& builds) {
   const std::map<std::string, bool> named = named_paths(plan);
   Strings own_scripts;
   Strings shared_files;
-  Differences differences = builds.differences(shared, [&](const Path& file, bool is_added) {
+  Strings passed = shared;
+  append(passed, ignored);
+  Differences differences = builds.differences(passed, [&](const Path& file, bool is_added) {
     const auto name = named.find(file);
     // A new script has no other version, and neither have the new files beside it.
     const bool is_new_script = is_added && std::ranges::any_of(named, [&](const auto& each) {
@@ -59,7 +61,7 @@ Differences differences_in(const Plan& plan, const Builds& builds) {
     const std::string shown = file.lexically_relative(real_path(campaign.benchmarks.front().folder));
     if (is_ignored(shared, file) && !is_added) add_once(shared_files, shown);
     if (name != named.end() && !name->second && !is_added) add_once(own_scripts, shown);
-    return is_new_script || is_ignored(shared, file) || is_ignored(listed(ignored), file);
+    return is_new_script || is_ignored(passed, file);
   });
   differences.remarks = campaign.against_base.changes;
   differences.new_cells = campaign.against_base.new_cells;

@@ -105,7 +105,7 @@ Outcome outcome_of(const protocol::Reply& reply, const ProcessSpec& spec, const 
   }
   if (outcome.ending == Ending::finished && !outcome.succeeded()) {
     outcome.note = (outcome.signal ? "killed by " : "") + ending_in_words(outcome);
-    if (spec.has_pipeline && !outcome.signal) outcome.note += " (every stage of a pipeline counts)";
+    if (spec.has_pipeline && !outcome.signal) outcome.note += ", where every stage of a pipeline counts";
   }
   // Slurm and shutdowns signal every process at once, so the command can die before furlong cancels it.
   if (!outcome.succeeded() && interrupt_count() > supervision.tolerated_interrupts) outcome.ending = Ending::cancelled;

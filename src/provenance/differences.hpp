@@ -23,7 +23,7 @@ struct Differences {
   Strings programs{};          ///< The last names of the committed programs and libraries that differ.
   Strings products{};          ///< The same for those that were built.
   Strings built_from{};        ///< The files among `versions` that a build read.
-  Strings shared_by_intent{};  ///< Absolute globs for what the campaign takes from the working tree for all.
+  Strings shared_by_intent{};  ///< Absolute globs for what the campaign shares, or takes out of the inputs.
   Strings doubts{};            ///< What the builds took from one copy, in sentences.
   Strings remarks{};           ///< What changed in the campaign and its own files, in sentences.
   Strings scripts{};           ///< The files that differ, and that the commands name in their checkouts.

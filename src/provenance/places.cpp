@@ -31,6 +31,14 @@ bool is_system_path(std::string_view path) {
          is_below_any(path, {"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/proc", "/sys", "/dev"});
 }
 
+bool is_safe_to_share(std::string_view name) {
+  static const Strings names = split_list(
+      "huggingface,torch,llama.cpp,whisper,pip,pypoetry,uv,npm,yarn,pnpm,node,deno,ms-playwright,ccache,sccache,cargo,"
+      "go-build,"
+      "bazel,gradle,triton,nv");
+  return contains(names, name);
+}
+
 bool is_prose(std::string_view name) {
   static const Strings globs =
       split_list("*.md,*.rst,*.adoc,README,README.txt,LICENSE*,COPYING,CHANGELOG,NEWS,NOTES,TODO,AUTHORS");

@@ -50,6 +50,8 @@ class PathNames {
 bool is_below(std::string_view path, std::string_view folder);
 /// Whether it lies where the system's packages do. What users install, as in /usr/local and /opt, is their own.
 bool is_system_path(std::string_view path);
+/// Whether a cache of this name holds downloads, or knows its entries by their content, so that revisions can share it.
+bool is_safe_to_share(std::string_view name);
 bool is_prose(std::string_view name);
 bool is_program_or_library(const Path& file);
 /// With its links followed, as far as it exists.

@@ -45,8 +45,8 @@ std::string sentences_on(Sharing sharing, const std::string& files) {
     case Sharing::cache: break;
   }
   return fmt::format(
-      "One side used {}, which the other side had made from its own sources. Keep it below the checkout or "
-      "$XDG_CACHE_HOME, of which each side has its own.",
+      "One side used {}, which the other side had made. Keep it below the checkout or $XDG_CACHE_HOME, of which each "
+      "side has its own. If it cannot differ between them, add it to 'depends' with a '!' before it.",
       files);
 }
 
@@ -64,6 +64,16 @@ bool is_in_environment(const Path& file) {
     if (path_exists(folder / "pyvenv.cfg") || path_exists(folder / "conda-meta")) return true;
   }
   return false;
+}
+
+/// Not if it is empty, or in a cache that holds downloads or knows its entries by their content.
+bool may_hold_code(const Path& file) {
+  const auto is_safe = [](const Path& part) {
+    return is_safe_to_share(part.native().substr(part.native().starts_with('.') ? 1 : 0));
+  };
+  const std::string home = environment().get("HOME");
+  const Path below = is_below(file.native(), home) ? file.lexically_relative(home) : Path();
+  return file_stamp(file).value_or(FileStamp{.size = 1}).size > 0 && std::none_of(below.begin(), below.end(), is_safe);
 }
 
 class SharingCheck {
@@ -84,7 +94,8 @@ class SharingCheck {
       const Path path = absolute_path(campaign_folder / name.substr(is_behind ? behind_mark.size() : 0));
       if (is_ignored(differences.shared_by_intent, path)) continue;
       if (was_used(file) && was_used(other->second)) shared_.emplace(path, file.digest);
-      if (is_handed_over(file, base, other->second, head) || is_handed_over(other->second, head, file, base))
+      if (has_met_change_ && was_used(file) != was_used(other->second) &&
+          (was_used(file) ? other->second : file).is_written() && may_hold_code(path))
         add(Sharing::cache, path);
     }
   }
@@ -136,17 +147,6 @@ class SharingCheck {
     own_names_.insert(Path(name).filename());
     own_folders_.insert(Path(name).parent_path());
     has_met_change_ |= !base_.contains(name) || !head_.contains(name) || base_.at(name) != head_.at(name);
-  }
-
-  /// One side wrote it after reading a changed source, which the other side had no need to read.
-  [[nodiscard]] bool is_handed_over(const WatchedFile& made, const WatchedFiles& of_maker, const WatchedFile& taken,
-                                    const WatchedFiles& of_taker) const {
-    if (!made.is_written() || was_used(made) || !was_used(taken)) return false;
-    return std::ranges::any_of(std::views::keys(differences_.versions), [&](const std::string& file) {
-      const std::string name = PathNames::of_source + '/' + file;
-      return of_maker.contains(name) && !of_taker.contains(name) &&
-             !contains(differences_.versions.at(file), Differences::absent);
-    });
   }
 
   [[nodiscard]] bool was_written_over(const std::string& path, const std::string& digest) const {

@@ -254,10 +254,10 @@ std::string with_checked_pipelines(const std::string& script) {
       const bool is_last = &stage == &stages.back();
       const bool wants_status = has_text(script.substr(stage.start, stage.end - stage.start), "$?");
       additions[stage.start].insert(
-          0, fmt::format(R"({}{{ {}trap 'set -- $?; [ "$1" = 0 ] {}|| echo "$1" >&{}' EXIT; ( {})",
+          0, fmt::format(R"({}{{ {}trap 'set -- "$?"; [ "$1" = 0 ] {}|| echo "$1" >&{}' EXIT; ( {})",
                          &stage == &stages.front() ? "{ { " : "", wants_status ? "furlong_status=$?; " : "",
                          is_last ? "" : R"(|| [ "$1" = 141 ] )", reports,
-                         wants_status ? "(exit $furlong_status) && :; " : ""));
+                         wants_status ? "(exit \"$furlong_status\") && :; " : ""));
       additions[stage.end] +=
           fmt::format(" ) {}{}>&- {}>&-; }}", is_last ? fmt::format(">&{} ", output) : "", reports, output);
     }

@@ -43,7 +43,9 @@ PairTest Pair::new_test(bool exact) const {
 }
 
 void Pair::add(double baseline, double variant, Circumstance circumstance) {
-  has_cpu_times_ |= circumstance == Circumstance::by_cpu_time;
+  auto* test = std::get_if<RatioTest>(&test_);
+  if (circumstance == Circumstance::by_cpu_time && !std::exchange(has_cpu_times_, true) && test != nullptr)
+    test->forget_stalls();
   rounds_of_same_bytes_ += circumstance == Circumstance::same_bytes ? 1 : 0;
   baseline_.push_back(baseline);
   variant_.push_back(variant);

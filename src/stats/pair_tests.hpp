@@ -50,6 +50,7 @@ class RatioTest {
   void add(const Scored& round);
   [[nodiscard]] Decision decide(Scores scores, const EvidenceLevel& level) const;
   [[nodiscard]] bool rules_out_regression() const;
+  void forget_stalls() { stalls_.start_afresh(); }
   /// In the typical round.
   [[nodiscard]] bool rules_out_large_regression() const { return below_large_.reaches(strong_evidence); }
   [[nodiscard]] bool has_open_stalls(size_t rounds) const { return stalls_.are_open(at_worse_.x, large_, rounds); }

@@ -54,6 +54,11 @@ class Stalls {
   [[nodiscard]] bool are_suspected(double limit) const;
   /// Whether the variant's stalls may hold a regression that its typical run does not show.
   [[nodiscard]] bool are_open(double limit, double large, size_t rounds) const;
+  /// What seemed to be stalls so far was the queue for a core. The bets stand, so that they get no second chance.
+  void start_afresh() {
+    baseline_sum_ = variant_sum_ = 0;
+    counts_ = {};
+  }
   [[nodiscard]] const StallCounts& counts() const { return counts_; }
 
  private:

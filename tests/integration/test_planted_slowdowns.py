@@ -53,7 +53,7 @@ PLUG_IN = ('#include <dlfcn.h>\n#include <stdio.h>\nint main(void) {\n'
            '  int (*cost)(void) = dlsym(dlopen("%s/libcost.so", RTLD_NOW), "cost");\n'
            '  printf("took %%d ms\\n", cost());\n}\n')
 PLUG_IN_RULES = make(("benchmark: main.c libcost.so", "$(CC) -o $@ main.c -ldl"), LIBRARY)
-WORKING_TREE = "own checkout|same code|base.*working tree|working tree.*base"
+WORKING_TREE = "own checkout|same code|working tree"
 
 
 def linked(folder):
@@ -103,9 +103,9 @@ KINDS = {
     "install in the tree": Kind(MAKE, "cost.c", build="make && install -D benchmark stage/bin/benchmark",
                                 run="stage/bin/benchmark"),
     "install to a fixed prefix": Kind(MAKE, "cost.c", build="make && install -D benchmark @OUT@/bin/benchmark",
-                                      run="@OUT@/bin/benchmark", reason="benchmark outside its checkout"),
+                                      run="@OUT@/bin/benchmark", reason="benchmark, which one build wrote over"),
     "library installed to a fixed prefix": Kind(linked("@OUT@"), "cost.c", build="make && install -Dt @OUT@ libcost.so",
-                                                reason=r"libcost\.so outside its checkout"),
+                                                reason=r"libcost\.so, which one build wrote over"),
     "whole path": Kind(MAKE, "cost.c", run="@TREE@/benchmark", reason=WORKING_TREE),
     "on the PATH": Kind(MAKE, "cost.c", run="benchmark", env={"PATH": "@TREE@:@PATH@"}, reason=WORKING_TREE),
     "submodule": Kind({"main.c": MAIN, "../library/cost.c": COST,
@@ -114,12 +114,12 @@ KINDS = {
                                     "git submodule add ../library lib"),
     "pipelines": Kind(MAKE, "cost.c", build="make 2>&1 | tee build.log", run="./benchmark | tail -1"),
     "pipeline that hides a failed build": Kind(MAKE, "cost.c", build="make 2>&1 | tail", run="./benchmark | cat",
-                                               after_edit="echo oops >> cost.c", reason="pipeline"),
+                                               after_edit="echo oops >> cost.c", reason="build_error"),
 }
 
 
 @pytest.mark.parametrize("name", KINDS)
-def test_a_slowdown_never_passes_in_silence_and_a_readme_never_fails(furlong, name):
+def test_a_slowdown_never_passes_and_a_readme_never_fails(furlong, name):
     kind = KINDS[name]
     repo = Repository(furlong)
     if "Cargo.toml" in kind.files and not shutil.which("cargo"):
@@ -156,6 +156,6 @@ def test_a_slowdown_never_passes_in_silence_and_a_readme_never_fails(furlong, na
     furlong.sh(kind.after_edit)
     status, told = diff()
     if kind.reason:
-        assert status == 1 or (status in (0, 3) and re.search(kind.reason, told)), told
+        assert status == 1 or (status == 3 and re.search(kind.reason, told)), told
     else:
         assert status == 1 and "+100.0%" in told, told

@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <random>
+
 #include "stats/contest.hpp"
 
 namespace furlong {
@@ -67,6 +69,53 @@ TEST(Contests, AVariantThatTimedOutIsNeverBetter) {
   EXPECT_EQ(contest.judge(contest.series()[0], 0, 1).verdict, Verdict::better);
   play(contest, {timed(2), timed(1, status::timeout)}, 1);
   EXPECT_EQ(contest.judge(contest.series()[0], 0, 1).verdict, Verdict::inconclusive);
+}
+
+/// Rounds on a busy machine, on which a run takes one to three times its own time.
+struct Crowded {
+  double factor = 1;
+  double sleep = 0;     ///< Of the variant, as a share of the baseline's time.
+  double parallel = 0;  ///< The share of looks.
+  double cpu_noise = 0.01;
+
+  [[nodiscard]] Judgement judged(unsigned seed) const {
+    std::mt19937 random(seed);
+    const auto made = [&](double work, double idle) {
+      const double cpu = work * std::exp(std::normal_distribution(0.0, cpu_noise)(random));
+      const double wall = work * std::uniform_real_distribution(1.0, 3.0)(random) + idle;
+      Run run = timed(wall);
+      run.measurements = {{.metric = wall_time, .value = wall, .unit = "s", .source = Source::process}};
+      append(run.measurements, std::vector<Measurement>{{user_time, {}, cpu, "s"}, {system_time, {}, 0, "s"}});
+      run.looks = {20, std::binomial_distribution(20, idle / wall)(random),
+                   std::binomial_distribution(20, parallel)(random)};
+      return run;
+    };
+    Contest contest(undeclared, {three[0], three[1]}, three[0]);
+    for (int round = 0; round < 160 && (round == 0 || !contest.settled({true, true}, 1, false)); ++round)
+      play(contest, {made(1, 0), made(factor, sleep)}, 1);
+    return contest.judge(contest.series()[0], 0, 1);
+  }
+
+  [[nodiscard]] int count(Verdict verdict, Basis basis = Basis::by_cpu_time) const {
+    int found = 0;
+    for (unsigned seed = 0; seed < 100; ++seed) {
+      const Judgement judgement = judged(seed);
+      found += judgement.verdict == verdict && judgement.basis == basis ? 1 : 0;
+    }
+    return found;
+  }
+};
+
+TEST(Contests, CpuTimeSettlesWhatOnlyWaitsForACore) {
+  EXPECT_GE(Crowded{}.count(Verdict::same), 90);
+  EXPECT_LE(Crowded{}.count(Verdict::worse), 2);
+  EXPECT_GE(Crowded{.factor = 1.05}.count(Verdict::worse), 90);
+}
+
+TEST(Contests, CpuTimeSettlesNothingThatSleepsOrHasThreadsOrIsNoisyItself) {
+  EXPECT_LE(Crowded{.sleep = 0.02}.count(Verdict::same), 2);
+  EXPECT_EQ(Crowded{.parallel = 0.1}.count(Verdict::same), 0);
+  EXPECT_EQ((Crowded{.factor = 1.1, .cpu_noise = 0.5}.count(Verdict::worse)), 0);
 }
 
 TEST(Contests, RefuseARunThatIsNotHarmonised) {

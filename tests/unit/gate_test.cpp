@@ -54,12 +54,12 @@ TEST_F(GateTest, JudgesUnpairedRunsOnlyOnRequest) {
   EXPECT_EQ(status({.unpaired = true}), ExitStatus::failed);
 }
 
-TEST_F(GateTest, FailsForACrashOfTheVariantAndHasNoAnswerForOneOfTheBaseline) {
+TEST_F(GateTest, FailsForACrashOfTheVariantAndIsUndecidedForOneOfTheBaseline) {
   measure({100}, {StoredResults::crashes});
   EXPECT_EQ(status(), ExitStatus::failed);
   EXPECT_EQ(mapped(gate.failures, &GateFailure::status), Strings{status::runtime_error});
   measure({StoredResults::crashes}, {100});
-  EXPECT_EQ(status(), ExitStatus::unable);
+  EXPECT_EQ(status(), ExitStatus::undecided);
   EXPECT_TRUE(contains(gaps(), Remark::Kind::baseline_failed));
 }
 
@@ -91,13 +91,13 @@ TEST(ExitStatusOf, PutsAFailureBeforeNoAnswerAndThatBeforeDoubt) {
 }
 
 TEST(ExitStatusOf, GoesByTheKindOfARemark) {
-  const auto status_for = [](Remark::Kind kind, bool strict) {
+  const auto status_for = [](Remark::Kind kind) {
     const Remarks remarks{{kind, "any text"}};
-    return exit_status_of({.remarks = remarks, .strict = strict});
+    return exit_status_of({.remarks = remarks});
   };
-  EXPECT_EQ(status_for(Remark::Kind::same_code, false), ExitStatus::undecided);
-  EXPECT_EQ(status_for(Remark::Kind::out_of_date, true), ExitStatus::undecided);
-  EXPECT_EQ(status_for(Remark::Kind::machine, true), ExitStatus::fine);
+  EXPECT_EQ(status_for(Remark::Kind::same_code), ExitStatus::undecided);
+  EXPECT_EQ(status_for(Remark::Kind::out_of_date), ExitStatus::undecided);
+  EXPECT_EQ(status_for(Remark::Kind::machine), ExitStatus::fine);
 }
 
 }  // namespace

@@ -80,7 +80,8 @@ void Looker::look(protocol::Reply& reply) {
   due_ns_ = has_lost_count_ ? INT64_MAX : monotonic_ns() + mean_gap_ns_ / 2 + some_time_within(mean_gap_ns_);
   if (has_lost_count_) reply.looks = reply.idle_looks = reply.parallel_looks = 0;
   if (has_lost_count_ || state_of(leader_) == 'Z') return;
-  ++reply.looks;
+  constexpr int plenty = 200;
+  if (++reply.looks % plenty == 0) mean_gap_ns_ *= 2;
   reply.idle_looks += runnable == 0 ? 1 : 0;
   reply.parallel_looks += runnable > 1 ? 1 : 0;
 }

@@ -13,6 +13,12 @@ std::string setting_text(const Node& node) {
                  80);
 }
 
+/// No run has used the base's values, so nothing else knows that they are secret.
+void keep_secrets_private(const Node& node) {
+  if (node.is_scalar()) keep_variable_private(node.name, node.scalar);
+  std::ranges::for_each(node.items, keep_secrets_private);
+}
+
 void add_changes(Strings& changes, const std::string& path, const Node* then, const Node* now) {
   if (then != nullptr && now != nullptr && then->is_map() && now->is_map()) {
     Strings names = mapped(now->items, &Node::name);
@@ -47,6 +53,7 @@ Campaign::AgainstBase against_base(const CampaignText& text, const Overrides& ov
   try {
     CampaignText older = text;
     older.root = parse_yaml(*base.text, name);
+    for (const Node* root : {&std::as_const(older).root, &text.root}) keep_secrets_private(*root);
     add_changes(changes, "", &older.root, &text.root);
     if (changes.empty()) return result;
     std::ranges::set_difference(labels_of(campaign), labels_of(make_campaign(older, overrides, campaign.file_names)),
@@ -54,8 +61,7 @@ Campaign::AgainstBase against_base(const CampaignText& text, const Overrides& ov
   } catch (const Error&) {
     if (changes.empty()) changes = {"replaces one that cannot be read"};  // and nothing counts as new
   }
-  result.changes = {
-      fmt::format("Both sides are measured by today's {}, which {}.", name, join(changes, "; "))};
+  result.changes = {fmt::format("Both sides are measured by today's {}, which {}.", name, join(changes, "; "))};
   return result;
 }
 

@@ -19,9 +19,9 @@ def headline(furlong, *flags, status=0):
     return furlong("check", "--format", "github", *flags, status=status).out.splitlines()[0]
 
 
-def assert_every_format_says(furlong, words, *flags):
+def assert_every_format_says(furlong, words, *flags, status=0):
     for form in ["text", "md", "github", "json", "junit"]:
-        assert words in furlong("check", "--format", form, *flags).out, form
+        assert words in furlong("check", "--format", form, *flags, status=status).out, form
     assert words in furlong("report", "--format", "html", *flags).out
 
 
@@ -37,30 +37,31 @@ def test_a_clean_pass_has_nothing_to_add(furlong):
     ({"run": "echo rate=5 ms", "compare": "side"}, "no_baseline", ["b side=old", "b side=new"]),
     ({"run": "echo rate=5", **OLD}, "nothing_judged", ["b side=new"]),
     ({"run": "echo rate=5 ms", "rounds": 1, **OLD}, None, None)])
-def test_strict_does_not_pass_a_benchmark_that_it_could_not_judge(furlong, other, kind, about):
+def test_the_gate_does_not_pass_a_benchmark_that_it_could_not_judge(furlong, other, kind, about):
     furlong.campaign(**SIDES, benchmarks={"a": {"run": "echo rate=5 ms", **OLD}, "b": other})
     furlong("run")
     furlong("check", "--strict", "--except", "benchmark=b")
     if kind is None:
         assert "not paired" in furlong.refusal("check", "--strict")
         return
-    assert gaps(furlong)[kind] == about
-    assert_every_format_says(furlong, "b side=new")
-    assert "⚠️ Passed" in headline(furlong) and f"Judged 1 of {1 + len(about)} variants" in headline(furlong)
-    assert "Under --strict it cannot pass" in furlong("check", "--strict", status=3).out
-    suite = xml.fromstring(furlong("check", "--strict", "--format", "junit", status=3).out)
+    assert gaps(furlong, status=3)[kind] == about
+    assert_every_format_says(furlong, "b side=new", status=3)
+    assert f"Judged 1 of {1 + len(about)} variants" in furlong("check", status=3).out
+    suite = xml.fromstring(furlong("check", "--format", "junit", status=3).out)
     assert suite.get("errors") == "1" and suite.find(f".//testcase[@name='{kind}']/error") is not None
 
 
 @pytest.mark.parametrize("score, said", [({}, True), ({"better": "neither"}, False), ({"judge": False}, False)])
-def test_a_metric_without_a_direction_is_named_unless_that_was_chosen(furlong, score, said):
+def test_a_metric_without_a_direction_may_not_move_unless_that_was_chosen(furlong, score, said):
     repo = Repository(furlong)
     furlong.campaign(run="cat out", read={"regex": r"score (?P<score>\S+) setup (?P<setup>.+)"},
                      metrics={"score": score} if score else None)
     repo.commit(out="score 900 setup 5 ms")
     furlong.write("out", "score 90 setup 5 ms\n")
-    assert ("better: score" in furlong("diff", "--base", "HEAD", "--strict").out) == said
-    assert gaps(furlong) == ({"no_direction": ["score"]} if said else {})
+    assert ("score went from 900 to 90" in furlong("diff", "--base", "HEAD", status=3 if said else 0).out) == said
+    assert gaps(furlong, status=3 if said else 0).get("no_direction") == (["score"] if said else None)
+    furlong.write("out", "score 901 setup 5 ms\n")
+    assert ("better: score" in furlong("diff", "--base", "HEAD").out) == said
 
 
 def test_exclusions_and_new_rows_are_named(furlong):
@@ -90,9 +91,9 @@ def test_retries_do_not_hide_crashes(furlong):
     furlong.campaign(**{**SIDES, "rounds": 8}, **OLD, retries=2, run=f"test -e mended || {crash}; echo rate=10 ms")
     report = furlong("run").out
     assert "8 failed runs: furlong side=new (8 crash)" in report and "none failed" not in report
-    assert gaps(furlong, "--strict") == {"retried": ["furlong side=new"]}
-    assert_every_format_says(furlong, "8 failed runs")
-    assert "⚠️" in headline(furlong) and "crash" in furlong("logs", "--all", "--failed").out
+    assert gaps(furlong, status=1) == {"retried": ["furlong side=new"]}
+    assert_every_format_says(furlong, "8 failed runs", status=1)
+    assert "it failed 8 times before a retry worked" in furlong("check", status=1).out and "crash" in furlong("logs", "--all", "--failed").out
     furlong.write("mended", "")
     assert "none failed" in furlong("run", "--fresh").out and gaps(furlong) == {}
 
@@ -151,13 +152,28 @@ def test_a_pass_on_little_evidence_says_so(furlong):
 
 @pytest.mark.parametrize("better, base, head, threshold, status", [
     ("lower", "35" + " 10" * 9, "30", "2%", 3), ("higher", "5" + " 30" * 9, "10", "2%", 3),
-    ("lower", "35" + " 10" * 9, "12", "2%", 0), ("lower", "35" + " 10" * 9, "14", "25%", 0),
-    ("lower", "35 10 10", "30", "2%", 0), ("higher", "35" + " 10" * 9, "30", "2%", 0)])
-def test_a_large_regression_with_some_evidence_does_not_pass(furlong, better, base, head, threshold, status):
+    ("lower", "100", "96 130 130", "2%", 3), ("lower", "100", "96 105", "2%", 0),
+    ("lower", "100", "96 114", "2%", 3), ("lower", "100", "90 114", "10%", 0),
+    ("lower", "-100", "-99 -101", "2%", 0), ("lower", "-100", "-101 -60", "2%", 3)])
+def test_a_large_regression_must_be_ruled_out(furlong, better, base, head, threshold, status):
     sides(furlong, better, {"threshold": threshold}, base=base, head=head, settings={"rounds": 10})
     furlong("run")
     assert judged(furlong, status)["verdict"] == "inconclusive"
-    assert ("not proven after 10 rounds" in furlong("check", status=status).out) == (status == 3)
+    assert ("is still possible after 10 rounds" in furlong("check", status=status).out) == (status == 3)
+    judged(furlong, 3, "--strict")
+
+
+@pytest.mark.parametrize("flags, rounds", [([], 1000), (["--quick"], 1000), (["--max-rounds", "160"], 160)])
+def test_auto_plays_on_while_a_large_regression_is_open(furlong, flags, rounds):
+    sides(furlong, base="100", head="80 120")
+    furlong("run", *flags)
+    assert judged(furlong, 3)["rounds"] == rounds
+
+
+def test_auto_stops_at_its_usual_limit_once_that_is_ruled_out(furlong):
+    sides(furlong, base="100", head="95 105")
+    furlong("run")
+    assert judged(furlong, 0)["rounds"] == 160
 
 
 @pytest.mark.parametrize("exact", [False, True])

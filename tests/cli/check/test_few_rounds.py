@@ -44,9 +44,14 @@ def test_a_stall_in_one_run_of_ten_is_worse(furlong, better, stalled):
 def test_a_sign_of_stalls_withholds_same(furlong):
     sides(furlong, base="100", new="100 " * 9 + "500", settings={"rounds": 20})
     furlong("run")
-    assert judged(furlong, 0)["verdict"] == "inconclusive"
-    assert "Passed on little evidence" in furlong("check").out
-    furlong("check", "--strict", status=3)
+    assert judged(furlong, 3)["verdict"] == "inconclusive"
+    assert "Stalls were seen and are not settled" in furlong("check", status=3).out
+
+
+def test_one_stall_in_a_hundred_rounds_does_not_keep_the_gate_open(furlong):
+    sides(furlong, base="100", new="100 9000 " + "100 " * 998)
+    furlong("run")
+    assert judged(furlong, 0)["rounds"] == 160
 
 
 def test_a_cheap_group_goes_further_and_a_done_one_stays_done(furlong):

@@ -11,7 +11,7 @@ def test_the_test_vector(furlong):
     sides(furlong, base="1", head="1.08 1.11 1.05 1.09 0.97 1.12 1.07 1.10 1.06 1.31 1.08 1.04 1.09 1.07")
     assert "Among 1 comparison" in furlong("plan").out and "at least 7 rounds" in furlong("plan").out
     furlong("run", "--rounds", "10")
-    assert judged(furlong, 0)["verdict"] == "inconclusive"
+    assert judged(furlong, 3)["verdict"] == "inconclusive"
     furlong("run", "--rounds", "11")
     assert judged(furlong, 1)["rounds"] == 11
     furlong("run", "--rounds", "14")
@@ -126,7 +126,7 @@ def test_a_timeout_is_never_retried_and_never_wins(furlong):
 def test_means_that_disagree_with_the_verdict(furlong):
     sides(furlong, base="100 " * 4 + "130 " + "100 " * 55, head="100 " * 59 + "900")
     report = furlong("run", "--rounds", "60").out
-    assert judged(furlong, 0)["verdict"] == "same" and "some runs stall" in report and "max 900" in report
+    assert judged(furlong, 3)["verdict"] == "same" and "some runs stall" in report and "max 900" in report
 
 
 def test_a_change_that_lacks_only_rounds_says_so(furlong):
@@ -177,11 +177,12 @@ def test_single_rounds_get_no_verdict(furlong):
     ("UPDATE machines SET facts = json_set(facts, '$.governor', 'powersave', '$.energy_preference', '')", "cpupower"),
     ("INSERT INTO machines SELECT 'x', json_set(facts, '$.cpu', 'Z80') FROM machines; "
      "UPDATE runs SET machine = 'x' WHERE round = 1", "differ in cpu")])
-def test_warnings_about_the_machine(furlong, change, warning):
+def test_the_gate_warns_of_the_machine_only_while_something_is_open(furlong, change, warning):
     sides(furlong, base="100", head="100")
     furlong("run")
     furlong.execute(["sqlite3", "furlong.results/furlong.db", change])
-    assert warning in furlong("report").out and warning in furlong("check").out
+    assert warning in furlong("report").out
+    assert warning not in furlong("check").out and warning in furlong("check", "--threshold", "0.01%").out
 
 
 def test_gobench(furlong):
@@ -232,7 +233,7 @@ def test_a_baseline_that_names_several_variants_or_none(furlong):
                          read={"regex": "rate=(?P<rate>.+)"})
 
     campaign(gpu="amd")
-    for text in [furlong("run").out, furlong("check").out]:
+    for text in [furlong("run").out, furlong("check", status=3).out]:
         assert "gpu=none is compared with the first of them, gpu=amd blas=1" in text
     assert "names several" not in furlong("check", "--baseline", "gpu=amd", "--baseline", "blas=0").out
     campaign(gpu="none", blas=0)
@@ -242,11 +243,11 @@ def test_a_baseline_that_names_several_variants_or_none(furlong):
 @pytest.mark.parametrize("settings, warning", [
     ({"prepare": "test {n}{side.name} != 2base"}, "The baseline failed in furlong n=2"),
     ({"exclude": [{"n": 2, "side": "base"}]}, "No baseline to judge furlong n=2 side=head")])
-def test_strict_does_not_pass_what_it_could_not_judge(furlong, settings, warning):
+def test_the_gate_does_not_pass_what_it_could_not_judge(furlong, settings, warning):
     sides(furlong, axes={"n": [1, 2]}, settings=settings, base="100", head="100")
     furlong("run", status=None)
-    assert warning in furlong("check").out
-    assert xml.fromstring(furlong("check", "--strict", "--format", "junit", status=3).out).get("errors") == "1"
+    assert warning in furlong("check", status=3).out
+    assert xml.fromstring(furlong("check", "--format", "junit", status=3).out).get("errors") == "1"
     furlong("check", "--strict", "--except", "n=2")
 
 

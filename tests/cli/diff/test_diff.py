@@ -236,8 +236,8 @@ def test_each_build_sees_its_own_submodule_commit(furlong, repo):
 def test_build_arguments_go_to_the_right_builds(furlong, repo):
     diff(furlong, "--cmake-args", "-DA=1 -DB='x y'", "--branch-args=-DHEAD", "--variant-args", "other::-DOTHER=a:b")
     assert repo.builds() == ["100 -DA=1 -DB=x y", "80 -DA=1 -DB=x y -DHEAD", "80 -DA=1 -DB=x y -DOTHER=a:b"]
-    assert "does not use them" not in diff(furlong, "--build-args", "-O3").err
-    assert "does not use them" in diff(furlong, "--build-args", "-O3", "--build", "cp speed program").err
+    for flag in ("--build-args=-O3", "--branch-args=-O3", "--variant=fast::-O3"):
+        assert "no command uses them" in furlong.refusal("diff", flag, "--build", "cp speed program")
 
 
 def test_a_variants_environment_arrives_whole_and_only_at_run_time(furlong, repo):
@@ -314,7 +314,7 @@ def test_a_skipped_side_keeps_its_stored_runs(furlong, repo, flag, side, ratio):
     moved = repo.commit(speed=200)
     repo.commit(speed=50)
     repo.builds()
-    answer = diff(furlong, flag, "--base", moved)
+    answer = diff(furlong, flag, *(["--base", moved] if side == "head" else []))
     assert ratios(answer) == {"head": ratio} and not answer.json["comparisons"][0]["paired"]
     assert furlong.runs("--only", f"revision={side}") == stored and len(repo.builds()) == 1
 
@@ -345,11 +345,11 @@ def test_outside_a_repository_it_says_so(furlong):
     assert "not in a git working tree" in furlong.refusal("diff", "--run", "true")
 
 
-def test_stored_runs_of_another_command_get_a_warning(furlong, repo):
+def test_stored_runs_of_another_command_are_refused(furlong, repo):
     diff(furlong)
-    assert "stored runs of base were made" not in diff(furlong, "--skip-baseline").err
+    diff(furlong, "--skip-baseline")
     repo.campaign(run="echo rate=$(cat program) again")
-    assert "stored runs of base were made, the command changed" in diff(furlong, "--skip-baseline").err
+    assert "stored runs of base were made, the command changed" in furlong.refusal("diff", "--skip-baseline")
 
 
 def test_an_undone_change_leaves_no_verdict_behind(furlong, repo):
@@ -366,9 +366,9 @@ def test_a_skipped_base_is_one_commit(furlong, repo):
     repo.commit(speed=80, other="file")
     diff(furlong)
     diff(furlong, "--base", repo.head, "--only", "n=1", status=0)
-    answer = diff(furlong, "--skip-baseline", "--base", repo.base, status=3)
+    assert "the last stored runs of that side" in furlong.refusal("diff", "--skip-baseline", "--base", repo.base)
+    answer = diff(furlong, "--skip-baseline", status=3)
     assert [(c["keys"]["n"], c["ratio"]) for c in answer.json["comparisons"]] == [("1", 1)]
-    assert f"--base {repo.base} is not used" in answer.err
 
 
 def test_a_selected_side_is_still_compared_with_the_base(furlong, repo):
@@ -383,14 +383,14 @@ def test_a_skipped_side_is_that_of_the_last_diff(furlong, repo):
 
 
 @pytest.mark.parametrize("file, told", [("driver.sh", "script"), ("inputs/a", "input file")])
-def test_a_skipped_side_tells_what_else_has_changed(furlong, repo, file, told):
+def test_a_skipped_side_is_refused_if_anything_else_has_changed(furlong, repo, file, told):
     furlong.write("driver.sh", "echo rate=$(cat program)\n")
     furlong.write("inputs/a", "")
     repo.campaign(matrix={"input": {"files": "inputs/*"}}, run="sh {here}/driver.sh {input}")
     diff(furlong)
-    assert "the sides differ" not in diff(furlong, "--skip-baseline").err
+    diff(furlong, "--skip-baseline")
     furlong.sh(f"echo >> {file}")
-    assert f"the {told} changed; the sides differ" in diff(furlong, "--skip-baseline").err
+    assert f"the {told} changed, so they cannot" in furlong.refusal("diff", "--skip-baseline")
 
 
 def test_a_deleted_file_does_not_keep_the_verdict_of_an_older_head(furlong, repo):

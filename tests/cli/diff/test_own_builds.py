@@ -63,12 +63,13 @@ def test_what_may_be_a_product_or_a_source_is_refused_until_it_is_committed(furl
     assert ratios(diff(furlong)) == {"head": 0.5}
 
 
-def test_an_untracked_program_that_the_build_does_not_use_reaches_head_and_is_named(furlong, repo):
+def test_an_untracked_program_that_no_build_made_is_refused_if_a_run_uses_it(furlong, repo):
     repo.campaign(run="if test -e helper; then ./helper rate=50; else echo rate=$(cat program); fi")
     furlong.sh("cp /bin/echo helper")
     for _ in ("built", "cached"):
-        answer = diff(furlong)
-        assert ratios(answer) == {"head": 0.5} and "the build did not make helper" in answer.err
+        assert "uses helper, which is uncommitted" in furlong.refusal("diff")
+    repo.campaign()
+    diff(furlong, status=0)
 
 
 def test_a_file_that_is_no_longer_generated_reaches_head(furlong, repo):
@@ -79,16 +80,16 @@ def test_a_file_that_is_no_longer_generated_reaches_head(furlong, repo):
     assert ratios(diff(furlong)) == {"head": 0.5}
 
 
-def test_finished_builds_that_may_hold_the_wrong_code_get_a_warning(furlong, repo):
+def test_finished_builds_that_may_hold_the_wrong_code_are_refused(furlong, repo):
     repo.campaign(build="cp speed {build}/program", run="echo rate=$(cat {build}/program)")
     furlong.sh("mkdir ../old; install speed ../old/program; touch -d '1 hour ago' ../old/program; echo 50 > speed")
-    assert "built before the last edit of speed" in diff(furlong, "--branch-dir", "../old", status=0).err
-    assert "same folder" in diff(furlong, "--branch-dir", "../old", "--baseline-dir", "../old", status=0).err
+    assert "built before the last edit of speed" in furlong.refusal("diff", "--branch-dir", "../old")
+    assert "same folder" in furlong.refusal("diff", "--branch-dir", "../old", "--baseline-dir", "../old")
     furlong.write("../old/CMakeCache.txt", f"#\nCMAKE_HOME_DIRECTORY:INTERNAL={furlong.folder}\n")
-    assert "--baseline-dir" not in diff(furlong, "--baseline-dir", "../old").err
-    furlong.sh("touch -d '1 minute ago' speed; install speed ../old/program")
-    assert "may hold head's code" in diff(furlong, "--baseline-dir", "../old", status=0).err
-    assert "--branch-dir" not in diff(furlong, "--branch-dir", "../old").err
+    diff(furlong, "--baseline-dir", "../old")
+    furlong.sh("touch -d '1 minute ago' speed; install speed ../old/program; touch -d '1 minute' README.md")
+    assert "may hold head's code" in furlong.refusal("diff", "--baseline-dir", "../old")
+    diff(furlong, "--branch-dir", "../old")
 
 
 @pytest.mark.parametrize("name", ["CFLAGS", "CC", "RUSTFLAGS", "CMAKE_BUILD_TYPE", "TUNED"])
@@ -128,16 +129,16 @@ def test_skip_build_takes_the_last_build_and_says_what_changed(furlong, repo):
     assert "CFLAGS changed since the build" in answer.err and len(repo.builds()) == 2
 
 
-def test_a_base_that_another_remote_has_left_behind_gets_a_warning(furlong, repo):
+def test_the_newest_merge_base_of_any_remote_is_taken(furlong, repo):
     repo.git("push", "origin", "main")
     repo.git("checkout", "-b", "topic")
     repo.commit(speed=200)
     furlong.sh("git init --bare ../up.git; git remote add upstream ../up.git; git push upstream topic:main")
-    assert "stale" not in diff(furlong, status=0).err
+    assert ratios(diff(furlong, status=0)) == {"head": 2}
     repo.commit(speed=160)
-    assert "--base-branch upstream/main" in diff(furlong, status=0).err
-    answer = diff(furlong, "--base-branch", "upstream/main")
-    assert ratios(answer) == {"head": 0.8} and "stale" not in answer.err
+    answer = diff(furlong)
+    assert ratios(answer) == {"head": 0.8} and "merge base with upstream/main" in answer.err
+    assert ratios(diff(furlong, "--base-branch", "origin/main", status=0)) == {"head": 1.6}
 
 
 def test_an_edit_outside_a_sparse_checkout_counts_and_absent_files_stay(furlong, repo):
@@ -157,11 +158,3 @@ def test_a_submodule_that_is_switched_off_stays_empty(furlong, repo, setting, va
     os.rename(repo.outside / "private", repo.outside / "gone")
     other.sh(f"git config submodule.lib.{setting} {value}; echo 50 > speed")
     assert ratios(diff(other)) == {"head": 0.5}
-
-
-def test_a_build_that_installs_to_a_fixed_prefix_gets_a_warning(furlong, repo):
-    repo.campaign(build="make install", run=f"echo rate=$(cat speed) $(cat {repo.outside}/prefix/lib/libx.so)")
-    repo.commit(Makefile=f"install:\n\tinstall -D speed {repo.outside}/prefix/lib/libx.so")
-    furlong.write("speed", "50\n")
-    assert "prefix/lib/libx.so outside its checkout" in diff(furlong).err
-    assert "outside" not in diff(furlong, "--build", "install -D /bin/echo {build}/bin/echo").err

@@ -1,5 +1,6 @@
 """The campaign file: YAML, axes and placeholders."""
 import shlex
+import re
 
 import pytest
 from harness import AWKWARD, EXAMPLES
@@ -181,12 +182,14 @@ def test_llama_sweep_has_forty_commands_a_model(furlong):
 @pytest.mark.parametrize("settings, advice", [
     ({"run": "echo ${level}"}, "write {level}"), ({"run": "echo -$level"}, "write {level}"),
     ({"env": {"A": "$level"}}, "write {level}"), ({"env": {"A": "lib:$PATH"}}, "write ${PATH}"),
+    ({"env": {"A": "${NOT_SET}"}}, "write ${NOT_SET:-}"), ({"prepare": "rm -r x/${NOT_SET}"}, "write ${NOT_SET:-}"),
+    ({"run": "echo ${NOT_SET:-} ${level:-} '${NOT_SET}' ${PPID}"}, None), ({"run": ". ./set.sh; echo ${A_B}"}, None),
     ({"run": "level={level}; echo $level"}, None), ({"run": "for level in 1; do echo $level; done"}, None),
     ({"run": "echo $level", "env": {"level": "{level}"}}, None), ({"env": {"A": "${NONE:-$PATH}:$ORIGIN"}}, None)])
-def test_a_dollar_sign_in_the_wrong_place_is_pointed_out(furlong, settings, advice):
+def test_a_dollar_sign_in_the_wrong_place_is_refused(furlong, settings, advice):
     furlong.campaign(**{"matrix": {"level": [1, 9]}, "run": "true", **settings})
-    told = furlong("plan").err
-    assert advice in told if advice else "warning" not in told
+    told = furlong("plan", status=2 if advice else 0).err
+    assert re.search(r"furlong.yaml:\d+:\d+: .*" + re.escape(advice), told) if advice else told == ""
 
 
 def entries_ending_in(furlong, last_rows):
@@ -224,3 +227,25 @@ def test_files_however_they_were_saved(furlong, encoding, end):
     cells = furlong("plan", "--format", "json").json["cells"]
     assert [(*cell["cell"].values(), cell["command"]) for cell in cells] == [
         (line, entry, f"go -a 'é' {size}") for line in ["-a é", "-a é #2"] for entry, size in [("x", 8), ("y", 1)]]
+
+
+@pytest.mark.parametrize("settings, told", [
+    ({"where": "device == 'cpu' || device == 'GPU'"}, "no value of 'device' is 'GPU'; did you mean 'gpu'?"),
+    ({"exclude": [{"device": "tpu"}]}, "no value of 'device' is 'tpu'"),
+    ({"depends": "dta/*.bin"}, "'depends' names dta/*.bin, but there is no such file"),
+    ({"depends": ["{device}.txt", "!gone.log"]}, None),
+    ({"depends": "made", "build": "touch made"}, None),
+    ({"exclude": [{"device": "tpu"}], "benchmarks": {"a": {}, "b": {"matrix": {"device": ["tpu", "cpu"]}}}}, None),
+], ids=str)
+def test_a_setting_that_names_nothing_is_refused(furlong, settings, told):
+    furlong.write("cpu.txt", "")
+    furlong.campaign(matrix={"device": ["cpu", "gpu"]}, run="true", **settings)
+    for command in ("plan", "run"):
+        answer = furlong(command, status=2 if told else 0)
+        assert told is None or re.search(r"furlong.yaml:\d+:\d+: " + re.escape(told), answer.err)
+
+
+def test_what_a_build_did_not_make_is_missed_before_any_run(furlong):
+    furlong.campaign(build="touch made", run="touch ran", depends="mad")
+    assert "'depends' names mad" in furlong.refusal("run") and not (furlong / "ran").exists()
+    assert "no command uses them" in furlong.refusal("plan", "--set", "build_args=-O3")

@@ -230,3 +230,13 @@ def test_judge_adds_a_metric_without_a_file(furlong):
     again = furlong("diff", *flags, "--judge", "cpu_time", status=1)
     assert "cpu_time" in verdicts(again) and "nothing to run" in again.err
     assert "no metric 'memory'" in furlong.refusal("diff", *flags, "--judge", "memory")
+
+
+@pytest.mark.parametrize("script, waits", [("sh -c 'sleep 0.3; :'; :", True), ("sh -c \"$WORK\"; :", False)])
+def test_time_in_the_run_queue_is_not_waiting(furlong, script, waits):
+    core = str(min(os.sched_getaffinity(0)))
+    for _ in range(8):
+        furlong.start("-c", "while :; do :; done", prefix=["taskset", "-c", core], program="sh")
+    furlong.campaign(run=script, inside=f"taskset -c {core}", measure="cpu",
+                     env={"WORK": "i=0; while [ $i -lt 50000 ]; do i=$((i + 1)); done"})
+    assert ("mostly waits" in furlong("run").err) == waits

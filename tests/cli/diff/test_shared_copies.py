@@ -1,0 +1,172 @@
+"""Each side runs its own code: by a folder of its own, or else the gate does not pass."""
+import pytest
+from repository import Repository
+
+SPEED = {"regex": "(?P<speed>.+)"}
+REPORT = "from pkg import core\nprint(core.SPEED, 't/s')"
+FAST, SLOW = "#!/bin/sh\necho 50 t/s", "#!/bin/sh\necho 10 t/s\n"
+
+
+@pytest.fixture
+def repo(furlong):
+    furlong.env["HOME"] = str(furlong.folder.parent / "home")
+    furlong.env.pop("XDG_CACHE_HOME", None)
+    return Repository(furlong)
+
+
+@pytest.fixture
+def packages(furlong, repo):
+    furlong.sh("/usr/bin/python3 -m venv --without-pip ../venv")
+    furlong.env["PATH"] = f"{repo.outside}/venv/bin:{furlong.env['PATH']}"
+    furlong.campaign(run="python3 bench.py", read=SPEED)
+    furlong.write(".gitignore", "__pycache__\n")
+    return next(repo.outside.glob("venv/lib/*/site-packages"))
+
+
+def shared(furlong):
+    gaps = furlong("diff", "--format", "json", status=3).json["coverage"]["gaps"]
+    return " ".join(gap["message"] for gap in gaps if gap["kind"] in ("shared_code", "same_code"))
+
+
+@pytest.mark.parametrize("copy", [None, "SPEED = 50\n", "SPEED = 10\n", "SPEED = 30  # a third version\n"])
+def test_a_package_that_is_installed_once(furlong, repo, packages, copy):
+    repo.commit(**{"src/pkg/__init__.py": "", "src/pkg/core.py": "SPEED = 50", "bench.py": REPORT})
+    furlong.write("src/pkg/core.py", "SPEED = 10\n")
+    if copy:
+        furlong.write(packages / "pkg/__init__.py", "")
+        furlong.write(packages / "pkg/core.py", copy)
+    else:
+        furlong.write(packages / "editable.pth", f"{furlong / 'src'}\n")
+    assert "pkg/core.py" in shared(furlong)
+    furlong("check", status=3)
+    furlong.campaign(run="python3 bench.py", read=SPEED, depends="src")
+    assert "pkg/core.py" in shared(furlong)
+    furlong.campaign(run="python3 bench.py", read=SPEED, depends="src", env={"PYTHONPATH": "{source}/src"})
+    assert "1 worse" in furlong("diff", status=1).out
+
+
+def test_a_namesake_in_another_package_is_no_copy(furlong, repo, packages):
+    furlong.write(packages / "pkg/__init__.py", "")
+    furlong.write(packages / "pkg/core.py", "SPEED = 50\n")
+    repo.commit(**{"mine/core.py": "A = 1", "bench.py": REPORT})
+    furlong.write("mine/core.py", "A = 2\n")
+    furlong.write("mine/__init__.py", "")
+    furlong("diff")
+
+
+@pytest.mark.parametrize("before, after, passes", [
+    ("pkg==1.0", "pkg==2.0", False), ("Py-Pkg>=1", "Py-Pkg>=2", False),
+    ("pkg==1.0\nlinter==1", "pkg==1.0\nlinter==2  # for pkg", True)])
+def test_one_environment_under_two_lists_of_packages(furlong, repo, packages, before, after, passes):
+    furlong.write(packages / "pkg/core.py", "SPEED = 50\n")
+    furlong.write(packages / "py_pkg-1.0.dist-info/RECORD", "pkg/core.py,,\n")
+    repo.commit(**{"requirements.txt": before, "bench.py": REPORT})
+    furlong.write("requirements.txt", after)
+    if not passes:
+        assert "whose entry in requirements.txt differs" in shared(furlong)
+        furlong.campaign(run="python3 bench.py", read=SPEED, depends=["!requirements.txt"])
+    furlong("diff")
+
+
+def test_one_node_modules_under_two_lock_files(furlong, repo):
+    furlong.campaign(build="ln -s {here}/node_modules .", run="sh bench.sh", read=SPEED)
+    furlong.write("node_modules/@scope/dep/index.js", "50 t/s\n")
+    lock = '"resolved": "https://example.com/@scope/dep/-/dep-{}.tgz",'
+    repo.commit(**{".gitignore": "node_modules", "package-lock.json": lock.format("1.0.0"),
+                   "bench.sh": "cat node_modules/@scope/dep/index.js"})
+    furlong.write("package-lock.json", lock.format("2.0.0"))
+    assert "dep, whose entry in package-lock.json differs" in shared(furlong)
+
+
+def test_a_fixed_prefix_matters_only_if_the_builds_disagree(furlong, repo):
+    furlong.campaign(build="install -Dm644 data {here}/../prefix/data", run="sh bench.sh {here}", read=SPEED)
+    repo.commit(**{"data": "50 t/s", "bench.sh": "cat $1/../prefix/data"})
+    furlong.write("other", "")
+    furlong("diff")
+    furlong.write("data", "10 t/s\n")
+    assert "prefix/data, which one build wrote over" in shared(furlong)
+
+
+def test_builds_of_the_working_tree_s_sources(furlong, repo):
+    furlong.campaign(build="install {here}/tool.sh tool", run="./tool", read=SPEED)
+    repo.commit(**{"tool.sh": FAST})
+    furlong.write("tool.sh", SLOW)
+    assert "In the builds: Both sides used the working tree's tool.sh" in shared(furlong)
+
+
+@pytest.mark.parametrize("place, build, told", [("../bin", "install tool.sh tool", "an installed copy"),
+                                                ("out", None, "uncommitted out/tool")])
+def test_a_program_that_was_built_by_hand(furlong, repo, place, build, told):
+    furlong.write(f"{place}/tool", FAST + " # long ago")
+    furlong.env["PATH"] = f"{(furlong / place).resolve()}:{furlong.env['PATH']}"
+    furlong.campaign(build=build, run="sh bench.sh", read=SPEED)
+    repo.commit(**{".gitignore": "out", "tool.sh": FAST, "bench.sh": "tool"})
+    furlong.write("README.md", "New")
+    furlong("diff")
+    furlong.write("tool.sh", SLOW)
+    assert told in shared(furlong)
+
+
+def test_one_script_for_every_revision(furlong, repo):
+    furlong.campaign(run="sh {here}/suite/bench.sh", read=SPEED)
+    repo.commit(speed="50 t/s")
+    furlong.write("suite/bench.sh", "cat speed\n")
+    furlong("diff")
+    repo.commit()
+    furlong.write("suite/bench.sh", "cat ./speed\n")
+    assert "working tree's suite/bench.sh" in shared(furlong)
+    furlong.campaign(run="sh {here}/suite/bench.sh", read=SPEED, depends="{here}/suite")
+    assert "edits suite/bench.sh, and both sides used the working tree's" in furlong("diff").out
+
+
+def test_bisect_and_history_refuse_what_the_gate_does(furlong, repo):
+    furlong.campaign(run="sh bench.sh {here}/tool", read=SPEED)
+    repo.commit(**{"tool": FAST, "bench.sh": "echo $($1 | cut -c1-2) t/s"})
+    furlong("history", "record")
+    repo.commit(tool=SLOW)
+    repo.commit(**{"bench.sh": "echo $(($($1 | cut -c1-2) - 1)) t/s"})
+    assert "working tree's tool" in furlong.refusal("bisect", "HEAD~2", "HEAD")
+    assert "nothing was recorded" in furlong.refusal("history", "record")
+
+
+def test_results_that_are_out_of_date_give_no_point(furlong, repo):
+    furlong.campaign(run="cat speed", read=SPEED)
+    repo.commit(speed="50 t/s")
+    furlong("run")
+    repo.commit(speed="10 t/s")
+    assert "out of date" in furlong.refusal("history", "record", "--from", "furlong.results")
+
+
+def test_each_side_has_its_own_cache_but_shares_downloads(furlong, repo):
+    furlong.write("../home/.cache/app/kernel", "70 t/s\n")
+    furlong.write("../home/.cache/huggingface/model", "")
+    furlong.sh("mkdir ../home/.cache/sets; truncate -s 40M ../home/.cache/sets/large")
+    furlong.campaign(run="sh bench.sh", read=SPEED)
+    repo.commit(**{"kernel.src": "50 t/s", "bench.sh": """
+        set -e; cd "${XDG_CACHE_HOME:-$HOME/.cache}"; test -e huggingface/model -a -e sets/large; mkdir -p app
+        test -e app/kernel || cp $OLDPWD/kernel.src app/kernel; cat app/kernel"""})
+    furlong.write("kernel.src", "10 t/s\n")
+    for flags in ([], ["--fresh"]):
+        assert "-80.0%" in furlong("diff", *flags, status=1).out
+    furlong("clean")
+    assert furlong.lines("../home/.cache/app/kernel") == ["70 t/s"]
+    assert (repo.outside / "home/.cache/sets/large").exists()
+
+
+@pytest.mark.parametrize("script", ["test -e $k || cp kernel.src $k", "test $k -nt kernel.src || cp kernel.src $k"])
+def test_a_cache_in_a_fixed_place(furlong, repo, script):
+    furlong.campaign(run="sh bench.sh", read=SPEED)
+    repo.commit(**{"kernel.src": "50 t/s", "bench.sh": f"k=$HOME/kernel.bin; mkdir -p $HOME; {script}; cat $k"})
+    furlong.write("kernel.src", "10 t/s\n")
+    assert "kernel.bin" in shared(furlong)
+    assert "kernel.bin" in shared(furlong)
+
+
+def test_a_target_folder_in_cargo_s_configuration_is_replaced(furlong, repo):
+    furlong.write("../home/.cargo/config.toml", '[build]\ntarget-dir = "/shared"\n')
+    for name in ("CARGO_HOME", "CARGO_TARGET_DIR"):
+        furlong.env.pop(name, None)
+    furlong.campaign(build="install -D speed $CARGO_TARGET_DIR/speed", run="cat $CARGO_TARGET_DIR/speed", read=SPEED)
+    repo.commit(speed="50 t/s")
+    furlong.write("speed", "10 t/s\n")
+    assert "1 worse" in furlong("diff", status=1).out
