@@ -3,6 +3,7 @@ import json
 import os
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -20,8 +21,18 @@ int main(void) {{
   return x == 42;
 }}
 """
+# Steady load would slow every run alike. This comes in bursts, as that of other jobs does.
+LOAD = """
+import random, time
+while True:
+    end = time.monotonic() + random.uniform(0.01, 0.1)
+    while time.monotonic() < end:
+        pass
+    time.sleep(random.uniform(0, 0.03))
+"""
 # Another seed makes other bytes, so that the sides have to be measured.
-CASES = {"unchanged": (1.0, 0), "+5%": (1.05, 0), "a sleep of 5 ms": (1.0, 5000)}
+CASES = {"unchanged": ("./work", 1.0, 0), "+5%": ("./work", 1.05, 0), "a sleep of 5 ms": ("./work", 1.0, 5000),
+         "unchanged, below a shell": ("./work && :", 1.0, 0), "+5%, below a shell": ("./work && :", 1.05, 0)}
 
 
 def steps_for_20_ms(folder: Path) -> int:
@@ -41,12 +52,11 @@ def trial(command: str) -> tuple[int, str, int, float]:
 
 
 def measure(steps: int) -> None:
-    for command in ("./work", "./work && :"):
-        for name, (factor, sleep_us) in CASES.items():
-            Path("work.c").write_text(PROGRAM.format(seed=3, steps=round(steps * factor), sleep_us=sleep_us))
-            statuses, bases, rounds, seconds = zip(*(trial(command) for _ in range(TRIALS)))
-            print(f"{command:<12} {name:<16} exit {dict(Counter(statuses))}, by {dict(Counter(bases))}, "
-                  f"{statistics.median(rounds):.0f} rounds, {statistics.median(seconds):.1f} s", flush=True)
+    for name, (command, factor, sleep_us) in CASES.items():
+        Path("work.c").write_text(PROGRAM.format(seed=3, steps=round(steps * factor), sleep_us=sleep_us))
+        statuses, bases, rounds, seconds = zip(*(trial(command) for _ in range(TRIALS)))
+        print(f"{name:<25} exit {dict(Counter(statuses))}, by {dict(Counter(bases))}, "
+              f"{statistics.median(rounds):.0f} rounds, {statistics.median(seconds):.1f} s", flush=True)
 
 
 def main() -> None:
@@ -58,7 +68,8 @@ def main() -> None:
         Path("work.c").write_text(PROGRAM.format(seed=1, steps=steps, sleep_us=0))
         for words in ("init -q -b main", "add .", "-c user.name=me -c user.email=me@localhost commit -qm first"):
             timed(["git", *words.split()])
-        load = [subprocess.Popen(["sh", "-c", "while :; do :; done"]) for _ in range(2 * len(os.sched_getaffinity(0)))]
+        load = [subprocess.Popen([sys.executable, "-c", LOAD], start_new_session=True)
+                for _ in range(2 * len(os.sched_getaffinity(0)))]
         try:
             measure(steps)
         finally:

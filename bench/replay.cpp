@@ -89,6 +89,13 @@ ExitStatus gate_on(Noise& noise, const RoundSettings& policy, double factor, siz
   return exit_status_of(grounds);
 }
 
+bool leaves_suite_open(Noise& noise, size_t tests) {
+  GroupScheduler group(definition, sides, {true, true}, normaliser);
+  SuiteReplay replay(noise, tests);
+  group.play(replay, replay, {.seed = [&] { return noise.seed(); }, .cheap_for = never_cheap});
+  return group.contest()->leaves_large_regression({true, true}, tests);
+}
+
 void gates(Noise noise, size_t trials, Scoreboard& board) {
   const auto share = [&](ExitStatus status, std::optional<int> rounds, double factor, size_t groups, size_t count) {
     size_t found = 0;
@@ -103,6 +110,9 @@ void gates(Noise noise, size_t trials, Scoreboard& board) {
   board.at_most("no change leaves the gate undecided, %",
                 share(ExitStatus::undecided, RoundSettings::automatic, 1, 1, trials), 2);
   board.at_most("  in a suite of 60", share(ExitStatus::undecided, RoundSettings::automatic, 1, 60, trials / 10), 2);
+  size_t open = 0;
+  for (size_t trial = 0; trial < trials / 10; ++trial) open += leaves_suite_open(noise, 60) ? 1 : 0;
+  board.at_most("  in a suite of 60 that one command prints", percent(open, trials / 10), 2);
   for (const int rounds : {10, 20})
     fmt::print("{:<5} {:<48} {:>6.2f}\n", board.trace, fmt::format("  at {} fixed rounds", rounds),
                share(ExitStatus::undecided, rounds, 1, 1, trials));

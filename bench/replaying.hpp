@@ -32,7 +32,8 @@ class Noise {
   uint64_t seed() { return random_(); }
   bool chance(double share) { return std::uniform_real_distribution<double>()(random_) < share; }
   void jump() { at_ = seed() % seconds_.size(); }
-  double next() { return seconds_[at_++ % seconds_.size()]; }
+  double next() { return at(at_++); }
+  [[nodiscard]] double at(size_t place) const { return seconds_[place % seconds_.size()]; }
 
  private:
   std::mt19937_64 random_{1};
@@ -64,6 +65,27 @@ class Replay : public Worker, public Recorder {
   Noise& noise_;
   double factor_;
   double share_;
+};
+
+/// One command that prints many tests, each with its own stretch of the noise.
+class SuiteReplay : public Replay {
+ public:
+  SuiteReplay(Noise& noise, size_t tests) : Replay(noise, 1), noise_(noise) {
+    for (size_t i = 0; i < tests; ++i) places_.push_back(noise.seed());
+  }
+
+  void run_round(const RoundRequest& round, const Take& take) override {
+    for (const RunRequest& request : round.runs) {
+      Run made;
+      for (size_t i = 0; i < places_.size(); ++i)
+        made.measurements.push_back({"time", {{test_key, std::to_string(i)}}, noise_.at(places_[i]++), "s"});
+      take(request.variant, std::move(made));
+    }
+  }
+
+ private:
+  const Noise& noise_;
+  std::vector<uint64_t> places_;
 };
 
 inline BenchmarkInfo replayed(const RoundSettings& policy) {

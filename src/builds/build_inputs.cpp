@@ -42,7 +42,10 @@ void BuildInputs::add(const FileTrace* trace) {
   if (trace == nullptr) return;
   used_.add(without_caches(*trace, used_.names()), UsedFiles::Actor::hook);
   used_.add_start_of(command_);
-  for (const PathUse& path : trace->paths) wanted_.insert(path.place);
+  for (const PathUse& path : trace->paths) {
+    wanted_.insert(path.place);
+    if (path.is_write() && used_.names().counts(path.place)) written_.insert(path.place);
+  }
 }
 
 Observation BuildInputs::observation() {

@@ -13,7 +13,8 @@ class BuildInputs {
   /// Null for a build that was not traced.
   void add(const FileTrace* trace);
   [[nodiscard]] Observation observation();
-  [[nodiscard]] Strings products() const { return used_.products(); }
+  /// All that it wrote, in caches too.
+  [[nodiscard]] const std::set<std::string>& written() const { return written_; }
   /// Whether it may have looked for a file, or used it.
   [[nodiscard]] bool may_have_wanted(const Path& file) const;
 
@@ -23,6 +24,7 @@ class BuildInputs {
   UsedFiles::Places state_;
   UsedFiles used_;
   UsedFiles::Places wanted_;
+  std::set<std::string> written_;
   bool is_whole_ = true;
 };
 

@@ -125,8 +125,8 @@ bool Builds::check_out_and_build(Build& build, Progress& progress) {
     }
     write_file(build.slot.made(), made);
     const Path own = real_path(build.slot.folder);
-    for (const std::string& file : inputs.products()) {
-      if (!is_below(file, own.native())) installed[file].digest = content_digest(file);
+    for (const std::string& file : inputs.written()) {
+      if (!is_below(file, own.native()) && file_stamp(file)) installed[file].digest = content_digest(file);
     }
     save_build_inputs(build.slot.inputs(), inputs.observation());
   } else {

@@ -1,6 +1,7 @@
 // What tells the checkouts and builds of a plan's revisions apart.
 
 #include <set>
+#include "base/json.hpp"
 #include "builds/build_inputs.hpp"
 #include "builds/builds.hpp"
 #include "process/digests.hpp"
@@ -59,6 +60,13 @@ void add_file(Differences& differences, const std::string& file, const BuildList
       entries.insert(entry.filename());
   }
   differences.folders[folder] = listed(entries);
+  Path package = folder;
+  while (!package.empty() && !path_exists(builds.back()->slot.source() / package / "package.json"))
+    package = package.parent_path();
+  const Node manifest =
+      parse_json_prefix(read_if_possible(builds.back()->slot.source() / package / "package.json")).value;
+  if (const Node* name = manifest.is_map() ? manifest.find("name") : nullptr)
+    add_once(differences.own_packages, name->scalar);
 }
 
 void add_programs(Differences& differences, const BuildList& builds) {
@@ -117,6 +125,7 @@ Differences Builds::differences(const Strings& shared_by_intent, const Passes& p
   if (builds.size() < 2) return {};
   Differences differences{.work_tree = real_path(repository_->git().work_tree()), .shared_by_intent = shared_by_intent};
   for (const Build* build : builds) {
+    differences.slots.push_back(real_path(build->slot.folder));
     for (const std::string& name : differences_of(*build)) {
       if (repository_->is_campaign_file(repository_->git().work_tree() / name)) continue;
       add_file(differences, name, builds, passes);

@@ -48,8 +48,7 @@ std::optional<double> possible_regression(const Comparison& comparison) {
   const Better better = comparison.variant->metric->better;
   const std::optional<double> ratio = worst_ratio(comparison.judgement, better);
   const std::optional<StallCounts>& stalls = comparison.judgement.stalls;
-  if (comparison.judgement.has_open_stalls ||
-      (stalls && stalls->variant > stalls->baseline && comparison.judgement.may_be_much_worse))
+  if (comparison.judgement.has_open_stalls || (stalls && stalls->variant > stalls->baseline))
     return std::nullopt;  // the interval is of the typical round
   if (ratio) return better == Better::higher ? 1 - *ratio : *ratio - 1;
   return comparison.paired && comparison.judgement.regression_ruled_out ? std::optional(0.0) : std::nullopt;

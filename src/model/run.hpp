@@ -52,7 +52,7 @@ inline const std::string without_infix = "_without_";
 struct Looks {
   int all = 0;
   int idle = 0;      ///< None was on a core or in the queue for one, so the command was waiting for something else.
-  int parallel = 0;  ///< Several were.
+  int parallel = 0;  ///< Several were at work.
 
   [[nodiscard]] double share(int part) const { return all > 0 ? static_cast<double>(part) / all : 0; }
 };

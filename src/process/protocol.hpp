@@ -64,7 +64,7 @@ struct Reply {
   int64_t transfers = 0;    ///< Its calls to read or write, if it was traced.
   int looks = 0;
   int idle_looks = 0;      ///< No thread was on a core or in the queue for one.
-  int parallel_looks = 0;  ///< Several were.
+  int parallel_looks = 0;  ///< Several were at work.
 };
 
 enum class TraceOrder : std::uint8_t {

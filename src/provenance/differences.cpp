@@ -13,11 +13,16 @@ const std::map<std::string, Differences::Table Differences::*> tables{{"versions
                                                                       {"folders", &Differences::folders},
                                                                       {"packages", &Differences::packages},
                                                                       {"installed", &Differences::installed}};
-const std::map<std::string, Strings Differences::*> lists{
-    {"programs", &Differences::programs},     {"products", &Differences::products},
-    {"built_from", &Differences::built_from}, {"shared_by_intent", &Differences::shared_by_intent},
-    {"doubts", &Differences::doubts},         {"remarks", &Differences::remarks},
-    {"scripts", &Differences::scripts},       {"new_cells", &Differences::new_cells}};
+const std::map<std::string, Strings Differences::*> lists{{"own_packages", &Differences::own_packages},
+                                                          {"slots", &Differences::slots},
+                                                          {"programs", &Differences::programs},
+                                                          {"products", &Differences::products},
+                                                          {"built_from", &Differences::built_from},
+                                                          {"shared_by_intent", &Differences::shared_by_intent},
+                                                          {"doubts", &Differences::doubts},
+                                                          {"remarks", &Differences::remarks},
+                                                          {"scripts", &Differences::scripts},
+                                                          {"new_cells", &Differences::new_cells}};
 
 }  // namespace
 

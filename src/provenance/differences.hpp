@@ -20,6 +20,8 @@ struct Differences {
   Table folders{};             ///< The entries of the folders of those files.
   Table packages{};            ///< By each word on a changed line of a list of packages, those lists.
   Table installed{};           ///< By each file that a build wrote outside its slot, the digests that the builds left.
+  Strings slots{};             ///< Where the checkouts and builds are.
+  Strings own_packages{};      ///< The names that a package.json gives to folders with files that differ.
   Strings programs{};          ///< The last names of the committed programs and libraries that differ.
   Strings products{};          ///< The same for those that were built.
   Strings built_from{};        ///< The files among `versions` that a build read.

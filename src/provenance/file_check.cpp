@@ -44,7 +44,8 @@ bool FileCheck::is_shared(const std::string& name) const {
          device_of(name) == device_of(names_.path_of(PathNames::of_results));
 }
 
-std::optional<WatchedFile> FileCheck::changed_file(const std::string& path, const WatchedFile& then) {
+std::optional<WatchedFile> FileCheck::changed_file(const std::string& path, const WatchedFile& then,
+                                                   const PathNames& names) {
   using enum WatchedFile::Kind;
   WatchedFile now = then;
   if (then.has_content()) {
@@ -56,7 +57,7 @@ std::optional<WatchedFile> FileCheck::changed_file(const std::string& path, cons
   if (!path_exists(path)) {
     now = {absent};
   } else if (is_folder(path)) {
-    now = {folder, names_.name_of(real_path(path))};
+    now = {folder, names.name_of(real_path(path))};
   } else if (then.kind == dated) {
     now.digest = declared_digest(path);
   } else if (file_stamp(path)) {
@@ -108,7 +109,8 @@ void FileCheck::compare_entry(const Question& question, const std::string& name,
     return;
   }
   const bool is_older = then.kind == older_code || then.kind == older_data;
-  const std::optional<WatchedFile> now = is_older ? changed_older_file(path, then) : changed_file(path, then);
+  const std::optional<WatchedFile> now =
+      is_older ? changed_older_file(path, then) : changed_file(path, then, question.names);
   if (!now) return;
   const bool is_own = writer != written_.end() &&
                       (writer->second.kind == state || contains(std::array{absent, named, older_data}, then.kind));

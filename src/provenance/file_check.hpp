@@ -50,7 +50,7 @@ class FileCheck {
   };
 
   Findings compare(const Question& question);
-  std::optional<WatchedFile> changed_file(const std::string& path, const WatchedFile& then);
+  std::optional<WatchedFile> changed_file(const std::string& path, const WatchedFile& then, const PathNames& names);
   void compare_entry(const Question& question, const std::string& name, const WatchedFile& then, Findings& findings);
   void compare_variables(const Question& question, Findings& findings);
   void search_inputs(const Question& question, std::vector<Doubt>& doubts);

@@ -77,6 +77,7 @@ PathNames PathNames::in_slot(const Path& slot) const {
   PathNames names = *this;
   names.slot_ = slot;
   if (!slot.empty()) names.objects_ = real_path(slot.parent_path() / "objects");
+  if (!slot.empty()) names.cache_ = real_path(slot.parent_path());
   names.add(slot, of_checkout);
   return names;
 }
@@ -114,6 +115,8 @@ bool PathNames::is_for_people(const std::string& path) const {
   return is_prose(std::string_view(path).substr(path.rfind('/') + 1)) ||
          (path.ends_with(file_) && name_of(path) == file_);
 }
+
+bool PathNames::is_in_cache(const std::string& path) const { return is_below(path, cache_); }
 
 bool PathNames::is_above(const std::string& folder) const {
   return folder == "/" || is_below(campaign_.native(), folder);

@@ -33,6 +33,8 @@ class PathNames {
   /// Whether it is a README or the like, or the campaign's file. Many tools look at all that a project holds, and only
   /// to read one of these makes it an input.
   [[nodiscard]] bool is_for_people(const std::string& path) const;
+  /// Whether it lies in its slot, or in another beside that.
+  [[nodiscard]] bool is_in_cache(const std::string& path) const;
   /// Whether the campaign's folder lies in it.
   [[nodiscard]] bool is_above(const std::string& folder) const;
 
@@ -44,7 +46,8 @@ class PathNames {
   std::string file_;
   std::string results_;
   std::string slot_;
-  std::string objects_;  ///< Of the cache that the slot is in.
+  std::string cache_;    ///< That the slot is in.
+  std::string objects_;  ///< Of that cache.
 };
 
 bool is_below(std::string_view path, std::string_view folder);

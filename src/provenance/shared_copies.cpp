@@ -9,7 +9,7 @@
 namespace furlong {
 namespace {
 
-enum class Sharing : std::uint8_t { working_tree, hand_built, installed_copy, prefix, packages, cache };
+enum class Sharing : std::uint8_t { working_tree, hand_built, installed_copy, prefix, other_slot, packages, cache };
 
 std::string sentences_on(Sharing sharing, const std::string& files) {
   switch (sharing) {
@@ -36,6 +36,11 @@ std::string sentences_on(Sharing sharing, const std::string& files) {
       return fmt::format(
           "Both sides used {}, which one build wrote over the other's. Install to {{build}} or below the checkout, and "
           "run from there.",
+          files);
+    case Sharing::other_slot:
+      return fmt::format(
+          "One side used {} of the other's checkout or build, as happens through a link or an install in a fixed "
+          "place. Install to {{build}} or below the checkout, and run from there.",
           files);
     case Sharing::packages:
       return fmt::format(
@@ -84,6 +89,10 @@ class SharingCheck {
     for (const WatchedFiles* side : {&base, &head}) {
       for (const auto& [name, file] : *side) {
         if (is_below(name, PathNames::of_checkout) && was_used(file)) note_own(name);
+        for (const std::string& slot : differences.slots) {
+          if (is_below(name, slot) && was_used(file))
+            add(Sharing::other_slot, name.substr(name.find('/', slot.size() + 1) + 1));
+        }
       }
     }
     for (const auto& [name, file] : base) {
@@ -114,7 +123,7 @@ class SharingCheck {
         add(Sharing::working_tree, path);
       } else if (was_written_over(path, digest)) {
         add(Sharing::prefix, path);
-      } else if (takes_place_of_program(path) ||
+      } else if (takes_place_of_program(path) || (!has_met_change_ && !unread.empty() && is_made_of(path, unread)) ||
                  std::any_of(first, last, [&, &copy = path, &its = digest](const auto& own) {
                    return is_copy(copy, its, own.second);
                  })) {
@@ -161,6 +170,24 @@ class SharingCheck {
     if (contains(differences_.products, name)) return !is_system_path(path) || !has_met_change_;
     return contains(differences_.programs, name) && !is_system_path(path) && !has_met_change_ &&
            split_at_packages(path).first.empty();
+  }
+
+  /// A package of Node bears the project's name. A library is named after it or a source, and lists that source.
+  [[nodiscard]] bool is_made_of(const std::string& path, const std::multimap<std::string, std::string>& sources) const {
+    if (std::ranges::any_of(differences_.own_packages, [&](const std::string& name) {
+          return split_at_packages(path).second.starts_with(name + '/');
+        }))
+      return true;
+    const std::string name = lower(Path(path).filename().native());
+    if (!name.starts_with("lib") || (!name.ends_with(".a") && !has_text(name, ".so"))) return false;
+    const std::string stem = name.substr(3, name.find('.') - 3);
+    std::optional<std::string> content;
+    return std::ranges::any_of(sources, [&](const auto& source) {
+      const Path whole = lower((differences_.work_tree.filename() / source.second).native());
+      if (std::none_of(whole.begin(), whole.end(), [&](const Path& part) { return part.stem() == stem; })) return false;
+      if (!content) content = path_exists(path) ? read_file(path, SIZE_MAX) : "";
+      return has_text(*content, source.first + '\0');
+    });
   }
 
   /// By its content, or for a copy of a third version by its folder.

@@ -228,9 +228,10 @@ std::string UsedFiles::listing_of(const PathUse& folder, const Children& used, c
 
 void UsedFiles::add_input(WatchedFiles& files, Look& look, const Children& used, const Children& written) {
   const PathUse& path = look.use;
-  // Through a link that the commands made, or that a checkout holds, the input is what it led to.
-  const bool is_own_link =
-      path.name != path.place && (is_product(path.name) || is_below(names_.name_of(path.name), PathNames::of_checkout));
+  // Through a link that the commands made, or that leads into or out of a checkout, the input is what it led to.
+  const bool is_own_link = path.name != path.place &&
+                           (is_product(path.name) || is_below(names_.name_of(path.name), PathNames::of_checkout) ||
+                            names_.is_in_cache(path.place));
   const std::string name = names_.name_of(is_own_link ? path.place : path.name);
   if (path.found == Found::file) {
     if (look.digest.empty()) take_digest(look);
@@ -311,13 +312,6 @@ bool UsedFiles::has_used_file_below(const Path& folder) const {
     const PathUse& path = entry.second.use;
     return path.found == Found::file && is_below(path.place, real);
   });
-}
-
-Strings UsedFiles::products() const {
-  Strings places = filtered(listed(std::views::keys(writes_)),
-                            [](const std::string& place) { return file_stamp(place).has_value(); });
-  std::ranges::sort(places);
-  return places;
 }
 
 }  // namespace furlong

@@ -55,8 +55,6 @@ class UsedFiles {
     return looks_.contains(file) || read_.contains(real_path(file));
   }
   [[nodiscard]] bool has_used_file_below(const Path& folder) const;
-  /// The products that are still there.
-  [[nodiscard]] Strings products() const;
 
   /// No content has it.
   static inline const std::string changed_in_use = "changed during the run";

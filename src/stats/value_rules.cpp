@@ -50,6 +50,7 @@ int rounds_to_separate(const EvidenceLevel& level) {
 void Stalls::add(const Levels& levels) {
   baseline_sum_ += std::exp(levels.baseline);
   variant_sum_ += std::exp(levels.variant);
+  squared_differences_ += std::pow(std::exp(levels.variant) - std::exp(levels.baseline), 2);
   const double change = levels.variant - levels.baseline;
   const double direction = change > 0 ? 1 : -1;
   const auto reaches = [&](double size) { return std::abs(change) >= std::log(size) - level_rounding; };
@@ -82,8 +83,9 @@ bool Stalls::are_suspected(double limit) const {
 bool Stalls::are_open(double limit, double large, size_t rounds) const {
   constexpr size_t rounds_for_a_hiccup = 100;  // no number of rounds might outweigh one pause of the machine
   if (counts_.variant <= (rounds >= rounds_for_a_hiccup ? 1U : 0U)) return false;
-  return change_of_means() > large ||
-         (are_suspected(limit) && change_of_means() > 0 && counts_.variant > counts_.baseline);
+  const bool are_suspicious = are_suspected(limit) && counts_.variant > counts_.baseline;
+  const double two_errors = 2 * std::sqrt(squared_differences_) / baseline_sum_;
+  return change_of_means() > 0 && change_of_means() + (are_suspicious ? two_errors : 0) > large;
 }
 
 double share_of_missed_stalls(size_t rounds) { return 1 - std::pow(0.05, 1 / static_cast<double>(rounds)); }

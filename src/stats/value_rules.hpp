@@ -56,7 +56,7 @@ class Stalls {
   [[nodiscard]] bool are_open(double limit, double large, size_t rounds) const;
   /// What seemed to be stalls so far was the queue for a core. The bets stand, so that they get no second chance.
   void start_afresh() {
-    baseline_sum_ = variant_sum_ = 0;
+    baseline_sum_ = variant_sum_ = squared_differences_ = 0;
     counts_ = {};
   }
   [[nodiscard]] const StallCounts& counts() const { return counts_; }
@@ -70,6 +70,7 @@ class Stalls {
   Bettors on_better_{};
   double baseline_sum_ = 0;
   double variant_sum_ = 0;
+  double squared_differences_ = 0;
   StallCounts counts_;
 };
 

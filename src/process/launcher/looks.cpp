@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cstdlib>
 #include <cstring>
+#include <span>
 
 #include "family.hpp"
 
@@ -23,12 +24,16 @@ Line start_of(const char* path) {
   return text;
 }
 
+Line about(pid_t thread, const char* file) {
+  std::array<char, 48> path{"/proc/"};
+  char* end = std::to_chars(path.data() + strlen(path.data()), path.data() + path.size(), thread).ptr;
+  std::copy_n(file, strlen(file) + 1, end);
+  return start_of(path.data());
+}
+
 /// The letter of its state; 0 if it is gone.
 char state_of(pid_t thread) {
-  std::array<char, 32> path{"/proc/"};
-  char* end = std::to_chars(path.data() + strlen(path.data()), path.data() + path.size(), thread).ptr;
-  std::copy_n("/stat", sizeof "/stat", end);
-  const Line text = start_of(path.data());
+  const Line text = about(thread, "/stat");
   const char* name_end = strrchr(text.data(), ')');  // "pid (name) state ..."
   return name_end == nullptr ? '\0' : name_end[2];
 }
@@ -57,7 +62,7 @@ void Looker::find_new_threads() {
   while (last_tried_ < newest && !has_lost_count_) {
     if (getsid(++last_tried_) != leader_) continue;
     has_lost_count_ = count_ == threads_.size();
-    if (!has_lost_count_) threads_[count_++] = last_tried_;
+    if (!has_lost_count_) threads_[count_++] = {last_tried_};
   }
 }
 
@@ -66,7 +71,8 @@ int Looker::count_runnable() {
   int runnable = 0;
   size_t alive = 0;
   for (size_t i = 0; i < count_; ++i) {
-    const char state = state_of(threads_[i]);
+    const char state = state_of(threads_[i].id);
+    threads_[i].is_runnable = state == 'R';
     runnable += state == 'R' ? 1 : 0;
     if (state != '\0') threads_[alive++] = threads_[i];
   }
@@ -74,16 +80,30 @@ int Looker::count_runnable() {
   return runnable;
 }
 
+/// On a busy machine a shell that has just started a program stays in the queue for long, only to wait once it is out.
+int Looker::count_at_work(bool are_several) {
+  constexpr int64_t some_work_ns = 200'000;
+  int at_work = 0;
+  for (Thread& thread : std::span(threads_).first(count_)) {
+    const bool counts = are_several && thread.is_runnable;
+    const Line account = counts ? about(thread.id, "/schedstat") : Line{};  // it starts with the time on a core
+    const int64_t ran_ns = counts ? strtoll(account.data(), nullptr, 10) : -1;
+    if (!counts || thread.ran_before_ns < 0) thread.ran_before_ns = ran_ns;
+    at_work += counts && (account[0] == '\0' || ran_ns - thread.ran_before_ns > some_work_ns) ? 1 : 0;
+  }
+  return at_work;
+}
+
 void Looker::look(protocol::Reply& reply) {
   int runnable = count_runnable();
-  if (runnable != 1) runnable = count_runnable();  // one may just have handed over to another
+  if (runnable == 0) runnable = count_runnable();  // one may just have handed over to another
   due_ns_ = has_lost_count_ ? INT64_MAX : monotonic_ns() + mean_gap_ns_ / 2 + some_time_within(mean_gap_ns_);
   if (has_lost_count_) reply.looks = reply.idle_looks = reply.parallel_looks = 0;
   if (has_lost_count_ || state_of(leader_) == 'Z') return;
   constexpr int plenty = 200;
   if (++reply.looks % plenty == 0) mean_gap_ns_ *= 2;
   reply.idle_looks += runnable == 0 ? 1 : 0;
-  reply.parallel_looks += runnable > 1 ? 1 : 0;
+  reply.parallel_looks += count_at_work(runnable > 1) > 1 ? 1 : 0;
 }
 
 }  // namespace furlong::launcher

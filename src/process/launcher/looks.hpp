@@ -19,14 +19,21 @@ class Looker {
   void look(protocol::Reply& reply);
 
  private:
+  struct Thread {
+    pid_t id = 0;
+    bool is_runnable = false;
+    int64_t ran_before_ns = -1;  ///< On a core, until it began to be one of several that are runnable.
+  };
+
   void find_new_threads();
   int count_runnable();
+  int count_at_work(bool are_several);
 
   pid_t leader_;
   pid_t last_tried_;
   int64_t mean_gap_ns_;
   int64_t due_ns_;
-  std::array<pid_t, 64> threads_{};
+  std::array<Thread, 64> threads_{};
   size_t count_ = 0;
   bool has_lost_count_ = false;
 };

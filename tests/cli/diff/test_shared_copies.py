@@ -78,13 +78,39 @@ def test_one_node_modules_under_two_lock_files(furlong, repo):
     assert "dep, whose entry in package-lock.json differs" in shared(furlong)
 
 
+def test_a_release_of_the_project_in_node_modules(furlong, repo):
+    furlong.write("../node_modules/mine/dist/all.js", "50 t/s\n")
+    furlong.campaign(run="sh bench.sh {here}/..", read=SPEED)
+    repo.commit(**{"package.json": '{"name": "mine"}', "src/a.ts": "1", "bench.sh": "cat $1/node_modules/mine/*/*"})
+    furlong.write("src/a.ts", "2")
+    assert "mine/dist/all.js, an installed copy" in shared(furlong)
+
+
+@pytest.mark.parametrize("library", ["cc -shared -o ../libcost.so cost.c", "cc -c cost.c; ar r ../libcost.a cost.o"])
+def test_a_library_that_was_installed_by_hand(furlong, repo, library):
+    furlong.campaign(build="cc -o bench bench.c -L{here}/.. -Wl,-rpath,{here}/.. -lcost", run="./bench")
+    repo.commit(**{"cost.c": "int cost(void) { return 0; }", ".gitignore": "*.o",
+                   "bench.c": "int cost(void); int main(void) { return cost(); }"})
+    furlong.sh(library)
+    furlong.write("cost.c", "int cost(void) { return 1; }")
+    assert "/libcost." in shared(furlong)
+
+
 def test_a_fixed_prefix_matters_only_if_the_builds_disagree(furlong, repo):
     furlong.campaign(build="install -Dm644 data {here}/../prefix/data", run="sh bench.sh {here}", read=SPEED)
     repo.commit(**{"data": "50 t/s", "bench.sh": "cat $1/../prefix/data"})
+    furlong.write("../prefix/CACHEDIR.TAG", "")
     furlong.write("other", "")
     furlong("diff")
     furlong.write("data", "10 t/s\n")
     assert "prefix/data, which one build wrote over" in shared(furlong)
+
+
+def test_a_link_in_a_fixed_place_leads_one_side_to_the_other(furlong, repo):
+    furlong.campaign(build="ln -sfn $PWD {here}/../linked", run="sh bench.sh {here}", read=SPEED)
+    repo.commit(**{"data": "50 t/s", "bench.sh": "cat $1/../linked/data"})
+    furlong.write("data", "10 t/s\n")
+    assert "One side used data of the other's checkout" in shared(furlong)
 
 
 def test_builds_of_the_working_tree_s_sources(furlong, repo):
