@@ -5,6 +5,7 @@
 #include "builds/build_inputs.hpp"
 #include "builds/builds.hpp"
 #include "process/digests.hpp"
+#include "provenance/placeless.hpp"
 
 namespace furlong {
 namespace {
@@ -82,7 +83,11 @@ void add_programs(Differences& differences, const BuildList& builds) {
   }
   for (const auto& [place, all] : digests) {
     const bool is_committed = differences.versions.contains(Path(place).lexically_relative("src"));
-    if (all.size() > 1)
+    if (all.size() < 2) continue;
+    Strings versions;
+    for (const Builds::Build* build : builds)
+      add_once(versions, placeless_digest(build->slot.folder / place, build->slot.folder));
+    if (versions.size() > 1)
       add_once(is_committed ? differences.programs : differences.products, Path(place).filename().native());
   }
 }

@@ -110,7 +110,7 @@ WatchedFiles CellInputs::check() {
 void CellInputs::take_conduct() {
   const bool is_whole =
       !commands_.empty() && !has_untraced_ && !wants_named_ && observation_.method == Observation::Method::observed;
-  const std::optional<std::string> seen = is_whole ? used_.all_that_was_seen() : std::nullopt;
+  const std::optional<std::string> seen = is_whole ? used_.all_that_was_seen(variant_.slot) : std::nullopt;
   conduct_ = seen ? digest(commands_ + *seen).substr(0, 16) : "";
 }
 

@@ -17,8 +17,12 @@ std::string label_without_revision(const CellSummary& cell) {
   return cell_label(cell.benchmark(), cell.axes.without({cell.definition->axis_of_revisions}));
 }
 
+bool has_broken_baseline(const CellSummary& cell) {
+  return cell.baseline != nullptr && cell.baseline->shown == 0 && !cell.baseline->runs.empty();
+}
+
 bool is_new(const CellSummary& cell, const Differences& differences) {
-  if (cell.baseline == nullptr || cell.baseline->shown > 0 || cell.baseline->runs.empty()) return false;
+  if (!has_broken_baseline(cell)) return false;
   return differences.has_new_campaign ? !changes_met_by(cell, differences, true).empty()
                                       : contains(differences.new_cells, label_without_revision(cell));
 }
@@ -35,6 +39,18 @@ Remarks benchmark_gaps(Gate& gate, const Differences& differences, const Cells& 
          differences.scripts});
   }
   gate.new_cells = filtered(cells, [&](const CellSummary* cell) { return is_new(*cell, differences); });
+  Strings lacking;
+  for (const CellSummary* cell : cells) {
+    if (!has_broken_baseline(*cell) || contains(gate.new_cells, cell)) continue;
+    for (const std::string& file : changes_met_by(*cell, differences, true)) add_once(lacking, file);
+  }
+  if (!lacking.empty()) {
+    gaps.push_back(
+        {Remark::Kind::advice,
+         fmt::format(
+             "The base lacks {}. Commit a new script on its own first, or have both sides run it as {{here}}/PATH.",
+             join_some(lacking, 3))});
+  }
   if (gate.new_cells.empty()) return gaps;
   Strings labels;
   Strings edited;

@@ -27,7 +27,7 @@ bool tells_why_nothing_was_judged(const Remark& gap) {
 std::string why_empty(const Analysis& analysis) {
   if (std::ranges::all_of(analysis.cells(), [](const CellSummary& cell) { return cell.runs.empty(); })) {
     return "there is nothing to judge, as there is no current run; 'furlong run' or 'furlong diff' makes them, given "
-           "enough --budget";
+           "enough --budget, which builds use too";
   }
   const std::vector<BenchmarkInfo>& benchmarks = analysis.results().benchmarks;
   if (std::ranges::all_of(benchmarks,

@@ -24,7 +24,7 @@ Traits traits_of(Remark::Kind kind) {
     case out_of_date: return {voids, "out_of_date", "the results are out of date"};
     case no_baseline: return {blocks, "no_baseline", "some results have no baseline"};
     case baseline_failed: return {blocks, "baseline_failed", "a baseline failed"};
-    case nothing_judged: return {blocks, "nothing_judged", "a benchmark has no metric to judge"};
+    case nothing_judged: return {blocks, "nothing_judged", "a benchmark was not judged"};
     case unpaired: return {blocks, "unpaired", "some results were not paired"};
     case shared_code: return {voids, "shared_code", "both sides used one copy of what differs"};
     case moved: return {blocks, "no_direction", "a metric without a direction moved"};

@@ -9,7 +9,16 @@
 namespace furlong {
 namespace {
 
-enum class Sharing : std::uint8_t { working_tree, hand_built, installed_copy, prefix, other_slot, packages, cache };
+enum class Sharing : std::uint8_t {
+  working_tree,
+  hand_built,
+  unbuilt,
+  installed_copy,
+  prefix,
+  other_slot,
+  packages,
+  cache
+};
 
 std::string sentences_on(Sharing sharing, const std::string& files) {
   switch (sharing) {
@@ -25,6 +34,11 @@ std::string sentences_on(Sharing sharing, const std::string& files) {
           "Both sides ran the working tree's uncommitted {}, and nothing that the change touches. Make it with "
           "'build', "
           "and run it from there. If it is no product of this project, list it under 'depends' as {{here}}/PATH.",
+          files);
+    case Sharing::unbuilt:
+      return fmt::format(
+          "The working tree has {}, which is made of what changed, and both sides ran without it. Make it with "
+          "'build'.",
           files);
     case Sharing::installed_copy:
       return fmt::format(
@@ -69,6 +83,11 @@ bool is_in_environment(const Path& file) {
     if (path_exists(folder / "pyvenv.cfg") || path_exists(folder / "conda-meta")) return true;
   }
   return false;
+}
+
+/// As compilers do in what they make, unless it is stripped.
+bool lists_source(const Path& library, const std::string& name) {
+  return file_stamp(library) && has_text(read_file(library, SIZE_MAX), name + '\0');
 }
 
 /// Not if it is empty, or in a cache that holds downloads or knows its entries by their content.
@@ -139,6 +158,7 @@ class SharingCheck {
         if (!contains(tracked, file)) add(Sharing::hand_built, differences_.work_tree / file);
       }
     }
+    find_unbuilt(unread);
     find_packages();
     return mapped(found_, [](const auto& each) {
       return SharedCopies{sentences_on(each.first, join_some(each.second, 3)), each.second};
@@ -181,12 +201,10 @@ class SharingCheck {
     const std::string name = lower(Path(path).filename().native());
     if (!name.starts_with("lib") || (!name.ends_with(".a") && !has_text(name, ".so"))) return false;
     const std::string stem = name.substr(3, name.find('.') - 3);
-    std::optional<std::string> content;
     return std::ranges::any_of(sources, [&](const auto& source) {
       const Path whole = lower((differences_.work_tree.filename() / source.second).native());
-      if (std::none_of(whole.begin(), whole.end(), [&](const Path& part) { return part.stem() == stem; })) return false;
-      if (!content) content = path_exists(path) ? read_file(path, SIZE_MAX) : "";
-      return has_text(*content, source.first + '\0');
+      return std::any_of(whole.begin(), whole.end(), [&](const Path& part) { return part.stem() == stem; }) &&
+             lists_source(path, source.first);
     });
   }
 
@@ -212,6 +230,29 @@ class SharingCheck {
     }
     return packages.empty() && !is_system_path(path) && folder.filename() == other.filename() && alike > 1 &&
            2 * alike > all;
+  }
+
+  /// A package may fall back on other code where its compiled part is missing, as an ignored one is in a checkout.
+  void find_unbuilt(const std::multimap<std::string, std::string>& unread) {
+    for (const Path& folder : unread.empty() ? std::set<Path>{} : own_folders_) {
+      if (!is_below(folder.native(), PathNames::of_source)) continue;
+      std::error_code error;
+      for (const Path& file : std::filesystem::directory_iterator(
+               absolute_path(differences_.work_tree / folder.lexically_relative(PathNames::of_source)), error)) {
+        if ((file.extension() != ".so" && file.extension() != ".node") || shared_.contains(file)) continue;
+        const auto has_it = [&](const Path& slot) {
+          return path_exists(slot / "src" / file.lexically_relative(differences_.work_tree));
+        };
+        const auto is_its_source = [&](const auto& source) {
+          return !contains(differences_.built_from, source.second) &&
+                 (file.filename().native().starts_with(Path(source.first).stem().native() + '.') ||
+                  lists_source(file, source.first));
+        };
+        if (!differences_.slots.empty() && std::ranges::none_of(differences_.slots, has_it) &&
+            std::ranges::any_of(unread, is_its_source))
+          add(Sharing::unbuilt, file);
+      }
+    }
   }
 
   /// Python's packages are imported by other names than they are installed by, which their records tell.

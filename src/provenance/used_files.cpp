@@ -5,6 +5,7 @@
 #include "process/process_spec.hpp"
 #include "provenance/images.hpp"
 #include "provenance/listing.hpp"
+#include "provenance/placeless.hpp"
 
 namespace furlong {
 namespace {
@@ -286,7 +287,7 @@ const std::shared_ptr<const WatchedFiles>& UsedFiles::files() {
   return files_;
 }
 
-std::optional<std::string> UsedFiles::all_that_was_seen() {
+std::optional<std::string> UsedFiles::all_that_was_seen(const Path& slot) {
   for (const auto& [place, write] : writes_) {
     if ((write.has(use::looked_at | use::read) || looks_.contains(place)) && file_stamp(place)) return std::nullopt;
   }
@@ -300,6 +301,7 @@ std::optional<std::string> UsedFiles::all_that_was_seen() {
       continue;
     std::vector<std::string_view> entries = split(look.use.entries, '/');
     std::ranges::sort(entries);
+    if (seen[name].has_content() && !look.digest.empty()) seen[name].digest = placeless_digest(look.use.place, slot);
     seen[name].digest += fmt::format("{} {}", names_.name_of(look.use.place),
                                      look.use.has(use::listed) ? fmt::format("{}", fmt::join(entries, "/")) : "");
   }

@@ -50,7 +50,7 @@ class UsedFiles {
   [[nodiscard]] const PathNames& names() const { return names_; }
   /// All that decides what the commands do: their inputs, and what they saw of the checkout's folders. Absent if a
   /// later run may do otherwise, since they look at what they write.
-  [[nodiscard]] std::optional<std::string> all_that_was_seen();
+  [[nodiscard]] std::optional<std::string> all_that_was_seen(const Path& slot);
   [[nodiscard]] bool has_used(const Path& file) const {
     return looks_.contains(file) || read_.contains(real_path(file));
   }

@@ -108,7 +108,8 @@ void tell_of_problems(const BuiltPlan& built, const AppliedPlan& applied) {
   Progress& progress = built.progress;
   for (const std::string& note : applied.news.notes) progress.note(note);
   for (const Builds::Build& build : built.plan.builds().all()) {
-    if (!build.failure.empty()) progress.warn(fmt::format("{}: {}", build.label, build.failure));
+    // Its runs hold the rest.
+    if (!build.failure.empty()) progress.warn(fmt::format("{}: {}", build.label, split(build.failure, '\n').front()));
   }
   for (const std::string& failure : built.plan.probes().failures()) progress.warn(failure);
 }

@@ -1,4 +1,7 @@
 #include "workflows/diff/diff.hpp"
+
+#include <unistd.h>
+
 #include "cli/campaign_flags.hpp"
 #include "cli/commands.hpp"
 #include "cli/progress_display.hpp"
@@ -128,8 +131,8 @@ ExitStatus diff(const Arguments& flags) {
     return gate.status;
   }
 
-  PictureFolder(pictures).refuse_strangers();  // before the time is spent
-  tell_line(sides.note);
+  PictureFolder(pictures).refuse_strangers();             // before the time is spent
+  if (isatty(STDOUT_FILENO) == 0) tell_line(sides.note);  // the verdict says it too
   const std::unique_ptr<Plan> plan = plan_of_sides(std::move(campaign), sides, selection_of(settings), folder);
   if (!measure_sides(*plan, settings)) {
     tell_detached(folder, "diff");

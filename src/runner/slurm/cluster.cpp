@@ -55,10 +55,9 @@ bool Cluster::submit(const std::vector<Request>& requests, const MakeTask& make_
     total += counts.back();
   }
   if (std::ranges::any_of(requests, signals_only_steps)) {
-    progress_.warn(
-        "Slurm sends 'signal' to the steps of srun and not to furlong, which will store a run that it cuts short as it "
-        "ended; "
-        "to have that run repeated, write 'signal: B:TERM@SECONDS'");
+    fail(
+        "Slurm would send 'signal' to the steps of srun and not to furlong, so a run that it cuts short could pass for "
+        "a whole one; write 'signal: B:TERM@SECONDS'");
   }
   const size_t array_limit = slurm_array_limit(clusters);
   const Strings& options = requests.front().options;

@@ -45,6 +45,18 @@ def test_a_package_that_is_installed_once(furlong, repo, packages, copy):
     assert "1 worse" in furlong("diff", status=1).out
 
 
+def test_an_extension_that_only_the_working_tree_has(furlong, repo):
+    furlong.campaign(run="sh pkg/bench.sh", read=SPEED)
+    repo.commit(**{".gitignore": "*.so", "pkg/fast.c": "50 t/s", "pkg/bench.sh": "cat pkg/*.so || echo 1 t/s"})
+    furlong.write("pkg/fast.abi3.so", "50 t/s")
+    furlong.write("other.c", "")
+    furlong("diff")
+    furlong.write("pkg/fast.c", "10 t/s")
+    assert "has pkg/fast.abi3.so, which is made of what changed" in shared(furlong)
+    furlong.campaign(build="cp pkg/fast.c pkg/fast.abi3.so", run="sh pkg/bench.sh", read=SPEED)
+    furlong("diff", status=1)
+
+
 def test_a_namesake_in_another_package_is_no_copy(furlong, repo, packages):
     furlong.write(packages / "pkg/__init__.py", "")
     furlong.write(packages / "pkg/core.py", "SPEED = 50\n")

@@ -40,7 +40,7 @@ def test_a_benchmark_that_the_base_cannot_run(furlong, repo, in_base, base, head
 def test_a_renamed_script_is_no_new_benchmark_but_a_new_value_is(furlong, repo):
     repo.git("mv", "speed", "pace")
     furlong.campaign(benchmarks={"old": {"run": "cat pace"}}, read=SPEED)
-    assert "baseline failed" in furlong("diff", status=3).out
+    assert "The base lacks pace" in furlong("diff", status=3).out
     furlong.campaign(matrix={"file": ["pace"]}, run="cat {file}", read=SPEED)
     repo.commit()
     furlong.write("more", "9 t/s")
@@ -111,7 +111,7 @@ def test_a_pointer_in_place_of_a_large_file_is_refused_if_it_is_used(furlong, re
 
 
 def test_the_same_bytes_are_the_same_at_once(furlong, repo):
-    furlong.campaign(build="cc -o program program.c", run=f"./program; echo >> {repo.outside}/ran")
+    furlong.campaign(build="cc -g -Wl,-rpath,$PWD -o program program.c", run=f"./program; echo >> {repo.outside}/ran")
     repo.commit(**{"program.c": "int main(void) { return 0; }"})
     furlong.write("program.c", "int main(void) { return 0; }  /* a comment */")
     assert judged(furlong, "--strict", "--threshold", "0.01%") == ("same", "same_bytes", 1)

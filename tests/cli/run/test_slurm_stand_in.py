@@ -240,10 +240,10 @@ def test_a_full_queue_is_named_and_waited_out(furlong, slurm):
     assert outcomes(furlong) == [("1", "ok")]
 
 
-@pytest.mark.parametrize("wanted, warns", [("TERM@60", True), ("B:TERM@60", False)])
-def test_a_signal_that_furlong_would_not_hear_is_warned_of(furlong, wanted, warns):
+@pytest.mark.parametrize("wanted, status", [("TERM@60", 2), ("B:TERM@60", 0)])
+def test_a_signal_that_furlong_would_not_hear_is_refused(furlong, wanted, status):
     furlong.campaign(run="true", slurm={"signal": wanted})
-    assert ("not to furlong" in furlong(*ON_SLURM, "--detach").err) == warns
+    assert ("not to furlong" in furlong(*ON_SLURM, "--detach", status=status).err) == (status == 2)
 
 
 def test_a_budget_ends_fixed_rounds(furlong, slurm):
