@@ -27,8 +27,7 @@ void copy_build_log(const Path& from, const Path& to) {
 
 const std::string only_a_pointer =
     "is only a Git LFS pointer there, while the working tree has its content; get the objects with 'git lfs fetch "
-    "--all', "
-    "and pass --rebuild";
+    "--all', and pass --rebuild";
 const std::string not_built =
     "is uncommitted, and no build made it, so it may be left over from an old one; remove it or have git ignore it, or "
     "commit it if it is a source";

@@ -5,6 +5,7 @@
 #include "builds/build_inputs.hpp"
 #include "builds/builds.hpp"
 #include "process/digests.hpp"
+#include "provenance/packages.hpp"
 #include "provenance/placeless.hpp"
 
 namespace furlong {
@@ -18,30 +19,13 @@ std::string version_of(const Path& file) {
   return stamp->size == 0 ? Differences::empty : content_digest(file);
 }
 
-bool lists_packages(const std::string& file) {
-  static const Strings globs = split_list(
-      "*requirements*.txt,*requirements*.in,*constraints*.txt,*requirements/*.txt,*.lock,*-lock.json,*-lock.yaml,"
-      "*package.json,*pyproject.toml,*setup.py,*setup.cfg,*Pipfile,*environment*.yml");
-  return any_glob_match(globs, file) || any_glob_match(globs, Path(file).filename());
-}
-
-/// The words on the lines with a version that not every revision has.
 void add_packages(Differences& differences, const std::string& file, const BuildList& builds) {
-  std::map<std::string, size_t> lines;
-  for (const Builds::Build* build : builds) {
-    const std::string text = read_if_possible(build->slot.source() / file);
-    std::set<std::string_view> own;
-    for (const std::string_view line : split(text, '\n')) own.insert(trim(line.substr(0, line.find('#'))));
-    for (std::string_view line : own) ++lines[std::string(line.substr(0, line.find_last_not_of(", \\") + 1))];
-  }
-  for (const auto& [line, count] : lines) {
-    if (count >= builds.size() || std::ranges::none_of(line, is_digit)) continue;
-    std::string words = package_word(line);
-    std::ranges::replace_if(words, std::not_fn(is_word), ' ');
-    for (const std::string_view word : split(words, ' ')) {
-      if (!word.empty() && !is_digit(word.front())) add_once(differences.packages[std::string(word)], file);
-    }
-  }
+  const auto text_in = [&](const Builds::Build* build) {
+    const Path list = build->slot.source() / file;
+    return file_stamp(list) ? read_file(list, size_t{1} << 34U) : "";
+  };
+  for (const std::string& word : words_of_changed_entries(mapped(builds, text_in)))
+    differences.packages[word].push_back(file);
 }
 
 void add_file(Differences& differences, const std::string& file, const BuildList& builds,

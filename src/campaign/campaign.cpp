@@ -80,8 +80,7 @@ BenchmarkInfo Benchmark::definition() const {
   if (reader_config->metrics.measure() == Measure::duet) {
     result.notes.emplace_back(
         "The variants of each round ran at once on one core, so only cpu_time is judged. It does not see waiting, or "
-        "work spread "
-        "over cores.");
+        "work spread over cores.");
   }
   return result;
 }

@@ -120,8 +120,7 @@ class BenchmarkCheck {
   void check_shell_variables(const Command& command) {
     static const Strings set_by_others = split_list(
         "BASH*,ZSH*,PWD,OLDPWD,PPID,IFS,PS?,OPT*,RANDOM,SECONDS,EPOCH*,LINENO,*UID,HOSTNAME,*TYPE,PIPESTATUS,REPLY,"
-        "SLURM*,"
-        "OMPI_*,PMI*,XDG_CACHE_HOME,_");
+        "SLURM*,OMPI_*,PMI*,XDG_CACHE_HOME,_");
     const std::string script = command.script.text();
     for (const std::string& name : variables_in(script)) {
       const bool is_set = environment().has(name) || command.sets(name) || has_text(script, "${" + name + ":-") ||

@@ -38,10 +38,11 @@ Remarks benchmark_gaps(Gate& gate, const Differences& differences, const Cells& 
                      join_some(differences.scripts, 5)),
          differences.scripts});
   }
-  gate.new_cells = filtered(cells, [&](const CellSummary* cell) { return is_new(*cell, differences); });
+  const Cells new_cells = filtered(cells, [&](const CellSummary* cell) { return is_new(*cell, differences); });
+  append(gate.new_cells, new_cells);
   Strings lacking;
   for (const CellSummary* cell : cells) {
-    if (!has_broken_baseline(*cell) || contains(gate.new_cells, cell)) continue;
+    if (!has_broken_baseline(*cell) || contains(new_cells, cell)) continue;
     for (const std::string& file : changes_met_by(*cell, differences, true)) add_once(lacking, file);
   }
   if (!lacking.empty()) {
@@ -51,10 +52,10 @@ Remarks benchmark_gaps(Gate& gate, const Differences& differences, const Cells& 
              "The base lacks {}. Commit a new script on its own first, or have both sides run it as {{here}}/PATH.",
              join_some(lacking, 3))});
   }
-  if (gate.new_cells.empty()) return gaps;
+  if (new_cells.empty()) return gaps;
   Strings labels;
   Strings edited;
-  for (const CellSummary* cell : gate.new_cells) {
+  for (const CellSummary* cell : new_cells) {
     add_once(labels, label_without_revision(*cell));
     for (const std::string& file : changes_met_by(*cell, differences, false)) add_once(edited, file);
   }

@@ -28,12 +28,15 @@ LimitFindings check_limits(const Analysis& analysis, const Selection& selection)
 Remarks cover_cells(Gate& gate, const Analysis& analysis, const Selection& selection, const Cells& limited,
                     const std::vector<const Comparison*>& unpaired);
 
-/// What a gate must say of the code that its runs measured: that it has changed since, or that the revisions which it
-/// compares did not each run their own.
-Remarks code_gaps(const Store& store, const Differences& differences, const Analysis& analysis,
-                  const Selection& selection, bool just_measured);
+/// Whether something that the selected runs depend on has changed since.
+Remarks out_of_date_gap(const Store& store, const Analysis& analysis, const Selection& selection, bool just_measured);
 
-/// What a change does to its benchmarks themselves. Sets the gate's new cells, so it needs its comparisons.
+// The next two are for the cells of one campaign.
+
+/// Whether the revisions that they compare did not each run their own code.
+Remarks code_gaps(const Store& store, const Differences& differences, const Cells& cells);
+
+/// What a change does to its benchmarks themselves. Adds to the gate's new cells, so it needs its comparisons.
 Remarks benchmark_gaps(Gate& gate, const Differences& differences, const Cells& cells);
 
 /// All that the current runs of a cell used. What any of them wrote counts as written.

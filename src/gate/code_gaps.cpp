@@ -126,35 +126,36 @@ WatchedFiles files_of(const CellSummary& cell) {
   return all;
 }
 
-Remarks code_gaps(const Store& store, const Differences& differences, const Analysis& analysis,
-                  const Selection& selection, bool just_measured) {
+Remarks code_gaps(const Store& store, const Differences& differences, const Cells& cells) {
   RevisionCheck check(store, differences);
+  for (const CellSummary* cell : cells) {
+    if (cell->baseline != nullptr && !cell->details().fingerprint.empty()) check.look_at(*cell->baseline, *cell);
+  }
+  return check.gaps();
+}
+
+Remarks out_of_date_gap(const Store& store, const Analysis& analysis, const Selection& selection, bool just_measured) {
   InputCheck inputs(store);
   Cells cells = compared_cells(analysis, selection);
   for (const CellSummary& cell : analysis.cells()) {
     if (cell.baseline == nullptr && selection.keeps_cell(cell.benchmark(), cell.axes)) cells.push_back(&cell);
   }
   for (const CellSummary* cell : cells) {
-    if (cell->baseline != nullptr && !cell->details().fingerprint.empty()) check.look_at(*cell->baseline, *cell);
     if (cell->axes.has(analysis.results().period_key) && cell->is_baseline) continue;  // it is known to be older
     for (const RunSummary& run : cell->runs)
       inputs.look_at(cell->benchmark(), run.context->observation, run.context->host);
   }
-  Remarks gaps = check.gaps();
   Strings changed = inputs.changed();
   if (!just_measured) {
     for (const std::string& name : inputs.changed_campaigns()) add_once(changed, name);
     for (const std::string& name : moved_revisions(store)) add_once(changed, name);
   }
-  if (!changed.empty()) {
-    gaps.push_back(
-        {Remark::Kind::out_of_date,
-         fmt::format("The results are out of date: {} changed since they were measured. Repeat the command that "
-                     "made them, which measures only what it must.",
-                     join_some(changed, 3)),
-         changed});
-  }
-  return gaps;
+  if (changed.empty()) return {};
+  return {{Remark::Kind::out_of_date,
+           fmt::format("The results are out of date: {} changed since they were measured. Repeat the command that made "
+                       "them, which measures only what it must.",
+                       join_some(changed, 3)),
+           changed}};
 }
 
 }  // namespace furlong

@@ -121,6 +121,20 @@ std::vector<const Comparison*> judge_comparisons(Gate& gate, const Analysis& ana
   return {};
 }
 
+Remarks revision_gaps(Gate& gate, const Store& store, const Cells& cells) {
+  std::map<std::string, Cells> by_campaign;
+  for (const CellSummary* cell : cells) {
+    if (!cell->definition->axis_of_revisions.empty()) by_campaign[cell->definition->campaign].push_back(cell);
+  }
+  Remarks gaps;
+  for (const auto& [campaign, own] : by_campaign) {
+    const Differences differences = differences_of_revisions(store, campaign);
+    gaps += benchmark_gaps(gate, differences, own);
+    gaps += code_gaps(store, differences, own);
+  }
+  return gaps;
+}
+
 void add_failures(Gate& gate, const Cells& cells, const LimitFindings& limits, const Selection& selection,
                   AcceptedChanges& accepted) {
   std::set<const CellSummary*> failed;
@@ -190,10 +204,9 @@ Gate judge_gate(const Store& store, const Analysis& analysis, const Selection& s
   if (gate.has_limits || !std::ranges::all_of(gate.comparisons, is_settled))
     gate.remarks += remarks_on_machines(analysis.results(), cells);
 
-  const Differences differences = differences_of_revisions(store);
-  Remarks gaps = benchmark_gaps(gate, differences, cells);
+  Remarks gaps = revision_gaps(gate, store, cells);
   gaps += cover_cells(gate, analysis, selection, limits.cells, unpaired);
-  gaps += code_gaps(store, differences, analysis, selection, options.just_measured);
+  gaps += out_of_date_gap(store, analysis, selection, options.just_measured);
   for (const Remark& guess : remark_on_baselines(gate.comparisons))
     gaps.push_back({Remark::Kind::no_baseline, guess.text});
   if (!unpaired.empty()) gaps.push_back(unpaired_gap(unpaired));
@@ -210,13 +223,13 @@ Gate judge_gate(const Store& store, const Analysis& analysis, const Selection& s
                       .is_open = !gate.undecided.empty(),
                       .remarks = gate.remarks});
   if (gate.status != ExitStatus::unable) return gate;
-  gate.refusal = unpaired.empty()
-                     ? why_empty(analysis)
-                     : fmt::format(
-                           "{} not paired (imported logs, single rounds, or runs made at different times), and without "
-                           "pairing drift "
-                           "looks like change; measure with 'rounds: auto', or accept that with --unpaired",
-                           counted(unpaired.size(), "comparison") + (unpaired.size() == 1 ? " is" : " are"));
+  gate.refusal =
+      unpaired.empty()
+          ? why_empty(analysis)
+          : fmt::format(
+                "{} not paired (imported logs, single rounds, or runs made at different times), and without pairing "
+                "drift looks like change; measure with 'rounds: auto', or accept that with --unpaired",
+                counted(unpaired.size(), "comparison") + (unpaired.size() == 1 ? " is" : " are"));
   return gate;
 }
 

@@ -1,10 +1,23 @@
 #include "planner/plan_differences.hpp"
 
 #include <set>
+#include "provenance/programs.hpp"
 #include "provenance/used_files.hpp"
 
 namespace furlong {
 namespace {
+
+/// The words of its command that name what runs: a program, or an interpreter's script.
+Strings programs_of(const Cell& cell) {
+  Command command = cell.commands().run;
+  Strings programs;
+  for (const Strings& words : measured_pipeline(command)) {
+    const auto script =
+        std::find_if(words.begin() + 1, words.end(), [](const std::string& word) { return !word.starts_with('-'); });
+    programs.push_back(is_interpreter(words.front()) && script != words.end() ? *script : words.front());
+  }
+  return programs;
+}
 
 /// What the campaign takes from the working tree for every revision, as absolute globs.
 Strings declared_as_shared(const Plan& plan) {
@@ -12,8 +25,11 @@ Strings declared_as_shared(const Plan& plan) {
   const auto add_file = [&](const Path& file) { globs.insert(escape_each(real_path(file).native(), "*?[\\")); };
   std::ranges::for_each(plan.campaign().other_files(), add_file);
   for (const Cell& cell : plan.groups() | std::views::join) {
+    const Strings programs = programs_of(cell);
     for (const AxisValue* value : cell.values()) {
-      if (value != nullptr) std::ranges::for_each(value->files, add_file);
+      for (const Path& file : value != nullptr ? value->files : std::vector<Path>{}) {
+        if (!contains(programs, file.native())) add_file(file);
+      }
     }
     for (const Template& entry : cell.benchmark().depends) {
       if (entry.uses("here")) globs.insert(real_path(cell.resolve(entry).text()));

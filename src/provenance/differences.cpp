@@ -56,6 +56,4 @@ bool was_used(const WatchedFile& entry) {
          (entry.kind == state && entry.digest == WatchedFile::borrowed);
 }
 
-std::string package_word(std::string_view name) { return replace_all(lower(name), "-", "_"); }
-
 }  // namespace furlong

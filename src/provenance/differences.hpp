@@ -49,7 +49,5 @@ std::vector<SharedCopies> shared_copies(const Differences& differences, const Wa
 
 /// Whether the entry is of a file that a command read, started or looked at, and did not write.
 bool was_used(const WatchedFile& entry);
-/// As packages are compared: in lower case, and with _ for a hyphen.
-std::string package_word(std::string_view name);
 
 }  // namespace furlong

@@ -11,6 +11,7 @@ namespace {
 
 std::string inputs_setting(const std::string& campaign) { return "inputs of " + campaign; }
 
+std::string differences_setting(const std::string& campaign) { return "differences of " + campaign; }
 std::string sources_setting(const std::string& benchmark) { return "sources of " + benchmark; }
 std::string ignored_setting(const std::string& benchmark) { return "ignored by " + benchmark; }
 
@@ -21,7 +22,6 @@ Node node_of(const std::map<std::string, std::string>& digests) {
 }
 
 const std::string folder_setting = "folder";
-const std::string differences_setting = "differences";
 const std::string uncommitted_setting = "uncommitted files";
 const std::string refs_setting = "refs";
 
@@ -42,8 +42,8 @@ std::string digest_of_settings(const Path& file) {
 
 Path campaign_folder(const Store& store) { return store.setting(folder_setting).scalar; }
 
-Differences differences_of_revisions(const Store& store) {
-  return Differences::from_stored(store.setting(differences_setting));
+Differences differences_of_revisions(const Store& store, const std::string& campaign) {
+  return Differences::from_stored(store.setting(differences_setting(campaign)));
 }
 
 Strings uncommitted_files(const Store& store) { return store.setting(uncommitted_setting).texts(); }
@@ -78,7 +78,7 @@ void save_inputs(StoreWriter& store, const PlanInputs& inputs) {
     store.save_setting(name, parse_json(to_json(value)));
   };
   store.save_setting(folder_setting, Node::of_text(inputs.folder));
-  store.save_setting(differences_setting, inputs.differences.stored());
+  store.save_setting(differences_setting(inputs.campaign), inputs.differences.stored());
   save(uncommitted_setting, inputs.uncommitted);
   save(refs_setting, inputs.refs);
   if (inputs.campaign.empty()) return;

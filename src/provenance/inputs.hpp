@@ -67,7 +67,7 @@ Strings moved_revisions(const Store& store);
 
 // Of the last plan.
 Path campaign_folder(const Store& store);
-Differences differences_of_revisions(const Store& store);
+Differences differences_of_revisions(const Store& store, const std::string& campaign);
 Strings uncommitted_files(const Store& store);
 
 }  // namespace furlong

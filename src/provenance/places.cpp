@@ -34,8 +34,7 @@ bool is_system_path(std::string_view path) {
 bool is_safe_to_share(std::string_view name) {
   static const Strings names = split_list(
       "huggingface,torch,llama.cpp,whisper,pip,pypoetry,uv,npm,yarn,pnpm,node,deno,ms-playwright,ccache,sccache,cargo,"
-      "go-build,"
-      "bazel,gradle,triton,nv");
+      "go-build,bazel,gradle,triton,nv");
   return contains(names, name);
 }
 

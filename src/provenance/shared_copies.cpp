@@ -3,6 +3,7 @@
 #include <set>
 #include "provenance/differences.hpp"
 #include "provenance/file_check.hpp"
+#include "provenance/packages.hpp"
 #include "provenance/used_files.hpp"
 #include "revisions/git.hpp"
 
@@ -26,14 +27,13 @@ std::string sentences_on(Sharing sharing, const std::string& files) {
       return fmt::format(
           "Both sides used the working tree's {}, so the change there was not measured. Have each side use its own "
           "checkout: by a relative path, with PYTHONPATH under 'env', or by installing it to {{build}}. If both are "
-          "meant "
-          "to share it, list it under 'depends' as {{here}}/PATH.",
+          "meant to share it, list it under 'depends' as {{here}}/PATH.",
           files);
     case Sharing::hand_built:
       return fmt::format(
           "Both sides ran the working tree's uncommitted {}, and nothing that the change touches. Make it with "
-          "'build', "
-          "and run it from there. If it is no product of this project, list it under 'depends' as {{here}}/PATH.",
+          "'build', and run it from there. If it is no product of this project, list it under 'depends' as "
+          "{{here}}/PATH.",
           files);
     case Sharing::unbuilt:
       return fmt::format(
@@ -43,8 +43,7 @@ std::string sentences_on(Sharing sharing, const std::string& files) {
     case Sharing::installed_copy:
       return fmt::format(
           "Both sides used {}, an installed copy of what they change, in place of their own. Have each side use its "
-          "own "
-          "checkout: by a relative path, with PYTHONPATH under 'env', or by installing it to {{build}}.",
+          "own checkout: by a relative path, with PYTHONPATH under 'env', or by installing it to {{build}}.",
           files);
     case Sharing::prefix:
       return fmt::format(
@@ -69,15 +68,6 @@ std::string sentences_on(Sharing sharing, const std::string& files) {
       files);
 }
 
-/// The folder that package managers fill, and what follows it. The first is empty for any other file.
-std::pair<std::string, std::string> split_at_packages(const std::string& path) {
-  size_t start = 0;
-  for (const std::string_view folder : {"/site-packages/", "/dist-packages/", "/node_modules/"}) {
-    if (const size_t at = path.rfind(folder); at != path.npos) start = std::max(start, at + folder.size());
-  }
-  return {path.substr(0, start), path.substr(start)};
-}
-
 bool is_in_environment(const Path& file) {
   for (Path folder = file.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
     if (path_exists(folder / "pyvenv.cfg") || path_exists(folder / "conda-meta")) return true;
@@ -87,7 +77,7 @@ bool is_in_environment(const Path& file) {
 
 /// As compilers do in what they make, unless it is stripped.
 bool lists_source(const Path& library, const std::string& name) {
-  return file_stamp(library) && has_text(read_file(library, SIZE_MAX), name + '\0');
+  return file_stamp(library) && has_text(read_file(library, size_t{1} << 34U), name + '\0');
 }
 
 /// Not if it is empty, or in a cache that holds downloads or knows its entries by their content.
@@ -159,7 +149,9 @@ class SharingCheck {
       }
     }
     find_unbuilt(unread);
-    find_packages();
+    for (const std::string& package : packages_that_differ(listed(std::views::keys(shared_)), differences_.packages))
+      found_[Sharing::packages].push_back(
+          fmt::format("{}, whose entry in {} differs", package, differences_.packages.at(package).front()));
     return mapped(found_, [](const auto& each) {
       return SharedCopies{sentences_on(each.first, join_some(each.second, 3)), each.second};
     });
@@ -195,7 +187,7 @@ class SharingCheck {
   /// A package of Node bears the project's name. A library is named after it or a source, and lists that source.
   [[nodiscard]] bool is_made_of(const std::string& path, const std::multimap<std::string, std::string>& sources) const {
     if (std::ranges::any_of(differences_.own_packages, [&](const std::string& name) {
-          return split_at_packages(path).second.starts_with(name + '/');
+          return split_at_packages(path).second.starts_with(name + '/') && !is_bundled_with_a_tool(path);
         }))
       return true;
     const std::string name = lower(Path(path).filename().native());
@@ -210,6 +202,7 @@ class SharingCheck {
 
   /// By its content, or for a copy of a third version by its folder.
   [[nodiscard]] bool is_copy(const std::string& path, const std::string& digest, const std::string& file) const {
+    if (is_bundled_with_a_tool(path)) return false;
     if (contains(differences_.versions.at(file), digest)) return true;
     const Path folder = Path(file).parent_path();
     const Path other = Path(path).parent_path();
@@ -251,42 +244,6 @@ class SharingCheck {
         if (!differences_.slots.empty() && std::ranges::none_of(differences_.slots, has_it) &&
             std::ranges::any_of(unread, is_its_source))
           add(Sharing::unbuilt, file);
-      }
-    }
-  }
-
-  /// Python's packages are imported by other names than they are installed by, which their records tell.
-  static Strings names_of_distribution(const Path& records) {
-    Strings names;
-    const std::string lines = read_if_possible(records / "RECORD");
-    for (const std::string_view line : split(lines, '\n'))
-      add_once(names, package_word(line.substr(0, line.find_first_of("/.,"))));
-    return names;
-  }
-
-  void find_packages() {
-    std::map<std::string, std::set<std::string>> loaded;  // by the folder of packages
-    for (const std::string& path : std::views::keys(shared_)) {
-      const auto [folder, inside] = split_at_packages(path);
-      if (folder.empty() || inside.ends_with(".pth") || has_text(inside, "-info/")) continue;
-      const std::string_view rest = std::string_view(inside).substr(inside.starts_with('@') ? inside.find('/') + 1 : 0);
-      loaded[folder].insert(package_word(rest.substr(0, rest.find_first_of("/."))));
-    }
-    const auto add_package = [&](const std::string& word) {
-      add_once(found_[Sharing::packages],
-               fmt::format("{}, whose entry in {} differs", word, differences_.packages.at(word).front()));
-    };
-    for (const auto& [folder, names] : differences_.packages.empty() ? decltype(loaded){} : loaded) {
-      for (const std::string& name : names) {
-        if (differences_.packages.contains(name)) add_package(name);
-      }
-      std::error_code error;
-      for (const Path& records : std::filesystem::directory_iterator(folder, error)) {
-        const std::string word = package_word(split(records.filename().native(), '-').front());
-        const auto is_loaded = [&, &all = names](const std::string& name) { return all.contains(name); };
-        if (records.extension() == ".dist-info" && differences_.packages.contains(word) &&
-            std::ranges::any_of(names_of_distribution(records), is_loaded))
-          add_package(word);
       }
     }
   }

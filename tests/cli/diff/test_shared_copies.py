@@ -47,7 +47,7 @@ def test_a_package_that_is_installed_once(furlong, repo, packages, copy):
 
 def test_an_extension_that_only_the_working_tree_has(furlong, repo):
     furlong.campaign(run="sh pkg/bench.sh", read=SPEED)
-    repo.commit(**{".gitignore": "*.so", "pkg/fast.c": "50 t/s", "pkg/bench.sh": "cat pkg/*.so || echo 1 t/s"})
+    repo.commit(**{".gitignore": "*.so", "pkg/fast.c": "50 t/s", "pkg/bench.sh": "cat pkg/*.so 2>&- || echo 1 t/s"})
     furlong.write("pkg/fast.abi3.so", "50 t/s")
     furlong.write("other.c", "")
     furlong("diff")
@@ -83,10 +83,13 @@ def test_one_environment_under_two_lists_of_packages(furlong, repo, packages, be
 def test_one_node_modules_under_two_lock_files(furlong, repo):
     furlong.campaign(build="ln -s {here}/node_modules .", run="sh bench.sh", read=SPEED)
     furlong.write("node_modules/@scope/dep/index.js", "50 t/s\n")
-    lock = '"resolved": "https://example.com/@scope/dep/-/dep-{}.tgz",'
-    repo.commit(**{".gitignore": "node_modules", "package-lock.json": lock.format("1.0.0"),
-                   "bench.sh": "cat node_modules/@scope/dep/index.js"})
-    furlong.write("package-lock.json", lock.format("2.0.0"))
+    furlong.write("../lib/node_modules/npm/node_modules/other/index.js", "")
+    lock = '"node_modules/@scope/dep": {{\n  "version": "{}"\n}},\n"node_modules/other": {{\n  "version": "{}"\n}}'
+    repo.commit(**{".gitignore": "node_modules", "package-lock.json": lock.format(1, 2),
+                   "bench.sh": f"cat node_modules/@scope/dep/* {repo.outside}/lib/node_modules/npm/*/other/*"})
+    furlong.write("package-lock.json", lock.format(1, 3))
+    furlong("diff")
+    furlong.write("package-lock.json", lock.format(2, 1))
     assert "dep, whose entry in package-lock.json differs" in shared(furlong)
 
 
@@ -155,6 +158,24 @@ def test_one_script_for_every_revision(furlong, repo):
     assert "working tree's suite/bench.sh" in shared(furlong)
     furlong.campaign(run="sh {here}/suite/bench.sh", read=SPEED, depends="{here}/suite")
     assert "edits suite/bench.sh, and both sides used the working tree's" in furlong("diff").out
+
+
+@pytest.mark.parametrize("run, status", [("sh {file} speed", 3), ("cat speed; test -s {file}", 0)])
+def test_a_files_value_is_shared_unless_it_is_what_runs(furlong, repo, run, status):
+    furlong.campaign(matrix={"file": {"files": "*.sh"}}, run=run, read=SPEED)
+    repo.commit(**{"speed": "50 t/s", "a.sh": "cat $1"})
+    furlong.write("a.sh", "sed s/5/1/ $1")
+    assert "a.sh" in furlong("diff", status=status).out
+
+
+def test_another_campaign_in_the_folder_does_not_lift_the_doubt(furlong, repo):
+    furlong.campaign(run="sh bench.sh {here}/tool", read=SPEED)
+    furlong.campaign("other.yaml", run="sh bench.sh ./tool", read=SPEED, depends=["!tool"])
+    repo.commit(**{"tool": FAST, "bench.sh": "$1"})
+    furlong.write("tool", FAST + " # edited")
+    shared(furlong)
+    furlong("diff", "other.yaml", "-o", "furlong.results", "--only", "benchmark=other")
+    assert "working tree's tool" in furlong("check", status=3).out
 
 
 def test_bisect_and_history_refuse_what_the_gate_does(furlong, repo):
