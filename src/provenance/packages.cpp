@@ -46,6 +46,15 @@ std::pair<std::string, std::string> split_at_packages(const std::string& path) {
   return {path.substr(0, start), path.substr(start)};
 }
 
+bool is_installed_below(const Path& folder, const Path& file) {
+  for (Path above = file.parent_path(); above != folder && above.has_relative_path(); above = above.parent_path()) {
+    if (above.filename() == "node_modules" || above.filename() == "site-packages" ||
+        path_exists(above / "pyvenv.cfg") || path_exists(above / "conda-meta"))
+      return true;
+  }
+  return false;
+}
+
 bool is_bundled_with_a_tool(const std::string& path) {
   const size_t global = path.find("/lib/node_modules/");
   return global != path.npos && path.rfind("/node_modules/") > global + std::string_view("/lib").size();

@@ -1,6 +1,7 @@
 // Finds what two revisions took from one copy. A name alone never decides: it takes the content or the place too.
 
 #include <set>
+#include "provenance/compiled.hpp"
 #include "provenance/differences.hpp"
 #include "provenance/file_check.hpp"
 #include "provenance/packages.hpp"
@@ -68,18 +69,6 @@ std::string sentences_on(Sharing sharing, const std::string& files) {
       files);
 }
 
-bool is_in_environment(const Path& file) {
-  for (Path folder = file.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
-    if (path_exists(folder / "pyvenv.cfg") || path_exists(folder / "conda-meta")) return true;
-  }
-  return false;
-}
-
-/// As compilers do in what they make, unless it is stripped.
-bool lists_source(const Path& library, const std::string& name) {
-  return file_stamp(library) && has_text(read_file(library, size_t{1} << 34U), name + '\0');
-}
-
 /// Not if it is empty, or in a cache that holds downloads or knows its entries by their content.
 bool may_hold_code(const Path& file) {
   const auto is_safe = [](const Path& part) {
@@ -132,13 +121,14 @@ class SharingCheck {
         add(Sharing::working_tree, path);
       } else if (was_written_over(path, digest)) {
         add(Sharing::prefix, path);
-      } else if (takes_place_of_program(path) || (!has_met_change_ && !unread.empty() && is_made_of(path, unread)) ||
+      } else if (takes_place_of_program(path) ||
+                 (!has_met_change_ && !unread.empty() && (is_made_of(path, unread) || is_copy_of_hand_built(path))) ||
                  std::any_of(first, last, [&, &copy = path, &its = digest](const auto& own) {
                    return is_copy(copy, its, own.second);
                  })) {
         add(Sharing::installed_copy, path);
-      } else if (!relative.starts_with("../") && split_at_packages(path).first.empty() && is_program_or_library(path) &&
-                 !is_in_environment(path)) {
+      } else if (!relative.starts_with("../") && is_program_or_library(path) &&
+                 !is_installed_below(differences_.work_tree, path)) {
         of_working_tree.push_back(relative);
       }
     }
@@ -184,20 +174,49 @@ class SharingCheck {
            split_at_packages(path).first.empty();
   }
 
-  /// A package of Node bears the project's name. A library is named after it or a source, and lists that source.
+  /// A package of Node bears the project's name. What is compiled lists a source, and is named after that or the
+  /// project, or lists little else.
   [[nodiscard]] bool is_made_of(const std::string& path, const std::multimap<std::string, std::string>& sources) const {
-    if (std::ranges::any_of(differences_.own_packages, [&](const std::string& name) {
-          return split_at_packages(path).second.starts_with(name + '/') && !is_bundled_with_a_tool(path);
-        }))
-      return true;
+    const auto holds_it = [&](const std::string& name) {
+      return split_at_packages(path).second.starts_with(name + '/');
+    };
+    if (std::ranges::any_of(differences_.own_packages, holds_it)) return !is_bundled_with_a_tool(path);
     const std::string name = lower(Path(path).filename().native());
-    if (!name.starts_with("lib") || (!name.ends_with(".a") && !has_text(name, ".so"))) return false;
-    const std::string stem = name.substr(3, name.find('.') - 3);
-    return std::ranges::any_of(sources, [&](const auto& source) {
-      const Path whole = lower((differences_.work_tree.filename() / source.second).native());
-      return std::any_of(whole.begin(), whole.end(), [&](const Path& part) { return part.stem() == stem; }) &&
-             lists_source(path, source.first);
-    });
+    if (!name.ends_with(".a") && !is_program_or_library(path)) return false;
+    const std::string stem = name.substr(0, name.find('.')).substr(name.starts_with("lib") ? 3 : 0);
+    Strings beside_sources;
+    for (const auto& [last_name, source] : sources) {
+      if (!contains(Strings{".c", ".cc", ".cpp"}, Path(source).extension().native())) continue;
+      const Path whole = lower((differences_.work_tree.filename() / source).native());
+      const bool is_namesake =
+          std::any_of(whole.begin(), whole.end(), [&](const Path& part) { return part.stem() == stem; });
+      if ((!is_namesake && is_system_path(path)) || !lists_source(path, last_name)) continue;
+      if (is_namesake) return true;
+      append(beside_sources, differences_.folders.at(Path(source).parent_path()));
+    }
+    return !beside_sources.empty() && is_mostly_made_of(path, beside_sources);
+  }
+
+  /// The programs and libraries of the working tree that git ignores, and that no checkout has.
+  const std::vector<Path>& built_by_hand() {
+    if (built_by_hand_) return *built_by_hand_;
+    built_by_hand_.emplace();
+    for (const std::string& name : differences_.slots.empty() ? Strings{} : ignored_files_in(differences_.work_tree)) {
+      const Path file = differences_.work_tree / name;
+      const auto has_it = [&](const Path& slot) { return path_exists(slot / "src" / name); };
+      if (split_at_packages(file).first.empty() && (is_program_or_library(file) || file.extension() == ".node") &&
+          !is_installed_below(differences_.work_tree, file) && std::ranges::none_of(differences_.slots, has_it))
+        built_by_hand_->push_back(file);
+    }
+    return *built_by_hand_;
+  }
+
+  /// As `cargo install` and its like leave one behind.
+  bool is_copy_of_hand_built(const Path& program) {
+    if (is_system_path(program.native()) || is_below(program.native(), differences_.work_tree.native()) ||
+        !is_program_or_library(program))
+      return false;
+    return contains(mapped(built_by_hand(), &Path::filename), program.filename());
   }
 
   /// By its content, or for a copy of a third version by its folder.
@@ -227,22 +246,17 @@ class SharingCheck {
 
   /// A package may fall back on other code where its compiled part is missing, as an ignored one is in a checkout.
   void find_unbuilt(const std::multimap<std::string, std::string>& unread) {
-    for (const Path& folder : unread.empty() ? std::set<Path>{} : own_folders_) {
-      if (!is_below(folder.native(), PathNames::of_source)) continue;
-      std::error_code error;
-      for (const Path& file : std::filesystem::directory_iterator(
-               absolute_path(differences_.work_tree / folder.lexically_relative(PathNames::of_source)), error)) {
+    const auto is_in_use = [&](const Path& folder) {
+      return own_folders_.contains(absolute_path("/" / (PathNames::of_source / folder)).relative_path());
+    };
+    for (const auto& [name, source] : unread) {
+      if (contains(differences_.built_from, source)) continue;
+      for (const Path& file : built_by_hand()) {
         if ((file.extension() != ".so" && file.extension() != ".node") || shared_.contains(file)) continue;
-        const auto has_it = [&](const Path& slot) {
-          return path_exists(slot / "src" / file.lexically_relative(differences_.work_tree));
-        };
-        const auto is_its_source = [&](const auto& source) {
-          return !contains(differences_.built_from, source.second) &&
-                 (file.filename().native().starts_with(Path(source.first).stem().native() + '.') ||
-                  lists_source(file, source.first));
-        };
-        if (!differences_.slots.empty() && std::ranges::none_of(differences_.slots, has_it) &&
-            std::ranges::any_of(unread, is_its_source))
+        const bool is_namesake = file.filename().native().starts_with(Path(name).stem().native() + '.');
+        const bool is_beside_own = is_in_use(file.parent_path().lexically_relative(differences_.work_tree));
+        if (is_namesake ? is_beside_own || is_in_use(Path(source).parent_path())
+                        : is_beside_own && lists_source(file, name))
           add(Sharing::unbuilt, file);
       }
     }
@@ -256,6 +270,7 @@ class SharingCheck {
   std::set<Path> own_folders_;
   bool has_met_change_ = false;                ///< Some of that differs.
   std::map<std::string, std::string> shared_;  ///< The digests of what both used, by whole path.
+  std::optional<std::vector<Path>> built_by_hand_;
   std::map<Sharing, Strings> found_;
 };
 

@@ -33,14 +33,29 @@ std::optional<CheckedOut> checked_out(const Path& folder) {
   return head.commit.empty() || head.commit == "(initial)" ? std::nullopt : std::optional(head);
 }
 
-Strings tracked_among(const Path& folder, const Strings& files) {
-  if (files.empty() || !is_folder(folder) || !checked_out(folder)) return {};
-  ToolCall call{{"git", "--literal-pathspecs", "-c", "core.fsmonitor=", "ls-files", "-z", "--"}, folder};
-  append(call.arguments, files);
+namespace {
+
+Strings files_listed_by_git(const Path& folder, const Strings& arguments) {
+  if (!is_folder(folder) || !checked_out(folder)) return {};
+  ToolCall call{{"git", "--literal-pathspecs", "-c", "core.fsmonitor=", "ls-files", "-z"}, folder};
+  append(call.arguments, arguments);
   const ToolAnswer answer = run_tool(call);
-  Strings tracked;
-  for (const std::string_view file : split(answer.output, '\0')) tracked.emplace_back(file);
-  return tracked;
+  Strings files;
+  for (const std::string_view file : split(answer.output, '\0')) {
+    if (!file.empty()) files.emplace_back(file);
+  }
+  return files;
+}
+
+}  // namespace
+
+Strings tracked_among(const Path& folder, Strings files) {
+  files.insert(files.begin(), "--");
+  return files.size() > 1 ? files_listed_by_git(folder, files) : Strings{};
+}
+
+Strings ignored_files_in(const Path& folder) {
+  return files_listed_by_git(folder, {"--others", "--ignored", "--exclude-standard"});
 }
 
 }  // namespace furlong

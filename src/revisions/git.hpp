@@ -72,6 +72,8 @@ struct CheckedOut {
 std::optional<CheckedOut> checked_out(const Path& folder);
 
 /// Those of the files, which are relative to the folder, that its repository tracks.
-Strings tracked_among(const Path& folder, const Strings& files);
+Strings tracked_among(const Path& folder, Strings files);
+/// Relative to it.
+Strings ignored_files_in(const Path& folder);
 
 }  // namespace furlong

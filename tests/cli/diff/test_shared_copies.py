@@ -53,6 +53,8 @@ def test_an_extension_that_only_the_working_tree_has(furlong, repo):
     furlong("diff")
     furlong.write("pkg/fast.c", "10 t/s")
     assert "has pkg/fast.abi3.so, which is made of what changed" in shared(furlong)
+    furlong.sh("mkdir build; mv pkg/*.so build")
+    assert "has build/fast.abi3.so" in shared(furlong)
     furlong.campaign(build="cp pkg/fast.c pkg/fast.abi3.so", run="sh pkg/bench.sh", read=SPEED)
     furlong("diff", status=1)
 
@@ -109,6 +111,25 @@ def test_a_library_that_was_installed_by_hand(furlong, repo, library):
     furlong.sh(library)
     furlong.write("cost.c", "int cost(void) { return 1; }")
     assert "/libcost." in shared(furlong)
+
+
+@pytest.mark.parametrize("by_hand, status", [
+    ("cc -o ../tool main.c cost.c", 3), ("mkdir out; cc -s -o out/tool main.c cost.c; cp out/tool ..", 3),
+    ("for n in a b c; do echo int $n\\; > ../$n.c; done; cc -o ../tool main.c cost.c ../?.c", 0)])
+def test_a_program_that_was_installed_by_hand(furlong, repo, by_hand, status):
+    furlong.campaign(run="{here}/../tool < data")
+    repo.commit(**{"cost.c": "int cost(void) { return 0; }", ".gitignore": "out", "data": "",
+                   "main.c": "int cost(void); int main(void) { return cost(); }"})
+    furlong.sh(by_hand)
+    furlong.write("cost.c", "int cost(void) { return 1; }")
+    assert ("tool, an installed copy" in furlong("diff", status=status).out) == (status == 3)
+
+
+def test_an_environment_that_git_does_not_ignore_is_no_part_of_the_change(furlong, repo):
+    furlong.campaign(run="{here}/env/bin/python bench.py", read=SPEED)
+    repo.commit(**{"bench.py": "print('50 t/s')"})
+    furlong.sh("/usr/bin/python3 -m venv --without-pip env")
+    furlong("diff")
 
 
 def test_a_fixed_prefix_matters_only_if_the_builds_disagree(furlong, repo):
