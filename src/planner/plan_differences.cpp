@@ -1,7 +1,6 @@
 #include "planner/plan_differences.hpp"
 
 #include <set>
-#include "provenance/packages.hpp"
 #include "provenance/programs.hpp"
 #include "provenance/used_files.hpp"
 
@@ -78,8 +77,7 @@ Differences differences_in(const Plan& plan, const Builds& builds) {
     const std::string shown = file.lexically_relative(real_path(campaign.benchmarks.front().folder));
     if (is_ignored(shared, file) && !is_added) add_once(shared_files, shown);
     if (name != named.end() && !name->second && !is_added) add_once(own_scripts, shown);
-    return is_new_script || is_ignored(passed, file) ||
-           (is_added && is_installed_below(real_path(plan.project().root), file));
+    return is_new_script || is_ignored(passed, file);
   });
   differences.remarks = campaign.against_base.changes;
   differences.new_cells = campaign.against_base.new_cells;

@@ -5,6 +5,7 @@
 #include "builds/finished_builds.hpp"
 #include "pictures/picture_folder.hpp"
 #include "provenance/fingerprint.hpp"
+#include "provenance/packages.hpp"
 #include "provenance/programs.hpp"
 #include "revisions/snapshot.hpp"
 #include "store/store.hpp"
@@ -49,8 +50,10 @@ Side exact_side(const Repository& repository, const std::string& commit, std::st
 
 Side working_tree(const Repository& repository, Progress& progress) {
   OwnFiles is_own_file;
-  const Snapshot snapshot = take_snapshot(
-      repository.git(), [&](const Path& file) { return repository.is_campaign_file(file) || is_own_file(file); });
+  const Snapshot snapshot = take_snapshot(repository.git(), [&](const Path& file) {
+    return repository.is_campaign_file(file) || is_own_file(file) ||
+           is_installed_below(repository.git().work_tree(), file);
+  });
   if (!snapshot.untracked.empty()) {
     progress.note(fmt::format("head includes {}: {}", counted(snapshot.untracked.size(), "untracked file"),
                               join_some(snapshot.untracked, 30)));

@@ -128,8 +128,16 @@ def test_a_program_that_was_installed_by_hand(furlong, repo, by_hand, status):
 def test_an_environment_that_git_does_not_ignore_is_no_part_of_the_change(furlong, repo):
     furlong.campaign(run="{here}/env/bin/python bench.py", read=SPEED)
     repo.commit(**{"bench.py": "print('50 t/s')"})
-    furlong.sh("/usr/bin/python3 -m venv --without-pip env")
-    furlong("diff")
+    furlong.sh("/usr/bin/python3 -m venv --without-pip env; echo >> bench.py")
+    assert "untracked" not in furlong("diff").err
+
+
+def test_neither_is_a_copy_in_node_modules(furlong, repo):
+    furlong.campaign(run="test -e node_modules || cd {here}; cat node_modules/mine/a.js", read=SPEED)
+    repo.commit(**{"a.js": "50 t/s"})
+    furlong.write("node_modules/mine/a.js", "50 t/s\n")
+    furlong.write("a.js", "10 t/s\n")
+    assert "node_modules/mine/a.js, an installed copy" in shared(furlong)
 
 
 def test_a_fixed_prefix_matters_only_if_the_builds_disagree(furlong, repo):
