@@ -4,12 +4,19 @@
 namespace furlong {
 namespace {
 
-/// The files in which the revisions differ that the cell's runs or a build used: those that are added, or the others.
-Strings changes_met_by(const CellSummary& cell, const Differences& differences, bool added) {
+/// The files that the change adds, and that the cell's runs or a build used.
+Strings additions_used_by(const CellSummary& cell, const Differences& differences) {
   const WatchedFiles used = files_of(cell);
   return filtered(listed(std::views::keys(differences.versions)), [&](const std::string& file) {
-    return differences.is_added(file) == added &&
+    return differences.is_added(file) &&
            (used.contains(PathNames::of_source + '/' + file) || contains(differences.built_from, file));
+  });
+}
+
+/// Without prose and hidden files, such as those of CI.
+Strings edited_sources(const Differences& differences) {
+  return filtered(listed(std::views::keys(differences.versions)), [&](const std::string& file) {
+    return !differences.is_added(file) && !file.starts_with('.') && !is_prose(Path(file).filename().native());
   });
 }
 
@@ -23,7 +30,7 @@ bool has_broken_baseline(const CellSummary& cell) {
 
 bool is_new(const CellSummary& cell, const Differences& differences) {
   if (!has_broken_baseline(cell)) return false;
-  return differences.has_new_campaign ? !changes_met_by(cell, differences, true).empty()
+  return differences.has_new_campaign ? !additions_used_by(cell, differences).empty()
                                       : contains(differences.new_cells, label_without_revision(cell));
 }
 
@@ -43,7 +50,7 @@ Remarks benchmark_gaps(Gate& gate, const Differences& differences, const Cells& 
   Strings lacking;
   for (const CellSummary* cell : cells) {
     if (!has_broken_baseline(*cell) || contains(new_cells, cell)) continue;
-    for (const std::string& file : changes_met_by(*cell, differences, true)) add_once(lacking, file);
+    for (const std::string& file : additions_used_by(*cell, differences)) add_once(lacking, file);
   }
   if (!lacking.empty()) {
     gaps.push_back(
@@ -54,11 +61,8 @@ Remarks benchmark_gaps(Gate& gate, const Differences& differences, const Cells& 
   }
   if (new_cells.empty()) return gaps;
   Strings labels;
-  Strings edited;
-  for (const CellSummary* cell : new_cells) {
-    add_once(labels, label_without_revision(*cell));
-    for (const std::string& file : changes_met_by(*cell, differences, false)) add_once(edited, file);
-  }
+  for (const CellSummary* cell : new_cells) add_once(labels, label_without_revision(*cell));
+  const Strings edited = edited_sources(differences);
   gaps.push_back(
       {Remark::Kind::new_cells, fmt::format("New, so the base cannot run it: {}.", join_some(labels, 3)), labels});
   if (gate.comparisons.empty() && !edited.empty()) {

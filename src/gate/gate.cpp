@@ -159,6 +159,7 @@ bool Gate::has_little_evidence() const {
   size_t open = 0;
   for (const Comparison* comparison : comparisons) {
     if (accepted.contains(comparison)) continue;
+    if (comparison->judgement.may_be_much_worse) return true;
     open += comparison->judgement.regression_ruled_out ? 0 : 1;
   }
   return 2 * open > comparisons.size();

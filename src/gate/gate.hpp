@@ -49,7 +49,7 @@ struct Gate {
   [[nodiscard]] bool fails_for(const Comparison* comparison) const {
     return comparison->judgement.verdict == Verdict::worse && !accepted.contains(comparison);
   }
-  /// Whether most comparisons leave a regression as large as the threshold open.
+  /// Whether most comparisons leave a regression as large as the threshold open, or one leaves a large one open.
   [[nodiscard]] bool has_little_evidence() const;
   [[nodiscard]] Remarks gaps() const;
   /// Why nothing may be concluded from the comparisons or recorded of them. Empty if they are sound.

@@ -39,10 +39,10 @@ def test_an_edit_of_the_same_size_is_not_stored_in_the_repository(furlong, repo)
     assert repo.state() == before
 
 
-def test_a_large_file_that_is_not_here_is_named(furlong, repo):
+def test_a_large_file_that_is_not_here_is_refused(furlong, repo):
     with_large_file(furlong, repo, "--skip-smudge")
     furlong.sh("rm -r .git/lfs/objects")
-    assert "revision=base: its checkout has only a Git LFS pointer for data.bin" in furlong("diff").err
+    assert "revision=base uses data.bin, which is only a Git LFS pointer" in furlong.refusal("diff")
 
 
 def test_configured_hooks_do_not_run(furlong, repo):

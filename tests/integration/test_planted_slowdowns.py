@@ -103,7 +103,7 @@ KINDS = {
     "install in the tree": Kind(MAKE, "cost.c", build="make && install -D benchmark stage/bin/benchmark",
                                 run="stage/bin/benchmark"),
     "install to a fixed prefix": Kind(MAKE, "cost.c", build="make && install -D benchmark @OUT@/bin/benchmark",
-                                      run="@OUT@/bin/benchmark", reason="benchmark, which one build wrote over"),
+                                      run="@OUT@/bin/benchmark", reason="one build wrote over|own checkout"),
     "library installed to a fixed prefix": Kind(linked("@OUT@"), "cost.c", build="make && install -Dt @OUT@ libcost.so",
                                                 reason=r"libcost\.so, which one build wrote over"),
     "whole path": Kind(MAKE, "cost.c", run="@TREE@/benchmark", reason=WORKING_TREE),

@@ -50,14 +50,14 @@ def test_a_renamed_script_is_no_new_benchmark_but_a_new_value_is(furlong, repo):
 
 def test_the_first_benchmark(furlong):
     repo = Repository(furlong)
-    repo.commit(**{"lib.sh": "true"})
+    repo.commit(**{"lib.sh": "true", "source.c": "", "README.md": "", ".gitignore": ""})
     repo.git("checkout", "-b", "topic")
     furlong.campaign(run="sh bench.sh")
-    repo.commit(**{"bench.sh": ". ./lib.sh"})
+    repo.commit(**{"bench.sh": ". ./lib.sh", "README.md": "How to measure", ".gitignore": "*.results"})
     text = comment(furlong, "--max-rounds", "3")
     assert "Passed: 1 new" in text and "adds furlong.yaml" in text
-    repo.commit(**{"lib.sh": "sleep 0.01"})
-    assert "also edits lib.sh, and nothing judged that" in comment(furlong, "--max-rounds", "3", status=3)
+    repo.commit(**{"source.c": "int slow;"})
+    assert "also edits source.c, and nothing judged that" in comment(furlong, "--max-rounds", "3", status=3)
 
 
 @pytest.mark.parametrize("on_both, retries, status", [(False, 0, 1), (True, 0, 0), (False, 1, 0)])
