@@ -159,7 +159,8 @@ bool Gate::has_little_evidence() const {
   size_t open = 0;
   for (const Comparison* comparison : comparisons) {
     if (accepted.contains(comparison)) continue;
-    if (comparison->judgement.may_be_much_worse) return true;
+    if (possible_regression(*comparison).value_or(HUGE_VAL) > large_regression(comparison->variant->threshold()))
+      return true;
     open += comparison->judgement.regression_ruled_out ? 0 : 1;
   }
   return 2 * open > comparisons.size();

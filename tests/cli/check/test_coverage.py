@@ -93,7 +93,8 @@ def test_retries_do_not_hide_crashes(furlong):
     assert "8 failed runs: furlong side=new (8 crash)" in report and "none failed" not in report
     assert gaps(furlong, status=1) == {"retried": ["furlong side=new"]}
     assert_every_format_says(furlong, "8 failed runs", status=1)
-    assert "it failed 8 times before a retry worked" in furlong("check", status=1).out and "crash" in furlong("logs", "--all", "--failed").out
+    assert "it failed 8 times before a retry worked" in furlong("check", status=1).out
+    assert "crash" in furlong("logs", "--all", "--failed").out
     furlong.write("mended", "")
     assert "none failed" in furlong("run", "--fresh").out and gaps(furlong) == {}
 
