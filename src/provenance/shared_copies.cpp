@@ -38,7 +38,7 @@ std::string sentences_on(Sharing sharing, const std::string& files) {
           files);
     case Sharing::unbuilt:
       return fmt::format(
-          "The working tree has {}, which is made of what changed, and both sides ran without it. Make it with "
+          "The working tree has {}, which may be made of what changed, and both sides ran without it. Make it with "
           "'build'.",
           files);
     case Sharing::installed_copy:
@@ -255,8 +255,10 @@ class SharingCheck {
         if ((file.extension() != ".so" && file.extension() != ".node") || shared_.contains(file)) continue;
         const bool is_namesake = file.filename().native().starts_with(Path(name).stem().native() + '.');
         const bool is_beside_own = is_in_use(file.parent_path().lexically_relative(differences_.work_tree));
-        if (is_namesake ? is_beside_own || is_in_use(Path(source).parent_path())
-                        : is_beside_own && lists_source(file, name))
+        // Its flags may be what changed, if nothing else was met.
+        const bool may_shape_it = !has_met_change_ && !differences_.is_added(source) && !source.starts_with('.');
+        if ((is_namesake && is_in_use(Path(source).parent_path())) ||
+            (is_beside_own && (is_namesake || may_shape_it || lists_source(file, name))))
           add(Sharing::unbuilt, file);
       }
     }

@@ -47,12 +47,16 @@ def test_a_package_that_is_installed_once(furlong, repo, packages, copy):
 
 def test_an_extension_that_only_the_working_tree_has(furlong, repo):
     furlong.campaign(run="sh pkg/bench.sh", read=SPEED)
-    repo.commit(**{".gitignore": "*.so", "pkg/fast.c": "50 t/s", "pkg/bench.sh": "cat pkg/*.so 2>&- || echo 1 t/s"})
+    repo.commit(**{".gitignore": "*.so", "setup.py": "", "pkg/fast.c": "50 t/s",
+                   "pkg/bench.sh": "cat pkg/*.so 2>&- || echo 1 t/s"})
     furlong.write("pkg/fast.abi3.so", "50 t/s")
     furlong.write("other.c", "")
     furlong("diff")
+    furlong.write("setup.py", "flags = '-O0'")
+    assert "has pkg/fast.abi3.so" in shared(furlong)
+    repo.git("checkout", "setup.py")
     furlong.write("pkg/fast.c", "10 t/s")
-    assert "has pkg/fast.abi3.so, which is made of what changed" in shared(furlong)
+    assert "has pkg/fast.abi3.so, which may be made of what changed" in shared(furlong)
     furlong.sh("mkdir build; mv pkg/*.so build")
     assert "has build/fast.abi3.so" in shared(furlong)
     furlong.campaign(build="cp pkg/fast.c pkg/fast.abi3.so", run="sh pkg/bench.sh", read=SPEED)
