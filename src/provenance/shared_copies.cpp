@@ -39,7 +39,7 @@ std::string sentences_on(Sharing sharing, const std::string& files) {
     case Sharing::unbuilt:
       return fmt::format(
           "The working tree has {}, which may be made of what changed, and both sides ran without it. Make it with "
-          "'build'.",
+          "'build', where the runs look for it.",
           files);
     case Sharing::installed_copy:
       return fmt::format(
@@ -250,10 +250,11 @@ class SharingCheck {
       return own_folders_.contains(absolute_path("/" / (PathNames::of_source / folder)).relative_path());
     };
     for (const auto& [name, source] : unread) {
-      if (contains(differences_.built_from, source)) continue;
+      const bool was_built = contains(differences_.built_from, source);
       for (const Path& file : built_by_hand()) {
         if ((file.extension() != ".so" && file.extension() != ".node") || shared_.contains(file)) continue;
         const bool is_namesake = file.filename().native().starts_with(Path(name).stem().native() + '.');
+        if (was_built && (!is_namesake || own_names_.contains(file.filename()))) continue;
         const bool is_beside_own = is_in_use(file.parent_path().lexically_relative(differences_.work_tree));
         // Its flags may be what changed, if nothing else was met.
         const bool may_shape_it = !has_met_change_ && !differences_.is_added(source) && !source.starts_with('.');

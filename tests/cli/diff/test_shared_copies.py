@@ -59,6 +59,8 @@ def test_an_extension_that_only_the_working_tree_has(furlong, repo):
     assert "has pkg/fast.abi3.so, which may be made of what changed" in shared(furlong)
     furlong.sh("mkdir build; mv pkg/*.so build")
     assert "has build/fast.abi3.so" in shared(furlong)
+    furlong.campaign(build="cp pkg/fast.c elsewhere.so", run="sh pkg/bench.sh", read=SPEED)
+    assert "where the runs look for it" in shared(furlong)
     furlong.campaign(build="cp pkg/fast.c pkg/fast.abi3.so", run="sh pkg/bench.sh", read=SPEED)
     furlong("diff", status=1)
 
