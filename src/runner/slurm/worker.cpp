@@ -99,7 +99,7 @@ std::vector<GroupScheduler> schedulers_of(const NodeTask& task, std::deque<Bench
 void work_on_task(const SlurmBatch& batch, size_t number, const std::function<void(const std::string&)>& warn) {
   if (batch.is_cancelled()) return;
   NodeTask task = task_from_text(read_file(batch.task_file(number), largest_batch_file));
-  PreemptionWatch preemption(warn);
+  PreemptionWatch preemption;
   FileRecorder recorder(batch, number, preemption);
   for (const UnfinishedRun& unfinished : noted_runs(batch.task_folder(number))) {
     const auto is_it = [&](const RunRecord& record) { return record.run.id == unfinished.run.id; };

@@ -182,6 +182,15 @@ def test_a_run_that_preemption_cuts_short_is_lost_and_repeated(furlong, slurm, s
     assert [value(run) for run in furlong.runs()] == [1, 2, 3]
 
 
+def test_so_is_one_of_which_slurm_does_not_say(furlong, slurm):
+    furlong.write("step.sh", """
+        if test $SLURM_JOB_ID = 101; then echo unknown > $STAND_IN_SLURM/tasks/101_0/preempted; echo rate=99; exit; fi
+        echo rate=1""")
+    furlong.campaign(run="srun sh step.sh", read=RATE)
+    furlong(*ON_SLURM)
+    assert furlong.statuses("--all") == ["lost", "ok"] and [value(run) for run in furlong.runs()] == [1]
+
+
 def test_runs_without_srun_cost_the_controller_nothing(furlong, slurm):
     held(furlong, 3)
     furlong(*ON_SLURM)
