@@ -67,7 +67,7 @@ struct Sample {
   bool is_baseline = false;
   bool knows_spread = false;   ///< A spread of 0 may only mean that the program made one repetition.
   bool is_of_cut_run = false;  ///< Its run failed later, before it had printed all the rows that others print.
-  bool has_moved = false;      ///< Its metric has no direction, and is proven to differ from the baseline's.
+  bool has_moved = false;      ///< Its metric has no direction, and it differs from the baseline's beyond doubt.
 
   /// With `benchmark` and `metric`.
   [[nodiscard]] Keys keys() const;

@@ -13,6 +13,11 @@ namespace furlong {
 /// Which builds may come from the cache.
 enum class Rebuild : std::uint8_t { missing, all, none };
 
+/// The revision that the others are compared with has failed to build.
+struct NoBaseBuild : Error {
+  using Error::Error;
+};
+
 /// The distinct builds of a campaign, and the checkouts of its revisions.
 class Builds {
  public:
@@ -52,7 +57,10 @@ class Builds {
   /// Of the revisions that have been checked out and built. `passes` is asked of each file that differs, by its
   /// place in the working tree, whether to leave it out.
   using Passes = std::function<bool(const Path& file, bool is_added)>;
-  [[nodiscard]] Differences differences(const Strings& shared_by_intent, const Passes& passes) const;
+  /// Whether a command names this file of the working tree.
+  using IsNamed = std::function<bool(const Path& file)>;
+  [[nodiscard]] Differences differences(const Strings& shared_by_intent, const Passes& passes,
+                                        const IsNamed& is_named) const;
 
   /// Null if the cell has neither a build nor a revision.
   [[nodiscard]] const Build* of(const Cell& cell) const;

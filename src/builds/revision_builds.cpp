@@ -191,7 +191,8 @@ void Builds::make_revision(Build& build, Progress& progress, Rebuild rebuild) {
   }
   build.slot.clear();
   if (build.revision->must_build) {
-    fail("{} does not build, so there is nothing to compare with: {}", build.label, build.failure);
+    throw NoBaseBuild(
+        fmt::format("{} does not build, so there is nothing to compare with: {}", build.label, build.failure));
   }
 }
 

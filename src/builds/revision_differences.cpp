@@ -5,6 +5,8 @@
 #include "builds/build_inputs.hpp"
 #include "builds/builds.hpp"
 #include "process/digests.hpp"
+#include "provenance/compiled.hpp"
+#include "provenance/extensions.hpp"
 #include "provenance/packages.hpp"
 #include "provenance/placeless.hpp"
 
@@ -36,6 +38,9 @@ void add_file(Differences& differences, const std::string& file, const BuildList
   if (versions.size() < 2 || passes(differences.work_tree / file, versions.front() == Differences::absent)) return;
   differences.versions[file] = versions;
   if (lists_packages(file)) add_packages(differences, file, builds);
+  if (file.ends_with(".c"))
+    differences.functions[file] = functions_defined_in(read_if_possible(builds.front()->slot.source() / file));
+  add_importers(differences, builds.back()->slot.source(), file);
   const Path folder = Path(file).parent_path();
   if (differences.folders.contains(folder)) return;
   std::set<std::string> entries;
@@ -57,10 +62,11 @@ void add_file(Differences& differences, const std::string& file, const BuildList
 void add_programs(Differences& differences, const BuildList& builds) {
   std::map<std::string, Strings> digests;  // by their place in a slot
   for (const Builds::Build* build : builds) {
+    const Path slot = real_path(build->slot.folder);
     for (const Path& folder : {build->slot.source(), build->slot.build()}) {
       for (const Path& program : programs_in(folder)) {
         // A link into the system, as in an environment of Python, is no product.
-        if (is_below(real_path(program).native(), real_path(build->slot.folder).native()))
+        if (is_below(real_path(program).native(), slot.native()))
           add_once(digests[program.lexically_relative(build->slot.folder)], content_digest(program));
       }
     }
@@ -71,8 +77,30 @@ void add_programs(Differences& differences, const BuildList& builds) {
     Strings versions;
     for (const Builds::Build* build : builds)
       add_once(versions, placeless_digest(build->slot.folder / place, build->slot.folder));
-    if (versions.size() > 1)
+    if (versions.size() == 1) {
+      differences.alike.push_back(place);
+    } else {
       add_once(is_committed ? differences.programs : differences.products, Path(place).filename().native());
+      if (is_python_extension(place)) add_importers(differences, builds.back()->slot.source(), Path(place).filename());
+    }
+  }
+}
+
+void add_what_was_built_by_hand(Differences& differences, const BuildList& builds, const Builds::IsNamed& is_named) {
+  const Path& root = differences.work_tree;
+  for (const bool is_ignored : {true, false}) {
+    for (const std::string& name : untracked_files_in(root, is_ignored)) {
+      const Path file = root / name;
+      if (!split_at_packages(file).first.empty()) continue;
+      const bool is_program = is_program_or_library(file) || file.extension() == ".node";
+      if (!(is_program || has_ending_of_code(file)) || !(is_ignored || is_compiled(file)) ||
+          is_installed_below(root, file))
+        continue;
+      differences.built_by_hand.push_back(name);
+      const auto has_it = [&](const Builds::Build* build) { return path_exists(build->slot.source() / name); };
+      if (is_program && std::ranges::none_of(builds, has_it)) differences.only_built_by_hand.push_back(name);
+      if (is_named(file) && !is_compiled(file)) differences.drivers.push_back(name);
+    }
   }
 }
 
@@ -84,12 +112,6 @@ void add_what_builds_did(Differences& differences, const BuildList& builds) {
     return files;
   };
   const WatchedFiles of_first = inputs_of(*builds.front());
-  // A build may well run the installed namesake of what it makes, as a compiler's does.
-  const Differences of_sources{.work_tree = differences.work_tree,
-                               .versions = differences.versions,
-                               .folders = differences.folders,
-                               .packages = differences.packages,
-                               .shared_by_intent = differences.shared_by_intent};
   for (const Builds::Build* build : builds) {
     for (const auto& [file, entry] : files_listed_in(build->slot.installed()))
       add_once(differences.installed[file], entry.digest);
@@ -98,14 +120,13 @@ void add_what_builds_did(Differences& differences, const BuildList& builds) {
     for (const std::string& file : std::views::keys(differences.versions)) {
       if (inputs.contains(PathNames::of_source + '/' + file)) add_once(differences.built_from, file);
     }
-    for (const SharedCopies& copies : shared_copies(of_sources, of_first, inputs, "/"))
-      add_once(differences.doubts, "In the builds: " + copies.text);
+    add_sharing_of_builds(differences, of_first, inputs, build->slot.source());
   }
 }
 
 }  // namespace
 
-Differences Builds::differences(const Strings& shared_by_intent, const Passes& passes) const {
+Differences Builds::differences(const Strings& shared_by_intent, const Passes& passes, const IsNamed& is_named) const {
   BuildList builds;
   for (const Build& build : builds_) {
     if (build.revision != nullptr && !build.revision->stored_runs_only && build.slot.is_finished())
@@ -124,6 +145,7 @@ Differences Builds::differences(const Strings& shared_by_intent, const Passes& p
     }
   }
   add_programs(differences, builds);
+  add_what_was_built_by_hand(differences, builds, is_named);
   add_what_builds_did(differences, builds);
   return differences;
 }

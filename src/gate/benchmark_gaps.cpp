@@ -13,13 +13,6 @@ Strings additions_used_by(const CellSummary& cell, const Differences& difference
   });
 }
 
-/// Without prose and hidden files, such as those of CI.
-Strings edited_sources(const Differences& differences) {
-  return filtered(listed(std::views::keys(differences.versions)), [&](const std::string& file) {
-    return !differences.is_added(file) && !file.starts_with('.') && !is_prose(Path(file).filename().native());
-  });
-}
-
 std::string label_without_revision(const CellSummary& cell) {
   return cell_label(cell.benchmark(), cell.axes.without({cell.definition->axis_of_revisions}));
 }
@@ -54,15 +47,15 @@ Remarks benchmark_gaps(Gate& gate, const Differences& differences, const Cells& 
   }
   if (!lacking.empty()) {
     gaps.push_back(
-        {Remark::Kind::advice,
-         fmt::format(
-             "The base lacks {}. Commit a new script on its own first, or have both sides run it as {{here}}/PATH.",
-             join_some(lacking, 3))});
+        {Remark::Kind::advice, fmt::format("The base lacks {}. Have both sides run a new script as {{here}}/PATH, or "
+                                           "first merge it into the branch that the base comes from, and push that.",
+                                           join_some(lacking, 3))});
   }
   if (new_cells.empty()) return gaps;
   Strings labels;
   for (const CellSummary* cell : new_cells) add_once(labels, label_without_revision(*cell));
-  const Strings edited = edited_sources(differences);
+  const Strings edited = filtered(listed(std::views::keys(differences.versions)),
+                                  std::bind_front(&Differences::is_edited_source, &differences));
   gaps.push_back(
       {Remark::Kind::new_cells, fmt::format("New, so the base cannot run it: {}.", join_some(labels, 3)), labels});
   if (gate.comparisons.empty() && !edited.empty()) {

@@ -166,6 +166,11 @@ bool Gate::has_little_evidence() const {
   return 2 * open > comparisons.size();
 }
 
+bool Gate::ran_same_bytes() const {
+  const auto is_alike = [](const Comparison* each) { return each->judgement.basis == Basis::same_bytes; };
+  return !comparisons.empty() && std::ranges::all_of(comparisons, is_alike);
+}
+
 Remarks Gate::gaps() const { return filtered(remarks, &Remark::is_gap); }
 
 std::string Gate::objection() const {

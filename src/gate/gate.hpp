@@ -51,6 +51,8 @@ struct Gate {
   }
   /// Whether most comparisons leave a regression as large as the threshold open, or one leaves a large one open.
   [[nodiscard]] bool has_little_evidence() const;
+  /// Whether there are comparisons, and both sides of each ran the same bytes on the same inputs.
+  [[nodiscard]] bool ran_same_bytes() const;
   [[nodiscard]] Remarks gaps() const;
   /// Why nothing may be concluded from the comparisons or recorded of them. Empty if they are sound.
   [[nodiscard]] std::string objection() const;

@@ -26,7 +26,7 @@ Traits traits_of(Remark::Kind kind) {
     case baseline_failed: return {blocks, "baseline_failed", "a baseline failed"};
     case nothing_judged: return {blocks, "nothing_judged", "a benchmark was not judged"};
     case unpaired: return {blocks, "unpaired", "some results were not paired"};
-    case shared_code: return {voids, "shared_code", "both sides used one copy of what differs"};
+    case shared_code: return {voids, "shared_code", "the sides did not each run their own code"};
     case moved: return {blocks, "no_direction", "a metric without a direction moved"};
     case campaign_changed: return {warning, "campaign_changed", "the campaign changed"};
     case script_changed: return {note, "script_changed", "the benchmark's script changed"};

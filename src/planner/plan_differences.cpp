@@ -68,7 +68,7 @@ Differences differences_in(const Plan& plan, const Builds& builds) {
   Strings shared_files;
   Strings passed = shared;
   append(passed, ignored);
-  Differences differences = builds.differences(passed, [&](const Path& file, bool is_added) {
+  const auto passes = [&](const Path& file, bool is_added) {
     const auto name = named.find(file);
     // A new script has no other version, and neither have the new files beside it.
     const bool is_new_script = is_added && std::ranges::any_of(named, [&](const auto& each) {
@@ -78,7 +78,8 @@ Differences differences_in(const Plan& plan, const Builds& builds) {
     if (is_ignored(shared, file) && !is_added) add_once(shared_files, shown);
     if (name != named.end() && !name->second && !is_added) add_once(own_scripts, shown);
     return is_new_script || is_ignored(passed, file);
-  });
+  };
+  Differences differences = builds.differences(passed, passes, [&](const Path& file) { return named.contains(file); });
   differences.remarks = campaign.against_base.changes;
   differences.new_cells = campaign.against_base.new_cells;
   differences.has_new_campaign = campaign.against_base.is_new;

@@ -25,7 +25,8 @@ Reconciler::Reconciler(Plan& plan, const Store* store, Repeats repeats, std::str
       invocation_(std::move(invocation)),
       current_(plan, store),
       others_(plan.campaign(), store) {
-  for (const auto& [name, file] : others_.namesakes) {
+  if (!others_.namesakes.empty()) {
+    const auto& [name, file] = *others_.namesakes.begin();
     fail(
         "{} holds the benchmark '{}' of {}, whose results these would hide; name another folder with -o, or rename the "
         "benchmark",

@@ -1,22 +1,21 @@
 #include "provenance/compiled.hpp"
-
-#include <set>
+#include "provenance/elf.hpp"
 
 namespace furlong {
-namespace {
 
-std::string bytes_of(const Path& compiled) {
+const std::string& CompiledFile::bytes() {
   constexpr int64_t largest = int64_t{256} << 20U;
-  const std::optional<FileStamp> stamp = file_stamp(compiled);
-  return stamp && stamp->size <= largest ? read_file(compiled, largest) : "";
+  if (!bytes_) {
+    const std::optional<FileStamp> stamp = file_stamp(file_);
+    bytes_ = stamp && stamp->size <= largest ? read_file(file_, largest) : "";
+  }
+  return *bytes_;
 }
 
-}  // namespace
+bool CompiledFile::lists(const std::string& source) { return has_text(bytes(), source + '\0'); }
 
-bool lists_source(const Path& compiled, const std::string& name) { return has_text(bytes_of(compiled), name + '\0'); }
-
-bool is_mostly_made_of(const Path& compiled, const Strings& names) {
-  const std::string bytes = bytes_of(compiled);
+bool CompiledFile::is_mostly_made_of(const Strings& names) {
+  const std::string& bytes = this->bytes();
   std::set<std::string> sources;
   for (const std::string ending : {".c", ".cc", ".cpp"}) {
     for (size_t at = bytes.find(ending + '\0'); at != bytes.npos; at = bytes.find(ending + '\0', at + 1)) {
@@ -29,6 +28,36 @@ bool is_mostly_made_of(const Path& compiled, const Strings& names) {
   sources.erase("crtstuff.c");  // the compiler's own
   const auto own = std::ranges::count_if(sources, [&](const std::string& source) { return contains(names, source); });
   return std::cmp_greater(2 * own, sources.size());
+}
+
+size_t CompiledFile::count_exported(const Strings& functions) {
+  if (!exported_) {
+    exported_.emplace();
+    const ElfFile elf(bytes());
+    for (size_t i = 0; i < elf.sections(); ++i) {
+      const Elf64_Shdr table = elf.section(i);
+      const uint64_t size = table.sh_type == SHT_DYNSYM ? std::min(table.sh_size, bytes().size()) : 0;
+      for (uint64_t at = 0; at < size; at += sizeof(Elf64_Sym)) {
+        const auto symbol = elf.record_at<Elf64_Sym>(table.sh_offset + at);
+        if (symbol.st_shndx != SHN_UNDEF) exported_->insert(elf.text_at(table.sh_link, symbol.st_name));
+      }
+    }
+  }
+  return filtered(functions, [&](const std::string& name) { return exported_->contains(name); }).size();
+}
+
+Strings functions_defined_in(std::string_view source) {
+  std::set<std::string> names;
+  for (const std::string_view line : split(source, '\n')) {
+    if (line.empty() || !is_word(line.front()) || line.starts_with("static") || trim(line).ends_with(';')) continue;
+    for (size_t at = line.find('('); at != line.npos; at = line.find('(', at + 1)) {
+      const std::string_view before = trim(line.substr(0, at));
+      const std::string name(std::find_if_not(before.rbegin(), before.rend(), is_word).base(), before.end());
+      if (!name.empty()) names.insert(name);
+    }
+  }
+  names.erase("main");
+  return listed(names);
 }
 
 }  // namespace furlong

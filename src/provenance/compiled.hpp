@@ -1,13 +1,32 @@
-// What a program or library tells of its sources. Compilers list them in it, unless it is stripped.
-
 #pragma once
 
+#include <set>
 #include "base/files.hpp"
 
 namespace furlong {
 
-bool lists_source(const Path& compiled, const std::string& name);
-/// Whether most of the files of C and C++ that it lists are among the names.
-bool is_mostly_made_of(const Path& compiled, const Strings& names);
+/// What a program or library tells of its sources.
+class CompiledFile {
+ public:
+  explicit CompiledFile(Path file) : file_(std::move(file)) {}
+
+  /// Compilers list them in it, unless it is stripped.
+  [[nodiscard]] bool lists(const std::string& source);
+  /// Whether most of the files of C and C++ that it lists are among the names.
+  [[nodiscard]] bool is_mostly_made_of(const Strings& names);
+
+  /// How many of these functions it offers to other programs. A stripped library tells that too.
+  [[nodiscard]] size_t count_exported(const Strings& functions);
+
+ private:
+  const std::string& bytes();
+
+  Path file_;
+  std::optional<std::string> bytes_;
+  std::optional<std::set<std::string_view>> exported_;
+};
+
+/// The functions that a source in C seems to define: the words before a parenthesis on lines that start at the margin.
+Strings functions_defined_in(std::string_view source);
 
 }  // namespace furlong

@@ -1,4 +1,5 @@
 #include "provenance/differences.hpp"
+#include "provenance/places.hpp"
 
 namespace furlong {
 namespace {
@@ -9,14 +10,23 @@ Node list_of(const Strings& texts) {
   return node;
 }
 
-const std::map<std::string, Differences::Table Differences::*> tables{{"versions", &Differences::versions},
-                                                                      {"folders", &Differences::folders},
-                                                                      {"packages", &Differences::packages},
-                                                                      {"installed", &Differences::installed}};
+const std::map<std::string, Differences::Table Differences::*> tables{
+    {"versions", &Differences::versions},
+    {"folders", &Differences::folders},
+    {"packages", &Differences::packages},
+    {"installed", &Differences::installed},
+    {"functions", &Differences::functions},
+    {"importers", &Differences::importers},
+    {"copies_in_builds", &Differences::copies_in_builds}};
 const std::map<std::string, Strings Differences::*> lists{{"own_packages", &Differences::own_packages},
                                                           {"slots", &Differences::slots},
                                                           {"programs", &Differences::programs},
                                                           {"products", &Differences::products},
+                                                          {"alike", &Differences::alike},
+                                                          {"built_by_hand", &Differences::built_by_hand},
+                                                          {"only_built_by_hand", &Differences::only_built_by_hand},
+                                                          {"built_in", &Differences::built_in},
+                                                          {"drivers", &Differences::drivers},
                                                           {"built_from", &Differences::built_from},
                                                           {"shared_by_intent", &Differences::shared_by_intent},
                                                           {"doubts", &Differences::doubts},
@@ -25,6 +35,10 @@ const std::map<std::string, Strings Differences::*> lists{{"own_packages", &Diff
                                                           {"new_cells", &Differences::new_cells}};
 
 }  // namespace
+
+bool Differences::is_edited_source(const std::string& file) const {
+  return !is_added(file) && !file.starts_with('.') && !is_prose(Path(file).filename().native());
+}
 
 Node Differences::stored() const {
   Node node = Node::of_kind(Node::Kind::map);

@@ -16,23 +16,33 @@ struct Differences {
   static inline const std::string empty = "empty";
 
   Path work_tree{};
-  Table versions{};            ///< The digests of each file that differs, the first revision's first.
-  Table folders{};             ///< The entries of the folders of those files.
-  Table packages{};            ///< By each word on a changed line of a list of packages, those lists.
-  Table installed{};           ///< By each file that a build wrote outside its slot, the digests that the builds left.
-  Strings slots{};             ///< Where the checkouts and builds are.
-  Strings own_packages{};      ///< The names that a package.json gives to folders with files that differ.
-  Strings programs{};          ///< The last names of the committed programs and libraries that differ.
-  Strings products{};          ///< The same for those that were built.
-  Strings built_from{};        ///< The files among `versions` that a build read.
-  Strings shared_by_intent{};  ///< Absolute globs for what the campaign shares, or takes out of the inputs.
-  Strings doubts{};            ///< What the builds took from one copy, in sentences.
-  Strings remarks{};           ///< What changed in the campaign and its own files, in sentences.
-  Strings scripts{};           ///< The files that differ, and that the commands name in their checkouts.
-  Strings new_cells{};         ///< The labels, without a revision, of the cells that the base's campaign lacks.
+  Table versions{};          ///< The digests of each file that differs, the first revision's first.
+  Table folders{};           ///< The entries of the folders of those files.
+  Table packages{};          ///< By each word on a changed line of a list of packages, those lists.
+  Table installed{};         ///< By each file that a build wrote outside its slot, the digests that the builds left.
+  Table functions{};         ///< By each source in C that differs, the functions that it defines.
+  Table importers{};         ///< By each extension of Python that the change concerns, the modules that import it.
+  Table copies_in_builds{};  ///< By each installed copy that the builds used, the changed files that it stands for.
+  Strings slots{};           ///< Where the checkouts and builds are.
+  Strings own_packages{};    ///< The names that a package.json gives to folders with files that differ.
+  Strings programs{};        ///< The last names of the committed programs and libraries that differ.
+  Strings products{};        ///< The same for those that were built.
+  Strings alike{};           ///< In a slot, the programs that differ only in naming that slot.
+  Strings built_by_hand{};   ///< The code of the working tree that git ignores, or that is compiled and uncommitted.
+  Strings only_built_by_hand{};  ///< The programs and libraries among those that no checkout has.
+  Strings built_in{};            ///< Those that the builds used.
+  Strings drivers{};             ///< The scripts among those that the commands name.
+  Strings built_from{};          ///< The files among `versions` that a build read.
+  Strings shared_by_intent{};    ///< Absolute globs for what the campaign shares, or takes out of the inputs.
+  Strings doubts{};              ///< What the builds took from one copy, in sentences.
+  Strings remarks{};             ///< What changed in the campaign and its own files, in sentences.
+  Strings scripts{};             ///< The files that differ, and that the commands name in their checkouts.
+  Strings new_cells{};           ///< The labels, without a revision, of the cells that the base's campaign lacks.
   bool has_new_campaign = false;
 
   [[nodiscard]] bool is_added(const std::string& file) const { return versions.at(file).front() == absent; }
+  /// Not if it is new, prose, or hidden as the files of CI are.
+  [[nodiscard]] bool is_edited_source(const std::string& file) const;
   [[nodiscard]] Node stored() const;
   static Differences from_stored(const Node& stored);
 };
@@ -43,9 +53,13 @@ struct SharedCopies {
   Strings files;
 };
 
-/// From all that the runs of two cells used, or two builds. Relative names start at `campaign_folder`.
+/// From all that the runs of two cells used. Relative names start at `campaign_folder`.
 std::vector<SharedCopies> shared_copies(const Differences& differences, const WatchedFiles& base,
                                         const WatchedFiles& head, const Path& campaign_folder);
+
+/// Notes the same of two builds. `checkout` is the head's.
+void add_sharing_of_builds(Differences& differences, const WatchedFiles& base, const WatchedFiles& head,
+                           const Path& checkout);
 
 /// Whether the entry is of a file that a command read, started or looked at, and did not write.
 bool was_used(const WatchedFile& entry);

@@ -64,8 +64,7 @@ Strings moved_revisions(const Store& store) {
       if (repository.git().find_commit(ref.name).value_or(ref.scalar) != ref.scalar) moved.push_back(ref.name);
       continue;
     }
-    // What was untracked would show as deleted.
-    const ToolAnswer edited = edited_since(repository.git(), ref.scalar);
+    const ToolAnswer edited = edited_since(repository.git(), ref.scalar, uncommitted_files(store));
     for (const std::string_view file : split(edited.output, '\0')) {
       if (!file.empty() && !is_campaign(file) && !is_prose(Path(file).filename().native())) moved.emplace_back(file);
     }

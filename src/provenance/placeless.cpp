@@ -1,35 +1,20 @@
 #include "provenance/placeless.hpp"
 
-#include <elf.h>
-#include <cstring>
 #include <map>
 #include "base/hash.hpp"
 #include "process/digests.hpp"
+#include "provenance/elf.hpp"
 #include "provenance/places.hpp"
 
 namespace furlong {
 namespace {
 
-/// Zero where the bytes end too soon.
-template <typename Record>
-Record record_at(std::string_view bytes, uint64_t offset) {
-  Record record{};
-  if (offset <= bytes.size() && bytes.size() - offset >= sizeof record)
-    std::memcpy(&record, bytes.data() + offset, sizeof record);
-  return record;
-}
-
 /// What is for a debugger comes in an order that depends on the place, and the linker's id is a hash of it.
 void blank_what_never_runs(std::string& program) {
-  const auto header = record_at<Elf64_Ehdr>(program, 0);
-  if (!program.starts_with(ELFMAG) || header.e_ident[EI_CLASS] != ELFCLASS64) return;
-  const auto section_at = [&](size_t index) {
-    return record_at<Elf64_Shdr>(program, header.e_shoff + index * sizeof(Elf64_Shdr));
-  };
-  const uint64_t names = section_at(header.e_shstrndx).sh_offset;
-  for (size_t i = 0; i < header.e_shnum; ++i) {
-    const Elf64_Shdr section = section_at(i);
-    const std::string_view name = std::string_view(program).substr(std::min(program.size(), names + section.sh_name));
+  const ElfFile elf(program);
+  for (size_t i = 0; i < elf.sections(); ++i) {
+    const Elf64_Shdr section = elf.section(i);
+    const std::string_view name = elf.name_of(section);
     if (section.sh_offset > program.size() || (!name.starts_with(".debug_") && !name.starts_with(".note.gnu.build-id")))
       continue;
     std::fill_n(program.data() + section.sh_offset, std::min(section.sh_size, program.size() - section.sh_offset),

@@ -44,6 +44,11 @@ bool is_prose(std::string_view name) {
   return any_glob_match(globs, std::string(name));
 }
 
+bool has_ending_of_code(const Path& file) {
+  static const Strings endings = split_list(".a,.so,.node,.wasm,.jar,.class,.js,.mjs,.cjs,.py");
+  return contains(endings, file.extension().native());
+}
+
 bool is_program_or_library(const Path& file) {
   const std::string name = file.filename();
   const bool is_library = name.ends_with(".so") || has_text(name, ".so.") || name.ends_with(".jar");

@@ -56,6 +56,8 @@ bool is_system_path(std::string_view path);
 /// Whether a cache of this name holds downloads, or knows its entries by their content, so that revisions can share it.
 bool is_safe_to_share(std::string_view name);
 bool is_prose(std::string_view name);
+/// Whether it is named like what a linker or an interpreter loads.
+bool has_ending_of_code(const Path& file);
 bool is_program_or_library(const Path& file);
 /// With its links followed, as far as it exists.
 Path real_path(const Path& path);

@@ -44,8 +44,7 @@ std::string what_was_ruled_out(const Gate& gate) {
   if (gate.accepted.size() == gate.comparisons.size()) return "Nothing else was compared.";
   const auto is_counted = [](const Comparison* each) { return each->judgement.basis == Basis::exact; };
   if (std::ranges::all_of(gate.comparisons, is_counted)) return "The counts are exact.";
-  const auto is_alike = [](const Comparison* each) { return each->judgement.basis == Basis::same_bytes; };
-  if (std::ranges::all_of(gate.comparisons, is_alike)) return "Both sides ran the same bytes on the same inputs.";
+  if (gate.ran_same_bytes()) return "Both sides ran the same bytes on the same inputs.";
   const std::optional<double> possible = gate.largest_possible_regression;
   const bool is_partial = !gate.accepted.empty();
   if (!possible) return "No large regression is left open.";

@@ -33,29 +33,15 @@ std::optional<CheckedOut> checked_out(const Path& folder) {
   return head.commit.empty() || head.commit == "(initial)" ? std::nullopt : std::optional(head);
 }
 
-namespace {
-
-Strings files_listed_by_git(const Path& folder, const Strings& arguments) {
-  if (!is_folder(folder) || !checked_out(folder)) return {};
-  ToolCall call{{"git", "--literal-pathspecs", "-c", "core.fsmonitor=", "ls-files", "-z"}, folder};
-  append(call.arguments, arguments);
+Strings untracked_files_in(const Path& folder, bool ignored) {
+  ToolCall call{{"git", "-c", "core.fsmonitor=", "ls-files", "-z", "--others", "--exclude-standard"}, folder};
+  if (ignored) call.arguments.emplace_back("--ignored");
   const ToolAnswer answer = run_tool(call);
   Strings files;
   for (const std::string_view file : split(answer.output, '\0')) {
     if (!file.empty()) files.emplace_back(file);
   }
   return files;
-}
-
-}  // namespace
-
-Strings tracked_among(const Path& folder, Strings files) {
-  files.insert(files.begin(), "--");
-  return files.size() > 1 ? files_listed_by_git(folder, files) : Strings{};
-}
-
-Strings ignored_files_in(const Path& folder) {
-  return files_listed_by_git(folder, {"--others", "--ignored", "--exclude-standard"});
 }
 
 }  // namespace furlong

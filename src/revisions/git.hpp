@@ -71,9 +71,7 @@ struct CheckedOut {
 /// Absent outside a repository, before its first commit, and where git is not installed.
 std::optional<CheckedOut> checked_out(const Path& folder);
 
-/// Those of the files, which are relative to the folder, that its repository tracks.
-Strings tracked_among(const Path& folder, Strings files);
-/// Relative to it.
-Strings ignored_files_in(const Path& folder);
+/// Those that git ignores, or else the others. They are relative to the folder.
+Strings untracked_files_in(const Path& folder, bool ignored);
 
 }  // namespace furlong

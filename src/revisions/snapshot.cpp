@@ -32,10 +32,14 @@ std::string commit_of(const Git& git, const std::string& tree, const std::string
 
 }  // namespace
 
-ToolAnswer edited_since(const Git& git, const std::string& ref) {
+ToolAnswer edited_since(const Git& git, const std::string& ref, const Strings& added) {
   const TemporaryFolder scratch;  // git diff refreshes the index, even without optional locks
-  return with_copy_of_index(git, scratch.path() / "index")
-      .ask({"diff", "--name-only", "--diff-filter=M", "-z", ref, "--"});
+  const Git staging = with_copy_of_index(git, scratch.path() / "index");
+  if (!added.empty()) {
+    (void)staging.ask({"update-index", "--add", "--remove", "--replace", "-z", "--stdin"},
+                      join(added, std::string_view("\0", 1)) + '\0');
+  }
+  return staging.ask({"diff", "--name-only", "--no-renames", "--diff-filter=DMT", "-z", ref, "--"});
 }
 
 Snapshot take_snapshot(const Git& git, const std::function<bool(const Path&)>& unwanted) {

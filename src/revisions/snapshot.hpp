@@ -15,7 +15,8 @@ struct Snapshot {
 /// Takes uncommitted edits, also in submodules, and the untracked files that are not ignored or `unwanted`.
 Snapshot take_snapshot(const Git& git, const std::function<bool(const Path&)>& unwanted);
 
-/// The tracked files whose content differs from that at the ref, with a NUL after each.
-ToolAnswer edited_since(const Git& git, const std::string& ref);
+/// The files of the ref that the working tree has changed or lost, with a NUL after each. `added` are those of them
+/// that git may not track.
+ToolAnswer edited_since(const Git& git, const std::string& ref, const Strings& added);
 
 }  // namespace furlong

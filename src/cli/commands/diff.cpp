@@ -106,20 +106,14 @@ bool measure_sides(Plan& plan, const Arguments& settings) {
   }
 }
 
-ExitStatus diff(const Arguments& flags) {
-  catch_interrupts();
-  if (!flags.operands.empty() && !path_exists(flags.operands.front())) {
-    fail("there is no campaign file {}; revisions are named with --base and --head", flags.operands.front());
-  }
-  const CampaignText text = revision_campaign(flags, flags.operands.empty() ? "" : flags.operands.front(), "diff");
-  const Node* defaults = text.root.find("diff");
-  const Arguments settings =
-      defaults != nullptr ? flags.with_defaults(with_whole_paths(*defaults, text.folder), diff_options()) : flags;
+/// Absent if the untracked files turn out to be no change, or if the parent that then becomes the base cannot run.
+std::optional<ExitStatus> compare_sides(const CampaignText& text, const Arguments& settings,
+                                        const SidesRequest& request) {
   const Path folder = results_of(text, settings);
   const Path pictures = settings.text("outdir", layout::report(folder).native());
   PictureFolder(pictures).remove_older();  // the last page must not outlive a refusal
   ProgressDisplay notes(ProgressDisplay::Style::lines);
-  const Sides sides = sides_of(sides_request(flags, settings), text, folder, notes);
+  const Sides sides = sides_of(request, text, folder, notes);
   Overrides overrides = revision_overrides(settings);
   overrides.revisions = sides.values;
   Campaign campaign = campaign_of(text, overrides, folder);
@@ -144,9 +138,35 @@ ExitStatus diff(const Arguments& flags) {
     tell_line(fmt::format("{} changed while this ran, and was measured as it was before", join_some(edited, 3)));
   }
   Diff diff(store, *plan, sides, gate_options_of(settings));
+  if (diff.has_passed_no_change(*plan, sides) ||
+      (request.untracked == SidesRequest::Untracked::no_change && diff.lacks_base()))
+    return std::nullopt;
   if (settings.has("explain")) explain_regressions(*plan, diff.gate, notes);
   return print_gate(diff.gate, diff.analysis, plan->selection(), settings,
                     [&] { write_pictures(diff.analysis, diff.gate, {plan->selection()}, pictures); });
+}
+
+ExitStatus diff(const Arguments& flags) {
+  catch_interrupts();
+  if (!flags.operands.empty() && !path_exists(flags.operands.front())) {
+    fail("there is no campaign file {}; revisions are named with --base and --head", flags.operands.front());
+  }
+  const CampaignText text = revision_campaign(flags, flags.operands.empty() ? "" : flags.operands.front(), "diff");
+  const Node* defaults = text.root.find("diff");
+  const Arguments settings =
+      defaults != nullptr ? flags.with_defaults(with_whole_paths(*defaults, text.folder), diff_options()) : flags;
+  SidesRequest request = sides_request(flags, settings);
+  if (const std::optional<ExitStatus> status = compare_sides(text, settings, request)) return *status;
+  tell_line("the untracked files make no difference, so the last commit is compared with its parent");
+  try {
+    request.untracked = SidesRequest::Untracked::no_change;
+    if (const std::optional<ExitStatus> status = compare_sides(text, settings, request)) return *status;
+  } catch (const NoBaseBuild& error) {
+    tell_line(error.what());
+  }
+  tell_line("the parent cannot be measured, so the last commit stays the base");
+  request.untracked = SidesRequest::Untracked::the_change;
+  return compare_sides(text, settings, request).value_or(ExitStatus::unable);
 }
 
 }  // namespace

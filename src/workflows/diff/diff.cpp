@@ -1,4 +1,6 @@
 #include "workflows/diff/diff.hpp"
+#include "builds/build_inputs.hpp"
+#include "gate/checks.hpp"
 
 namespace furlong {
 
@@ -34,5 +36,26 @@ Diff::Diff(const Store& store, const Plan& plan, const Sides& sides, GateOptions
                Scope::everything()),
       gate(judge_gate(store, analysis, plan.selection(),
                       {options.strict, options.unpaired || sides.use_stored_runs, true})) {}
+
+bool Diff::lacks_base() const {
+  return gate.status == ExitStatus::undecided &&
+         contains(mapped(gate.remarks, &Remark::kind), Remark::Kind::baseline_failed);
+}
+
+bool Diff::has_passed_no_change(const Plan& plan, const Sides& sides) const {
+  if (sides.untracked_alone.empty() || gate.status != ExitStatus::fine || !gate.new_cells.empty()) return false;
+  if (gate.ran_same_bytes()) return true;
+  const auto has_untracked = [&](const WatchedFiles& files) {
+    return std::ranges::any_of(sides.untracked_alone, [&](const std::string& name) {
+      const auto file = files.find(PathNames::of_source + '/' + name);
+      return file != files.end() && was_used(file->second);
+    });
+  };
+  for (const Builds::Build& build : plan.builds().all()) {
+    const Observation inputs = build.command ? load_build_inputs(build.slot.inputs()) : Observation{};
+    if (inputs.files && has_untracked(*inputs.files)) return false;
+  }
+  return std::ranges::none_of(analysis.cells(), [&](const CellSummary& cell) { return has_untracked(files_of(cell)); });
+}
 
 }  // namespace furlong

@@ -17,6 +17,11 @@ std::unique_ptr<Plan> plan_of_sides(Campaign campaign, const Sides& sides, Selec
 struct Diff {
   Diff(const Store& store, const Plan& plan, const Sides& sides, GateOptions options);
 
+  /// Whether the gate passed nothing but untracked files, which made no difference. The last commit is then unjudged.
+  [[nodiscard]] bool has_passed_no_change(const Plan& plan, const Sides& sides) const;
+  /// Whether the gate is undecided because the base fails.
+  [[nodiscard]] bool lacks_base() const;
+
   Analysis analysis;
   Gate gate;
 };

@@ -40,7 +40,8 @@ class OwnFiles {
 
 struct Side {
   Revision revision;
-  std::string origin;  ///< In words.
+  std::string origin;         ///< In words.
+  Strings untracked_alone{};  ///< If nothing else tells it from the last commit.
 };
 
 Side exact_side(const Repository& repository, const std::string& commit, std::string origin) {
@@ -48,13 +49,13 @@ Side exact_side(const Repository& repository, const std::string& commit, std::st
           std::move(origin)};
 }
 
-Side working_tree(const Repository& repository, Progress& progress) {
+Side working_tree(const Repository& repository, bool lists_untracked, Progress& progress) {
   OwnFiles is_own_file;
   const Snapshot snapshot = take_snapshot(repository.git(), [&](const Path& file) {
     return repository.is_campaign_file(file) || is_own_file(file) ||
            is_installed_below(repository.git().work_tree(), file);
   });
-  if (!snapshot.untracked.empty()) {
+  if (lists_untracked && !snapshot.untracked.empty()) {
     progress.note(fmt::format("head includes {}: {}", counted(snapshot.untracked.size(), "untracked file"),
                               join_some(snapshot.untracked, 30)));
   }
@@ -70,6 +71,11 @@ Side working_tree(const Repository& repository, Progress& progress) {
   side.revision.uncommitted = snapshot.added;
   side.revision.is_working_tree = true;
   committed.revision.is_working_tree = true;
+  Strings edited = repository.git().list({"diff-tree", "-r", "--name-only", "-z", "HEAD", snapshot.commit, "--"});
+  std::erase_if(edited, [&](const std::string& name) {
+    return repository.is_campaign_file(repository.git().work_tree() / name);
+  });
+  if (edited.size() == snapshot.untracked.size()) side.untracked_alone = snapshot.untracked;
   return side.revision.content == committed.revision.content ? committed : side;
 }
 
@@ -79,7 +85,7 @@ Side head_of(const SidesRequest& request, const Repository& repository, Progress
                       fmt::format("pull request {}", *request.pull_request));
   }
   const std::optional<std::string>& ref = request.head.ref;
-  if (!ref) return working_tree(repository, progress);
+  if (!ref) return working_tree(repository, request.untracked == SidesRequest::Untracked::unknown, progress);
   return exact_side(repository, repository.commit_of(*ref, Place::named("--head")), *ref);
 }
 
@@ -190,10 +196,13 @@ std::string described(const Side& side) {
 }  // namespace
 
 Sides sides_of(const SidesRequest& request, const CampaignText& text, const Path& results, Progress& progress) {
+  using enum SidesRequest::Untracked;
   const Repository repository(text.folder, text.file, request.remote);
   const Side tree = head_of(request, repository, progress);
-  Side base = request.base.use_stored_runs ? stored_side(results, "base", "skip-baseline")
-                                           : base_of(request, repository, tree.revision.commit);
+  const std::string last_commit = CommitLabel::parse(tree.revision.label).commit;
+  Side base = request.base.use_stored_runs
+                  ? stored_side(results, "base", "skip-baseline")
+                  : base_of(request, repository, request.untracked == no_change ? last_commit : tree.revision.commit);
   Side head = request.head.use_stored_runs ? stored_side(results, "head", "skip-branch") : tree;
   refuse_other_commit(request.base, "base", base, repository);
   refuse_other_commit(request.head, "head", head, repository);
@@ -209,6 +218,10 @@ Sides sides_of(const SidesRequest& request, const CampaignText& text, const Path
 
   Sides sides{{with_revision({"base", "base"}, base.revision), with_revision({"head", "head"}, head.revision)},
               fmt::format("base is {}; head is {}.", described(base), described(head))};
+  sides.use_stored_runs = request.base.use_stored_runs || request.head.use_stored_runs;
+  if (request.untracked == unknown && !tree.untracked_alone.empty() && !sides.use_stored_runs &&
+      base.revision.commit == last_commit && base_of(request, repository, last_commit).revision.commit != last_commit)
+    sides.untracked_alone = tree.untracked_alone;
   if (!base.revision.stored_runs_only && !text.file.empty()) {
     std::optional<std::string> older = repository.campaign_at(base.revision.commit);
     const bool is_absent = !older;
@@ -226,7 +239,6 @@ Sides sides_of(const SidesRequest& request, const CampaignText& text, const Path
   }
   if (!base.revision.stored_runs_only)
     sides.accept_rules = accept_rules_between(repository.git(), base.revision.commit, tree.revision.commit);
-  sides.use_stored_runs = request.base.use_stored_runs || request.head.use_stored_runs;
   const auto identity = [](const Revision& r) { return std::tie(r.content, r.build_args, r.finished_build); };
   sides.same =
       sides.values.size() == 2 && !base.revision.stored_runs_only && identity(base.revision) == identity(head.revision);

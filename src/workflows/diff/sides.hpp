@@ -24,6 +24,9 @@ struct SidesRequest {
   std::string head_build_args;  ///< Added to `build_args`.
   Strings variants;             ///< Each as NAME:K=V,...:ARGS.
   bool skips_builds = false;
+  /// What untracked files count as, if they are all that is uncommitted on the default branch.
+  enum class Untracked : std::uint8_t { unknown, no_change, the_change };
+  Untracked untracked = Untracked::unknown;
 };
 
 /// The campaign's file, as the base has it.
@@ -41,6 +44,8 @@ struct Sides {
   bool same = false;                       ///< Nothing tells them apart.
   std::vector<AcceptRule> accept_rules{};  ///< From the trailers of the commits that only the head has.
   BaseCampaign base_campaign{};
+  /// The untracked files of unknown effect, if the base would be the head's parent but for them.
+  Strings untracked_alone{};
 };
 
 Sides sides_of(const SidesRequest& request, const CampaignText& text, const Path& results, Progress& progress);

@@ -47,22 +47,60 @@ def test_a_package_that_is_installed_once(furlong, repo, packages, copy):
 
 def test_an_extension_that_only_the_working_tree_has(furlong, repo):
     furlong.campaign(run="sh pkg/bench.sh", read=SPEED)
-    repo.commit(**{".gitignore": "*.so", "setup.py": "", "pkg/fast.c": "50 t/s",
+    repo.commit(**{".gitignore": "*.so", "setup.py": "", "test_pkg.py": "", "pkg/fast.c": "50 t/s",
                    "pkg/bench.sh": "cat pkg/*.so 2>&- || echo 1 t/s"})
     furlong.write("pkg/fast.abi3.so", "50 t/s")
     furlong.write("other.c", "")
+    furlong.write("test_pkg.py", "pass")
     furlong("diff")
     furlong.write("setup.py", "flags = '-O0'")
-    assert "has pkg/fast.abi3.so" in shared(furlong)
+    assert "of pkg/fast.abi3.so" in shared(furlong)
     repo.git("checkout", "setup.py")
     furlong.write("pkg/fast.c", "10 t/s")
-    assert "has pkg/fast.abi3.so, which may be made of what changed" in shared(furlong)
+    assert "extension of pkg/fast.abi3.so, which the change concerns" in shared(furlong)
     furlong.sh("mkdir build; mv pkg/*.so build")
-    assert "has build/fast.abi3.so" in shared(furlong)
+    assert "of build/fast.abi3.so" in shared(furlong)
     furlong.campaign(build="cp pkg/fast.c elsewhere.so", run="sh pkg/bench.sh", read=SPEED)
     assert "where the runs look for it" in shared(furlong)
     furlong.campaign(build="cp pkg/fast.c pkg/fast.abi3.so", run="sh pkg/bench.sh", read=SPEED)
     furlong("diff", status=1)
+
+
+@pytest.mark.parametrize("source, build", [
+    ("pkg/fast.c", None), ("pkg/fast.c", "cp pkg/fast.c {build}/fast.abi3.so"),
+    ("native/module.c", "cp native/module.c {build}/fast.abi3.so")])
+def test_an_extension_that_is_imported_in_vain(furlong, repo, packages, source, build):
+    core = "try:\n    from .fast import SPEED\nexcept ImportError:\n    SPEED = 1"
+    furlong.campaign(build=build, run="python3 bench.py", read=SPEED)
+    repo.commit(**{"pkg/__init__.py": "", "pkg/core.py": core, source: "50", "pkg/rare.c": "1", "bench.py": REPORT,
+                   "pkg/seldom.py": "from . import rare"})
+    furlong.write("pkg/rare.c", "2")
+    furlong("diff")
+    repo.git("checkout", "pkg/rare.c")
+    furlong.write(source, "10")
+    assert "Both sides ran without the extension of" in shared(furlong)
+    furlong.campaign(build=build, run="python3 bench.py", read=SPEED, depends=["!pkg/fast.c", "!native"])
+    furlong("diff")
+
+
+@pytest.mark.parametrize("changed, status", [("price.c", 3), ("compat.c", 0), ("tool.c", 0)])
+def test_a_stripped_library_is_known_by_its_functions(furlong, repo, changed, status):
+    furlong.campaign(build="cc -o bench bench.c -L{here}/.. -Wl,-rpath,{here}/.. -lq", run="./bench")
+    repo.commit(**{"price.c": "int\ncost (void)\n{ return 0; }\nstatic int half(void) { return 0; }",
+                   "compat.c": "int abs(int n) { return n; }", "tool.c": "int cost(void);\nint main(void) {}",
+                   "bench.c": "int cost(void); int main(void) { return cost(); }"})
+    furlong.sh(f"cc -shared -s -o ../libq.so price.c; echo // >> {changed}")
+    assert ("libq.so, an installed copy" in furlong("diff", status=status).out) == (status == 3)
+
+
+@pytest.mark.parametrize("build", ["cc -c cost.c; cc -o bench bench.c {here}/out/q.a",
+                                   "cp -r {here}/out .; cc -o bench bench.c out/q.a"])
+def test_an_archive_that_was_built_by_hand(furlong, repo, build):
+    furlong.campaign(build=build, run="./bench")
+    repo.commit(**{"cost.c": "int cost(void) { return 0; }", ".gitignore": "out",
+                   "bench.c": "int cost(void); int main(void) { return cost(); }"})
+    furlong.sh("mkdir out; cc -c -o out/x.o cost.c; ar r out/q.a out/x.o; echo // >> cost.c")
+    assert "out/q.a" in shared(furlong)
 
 
 def test_a_namesake_in_another_package_is_no_copy(furlong, repo, packages):
@@ -107,6 +145,8 @@ def test_a_release_of_the_project_in_node_modules(furlong, repo):
     repo.commit(**{"package.json": '{"name": "mine"}', "src/a.ts": "1", "bench.sh": "cat $1/node_modules/mine/*/*"})
     furlong.write("src/a.ts", "2")
     assert "mine/dist/all.js, an installed copy" in shared(furlong)
+    furlong.sh("echo 'cat package.json > /dev/null' >> bench.sh; echo >> package.json")
+    assert "mine/dist/all.js, an installed copy" in shared(furlong)
 
 
 @pytest.mark.parametrize("library", ["cc -shared -o ../libcost.so cost.c", "cc -c cost.c; ar r ../libcost.a cost.o"])
@@ -117,6 +157,8 @@ def test_a_library_that_was_installed_by_hand(furlong, repo, library):
     furlong.sh(library)
     furlong.write("cost.c", "int cost(void) { return 1; }")
     assert "/libcost." in shared(furlong)
+    furlong.sh("echo 'int unused = 1;' >> bench.c")
+    assert "/libcost." in furlong("diff", status=None).out
 
 
 @pytest.mark.parametrize("by_hand, status", [
@@ -144,6 +186,60 @@ def test_neither_is_a_copy_in_node_modules(furlong, repo):
     furlong.write("node_modules/mine/a.js", "50 t/s\n")
     furlong.write("a.js", "10 t/s\n")
     assert "node_modules/mine/a.js, an installed copy" in shared(furlong)
+
+
+@pytest.mark.parametrize("build", ["cp -r {here}/node_modules .", "cat {here}/node_modules/mine/lib/*.js"])
+def test_a_release_of_the_project_that_only_the_build_reads(furlong, repo, build):
+    furlong.campaign(build=build, run="cat lib/a.js", read=SPEED)
+    repo.commit(**{".gitignore": "node_modules", "lib/a.js": "50 t/s", "lib/b.js": "one"})
+    furlong.sh("mkdir -p node_modules/mine; cp -r lib node_modules/mine")
+    furlong.write("lib/b.js", "two")
+    furlong("diff")
+    furlong.write("lib/a.js", "10 t/s\n")
+    assert "1 worse" in furlong("diff", status=1).out
+
+
+@pytest.mark.parametrize("build, run", [
+    ("cp -r {here}/node_modules .", "cat node_modules/mine/lib/a.js"),
+    ("mkdir -p node_modules/mine/lib; echo 30 t/s > node_modules/mine/lib/a.js", "cat node_modules/mine/lib/a.js"),
+    ("cat {here}/node_modules/mine/lib/a.js > bundle.js", "cat bundle.js")])
+def test_a_release_of_the_project_that_each_build_installs(furlong, repo, build, run):
+    furlong.campaign(build=build, run=run, read=SPEED)
+    repo.commit(**{".gitignore": "node_modules", "package.json": '{"name": "mine"}', "lib/a.js": "50 t/s"})
+    furlong.sh("mkdir -p node_modules/mine; cp -r lib node_modules/mine")
+    furlong.write("lib/a.js", "10 t/s\n")
+    assert "node_modules/mine/lib/a.js, an installed copy" in shared(furlong)
+
+
+def test_a_bundle_that_was_built_by_hand(furlong, repo):
+    furlong.campaign(run="sh bench.sh {here}", read=SPEED)
+    repo.commit(**{".gitignore": "dist", "a.ts": "50 t/s", "bench.sh": "cat $1/dist/all.js"})
+    furlong.write("dist/all.js", "50 t/s\n")
+    furlong.write("a.ts", "10 t/s\n")
+    assert "uncommitted dist/all.js" in shared(furlong)
+    furlong.sh("echo : >> bench.sh")
+    assert "uncommitted dist/all.js" in shared(furlong)
+    repo.git("checkout", "a.ts")
+    furlong("diff")
+
+
+@pytest.mark.parametrize("ignored", ["bench.sh", ""])
+def test_an_uncommitted_script_that_runs_each_side_s_code_is_no_product(furlong, repo, ignored):
+    furlong.campaign(run="{here}/bench.sh", read=SPEED)
+    repo.commit(**{".gitignore": ignored, "lib.py": "print('50 t/s')", "test_lib.py": ""})
+    furlong.write("bench.sh", "#!/bin/sh\n/usr/bin/python3 lib.py\n")
+    furlong.sh("chmod +x bench.sh; echo pass > test_lib.py")
+    furlong("diff")
+
+
+def test_a_program_that_differs_only_by_its_place_has_not_met_the_change(furlong, repo):
+    furlong.campaign(build="cc -o bench bench.c -Wl,-rpath,$PWD -L{here}/.. -Wl,-rpath,{here}/.. -lcost",
+                     run="./bench")
+    repo.commit(**{"cost.c": "int cost(void) { return 0; }", ".gitignore": "*.so",
+                   "bench.c": "int cost(void); int main(void) { return cost(); }"})
+    furlong.sh("cc -shared -s -o libcost.so cost.c; cp libcost.so ..")
+    furlong.write("cost.c", "int cost(void) { return 1; }")
+    assert "libcost.so, an installed copy" in shared(furlong)
 
 
 def test_a_fixed_prefix_matters_only_if_the_builds_disagree(furlong, repo):

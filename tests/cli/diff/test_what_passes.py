@@ -161,3 +161,48 @@ def test_an_error_fills_the_comment_and_leaves_no_old_page(furlong, repo):
     assert text.startswith("### ❌ No verdict") and "no compiler" in text and "\n::error" not in text
     assert not (furlong / "furlong.results/report/index.html").exists()
     assert "No verdict" in furlong("check", "nowhere", "--format", "github", status=2).out
+
+
+@pytest.mark.parametrize("build", ["cp speed program", "cp speed program; cat * > /dev/null"])
+def test_an_untracked_file_does_not_hide_the_last_commit_of_the_default_branch(furlong, repo, build):
+    repo.campaign(build=f"{build}; echo >> $COUNT")
+    repo.commit(speed=100)
+    repo.commit(speed=50)
+    furlong.write("notes.txt", "An idea")
+    assert "the parent" in furlong("diff", status=1).out
+    assert len(repo.builds()) == 3
+    runs = len(furlong.runs("--all"))
+    assert furlong("diff", "--format", "json", status=1).json["comparisons"][0]["verdict"] == "worse"
+    assert repo.builds() == [] and len(furlong.runs("--all")) == runs
+    furlong("check", status=1)
+    furlong("diff", "--base", "HEAD")
+
+
+@pytest.mark.parametrize("step", ["build", "run"])
+def test_the_last_commit_stays_the_base_if_its_parent_cannot_be_measured(furlong, repo, step):
+    furlong.campaign(**{"benchmarks": {"old": {**OLD, step: "sh step.sh"}}, "read": SPEED})
+    repo.commit(**{"step.sh": "exit 1"})
+    repo.commit(**{"step.sh": "cat speed"})
+    furlong.write("notes.txt", "An idea")
+    answer = furlong("diff")
+    assert "the parent cannot be measured" in answer.err and "the merge base" in answer.out
+    furlong("check")
+
+
+def test_one_that_is_used_is_the_change(furlong, repo):
+    repo.campaign(build="cp speed program; test ! -e faster || cp faster program")
+    repo.commit(speed=100)
+    repo.commit(speed=50)
+    furlong.write("faster", "75\n")
+    assert furlong("diff", "--format", "json").json["comparisons"][0]["ratio"] == pytest.approx(1.5)
+
+
+@pytest.mark.parametrize("edit", ["echo 1 > part", "rm part", "rm speed"])
+def test_check_sees_an_edit_of_an_untracked_source_and_a_deletion(furlong, repo, edit):
+    repo.campaign(build="cat speed > program; test ! -e part || cp part program")
+    repo.commit(speed=100)
+    furlong.write("part", "200\n")
+    furlong("diff")
+    furlong("check")
+    furlong.sh(edit)
+    assert f"out of date: {edit.split()[-1]} changed" in furlong("check", status=3).out

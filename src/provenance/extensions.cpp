@@ -1,0 +1,86 @@
+#include "provenance/extensions.hpp"
+
+#include "provenance/compiled.hpp"
+#include "provenance/packages.hpp"
+#include "provenance/places.hpp"
+
+namespace furlong {
+namespace {
+
+std::string module_of(const Path& file) {
+  const std::string name = file.filename();
+  return name.substr(0, name.find('.'));
+}
+
+bool imports(const Path& module, const std::string& name) {
+  std::string text = read_if_possible(module);
+  if (!has_text(text, name)) return false;
+  std::ranges::replace_if(text, [](char c) { return !is_word(c) && c != '\n'; }, ' ');
+  return std::ranges::any_of(split(text, '\n'), [&](std::string_view line) {
+    const std::vector<std::string_view> words = split(trim(line), ' ');
+    return (words.front() == "import" || words.front() == "from") && contains(words, name);
+  });
+}
+
+bool may_shape_compiled_code(const Path& file) {
+  static const Strings globs = split_list(
+      "*.c,*.cc,*.cpp,*.cxx,*.h,*.hh,*.hpp,*.pyx,*.pxd,*.pxi,*.rs,*.gyp,*.gypi,*.cmake,*.mk,setup.py,setup.cfg,build."
+      "py,"
+      "pyproject.toml,Cargo.toml,Makefile,CMakeLists.txt,meson.build");
+  return any_glob_match(globs, file.filename());
+}
+
+bool is_imported_in_vain(const Differences& differences, const JointUse& use, const std::string& extension) {
+  if (use.has_own_named(module_of(extension) + ".*") || std::ranges::none_of(use.unmet, may_shape_compiled_code))
+    return false;
+  if (contains(differences.built_from, extension) && use.has_own_named("*.so")) return false;  // it is a part of that
+  return std::ranges::any_of(differences.importers.at(extension), [&](const Path& module) {
+    return use.has_own_file(module) || use.has_own_named(module.parent_path().filename() / module.filename());
+  });
+}
+
+bool is_missed(const Differences& differences, const JointUse& use, const Path& built_by_hand) {
+  if (built_by_hand.extension() != ".so" && built_by_hand.extension() != ".node") return false;
+  if (use.shared.contains(differences.work_tree / built_by_hand)) return false;
+  const bool is_beside_own = use.has_own_folder(built_by_hand.parent_path());
+  CompiledFile compiled(differences.work_tree / built_by_hand);
+  return std::ranges::any_of(filtered(use.unmet, may_shape_compiled_code), [&](const Path& source) {
+    const bool is_namesake = module_of(built_by_hand) == module_of(source);
+    const bool was_built = contains(differences.built_from, source.native());
+    if (was_built && (!is_namesake || use.has_own_named(built_by_hand.filename()))) return false;
+    if (is_namesake) return is_beside_own || use.has_own_folder(source.parent_path());
+    // Its flags may be what changed, if nothing else was met.
+    return is_beside_own &&
+           ((!use.has_met_code() && differences.is_edited_source(source)) || compiled.lists(source.filename()));
+  });
+}
+
+}  // namespace
+
+bool is_python_extension(const Path& file) { return any_glob_match({"*.cpython-*.so", "*.abi3.so"}, file.filename()); }
+
+void add_importers(Differences& differences, const Path& checkout, const std::string& extension) {
+  // A source tells the name of a module only within its package.
+  const Path folder = is_python_extension(extension) ? Path() : Path(extension).parent_path();
+  if (!is_python_extension(extension) && (!any_glob_match({"*.c", "*.cc", "*.cpp", "*.pyx"}, extension) ||
+                                          !path_exists(checkout / folder / "__init__.py")))
+    return;
+  for (const std::string& file : list_files(checkout / folder)) {
+    const Path module = folder / file;
+    if (file.ends_with(".py") && split_at_packages(checkout / module).first.empty() &&
+        imports(checkout / module, module_of(extension)))
+      add_once(differences.importers[extension], module.native());
+  }
+}
+
+Strings missing_extensions(const Differences& differences, const JointUse& use) {
+  Strings missing = filtered(differences.only_built_by_hand,
+                             [&](const std::string& file) { return is_missed(differences, use, file); });
+  for (const std::string& extension : std::views::keys(differences.importers)) {
+    const bool is_named = contains(mapped(missing, module_of), module_of(extension));
+    if (!is_named && is_imported_in_vain(differences, use, extension)) missing.push_back(extension);
+  }
+  return missing;
+}
+
+}  // namespace furlong

@@ -1,0 +1,18 @@
+// Compiled parts of packages. A package that lacks one may fall back on other code without a word.
+
+#pragma once
+
+#include "provenance/joint_use.hpp"
+
+namespace furlong {
+
+/// Whether it is named like an extension that was built for Python.
+bool is_python_extension(const Path& file);
+
+/// Notes the modules of the checkout that import the extension, which is given by its source or as it was built.
+void add_importers(Differences& differences, const Path& checkout, const std::string& extension);
+
+/// The extensions that the change concerns, and that both sides ran without: by their sources, or as they were built.
+Strings missing_extensions(const Differences& differences, const JointUse& use);
+
+}  // namespace furlong

@@ -1,0 +1,85 @@
+#include "provenance/joint_use.hpp"
+
+#include "provenance/file_check.hpp"
+#include "provenance/packages.hpp"
+#include "provenance/used_files.hpp"
+
+namespace furlong {
+namespace {
+
+bool is_beside_the_code(const Differences& differences, const Path& file) {
+  const auto is_it = [&](const Path& script) { return script.filename() == file.filename(); };
+  return is_prose(file.filename().native()) || lists_packages(file) ||
+         std::ranges::any_of(differences.scripts, is_it) ||
+         any_glob_match({"*.txt", "*.json", "*.csv", "*.xml", "*.toml", "*.yaml", "*.yml", "*.cfg", "*.pth"}, file);
+}
+
+}  // namespace
+
+JointUse::JointUse(const Differences& differences, const WatchedFiles& base, const WatchedFiles& head,
+                   const Path& campaign_folder) {
+  for (const WatchedFiles* side : {&base, &head}) {
+    for (const auto& [name, file] : *side) {
+      if (!was_used(file)) continue;
+      if (is_below(name, PathNames::of_checkout)) add_own(name);
+      for (const std::string& slot : differences.slots) {
+        if (is_below(name, slot)) add_once(of_other_slot, name.substr(name.find('/', slot.size() + 1) + 1));
+      }
+    }
+  }
+  bool has_met_product = false;
+  for (const std::string& name : own_) {
+    const bool is_in_both = base.contains(name) && head.contains(name);
+    const Path place = name.substr(PathNames::of_checkout.size() + 1);
+    if (is_in_both && base.at(name) == head.at(name)) {
+      if (!split_at_packages(name).first.empty()) installed_twice.emplace(name, base.at(name).digest);
+    } else if (!is_in_both || !contains(differences.alike, place.native())) {
+      has_met_change_ = true;
+      if (is_beside_the_code(differences, place)) continue;
+      has_met_code_ = true;
+      has_met_product |= !differences.versions.contains(place.lexically_relative("src"));
+    }
+  }
+  for (const auto& [name, file] : base) {
+    const auto other = head.find(name);
+    if (other == head.end() || name.starts_with('{') || file.kind == WatchedFile::Kind::variable) continue;
+    const bool is_behind = file.kind == WatchedFile::Kind::behind;
+    if (is_behind && !name.substr(behind_mark.size()).starts_with('/')) continue;
+    const Path path = absolute_path(campaign_folder / name.substr(is_behind ? behind_mark.size() : 0));
+    if (is_ignored(differences.shared_by_intent, path)) continue;
+    if (was_used(file) && was_used(other->second)) shared.emplace(path, file.digest);
+    if (was_used(file) != was_used(other->second) && (was_used(file) ? other->second : file).is_written())
+      handed_over.push_back(path);
+  }
+  for (const std::string& file : std::views::keys(differences.versions)) {
+    if (!has_own_file(file) && !is_prose(Path(file).filename().native())) unmet.push_back(file);
+  }
+  unmeasured = filtered(
+      unmet, [&](const std::string& file) { return !has_met_product || !contains(differences.built_from, file); });
+}
+
+void JointUse::add_own(const std::string& name) {
+  own_.insert(name);
+  own_folders_.insert(Path(name).parent_path());
+}
+
+bool JointUse::has_own_file(const std::string& file) const { return own_.contains(PathNames::of_source + '/' + file); }
+
+bool JointUse::has_own_named(const std::string& glob) const {
+  const auto parts = std::ranges::count(glob, '/') + 1;
+  return std::ranges::any_of(own_, [&](const std::string& name) {
+    size_t start = name.size();
+    for (auto left = parts; left > 0 && start != name.npos; --left) start = name.rfind('/', start - 1);
+    return glob_match(glob, name.substr(start + 1));
+  });
+}
+
+bool JointUse::has_own_code() const {
+  return std::ranges::any_of(own_, [](const Path& name) { return has_ending_of_code(name) || !name.has_extension(); });
+}
+
+bool JointUse::has_own_folder(const Path& folder) const {
+  return own_folders_.contains(folder.empty() ? Path(PathNames::of_source) : PathNames::of_source / folder);
+}
+
+}  // namespace furlong

@@ -1,0 +1,155 @@
+#include "provenance/stand_ins.hpp"
+
+#include "provenance/compiled.hpp"
+#include "provenance/packages.hpp"
+#include "provenance/places.hpp"
+
+namespace furlong {
+namespace {
+
+/// More than half as many are no coincidence, however many a source defines for its own use.
+constexpr size_t ample_functions = 8;
+
+bool is_of_package(const std::string& path) { return !split_at_packages(path).first.empty(); }
+
+/// Finds the changed files that a shared one stands in for.
+class Originals {
+ public:
+  Originals(const Differences& differences, const JointUse& use) : differences_(differences), use_(use) {
+    for (const std::string& file : use.unmet) by_name_[Path(file).filename()].push_back(file);
+    for (const std::string& file : differences.only_built_by_hand) hand_built_names_.insert(Path(file).filename());
+  }
+
+  [[nodiscard]] Strings copied_to(const std::string& path, const std::string& digest) const {
+    const auto namesakes = by_name_.find(Path(path).filename());
+    if (namesakes == by_name_.end() || is_bundled_with_a_tool(path)) return {};
+    return filtered(namesakes->second, [&](const std::string& file) {
+      return contains(differences_.versions.at(file), digest) || is_third_version(path, file);
+    });
+  }
+
+  /// Many programs have namesakes, so this is asked only if no code that changed was measured.
+  [[nodiscard]] bool are_made_into(const std::string& path) const {
+    const std::string name = Path(path).filename();
+    if (has_namesake_among(differences_.products, path)) return true;
+    if (is_system_path(path)) return is_compiled_from_them(path);
+    if (has_namesake_among(differences_.programs, path) && !is_of_package(path)) return true;
+    if (use_.unmet.empty()) return false;
+    if (!own_package_of(path).empty()) return !is_bundled_with_a_tool(path);
+    // `cargo install` and its like leave the original behind.
+    const bool has_original = hand_built_names_.contains(name) && !is_below(path, differences_.work_tree.native());
+    return (has_original && is_program_or_library(path)) || is_compiled_from_them(path);
+  }
+
+  /// What the system has installed is then taken for a tool.
+  [[nodiscard]] bool are_made_into_despite_own_code(const std::string& path) const {
+    return !is_system_path(path) && (has_namesake_among(differences_.products, path) || is_compiled_from_them(path));
+  }
+
+ private:
+  [[nodiscard]] bool has_namesake_among(const Strings& names, const Path& file) const {
+    return contains(names, file.filename().native()) && !use_.has_own_named(file.filename());
+  }
+
+  /// The name of the package of Node that holds it, if the project gives that name to what changed.
+  [[nodiscard]] std::string own_package_of(const std::string& path) const {
+    const std::string inside = split_at_packages(path).second;
+    const auto holds_it = [&](const std::string& own) { return inside.starts_with(own + '/'); };
+    const auto found = std::ranges::find_if(differences_.own_packages, holds_it);
+    return found != differences_.own_packages.end() ? *found : "";
+  }
+
+  /// It has the file's place within a package, or lies in a folder like the file's.
+  [[nodiscard]] bool is_third_version(const std::string& path, const std::string& file) const {
+    const Path folder = Path(file).parent_path();
+    if (use_.has_own_folder(folder)) return false;
+    const Strings& entries = differences_.folders.at(folder);
+    if (const std::string inside = split_at_packages(path).second; is_of_package(path)) {
+      const std::string rest = inside.substr(own_package_of(path).size());
+      return ('/' + file).ends_with(rest == inside ? '/' + inside : rest) &&
+             (has_text(inside, "/") || !contains(entries, "__init__.py"));
+    }
+    const Path other = Path(path).parent_path();
+    if (is_below(path, differences_.work_tree.native()) || is_system_path(path) ||
+        folder.filename() != other.filename())
+      return false;
+    size_t all = 0;
+    size_t alike = 0;
+    for (auto sibling = use_.shared.lower_bound(other.native() + '/');
+         sibling != use_.shared.end() && is_below(sibling->first, other.native()); ++sibling) {
+      if (Path(sibling->first).parent_path() != other) continue;
+      ++all;
+      alike += contains(entries, Path(sibling->first).filename().native()) ? 1 : 0;
+    }
+    return alike > 1 && 2 * alike > all;
+  }
+
+  /// It exports most of the functions of one of them. Or it lists one, and is named after that or the project, or lists
+  /// little else.
+  [[nodiscard]] bool is_compiled_from_them(const std::string& path) const {
+    const std::string name = lower(Path(path).filename().native());
+    if (!name.ends_with(".a") && !is_program_or_library(path)) return false;
+    const std::string stem = name.substr(0, name.find('.')).substr(name.starts_with("lib") ? 3 : 0);
+    // Projects have their own versions of what the C library offers, for systems that lack it.
+    const bool is_library = name.starts_with("lib") && stem != "c" && stem != "m";
+    CompiledFile compiled(path);
+    Strings beside_sources;
+    for (const Path source : use_.unmeasured) {
+      if (!contains(Strings{".c", ".cc", ".cpp"}, source.extension().native())) continue;
+      if (const auto own = differences_.functions.find(source); is_library && own != differences_.functions.end()) {
+        if (2 * compiled.count_exported(own->second) > std::min(own->second.size(), ample_functions)) return true;
+      }
+      const Path whole = lower((differences_.work_tree.filename() / source).native());
+      const bool is_namesake =
+          std::any_of(whole.begin(), whole.end(), [&](const Path& part) { return part.stem() == stem; });
+      if ((!is_namesake && is_system_path(path)) || !compiled.lists(source.filename())) continue;
+      if (is_namesake) return true;
+      append(beside_sources, differences_.folders.at(source.parent_path()));
+    }
+    return !beside_sources.empty() && compiled.is_mostly_made_of(beside_sources);
+  }
+
+  const Differences& differences_;
+  const JointUse& use_;
+  Differences::Table by_name_;
+  std::set<std::string> hand_built_names_;
+};
+
+}  // namespace
+
+Differences::Table installed_copies(const Differences& differences, const JointUse& use) {
+  const Originals originals(differences, use);
+  Differences::Table copies;
+  for (const auto& [path, digest] : use.shared) {
+    if (Strings files = originals.copied_to(path, digest); !files.empty()) {
+      copies[path] = std::move(files);
+    } else if (use.has_met_code() ? originals.are_made_into_despite_own_code(path) : originals.are_made_into(path)) {
+      copies[path] = use.unmeasured;
+    }
+  }
+  for (const auto& [name, digest] : use.installed_twice) {
+    if (Strings files = originals.copied_to(name, digest); !files.empty())
+      copies[name.substr(name.find('/', PathNames::of_checkout.size() + 1) + 1)] = std::move(files);
+  }
+  return copies;
+}
+
+Strings copies_that_were_built_in(const Differences& differences, const JointUse& use) {
+  return filtered(listed(std::views::keys(differences.copies_in_builds)), [&](const std::string& copy) {
+    return std::ranges::any_of(differences.copies_in_builds.at(copy), [&](const Path& file) {
+      const bool is_beside_own = file.has_parent_path() && use.has_own_folder(file.parent_path());
+      return !use.has_own_file(file) && !(is_beside_own && is_of_package(copy));
+    });
+  });
+}
+
+Strings hand_built_programs(const Differences& differences, const JointUse& use) {
+  if (use.unmeasured.empty()) return {};
+  return filtered(differences.built_by_hand, [&](const std::string& file) {
+    const bool drives_own_code = use.has_own_code() && contains(differences.drivers, file);
+    return contains(differences.built_in, file) ||
+           (use.shared.contains(differences.work_tree / file) && !drives_own_code);
+  });
+}
+
+}  // namespace furlong
