@@ -40,6 +40,7 @@ Traits traits_of(Remark::Kind kind) {
     case imports_unused: return {warning, "imports_unused", "imported runs were left out"};
     case excluded: return {note, "excluded", "the selection left some out"};
     case units_apart: return {voids};
+    case unread: return {blocks};
     case stalls:
     case few_rounds:
     case judged_unpaired:

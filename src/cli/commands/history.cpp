@@ -220,7 +220,8 @@ std::vector<Subcommand> history_actions() {
       {"history check",
        "[FILE]",
        "List the suspected steps and creep",
-       "It exits 1 if a proven regression is neither accepted nor fixed.",
+       "It exits 1 if a proven regression is neither accepted nor fixed, and 3 if a file of the history cannot be "
+       "read.",
        Options{{"prove", "", "For check: measure each suspect again, and find its commit"}} + format +
            measuring_options(),
        {"furlong history check --prove --budget 1h"},

@@ -58,7 +58,8 @@ ExitStatus run_tuning(const Arguments& arguments) {
     throw;
   }
   print_tunings(results, arguments.text("format", "text"), request.finds_largest);
-  return exit_status_of({.has_failure = std::ranges::any_of(results, [](const Tuning& each) { return !each.best; })});
+  return exit_status_of({.has_failure = std::ranges::any_of(results, [](const Tuning& each) { return !each.best; }),
+                         .is_open = std::ranges::any_of(results, &Tuning::lacks_finals)});
 }
 
 Options tune_options() {

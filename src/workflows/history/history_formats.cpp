@@ -183,6 +183,7 @@ Paragraph HistoryView::headline() const {
   if (undirected > 0)
     text +=
         fmt::format(" In {} of those series neither direction is better, so no change is a regression.", undirected);
+  if (status() == ExitStatus::undecided) text += " It cannot pass, as a part of the history cannot be read.";
   if (open > 0) return {text, Tone::bad};
   return {text, suspects + unproven + undirected > 0 || !remarks.empty() ? Tone::warning : Tone::good};
 }

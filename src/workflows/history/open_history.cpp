@@ -35,7 +35,7 @@ HistoryView OpenHistory::view(const Selection& selection, const std::string& tit
          place_.name);
   }
   HistoryView shown{title, trends_of(history, line, resolved(selection)), &line,
-                    remarks_of(Remark::Kind::left_out, history.warnings)};
+                    remarks_of(Remark::Kind::unread, history.warnings)};
   if (shown.trends.empty()) fail("no series matches the selection; 'furlong history show' lists them all");
   if (std::ranges::any_of(shown.trends, [](const Trend& trend) { return trend.attached < trend.points.size(); })) {
     shown.remarks.push_back(

@@ -67,7 +67,9 @@ void judge_finals(const TrialCells& cells, const std::vector<size_t>& finalists,
   if (baseline && !contains(finalists, *baseline))
     result.warn("The baseline failed or broke a limit, so no gain is given.");
   if (result.final_rounds == 0) {
-    result.warn("There was no final round, so the best cell was chosen by single trials, and may have been lucky.");
+    result.warn(
+        "There was no final round, so the best cell was chosen by single trials, and may have been lucky. The same "
+        "command plays them, if --budget and --final-rounds allow.");
     return;
   }
   const auto against = [&](const Finalist& rival) {

@@ -92,6 +92,7 @@ class GroupTuner {
     const FinalRounds rounds =
         cells_.play_finals(finalists, static_cast<int>(goal), {.budget = budget_, .seed = std::ref(seeds)});
     judge_finals(cells_, finalists, rounds, baseline_, result_);
+    result_.lacks_finals = goal > 0 && rounds.empty() && finalists.size() > 1 && !(metric && metric->exact);
   }
 
   /// From the smallest to the largest: by size if all are numbers, and else as the campaign lists them.

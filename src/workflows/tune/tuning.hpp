@@ -25,6 +25,7 @@ struct Tuning {
   size_t trials = 0;
   size_t failed = 0;  ///< The trials that did not work, or broke a limit.
   size_t final_rounds = 0;
+  bool lacks_finals = false;  ///< They were asked for, and were needed to choose among several cells.
   std::optional<Metric> metric{};
   std::optional<Setting> best{};  ///< Absent if nothing worked.
   bool is_baseline = false;

@@ -270,6 +270,7 @@ def test_a_damaged_and_a_newer_file_are_named_and_the_rest_opens(furlong):
     assert len(answer["series"][0]["points"]) == len(STEP) - 3
     for path, word in [(cut, "damaged"), (newer, "newer"), (altered, "damaged")]:
         assert any(path.stem in text and word in text for text in answer["warnings"])
+    assert "It cannot pass" in furlong("history", "check", status=3).out
 
 
 def test_an_empty_history_is_no_pass(furlong):

@@ -111,6 +111,14 @@ def test_the_largest_value_that_works(furlong, most, best):
     assert result["best"] == (best and {"context": best}) and len(furlong.lines("executions")) <= 7
 
 
+def test_a_best_that_no_final_round_has_confirmed_is_undecided(furlong):
+    hill(furlong)
+    tuned(furlong, "--over", "x,y", "--trials", 5, "--final-rounds", 0)
+    (result,) = tuned(furlong, "--over", "x,y", "--trials", 5, "--budget", "1ns", status=3)
+    assert "may have been lucky" in result["warnings"][0]
+    tuned(furlong, "--over", "x,y", "--trials", 5)
+
+
 def test_a_budget_ends_the_search(furlong):
     hill(furlong, run="sleep 0.2; " + HILL)
     (result,) = tuned(furlong, "--over", "x,y", "--budget", "2s", status=None)

@@ -113,12 +113,13 @@ Proof proof_in(const Node& header, std::string_view series, SeriesList& list) {
 void add_record_to(History& history, const std::string& name, std::string_view text, SeriesList& list) {
   const std::vector<std::string_view> lines = split(text, '\n');
   const JsonPrefix start = parse_json_prefix(lines.front());
-  if (!start.whole || !start.value.is_map()) fail("it is damaged");
+  if (!start.whole || !start.value.is_map())
+    fail("it is damaged; restore it, or remove it and record its commit again");
   const Node& header = start.value;
   if (whole_number(header, "format") > history_format)
     fail("a newer furlong wrote it, in format {}; upgrade furlong", header.text_of("format"));
   if (!record_name(text).ends_with(name.substr(name.rfind('/') + 1)))
-    fail("it is damaged, as its content does not match its name");
+    fail("it is damaged, as its content does not match its name; restore it, or remove it and record its commit again");
   const std::string kind = header.text_of("kind");
   if (kind == "point") {
     history.points.push_back(point_in(header, std::span(lines).subspan(1), list));
