@@ -73,6 +73,8 @@ void add_programs(Differences& differences, const BuildList& builds) {
   }
   for (const auto& [place, all] : digests) {
     const bool is_committed = differences.versions.contains(Path(place).lexically_relative("src"));
+    if (std::optional<Strings> libraries = CompiledFile(builds.back()->slot.folder / place).libraries())
+      differences.libraries[place] = std::move(*libraries);
     if (all.size() < 2) continue;
     Strings versions;
     for (const Builds::Build* build : builds)
@@ -117,8 +119,14 @@ void add_what_builds_did(Differences& differences, const BuildList& builds) {
       add_once(differences.installed[file], entry.digest);
     if (build->revision->content == builds.front()->revision->content) continue;
     const WatchedFiles inputs = inputs_of(*build);
+    const bool is_untraced = build->is_given || (build->command && load_build_inputs(build->slot.inputs()).method !=
+                                                                       Observation::Method::observed);
     for (const std::string& file : std::views::keys(differences.versions)) {
       if (inputs.contains(PathNames::of_source + '/' + file)) add_once(differences.built_from, file);
+      const std::string folder = (PathNames::of_source / Path(file)).remove_filename();
+      const auto beside = inputs.lower_bound(folder);
+      if (is_untraced || (beside != inputs.end() && beside->first.starts_with(folder)))
+        add_once(differences.may_be_built, file);
     }
     add_sharing_of_builds(differences, of_first, inputs, build->slot.source());
   }

@@ -40,7 +40,7 @@ class RevisionCheck {
       shared_.try_emplace(
           each.text, Remark{used_own ? Remark::Kind::shared_code : Remark::Kind::same_code, each.text, each.files});
     note_leftovers(*base->seen, *head->seen);
-    if (!copies.empty() || used_own || !differ_only_in_revision(*base, *head)) return;
+    if (!copies.empty() || !differences_.doubts.empty() || used_own || !differ_only_in_revision(*base, *head)) return;
     if (head->seen->method == Observation::Method::observed) {
       same_.push_back(variant.label());
     } else if (!shows_a_change(variant)) {

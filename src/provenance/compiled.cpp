@@ -34,16 +34,21 @@ size_t CompiledFile::count_exported(const Strings& functions) {
   if (!exported_) {
     exported_.emplace();
     const ElfFile elf(bytes());
-    for (size_t i = 0; i < elf.sections(); ++i) {
-      const Elf64_Shdr table = elf.section(i);
-      const uint64_t size = table.sh_type == SHT_DYNSYM ? std::min(table.sh_size, bytes().size()) : 0;
-      for (uint64_t at = 0; at < size; at += sizeof(Elf64_Sym)) {
-        const auto symbol = elf.record_at<Elf64_Sym>(table.sh_offset + at);
-        if (symbol.st_shndx != SHN_UNDEF) exported_->insert(elf.text_at(table.sh_link, symbol.st_name));
-      }
-    }
+    elf.for_each<Elf64_Sym>(SHT_DYNSYM, [&](const Elf64_Sym& symbol, size_t texts) {
+      if (symbol.st_shndx != SHN_UNDEF) exported_->insert(elf.text_at(texts, symbol.st_name));
+    });
   }
   return filtered(functions, [&](const std::string& name) { return exported_->contains(name); }).size();
+}
+
+std::optional<Strings> CompiledFile::libraries() {
+  const ElfFile elf(bytes());
+  if (elf.sections() == 0) return std::nullopt;
+  Strings names;
+  elf.for_each<Elf64_Dyn>(SHT_DYNAMIC, [&](const Elf64_Dyn& entry, size_t texts) {
+    if (entry.d_tag == DT_NEEDED) names.emplace_back(elf.text_at(texts, entry.d_un.d_val));
+  });
+  return names;
 }
 
 Strings functions_defined_in(std::string_view source) {

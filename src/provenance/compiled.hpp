@@ -18,6 +18,9 @@ class CompiledFile {
   /// How many of these functions it offers to other programs. A stripped library tells that too.
   [[nodiscard]] size_t count_exported(const Strings& functions);
 
+  /// The names of the libraries that it is linked to. Absent for a script and the like.
+  [[nodiscard]] std::optional<Strings> libraries();
+
  private:
   const std::string& bytes();
 

@@ -11,13 +11,10 @@ Node list_of(const Strings& texts) {
 }
 
 const std::map<std::string, Differences::Table Differences::*> tables{
-    {"versions", &Differences::versions},
-    {"folders", &Differences::folders},
-    {"packages", &Differences::packages},
-    {"installed", &Differences::installed},
-    {"functions", &Differences::functions},
-    {"importers", &Differences::importers},
-    {"copies_in_builds", &Differences::copies_in_builds}};
+    {"versions", &Differences::versions},   {"folders", &Differences::folders},
+    {"packages", &Differences::packages},   {"installed", &Differences::installed},
+    {"functions", &Differences::functions}, {"libraries", &Differences::libraries},
+    {"importers", &Differences::importers}, {"copies_in_builds", &Differences::copies_in_builds}};
 const std::map<std::string, Strings Differences::*> lists{{"own_packages", &Differences::own_packages},
                                                           {"slots", &Differences::slots},
                                                           {"programs", &Differences::programs},
@@ -28,6 +25,7 @@ const std::map<std::string, Strings Differences::*> lists{{"own_packages", &Diff
                                                           {"built_in", &Differences::built_in},
                                                           {"drivers", &Differences::drivers},
                                                           {"built_from", &Differences::built_from},
+                                                          {"may_be_built", &Differences::may_be_built},
                                                           {"shared_by_intent", &Differences::shared_by_intent},
                                                           {"doubts", &Differences::doubts},
                                                           {"remarks", &Differences::remarks},

@@ -16,12 +16,13 @@ struct Differences {
   static inline const std::string empty = "empty";
 
   Path work_tree{};
-  Table versions{};          ///< The digests of each file that differs, the first revision's first.
-  Table folders{};           ///< The entries of the folders of those files.
-  Table packages{};          ///< By each word on a changed line of a list of packages, those lists.
-  Table installed{};         ///< By each file that a build wrote outside its slot, the digests that the builds left.
-  Table functions{};         ///< By each source in C that differs, the functions that it defines.
-  Table importers{};         ///< By each extension of Python that the change concerns, the modules that import it.
+  Table versions{};   ///< The digests of each file that differs, the first revision's first.
+  Table folders{};    ///< The entries of the folders of those files.
+  Table packages{};   ///< By each word on a changed line of a list of packages, those lists.
+  Table installed{};  ///< By each file that a build wrote outside its slot, the digests that the builds left.
+  Table functions{};  ///< By each source in C that differs, the functions that it defines.
+  Table libraries{};  ///< By the place in its slot of each compiled program of the head, those that it is linked to.
+  Table importers{};  ///< By each extension of Python that the change concerns, the modules that import it.
   Table copies_in_builds{};  ///< By each installed copy that the builds used, the changed files that it stands for.
   Strings slots{};           ///< Where the checkouts and builds are.
   Strings own_packages{};    ///< The names that a package.json gives to folders with files that differ.
@@ -33,6 +34,7 @@ struct Differences {
   Strings built_in{};            ///< Those that the builds used.
   Strings drivers{};             ///< The scripts among those that the commands name.
   Strings built_from{};          ///< The files among `versions` that a build read.
+  Strings may_be_built{};        ///< Those in whose folder a build read anything, or all if it was not traced.
   Strings shared_by_intent{};    ///< Absolute globs for what the campaign shares, or takes out of the inputs.
   Strings doubts{};              ///< What the builds took from one copy, in sentences.
   Strings remarks{};             ///< What changed in the campaign and its own files, in sentences.

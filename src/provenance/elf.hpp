@@ -25,6 +25,16 @@ class ElfFile {
   [[nodiscard]] Elf64_Shdr section(size_t index) const {
     return record_at<Elf64_Shdr>(header_.e_shoff + index * sizeof(Elf64_Shdr));
   }
+  /// Visits the records in the sections of this type, each with the index of the section that has its strings.
+  template <typename Record, typename Visit>
+  void for_each(uint32_t type, const Visit& visit) const {
+    for (size_t i = 0; i < sections(); ++i) {
+      const Elf64_Shdr table = section(i);
+      if (table.sh_type != type) continue;
+      for (uint64_t at = 0; at < std::min(table.sh_size, bytes_.size()); at += sizeof(Record))
+        visit(record_at<Record>(table.sh_offset + at), table.sh_link);
+    }
+  }
   /// From the section of strings that has this index.
   [[nodiscard]] std::string_view text_at(size_t table, uint64_t offset) const {
     const std::string_view rest = bytes_.substr(std::min(bytes_.size(), section(table).sh_offset + offset));

@@ -33,7 +33,10 @@ bool may_shape_compiled_code(const Path& file) {
 bool is_imported_in_vain(const Differences& differences, const JointUse& use, const std::string& extension) {
   if (use.has_own_named(module_of(extension) + ".*") || std::ranges::none_of(use.unmet, may_shape_compiled_code))
     return false;
-  if (contains(differences.built_from, extension) && use.has_own_named("*.so")) return false;  // it is a part of that
+  // It may be a part of another.
+  if ((contains(differences.built_from, extension) || !differences.versions.contains(extension)) &&
+      !is_python_extension(extension) && use.has_own_named("*.so"))
+    return false;
   return std::ranges::any_of(differences.importers.at(extension), [&](const Path& module) {
     return use.has_own_file(module) || use.has_own_named(module.parent_path().filename() / module.filename());
   });
@@ -59,17 +62,24 @@ bool is_missed(const Differences& differences, const JointUse& use, const Path& 
 
 bool is_python_extension(const Path& file) { return any_glob_match({"*.cpython-*.so", "*.abi3.so"}, file.filename()); }
 
-void add_importers(Differences& differences, const Path& checkout, const std::string& extension) {
+void add_importers(Differences& differences, const Path& checkout, const std::string& changed) {
+  const auto add = [&](const Path& extension, const Path& folder) {
+    if (!differences.importers.try_emplace(extension).second) return;
+    for (const std::string& file : list_files(checkout / folder)) {
+      const Path module = folder / file;
+      if (file.ends_with(".py") && split_at_packages(checkout / module).first.empty() &&
+          imports(checkout / module, module_of(extension)))
+        differences.importers[extension].push_back(module);
+    }
+  };
+  if (is_python_extension(changed)) return add(changed, {});
   // A source tells the name of a module only within its package.
-  const Path folder = is_python_extension(extension) ? Path() : Path(extension).parent_path();
-  if (!is_python_extension(extension) && (!any_glob_match({"*.c", "*.cc", "*.cpp", "*.pyx"}, extension) ||
-                                          !path_exists(checkout / folder / "__init__.py")))
-    return;
-  for (const std::string& file : list_files(checkout / folder)) {
-    const Path module = folder / file;
-    if (file.ends_with(".py") && split_at_packages(checkout / module).first.empty() &&
-        imports(checkout / module, module_of(extension)))
-      add_once(differences.importers[extension], module.native());
+  const Path folder = Path(changed).parent_path();
+  if (!may_shape_compiled_code(changed) || !path_exists(checkout / folder / "__init__.py")) return;
+  const Strings sources{"*.c", "*.cc", "*.cpp", "*.pyx"};
+  if (any_glob_match(sources, changed)) return add(changed, folder);
+  for (const std::string& file : list_files(checkout / folder, 1)) {
+    if (any_glob_match(sources, file)) add(folder / file, folder);
   }
 }
 

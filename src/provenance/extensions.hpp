@@ -9,8 +9,8 @@ namespace furlong {
 /// Whether it is named like an extension that was built for Python.
 bool is_python_extension(const Path& file);
 
-/// Notes the modules of the checkout that import the extension, which is given by its source or as it was built.
-void add_importers(Differences& differences, const Path& checkout, const std::string& extension);
+/// Notes the modules of the checkout that import an extension which has changed, or of which this file may be a part.
+void add_importers(Differences& differences, const Path& checkout, const std::string& changed);
 
 /// The extensions that the change concerns, and that both sides ran without: by their sources, or as they were built.
 Strings missing_extensions(const Differences& differences, const JointUse& use);

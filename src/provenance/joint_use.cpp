@@ -74,6 +74,16 @@ bool JointUse::has_own_named(const std::string& glob) const {
   });
 }
 
+bool JointUse::has_own(const std::string& place) const { return own_.contains(PathNames::of_checkout + '/' + place); }
+
+Strings JointUse::own_files() const {
+  Strings files;
+  for (const std::string& name : own_) {
+    if (is_below(name, PathNames::of_source)) files.push_back(name.substr(PathNames::of_source.size() + 1));
+  }
+  return files;
+}
+
 bool JointUse::has_own_code() const {
   return std::ranges::any_of(own_, [](const Path& name) { return has_ending_of_code(name) || !name.has_extension(); });
 }

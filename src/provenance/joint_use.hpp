@@ -17,7 +17,11 @@ class JointUse {
   [[nodiscard]] bool has_own_folder(const Path& folder) const;
   /// The same for any file of a checkout or build whose path ends with parts that fit this glob.
   [[nodiscard]] bool has_own_named(const std::string& glob) const;
+  /// The same for a place in a slot.
+  [[nodiscard]] bool has_own(const std::string& place) const;
   [[nodiscard]] bool has_own_code() const;
+  /// The files of the repository of which either used its own version.
+  [[nodiscard]] Strings own_files() const;
   /// Whether something that they used of their own differs between them.
   [[nodiscard]] bool has_met_change() const { return has_met_change_; }
   /// Likewise, apart from data, lists of packages and the benchmark's script, which say nothing of whose code ran.

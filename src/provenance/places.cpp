@@ -45,7 +45,7 @@ bool is_prose(std::string_view name) {
 }
 
 bool has_ending_of_code(const Path& file) {
-  static const Strings endings = split_list(".a,.so,.node,.wasm,.jar,.class,.js,.mjs,.cjs,.py");
+  static const Strings endings = split_list(".o,.a,.so,.node,.wasm,.jar,.class,.js,.mjs,.cjs,.py");
   return contains(endings, file.extension().native());
 }
 

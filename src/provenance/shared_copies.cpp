@@ -1,5 +1,6 @@
 // Says what two revisions took from one copy, and how to mend that.
 
+#include "provenance/bundles.hpp"
 #include "provenance/differences.hpp"
 #include "provenance/extensions.hpp"
 #include "provenance/packages.hpp"
@@ -13,6 +14,7 @@ enum class Sharing : std::uint8_t {
   working_tree,
   hand_built,
   unbuilt,
+  stale_bundle,
   installed_copy,
   prefix,
   other_slot,
@@ -22,10 +24,13 @@ enum class Sharing : std::uint8_t {
 
 std::string sentences_on(Sharing sharing, const Strings& names) {
   const std::string files = join_some(names, 3);
-  const bool has_python = std::ranges::any_of(names, [](const std::string& name) { return name.ends_with(".py"); });
-  const std::string use_own =
-      fmt::format("Have each side use its own checkout: by a relative path, {}or by installing it to {{build}}.",
-                  has_python ? "with PYTHONPATH under 'env', " : "");
+  const auto has = [&](const Strings& globs) {
+    return std::ranges::any_of(names, std::bind_front(any_glob_match, globs));
+  };
+  std::string variable = has({"*.so", "*.so.*"}) ? "with LD_LIBRARY_PATH under 'env', " : "";
+  if (has({"*.py", "*-packages/*"})) variable = "with PYTHONPATH under 'env', ";
+  const std::string use_own = fmt::format(
+      "Have each side use its own checkout: by a relative path, {}or by installing it to {{build}}.", variable);
   switch (sharing) {
     case Sharing::working_tree:
       return fmt::format(
@@ -40,9 +45,16 @@ std::string sentences_on(Sharing sharing, const Strings& names) {
           files);
     case Sharing::unbuilt:
       return fmt::format(
-          "Both sides ran without the extension of {}, which the change concerns. Make it with 'build', where the runs "
+          "Both sides ran without a compiled extension that the change concerns ({}). Make it with 'build', where the "
+          "runs "
           "look for it, as 'pip install -e .' and 'setup.py build_ext -i' do. If the benchmark is not meant to use it, "
           "add the changed files to 'depends' with a '!' before each.",
+          files);
+    case Sharing::stale_bundle:
+      return fmt::format(
+          "Both sides used the committed {}, which is made of what they change, as it was before. Make it anew with "
+          "'build', "
+          "or run the sources.",
           files);
     case Sharing::installed_copy:
       return fmt::format("Both sides used {}, an installed copy of what they change, in place of their own. {}", files,
@@ -102,8 +114,9 @@ std::vector<SharedCopies> findings(const Differences& differences, const JointUs
   for (const std::string& file : use.handed_over) {
     if (use.has_met_change() && may_hold_code(file)) add(Sharing::cache, file);
   }
-  for (const std::string& file : copies) add(Sharing::installed_copy, file);
   for (const std::string& file : hand_built_programs(differences, use)) add(Sharing::hand_built, file);
+  for (const std::string& file : copies) add(Sharing::installed_copy, file);
+  for (const std::string& file : stale_bundles(differences, use)) add(Sharing::stale_bundle, file);
   for (const std::string& file : missing_extensions(differences, use)) add(Sharing::unbuilt, file);
   for (const std::string& package : packages_that_differ(listed(std::views::keys(use.shared)), differences.packages))
     add(Sharing::packages,

@@ -12,6 +12,20 @@ constexpr size_t ample_functions = 8;
 
 bool is_of_package(const std::string& path) { return !split_at_packages(path).first.empty(); }
 
+/// The sides have their own copy of it, or run programs of their own that are not linked to it.
+bool is_library_of_a_tool(const Differences& differences, const JointUse& use, const Path& file) {
+  const std::string name = file.filename();
+  if (!name.starts_with("lib") || !has_text(name, ".so")) return false;
+  const std::string versions = name.substr(0, name.find(".so")) + ".so*";
+  bool has_own_program = false;
+  for (const auto& [program, libraries] : differences.libraries) {
+    if (!use.has_own(program)) continue;
+    has_own_program = true;
+    if (std::ranges::any_of(libraries, std::bind_front(glob_match, versions))) return use.has_own_named(versions);
+  }
+  return has_own_program;
+}
+
 /// Finds the changed files that a shared one stands in for.
 class Originals {
  public:
@@ -123,7 +137,8 @@ Differences::Table installed_copies(const Differences& differences, const JointU
   for (const auto& [path, digest] : use.shared) {
     if (Strings files = originals.copied_to(path, digest); !files.empty()) {
       copies[path] = std::move(files);
-    } else if (use.has_met_code() ? originals.are_made_into_despite_own_code(path) : originals.are_made_into(path)) {
+    } else if (!is_library_of_a_tool(differences, use, path) &&
+               (use.has_met_code() ? originals.are_made_into_despite_own_code(path) : originals.are_made_into(path))) {
       copies[path] = use.unmeasured;
     }
   }

@@ -218,6 +218,8 @@ Sides sides_of(const SidesRequest& request, const CampaignText& text, const Path
 
   Sides sides{{with_revision({"base", "base"}, base.revision), with_revision({"head", "head"}, head.revision)},
               fmt::format("base is {}; head is {}.", described(base), described(head))};
+  if (base.revision.commit == last_commit && tree.revision.commit != last_commit && !request.base.ref)
+    sides.note += " So only the uncommitted changes are judged.";
   sides.use_stored_runs = request.base.use_stored_runs || request.head.use_stored_runs;
   if (request.untracked == unknown && !tree.untracked_alone.empty() && !sides.use_stored_runs &&
       base.revision.commit == last_commit && base_of(request, repository, last_commit).revision.commit != last_commit)

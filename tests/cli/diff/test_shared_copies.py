@@ -54,12 +54,12 @@ def test_an_extension_that_only_the_working_tree_has(furlong, repo):
     furlong.write("test_pkg.py", "pass")
     furlong("diff")
     furlong.write("setup.py", "flags = '-O0'")
-    assert "of pkg/fast.abi3.so" in shared(furlong)
+    assert "(pkg/fast.abi3.so" in shared(furlong)
     repo.git("checkout", "setup.py")
     furlong.write("pkg/fast.c", "10 t/s")
-    assert "extension of pkg/fast.abi3.so, which the change concerns" in shared(furlong)
+    assert "extension that the change concerns (pkg/fast.abi3.so)" in shared(furlong)
     furlong.sh("mkdir build; mv pkg/*.so build")
-    assert "of build/fast.abi3.so" in shared(furlong)
+    assert "(build/fast.abi3.so" in shared(furlong)
     furlong.campaign(build="cp pkg/fast.c elsewhere.so", run="sh pkg/bench.sh", read=SPEED)
     assert "where the runs look for it" in shared(furlong)
     furlong.campaign(build="cp pkg/fast.c pkg/fast.abi3.so", run="sh pkg/bench.sh", read=SPEED)
@@ -67,19 +67,19 @@ def test_an_extension_that_only_the_working_tree_has(furlong, repo):
 
 
 @pytest.mark.parametrize("source, build", [
-    ("pkg/fast.c", None), ("pkg/fast.c", "cp pkg/fast.c {build}/fast.abi3.so"),
+    ("pkg/fast.c", None), ("pkg/scan.h", None), ("pkg/fast.c", "cp pkg/fast.c {build}/fast.abi3.so"),
     ("native/module.c", "cp native/module.c {build}/fast.abi3.so")])
 def test_an_extension_that_is_imported_in_vain(furlong, repo, packages, source, build):
     core = "try:\n    from .fast import SPEED\nexcept ImportError:\n    SPEED = 1"
     furlong.campaign(build=build, run="python3 bench.py", read=SPEED)
-    repo.commit(**{"pkg/__init__.py": "", "pkg/core.py": core, source: "50", "pkg/rare.c": "1", "bench.py": REPORT,
-                   "pkg/seldom.py": "from . import rare"})
+    repo.commit(**{"pkg/__init__.py": "", "pkg/core.py": core, "pkg/fast.c": "", source: "50", "bench.py": REPORT,
+                   "pkg/rare.c": "1", "pkg/seldom.py": "from . import rare"})
     furlong.write("pkg/rare.c", "2")
     furlong("diff")
     repo.git("checkout", "pkg/rare.c")
     furlong.write(source, "10")
-    assert "Both sides ran without the extension of" in shared(furlong)
-    furlong.campaign(build=build, run="python3 bench.py", read=SPEED, depends=["!pkg/fast.c", "!native"])
+    assert "Both sides ran without a compiled extension" in shared(furlong)
+    furlong.campaign(build=build, run="python3 bench.py", read=SPEED, depends=[f"!{source}"])
     furlong("diff")
 
 
@@ -93,14 +93,37 @@ def test_a_stripped_library_is_known_by_its_functions(furlong, repo, changed, st
     assert ("libq.so, an installed copy" in furlong("diff", status=status).out) == (status == 3)
 
 
+@pytest.mark.parametrize("linked, status", [("cost.c", 0), ("-L. -Wl,-rpath,$PWD -lq", 0), ("{outside} -lq", 3)])
+def test_a_driver_may_load_an_installed_version_of_the_library(furlong, repo, linked, status):
+    outside = f"-L{repo.outside} -Wl,-rpath,{repo.outside}"
+    furlong.campaign(build=f"cc -shared -o libq.so cost.c; cc -o bench bench.c {linked.format(outside=outside)}",
+                     run="{here}/../driver && ./bench")
+    repo.commit(**{"cost.c": "int cost(void) { return 0; }",
+                   "bench.c": "int cost(void); int main(void) { return cost(); }"})
+    furlong.sh(f"cc -shared -s -o ../libq.so cost.c; cc -s -o ../driver bench.c {outside} -lq; echo // >> cost.c")
+    furlong("diff", status=status)
+
+
+@pytest.mark.parametrize("changed, used, build, status", [
+    ("lib/a.js", "dist/all.js", None, 3), ("lib/a.js", "dist/all.js", "cat package.json", 3),
+    ("src/b.ts", "lib/b.js", None, 3), ("lib/a.js", "dist/all.js", "cp lib/b.js dist/all.js", 0),
+    ("lib/a.js", "lib/b.js", None, 0), ("lib/a.test.js", "dist/all.js", None, 0), ("test/a.js", "dist/all.js", None, 0),
+    ("lib/a.js", "vendor/dist/all.js", None, 0)])
+def test_a_bundle_that_is_committed(furlong, repo, changed, used, build, status):
+    furlong.campaign(build=build, run=f"cat {used}")
+    repo.commit(**{changed: "1", used: "1", "lib/b.js": "1", "package.json": "{}"})
+    furlong.write(changed, "2")
+    assert (f"the committed {used}" in furlong("diff", status=status).out) == (status == 3)
+
+
 @pytest.mark.parametrize("build", ["cc -c cost.c; cc -o bench bench.c {here}/out/q.a",
-                                   "cp -r {here}/out .; cc -o bench bench.c out/q.a"])
+                                   "cp -r {here}/out .; cc -o bench bench.c out/q.a", "cc -o bench bench.c {here}/out/q.o"])
 def test_an_archive_that_was_built_by_hand(furlong, repo, build):
     furlong.campaign(build=build, run="./bench")
     repo.commit(**{"cost.c": "int cost(void) { return 0; }", ".gitignore": "out",
                    "bench.c": "int cost(void); int main(void) { return cost(); }"})
-    furlong.sh("mkdir out; cc -c -o out/x.o cost.c; ar r out/q.a out/x.o; echo // >> cost.c")
-    assert "out/q.a" in shared(furlong)
+    furlong.sh("mkdir out; cc -c -o out/q.o cost.c; ar r out/q.a out/q.o; echo // >> cost.c")
+    assert "uncommitted out/q." in shared(furlong)
 
 
 def test_a_namesake_in_another_package_is_no_copy(furlong, repo, packages):
