@@ -3,7 +3,7 @@
 namespace furlong {
 namespace {
 
-/// What follows the last folder of one of these names is cut off with it. Absent if there is none.
+/// The parent of the nearest folder above the file that has one of these names.
 std::optional<std::string> project_above(const std::string& file, const Strings& folders) {
   for (Path above = Path(file).parent_path(); !above.empty(); above = above.parent_path()) {
     if (contains(folders, above.filename().native())) return above.parent_path();

@@ -3,6 +3,25 @@
 
 namespace furlong {
 
+namespace {
+
+/// Its first member has a count with the high byte first, as many offsets, and then the names. Empty for other files.
+std::set<std::string_view> index_of_archive(std::string_view bytes) {
+  constexpr size_t start = 68;
+  if (!bytes.starts_with("!<arch>\n/ ") || bytes.size() < start + 4) return {};
+  size_t count = 0;
+  for (const char byte : bytes.substr(start, 4)) count = count << 8U | static_cast<unsigned char>(byte);
+  std::set<std::string_view> names;
+  for (size_t at = start + 4 * (count + 1); count > 0 && at < bytes.size(); --count) {
+    const std::string_view name = bytes.substr(at, bytes.find('\0', at) - at);
+    names.insert(name);
+    at += name.size() + 1;
+  }
+  return names;
+}
+
+}  // namespace
+
 const std::string& CompiledFile::bytes() {
   constexpr int64_t largest = int64_t{256} << 20U;
   if (!bytes_) {
@@ -32,7 +51,7 @@ bool CompiledFile::is_mostly_made_of(const Strings& names) {
 
 size_t CompiledFile::count_exported(const Strings& functions) {
   if (!exported_) {
-    exported_.emplace();
+    exported_ = index_of_archive(bytes());
     const ElfFile elf(bytes());
     elf.for_each<Elf64_Sym>(SHT_DYNSYM, [&](const Elf64_Sym& symbol, size_t texts) {
       if (symbol.st_shndx != SHN_UNDEF) exported_->insert(elf.text_at(texts, symbol.st_name));

@@ -5,11 +5,12 @@
 
 namespace furlong {
 
-/// What a program or library tells of its sources.
+/// What a program, library or archive tells of its sources.
 class CompiledFile {
  public:
   explicit CompiledFile(Path file) : file_(std::move(file)) {}
 
+  [[nodiscard]] const Path& file() const { return file_; }
   /// Compilers list them in it, unless it is stripped.
   [[nodiscard]] bool lists(const std::string& source);
   /// Whether most of the files of C and C++ that it lists are among the names.

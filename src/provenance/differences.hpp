@@ -16,30 +16,38 @@ struct Differences {
   static inline const std::string empty = "empty";
 
   Path work_tree{};
-  Table versions{};   ///< The digests of each file that differs, the first revision's first.
-  Table folders{};    ///< The entries of the folders of those files.
-  Table packages{};   ///< By each word on a changed line of a list of packages, those lists.
-  Table installed{};  ///< By each file that a build wrote outside its slot, the digests that the builds left.
-  Table functions{};  ///< By each source in C that differs, the functions that it defines.
-  Table libraries{};  ///< By the place in its slot of each compiled program of the head, those that it is linked to.
-  Table importers{};  ///< By each extension of Python that the change concerns, the modules that import it.
-  Table copies_in_builds{};  ///< By each installed copy that the builds used, the changed files that it stands for.
-  Strings slots{};           ///< Where the checkouts and builds are.
-  Strings own_packages{};    ///< The names that a package.json gives to folders with files that differ.
-  Strings programs{};        ///< The last names of the committed programs and libraries that differ.
-  Strings products{};        ///< The same for those that were built.
+  Strings slots{};  ///< Where the checkouts and builds are.
+
+  // The change.
+  Table versions{};        ///< The digests of each file that differs, the first revision's first.
+  Table folders{};         ///< The entries of the folders of those files.
+  Table packages{};        ///< By each word on a changed line of a list of packages, those lists.
+  Table functions{};       ///< By each source in C that differs, the functions that it defines.
+  Table importers{};       ///< By each extension of Python that the change concerns, the modules that import it.
+  Strings own_packages{};  ///< The names that a package.json gives to folders with files that differ.
+  Strings programs{};      ///< The last names of the committed programs and libraries that differ.
+
+  // The builds.
+  Strings products{};        ///< The last names of the programs and libraries that they made differently.
   Strings alike{};           ///< In a slot, the programs that differ only in naming that slot.
-  Strings built_by_hand{};   ///< The code of the working tree that git ignores, or that is compiled and uncommitted.
-  Strings only_built_by_hand{};  ///< The programs and libraries among those that no checkout has.
-  Strings built_in{};            ///< Those that the builds used.
-  Strings drivers{};             ///< The scripts among those that the commands name.
-  Strings built_from{};          ///< The files among `versions` that a build read.
-  Strings may_be_built{};        ///< Those in whose folder a build read anything, or all if it was not traced.
-  Strings shared_by_intent{};    ///< Absolute globs for what the campaign shares, or takes out of the inputs.
-  Strings doubts{};              ///< What the builds took from one copy, in sentences.
-  Strings remarks{};             ///< What changed in the campaign and its own files, in sentences.
-  Strings scripts{};             ///< The files that differ, and that the commands name in their checkouts.
-  Strings new_cells{};           ///< The labels, without a revision, of the cells that the base's campaign lacks.
+  Table libraries{};         ///< By the place in its slot of each of the head's programs, those that it is linked to.
+  Strings built_from{};      ///< The files among `versions` that they read.
+  Strings may_be_built{};    ///< Those in whose folder they read anything, or all if they were not traced.
+  Table installed{};         ///< By each file that they wrote outside their slots, the digests that they left.
+  Table copies_in_builds{};  ///< By each installed copy that they used, the changed files that it stands for.
+  Strings doubts{};          ///< What else they took from one copy, in sentences.
+
+  // The code of the working tree that git ignores, or that is compiled and uncommitted.
+  Strings built_by_hand{};
+  Strings only_built_by_hand{};  ///< Its programs and libraries that no checkout has.
+  Strings built_in{};            ///< What the builds used of it.
+  Strings drivers{};             ///< Its scripts that the commands name.
+
+  // The campaign.
+  Strings shared_by_intent{};  ///< Absolute globs for what it shares, or takes out of the inputs.
+  Strings remarks{};           ///< What changed in it and its own files, in sentences.
+  Strings scripts{};           ///< The files that differ, and that the commands name in their checkouts.
+  Strings new_cells{};         ///< The labels, without a revision, of the cells that the base's campaign lacks.
   bool has_new_campaign = false;
 
   [[nodiscard]] bool is_added(const std::string& file) const { return versions.at(file).front() == absent; }

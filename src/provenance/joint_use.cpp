@@ -47,6 +47,8 @@ JointUse::JointUse(const Differences& differences, const WatchedFiles& base, con
     if (is_behind && !name.substr(behind_mark.size()).starts_with('/')) continue;
     const Path path = absolute_path(campaign_folder / name.substr(is_behind ? behind_mark.size() : 0));
     if (is_ignored(differences.shared_by_intent, path)) continue;
+    if (const size_t at = path.native().find("/.fingerprint/"); at != std::string::npos && has_own_named("Cargo.toml"))
+      add_once(cargo_targets, Path(path.native().substr(0, at)).parent_path().native());
     if (was_used(file) && was_used(other->second)) shared.emplace(path, file.digest);
     if (was_used(file) != was_used(other->second) && (was_used(file) ? other->second : file).is_written())
       handed_over.push_back(path);

@@ -35,6 +35,7 @@ class JointUse {
   std::map<std::string, std::string> shared;
   /// Likewise for the files of packages that are alike in both checkouts, by their names.
   std::map<std::string, std::string> installed_twice;
+  Strings cargo_targets;  ///< The folders that Cargo kept the builds of both in.
   Strings of_other_slot;  ///< Relative to that checkout or build.
   Strings handed_over;    ///< One wrote it outside its slot, and the other used it.
 

@@ -108,6 +108,8 @@ bool PathNames::counts(const std::string& path) const {
   // A revision is known by its files, and git in its checkout borrows the objects of the repository and of the cache.
   const bool is_of_own_git = has_text(path, "/.git/") && (campaign_.empty() || is_below(name, of_checkout));
   if (!slot_.empty() && (is_of_own_git || is_below(path, objects_))) return false;
+  // Bundlers list every folder above the project, and these gain an entry with each build.
+  if (!cache_.empty() && (path == cache_ || path == Path(cache_).parent_path())) return false;
   if (name.starts_with('/')) return !is_bookkeeping_of_system(name);
   if (is_below(name, of_results)) return is_below(name, of_results + "/builds");
   // A command that only asks which commit it is at must not be repeated for every commit.

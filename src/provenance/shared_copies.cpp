@@ -19,6 +19,7 @@ enum class Sharing : std::uint8_t {
   prefix,
   other_slot,
   packages,
+  cargo_target,
   cache
 };
 
@@ -74,6 +75,11 @@ std::string sentences_on(Sharing sharing, const Strings& names) {
           "Both sides loaded one copy of {}. Install the packages in 'build', below the checkout or {{build}}. If the "
           "change cannot matter, add that list to 'depends' with a '!' before it.",
           files);
+    case Sharing::cargo_target:
+      return fmt::format(
+          "Both sides used {} as Cargo's target folder, in which one side's build passes for the other's. Leave out "
+          "--target-dir and CARGO_TARGET_DIR, so that each has its own.",
+          files);
     case Sharing::cache: break;
   }
   return fmt::format(
@@ -100,16 +106,21 @@ bool was_written_over(const Differences& differences, const std::string& path, c
 std::vector<SharedCopies> findings(const Differences& differences, const JointUse& use, const Strings& copies) {
   std::map<Sharing, Strings> found;
   std::set<std::string> named;  // each file once, for its most certain cause
+  const auto name_of = [&root = differences.work_tree.native()](const std::string& path) {
+    return is_below(path, root) && path != root ? path.substr(root.size() + 1) : path;
+  };
+  const Strings targets = use.has_met_change() || !use.unmet.empty() ? mapped(use.cargo_targets, name_of) : Strings{};
   const auto add = [&](Sharing sharing, const std::string& path) {
-    const std::string& root = differences.work_tree;
-    const std::string name = is_below(path, root) ? path.substr(root.size() + 1) : path;
-    if (named.insert(name).second) found[sharing].push_back(name);
+    const std::string name = name_of(path);
+    const auto holds_it = [&](const std::string& folder) { return name != folder && is_below(name, folder); };
+    if (std::ranges::none_of(targets, holds_it) && named.insert(name).second) found[sharing].push_back(name);
   };
   for (const auto& [path, digest] : use.shared) {
     if (differences.versions.contains(Path(path).lexically_relative(differences.work_tree)))
       add(Sharing::working_tree, path);
     if (was_written_over(differences, path, digest)) add(Sharing::prefix, path);
   }
+  for (const std::string& folder : targets) add(Sharing::cargo_target, folder);
   for (const std::string& file : use.of_other_slot) add(Sharing::other_slot, file);
   for (const std::string& file : use.handed_over) {
     if (use.has_met_change() && may_hold_code(file)) add(Sharing::cache, file);
@@ -144,12 +155,14 @@ void add_sharing_of_builds(Differences& differences, const WatchedFiles& base, c
                                .packages = differences.packages,
 
                                .shared_by_intent = differences.shared_by_intent};
-  const JointUse use(of_sources, base, head, "/");
+  JointUse use(of_sources, base, head, "/");
+  use.cargo_targets.clear();  // a build follows its checkout, which is newer than all that is there
   for (const SharedCopies& copies : findings(of_sources, use, {}))
     add_once(differences.doubts, "In the builds: " + copies.text);
   for (const std::string& file : differences.built_by_hand) {
     if (use.shared.contains(differences.work_tree / file)) add_once(differences.built_in, file);
   }
+  differences.copies_in_builds.merge(linked_copies(differences, use));
   for (const auto& [copy, originals] : installed_copies(of_sources, use)) {
     const Path place = Path(copy).lexically_relative(differences.work_tree);
     // Of a package that was copied into the checkout, the runs show whether they use it.

@@ -7,10 +7,18 @@
 namespace furlong {
 namespace {
 
-/// More than half as many are no coincidence, however many a source defines for its own use.
-constexpr size_t ample_functions = 8;
-
 bool is_of_package(const std::string& path) { return !split_at_packages(path).first.empty(); }
+
+/// Whether a library exports most of the functions of a changed source.
+bool offers_functions_of(const Differences& differences, CompiledFile& library, const std::string& source) {
+  constexpr size_t ample = 8;  // more than half as many are no coincidence, however many it keeps to itself
+  const std::string name = library.file().filename();
+  // Projects have their own versions of what the C library offers, for systems that lack it.
+  if (!name.starts_with("lib") || any_glob_match({"libc.*", "libm[.-]*"}, name)) return false;
+  const auto own = differences.functions.find(source);
+  return own != differences.functions.end() &&
+         2 * library.count_exported(own->second) > std::min(own->second.size(), ample);
+}
 
 /// The sides have their own copy of it, or run programs of their own that are not linked to it.
 bool is_library_of_a_tool(const Differences& differences, const JointUse& use, const Path& file) {
@@ -104,15 +112,11 @@ class Originals {
     const std::string name = lower(Path(path).filename().native());
     if (!name.ends_with(".a") && !is_program_or_library(path)) return false;
     const std::string stem = name.substr(0, name.find('.')).substr(name.starts_with("lib") ? 3 : 0);
-    // Projects have their own versions of what the C library offers, for systems that lack it.
-    const bool is_library = name.starts_with("lib") && stem != "c" && stem != "m";
     CompiledFile compiled(path);
     Strings beside_sources;
     for (const Path source : use_.unmeasured) {
       if (!contains(Strings{".c", ".cc", ".cpp"}, source.extension().native())) continue;
-      if (const auto own = differences_.functions.find(source); is_library && own != differences_.functions.end()) {
-        if (2 * compiled.count_exported(own->second) > std::min(own->second.size(), ample_functions)) return true;
-      }
+      if (offers_functions_of(differences_, compiled, source)) return true;
       const Path whole = lower((differences_.work_tree.filename() / source).native());
       const bool is_namesake =
           std::any_of(whole.begin(), whole.end(), [&](const Path& part) { return part.stem() == stem; });
@@ -149,11 +153,23 @@ Differences::Table installed_copies(const Differences& differences, const JointU
   return copies;
 }
 
+Differences::Table linked_copies(const Differences& differences, const JointUse& use) {
+  Differences::Table copies;
+  for (const std::string& path : std::views::keys(use.shared)) {
+    if (!path.ends_with(".a")) continue;
+    CompiledFile archive(path);
+    for (const std::string& source : std::views::keys(differences.functions)) {
+      if (offers_functions_of(differences, archive, source)) copies[path].push_back(source);
+    }
+  }
+  return copies;
+}
+
 Strings copies_that_were_built_in(const Differences& differences, const JointUse& use) {
   return filtered(listed(std::views::keys(differences.copies_in_builds)), [&](const std::string& copy) {
     return std::ranges::any_of(differences.copies_in_builds.at(copy), [&](const Path& file) {
       const bool is_beside_own = file.has_parent_path() && use.has_own_folder(file.parent_path());
-      return !use.has_own_file(file) && !(is_beside_own && is_of_package(copy));
+      return contains(use.unmeasured, file.native()) && !(is_beside_own && is_of_package(copy));
     });
   });
 }

@@ -109,6 +109,15 @@ def test_an_inherited_variable_belongs_to_the_cached_build(furlong, repo, name):
     assert not [path for path in repo.outside.rglob("*") if path.is_file() and b"hush-hush" in path.read_bytes()]
 
 
+def test_a_build_that_lists_the_folders_above_it_stays_cached(furlong, repo):
+    repo.campaign(build="ls ../.. ../../.. > /dev/null; cp speed program; echo built >> $COUNT")
+    repo.commit()
+    for speed in (200, 300):
+        furlong.write("speed", f"{speed}\n")
+        diff(furlong, status=0)
+    assert len(repo.builds()) == 3
+
+
 def test_a_new_compiler_builds_both_sides_again(furlong, repo):
     furlong.env["PATH"] = f"{repo.outside}/tools:{furlong.env['PATH']}"
     repo.campaign(build="sh make.sh")

@@ -93,6 +93,28 @@ def test_a_stripped_library_is_known_by_its_functions(furlong, repo, changed, st
     assert ("libq.so, an installed copy" in furlong("diff", status=status).out) == (status == 3)
 
 
+@pytest.mark.parametrize("folder, status", [("{here}/..", 3), (".", 0)])
+def test_so_is_an_archive_that_the_build_links(furlong, repo, folder, status):
+    furlong.campaign(build=f"cc -c cost.c; ar r libq.a cost.o; cc -o bench bench.c -L{folder} -lq", run="./bench")
+    repo.commit(**{"cost.c": "int cost(void) { return 0; }",
+                   "bench.c": "int cost(void); int main(void) { return cost(); }"})
+    furlong.sh("cc -c -o ../x.o cost.c; strip -g ../x.o; ar r ../libq.a ../x.o; echo // >> cost.c")
+    assert ("libq.a, an installed copy" in furlong("diff", status=status).out) == (status == 3)
+
+
+@pytest.mark.parametrize("target", ["../target", "target"])
+def test_one_target_folder_of_cargo_that_is_built_already(furlong, repo, target):
+    furlong.campaign(run=f"sh cargo.sh {{here}}/{target}/release", read=SPEED)
+    repo.commit(**{".gitignore": "target", "Cargo.toml": "", "lib.rs": "50 t/s",
+                   "cargo.sh": "cat Cargo.toml $1/.fingerprint/a/dep >&2; test lib.rs -nt $1/a; cat $1/a"})
+    furlong.write(f"{target}/release/.fingerprint/a/dep", "")
+    furlong.write(f"{target}/release/a", "50 t/s\n")
+    furlong.write("README.md", "New")
+    furlong("diff")
+    furlong.write("lib.rs", "10 t/s\n")
+    assert "target as Cargo's target folder" in shared(furlong)
+
+
 @pytest.mark.parametrize("linked, status", [("cost.c", 0), ("-L. -Wl,-rpath,$PWD -lq", 0), ("{outside} -lq", 3)])
 def test_a_driver_may_load_an_installed_version_of_the_library(furlong, repo, linked, status):
     outside = f"-L{repo.outside} -Wl,-rpath,{repo.outside}"
@@ -117,7 +139,8 @@ def test_a_bundle_that_is_committed(furlong, repo, changed, used, build, status)
 
 
 @pytest.mark.parametrize("build", ["cc -c cost.c; cc -o bench bench.c {here}/out/q.a",
-                                   "cp -r {here}/out .; cc -o bench bench.c out/q.a", "cc -o bench bench.c {here}/out/q.o"])
+                                   "cp -r {here}/out .; cc -o bench bench.c out/q.a",
+                                   "cc -o bench bench.c {here}/out/q.o"])
 def test_an_archive_that_was_built_by_hand(furlong, repo, build):
     furlong.campaign(build=build, run="./bench")
     repo.commit(**{"cost.c": "int cost(void) { return 0; }", ".gitignore": "out",
