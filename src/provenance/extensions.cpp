@@ -60,6 +60,10 @@ bool is_missed(const Differences& differences, const JointUse& use, const Path& 
 
 }  // namespace
 
+bool may_be_made_of(const Path& extension, const Path& source) {
+  return may_shape_compiled_code(source) || module_of(source) == module_of(extension);  // as by Cython or mypyc
+}
+
 bool is_python_extension(const Path& file) { return any_glob_match({"*.cpython-*.so", "*.abi3.so"}, file.filename()); }
 
 void add_importers(Differences& differences, const Path& checkout, const std::string& changed) {

@@ -9,6 +9,8 @@ namespace furlong {
 /// Whether it is named like an extension that was built for Python.
 bool is_python_extension(const Path& file);
 
+bool may_be_made_of(const Path& extension, const Path& source);
+
 /// Notes the modules of the checkout that import an extension which has changed, or of which this file may be a part.
 void add_importers(Differences& differences, const Path& checkout, const std::string& changed);
 

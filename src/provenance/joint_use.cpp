@@ -53,6 +53,8 @@ JointUse::JointUse(const Differences& differences, const WatchedFiles& base, con
     if (was_used(file) != was_used(other->second) && (was_used(file) ? other->second : file).is_written())
       handed_over.push_back(path);
   }
+  add_borrowed(differences, base, head, campaign_folder);
+  add_borrowed(differences, head, base, campaign_folder);
   for (const std::string& file : std::views::keys(differences.versions)) {
     if (!has_own_file(file) && !is_prose(Path(file).filename().native())) unmet.push_back(file);
   }
@@ -63,6 +65,26 @@ JointUse::JointUse(const Differences& differences, const WatchedFiles& base, con
 void JointUse::add_own(const std::string& name) {
   own_.insert(name);
   own_folders_.insert(Path(name).parent_path());
+}
+
+// The finder of an editable install supplies any module that a checkout lacks.
+void JointUse::add_borrowed(const Differences& differences, const WatchedFiles& side, const WatchedFiles& other,
+                            const Path& campaign_folder) {
+  std::multimap<Path, std::string> lacking;  // the digests, by their last names
+  for (const std::string& name : own_) {
+    if (!side.contains(name) && other.contains(name)) lacking.emplace(Path(name).filename(), other.at(name).digest);
+  }
+  for (const auto& [name, file] : side) {
+    const auto [first, last] = lacking.equal_range(Path(name).filename());
+    if (first == last || name.starts_with('{') || !file.has_content() || other.contains(name)) continue;
+    const Path path = absolute_path(campaign_folder / name);
+    const bool is_of_working_tree =
+        is_below(path.native(), differences.work_tree.native()) && split_at_packages(path).first.empty();
+    const bool is_copy =
+        path.filename() != "__init__.py" &&
+        std::any_of(first, last, [&, &its = file.digest](const auto& own) { return own.second == its; });
+    if ((is_of_working_tree || is_copy) && !is_ignored(differences.shared_by_intent, path)) borrowed.push_back(path);
+  }
 }
 
 bool JointUse::has_own_file(const std::string& file) const { return own_.contains(PathNames::of_source + '/' + file); }

@@ -37,10 +37,13 @@ class JointUse {
   std::map<std::string, std::string> installed_twice;
   Strings cargo_targets;  ///< The folders that Cargo kept the builds of both in.
   Strings of_other_slot;  ///< Relative to that checkout or build.
+  Strings borrowed;       ///< One took it from the working tree or an installed copy, where the other has its own.
   Strings handed_over;    ///< One wrote it outside its slot, and the other used it.
 
  private:
   void add_own(const std::string& name);
+  void add_borrowed(const Differences& differences, const WatchedFiles& side, const WatchedFiles& other,
+                    const Path& campaign_folder);
 
   std::set<std::string> own_;
   std::set<Path> own_folders_;

@@ -18,6 +18,7 @@ enum class Sharing : std::uint8_t {
   installed_copy,
   prefix,
   other_slot,
+  borrowed,
   packages,
   cargo_target,
   cache
@@ -69,6 +70,11 @@ std::string sentences_on(Sharing sharing, const Strings& names) {
       return fmt::format(
           "One side used {} of the other's checkout or build, as happens through a link or an install in a fixed "
           "place. Install to {{build}} or below the checkout, and run from there.",
+          files);
+    case Sharing::borrowed:
+      return fmt::format(
+          "One side lacks its own {}, and used a copy outside its checkout instead. See to it that each side has or "
+          "builds that file. If the change means to drop it, remove the install that supplies it.",
           files);
     case Sharing::packages:
       return fmt::format(
@@ -122,6 +128,7 @@ std::vector<SharedCopies> findings(const Differences& differences, const JointUs
   }
   for (const std::string& folder : targets) add(Sharing::cargo_target, folder);
   for (const std::string& file : use.of_other_slot) add(Sharing::other_slot, file);
+  for (const std::string& file : use.borrowed) add(Sharing::borrowed, file);
   for (const std::string& file : use.handed_over) {
     if (use.has_met_change() && may_hold_code(file)) add(Sharing::cache, file);
   }

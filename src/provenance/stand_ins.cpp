@@ -1,6 +1,7 @@
 #include "provenance/stand_ins.hpp"
 
 #include "provenance/compiled.hpp"
+#include "provenance/extensions.hpp"
 #include "provenance/packages.hpp"
 #include "provenance/places.hpp"
 
@@ -177,6 +178,8 @@ Strings copies_that_were_built_in(const Differences& differences, const JointUse
 Strings hand_built_programs(const Differences& differences, const JointUse& use) {
   if (use.unmeasured.empty()) return {};
   return filtered(differences.built_by_hand, [&](const std::string& file) {
+    if (is_python_extension(file) && std::ranges::none_of(use.unmeasured, std::bind_front(may_be_made_of, file)))
+      return false;
     const bool drives_own_code = use.has_own_code() && contains(differences.drivers, file);
     return contains(differences.built_in, file) ||
            (use.shared.contains(differences.work_tree / file) && !drives_own_code);

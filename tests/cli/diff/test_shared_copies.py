@@ -149,6 +149,29 @@ def test_an_archive_that_was_built_by_hand(furlong, repo, build):
     assert "uncommitted out/q." in shared(furlong)
 
 
+def test_an_extension_of_the_working_tree_that_both_sides_load(furlong, repo):
+    furlong.campaign(run="sh bench.sh {here}", read=SPEED)
+    repo.commit(**{".gitignore": "*.so", "bench.sh": "cat $1/fast.abi3.so", "test.py": "", "fast.py": "", "a.c": ""})
+    furlong.write("fast.abi3.so", "50 t/s\n")
+    furlong.write("test.py", "pass")
+    furlong("diff")
+    for source in ("fast.py", "a.c"):
+        furlong.write(source, "edited")
+        assert "uncommitted fast.abi3.so" in shared(furlong)
+        repo.git("checkout", source)
+
+
+@pytest.mark.parametrize("place, content, status", [("{here}", 40, 3), ("{here}/..", 50, 3), ("{here}/..", 60, 0)])
+def test_a_file_that_one_side_lacks_and_finds_elsewhere(furlong, repo, place, content, status):
+    furlong.campaign(build="grep t/s fast.c > fast.so || rm fast.so", read=SPEED,
+                     run=f"test -e fast.so || cd {place}; cat fast.so")
+    repo.commit(**{".gitignore": "*.so", "fast.c": "50 t/s"})
+    furlong.write(place.format(here=".") + "/fast.so", f"{content} t/s\n")
+    furlong.write("fast.c", "a typo")
+    gaps = furlong("diff", "--format", "json", "--threshold", "30%", status=status).json["coverage"]["gaps"]
+    assert any("One side lacks its own" in gap["message"] for gap in gaps) == (status == 3)
+
+
 def test_a_namesake_in_another_package_is_no_copy(furlong, repo, packages):
     furlong.write(packages / "pkg/__init__.py", "")
     furlong.write(packages / "pkg/core.py", "SPEED = 50\n")
