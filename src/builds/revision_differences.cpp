@@ -41,6 +41,10 @@ void add_file(Differences& differences, const std::string& file, const BuildList
   if (file.ends_with(".c"))
     differences.functions[file] = functions_defined_in(read_if_possible(builds.front()->slot.source() / file));
   add_importers(differences, builds.back()->slot.source(), file);
+  if (!is_prose(Path(file).filename().native())) {
+    for (const std::string& name : python_packages_made_of(builds.front()->slot.source(), file))
+      add_once(differences.python_packages, name);
+  }
   const Path folder = Path(file).parent_path();
   if (differences.folders.contains(folder)) return;
   std::set<std::string> entries;

@@ -16,6 +16,7 @@ const std::map<std::string, Differences::Table Differences::*> tables{
     {"functions", &Differences::functions}, {"libraries", &Differences::libraries},
     {"importers", &Differences::importers}, {"copies_in_builds", &Differences::copies_in_builds}};
 const std::map<std::string, Strings Differences::*> lists{{"own_packages", &Differences::own_packages},
+                                                          {"python_packages", &Differences::python_packages},
                                                           {"slots", &Differences::slots},
                                                           {"programs", &Differences::programs},
                                                           {"products", &Differences::products},

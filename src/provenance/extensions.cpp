@@ -43,7 +43,9 @@ bool is_imported_in_vain(const Differences& differences, const JointUse& use, co
 }
 
 bool is_missed(const Differences& differences, const JointUse& use, const Path& built_by_hand) {
-  if (built_by_hand.extension() != ".so" && built_by_hand.extension() != ".node") return false;
+  const bool is_plain_library =
+      built_by_hand.filename().native().starts_with("lib") && !is_python_extension(built_by_hand);
+  if (built_by_hand.extension() != ".node" && (built_by_hand.extension() != ".so" || is_plain_library)) return false;
   if (use.shared.contains(differences.work_tree / built_by_hand)) return false;
   const bool is_beside_own = use.has_own_folder(built_by_hand.parent_path());
   CompiledFile compiled(differences.work_tree / built_by_hand);
@@ -65,6 +67,22 @@ bool may_be_made_of(const Path& extension, const Path& source) {
 }
 
 bool is_python_extension(const Path& file) { return any_glob_match({"*.cpython-*.so", "*.abi3.so"}, file.filename()); }
+
+Strings python_packages_made_of(const Path& checkout, const Path& file) {
+  const auto is_package = [&](const Path& folder) { return path_exists(checkout / folder / "__init__.py"); };
+  for (Path folder; const Path& part : file.parent_path()) {
+    if (is_package(folder /= part)) return {part};
+  }
+  Strings packages;
+  if (!may_shape_compiled_code(file)) return packages;
+  for (const Path folder : {"", "src", "lib"}) {
+    std::error_code error;
+    for (const Path& entry : std::filesystem::directory_iterator(checkout / folder, error)) {
+      if (is_package(folder / entry.filename())) packages.push_back(entry.filename());
+    }
+  }
+  return packages;
+}
 
 void add_importers(Differences& differences, const Path& checkout, const std::string& changed) {
   const auto add = [&](const Path& extension, const Path& folder) {

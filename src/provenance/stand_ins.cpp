@@ -51,8 +51,12 @@ class Originals {
     });
   }
 
-  /// Many programs have namesakes, so this is asked only if no code that changed was measured.
   [[nodiscard]] bool are_made_into(const std::string& path) const {
+    if (is_release_for_python(path)) return true;
+    if (is_library_of_a_tool(differences_, use_, path)) return false;
+    // Many programs have namesakes, so it takes more once some code that changed was measured.
+    if (use_.has_met_code())
+      return !is_system_path(path) && (has_namesake_among(differences_.products, path) || is_compiled_from_them(path));
     const std::string name = Path(path).filename();
     if (has_namesake_among(differences_.products, path)) return true;
     if (is_system_path(path)) return is_compiled_from_them(path);
@@ -64,12 +68,15 @@ class Originals {
     return (has_original && is_program_or_library(path)) || is_compiled_from_them(path);
   }
 
-  /// What the system has installed is then taken for a tool.
-  [[nodiscard]] bool are_made_into_despite_own_code(const std::string& path) const {
-    return !is_system_path(path) && (has_namesake_among(differences_.products, path) || is_compiled_from_them(path));
+ private:
+  /// Whether it opens an installed package that the project makes itself, and of which neither side used its own.
+  [[nodiscard]] bool is_release_for_python(const std::string& path) const {
+    const std::string inside = split_at_packages(path).second;
+    return is_of_package(path) && std::ranges::any_of(differences_.python_packages, [&](const std::string& package) {
+             return inside == package + "/__init__.py" && !use_.has_own_named(inside);
+           });
   }
 
- private:
   [[nodiscard]] bool has_namesake_among(const Strings& names, const Path& file) const {
     return contains(names, file.filename().native()) && !use_.has_own_named(file.filename());
   }
@@ -139,19 +146,19 @@ class Originals {
 Differences::Table installed_copies(const Differences& differences, const JointUse& use) {
   const Originals originals(differences, use);
   Differences::Table copies;
+  Differences::Table products;
   for (const auto& [path, digest] : use.shared) {
     if (Strings files = originals.copied_to(path, digest); !files.empty()) {
       copies[path] = std::move(files);
-    } else if (!is_library_of_a_tool(differences, use, path) &&
-               (use.has_met_code() ? originals.are_made_into_despite_own_code(path) : originals.are_made_into(path))) {
-      copies[path] = use.unmeasured;
+    } else if (originals.are_made_into(path)) {
+      products[path] = use.unmeasured;
     }
   }
   for (const auto& [name, digest] : use.installed_twice) {
     if (Strings files = originals.copied_to(name, digest); !files.empty())
       copies[name.substr(name.find('/', PathNames::of_checkout.size() + 1) + 1)] = std::move(files);
   }
-  return copies;
+  return copies.empty() ? products : copies;  // a copy names the very file that changed
 }
 
 Differences::Table linked_copies(const Differences& differences, const JointUse& use) {

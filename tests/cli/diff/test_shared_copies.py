@@ -45,6 +45,23 @@ def test_a_package_that_is_installed_once(furlong, repo, packages, copy):
     assert "1 worse" in furlong("diff", status=1).out
 
 
+@pytest.mark.parametrize("changed, is_refused", [("setup.py", True), ("src/pkg/scan.h", True), ("native/a.c", True),
+                                                 ("tests/test_a.py", False), ("src/pkg/README.md", False)])
+def test_so_it_is_if_only_its_compiled_part_changes(furlong, repo, packages, changed, is_refused):
+    repo.commit(**{"src/pkg/__init__.py": "", "src/pkg/core.py": "SPEED = 50", "bench.py": REPORT, changed: "#"})
+    furlong.sh(f"cp -r src/pkg {packages}; echo pass >> {changed}")
+    assert ("pkg/__init__.py, an installed copy" in furlong("diff", status=3 * is_refused).out) == is_refused
+    furlong.campaign(run="python3 bench.py", read=SPEED, env={"PYTHONPATH": "{source}/src"})
+    furlong("diff")
+
+
+def test_a_library_that_was_built_by_hand_is_no_missing_extension(furlong, repo):
+    furlong.campaign(run="cat speed", read=SPEED)
+    repo.commit(**{".gitignore": "*.so", "speed": "50 t/s", "test.c": ""})
+    furlong.sh("echo test.c > libq.so; echo // > test.c")
+    furlong("diff")
+
+
 def test_an_extension_that_only_the_working_tree_has(furlong, repo):
     furlong.campaign(run="sh pkg/bench.sh", read=SPEED)
     repo.commit(**{".gitignore": "*.so", "setup.py": "", "test_pkg.py": "", "pkg/fast.c": "50 t/s",
