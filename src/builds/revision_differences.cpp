@@ -38,8 +38,8 @@ void add_file(Differences& differences, const std::string& file, const BuildList
   if (versions.size() < 2 || passes(differences.work_tree / file, versions.front() == Differences::absent)) return;
   differences.versions[file] = versions;
   if (lists_packages(file)) add_packages(differences, file, builds);
-  if (file.ends_with(".c"))
-    differences.functions[file] = functions_defined_in(read_if_possible(builds.front()->slot.source() / file));
+  if (Strings names = functions_shaped_by(builds.front()->slot.source(), file); !names.empty())
+    differences.functions[file] = std::move(names);
   add_importers(differences, builds.back()->slot.source(), file);
   if (!is_prose(Path(file).filename().native())) {
     for (const std::string& name : python_packages_made_of(builds.front()->slot.source(), file))
@@ -97,7 +97,8 @@ void add_what_was_built_by_hand(Differences& differences, const BuildList& build
   for (const bool is_ignored : {true, false}) {
     for (const std::string& name : untracked_files_in(root, is_ignored)) {
       const Path file = root / name;
-      if (!split_at_packages(file).first.empty()) continue;
+      if (!split_at_packages(file).first.empty() || name.ends_with("version.py"))
+        continue;  // that only names a release
       const bool is_program = is_program_or_library(file) || file.extension() == ".node";
       if (!(is_program || has_ending_of_code(file)) || !(is_ignored || is_compiled(file)) ||
           is_installed_below(root, file))

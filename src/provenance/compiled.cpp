@@ -20,6 +20,18 @@ std::set<std::string_view> index_of_archive(std::string_view bytes) {
   return names;
 }
 
+/// Those that it seems to define: the words before a parenthesis on lines that start at the margin.
+void add_functions(std::set<std::string>& names, std::string_view source) {
+  for (const std::string_view line : split(source, '\n')) {
+    if (line.empty() || !is_word(line.front()) || line.starts_with("static") || trim(line).ends_with(';')) continue;
+    for (size_t at = line.find('('); at != line.npos; at = line.find('(', at + 1)) {
+      const std::string_view before = trim(line.substr(0, at));
+      const std::string name(std::find_if_not(before.rbegin(), before.rend(), is_word).base(), before.end());
+      if (!name.empty()) names.insert(name);
+    }
+  }
+}
+
 }  // namespace
 
 const std::string& CompiledFile::bytes() {
@@ -70,14 +82,24 @@ std::optional<Strings> CompiledFile::libraries() {
   return names;
 }
 
-Strings functions_defined_in(std::string_view source) {
+bool may_shape_compiled_code(const Path& file) {
+  static const Strings globs = split_list(
+      "*.c,*.cc,*.cpp,*.cxx,*.h,*.hh,*.hpp,*.pyx,*.pxd,*.pxi,*.rs,*.gyp,*.gypi,*.cmake,*.mk,setup.py,setup.cfg,build."
+      "py,"
+      "pyproject.toml,Cargo.toml,Makefile,CMakeLists.txt,meson.build");
+  return any_glob_match(globs, file.filename());
+}
+
+Strings functions_shaped_by(const Path& checkout, const Path& file) {
   std::set<std::string> names;
-  for (const std::string_view line : split(source, '\n')) {
-    if (line.empty() || !is_word(line.front()) || line.starts_with("static") || trim(line).ends_with(';')) continue;
-    for (size_t at = line.find('('); at != line.npos; at = line.find('(', at + 1)) {
-      const std::string_view before = trim(line.substr(0, at));
-      const std::string name(std::find_if_not(before.rbegin(), before.rend(), is_word).base(), before.end());
-      if (!name.empty()) names.insert(name);
+  if (file.extension() == ".c") {
+    add_functions(names, read_if_possible(checkout / file));
+  } else if (may_shape_compiled_code(file) && !any_glob_match({"*.cc", "*.cpp", "*.cxx", "*.pyx", "*.rs"}, file)) {
+    const Path folder = checkout / file.parent_path();
+    for (const Path& near : {folder, folder / "src", folder / "lib"}) {
+      for (const std::string& name : list_files(near, 1)) {
+        if (name.ends_with(".c")) add_functions(names, read_if_possible(near / name));
+      }
     }
   }
   names.erase("main");

@@ -30,7 +30,10 @@ class CompiledFile {
   std::optional<std::set<std::string_view>> exported_;
 };
 
-/// The functions that a source in C seems to define: the words before a parenthesis on lines that start at the margin.
-Strings functions_defined_in(std::string_view source);
+/// Whether it is a source or a header for a compiler, or describes a build.
+bool may_shape_compiled_code(const Path& file);
+/// The functions in C that a change of this file of the checkout may reach. For a source they are its own, and
+/// otherwise those of the sources near it.
+Strings functions_shaped_by(const Path& checkout, const Path& file);
 
 }  // namespace furlong

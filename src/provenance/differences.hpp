@@ -22,7 +22,7 @@ struct Differences {
   Table versions{};           ///< The digests of each file that differs, the first revision's first.
   Table folders{};            ///< The entries of the folders of those files.
   Table packages{};           ///< By each word on a changed line of a list of packages, those lists.
-  Table functions{};          ///< By each source in C that differs, the functions that it defines.
+  Table functions{};          ///< By each file that differs, the functions in C that it may shape.
   Table importers{};          ///< By each extension of Python that the change concerns, the modules that import it.
   Strings own_packages{};     ///< The names that a package.json gives to folders with files that differ.
   Strings python_packages{};  ///< Those of the project that are made of files that differ.

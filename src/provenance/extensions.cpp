@@ -22,14 +22,6 @@ bool imports(const Path& module, const std::string& name) {
   });
 }
 
-bool may_shape_compiled_code(const Path& file) {
-  static const Strings globs = split_list(
-      "*.c,*.cc,*.cpp,*.cxx,*.h,*.hh,*.hpp,*.pyx,*.pxd,*.pxi,*.rs,*.gyp,*.gypi,*.cmake,*.mk,setup.py,setup.cfg,build."
-      "py,"
-      "pyproject.toml,Cargo.toml,Makefile,CMakeLists.txt,meson.build");
-  return any_glob_match(globs, file.filename());
-}
-
 bool is_imported_in_vain(const Differences& differences, const JointUse& use, const std::string& extension) {
   if (use.has_own_named(module_of(extension) + ".*") || std::ranges::none_of(use.unmet, may_shape_compiled_code))
     return false;

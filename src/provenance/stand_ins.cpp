@@ -10,7 +10,7 @@ namespace {
 
 bool is_of_package(const std::string& path) { return !split_at_packages(path).first.empty(); }
 
-/// Whether a library exports most of the functions of a changed source.
+/// Whether a library exports most of the functions that a changed file may shape.
 bool offers_functions_of(const Differences& differences, CompiledFile& library, const std::string& source) {
   constexpr size_t ample = 8;  // more than half as many are no coincidence, however many it keeps to itself
   const std::string name = library.file().filename();
@@ -70,11 +70,14 @@ class Originals {
 
  private:
   /// Whether it opens an installed package that the project makes itself, and of which neither side used its own.
-  [[nodiscard]] bool is_release_for_python(const std::string& path) const {
-    const std::string inside = split_at_packages(path).second;
-    return is_of_package(path) && std::ranges::any_of(differences_.python_packages, [&](const std::string& package) {
-             return inside == package + "/__init__.py" && !use_.has_own_named(inside);
-           });
+  [[nodiscard]] bool is_release_for_python(const Path& file) const {
+    const Path package = file.parent_path();
+    if (file.filename() != "__init__.py" || !contains(differences_.python_packages, package.filename().native()))
+      return false;
+    const Path home = package.parent_path();
+    const bool is_of_another =
+        use_.shared.contains(home / "__init__.py") || home.filename().native().starts_with("python");
+    return !is_of_another && !use_.has_own_named(package.filename() / file.filename());
   }
 
   [[nodiscard]] bool has_namesake_among(const Strings& names, const Path& file) const {
@@ -123,8 +126,8 @@ class Originals {
     CompiledFile compiled(path);
     Strings beside_sources;
     for (const Path source : use_.unmeasured) {
-      if (!contains(Strings{".c", ".cc", ".cpp"}, source.extension().native())) continue;
       if (offers_functions_of(differences_, compiled, source)) return true;
+      if (!contains(Strings{".c", ".cc", ".cpp"}, source.extension().native())) continue;
       const Path whole = lower((differences_.work_tree.filename() / source).native());
       const bool is_namesake =
           std::any_of(whole.begin(), whole.end(), [&](const Path& part) { return part.stem() == stem; });

@@ -51,6 +51,9 @@ def test_so_it_is_if_only_its_compiled_part_changes(furlong, repo, packages, cha
     repo.commit(**{"src/pkg/__init__.py": "", "src/pkg/core.py": "SPEED = 50", "bench.py": REPORT, changed: "#"})
     furlong.sh(f"cp -r src/pkg {packages}; echo pass >> {changed}")
     assert ("pkg/__init__.py, an installed copy" in furlong("diff", status=3 * is_refused).out) == is_refused
+    furlong.sh(f"mkdir ../target; mv {packages}/pkg ../target")
+    furlong.campaign(run="python3 bench.py", read=SPEED, env={"PYTHONPATH": "{here}/../target"})
+    furlong("diff", status=3 * is_refused)
     furlong.campaign(run="python3 bench.py", read=SPEED, env={"PYTHONPATH": "{source}/src"})
     furlong("diff")
 
@@ -100,11 +103,12 @@ def test_an_extension_that_is_imported_in_vain(furlong, repo, packages, source, 
     furlong("diff")
 
 
-@pytest.mark.parametrize("changed, status", [("price.c", 3), ("compat.c", 0), ("tool.c", 0)])
+@pytest.mark.parametrize("changed, status", [("price.c", 3), ("Makefile", 3), ("compat.c", 0), ("tool.c", 0)])
 def test_a_stripped_library_is_known_by_its_functions(furlong, repo, changed, status):
     furlong.campaign(build="cc -o bench bench.c -L{here}/.. -Wl,-rpath,{here}/.. -lq", run="./bench")
-    repo.commit(**{"price.c": "int\ncost (void)\n{ return 0; }\nstatic int half(void) { return 0; }",
-                   "compat.c": "int abs(int n) { return n; }", "tool.c": "int cost(void);\nint main(void) {}",
+    repo.commit(**{"price.c": "int\ncost (void)\n{ return 0; }\nstatic int half(void) { return 0; }\nint tax(void) {}",
+                   "Makefile": "", "compat.c": "int abs(int n) { return n; }",
+                   "tool.c": "int cost(void);\nint main(void) {}",
                    "bench.c": "int cost(void); int main(void) { return cost(); }"})
     furlong.sh(f"cc -shared -s -o ../libq.so price.c; echo // >> {changed}")
     assert ("libq.so, an installed copy" in furlong("diff", status=status).out) == (status == 3)
@@ -168,7 +172,9 @@ def test_an_archive_that_was_built_by_hand(furlong, repo, build):
 
 def test_an_extension_of_the_working_tree_that_both_sides_load(furlong, repo):
     furlong.campaign(run="sh bench.sh {here}", read=SPEED)
-    repo.commit(**{".gitignore": "*.so", "bench.sh": "cat $1/fast.abi3.so", "test.py": "", "fast.py": "", "a.c": ""})
+    repo.commit(**{".gitignore": "*.so\n_version.py", "bench.sh": "cat $1/fast.abi3.so $1/_version.py",
+                   "test.py": "", "fast.py": "", "a.c": ""})
+    furlong.write("_version.py", "")
     furlong.write("fast.abi3.so", "50 t/s\n")
     furlong.write("test.py", "pass")
     furlong("diff")
