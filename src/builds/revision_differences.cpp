@@ -40,7 +40,7 @@ void add_file(Differences& differences, const std::string& file, const BuildList
   if (lists_packages(file)) add_packages(differences, file, builds);
   if (Strings names = functions_shaped_by(builds.front()->slot.source(), file); !names.empty())
     differences.functions[file] = std::move(names);
-  add_importers(differences, builds.back()->slot.source(), file);
+  add_importers(differences, builds.front()->slot.source(), builds.back()->slot.source(), file);
   if (!is_prose(Path(file).filename().native())) {
     for (const std::string& name : python_packages_made_of(builds.front()->slot.source(), file))
       add_once(differences.python_packages, name);
@@ -87,7 +87,8 @@ void add_programs(Differences& differences, const BuildList& builds) {
       differences.alike.push_back(place);
     } else {
       add_once(is_committed ? differences.programs : differences.products, Path(place).filename().native());
-      if (is_python_extension(place)) add_importers(differences, builds.back()->slot.source(), Path(place).filename());
+      if (is_python_extension(place))
+        add_importers(differences, builds.front()->slot.source(), builds.back()->slot.source(), Path(place).filename());
     }
   }
 }

@@ -47,9 +47,11 @@ Remarks benchmark_gaps(Gate& gate, const Differences& differences, const Cells& 
   }
   if (!lacking.empty()) {
     gaps.push_back(
-        {Remark::Kind::advice, fmt::format("The base lacks {}. Have both sides run a new script as {{here}}/PATH, or "
-                                           "first merge it into the branch that the base comes from, and push that.",
-                                           join_some(lacking, 3))});
+        {Remark::Kind::advice,
+         fmt::format(
+             "The base lacks {}. Make a program with 'build'. Have both sides run a new script as {{here}}/PATH, or "
+             "first merge it into the branch that the base comes from, and push that.",
+             join_some(lacking, 3))});
   }
   if (new_cells.empty()) return gaps;
   Strings labels;

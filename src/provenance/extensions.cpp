@@ -12,19 +12,36 @@ std::string module_of(const Path& file) {
   return name.substr(0, name.find('.'));
 }
 
-bool imports(const Path& module, const std::string& name) {
-  std::string text = read_if_possible(module);
-  if (!has_text(text, name)) return false;
+/// The words on the lines that import the module: its name, and those of what is taken from it.
+Strings words_of_imports(std::string text, const std::string& module) {
+  Strings all;
+  if (!has_text(text, module)) return all;
   std::ranges::replace_if(text, [](char c) { return !is_word(c) && c != '\n'; }, ' ');
-  return std::ranges::any_of(split(text, '\n'), [&](std::string_view line) {
+  for (const std::string_view line : split(text, '\n')) {
     const std::vector<std::string_view> words = split(trim(line), ' ');
-    return (words.front() == "import" || words.front() == "from") && contains(words, name);
-  });
+    if ((words.front() != "import" && words.front() != "from") || !contains(words, module)) continue;
+    for (const std::string_view word : words) {
+      if (!contains(Strings{"", "from", "import", "as"}, word)) add_once(all, std::string(word));
+    }
+  }
+  return all;
+}
+
+/// Whether a line that only one version of a module has names the extension, or something that it gives.
+bool changes_use_of(const std::string& extension, const std::string& before, const std::string& after) {
+  const Strings words = words_of_imports(before + '\n' + after, extension);
+  const auto has_line_of_its_own = [&](const std::string& text, const std::string& other) {
+    return std::ranges::any_of(split(text, '\n'), [&](std::string_view line) {
+      const auto is_named = [&](const std::string& word) { return has_text(line.substr(0, line.find('#')), word); };
+      return std::ranges::any_of(words, is_named) && !has_text(other, line);
+    });
+  };
+  return has_line_of_its_own(before, after) || has_line_of_its_own(after, before);
 }
 
 bool is_imported_in_vain(const Differences& differences, const JointUse& use, const std::string& extension) {
-  if (use.has_own_named(module_of(extension) + ".*") || std::ranges::none_of(use.unmet, may_shape_compiled_code))
-    return false;
+  if (use.has_own_named(module_of(extension) + ".*")) return false;
+  if (is_python_extension(extension) && std::ranges::none_of(use.unmet, may_shape_compiled_code)) return false;
   // It may be a part of another.
   if ((contains(differences.built_from, extension) || !differences.versions.contains(extension)) &&
       !is_python_extension(extension) && use.has_own_named("*.so"))
@@ -76,24 +93,30 @@ Strings python_packages_made_of(const Path& checkout, const Path& file) {
   return packages;
 }
 
-void add_importers(Differences& differences, const Path& checkout, const std::string& changed) {
+void add_importers(Differences& differences, const Path& base, const Path& checkout, const std::string& changed) {
   const auto add = [&](const Path& extension, const Path& folder) {
     if (!differences.importers.try_emplace(extension).second) return;
     for (const std::string& file : list_files(checkout / folder)) {
       const Path module = folder / file;
       if (file.ends_with(".py") && split_at_packages(checkout / module).first.empty() &&
-          imports(checkout / module, module_of(extension)))
+          !words_of_imports(read_if_possible(checkout / module), module_of(extension)).empty())
         differences.importers[extension].push_back(module);
     }
   };
   if (is_python_extension(changed)) return add(changed, {});
   // A source tells the name of a module only within its package.
   const Path folder = Path(changed).parent_path();
-  if (!may_shape_compiled_code(changed) || !path_exists(checkout / folder / "__init__.py")) return;
+  const bool is_module = changed.ends_with(".py");
+  if ((!is_module && !may_shape_compiled_code(changed)) || !path_exists(checkout / folder / "__init__.py")) return;
   const Strings sources{"*.c", "*.cc", "*.cpp", "*.pyx"};
   if (any_glob_match(sources, changed)) return add(changed, folder);
   for (const std::string& file : list_files(checkout / folder, 1)) {
-    if (any_glob_match(sources, file)) add(folder / file, folder);
+    if (!any_glob_match(sources, file) ||
+        (is_module &&
+         !changes_use_of(module_of(file), read_if_possible(base / changed), read_if_possible(checkout / changed))))
+      continue;
+    add(folder / file, folder);
+    if (is_module) add_once(differences.importers[folder / file], changed);
   }
 }
 

@@ -14,17 +14,19 @@ bool is_beside_the_code(const Differences& differences, const Path& file) {
          any_glob_match({"*.txt", "*.json", "*.csv", "*.xml", "*.toml", "*.yaml", "*.yml", "*.cfg", "*.pth"}, file);
 }
 
+/// Without the slot, and its folder for the checkout or the build.
+std::string within_slot(const std::string& place) { return place.substr(place.find('/', place.find('/') + 1) + 1); }
+
 }  // namespace
 
 JointUse::JointUse(const Differences& differences, const WatchedFiles& base, const WatchedFiles& head,
                    const Path& campaign_folder) {
+  const std::string cache = differences.slots.empty() ? "" : Path(differences.slots.front()).parent_path();
   for (const WatchedFiles* side : {&base, &head}) {
     for (const auto& [name, file] : *side) {
       if (!was_used(file)) continue;
       if (is_below(name, PathNames::of_checkout)) add_own(name);
-      for (const std::string& slot : differences.slots) {
-        if (is_below(name, slot)) add_once(of_other_slot, name.substr(name.find('/', slot.size() + 1) + 1));
-      }
+      if (is_below(name, cache)) add_once(of_other_slot, within_slot(name.substr(cache.size() + 1)));
     }
   }
   bool has_met_product = false;

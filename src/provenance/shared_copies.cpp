@@ -49,7 +49,7 @@ std::string sentences_on(Sharing sharing, const Strings& names) {
       return fmt::format(
           "Both sides ran without a compiled extension that the change concerns ({}). Make it with 'build', where the "
           "runs "
-          "look for it, as 'pip install -e .' and 'setup.py build_ext -i' do. If the benchmark is not meant to use it, "
+          "look for it, as 'setup.py build_ext -i' does. If the benchmark is not meant to use it, "
           "add the changed files to 'depends' with a '!' before each.",
           files);
     case Sharing::stale_bundle:
@@ -105,6 +105,8 @@ bool may_hold_code(const Path& file) {
 }
 
 bool was_written_over(const Differences& differences, const std::string& path, const std::string& digest) {
+  // These only lead to a checkout, and it shows if a side follows them.
+  if (any_glob_match({"*/__editable__*", "*.pth", "*.egg-link", "*.dist-info/*"}, path)) return false;
   const auto installed = differences.installed.find(real_path(path));
   return installed != differences.installed.end() && installed->second != Strings{digest};
 }

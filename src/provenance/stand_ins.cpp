@@ -74,6 +74,7 @@ class Originals {
     const Path package = file.parent_path();
     if (file.filename() != "__init__.py" || !contains(differences_.python_packages, package.filename().native()))
       return false;
+    if (is_below(file.native(), differences_.work_tree.native()) && !is_of_package(file)) return false;
     const Path home = package.parent_path();
     const bool is_of_another =
         use_.shared.contains(home / "__init__.py") || home.filename().native().starts_with("python");

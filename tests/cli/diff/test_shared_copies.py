@@ -103,6 +103,27 @@ def test_an_extension_that_is_imported_in_vain(furlong, repo, packages, source, 
     furlong("diff")
 
 
+@pytest.mark.parametrize("edit, status", [("s/.fast/.fastt/", 3), ("s/= quick/= None/", 3), ("s/or 1/or 1.0/", 0),
+                                          ("1i # quick", 0)])
+def test_so_is_one_whose_use_changes(furlong, repo, packages, edit, status):
+    core = "try:\n  from .fast import quick\n  found = quick\nexcept ImportError:\n  found = 0\nSPEED = found or 1"
+    repo.commit(**{"pkg/__init__.py": "", "pkg/core.py": core, "pkg/fast.c": "", "bench.py": REPORT})
+    furlong.execute(["sed", "-i", edit, "pkg/core.py"])
+    assert ("(pkg/fast.c)" in furlong("diff", status=status).out) == (status == 3)
+
+
+def test_an_editable_install_in_the_build_matters_only_if_a_side_follows_it(furlong, repo, packages):
+    build = f"echo $PWD > {packages}/__editable__.pkg.pth"
+    furlong.campaign(build=build, run="python3 bench.py", read=SPEED)
+    repo.commit(**{"pkg/__init__.py": "", "pkg/core.py": "SPEED = 50", "bench.py": REPORT, "sub/bench.py": REPORT})
+    for edit in ("# one", "# two"):
+        furlong.write("pkg/core.py", f"SPEED = 50  {edit}\n")
+        furlong("diff")
+    furlong.campaign(build=build, run="python3 sub/bench.py", read=SPEED)
+    furlong.write("pkg/core.py", "SPEED = 50  # one\n")
+    assert "of the other's checkout" in shared(furlong)
+
+
 @pytest.mark.parametrize("changed, status", [("price.c", 3), ("Makefile", 3), ("compat.c", 0), ("tool.c", 0)])
 def test_a_stripped_library_is_known_by_its_functions(furlong, repo, changed, status):
     furlong.campaign(build="cc -o bench bench.c -L{here}/.. -Wl,-rpath,{here}/.. -lq", run="./bench")
