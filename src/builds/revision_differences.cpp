@@ -40,7 +40,7 @@ void add_file(Differences& differences, const std::string& file, const BuildList
   if (lists_packages(file)) add_packages(differences, file, builds);
   if (Strings names = functions_shaped_by(builds.front()->slot.source(), file); !names.empty())
     differences.functions[file] = std::move(names);
-  add_importers(differences, builds.front()->slot.source(), builds.back()->slot.source(), file);
+  add_importers(differences, builds.back()->slot.source(), file);
   if (!is_prose(Path(file).filename().native())) {
     for (const std::string& name : python_packages_made_of(builds.front()->slot.source(), file))
       add_once(differences.python_packages, name);
@@ -87,8 +87,7 @@ void add_programs(Differences& differences, const BuildList& builds) {
       differences.alike.push_back(place);
     } else {
       add_once(is_committed ? differences.programs : differences.products, Path(place).filename().native());
-      if (is_python_extension(place))
-        add_importers(differences, builds.front()->slot.source(), builds.back()->slot.source(), Path(place).filename());
+      if (is_python_extension(place)) add_importers(differences, builds.back()->slot.source(), Path(place).filename());
     }
   }
 }
@@ -106,7 +105,11 @@ void add_what_was_built_by_hand(Differences& differences, const BuildList& build
         continue;
       differences.built_by_hand.push_back(name);
       const auto has_it = [&](const Builds::Build* build) { return path_exists(build->slot.source() / name); };
-      if (is_program && std::ranges::none_of(builds, has_it)) differences.only_built_by_hand.push_back(name);
+      if (is_program && std::ranges::none_of(builds, has_it)) {
+        differences.only_built_by_hand.push_back(name);
+        if (is_python_extension(name) && is_folder(builds.front()->slot.source() / Path(name).parent_path()))
+          add_importers(differences, builds.front()->slot.source(), name);
+      }
       if (is_named(file) && !is_compiled(file)) differences.drivers.push_back(name);
     }
   }

@@ -23,7 +23,7 @@ struct Differences {
   Table folders{};            ///< The entries of the folders of those files.
   Table packages{};           ///< By each word on a changed line of a list of packages, those lists.
   Table functions{};          ///< By each file that differs, the functions in C that it may shape.
-  Table importers{};          ///< By each extension of Python that the change concerns, the modules that import it.
+  Table importers{};          ///< By each extension of Python that it may concern, the modules that import it.
   Strings own_packages{};     ///< The names that a package.json gives to folders with files that differ.
   Strings python_packages{};  ///< Those of the project that are made of files that differ.
   Strings programs{};         ///< The last names of the committed programs and libraries that differ.

@@ -2,7 +2,7 @@
 
 #include "provenance/compiled.hpp"
 #include "provenance/packages.hpp"
-#include "provenance/places.hpp"
+#include "provenance/used_files.hpp"
 
 namespace furlong {
 namespace {
@@ -12,40 +12,33 @@ std::string module_of(const Path& file) {
   return name.substr(0, name.find('.'));
 }
 
-/// The words on the lines that import the module: its name, and those of what is taken from it.
-Strings words_of_imports(std::string text, const std::string& module) {
-  Strings all;
-  if (!has_text(text, module)) return all;
+bool imports(const Path& module, const std::string& name) {
+  std::string text = read_if_possible(module);
+  if (!has_text(text, name)) return false;
   std::ranges::replace_if(text, [](char c) { return !is_word(c) && c != '\n'; }, ' ');
-  for (const std::string_view line : split(text, '\n')) {
+  return std::ranges::any_of(split(text, '\n'), [&](std::string_view line) {
     const std::vector<std::string_view> words = split(trim(line), ' ');
-    if ((words.front() != "import" && words.front() != "from") || !contains(words, module)) continue;
-    for (const std::string_view word : words) {
-      if (!contains(Strings{"", "from", "import", "as"}, word)) add_once(all, std::string(word));
-    }
-  }
-  return all;
+    return (words.front() == "import" || words.front() == "from") && contains(words, name);
+  });
 }
 
-/// Whether a line that only one version of a module has names the extension, or something that it gives.
-bool changes_use_of(const std::string& extension, const std::string& before, const std::string& after) {
-  const Strings words = words_of_imports(before + '\n' + after, extension);
-  const auto has_line_of_its_own = [&](const std::string& text, const std::string& other) {
-    return std::ranges::any_of(split(text, '\n'), [&](std::string_view line) {
-      const auto is_named = [&](const std::string& word) { return has_text(line.substr(0, line.find('#')), word); };
-      return std::ranges::any_of(words, is_named) && !has_text(other, line);
-    });
-  };
-  return has_line_of_its_own(before, after) || has_line_of_its_own(after, before);
+bool is_concerned(const Differences& differences, const JointUse& use, const std::string& extension) {
+  if (contains(differences.only_built_by_hand, extension)) {
+    // Its package takes other paths with it than without, and by hand it runs with it.
+    const std::string package = Path(extension).remove_filename();
+    return !use.shared.contains(differences.work_tree / extension) &&
+           std::ranges::any_of(std::views::keys(differences.versions), [&](const std::string& file) {
+             return file.starts_with(package) && file.ends_with(".py") && use.has_own_file(file);
+           });
+  }
+  if (is_python_extension(extension)) return std::ranges::any_of(use.unmet, may_shape_compiled_code);
+  // A source may be a part of another extension.
+  const bool may_be_built = contains(differences.built_from, extension) || !differences.versions.contains(extension);
+  return !may_be_built || !use.has_own_named("*.so");
 }
 
 bool is_imported_in_vain(const Differences& differences, const JointUse& use, const std::string& extension) {
   if (use.has_own_named(module_of(extension) + ".*")) return false;
-  if (is_python_extension(extension) && std::ranges::none_of(use.unmet, may_shape_compiled_code)) return false;
-  // It may be a part of another.
-  if ((contains(differences.built_from, extension) || !differences.versions.contains(extension)) &&
-      !is_python_extension(extension) && use.has_own_named("*.so"))
-    return false;
   return std::ranges::any_of(differences.importers.at(extension), [&](const Path& module) {
     return use.has_own_file(module) || use.has_own_named(module.parent_path().filename() / module.filename());
   });
@@ -80,7 +73,8 @@ bool is_python_extension(const Path& file) { return any_glob_match({"*.cpython-*
 Strings python_packages_made_of(const Path& checkout, const Path& file) {
   const auto is_package = [&](const Path& folder) { return path_exists(checkout / folder / "__init__.py"); };
   for (Path folder; const Path& part : file.parent_path()) {
-    if (is_package(folder /= part)) return {part};
+    folder /= part;
+    if (is_package(folder)) return {part};
   }
   Strings packages;
   if (!may_shape_compiled_code(file)) return packages;
@@ -93,30 +87,24 @@ Strings python_packages_made_of(const Path& checkout, const Path& file) {
   return packages;
 }
 
-void add_importers(Differences& differences, const Path& base, const Path& checkout, const std::string& changed) {
+void add_importers(Differences& differences, const Path& checkout, const std::string& file) {
   const auto add = [&](const Path& extension, const Path& folder) {
     if (!differences.importers.try_emplace(extension).second) return;
-    for (const std::string& file : list_files(checkout / folder)) {
-      const Path module = folder / file;
-      if (file.ends_with(".py") && split_at_packages(checkout / module).first.empty() &&
-          !words_of_imports(read_if_possible(checkout / module), module_of(extension)).empty())
+    for (const std::string& name : list_files(checkout / folder)) {
+      const Path module = folder / name;
+      if (name.ends_with(".py") && split_at_packages(checkout / module).first.empty() &&
+          imports(checkout / module, module_of(extension)))
         differences.importers[extension].push_back(module);
     }
   };
-  if (is_python_extension(changed)) return add(changed, {});
+  if (is_python_extension(file)) return add(file, {});
   // A source tells the name of a module only within its package.
-  const Path folder = Path(changed).parent_path();
-  const bool is_module = changed.ends_with(".py");
-  if ((!is_module && !may_shape_compiled_code(changed)) || !path_exists(checkout / folder / "__init__.py")) return;
+  const Path folder = Path(file).parent_path();
+  if (!may_shape_compiled_code(file) || !path_exists(checkout / folder / "__init__.py")) return;
   const Strings sources{"*.c", "*.cc", "*.cpp", "*.pyx"};
-  if (any_glob_match(sources, changed)) return add(changed, folder);
-  for (const std::string& file : list_files(checkout / folder, 1)) {
-    if (!any_glob_match(sources, file) ||
-        (is_module &&
-         !changes_use_of(module_of(file), read_if_possible(base / changed), read_if_possible(checkout / changed))))
-      continue;
-    add(folder / file, folder);
-    if (is_module) add_once(differences.importers[folder / file], changed);
+  if (any_glob_match(sources, file)) return add(file, folder);
+  for (const std::string& name : list_files(checkout / folder, 1)) {
+    if (any_glob_match(sources, name)) add(folder / name, folder);
   }
 }
 
@@ -125,8 +113,12 @@ Strings missing_extensions(const Differences& differences, const JointUse& use) 
                              [&](const std::string& file) { return is_missed(differences, use, file); });
   for (const std::string& extension : std::views::keys(differences.importers)) {
     const bool is_named = contains(mapped(missing, module_of), module_of(extension));
-    if (!is_named && is_imported_in_vain(differences, use, extension)) missing.push_back(extension);
+    if (!is_named && is_concerned(differences, use, extension) && is_imported_in_vain(differences, use, extension))
+      missing.push_back(extension);
   }
+  std::erase_if(missing, [&](const std::string& file) {
+    return is_ignored(differences.shared_by_intent, differences.work_tree / file);
+  });
   return missing;
 }
 

@@ -14,9 +14,8 @@ bool may_be_made_of(const Path& extension, const Path& source);
 /// The outermost package that holds the file. What describes or feeds a compiler from outside may go into any.
 Strings python_packages_made_of(const Path& checkout, const Path& file);
 
-/// Notes the modules of the checkout that import an extension which has changed, or of which this file may be a part,
-/// or whose use it changes.
-void add_importers(Differences& differences, const Path& base, const Path& checkout, const std::string& changed);
+/// Notes the modules of the checkout that import this extension, or one of which this file may be a part.
+void add_importers(Differences& differences, const Path& checkout, const std::string& file);
 
 /// The extensions that the change concerns, and that both sides ran without: by their sources, or as they were built.
 Strings missing_extensions(const Differences& differences, const JointUse& use);

@@ -50,7 +50,7 @@ std::string sentences_on(Sharing sharing, const Strings& names) {
           "Both sides ran without a compiled extension that the change concerns ({}). Make it with 'build', where the "
           "runs "
           "look for it, as 'setup.py build_ext -i' does. If the benchmark is not meant to use it, "
-          "add the changed files to 'depends' with a '!' before each.",
+          "add that name to 'depends' with a '!' before it.",
           files);
     case Sharing::stale_bundle:
       return fmt::format(
@@ -130,7 +130,7 @@ std::vector<SharedCopies> findings(const Differences& differences, const JointUs
   }
   for (const std::string& folder : targets) add(Sharing::cargo_target, folder);
   for (const std::string& file : use.of_other_slot) add(Sharing::other_slot, file);
-  for (const std::string& file : use.borrowed) add(Sharing::borrowed, file);
+  for (const std::string& file : use.of_other_slot.empty() ? use.borrowed : Strings{}) add(Sharing::borrowed, file);
   for (const std::string& file : use.handed_over) {
     if (use.has_met_change() && may_hold_code(file)) add(Sharing::cache, file);
   }

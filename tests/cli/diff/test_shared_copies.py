@@ -103,13 +103,17 @@ def test_an_extension_that_is_imported_in_vain(furlong, repo, packages, source, 
     furlong("diff")
 
 
-@pytest.mark.parametrize("edit, status", [("s/.fast/.fastt/", 3), ("s/= quick/= None/", 3), ("s/or 1/or 1.0/", 0),
-                                          ("1i # quick", 0)])
-def test_so_is_one_whose_use_changes(furlong, repo, packages, edit, status):
-    core = "try:\n  from .fast import quick\n  found = quick\nexcept ImportError:\n  found = 0\nSPEED = found or 1"
-    repo.commit(**{"pkg/__init__.py": "", "pkg/core.py": core, "pkg/fast.c": "", "bench.py": REPORT})
+@pytest.mark.parametrize("edit", ["s/.fast/.fastt/", "s/= quick/= quick * 2/"])
+def test_so_is_one_that_a_changed_package_has_in_the_working_tree(furlong, repo, packages, edit):
+    core = "try:\n    from .fast import quick\n    SPEED = quick\nexcept ImportError:\n    SPEED = 1"
+    repo.commit(**{".gitignore": "*.so\n__pycache__", "pkg/__init__.py": "", "pkg/core.py": core, "bench.py": REPORT})
+    furlong.write("pkg/unused.abi3.so", "")
     furlong.execute(["sed", "-i", edit, "pkg/core.py"])
-    assert ("(pkg/fast.c)" in furlong("diff", status=status).out) == (status == 3)
+    furlong("diff")
+    furlong.write("pkg/fast.abi3.so", "")
+    assert "(pkg/fast.abi3.so)" in shared(furlong)
+    furlong.campaign(run="python3 bench.py", read=SPEED, depends=["!pkg/fast.abi3.so"])
+    furlong("diff")
 
 
 def test_an_editable_install_in_the_build_matters_only_if_a_side_follows_it(furlong, repo, packages):
