@@ -47,6 +47,8 @@ class Originals {
     const auto namesakes = by_name_.find(Path(path).filename());
     if (namesakes == by_name_.end() || is_bundled_with_a_tool(path)) return {};
     return filtered(namesakes->second, [&](const std::string& file) {
+      // A package of Python takes its modules from its own folder, so a copy elsewhere belongs to another.
+      if (use_.has_own_file(Path(file).replace_filename("__init__.py"))) return false;
       return contains(differences_.versions.at(file), digest) || is_third_version(path, file);
     });
   }

@@ -167,9 +167,7 @@ Document gate_document(const Gate& gate) {
   for (const GateFailure& failure : gate.failures) document.emplace_back(gate_failure_bullet(failure));
   if (!gate.comparisons.empty()) document.emplace_back(comparison_grid(gate.comparisons));
   std::ranges::move(explanations_document(gate), std::back_inserter(document));
-  // That a script was edited is news to a reviewer, but not to its author.
-  add_remarks(document,
-              filtered(gate.remarks, [](const Remark& each) { return each.kind != Remark::Kind::script_changed; }));
+  add_remarks(document, gate.remarks);
   document.emplace_back(gate_headline(gate));
   return document;
 }

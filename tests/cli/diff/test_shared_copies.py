@@ -229,6 +229,15 @@ def test_a_namesake_in_another_package_is_no_copy(furlong, repo, packages):
     furlong("diff")
 
 
+def test_neither_is_a_module_that_another_package_has_taken_over(furlong, repo, packages):
+    furlong.write(packages / "fork/__init__.py", "from . import types")
+    furlong.write(packages / "fork/types.py", "Key = str\n")
+    repo.commit(**{"pkg/__init__.py": "", "pkg/core.py": "SPEED = 50", "pkg/types.py": "Key = str",
+                   "bench.py": f"import fork\n{REPORT}"})
+    furlong.write("pkg/types.py", "Key = str  # of a table\n")
+    furlong("diff")
+
+
 @pytest.mark.parametrize("before, after, passes", [
     ("pkg==1.0", "pkg==2.0", False), ("Py-Pkg>=1", "Py-Pkg>=2", False),
     ("pkg==1.0\nlinter==1", "pkg==1.0\nlinter==2  # for pkg", True)])

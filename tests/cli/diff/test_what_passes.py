@@ -139,6 +139,7 @@ def test_the_comment_names_changes_to_the_campaign_and_its_script(furlong, repo)
     assert "changes 'env.THREADS' from 8 to 1" in comment(furlong)
     furlong.write("speed", "40 t/s")
     furlong.write("bench.sh", "cat ./speed")
+    assert "edits bench.sh" in furlong("diff").out
     for text in (comment(furlong), furlong("check", "--format", "github").out):
         assert text.startswith("### ⚠️ Passed: 1 same, but the campaign changed")
         assert "adds 'threshold' as 50%" in text and "edits bench.sh" in text and "secret-value" not in text
