@@ -107,8 +107,7 @@ void add_what_was_built_by_hand(Differences& differences, const BuildList& build
       const auto has_it = [&](const Builds::Build* build) { return path_exists(build->slot.source() / name); };
       if (is_program && std::ranges::none_of(builds, has_it)) {
         differences.only_built_by_hand.push_back(name);
-        if (is_python_extension(name) && is_folder(builds.front()->slot.source() / Path(name).parent_path()))
-          add_importers(differences, builds.front()->slot.source(), name);
+        if (is_python_extension(name)) add_importers(differences, builds.front()->slot.source(), name);
       }
       if (is_named(file) && !is_compiled(file)) differences.drivers.push_back(name);
     }

@@ -24,11 +24,12 @@ bool imports(const Path& module, const std::string& name) {
 
 bool is_concerned(const Differences& differences, const JointUse& use, const std::string& extension) {
   if (contains(differences.only_built_by_hand, extension)) {
-    // Its package takes other paths with it than without, and by hand it runs with it.
-    const std::string package = Path(extension).remove_filename();
+    // Its package takes other paths with it than without. An install leaves it in a copy of the package's folder.
+    const Path package = Path(extension).parent_path().filename();
     return !use.shared.contains(differences.work_tree / extension) &&
            std::ranges::any_of(std::views::keys(differences.versions), [&](const std::string& file) {
-             return file.starts_with(package) && file.ends_with(".py") && use.has_own_file(file);
+             return (package.empty() || contains(Path(file), package)) && file.ends_with(".py") &&
+                    use.has_own_file(file);
            });
   }
   if (is_python_extension(extension)) return std::ranges::any_of(use.unmet, may_shape_compiled_code);
