@@ -14,7 +14,7 @@ def stop_and_continue(pids):
         os.kill(pid, signal.SIGSTOP)
     for pid in pids:
         wait_until(lambda: ") T " in open(f"/proc/{pid}/stat").read())
-    for pid in pids:
+    for pid in reversed(pids):  # the launcher ends its command as soon as it wakes
         os.kill(pid, signal.SIGCONT)
 
 
