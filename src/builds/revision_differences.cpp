@@ -38,8 +38,11 @@ void add_file(Differences& differences, const std::string& file, const BuildList
   if (versions.size() < 2 || passes(differences.work_tree / file, versions.front() == Differences::absent)) return;
   differences.versions[file] = versions;
   if (lists_packages(file)) add_packages(differences, file, builds);
-  if (Strings names = functions_shaped_by(builds.front()->slot.source(), file); !names.empty())
+  if (Strings names = functions_shaped_by(builds.front()->slot.source(), file); !names.empty()) {
     differences.functions[file] = std::move(names);
+    const auto [literals, is_new] = differences.literals.try_emplace(Path(file).parent_path());
+    if (is_new) literals->second = literals_in(builds.front()->slot.source() / literals->first);
+  }
   add_importers(differences, builds.back()->slot.source(), file);
   if (!is_prose(Path(file).filename().native())) {
     for (const std::string& name : python_packages_made_of(builds.front()->slot.source(), file))

@@ -90,6 +90,23 @@ bool may_shape_compiled_code(const Path& file) {
   return any_glob_match(globs, file.filename());
 }
 
+Strings literals_in(const Path& folder) {
+  constexpr size_t shortest = 20;
+  constexpr size_t most_of_a_source = 12;
+  Strings all;
+  for (const std::string& name : list_files(folder, 1)) {
+    const std::string source = name.ends_with(".c") ? read_if_possible(folder / name) : "";
+    const size_t most = all.size() + most_of_a_source;
+    for (const std::string_view line : split(source, '\n')) {
+      const std::vector<std::string_view> parts = split(line, '"');
+      if (parts.size() == 3 && parts[1].size() >= shortest && !contains(parts[1], '\\') && all.size() < most)
+        add_once(all, std::string(parts[1]));
+    }
+  }
+  all.resize(std::min(all.size(), 10 * most_of_a_source));
+  return all;
+}
+
 Strings functions_shaped_by(const Path& checkout, const Path& file) {
   std::set<std::string> names;
   if (file.extension() == ".c") {

@@ -13,6 +13,7 @@ class CompiledFile {
   [[nodiscard]] const Path& file() const { return file_; }
   /// Compilers list them in it, unless it is stripped.
   [[nodiscard]] bool lists(const std::string& source);
+  [[nodiscard]] bool has_literal(const std::string& text) { return lists(text); }
   /// Whether most of the files of C and C++ that it lists are among the names.
   [[nodiscard]] bool is_mostly_made_of(const Strings& names);
 
@@ -30,6 +31,8 @@ class CompiledFile {
   std::optional<std::set<std::string_view>> exported_;
 };
 
+/// Some of the long string literals of the sources in C in this folder. Stripping leaves them in a program.
+Strings literals_in(const Path& folder);
 /// Whether it is a source or a header for a compiler, or describes a build.
 bool may_shape_compiled_code(const Path& file);
 /// The functions in C that a change of this file of the checkout may reach. For a source they are its own, and

@@ -11,10 +11,15 @@ Node list_of(const Strings& texts) {
 }
 
 const std::map<std::string, Differences::Table Differences::*> tables{
-    {"versions", &Differences::versions},   {"folders", &Differences::folders},
-    {"packages", &Differences::packages},   {"installed", &Differences::installed},
-    {"functions", &Differences::functions}, {"libraries", &Differences::libraries},
-    {"importers", &Differences::importers}, {"copies_in_builds", &Differences::copies_in_builds}};
+    {"versions", &Differences::versions},
+    {"folders", &Differences::folders},
+    {"packages", &Differences::packages},
+    {"installed", &Differences::installed},
+    {"functions", &Differences::functions},
+    {"libraries", &Differences::libraries},
+    {"literals", &Differences::literals},
+    {"importers", &Differences::importers},
+    {"copies_in_builds", &Differences::copies_in_builds}};
 const std::map<std::string, Strings Differences::*> lists{{"own_packages", &Differences::own_packages},
                                                           {"python_packages", &Differences::python_packages},
                                                           {"slots", &Differences::slots},

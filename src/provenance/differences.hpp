@@ -23,6 +23,7 @@ struct Differences {
   Table folders{};            ///< The entries of the folders of those files.
   Table packages{};           ///< By each word on a changed line of a list of packages, those lists.
   Table functions{};          ///< By each file that differs, the functions in C that it may shape.
+  Table literals{};           ///< By the folder of each of those, some strings of its sources in C.
   Table importers{};          ///< By each extension of Python that it may concern, the modules that import it.
   Strings own_packages{};     ///< The names that a package.json gives to folders with files that differ.
   Strings python_packages{};  ///< Those of the project that are made of files that differ.

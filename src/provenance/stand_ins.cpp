@@ -4,6 +4,7 @@
 #include "provenance/extensions.hpp"
 #include "provenance/packages.hpp"
 #include "provenance/places.hpp"
+#include "provenance/programs.hpp"
 
 namespace furlong {
 namespace {
@@ -67,7 +68,7 @@ class Originals {
     if (!own_package_of(path).empty()) return !is_bundled_with_a_tool(path);
     // `cargo install` and its like leave the original behind.
     const bool has_original = hand_built_names_.contains(name) && !is_below(path, differences_.work_tree.native());
-    return (has_original && is_program_or_library(path)) || is_compiled_from_them(path);
+    return (has_original && is_program_or_library(path)) || is_compiled_from_them(path) || has_their_literals(path);
   }
 
  private:
@@ -118,6 +119,23 @@ class Originals {
       alike += contains(entries, Path(sibling->first).filename().native()) ? 1 : 0;
     }
     return alike > 1 && 2 * alike > all;
+  }
+
+  /// All that tells of a stripped program. Tools have libraries built in, so not if a side runs a program of its own.
+  [[nodiscard]] bool has_their_literals(const std::string& path) const {
+    constexpr size_t enough = 80;  // letters in all; a few short messages are common to many programs
+    const auto is_run = [&](const auto& program) { return use_.has_own(program.first); };
+    if (!is_program_or_library(path) || is_interpreter(path) || std::ranges::any_of(differences_.libraries, is_run))
+      return false;
+    std::set<std::string> folders;
+    for (const Path source : use_.unmeasured) {
+      if (differences_.functions.contains(source)) folders.insert(source.parent_path());
+    }
+    CompiledFile compiled(path);
+    return std::ranges::any_of(folders, [&](const std::string& folder) {
+      const auto is_there = [&](const std::string& text) { return compiled.has_literal(text); };
+      return join(filtered(differences_.literals.at(folder), is_there), "").size() >= enough;
+    });
   }
 
   /// It exports most of the functions of one of them. Or it lists one, and is named after that or the project, or lists

@@ -301,6 +301,15 @@ def test_a_program_that_was_installed_by_hand(furlong, repo, by_hand, status):
     assert ("tool, an installed copy" in furlong("diff", status=status).out) == (status == 3)
 
 
+@pytest.mark.parametrize("linked, status", [("cost.c", 3), ("", 0)])
+def test_so_is_a_stripped_one_that_has_the_strings_of_the_sources(furlong, repo, linked, status):
+    furlong.campaign(run="{here}/../tool < data")
+    texts = "".join(f'const char *text{n} = "the message with the number {n}";\n' for n in range(4))
+    repo.commit(**{"cost.c": texts + "int cost(void) { return 0; }", "data": "", "main.c": "int main(void) {}"})
+    furlong.sh(f"cc -s -o ../tool main.c {linked}; echo // >> cost.c")
+    assert ("tool, an installed copy" in furlong("diff", status=status).out) == (status == 3)
+
+
 def test_an_environment_that_git_does_not_ignore_is_no_part_of_the_change(furlong, repo):
     furlong.campaign(run="{here}/env/bin/python bench.py", read=SPEED)
     repo.commit(**{"bench.py": "print('50 t/s')"})
