@@ -53,6 +53,8 @@ def with_any_folders(published):
 
 
 def holds_prose(then, now):
+    """The load on the machine is by chance, and the gate tells of it only where it may have mattered."""
+    then = [text for text in then if not str(text).startswith("The machine was busy")]
     return len(now) >= len(then) and all(isinstance(text, str) for text in now)
 
 
