@@ -40,6 +40,8 @@ class Builds {
     bool is_given = false;  ///< The campaign has a build command, and a finished build stands for it.
 
     [[nodiscard]] bool is_gone() const { return !is_folder(folder) || !is_folder(base); }
+    /// What the finished build of a revision used. It has no files if there was nothing to run.
+    [[nodiscard]] Observation stored_inputs() const;
   };
 
   /// Finds the commits of the campaign's revisions.

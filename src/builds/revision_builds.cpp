@@ -44,8 +44,7 @@ void refuse_stand_ins(const Builds::Build& build, const BuildInputs& inputs, Str
 }  // namespace
 
 WatchedFiles Builds::changes_since(const Build& build) {
-  return build.command ? check_.changes(load_build_inputs(build.slot.inputs()), "", surroundings_of(build))
-                       : WatchedFiles{};
+  return build.command ? check_.changes(build.stored_inputs(), "", surroundings_of(build)) : WatchedFiles{};
 }
 
 /// The last one if it will do, or else another that will. A new one is taken where the old may be wanted again.
@@ -195,5 +194,7 @@ void Builds::make_revision(Build& build, Progress& progress, Rebuild rebuild) {
         fmt::format("{} does not build, so there is nothing to compare with: {}", build.label, build.failure));
   }
 }
+
+Observation Builds::Build::stored_inputs() const { return command ? load_build_inputs(slot.inputs()) : Observation{}; }
 
 }  // namespace furlong

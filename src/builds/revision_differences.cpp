@@ -2,7 +2,6 @@
 
 #include <set>
 #include "base/json.hpp"
-#include "builds/build_inputs.hpp"
 #include "builds/builds.hpp"
 #include "process/digests.hpp"
 #include "provenance/compiled.hpp"
@@ -95,13 +94,27 @@ void add_programs(Differences& differences, const BuildList& builds) {
   }
 }
 
-void add_what_was_built_by_hand(Differences& differences, const BuildList& builds, const Builds::IsNamed& is_named) {
+/// Notes the outermost folder of this installed file that the checkout lacks.
+void add_lacking_packages(Differences& differences, const Path& checkout, const std::string& file) {
+  if (!differences.lacking_packages.empty() && is_below(file, differences.lacking_packages.back())) return;
+  const Path packages =
+      Path(split_at_packages(differences.work_tree / file).first).lexically_relative(differences.work_tree);
+  for (Path folder; const Path& part : packages) {
+    folder /= part;
+    if (!path_exists(checkout / folder)) return differences.lacking_packages.push_back(folder);
+  }
+}
+
+void add_what_was_built_by_hand(Differences& differences, const Git& git, const BuildList& builds,
+                                const Builds::IsNamed& is_named) {
   const Path& root = differences.work_tree;
   for (const bool is_ignored : {true, false}) {
-    for (const std::string& name : untracked_files_in(root, is_ignored)) {
+    Strings listing{"ls-files", "-z", "--others", "--exclude-standard"};
+    if (is_ignored) listing.emplace_back("--ignored");
+    for (const std::string& name : git.list(listing)) {
       const Path file = root / name;
-      if (!split_at_packages(file).first.empty() || name.ends_with("version.py"))
-        continue;  // that only names a release
+      if (is_of_package(file)) add_lacking_packages(differences, builds.back()->slot.source(), name);
+      if (is_of_package(file) || name.ends_with("version.py")) continue;  // that only names a release
       const bool is_program = is_program_or_library(file) || file.extension() == ".node";
       if (!(is_program || has_ending_of_code(file)) || !(is_ignored || is_compiled(file)) ||
           is_installed_below(root, file))
@@ -118,20 +131,19 @@ void add_what_was_built_by_hand(Differences& differences, const BuildList& build
 }
 
 void add_what_builds_did(Differences& differences, const BuildList& builds) {
-  const auto inputs_of = [](const Builds::Build& build) {
-    const Observation inputs = build.command ? load_build_inputs(build.slot.inputs()) : Observation{};
+  const auto without_products = [](const Observation& inputs) {
     WatchedFiles files = inputs.files ? *inputs.files : WatchedFiles{};
     std::erase_if(files, [](const auto& file) { return file.second.is_written(); });  // the first build fetches for all
     return files;
   };
-  const WatchedFiles of_first = inputs_of(*builds.front());
+  const WatchedFiles of_first = without_products(builds.front()->stored_inputs());
   for (const Builds::Build* build : builds) {
     for (const auto& [file, entry] : files_listed_in(build->slot.installed()))
       add_once(differences.installed[file], entry.digest);
     if (build->revision->content == builds.front()->revision->content) continue;
-    const WatchedFiles inputs = inputs_of(*build);
-    const bool is_untraced = build->is_given || (build->command && load_build_inputs(build->slot.inputs()).method !=
-                                                                       Observation::Method::observed);
+    const Observation seen = build->stored_inputs();
+    const WatchedFiles inputs = without_products(seen);
+    const bool is_untraced = build->is_given || (build->command && seen.method != Observation::Method::observed);
     for (const std::string& file : std::views::keys(differences.versions)) {
       if (inputs.contains(PathNames::of_source + '/' + file)) add_once(differences.built_from, file);
       const std::string folder = (PathNames::of_source / Path(file)).remove_filename();
@@ -164,7 +176,7 @@ Differences Builds::differences(const Strings& shared_by_intent, const Passes& p
     }
   }
   add_programs(differences, builds);
-  add_what_was_built_by_hand(differences, builds, is_named);
+  add_what_was_built_by_hand(differences, repository_->git(), builds, is_named);
   add_what_builds_did(differences, builds);
   return differences;
 }

@@ -14,7 +14,15 @@ void write_pictures(const Analysis& analysis, const Gate& gate, const ReportRequ
   tell_line(fmt::format("wrote the pictures and the page {}", short_path(folder / "index.html")));
 }
 
-void print_report(const Store& store, const Arguments& arguments, const Selection& given) {
+bool refuses_tables(const Store& store, const StoredReport& stored) {
+  const std::string objection = objection_to_revisions(store, stored.analysis, stored.request.selection);
+  if (!objection.empty())
+    tell_error("the revisions did not each run their own code, so there is no table; 'furlong export' has the runs.\n" +
+               objection);
+  return !objection.empty();
+}
+
+ExitStatus print_report(const Store& store, const Arguments& arguments, const Selection& given) {
   const Arguments settings = arguments.with_defaults(store.setting("report"), report_options());
   const std::string format = settings.text("format", "text");
   ReportRequest asked = report_request(store, arguments, given);
@@ -27,7 +35,12 @@ void print_report(const Store& store, const Arguments& arguments, const Selectio
   const Gate gate =
       request.makes_page || format == "github" ? judge_gate(store, stored.analysis, selection, {}) : Gate{};
   if (settings.has("outdir")) write_pictures(stored.analysis, gate, request, settings.text("outdir"));
-  if (request.shows_older_values) return print(stored.document(), format);
+  const bool opens_with_verdict = format == "html" || format == "github";
+  if (!opens_with_verdict && refuses_tables(store, stored)) return ExitStatus::undecided;
+  if (request.shows_older_values) {
+    print(stored.document(), format);
+    return ExitStatus::fine;
+  }
 
   const bool is_picture = format == "html" || format == "heatmap";
   const Report report = is_picture ? report_with_rivals(stored.analysis, selection, request.layout)
@@ -51,6 +64,7 @@ void print_report(const Store& store, const Arguments& arguments, const Selectio
     add_remarks(document, remarks_on(report));
     print(document);
   }
+  return ExitStatus::fine;
 }
 
 Options gate_options() {

@@ -5,9 +5,21 @@
 namespace furlong {
 namespace {
 
+/// The last few lines. Node and Java name an error above its stack, so they start no later than such a line.
 std::string last_output(const std::vector<Log>& streams) {
+  constexpr size_t shown = 5;
+  constexpr size_t searched = 40;
   for (const Log& stream : streams | std::views::reverse) {
-    if (std::string lines = stream.last_lines(); !lines.empty()) return lines;
+    const std::string tail = stream.last_lines(searched);
+    if (tail.empty()) continue;
+    const std::vector<std::string_view> lines = split(tail, '\n');
+    const auto error = std::ranges::find_if(lines.rbegin(), lines.rend(), [](std::string_view line) {
+      const std::string_view word = line.substr(0, line.find_first_of(" :"));
+      return word.ends_with("Error") || word.ends_with("Exception");
+    });
+    const size_t from_end = error != lines.rend() ? error - lines.rbegin() + 1 : 0;
+    const size_t first = lines.size() - std::min(lines.size(), std::max(shown, from_end));
+    return fmt::format("{}", fmt::join(lines | std::views::drop(first) | std::views::take(shown), "\n"));
   }
   return {};
 }

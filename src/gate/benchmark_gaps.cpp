@@ -13,10 +13,6 @@ Strings additions_used_by(const CellSummary& cell, const Differences& difference
   });
 }
 
-std::string label_without_revision(const CellSummary& cell) {
-  return cell_label(cell.benchmark(), cell.axes.without({cell.definition->axis_of_revisions}));
-}
-
 bool has_broken_baseline(const CellSummary& cell) {
   return cell.baseline != nullptr && cell.baseline->shown == 0 && !cell.baseline->runs.empty();
 }
@@ -45,12 +41,23 @@ Remarks benchmark_gaps(Gate& gate, const Differences& differences, const Cells& 
     if (!has_broken_baseline(*cell) || contains(new_cells, cell)) continue;
     for (const std::string& file : additions_used_by(*cell, differences)) add_once(lacking, file);
   }
+  const auto fails_on_both_sides = [](const CellSummary* cell) {
+    return has_broken_baseline(*cell) && cell->shown == 0;
+  };
+  if (!differences.lacking_packages.empty() && std::ranges::any_of(cells, fails_on_both_sides)) {
+    gaps.push_back({Remark::Kind::advice,
+                    fmt::format("The checkouts lack the working tree's {}, as git does not track it. If the benchmark "
+                                "needs those packages, install them with 'build', as in --build 'npm install' or "
+                                "--build 'python3 -m venv .venv && .venv/bin/pip install .'.",
+                                join_some(differences.lacking_packages, 3))});
+  }
   if (!lacking.empty()) {
     gaps.push_back(
         {Remark::Kind::advice,
          fmt::format(
-             "The base lacks {}. Make a program with 'build'. Have both sides run a new script as {{here}}/PATH, or "
-             "first merge it into the branch that the base comes from, and push that.",
+             "The base lacks {}. Make a program with 'build'. Have both sides run a new script as {{here}}/PATH, and "
+             "let it load your code from the current folder, which is each side's checkout. Or first merge it into "
+             "the branch that the base comes from, and push that.",
              join_some(lacking, 3))});
   }
   if (new_cells.empty()) return gaps;

@@ -24,20 +24,32 @@ struct LimitFindings {
 LimitFindings check_limits(const Analysis& analysis, const Selection& selection);
 
 /// Sets the gate's counts of variants, and returns its gaps among the cells: every variant is judged, or left out by
-/// the selection, or in a gap. `limited` were judged by a limit, and `unpaired` have comparisons that were passed over.
+/// the selection, or in a gap. `limited` were judged by a limit, and `passed_over` are in a gap already.
 Remarks cover_cells(Gate& gate, const Analysis& analysis, const Selection& selection, const Cells& limited,
-                    const std::vector<const Comparison*>& unpaired);
+                    const Cells& passed_over);
 
 /// Whether something that the selected runs depend on has changed since.
 Remarks out_of_date_gap(const Store& store, const Analysis& analysis, const Selection& selection, bool just_measured);
 
+/// The cells that have a revision, with how the revisions of their campaign differ.
+std::vector<std::pair<Differences, Cells>> by_campaign_of_revisions(const Store& store, const Cells& cells);
+
+/// Where revisions that are compared did not each run their own code.
+struct CodeGaps {
+  Remarks remarks;
+  Cells variants;  ///< Those that the remarks concern.
+};
+
 // The next two are for the cells of one campaign.
 
-/// Whether the revisions that they compare did not each run their own code.
-Remarks code_gaps(const Store& store, const Differences& differences, const Cells& cells);
+CodeGaps code_gaps(const Store& store, const Differences& differences, const Cells& cells);
 
 /// What a change does to its benchmarks themselves. Adds to the gate's new cells, so it needs its comparisons.
 Remarks benchmark_gaps(Gate& gate, const Differences& differences, const Cells& cells);
+
+inline std::string label_without_revision(const CellSummary& cell) {
+  return cell_label(cell.benchmark(), cell.axes.without({cell.definition->axis_of_revisions}));
+}
 
 /// All that the current runs of a cell used. What any of them wrote counts as written.
 WatchedFiles files_of(const CellSummary& cell);

@@ -1,4 +1,5 @@
 #include "gate/checks.hpp"
+#include "gate/earlier_writes.hpp"
 #include "provenance/fingerprint.hpp"
 #include "provenance/inputs.hpp"
 
@@ -27,29 +28,43 @@ class RevisionCheck {
       : store_(store),
         differences_(differences),
         campaign_folder_(campaign_folder(store)),
-        uncommitted_(uncommitted_files(store)) {}
+        uncommitted_(uncommitted_files(store)),
+        earlier_(store) {}
 
   void look_at(const CellSummary& baseline, const CellSummary& variant) {
     const std::optional<MeasuredSide> base = side_of(baseline);
     const std::optional<MeasuredSide> head = side_of(variant);
     if (!base || !head || base->fingerprint.get(Part::revision) == head->fingerprint.get(Part::revision)) return;
     const std::vector<SharedCopies> copies =
-        shared_copies(differences_, files_of(baseline), files_of(variant), campaign_folder_);
+        shared_copies(differences_, earlier_.with_setups_as_inputs(files_of(baseline)),
+                      earlier_.with_setups_as_inputs(files_of(variant)), earlier_.runs(), campaign_folder_);
     const bool used_own = base->seen->used_own_revision || head->seen->used_own_revision;
     for (const SharedCopies& each : copies)
       shared_.try_emplace(
           each.text, Remark{used_own ? Remark::Kind::shared_code : Remark::Kind::same_code, each.text, each.files});
-    note_leftovers(*base->seen, *head->seen);
-    if (!copies.empty() || !differences_.doubts.empty() || used_own || !differ_only_in_revision(*base, *head)) return;
-    if (head->seen->method == Observation::Method::observed) {
-      same_.push_back(variant.label());
-    } else if (!shows_a_change(variant)) {
-      unseen_.push_back(variant.label());
+    const Strings leftovers = leftovers_in(*base->seen, *head->seen);
+    leftovers_.insert(leftovers.begin(), leftovers.end());
+    if (copies.empty() && differences_.doubts.empty() && leftovers.empty()) {
+      const bool is_observed = head->seen->method == Observation::Method::observed;
+      if (used_own || !differ_only_in_revision(*base, *head) || (!is_observed && shows_a_change(variant))) return;
+      (is_observed ? same_ : unseen_).push_back(variant.label());
     }
+    variants_.push_back(&variant);
   }
 
-  [[nodiscard]] Remarks gaps() const {
-    const std::string mend = "Name the program by a path relative to the campaign, or below {build}.";
+  [[nodiscard]] CodeGaps gaps() const {
+    Remarks all = stand_ins();
+    return {all += unused(), variants_};
+  }
+
+  /// A rival's program is the same in every revision, and a tie is the truth about it. So that a pair used nothing of
+  /// its own counts only if that was seen of all of them.
+  [[nodiscard]] Remarks certain_gaps(size_t pairs) const {
+    return same_.size() == pairs ? gaps().remarks : stand_ins();
+  }
+
+ private:
+  [[nodiscard]] Remarks stand_ins() const {
     Remarks gaps = remarks_of(Remark::Kind::shared_code, differences_.doubts);
     gaps += listed(std::views::values(shared_));
     if (const Strings names = listed(leftovers_); !names.empty()) {
@@ -60,6 +75,12 @@ class RevisionCheck {
                        join_some(names, 3)),
            names});
     }
+    return gaps;
+  }
+
+  [[nodiscard]] Remarks unused() const {
+    const std::string mend = "Name the program by a path relative to the campaign, or below {build}.";
+    Remarks gaps;
     if (!same_.empty()) {
       gaps.push_back({Remark::Kind::same_code,
                       fmt::format("Neither {} nor its baseline ran or read anything of its own checkout or build, so "
@@ -77,7 +98,6 @@ class RevisionCheck {
     return gaps;
   }
 
- private:
   [[nodiscard]] std::optional<MeasuredSide> side_of(const CellSummary& cell) const {
     const auto run = std::ranges::find_if(cell.runs.rbegin(), cell.runs.rend(), [](const RunSummary& each) {
       return each.is_usable && each.context->observation.method != Observation::Method::none;
@@ -88,26 +108,27 @@ class RevisionCheck {
   }
 
   /// What a run by hand has left in the working tree, such as a compiled kernel or a database.
-  void note_leftovers(const Observation& base, const Observation& head) {
-    if (!base.files || !head.files) return;
-    for (const std::string& file : uncommitted_) {
+  [[nodiscard]] Strings leftovers_in(const Observation& base, const Observation& head) const {
+    if (!base.files || !head.files) return {};
+    return filtered(uncommitted_, [&](const std::string& file) {
       const std::string name = PathNames::of_source + '/' + file;
       const auto made = base.files->find(name);
       const auto used = head.files->find(name);
-      if (made != base.files->end() && made->second.is_written() && used != head.files->end() &&
-          (used->second.has_content() || used->second.digest == WatchedFile::inherited))
-        leftovers_.insert(file);
-    }
+      return made != base.files->end() && made->second.is_written() && used != head.files->end() &&
+             (used->second.has_content() || used->second.digest == WatchedFile::inherited);
+    });
   }
 
   const Store& store_;
   const Differences& differences_;
   Path campaign_folder_;
   Strings uncommitted_;
+  EarlierWrites earlier_;
   std::set<std::string> leftovers_;
   std::map<std::string, Remark> shared_;  ///< By their texts.
   Strings same_;
   Strings unseen_;
+  Cells variants_;
 };
 
 }  // namespace
@@ -126,12 +147,40 @@ WatchedFiles files_of(const CellSummary& cell) {
   return all;
 }
 
-Remarks code_gaps(const Store& store, const Differences& differences, const Cells& cells) {
+std::vector<std::pair<Differences, Cells>> by_campaign_of_revisions(const Store& store, const Cells& cells) {
+  std::map<std::string, Cells> by_name;
+  for (const CellSummary* cell : cells) {
+    if (!cell->definition->axis_of_revisions.empty()) by_name[cell->definition->campaign].push_back(cell);
+  }
+  return mapped(by_name,
+                [&](const auto& each) { return std::pair(differences_of_revisions(store, each.first), each.second); });
+}
+
+CodeGaps code_gaps(const Store& store, const Differences& differences, const Cells& cells) {
   RevisionCheck check(store, differences);
   for (const CellSummary* cell : cells) {
     if (cell->baseline != nullptr && !cell->details().fingerprint.empty()) check.look_at(*cell->baseline, *cell);
   }
   return check.gaps();
+}
+
+std::string objection_to_revisions(const Store& store, const Analysis& analysis, const Selection& selection) {
+  Cells selected;
+  for (const CellSummary& cell : analysis.cells()) {
+    if (!cell.details().fingerprint.empty() && cell.shown > 0 && is_selected(cell, selection))
+      selected.push_back(&cell);
+  }
+  Remarks gaps;
+  for (const auto& [differences, cells] : by_campaign_of_revisions(store, selected)) {
+    std::map<std::string, Cells> series;
+    for (const CellSummary* cell : cells) series[label_without_revision(*cell)].push_back(cell);
+    std::erase_if(series, [](const auto& each) { return each.second.size() < 2; });
+    if (series.empty() || differences.slots.empty()) continue;
+    RevisionCheck check(store, differences);
+    for (const Cells& revisions : std::views::values(series)) check.look_at(*revisions.front(), *revisions.back());
+    gaps += check.certain_gaps(series.size());
+  }
+  return join(warnings_in(gaps), "\n");
 }
 
 Remarks out_of_date_gap(const Store& store, const Analysis& analysis, const Selection& selection, bool just_measured) {

@@ -34,7 +34,7 @@ Remark unjudged_gap(Remark::Kind kind, const Strings& cells) {
 }  // namespace
 
 Remarks cover_cells(Gate& gate, const Analysis& analysis, const Selection& selection, const Cells& limited,
-                    const std::vector<const Comparison*>& unpaired) {
+                    const Cells& passed_over) {
   // Each of these is by the position of a cell.
   std::vector<bool> judged(analysis.cells().size());
   std::vector<bool> is_in_other_gap(judged.size());
@@ -42,7 +42,7 @@ Remarks cover_cells(Gate& gate, const Analysis& analysis, const Selection& selec
   for (const CellSummary* cell : limited) judged[cell->position] = true;
   for (const Comparison* comparison : gate.comparisons) judged[comparison->variant->cell->position] = true;
   for (const GateFailure& failure : gate.failures) judged[failure.cell->position] = true;
-  for (const Comparison* comparison : unpaired) is_in_other_gap[comparison->variant->cell->position] = true;
+  for (const CellSummary* cell : passed_over) is_in_other_gap[cell->position] = true;
   for (const CellSummary* cell : compared_cells(analysis, selection)) involved[cell->position] = true;
   gate.judged = std::ranges::count(judged, true);
 

@@ -21,7 +21,8 @@ Remark unpaired_gap(const std::vector<const Comparison*>& comparisons) {
 
 bool tells_why_nothing_was_judged(const Remark& gap) {
   using enum Remark::Kind;
-  return gap.kind == baseline_failed || gap.kind == nothing_judged || gap.kind == new_cells;
+  return gap.kind == baseline_failed || gap.kind == nothing_judged || gap.kind == new_cells || gap.kind == same_code ||
+         gap.kind == shared_code || gap.kind == leftover;
 }
 
 std::string why_empty(const Analysis& analysis) {
@@ -90,14 +91,16 @@ void add_notes_on_evidence(Gate& gate) {
   }
 }
 
-/// Judges the selected comparisons, and returns those that were not paired.
+/// Judges the selected comparisons, and returns those that were not paired. Of the `unsound` only a regression counts.
 std::vector<const Comparison*> judge_comparisons(Gate& gate, const Analysis& analysis, const Selection& selection,
-                                                 const GateOptions& options, AcceptedChanges& accepted) {
+                                                 const GateOptions& options, const Cells& unsound,
+                                                 AcceptedChanges& accepted) {
   std::vector<const Comparison*> unpaired;
   size_t short_of_rounds = 0;
   for (const Comparison* comparison : worst_first(analysis, selection)) {
     if (!comparison->paired) unpaired.push_back(comparison);
     if (!comparison->paired && !options.unpaired) continue;
+    if (comparison->judgement.verdict != Verdict::worse && contains(unsound, comparison->variant->cell)) continue;
     gate.comparisons.push_back(comparison);
     const Judgement& judgement = comparison->judgement;
     const bool lacks_rounds = comparison->paired && has_too_few_rounds(judgement, gate.comparison_count);
@@ -119,20 +122,6 @@ std::vector<const Comparison*> judge_comparisons(Gate& gate, const Analysis& ana
                    "flags unchanged code more often than not; prefer 'rounds: auto'.",
                    counted(unpaired.size(), "comparison"))});
   return {};
-}
-
-Remarks revision_gaps(Gate& gate, const Store& store, const Cells& cells) {
-  std::map<std::string, Cells> by_campaign;
-  for (const CellSummary* cell : cells) {
-    if (!cell->definition->axis_of_revisions.empty()) by_campaign[cell->definition->campaign].push_back(cell);
-  }
-  Remarks gaps;
-  for (const auto& [campaign, own] : by_campaign) {
-    const Differences differences = differences_of_revisions(store, campaign);
-    gaps += benchmark_gaps(gate, differences, own);
-    gaps += code_gaps(store, differences, own);
-  }
-  return gaps;
 }
 
 void add_failures(Gate& gate, const Cells& cells, const LimitFindings& limits, const Selection& selection,
@@ -200,7 +189,17 @@ Gate judge_gate(const Store& store, const Analysis& analysis, const Selection& s
   AcceptedChanges accepted;
   gate.remarks = remarks_on_origin(analysis);
   add_failures(gate, cells, limits, selection, accepted);
-  const std::vector<const Comparison*> unpaired = judge_comparisons(gate, analysis, selection, options, accepted);
+  const std::vector<std::pair<Differences, Cells>> campaigns = by_campaign_of_revisions(store, cells);
+  Remarks gaps;
+  Cells passed_over;
+  for (const auto& [differences, own] : campaigns) {
+    const CodeGaps found = code_gaps(store, differences, own);
+    gaps += found.remarks;
+    append(passed_over, found.variants);
+  }
+  const std::vector<const Comparison*> unpaired =
+      judge_comparisons(gate, analysis, selection, options, passed_over, accepted);
+  for (const Comparison* comparison : unpaired) passed_over.push_back(comparison->variant->cell);
   gate.largest_possible_regression = largest_possible_regression(gate);
   add_notes_on_evidence(gate);
   gate.remarks += remarks_on_output(cells);
@@ -211,8 +210,8 @@ Gate judge_gate(const Store& store, const Analysis& analysis, const Selection& s
   if (gate.has_limits || !std::ranges::all_of(gate.comparisons, is_settled))
     gate.remarks += remarks_on_machines(analysis.results(), cells);
 
-  Remarks gaps = revision_gaps(gate, store, cells);
-  gaps += cover_cells(gate, analysis, selection, limits.cells, unpaired);
+  for (const auto& [differences, own] : campaigns) gaps += benchmark_gaps(gate, differences, own);
+  gaps += cover_cells(gate, analysis, selection, limits.cells, passed_over);
   gaps += out_of_date_gap(store, analysis, selection, options.just_measured);
   for (const Remark& guess : remark_on_baselines(gate.comparisons))
     gaps.push_back({Remark::Kind::no_baseline, guess.text});

@@ -43,7 +43,7 @@ const std::string& CompiledFile::bytes() {
   return *bytes_;
 }
 
-bool CompiledFile::lists(const std::string& source) { return has_text(bytes(), source + '\0'); }
+bool CompiledFile::lists(const std::string& text) { return has_text(bytes(), text + '\0'); }
 
 bool CompiledFile::is_mostly_made_of(const Strings& names) {
   const std::string& bytes = this->bytes();
@@ -84,9 +84,8 @@ std::optional<Strings> CompiledFile::libraries() {
 
 bool may_shape_compiled_code(const Path& file) {
   static const Strings globs = split_list(
-      "*.c,*.cc,*.cpp,*.cxx,*.h,*.hh,*.hpp,*.pyx,*.pxd,*.pxi,*.rs,*.gyp,*.gypi,*.cmake,*.mk,setup.py,setup.cfg,build."
-      "py,"
-      "pyproject.toml,Cargo.toml,Makefile,CMakeLists.txt,meson.build");
+      "*.c,*.cc,*.cpp,*.cxx,*.h,*.hh,*.hpp,*.pyx,*.pxd,*.pxi,*.rs,*.gyp,*.gypi,*.cmake,*.mk,setup.py,setup.cfg,"
+      "build.py,pyproject.toml,Cargo.toml,Makefile,CMakeLists.txt,meson.build");
   return any_glob_match(globs, file.filename());
 }
 

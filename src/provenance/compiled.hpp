@@ -11,9 +11,8 @@ class CompiledFile {
   explicit CompiledFile(Path file) : file_(std::move(file)) {}
 
   [[nodiscard]] const Path& file() const { return file_; }
-  /// Compilers list them in it, unless it is stripped.
-  [[nodiscard]] bool lists(const std::string& source);
-  [[nodiscard]] bool has_literal(const std::string& text) { return lists(text); }
+  /// Whether it holds this string. The names of its sources are among those, unless it is stripped.
+  [[nodiscard]] bool lists(const std::string& text);
   /// Whether most of the files of C and C++ that it lists are among the names.
   [[nodiscard]] bool is_mostly_made_of(const Strings& names);
 

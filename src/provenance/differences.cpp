@@ -30,6 +30,7 @@ const std::map<std::string, Strings Differences::*> lists{{"own_packages", &Diff
                                                           {"only_built_by_hand", &Differences::only_built_by_hand},
                                                           {"built_in", &Differences::built_in},
                                                           {"drivers", &Differences::drivers},
+                                                          {"lacking_packages", &Differences::lacking_packages},
                                                           {"built_from", &Differences::built_from},
                                                           {"may_be_built", &Differences::may_be_built},
                                                           {"shared_by_intent", &Differences::shared_by_intent},

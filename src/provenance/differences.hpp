@@ -6,8 +6,8 @@
 
 namespace furlong {
 
-/// How the revisions of a plan differ. It is stored, so that the gate needs neither the checkouts nor git. Files are
-/// relative to the repository.
+/// How the revisions of a plan differ. It is stored, so that the gate needs neither the checkouts nor git, and reads
+/// only the programs that both sides shared. Files are relative to the repository.
 struct Differences {
   using Table = std::map<std::string, Strings>;
 
@@ -43,6 +43,7 @@ struct Differences {
   Strings built_by_hand{};
   Strings only_built_by_hand{};  ///< Its programs and libraries that no checkout has.
   Strings built_in{};            ///< What the builds used of it.
+  Strings lacking_packages{};    ///< Its folders of installed packages that the head's checkout lacks.
   Strings drivers{};             ///< Its scripts that the commands name.
 
   // The campaign.
@@ -65,9 +66,11 @@ struct SharedCopies {
   Strings files;
 };
 
-/// From all that the runs of two cells used. Relative names start at `campaign_folder`.
+/// From all that the runs of two cells used, and from what `earlier` runs used that may have filled a cache for them.
+/// Relative names start at `campaign_folder`.
 std::vector<SharedCopies> shared_copies(const Differences& differences, const WatchedFiles& base,
-                                        const WatchedFiles& head, const Path& campaign_folder);
+                                        const WatchedFiles& head, const std::vector<WatchedFiles>& earlier,
+                                        const Path& campaign_folder);
 
 /// Notes the same of two builds. `checkout` is the head's.
 void add_sharing_of_builds(Differences& differences, const WatchedFiles& base, const WatchedFiles& head,

@@ -93,7 +93,7 @@ void add_importers(Differences& differences, const Path& checkout, const std::st
     if (!differences.importers.try_emplace(extension).second) return;
     for (const std::string& name : list_files(checkout / folder)) {
       const Path module = folder / name;
-      if (name.ends_with(".py") && split_at_packages(checkout / module).first.empty() &&
+      if (name.ends_with(".py") && !is_of_package(checkout / module) &&
           imports(checkout / module, module_of(extension)))
         differences.importers[extension].push_back(module);
     }

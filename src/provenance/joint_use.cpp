@@ -34,9 +34,9 @@ JointUse::JointUse(const Differences& differences, const WatchedFiles& base, con
     const bool is_in_both = base.contains(name) && head.contains(name);
     const Path place = name.substr(PathNames::of_checkout.size() + 1);
     if (is_in_both && base.at(name) == head.at(name)) {
-      if (!split_at_packages(name).first.empty()) installed_twice.emplace(name, base.at(name).digest);
+      if (is_of_package(name)) installed_twice.emplace(name, base.at(name).digest);
     } else if (!is_in_both || !contains(differences.alike, place.native())) {
-      has_met_change_ = true;
+      met_.insert(name);
       if (is_beside_the_code(differences, place)) continue;
       has_met_code_ = true;
       has_met_product |= !differences.versions.contains(place.lexically_relative("src"));
@@ -52,7 +52,8 @@ JointUse::JointUse(const Differences& differences, const WatchedFiles& base, con
     if (const size_t at = path.native().find("/.fingerprint/"); at != std::string::npos && has_own_named("Cargo.toml"))
       add_once(cargo_targets, Path(path.native().substr(0, at)).parent_path().native());
     if (was_used(file) && was_used(other->second)) shared.emplace(path, file.digest);
-    if (was_used(file) != was_used(other->second) && (was_used(file) ? other->second : file).is_written())
+    if (has_met_change() && was_used(file) != was_used(other->second) &&
+        (was_used(file) ? other->second : file).is_written())
       handed_over.push_back(path);
   }
   add_borrowed(differences, base, head, campaign_folder);
@@ -62,6 +63,18 @@ JointUse::JointUse(const Differences& differences, const WatchedFiles& base, con
   }
   unmeasured = filtered(
       unmet, [&](const std::string& file) { return !has_met_product || !contains(differences.built_from, file); });
+}
+
+void JointUse::add_earlier_run(const Differences& differences, const WatchedFiles& run, const Path& campaign_folder) {
+  const auto is_of_change = [&](const auto& file) {
+    const Path source = Path(file.first).lexically_relative(PathNames::of_source);
+    return was_used(file.second) && (met_.contains(file.first) || differences.versions.contains(source));
+  };
+  if (std::ranges::none_of(run, is_of_change)) return;
+  for (const auto& [name, file] : run) {
+    const Path path = absolute_path(campaign_folder / name);
+    if (file.is_written() && shared.contains(path)) add_once(handed_over, path.native());
+  }
 }
 
 void JointUse::add_own(const std::string& name) {
@@ -80,8 +93,7 @@ void JointUse::add_borrowed(const Differences& differences, const WatchedFiles& 
     const auto [first, last] = lacking.equal_range(Path(name).filename());
     if (first == last || name.starts_with('{') || !file.has_content() || other.contains(name)) continue;
     const Path path = absolute_path(campaign_folder / name);
-    const bool is_of_working_tree =
-        is_below(path.native(), differences.work_tree.native()) && split_at_packages(path).first.empty();
+    const bool is_of_working_tree = is_below(path.native(), differences.work_tree.native()) && !is_of_package(path);
     const bool is_copy =
         path.filename() != "__init__.py" &&
         std::any_of(first, last, [&, &its = file.digest](const auto& own) { return own.second == its; });

@@ -12,6 +12,9 @@ class JointUse {
   JointUse(const Differences& differences, const WatchedFiles& base, const WatchedFiles& head,
            const Path& campaign_folder);
 
+  /// An earlier run may have filled a cache from a file that now differs, so that neither side reads that file.
+  void add_earlier_run(const Differences& differences, const WatchedFiles& run, const Path& campaign_folder);
+
   /// Whether either used its own version of this file of the repository, or anything in this folder of it.
   [[nodiscard]] bool has_own_file(const std::string& file) const;
   [[nodiscard]] bool has_own_folder(const Path& folder) const;
@@ -23,7 +26,7 @@ class JointUse {
   /// The files of the repository of which either used its own version.
   [[nodiscard]] Strings own_files() const;
   /// Whether something that they used of their own differs between them.
-  [[nodiscard]] bool has_met_change() const { return has_met_change_; }
+  [[nodiscard]] bool has_met_change() const { return !met_.empty(); }
   /// Likewise, apart from data, lists of packages and the benchmark's script, which say nothing of whose code ran.
   [[nodiscard]] bool has_met_code() const { return has_met_code_; }
 
@@ -38,7 +41,7 @@ class JointUse {
   Strings cargo_targets;  ///< The folders that Cargo kept the builds of both in.
   Strings of_other_slot;  ///< Relative to that checkout or build.
   Strings borrowed;       ///< One took it from the working tree or an installed copy, where the other has its own.
-  Strings handed_over;    ///< One wrote it outside its slot, and the other used it.
+  Strings handed_over;    ///< A run that met the change wrote it outside its slot, and another revision used it.
 
  private:
   void add_own(const std::string& name);
@@ -47,7 +50,7 @@ class JointUse {
 
   std::set<std::string> own_;
   std::set<Path> own_folders_;
-  bool has_met_change_ = false;
+  std::set<std::string> met_;  ///< Those of `own_` that differ.
   bool has_met_code_ = false;
 };
 

@@ -9,6 +9,7 @@ namespace furlong {
 
 /// The folder that package managers fill, and what follows it. The first is empty for any other file.
 std::pair<std::string, std::string> split_at_packages(const std::string& path);
+inline bool is_of_package(const std::string& path) { return !split_at_packages(path).first.empty(); }
 /// Whether it belongs to a package or an environment that was installed below the folder.
 bool is_installed_below(const Path& folder, const Path& file);
 /// As npm has its own copies of the packages that it needs, whatever the project asks for.

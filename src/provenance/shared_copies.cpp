@@ -48,15 +48,13 @@ std::string sentences_on(Sharing sharing, const Strings& names) {
     case Sharing::unbuilt:
       return fmt::format(
           "Both sides ran without a compiled extension that the change concerns ({}). Make it with 'build', where the "
-          "runs "
-          "look for it, as 'setup.py build_ext -i' does. If the benchmark is not meant to use it, "
-          "add that name to 'depends' with a '!' before it.",
+          "runs look for it, as 'setup.py build_ext -i' does. If the benchmark is not meant to use it, add "
+          "that name to 'depends' with a '!' before it.",
           files);
     case Sharing::stale_bundle:
       return fmt::format(
           "Both sides used the committed {}, which is made of what they change, as it was before. Make it anew with "
-          "'build', "
-          "or run the sources.",
+          "'build', or run the sources.",
           files);
     case Sharing::installed_copy:
       return fmt::format("Both sides used {}, an installed copy of what they change, in place of their own. {}", files,
@@ -89,7 +87,8 @@ std::string sentences_on(Sharing sharing, const Strings& names) {
     case Sharing::cache: break;
   }
   return fmt::format(
-      "One side used {}, which the other side had made. Keep it below the checkout or $XDG_CACHE_HOME, of which each "
+      "The sides shared {}, which a run of one revision had made. Keep it below the checkout or $XDG_CACHE_HOME, of "
+      "which each "
       "side has its own. If it cannot differ between them, add it to 'depends' with a '!' before it.",
       files);
 }
@@ -132,7 +131,7 @@ std::vector<SharedCopies> findings(const Differences& differences, const JointUs
   for (const std::string& file : use.of_other_slot) add(Sharing::other_slot, file);
   for (const std::string& file : use.of_other_slot.empty() ? use.borrowed : Strings{}) add(Sharing::borrowed, file);
   for (const std::string& file : use.handed_over) {
-    if (use.has_met_change() && may_hold_code(file)) add(Sharing::cache, file);
+    if (may_hold_code(file)) add(Sharing::cache, file);
   }
   for (const std::string& file : hand_built_programs(differences, use)) add(Sharing::hand_built, file);
   for (const std::string& file : copies) add(Sharing::installed_copy, file);
@@ -148,8 +147,10 @@ std::vector<SharedCopies> findings(const Differences& differences, const JointUs
 }  // namespace
 
 std::vector<SharedCopies> shared_copies(const Differences& differences, const WatchedFiles& base,
-                                        const WatchedFiles& head, const Path& campaign_folder) {
-  const JointUse use(differences, base, head, campaign_folder);
+                                        const WatchedFiles& head, const std::vector<WatchedFiles>& earlier,
+                                        const Path& campaign_folder) {
+  JointUse use(differences, base, head, campaign_folder);
+  for (const WatchedFiles& run : earlier) use.add_earlier_run(differences, run, campaign_folder);
   Strings copies = listed(std::views::keys(installed_copies(differences, use)));
   append(copies, copies_that_were_built_in(differences, use));
   return findings(differences, use, copies);
@@ -162,7 +163,6 @@ void add_sharing_of_builds(Differences& differences, const WatchedFiles& base, c
                                .versions = differences.versions,
                                .folders = differences.folders,
                                .packages = differences.packages,
-
                                .shared_by_intent = differences.shared_by_intent};
   JointUse use(of_sources, base, head, "/");
   use.cargo_targets.clear();  // a build follows its checkout, which is newer than all that is there
@@ -175,7 +175,7 @@ void add_sharing_of_builds(Differences& differences, const WatchedFiles& base, c
   for (const auto& [copy, originals] : installed_copies(of_sources, use)) {
     const Path place = Path(copy).lexically_relative(differences.work_tree);
     // Of a package that was copied into the checkout, the runs show whether they use it.
-    const bool is_passed_on = !split_at_packages(copy).first.empty() && path_exists(checkout / place) &&
+    const bool is_passed_on = is_of_package(copy) && path_exists(checkout / place) &&
                               is_below(real_path(checkout / place).native(), real_path(checkout).native());
     if (!is_passed_on && !differences.versions.contains(place)) differences.copies_in_builds[copy] = originals;
   }

@@ -9,8 +9,6 @@
 namespace furlong {
 namespace {
 
-bool is_of_package(const std::string& path) { return !split_at_packages(path).first.empty(); }
-
 /// Whether a library exports most of the functions that a changed file may shape.
 bool offers_functions_of(const Differences& differences, CompiledFile& library, const std::string& source) {
   constexpr size_t ample = 8;  // more than half as many are no coincidence, however many it keeps to itself
@@ -57,18 +55,21 @@ class Originals {
   [[nodiscard]] bool are_made_into(const std::string& path) const {
     if (is_release_for_python(path)) return true;
     if (is_library_of_a_tool(differences_, use_, path)) return false;
+    CompiledFile compiled(path);
     // Many programs have namesakes, so it takes more once some code that changed was measured.
     if (use_.has_met_code())
-      return !is_system_path(path) && (has_namesake_among(differences_.products, path) || is_compiled_from_them(path));
+      return !is_system_path(path) &&
+             (has_namesake_among(differences_.products, path) || is_compiled_from_them(compiled));
     const std::string name = Path(path).filename();
     if (has_namesake_among(differences_.products, path)) return true;
-    if (is_system_path(path)) return is_compiled_from_them(path);
+    if (is_system_path(path)) return is_compiled_from_them(compiled);
     if (has_namesake_among(differences_.programs, path) && !is_of_package(path)) return true;
     if (use_.unmet.empty()) return false;
     if (!own_package_of(path).empty()) return !is_bundled_with_a_tool(path);
     // `cargo install` and its like leave the original behind.
     const bool has_original = hand_built_names_.contains(name) && !is_below(path, differences_.work_tree.native());
-    return (has_original && is_program_or_library(path)) || is_compiled_from_them(path) || has_their_literals(path);
+    return (has_original && is_program_or_library(path)) || is_compiled_from_them(compiled) ||
+           has_their_literals(compiled);
   }
 
  private:
@@ -122,7 +123,8 @@ class Originals {
   }
 
   /// All that tells of a stripped program. Tools have libraries built in, so not if a side runs a program of its own.
-  [[nodiscard]] bool has_their_literals(const std::string& path) const {
+  [[nodiscard]] bool has_their_literals(CompiledFile& compiled) const {
+    const Path& path = compiled.file();
     constexpr size_t enough = 80;  // letters in all; a few short messages are common to many programs
     const auto is_run = [&](const auto& program) { return use_.has_own(program.first); };
     if (!is_program_or_library(path) || is_interpreter(path) || std::ranges::any_of(differences_.libraries, is_run))
@@ -131,20 +133,19 @@ class Originals {
     for (const Path source : use_.unmeasured) {
       if (differences_.functions.contains(source)) folders.insert(source.parent_path());
     }
-    CompiledFile compiled(path);
     return std::ranges::any_of(folders, [&](const std::string& folder) {
-      const auto is_there = [&](const std::string& text) { return compiled.has_literal(text); };
+      const auto is_there = [&](const std::string& text) { return compiled.lists(text); };
       return join(filtered(differences_.literals.at(folder), is_there), "").size() >= enough;
     });
   }
 
   /// It exports most of the functions of one of them. Or it lists one, and is named after that or the project, or lists
   /// little else.
-  [[nodiscard]] bool is_compiled_from_them(const std::string& path) const {
+  [[nodiscard]] bool is_compiled_from_them(CompiledFile& compiled) const {
+    const std::string& path = compiled.file().native();
     const std::string name = lower(Path(path).filename().native());
     if (!name.ends_with(".a") && !is_program_or_library(path)) return false;
     const std::string stem = name.substr(0, name.find('.')).substr(name.starts_with("lib") ? 3 : 0);
-    CompiledFile compiled(path);
     Strings beside_sources;
     for (const Path source : use_.unmeasured) {
       if (offers_functions_of(differences_, compiled, source)) return true;
@@ -208,10 +209,11 @@ Strings copies_that_were_built_in(const Differences& differences, const JointUse
 
 Strings hand_built_programs(const Differences& differences, const JointUse& use) {
   if (use.unmeasured.empty()) return {};
+  const bool has_own_code = use.has_own_code();
   return filtered(differences.built_by_hand, [&](const std::string& file) {
     if (is_python_extension(file) && std::ranges::none_of(use.unmeasured, std::bind_front(may_be_made_of, file)))
       return false;
-    const bool drives_own_code = use.has_own_code() && contains(differences.drivers, file);
+    const bool drives_own_code = has_own_code && contains(differences.drivers, file);
     return contains(differences.built_in, file) ||
            (use.shared.contains(differences.work_tree / file) && !drives_own_code);
   });

@@ -33,15 +33,4 @@ std::optional<CheckedOut> checked_out(const Path& folder) {
   return head.commit.empty() || head.commit == "(initial)" ? std::nullopt : std::optional(head);
 }
 
-Strings untracked_files_in(const Path& folder, bool ignored) {
-  ToolCall call{{"git", "-c", "core.fsmonitor=", "ls-files", "-z", "--others", "--exclude-standard"}, folder};
-  if (ignored) call.arguments.emplace_back("--ignored");
-  const ToolAnswer answer = run_tool(call);
-  Strings files;
-  for (const std::string_view file : split(answer.output, '\0')) {
-    if (!file.empty()) files.emplace_back(file);
-  }
-  return files;
-}
-
 }  // namespace furlong

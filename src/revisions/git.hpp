@@ -71,7 +71,4 @@ struct CheckedOut {
 /// Absent outside a repository, before its first commit, and where git is not installed.
 std::optional<CheckedOut> checked_out(const Path& folder);
 
-/// Those that git ignores, or else the others. They are relative to the folder.
-Strings untracked_files_in(const Path& folder, bool ignored);
-
 }  // namespace furlong

@@ -140,6 +140,17 @@ WatchedFiles RunReader::written_files() const {
   return written;
 }
 
+void RunReader::for_each_use_of_a_revision(const VisitFiles& visit) const {
+  Query row = database_.query(
+      "SELECT invocation, cell, files FROM (SELECT DISTINCT invocation, cell, watched FROM runs "
+      "WHERE used_own_revision) JOIN file_sets ON file_sets.id = watched");
+  while (row.step()) {
+    const std::string invocation(row.text());
+    const int64_t cell = row.integer();
+    visit(invocation, cell, files_from_text(row.text()));
+  }
+}
+
 std::shared_ptr<const WatchedFiles> RunReader::file_set(int64_t id) {
   if (file_sets_.size() > 1000) file_sets_.clear();
   std::shared_ptr<const WatchedFiles>& known = file_sets_[id];

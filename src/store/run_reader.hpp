@@ -26,6 +26,9 @@ class RunReader {
 
   /// The products and the state of all current runs.
   [[nodiscard]] WatchedFiles written_files() const;
+  using VisitFiles = std::function<void(const std::string& invocation, int64_t cell, const WatchedFiles& files)>;
+  /// Once for each set of files that runs of a revision's cell used in one invocation, current or not.
+  void for_each_use_of_a_revision(const VisitFiles& visit) const;
 
  private:
   void read_rows(Query& rows, const Visit& visit, const Filter& is_measured = {});

@@ -177,8 +177,8 @@ Subcommand diff_command() {
       "[FILE]",
       "Build and compare git revisions: did my change make it slower?",
       "Two sides are compared. The head is the working tree, with its uncommitted changes. The base is the commit at "
-      "which the head left the default branch, or the parent if the head is that branch and is clean. Each side is "
-      "built in a checkout of its own, and your repository is not "
+      "which the head left the default branch, or the parent if the head is that branch with no edits, and with no "
+      "untracked file that the benchmark uses. Each side is built in a checkout of its own, and your repository is not "
       "touched. The exit statuses are those of 'furlong check'.",
       diff_options(),
       {"furlong diff --build make --run './benchmark --size 1000'", "furlong diff bench.yaml --pr 123 --format github",

@@ -7,8 +7,7 @@ namespace {
 
 ExitStatus report(const Arguments& arguments) {
   const Store store(collected_results(arguments));
-  print_report(store, arguments, with_statuses(selection_of(arguments), &store));
-  return ExitStatus::fine;
+  return print_report(store, arguments, with_statuses(selection_of(arguments), &store));
 }
 
 }  // namespace

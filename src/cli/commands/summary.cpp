@@ -11,6 +11,7 @@ ExitStatus show_summary(const Arguments& arguments) {
   const Store store(collected_results(arguments));
   const StoredReport stored(store, report_request(store, arguments, with_statuses(selection_of(arguments), &store)));
   warn_about(stored);
+  if (refuses_tables(store, stored)) return ExitStatus::undecided;
   const Report report = report_with_rivals(stored.analysis, stored.request.selection, stored.request.layout);
   if (arguments.text("format") == "json") {
     print(summary_json(make_summary(report, stored.request.by), report));

@@ -1,5 +1,4 @@
 #include "workflows/diff/diff.hpp"
-#include "builds/build_inputs.hpp"
 #include "gate/checks.hpp"
 
 namespace furlong {
@@ -52,8 +51,7 @@ bool Diff::has_passed_no_change(const Plan& plan, const Sides& sides) const {
     });
   };
   for (const Builds::Build& build : plan.builds().all()) {
-    const Observation inputs = build.command ? load_build_inputs(build.slot.inputs()) : Observation{};
-    if (inputs.files && has_untracked(*inputs.files)) return false;
+    if (const Observation inputs = build.stored_inputs(); inputs.files && has_untracked(*inputs.files)) return false;
   }
   return std::ranges::none_of(analysis.cells(), [&](const CellSummary& cell) { return has_untracked(files_of(cell)); });
 }

@@ -57,7 +57,7 @@ Side working_tree(const Repository& repository, bool lists_untracked, Progress& 
   });
   if (lists_untracked && !snapshot.untracked.empty()) {
     progress.note(fmt::format("head includes {}: {}", counted(snapshot.untracked.size(), "untracked file"),
-                              join_some(snapshot.untracked, 30)));
+                              join_some(snapshot.untracked, 10)));
   }
   if (!snapshot.left_out.empty()) {
     fail(

@@ -489,6 +489,64 @@ def test_a_cache_in_a_fixed_place(furlong, repo, script):
     assert "kernel.bin" in shared(furlong)
 
 
+@pytest.mark.parametrize("steps", [{"run": "sh fill.sh; sh bench.sh"}, {"prepare": "sh fill.sh", "run": "sh bench.sh"}])
+def test_such_a_cache_is_still_known_when_no_run_writes_it_any_more(furlong, repo, steps):
+    furlong.campaign(**steps, read=SPEED)
+    repo.commit(**{"kernel.src": "50 t/s", "bench.sh": "cat $HOME/kernel.bin", "other.src": "1",
+                   "fill.sh": "mkdir -p $HOME; test -e $HOME/kernel.bin || cp kernel.src $HOME/kernel.bin"})
+    furlong.write("kernel.src", "10 t/s\n")
+    furlong("diff", status=3)
+    furlong("diff", "--fresh", status=3)
+    furlong.write("kernel.src", "11 t/s\n")
+    assert "kernel.bin" in shared(furlong)
+    furlong.sh("git checkout kernel.src; echo 2 > other.src")
+    furlong("diff")
+
+
+def test_data_that_a_hook_made_once_is_no_such_cache(furlong, repo):
+    furlong.campaign(setup="test -e ../data || echo 1 > ../data", run="cat {here}/../data > /dev/null; cat speed",
+                     read=SPEED)
+    repo.commit(speed="50 t/s")
+    for speed in (60, 70):
+        furlong.write("speed", f"{speed} t/s\n")
+        assert "1 better" in furlong("diff").out
+
+
+def test_code_that_did_not_run_gets_no_verdict_and_no_table(furlong, repo, packages):
+    old = repo.commit(**{"src/pkg/__init__.py": "", "src/pkg/core.py": "SPEED = 50", "bench.py": REPORT})
+    repo.commit(**{"src/pkg/core.py": "SPEED = 10"})
+    furlong.sh(f"cp -r src/pkg {packages}")
+    assert furlong("diff", "--format", "json", status=3).json["comparisons"] == []
+    campaign = {"run": "python3 bench.py", "read": SPEED, "matrix": {"version": {"revisions": [old, "main"]}}}
+    furlong.campaign(**campaign)
+    for command in (["run"], ["report"], ["report", "--format", "json"], ["summary"]):
+        answer = furlong(*command, status=3)
+        assert answer.out == "" and "an installed copy" in answer.err
+    assert len(furlong.runs()) >= 2
+    furlong.campaign(**campaign, env={"PYTHONPATH": "{source}/src"})
+    assert furlong("run").out.split().count("10") == 1
+
+
+def test_a_rival_that_is_alike_in_all_revisions_stays_in_the_table(furlong, repo):
+    old = repo.commit(speed="50 t/s")
+    repo.commit(speed="10 t/s")
+    furlong.campaign(benchmarks={"ours": {"run": "cat speed"}, "theirs": {"run": "echo 30 t/s"}}, read=SPEED,
+                     matrix={"version": {"revisions": [old, "main"]}}, compare="version")
+    assert "theirs" in furlong("run").out
+    assert "Neither" in furlong("report", "--only", "benchmark=theirs", status=3).err
+
+
+def test_packages_that_only_the_working_tree_has_are_named_when_both_sides_fail(furlong, repo):
+    furlong.campaign(run="sh bench.sh", read=SPEED)
+    stack = "; ".join(f"echo '    at frame {depth}'" for depth in range(12))
+    repo.commit(**{".gitignore": "node_modules", "speed": "1",
+                   "bench.sh": f"cat node_modules/a/speed && exit; (echo 'Error: no module a'; {stack}) >&2; exit 1"})
+    furlong.write("node_modules/a/speed", "50 t/s\n")
+    furlong.write("speed", "2")
+    text = " ".join(furlong("diff", status=1).out.split())
+    assert "Error: no module a" in text and "lack the working tree's node_modules" in text
+
+
 def test_a_target_folder_in_cargo_s_configuration_is_replaced(furlong, repo):
     furlong.write("../home/.cargo/config.toml", '[build]\ntarget-dir = "/shared"\n')
     for name in ("CARGO_HOME", "CARGO_TARGET_DIR"):
