@@ -110,7 +110,9 @@ void ProgressDisplay::round_done(const GroupScheduler& schedule, size_t comparis
   // An interval takes time to work out, and a log should not get a line for every quick round.
   const bool last = !schedule.wants_more(comparisons);
   if (style_ == Style::quiet || (!last && since(interval_made_) < (style_ == Style::bar ? 0.1 : 2))) return;
-  const std::string interval = last && style_ == Style::bar ? "" : leading_interval(schedule, comparisons);
+  // The last word on revisions is the gate's, which may find that they ran the same code.
+  const bool leaves_verdict = last && (style_ == Style::bar || schedule.cells().front().has(revision_axis));
+  const std::string interval = leaves_verdict ? "" : leading_interval(schedule, comparisons);
   interval_made_ = Clock::now();
   interval_.clear();
   if (!last) interval_ = fmt::format("round {}{}{}", schedule.rounds_done(), interval.empty() ? "" : ": ", interval);

@@ -516,7 +516,8 @@ def test_code_that_did_not_run_gets_no_verdict_and_no_table(furlong, repo, packa
     old = repo.commit(**{"src/pkg/__init__.py": "", "src/pkg/core.py": "SPEED = 50", "bench.py": REPORT})
     repo.commit(**{"src/pkg/core.py": "SPEED = 10"})
     furlong.sh(f"cp -r src/pkg {packages}")
-    assert furlong("diff", "--format", "json", status=3).json["comparisons"] == []
+    answer = furlong("diff", "--format", "json", status=3)
+    assert answer.json["comparisons"] == [] and "1 round\n" in answer.err
     campaign = {"run": "python3 bench.py", "read": SPEED, "matrix": {"version": {"revisions": [old, "main"]}}}
     furlong.campaign(**campaign)
     for command in (["run"], ["report"], ["report", "--format", "json"], ["summary"]):
