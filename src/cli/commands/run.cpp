@@ -48,7 +48,8 @@ Subcommand run_command() {
           "[FILE]",
           "Run what is missing, then print the report",
           "Finished runs are kept, so you can stop a campaign and start it again at any time. FILE defaults to "
-          "furlong.yaml. The exit status is 1 while any selected cell has a failed run.",
+          "furlong.yaml. The exit status is 1 while any selected cell has a failed run, and 3 if revisions did not "
+          "each run their own code.",
           campaign_options() + run_options() + fill_option() + cluster_options() + report_options(),
           {"furlong run", "furlong run sweep.yaml --only backend=vulkan --retry-failed"},
           run};

@@ -93,7 +93,7 @@ def by_check(furlong, commits, flags, named_late=False):
     old, new = commits[0][:8], commits[-1][:8]
     furlong.campaign(**settings, matrix={"rev": {"revisions": [old, new]}}, compare="rev", rounds="auto",
                      baseline=None if named_late else {"rev": old})
-    furlong("run", *flags)
+    furlong("run", *flags, status=3 if "{here}" in settings["run"] else 0)
     return furlong("check", *(["--baseline", f"rev={old}"] if named_late else []), status=None)
 
 
