@@ -113,8 +113,11 @@ void add_what_was_built_by_hand(Differences& differences, const Git& git, const 
     if (is_ignored) listing.emplace_back("--ignored");
     for (const std::string& name : git.list(listing)) {
       const Path file = root / name;
-      if (is_of_package(file)) add_lacking_packages(differences, builds.back()->slot.source(), name);
-      if (is_of_package(file) || name.ends_with("version.py")) continue;  // that only names a release
+      if (is_of_package(file)) {
+        add_lacking_packages(differences, builds.back()->slot.source(), name);
+        continue;
+      }
+      if (name.ends_with("version.py")) continue;  // that only names a release
       const bool is_program = is_program_or_library(file) || file.extension() == ".node";
       if (!(is_program || has_ending_of_code(file)) || !(is_ignored || is_compiled(file)) ||
           is_installed_below(root, file))

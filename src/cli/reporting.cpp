@@ -14,15 +14,15 @@ void write_pictures(const Analysis& analysis, const Gate& gate, const ReportRequ
   tell_line(fmt::format("wrote the pictures and the page {}", short_path(folder / "index.html")));
 }
 
-bool refuses_tables(const Store& store, const StoredReport& stored) {
-  const std::string objection = objection_to_revisions(store, stored.analysis, stored.request.selection);
-  if (!objection.empty())
+Remarks tell_objections_to_tables(const Store& store, const StoredReport& stored) {
+  Remarks objections = objections_to_revisions(store, stored.analysis, stored.request.selection);
+  if (!objections.empty())
     tell_error("the revisions did not each run their own code, so there is no table; 'furlong export' has the runs.\n" +
-               objection);
-  return !objection.empty();
+               join(warnings_in(objections), "\n"));
+  return objections;
 }
 
-ExitStatus print_report(const Store& store, const Arguments& arguments, const Selection& given) {
+Remarks print_report(const Store& store, const Arguments& arguments, const Selection& given) {
   const Arguments settings = arguments.with_defaults(store.setting("report"), report_options());
   const std::string format = settings.text("format", "text");
   ReportRequest asked = report_request(store, arguments, given);
@@ -36,10 +36,11 @@ ExitStatus print_report(const Store& store, const Arguments& arguments, const Se
       request.makes_page || format == "github" ? judge_gate(store, stored.analysis, selection, {}) : Gate{};
   if (settings.has("outdir")) write_pictures(stored.analysis, gate, request, settings.text("outdir"));
   const bool opens_with_verdict = format == "html" || format == "github";
-  if (!opens_with_verdict && refuses_tables(store, stored)) return ExitStatus::undecided;
+  Remarks objections = opens_with_verdict ? Remarks{} : tell_objections_to_tables(store, stored);
+  if (!objections.empty()) return objections;
   if (request.shows_older_values) {
     print(stored.document(), format);
-    return ExitStatus::fine;
+    return {};
   }
 
   const bool is_picture = format == "html" || format == "heatmap";
@@ -64,7 +65,7 @@ ExitStatus print_report(const Store& store, const Arguments& arguments, const Se
     add_remarks(document, remarks_on(report));
     print(document);
   }
-  return ExitStatus::fine;
+  return {};
 }
 
 Options gate_options() {

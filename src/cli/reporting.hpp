@@ -9,10 +9,10 @@
 namespace furlong {
 
 /// Prints the report that the flags, and the stored defaults for them, ask for.
-/// `given` is the selection on the command line, already checked.
-ExitStatus print_report(const Store& store, const Arguments& arguments, const Selection& given);
-/// Says why, if tables would show one program's values under the names of several revisions.
-bool refuses_tables(const Store& store, const StoredReport& stored);
+/// `given` is the selection on the command line, already checked. Returns what kept it from printing tables.
+Remarks print_report(const Store& store, const Arguments& arguments, const Selection& given);
+/// Tells and returns why tables would show one program's values under the names of several revisions, if they would.
+Remarks tell_objections_to_tables(const Store& store, const StoredReport& stored);
 void write_pictures(const Analysis& analysis, const Gate& gate, const ReportRequest& request, const Path& folder);
 
 /// `--format`, `--strict` and `--unpaired`.

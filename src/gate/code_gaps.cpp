@@ -164,7 +164,7 @@ CodeGaps code_gaps(const Store& store, const Differences& differences, const Cel
   return check.gaps();
 }
 
-std::string objection_to_revisions(const Store& store, const Analysis& analysis, const Selection& selection) {
+Remarks objections_to_revisions(const Store& store, const Analysis& analysis, const Selection& selection) {
   Cells selected;
   for (const CellSummary& cell : analysis.cells()) {
     if (!cell.details().fingerprint.empty() && cell.shown > 0 && is_selected(cell, selection))
@@ -180,7 +180,7 @@ std::string objection_to_revisions(const Store& store, const Analysis& analysis,
     for (const Cells& revisions : std::views::values(series)) check.look_at(*revisions.front(), *revisions.back());
     gaps += check.certain_gaps(series.size());
   }
-  return join(warnings_in(gaps), "\n");
+  return gaps;
 }
 
 Remarks out_of_date_gap(const Store& store, const Analysis& analysis, const Selection& selection, bool just_measured) {

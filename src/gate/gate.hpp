@@ -61,8 +61,8 @@ struct Gate {
 /// The one gate. `analysis` is of the results in `store`, which also knows what their runs were made of.
 Gate judge_gate(const Store& store, const Analysis& analysis, const Selection& selection, const GateOptions& options);
 
-/// Why no table may show the selected revisions side by side: they did not each run their own code. Or else empty.
-std::string objection_to_revisions(const Store& store, const Analysis& analysis, const Selection& selection);
+/// Why no table may show the selected revisions side by side: they did not each run their own code.
+Remarks objections_to_revisions(const Store& store, const Analysis& analysis, const Selection& selection);
 
 /// For two revisions that do not differ.
 Gate gate_of_same_tree(const std::string& sides);

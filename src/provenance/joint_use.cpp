@@ -72,8 +72,9 @@ void JointUse::add_earlier_run(const Differences& differences, const WatchedFile
   };
   if (std::ranges::none_of(run, is_of_change)) return;
   for (const auto& [name, file] : run) {
+    if (!file.is_written()) continue;
     const Path path = absolute_path(campaign_folder / name);
-    if (file.is_written() && shared.contains(path)) add_once(handed_over, path.native());
+    if (shared.contains(path)) add_once(handed_over, path.native());
   }
 }
 

@@ -88,8 +88,7 @@ std::string sentences_on(Sharing sharing, const Strings& names) {
   }
   return fmt::format(
       "The sides shared {}, which a run of one revision had made. Keep it below the checkout or $XDG_CACHE_HOME, of "
-      "which each "
-      "side has its own. If it cannot differ between them, add it to 'depends' with a '!' before it.",
+      "which each side has its own. If it cannot differ between them, add it to 'depends' with a '!' before it.",
       files);
 }
 

@@ -7,7 +7,8 @@ namespace {
 
 ExitStatus report(const Arguments& arguments) {
   const Store store(collected_results(arguments));
-  return print_report(store, arguments, with_statuses(selection_of(arguments), &store));
+  const Remarks objections = print_report(store, arguments, with_statuses(selection_of(arguments), &store));
+  return exit_status_of({.remarks = objections});
 }
 
 }  // namespace

@@ -35,10 +35,10 @@ ExitStatus run(const Arguments& arguments) {
     broke_off = true;
   }
   const Store stored(plan->results());
-  const ExitStatus shown = print_report(stored, arguments, plan->selection());
+  const Remarks objections = print_report(stored, arguments, plan->selection());
   return exit_status_of({.has_failure = !broke_off && (ended_early || any_selected_run_failed(stored, *plan)),
                          .has_no_answer = broke_off,
-                         .is_open = shown == ExitStatus::undecided});
+                         .remarks = objections});
 }
 
 }  // namespace

@@ -11,7 +11,8 @@ ExitStatus show_summary(const Arguments& arguments) {
   const Store store(collected_results(arguments));
   const StoredReport stored(store, report_request(store, arguments, with_statuses(selection_of(arguments), &store)));
   warn_about(stored);
-  if (refuses_tables(store, stored)) return ExitStatus::undecided;
+  if (const Remarks objections = tell_objections_to_tables(store, stored); !objections.empty())
+    return exit_status_of({.remarks = objections});
   const Report report = report_with_rivals(stored.analysis, stored.request.selection, stored.request.layout);
   if (arguments.text("format") == "json") {
     print(summary_json(make_summary(report, stored.request.by), report));
