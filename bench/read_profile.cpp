@@ -14,7 +14,7 @@ int main(int count, char** given) try {
       symbols.resolve(words.at(1) == "perf" ? read_perf(file, Clock::running) : read_callgrind({file}));
   const ProfiledRounds rounds{{profile}, {profile}};
   fmt::print("{} stacks, {} causes, {} flames\n", profile.size(), find_causes(rounds, {}, symbols).size(),
-             flames_of(rounds).size());
+             flames_of(rounds.base, rounds.head).size());
   return profile.empty() ? 1 : 0;
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);

@@ -7,10 +7,9 @@ env:
   PATH: "${OMPI_HOME:-$HOME/ompi}/bin:${PATH}"
   LD_LIBRARY_PATH: "${OMPI_HOME:-$HOME/ompi}/lib:${LD_LIBRARY_PATH:-/usr/lib}"
 
-# Each side is built by its own script, and all are driven by the working tree's.
-build:
-  dir: "{build}"
-  run: "{source}/scripts/build_configs/{build_config} {build_args...}"
+# Each side is built by its own script, and all are driven by the working tree's. A build starts in this file's folder
+# within its checkout, so the project may be a part of a larger repository.
+build: 'project=$PWD; cd {build} && "$project"/scripts/build_configs/{build_config} {build_args...}'
 run: "{here}/scripts/functional_tests/driver.sh {build}/tests/functional_tests/rocshmem_functional_tests {suite} {out}"
 read:
   use: rocshmem

@@ -9,9 +9,13 @@ Analysis::Analysis(Results results, const Scope& scope)
     for (CellSummary& cell : group.cells) cells_.push_back(&cell);
   }
   std::ranges::sort(cells_, {}, &CellSummary::position);
-  for (size_t position = 0; position < cells_.size(); ++position) cells_[position]->position = position;
+  const bool has_one_benchmark = std::ranges::all_of(
+      cells_, [&](const CellSummary* cell) { return cell->definition == cells_.front()->definition; });
+  for (size_t position = 0; position < cells_.size(); ++position) {
+    cells_[position]->position = position;
+    cells_[position]->is_of_only_benchmark = has_one_benchmark;
+  }
   refuse_unknown_baseline(scope.baseline);
-  find_cut_runs();
 }
 
 void Analysis::refuse_unknown_baseline(const Keys& baseline) const {
@@ -27,30 +31,6 @@ void Analysis::refuse_unknown_baseline(const Keys& baseline) const {
     if (!values.contains(name)) {
       fail("--baseline: the key '{}' has no value '{}'; {}", key, name, suggest(name, {values.begin(), values.end()}));
     }
-  }
-}
-
-void Analysis::find_cut_runs() {
-  const auto identity = [](const Sample& sample) {
-    return sample.cell->benchmark() + series_identity(sample.metric->name, sample.output_keys);
-  };
-  std::unordered_map<std::string, std::ptrdiff_t> usual_rows;  // of the first whole run that has this row
-  for (const CellSummary& cell : cells()) {
-    for (const Sample& sample : cell.details().unfinished) usual_rows[identity(sample)] = 0;
-  }
-  if (usual_rows.empty()) return;
-  for (const Sample& sample : samples()) {
-    const auto found = usual_rows.find(identity(sample));
-    if (found != usual_rows.end() && found->second == 0)
-      found->second = std::ranges::count(sample.cell->samples, sample.metric, &Sample::metric);
-  }
-  for (CellSummary* cell : cells_) {
-    if (!cell->own_details) continue;
-    std::vector<Sample>& printed = cell->own_details->unfinished;
-    for (Sample& sample : printed)
-      sample.is_of_cut_run = std::ranges::count(printed, sample.metric, &Sample::metric) < usual_rows[identity(sample)];
-    // The time of a run that failed is that of no finished row.
-    std::erase_if(printed, [](const Sample& sample) { return !sample.value || sample.output_keys.empty(); });
   }
 }
 
@@ -73,6 +53,20 @@ Comparison Analysis::between(const Sample& reference, const Sample& other) const
   if (!result.paired && opposite != nullptr && opposite->paired && opposite->baseline == &other)
     std::tie(result.paired, result.judgement) = std::pair(true, opposite->judgement.reversed());
   return result;
+}
+
+std::optional<Verdict> Analysis::paired_verdict(const Sample& reference, const Sample& other) const {
+  const auto is_paired_with = [](const Sample& variant, const Sample& base) {
+    return variant.change != nullptr && variant.change->paired && variant.change->baseline == &base;
+  };
+  if (is_paired_with(other, reference)) return other.change->judgement.verdict;
+  if (is_paired_with(reference, other)) return opposite_of(reference.change->judgement.verdict);
+  const Contest* contest = other.cell->group->contest.get();
+  if (contest == nullptr || !baseline(*other.cell->definition).empty() || reference.cell->group != other.cell->group ||
+      reference.output_keys != other.output_keys)
+    return std::nullopt;
+  return contest->verdict(contest->series_of(other.metric->name, other.output_keys), reference.cell->axes,
+                          other.cell->axes, count_);
 }
 
 Strings Analysis::axes() const {

@@ -27,6 +27,8 @@ class Analysis : Immovable {
   }
   /// Any sample against any other of the same row, by their paired rounds if they have some.
   [[nodiscard]] Comparison between(const Sample& reference, const Sample& other) const;
+  /// Only the verdict, which is quick. Absent unless the campaign set the two against each other in rounds.
+  [[nodiscard]] std::optional<Verdict> paired_verdict(const Sample& reference, const Sample& other) const;
 
   // Each of these is in the order of first use.
   [[nodiscard]] Strings axes() const;
@@ -36,7 +38,6 @@ class Analysis : Immovable {
 
  private:
   void refuse_unknown_baseline(const Keys& baseline) const;
-  void find_cut_runs();
 
   Results results_;
   Summariser summariser_;

@@ -34,7 +34,7 @@ class EffectFinder {
     for (const Table& table : report.tables) {
       for (const TableRow& row : table.rows) {
         for (const Entry& entry : row.entries) {
-          const Sample* sample = entry.for_summary();
+          const Sample* sample = entry.value() ? entry.sample : nullptr;
           if (sample != nullptr && sample->typical() > 0 && sample->metric->judged &&
               sample->metric->better != Better::neither)
             samples_.push_back(sample);

@@ -1,6 +1,6 @@
 // Who wins a row.
 
-#include "analysis/table.hpp"
+#include "analysis/meetings.hpp"
 
 namespace furlong {
 namespace {
@@ -21,108 +21,156 @@ std::vector<size_t> ranking(const TableRow& row) {
   return columns;
 }
 
-/// Absent unless all the columns are variants of one group that met in rounds.
-std::optional<Lead> paired_lead(const TableRow& row, const std::vector<size_t>& ranked, const Analysis& analysis) {
+/// Whether more rounds would leave the lead as it is. Absent unless all the columns met in the rounds of one group.
+std::optional<bool> is_settled(const TableRow& row, const std::vector<size_t>& ranked, const Analysis& analysis) {
   const Sample& best = *row.entries[ranked.front()].sample;
   const Contest* contest = best.cell->group->contest.get();
   const Contest::Series* series =
       contest != nullptr ? contest->series_of(best.metric->name, best.output_keys) : nullptr;
   if (series == nullptr) return std::nullopt;
   std::vector<bool> present(series->values.size());
-  std::map<size_t, size_t> variants;  // by column
   for (const size_t column : ranked) {
     const Sample& sample = *row.entries[column].sample;
     const std::optional<size_t> variant = contest->variant_of(sample.cell->axes);
     const bool is_rival = sample.cell->group == best.cell->group && sample.output_keys == best.output_keys;
     if (!is_rival || !variant || series->values[*variant].empty()) return std::nullopt;
-    present[variants[column] = *variant] = true;
+    present[*variant] = true;
   }
-  const Leaders leaders = contest->leaders(*series, present, analysis.comparison_count());
-  Lead lead{.kind = Lead::Kind::tie, .paired = true, .settled = leaders.settled};
-  std::ranges::copy_if(ranked, std::back_inserter(lead.columns),
-                       [&](size_t column) { return contains(leaders.unbeaten, variants[column]); });
-  if (lead.columns.empty()) lead.columns = ranked;  // each was beaten by another, in a circle
-  // More rounds must not say less than one, so a clear lead stays a lead until it is proven.
-  const Sample& ahead = *row.entries[lead.columns.front()].sample;
-  const auto is_near = [&](size_t column) { return !differ_clearly(ahead, *row.entries[column].sample); };
-  if (!leaders.settled && std::ranges::count_if(lead.columns, is_near) == 1) lead.columns.resize(1);
-  if (lead.columns.size() == 1) lead.kind = leaders.has_winner ? Lead::Kind::winner : Lead::Kind::leader;
-  const size_t first = lead.columns.front();
-  const size_t second = lead.columns.size() > 1 ? lead.columns[1] : ranked[ranked.front() == first ? 1 : 0];
-  lead.evidence = analysis.between(*row.entries[first].sample, *row.entries[second].sample).judgement;
-  if (lead.evidence->ratio) lead.margin = relative_gap(*lead.evidence->ratio, 1);
+  return contest->leaders(*series, present, analysis.comparison_count()).settled;
+}
+
+Lead lead_among(const TableRow& row, std::vector<size_t> ranked, const Analysis& analysis) {
+  const auto sample = [&](size_t column) -> const Sample& { return *row.entries[column].sample; };
+  const auto standing = [&](size_t first, size_t other) { return standing_of(sample(first), sample(other), analysis); };
+  // Paired rounds can overturn the order of the medians.
+  const auto unbeaten = std::ranges::find_if(ranked, [&](size_t column) {
+    return std::ranges::none_of(
+        ranked, [&](size_t rival) { return rival != column && standing(rival, column) == Standing::beaten; });
+  });
+  if (unbeaten != ranked.end()) std::rotate(ranked.begin(), unbeaten, unbeaten + 1);
+  Lead lead{.columns = {ranked.front()}};
+  std::vector<Standing> standings;
+  for (const size_t column : std::span(ranked).subspan(1)) {
+    if (standings.emplace_back(standing(ranked.front(), column)) == Standing::level) lead.columns.push_back(column);
+  }
+  lead.kind = lead_kind(standings);
+  const Sample& first = sample(ranked.front());
+  lead.margin = relative_gap(first.typical(), sample(ranked[1]).typical());
+  if (const std::optional<bool> settled = is_settled(row, ranked, analysis)) {
+    std::tie(lead.paired, lead.settled) = std::pair(true, *settled);
+    lead.evidence = analysis.between(first, sample(lead.columns.size() > 1 ? lead.columns[1] : ranked[1])).judgement;
+    lead.margin = lead.evidence->ratio ? relative_gap(*lead.evidence->ratio, 1) : std::nullopt;
+  }
   return lead;
 }
 
-Lead logged_lead(const TableRow& row, const std::vector<size_t>& ranked) {
-  const Sample& first = *row.entries[ranked.front()].sample;
-  Lead lead{.kind = Lead::Kind::winner, .columns = {ranked.front()}};
-  lead.margin = relative_gap(first.value.value_or(0), row.entries[ranked[1]].value().value_or(0));
-  for (const size_t column : ranked) {
-    if (column != ranked.front() && !differ_clearly(first, *row.entries[column].sample)) lead.columns.push_back(column);
+/// Sets the table's `parting_keys`, and returns for each row whether they have put some of its rivals in another.
+std::vector<bool> find_parted_rows(Table& table) {
+  std::vector<RivalValue> values;
+  std::vector<size_t> columns;
+  bool have_met = false;
+  for (size_t row = 0; row < table.rows.size(); ++row) {
+    for (size_t column = 0; column < table.columns.size(); ++column) {
+      const Entry& entry = table.rows[row].entries[column];
+      if (!entry.value()) continue;
+      have_met |= !values.empty() && values.back().row == row;
+      values.push_back({row, column, entry.sample, &table});
+      if (columns.size() < 2) add_once(columns, column);
+    }
   }
-  const bool has_spreads = first.metric->exact || (first.knows_spread && row.entries[ranked[1]].sample->knows_spread);
-  const bool timed_out = std::ranges::count(first.cell->failures(), status::timeout, &Run::status) > 0;
-  if (!has_spreads || timed_out) lead.kind = Lead::Kind::leader;
-  if (lead.columns.size() > 1) lead.kind = Lead::Kind::tie;
-  return lead;
+  const Parting parting = find_parting(values);
+  table.parting_keys = parting.keys;
+  if (parting.keys.empty() && !have_met && columns.size() == 2)
+    table.parting_keys = keys_never_shared(values, columns[0], columns[1]);
+  std::map<size_t, std::set<size_t>> rows;
+  for (size_t i = 0; i < parting.joined_rows.size(); ++i) rows[parting.joined_rows[i]].insert(values[i].row);
+  std::vector<bool> is_parted(table.rows.size());
+  for (const auto& [joined, members] : rows) {
+    for (const size_t row : members) is_parted[row] = members.size() > 1;
+  }
+  return is_parted;
 }
 
-/// Nobody wins where no rival ran, or where one finished this row with a better value before it failed.
-bool is_no_contest(const TableRow& row, const std::vector<size_t>& ranked) {
-  const Sample& first = *row.entries[ranked.front()].sample;
-  const auto outdoes_first = [&](const Entry& entry) {
-    return entry.unfinished != nullptr &&
-           (ranked.size() == 1 || compare_as_logged(first, *entry.unfinished).worsening() < 0);
-  };
-  const auto ran = std::ranges::count_if(row.entries, [](const Entry& entry) { return entry.cell != nullptr; });
-  return ran == 1 || std::ranges::any_of(row.entries, outdoes_first);
+/// By axis, in the order of first use. Axes with one value are left out.
+std::vector<std::pair<std::string, std::set<std::string>>> varying_axes(const Analysis& analysis,
+                                                                        const Selection& selection) {
+  std::map<std::string, std::set<std::string>> values;
+  for (const CellSummary& cell : analysis.cells()) {
+    if (!selection.keeps_cell(cell.benchmark(), cell.axes)) continue;
+    for (const auto& [axis, value] : cell.axes) values[axis].insert(value);
+  }
+  auto axes =
+      mapped(analysis.axes(), [&](const std::string& axis) { return std::pair(axis, std::move(values[axis])); });
+  std::erase_if(axes, [](const auto& axis) { return axis.second.size() < 2; });
+  return axes;
+}
+
+bool are_numbers(const std::set<std::string>& values) {
+  return std::ranges::all_of(values, [](const std::string& value) { return key_number(value).has_value(); });
 }
 
 std::optional<std::string> likely_rivals(const Analysis& analysis, const Selection& selection, const Layout& layout) {
   constexpr size_t most_rivals = 24;
   if (layout.columns) return std::nullopt;
-  std::map<std::string, std::set<std::string>> values;
   for (const CellSummary& cell : analysis.cells()) {
     if (!analysis.compared_keys(*cell.definition).empty()) return std::nullopt;
-    if (!selection.keeps_cell(cell.benchmark(), cell.axes)) continue;
-    for (const auto& [axis, value] : cell.axes) values[axis].insert(value);
   }
-  Strings axes = analysis.axes();
-  std::erase_if(axes, [&](const std::string& axis) { return values[axis].size() < 2; });
+  const auto axes = varying_axes(analysis, selection);
   std::optional<std::string> rivals;
+  size_t most = 0;
   // The first axis is what is measured, such as the model, and one of numbers is a size or a setting.
-  for (const std::string& axis : axes | std::views::drop(1)) {
+  for (const auto& [axis, values] : axes | std::views::drop(1)) {
     const bool is_placed =
         contains(layout.rows.value_or(Strings{}), axis) || contains(layout.tables.value_or(Strings{}), axis);
-    const bool is_numeric =
-        std::ranges::all_of(values[axis], [](const std::string& value) { return key_number(value).has_value(); });
-    const bool is_series = std::ranges::any_of(analysis.results().benchmarks, [&](const BenchmarkInfo& each) {
-      return each.is_in_commit_order && each.axis_of_revisions == axis;
+    const bool is_series = std::ranges::any_of(analysis.results().benchmarks, [name = axis](const BenchmarkInfo& each) {
+      return each.is_in_commit_order && each.axis_of_revisions == name;
     });
-    if (is_placed || is_numeric || is_series || values[axis].size() > most_rivals) continue;
-    if (!rivals || values[axis].size() > values[*rivals].size()) rivals = axis;
+    if (is_placed || are_numbers(values) || is_series || values.size() > most_rivals || values.size() <= most) continue;
+    std::tie(rivals, most) = std::pair(axis, values.size());
   }
   return rivals;
 }
 
 }  // namespace
 
+Standing standing_of(const Sample& first, const Sample& other, const Analysis& analysis) {
+  const std::optional<Verdict> verdict = analysis.paired_verdict(first, other);
+  if (verdict == Verdict::worse) return Standing::beaten;
+  const bool is_ahead = (first.typical() > other.typical()) == (first.metric->better == Better::higher);
+  if (verdict.value_or(Verdict::inconclusive) != Verdict::inconclusive || !is_ahead || !differ_clearly(first, other))
+    return Standing::level;
+  // More rounds must not say less than one, so a clear lead stays a lead until it is proven.
+  const bool is_sure = !verdict && first.has_known_noise() && other.has_known_noise() && !first.cell->has_timed_out();
+  return is_sure ? Standing::beaten : Standing::behind;
+}
+
+Lead::Kind lead_kind(std::span<const Standing> standings) {
+  if (contains(standings, Standing::level)) return Lead::Kind::tie;
+  return contains(standings, Standing::behind) ? Lead::Kind::leader : Lead::Kind::winner;
+}
+
 void find_leads(Table& table, const Analysis& analysis) {
   if (!table.has_rivals) return;
-  for (TableRow& row : table.rows) {
+  const std::vector<bool> is_parted = find_parted_rows(table);
+  for (size_t i = 0; i < table.rows.size(); ++i) {
+    TableRow& row = table.rows[i];
     const std::vector<size_t> ranked = ranking(row);
     if (ranked.empty() || !analysis.baseline(*row.entries[ranked.front()].cell->definition).empty()) continue;
     table.competes = true;
-    if (is_no_contest(row, ranked)) continue;
-    if (ranked.size() == 1) {
-      row.lead = {Lead::Kind::sole, ranked};
-    } else if (std::optional<Lead> lead = paired_lead(row, ranked, analysis)) {
-      row.lead = std::move(*lead);
-    } else {
-      row.lead = logged_lead(row, ranked);
-    }
+    const auto ran = std::ranges::count_if(row.entries, [](const Entry& entry) { return entry.cell != nullptr; });
+    if (ran == 1 || is_parted[i]) continue;
+    row.lead = ranked.size() == 1 ? Lead{Lead::Kind::sole, ranked} : lead_among(row, ranked, analysis);
   }
+}
+
+std::string workload_axis(const Report& report) {
+  const auto axes = varying_axes(*report.analysis, {});
+  if (axes.size() < 2 || are_numbers(axes.front().second)) return {};
+  const std::string& axis = axes.front().first;
+  const auto is_beside_rivals = [&](const Table& table) {
+    return table.has_rivals && !contains(table.column_keys, axis);
+  };
+  return std::ranges::any_of(report.tables, is_beside_rivals) ? axis : "";
 }
 
 Report report_with_rivals(const Analysis& analysis, const Selection& selection, Layout layout) {

@@ -271,7 +271,7 @@ class Pivot {
       unplaced.erase(printed);
     }
     for (const Sample* sample : unplaced) {
-      if (sample->is_of_cut_run && is_shown(*sample, selection_))
+      if (is_shown(*sample, selection_))
         items_.push_back({keys_to_place(*sample), {.cell = &cell, .unfinished = sample}});
     }
   }
@@ -341,7 +341,9 @@ class Pivot {
       }
     }
     table.fixed_keys = fixed_keys(items, table);
-    table.has_rivals = table.columns.size() > 1 && are_rivals(table.column_keys, *items.front());
+    const bool are_alternatives = !table.column_keys.empty() && are_rivals(table.column_keys, *items.front());
+    table.has_rivals = are_alternatives && table.columns.size() > 1;
+    table.is_ranked = are_alternatives && !contains(table.column_keys, analysis_.results().period_key);
     name_metrics(table);
     find_leads(table, analysis_);
     add_mean_row(table);
@@ -349,11 +351,9 @@ class Pivot {
   }
 
   [[nodiscard]] Keys fixed_keys(const Items& items, const Table& table) const {
-    Keys fixed;
-    for (const auto& [key, value] :
-         items.front()->keys.without(joined(joined(table_keys_, table.column_keys), table.row_keys))) {
-      if (selection_.asks_for(key) && !varies(items, key)) fixed.set(key, value);
-    }
+    const Items sampled = filtered(items, [](const Item* item) { return item->entry.sample != nullptr; });
+    Keys fixed = items.front()->keys.without(joined(joined(table_keys_, table.column_keys), table.row_keys));
+    for (const Item* item : sampled.empty() ? items : sampled) fixed = fixed.shared_with(item->keys);
     return fixed;
   }
 

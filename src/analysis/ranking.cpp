@@ -1,164 +1,329 @@
 #include "analysis/ranking.hpp"
 
+#include <numeric>
+
+#include "analysis/meetings.hpp"
+#include "base/averages.hpp"
 #include "stats/additive_fit.hpp"
 #include "stats/fair_trials.hpp"
 
 namespace furlong {
 namespace {
 
-const Sample* first_sample(const TableRow& row) {
-  const auto found = std::ranges::find_if(row.entries, &Entry::for_summary);
-  return found == row.entries.end() ? nullptr : found->for_summary();
-}
-
-/// Ranks the rows of one metric.
-class Ranker {
+/// Numbers that are linked to each other, directly or through others.
+class Circles {
  public:
-  explicit Ranker(const Metric& metric) : metric_(&metric) {}
-
-  void add(const RowOfTable& place) {
-    std::optional<size_t> first;
-    for (size_t column = 0; column < place.row->entries.size(); ++column) {
-      const Entry& entry = place.row->entries[column];
-      if (entry.cell == nullptr) continue;
-      const size_t variant = index_of(place.table->columns[column].keys);
-      if (!entry.cell->failures().empty()) variants_[variant].failed.insert(entry.cell);
-      const Sample* sample = entry.for_summary();
-      if (sample == nullptr || !sample->metric->is_like(*first_sample(*place.row)->metric)) continue;
-      const double value = sample->typical();
-      if (value <= 0) {
-        ++not_positive_;
-        continue;
-      }
-      values_.push_back({{rows_, variant}, metric_->better == Better::higher ? std::log(value) : -std::log(value)});
-      samples_.push_back(sample);
-      first = first.value_or(variant);
-      variants_[root_of(variant)].root = root_of(*first);
-    }
-    rows_ += first ? 1 : 0;
+  size_t of(size_t member) {
+    while (roots_.size() <= member) roots_.push_back(roots_.size());
+    while (roots_[member] != member) member = roots_[member] = roots_[roots_[member]];
+    return member;
   }
-
-  void add_rankings(std::vector<Ranking>& all) {
-    if (values_.empty()) return;
-    fit_ = fit_additive(values_);
-    std::map<size_t, std::vector<size_t>> circles;
-    for (size_t variant = 0; variant < variants_.size(); ++variant) circles[root_of(variant)].push_back(variant);
-    for (size_t i = 0; i < values_.size(); ++i) variants_[values_[i].levels[1]].values.push_back(i);
-    const size_t first = all.size();
-    for (const auto& [root, members] : circles) {
-      if (members.size() > 1) all.push_back(ranking_of(members));
-    }
-    if (all.size() == first) return;
-    all[first].not_positive = not_positive_;
-    for (const auto& [root, members] : circles) {
-      if (members.size() == 1) all[first].ranks.push_back(unscored(variants_[members.front()]));
-    }
+  void link(size_t one, size_t other) {
+    const size_t root = of(one);
+    roots_[of(other)] = root;
   }
 
  private:
-  struct Rival {
-    Keys keys;
-    size_t root;  ///< Leads to one variant that stands for all which shared rows connect it with.
-    std::set<const CellSummary*> failed{};
-    std::vector<size_t> values{};
-  };
-
-  size_t index_of(const Keys& keys) {
-    const auto [entry, is_new] = indexes_.try_emplace(keys.identity(), variants_.size());
-    if (is_new) variants_.push_back({keys, entry->second});
-    return entry->second;
-  }
-
-  size_t root_of(size_t variant) {
-    while (variants_[variant].root != variant)
-      variant = variants_[variant].root = variants_[variants_[variant].root].root;
-    return variant;
-  }
-
-  static Ranking::Rank unscored(const Rival& variant) {
-    return {.variant = variant.keys, .rows = variant.values.size(), .failures = variant.failed.size()};
-  }
-
-  [[nodiscard]] Ranking ranking_of(std::vector<size_t> members) const {
-    const std::vector<double>& effects = fit_.effects[1];
-    std::ranges::stable_sort(members, std::greater(), [&](size_t variant) { return effects[variant]; });
-    std::unordered_map<size_t, double> of_best;  // by row
-    for (const size_t i : variants_[members.front()].values) of_best[values_[i].levels[0]] = values_[i].value;
-    Ranking ranking{metric_};
-    std::set<size_t> rows;
-    for (const size_t variant : members) {
-      std::vector<double> gaps;
-      for (const size_t i : variants_[variant].values) {
-        const size_t row = values_[i].levels[0];
-        rows.insert(row);
-        add_once(ranking.benchmarks, samples_[i]->cell->benchmark());
-        ranking.merits[samples_[i]] = values_[i].value - fit_.mean - fit_.effects[0][row];
-        if (of_best.contains(row)) gaps.push_back(values_[i].value - of_best[row]);
-      }
-      Ranking::Rank& rank = ranking.ranks.emplace_back(unscored(variants_[variant]));
-      const double gap = effects[variant] - effects[members.front()];
-      rank.score = std::exp(gap);
-      const std::optional<double> margin =
-          variant == members.front() || gaps.empty() ? std::nullopt : margin_of_mean(gaps);
-      if (margin) std::tie(rank.low, rank.high) = std::pair(std::exp(gap - *margin), std::exp(gap + *margin));
-    }
-    ranking.rows = rows.size();
-    return ranking;
-  }
-
-  const Metric* metric_;
-  std::vector<Rival> variants_;
-  std::unordered_map<std::string, size_t> indexes_;
-  std::vector<FactorValue> values_;  ///< By row and variant; higher is better.
-  std::vector<const Sample*> samples_;
-  size_t rows_ = 0;
-  size_t not_positive_ = 0;
-  AdditiveFit fit_;
+  std::vector<size_t> roots_;
 };
 
-}  // namespace
+/// A value where it stands in a table.
+struct Placed {
+  const Table* table;
+  const TableRow* row;
+  size_t column;
 
-size_t Ranking::level_with_best() const {
-  return std::ranges::count_if(ranks, [&](const Rank& rank) { return rank.score >= 1 / (1 + metric->threshold); });
-}
+  [[nodiscard]] const Sample& sample() const { return *row->entries[column].sample; }
+  [[nodiscard]] const Keys& variant() const { return table->columns[column].keys; }
+  /// Empty where benchmarks are the rivals.
+  [[nodiscard]] std::string benchmark() const {
+    return contains(table->column_keys, benchmark_key) ? "" : sample().cell->benchmark();
+  }
+};
 
-std::vector<RowOfTable> contested_rows(const Report& report) {
-  std::vector<RowOfTable> rows;
-  for (const Table& table : report.tables) {
-    for (const TableRow& row : table.rows) {
-      const Sample* sample = first_sample(row);
-      const Metric* metric = sample != nullptr ? sample->metric : table.metric;
-      if (table.has_rivals && metric != nullptr && metric->judged && metric->better != Better::neither)
-        rows.push_back({&table, &row});
+/// The selected cells with a failed run. Such a run printed no keys of its own, so only its axes tell whose it is.
+class FailedCells {
+ public:
+  explicit FailedCells(const Report& report) : report_(report), axes_(report.analysis->axes()) {
+    axes_.push_back(benchmark_key);
+    for (const CellSummary* cell : report.cells) {
+      if (!cell->failures().empty())
+        failed_.emplace_back(cell, cell->keys().with(cell->definition->fields_of(cell->axes)));
     }
   }
-  return rows;
+
+  /// Those that may have these keys. A key that is absent has an empty value.
+  [[nodiscard]] size_t count(const Strings& benchmarks, const Strings& names, const Keys& keys) const {
+    return std::ranges::count_if(failed_, [&](const auto& each) { return fits(each.second, benchmarks, names, keys); });
+  }
+
+  /// The columns in which no cell with the keys of `part` gave a value.
+  [[nodiscard]] std::vector<Keys> hopeless(const Strings& benchmarks, const Strings& columns, const Keys& part) const {
+    std::vector<Keys> variants;
+    if (!std::ranges::all_of(columns, [&](const std::string& key) { return contains(axes_, key); })) return variants;
+    for (const auto& [cell, keys] : failed_) {
+      if (cell->shown == 0 && fits(keys, benchmarks, part.names(), part)) add_once(variants, keys.only(columns));
+    }
+    for (const CellSummary* cell : report_.cells) {
+      if (variants.empty()) break;
+      if (cell->shown > 0 && fits(cell->keys(), benchmarks, part.names(), part))
+        std::erase(variants, cell->keys().only(columns));
+    }
+    return variants;
+  }
+
+ private:
+  [[nodiscard]] bool fits(const Keys& cell, const Strings& benchmarks, const Strings& names, const Keys& keys) const {
+    return (contains(names, benchmark_key) || contains(benchmarks, "") ||
+            contains(benchmarks, cell.get(benchmark_key))) &&
+           std::ranges::all_of(names, [&](const std::string& name) {
+             return (!cell.has(name) && !contains(axes_, name)) || cell.get(name) == keys.get(name);
+           });
+  }
+
+  const Report& report_;
+  Strings axes_;
+  std::vector<std::pair<const CellSummary*, Keys>> failed_;
+};
+
+/// Ranks the values of one metric.
+class Ranker {
+ public:
+  Ranker(std::span<const Placed> placed, const Analysis& analysis)
+      : analysis_(analysis), ranking_{placed.front().sample().metric} {
+    std::unordered_map<std::string, size_t> rivals;
+    std::unordered_map<const Table*, std::set<size_t>> columns;
+    for (const Placed& each : placed) {
+      if (each.sample().typical() > 0) columns[each.table].insert(each.column);
+    }
+    const TableRow* last = nullptr;
+    size_t row = 0;
+    for (const Placed& each : placed) {
+      for (const size_t column : std::exchange(columns[each.table], {})) {  // equals keep the order of the columns
+        const Keys& keys = each.table->columns[column].keys;
+        if (rivals.try_emplace(keys.identity(), rivals.size()).second) ranking_.ranks.push_back({keys});
+      }
+      add_once(ranking_.benchmarks, each.sample().cell->benchmark());
+      if (each.sample().typical() <= 0) {
+        ++ranking_.not_positive;
+        continue;
+      }
+      row += last != nullptr && last != each.row ? 1 : 0;
+      last = each.row;
+      values_.push_back({row, rivals.at(each.variant().identity()), &each.sample(), each.table});
+    }
+    own_.resize(rivals.size());
+    for (const RivalValue& value : values_) own_[value.rival][value.row] = value.sample;
+  }
+
+  Ranking rank() && {
+    note_choices();
+    if (own_.size() == 1) {
+      ranking_.kind = Lead::Kind::sole;
+      ranking_.rows = ranking_.ranks.front().rows = values_.size();
+    } else if (!own_.empty()) {
+      rank_rivals();
+    }
+    return std::move(ranking_);
+  }
+
+ private:
+  static double merit(const Sample& sample) {
+    return sample.metric->better == Better::higher ? std::log(sample.typical()) : -std::log(sample.typical());
+  }
+
+  /// The effect of each rival, with the values in these rows.
+  [[nodiscard]] std::vector<double> fit(const std::vector<size_t>& rows) const {
+    std::vector<FactorValue> values;
+    for (size_t i = 0; i < values_.size(); ++i)
+      values.push_back({{rows[i], values_[i].rival}, merit(*values_[i].sample)});
+    return fit_additive(values).effects[1];
+  }
+
+  /// The best first. The last digits of a fit do not part equals.
+  static std::vector<size_t> in_order(std::vector<size_t> rivals, const std::vector<double>& effects) {
+    const double top = effects[*std::ranges::max_element(rivals, {}, [&](size_t rival) { return effects[rival]; })];
+    std::ranges::stable_sort(rivals, {}, [&](size_t rival) { return std::round((top - effects[rival]) * 1e7); });
+    return rivals;
+  }
+
+  void note_choices() {
+    for (size_t rival = 0; rival < own_.size(); ++rival) {
+      Keys& chosen = ranking_.ranks[rival].chosen = own_[rival].begin()->second->cell->details().chosen;
+      for (const auto& [row, sample] : own_[rival]) chosen = chosen.shared_with(sample->cell->details().chosen);
+    }
+  }
+
+  /// The rivals that shared rows connect, for each such circle of more than one.
+  std::vector<std::vector<size_t>> count_meetings() {
+    Circles circles;
+    std::vector<size_t> sizes(values_.back().row + 1);
+    for (size_t i = 0; i < values_.size(); ++i) {
+      if (sizes[values_[i].row]++ > 0) circles.link(values_[i - 1].rival, values_[i].rival);
+    }
+    ranking_.rows = std::ranges::count_if(sizes, [](size_t size) { return size > 1; });
+    Sets<size_t> members;
+    for (size_t rival = 0; rival < own_.size(); ++rival) {
+      const size_t met = std::ranges::count_if(own_[rival], [&](const auto& each) { return sizes[each.first] > 1; });
+      ranking_.ranks[rival].rows = met > 0 ? met : own_[rival].size();
+      if (met > 0) members.add(std::to_string(circles.of(rival)), rival);
+    }
+    return std::move(members.all);
+  }
+
+  void rank_rivals() {
+    std::vector<size_t> all(own_.size());
+    std::iota(all.begin(), all.end(), 0);
+    const std::vector<std::vector<size_t>> circles = count_meetings();
+    const std::vector<double> effects = fit(mapped(values_, &RivalValue::row));
+    std::vector<size_t> order = circles.size() == 1 ? in_order(circles.front(), effects) : std::vector<size_t>{};
+    const size_t first = order.empty() ? 0 : order.front();
+    const Parting parting = find_parting(values_);
+    const auto stranger = std::ranges::find_if(all, [&](size_t rival) {
+      return std::ranges::none_of(own_[rival], [&](const auto& each) { return own_[first].contains(each.first); });
+    });
+    if (!parting.keys.empty()) {
+      ranking_.parting_keys = parting.keys;
+      ranking_.leads_despite_parting = !order.empty() && in_order(all, fit(parting.joined_rows)).front() == first;
+    } else {
+      std::vector<Standing> standings;
+      for (const size_t rival : order) standings.push_back(score(first, rival, effects[first] - effects[rival]));
+      if (stranger == all.end()) ranking_.kind = lead_kind(std::span(standings).subspan(1));
+    }
+    if (parting.keys.empty() && stranger != all.end()) {
+      ranking_.stranger = ranking_.ranks[*stranger].variant;
+      ranking_.parting_keys = keys_never_shared(values_, first, *stranger);
+    }
+    for (const size_t rival : all) add_once(order, rival);
+    ranking_.ranks = mapped(order, [&](size_t rival) { return ranking_.ranks[rival]; });
+  }
+
+  /// `gap` is the fit's, as a logarithm. The rival's standing sums up those of the rows that it shares with the first.
+  Standing score(size_t first, size_t rival, double gap) {
+    constexpr size_t least_runs_that_agree = 5;
+    Ranking::Rank& rank = ranking_.ranks[rival];
+    rank.score = std::exp(-gap);
+    if (rival == first) return Standing::level;
+    std::vector<double> gaps;
+    std::map<size_t, std::vector<double>> by_cell;
+    double proven = 0;
+    double seen = 0;
+    size_t wins = 0;
+    for (const auto& [row, theirs] : own_[rival]) {
+      const auto found = own_[first].find(row);
+      if (found == own_[first].end()) continue;
+      const Sample& own = *found->second;
+      const double lead = gaps.emplace_back(merit(own) - merit(*theirs));
+      by_cell[own.cell->position].push_back(lead);
+      const Standing standing = lead >= 0 ? standing_of(own, *theirs, analysis_) : standing_of(*theirs, own, analysis_);
+      proven += standing == Standing::beaten ? lead : 0;
+      seen += standing != Standing::level ? lead : 0;
+      wins += standing == Standing::beaten && lead >= 0 ? 1 : 0;
+    }
+    if (const std::optional<double> margin = gaps.empty() ? std::nullopt : margin_of_mean(gaps))
+      std::tie(rank.low, rank.high) = std::pair(std::exp(-gap - *margin), std::exp(-gap + *margin));
+    // Without spreads, many separate runs that agree still tell a lead from noise.
+    const std::vector<double> of_cells = mapped(by_cell, [](const auto& each) { return mean(each.second); });
+    const bool runs_agree = of_cells.size() >= least_runs_that_agree && mean(of_cells) > margin_of_mean(of_cells);
+    const bool is_near = gap <= std::log1p(ranking_.metric->threshold) + 1e-7;
+    if ((wins > 0 && wins == gaps.size()) || (!is_near && (proven > 1e-9 || runs_agree))) return Standing::beaten;
+    rank.is_level = is_near || seen <= 1e-9;
+    return rank.is_level ? Standing::level : Standing::behind;
+  }
+
+  const Analysis& analysis_;
+  Ranking ranking_;
+  std::vector<RivalValue> values_;
+  std::vector<std::map<size_t, const Sample*>> own_;  ///< By rival and row.
+};
+
+/// By metric, and within one by the benchmarks that common columns connect.
+std::vector<std::vector<Placed>> leagues_of(std::span<const Placed> placed) {
+  std::unordered_map<std::string, size_t> numbers;
+  const auto number_of = [&](const Placed& each, const std::string& name) {
+    const Metric& metric = *each.sample().metric;
+    return numbers
+        .try_emplace(fmt::format("{}\n{}\n{}", metric.name, static_cast<int>(metric.better), name), numbers.size())
+        .first->second;
+  };
+  Circles circles;
+  std::vector<size_t> of_benchmarks;
+  for (const Placed& each : placed)
+    circles.link(of_benchmarks.emplace_back(number_of(each, each.benchmark())),
+                 number_of(each, '\n' + each.variant().identity()));
+  Sets<Placed> leagues;
+  for (size_t i = 0; i < placed.size(); ++i) leagues.add(std::to_string(circles.of(of_benchmarks[i])), placed[i]);
+  return std::move(leagues.all);
 }
 
-std::vector<Ranking> rank_columns(std::span<const RowOfTable> rows) {
-  std::vector<Ranker> rankers;
-  std::map<std::pair<std::string, Better>, size_t> places;
-  for (const RowOfTable& place : rows) {
-    const Sample* sample = first_sample(*place.row);
-    const Metric& metric = sample != nullptr ? *sample->metric : *place.table->metric;
-    const auto [entry, is_new] = places.try_emplace({metric.name, metric.better}, rankers.size());
-    if (is_new) rankers.emplace_back(metric);
-    rankers[entry->second].add(place);
-  }
+std::vector<Ranking> rank(std::span<const Placed> placed, const Report& report, const FailedCells& failed,
+                          const Keys& part) {
   std::vector<Ranking> rankings;
-  for (Ranker& ranker : rankers) ranker.add_rankings(rankings);
+  for (const std::vector<Placed>& league : leagues_of(placed)) {
+    Ranking ranking = Ranker(league, *report.analysis).rank();
+    if (ranking.ranks.empty()) continue;
+    Strings benchmarks;
+    Strings columns;
+    for (const Placed& each : league) {
+      add_once(benchmarks, each.benchmark());
+      for (const std::string& key : each.table->column_keys) add_once(columns, key);
+    }
+    for (Keys& variant : failed.hopeless(benchmarks, columns, part)) ranking.ranks.push_back({std::move(variant)});
+    append(columns, part.names());
+    for (Ranking::Rank& rank : ranking.ranks)
+      rank.failures = failed.count(benchmarks, columns, rank.variant.with(part));
+    if (ranking.ranks.size() > 1) rankings.push_back(std::move(ranking));
+  }
   return rankings;
 }
 
-std::vector<BestFor> best_for_each(std::span<const RowOfTable> rows, const std::string& key) {
-  const auto value_of = [&](const RowOfTable& place) {
-    const Sample* sample = first_sample(*place.row);
-    const Keys keys = place.table->keys.with(place.row->keys);
-    return keys.has(key) || sample == nullptr ? keys.get(key) : sample->description().get(key);
-  };
-  Sets<RowOfTable> parts;
-  for (const RowOfTable& place : rows) parts.add(value_of(place), place);
-  return mapped(parts.all, [&](const auto& part) { return BestFor{value_of(part.front()), rank_columns(part)}; });
+/// Visits each entry of the rows whose columns compete, also the failed ones.
+void for_each_rival(const Report& report, const std::function<void(const Placed&, bool has_value)>& visit) {
+  for (const Table& table : report.tables) {
+    for (const TableRow& row : table.rows) {
+      const Metric* metric = contested_metric(table, row);
+      for (size_t column = 0; metric != nullptr && column < row.entries.size(); ++column) {
+        const Entry& entry = row.entries[column];
+        if (entry.cell != nullptr)
+          visit({&table, &row, column}, entry.value() && entry.sample->metric->is_like(*metric));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Keys> Ranking::level_with_first() const {
+  return mapped(filtered(ranks, std::mem_fn(&Rank::is_level)), &Rank::variant);
+}
+
+const Metric* contested_metric(const Table& table, const TableRow& row) {
+  const auto first = std::ranges::find_if(row.entries, [](const Entry& entry) { return entry.value().has_value(); });
+  const Metric* metric = first != row.entries.end() ? first->sample->metric : table.metric;
+  return table.is_ranked && metric != nullptr && metric->judged && metric->better != Better::neither ? metric : nullptr;
+}
+
+std::vector<Ranking> rank_columns(const Report& report) {
+  std::vector<Placed> placed;
+  for_each_rival(report, [&](const Placed& each, bool has_value) {
+    if (has_value) placed.push_back(each);
+  });
+  return rank(placed, report, FailedCells(report), {});
+}
+
+std::vector<BestFor> best_for_each(const Report& report, const std::string& key) {
+  std::vector<BestFor> parts;
+  std::unordered_map<std::string, std::vector<Placed>> placed;
+  for_each_rival(report, [&](const Placed& each, bool has_value) {
+    const Keys keys = has_value ? each.sample().description() : each.table->keys.with(each.row->keys);
+    if (!has_value && !keys.has(key)) return;
+    const auto [part, is_new] = placed.try_emplace(keys.get(key));
+    if (is_new) parts.push_back({part->first, {}});
+    if (has_value) part->second.push_back(each);
+  });
+  const FailedCells failed(report);
+  for (BestFor& part : parts) part.rankings = rank(placed[part.value], report, failed, {{key, part.value}});
+  return parts;
 }
 
 }  // namespace furlong

@@ -7,6 +7,11 @@ const CellSummary::Details& CellSummary::details() const {
   return own_details ? *own_details : none;
 }
 
+std::string CellSummary::name_without(const Strings& keys) const {
+  const Keys own = axes.without(keys).with(details().chosen);
+  return is_of_only_benchmark && !own.empty() ? own.text() : cell_label(benchmark(), own);
+}
+
 const RunSummary& CellSummary::last_shown() const {
   return *std::ranges::find_if(runs.rbegin(), runs.rend(), &RunSummary::is_shown);
 }
@@ -78,8 +83,7 @@ double Sample::typical() const {
 
 bool is_clear(const Comparison& change) {
   const Verdict verdict = change.judgement.verdict;
-  const bool has_spreads =
-      change.variant->metric->exact || (change.baseline->knows_spread && change.variant->knows_spread);
+  const bool has_spreads = change.baseline->has_known_noise() && change.variant->has_known_noise();
   return (verdict == Verdict::worse || verdict == Verdict::better) && (change.paired || has_spreads);
 }
 
@@ -94,8 +98,8 @@ std::optional<double> relative_gap(double a, double b) {
 }
 
 bool differ_clearly(const Sample& a, const Sample& b) {
-  const double x = a.value.value_or(0);
-  const double y = b.value.value_or(0);
+  const double x = a.typical();
+  const double y = b.typical();
   const std::optional<double> gap = relative_gap(x, y);
   return (!gap || *gap > a.threshold() + 1e-12) &&
          std::abs(x - y) > std::hypot(a.spread.value_or(0), b.spread.value_or(0));
@@ -129,6 +133,11 @@ std::string comparison_label(const Comparison& comparison) {
   return fmt::format("{} {}: {} against {}", cell_label(variant.cell->benchmark(), shared), variant.metric->name,
                      join(variant.keys().only(*comparison.by).values(), " "),
                      join(comparison.baseline->keys().only(*comparison.by).values(), " "));
+}
+
+std::string comparison_name(const Comparison& comparison) {
+  const CellSummary& cell = *comparison.variant->cell;
+  return comparison_label(comparison).substr(cell.is_of_only_benchmark ? cell.benchmark().size() + 1 : 0);
 }
 
 std::optional<double> worst_ratio(const Judgement& judgement, Better better) {

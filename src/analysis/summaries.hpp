@@ -38,6 +38,7 @@ struct RunSummary {
   CpuUse cpu_use = CpuUse::unknown;
   bool is_usable = false;
   bool is_shown = false;  ///< The samples of its cell are made of it.
+  bool is_final = false;  ///< Of a search.
 };
 
 /// A sample against its baseline.
@@ -65,9 +66,8 @@ struct Sample {
   std::optional<double> spread{};        ///< Their standard deviation, or that which a single run printed.
   std::unique_ptr<Comparison> change{};  ///< From its baseline.
   bool is_baseline = false;
-  bool knows_spread = false;   ///< A spread of 0 may only mean that the program made one repetition.
-  bool is_of_cut_run = false;  ///< Its run failed later, before it had printed all the rows that others print.
-  bool has_moved = false;      ///< Its metric has no direction, and it differs from the baseline's beyond doubt.
+  bool knows_spread = false;  ///< A spread of 0 may only mean that the program made one repetition.
+  bool has_moved = false;     ///< Its metric has no direction, and it differs from the baseline's beyond doubt.
 
   /// With `benchmark` and `metric`.
   [[nodiscard]] Keys keys() const;
@@ -78,6 +78,7 @@ struct Sample {
   [[nodiscard]] double typical() const;
   /// That of its metric, or the one that is set for its keys.
   [[nodiscard]] double threshold() const;
+  [[nodiscard]] bool has_known_noise() const { return metric->exact || knows_spread; }
 };
 
 /// Memory or CPU time that clearly rose or fell, whether or not it is judged.
@@ -99,6 +100,7 @@ struct CellSummary {
     std::vector<Sample> older;       ///< If it has no run: what it gave before it went out of date.
     int64_t older_ms = 0;
     std::vector<ResourceChange> resource_changes;
+    Keys chosen;              ///< By `--best-of`.
     std::string fingerprint;  ///< If it is of a revision.
     std::string command;      ///< This and the next under `Scope::runs`.
     std::vector<Run> whole_runs;
@@ -114,16 +116,20 @@ struct CellSummary {
   bool is_baseline = false;  ///< As a whole. One that is named by a key of the output is only a part of a cell.
   bool is_imported = false;
   bool has_rounds = false;  ///< The campaign asks for more than one.
+  bool is_of_only_benchmark = false;
   std::vector<RunSummary> runs{};
   std::vector<Sample> samples{};
   std::unique_ptr<Details> own_details{};
 
   [[nodiscard]] const std::string& benchmark() const { return definition->name; }
   [[nodiscard]] std::string label() const { return cell_label(benchmark(), axes); }
+  /// For readers, who need the benchmark's name only if there are several, or if nothing else names the cell.
+  [[nodiscard]] std::string name_without(const Strings& keys = {}) const;
   /// With `benchmark`.
   [[nodiscard]] Keys keys() const { return axes.with({{benchmark_key, benchmark()}}); }
   [[nodiscard]] const Details& details() const;
   [[nodiscard]] const std::vector<Run>& failures() const { return details().failures; }
+  [[nodiscard]] bool has_timed_out() const { return std::ranges::count(failures(), status::timeout, &Run::status) > 0; }
   /// It must have one.
   [[nodiscard]] const RunSummary& last_shown() const;
   /// The first of this metric, or null.
@@ -152,6 +158,8 @@ std::unique_ptr<Contest> contest_of(std::vector<Entrant> entrants, const Metrics
 Comparison compare_within(const Contest* contest, const Sample& reference, const Sample& other, size_t comparisons);
 /// "sort size=1024 wall_time: head against base"
 std::string comparison_label(const Comparison& comparison);
+/// The same for readers, who need the benchmark's name only if there are several.
+std::string comparison_name(const Comparison& comparison);
 /// The end of a judgement's interval on the worse side, as a plain ratio.
 std::optional<double> worst_ratio(const Judgement& judgement, Better better);
 

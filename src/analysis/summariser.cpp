@@ -150,7 +150,8 @@ void Summariser::take_runs(const OpenCell& cell) {
                                            run.state.caveat, run.promoted, run.warnings, run.observation});
     const bool is_shown = summary.shown < cell.shown.size() && cell.shown[summary.shown] == &run;
     summary.shown += is_shown ? 1 : 0;
-    summary.runs.push_back({&*context.first, run.started_ms, run.load, cpu_use_of(run), run.usable(), is_shown});
+    summary.runs.push_back(
+        {&*context.first, run.started_ms, run.load, cpu_use_of(run), run.usable(), is_shown, run.is_final});
     if (run.failed()) details_of(summary).failures.push_back(run);
     if (!run.warm_up_failure.empty()) details_of(summary).warm_up_failure = run.warm_up_failure;
     for (const Measurement& each : run.measurements) {
@@ -160,8 +161,12 @@ void Summariser::take_runs(const OpenCell& cell) {
   }
   summary.draw = draw_of(cell.shown);
   summary.samples = samples_of(summary, cell.shown);
-  if (cell.shown.empty() && !stored.runs.empty() && stored.runs.back().status != status::incomplete)
-    details_of(summary).unfinished = samples_of(summary, {&stored.runs.back()});
+  if (cell.shown.empty() && !stored.runs.empty() && stored.runs.back().status != status::incomplete) {
+    // The time of a run that failed is that of no finished row.
+    std::erase_if(details_of(summary).unfinished = samples_of(summary, {&stored.runs.back()}),
+                  [](const Sample& sample) { return !sample.value || sample.output_keys.empty(); });
+  }
+  if (!stored.chosen.empty()) details_of(summary).chosen = stored.chosen;
   if (!stored.retried.empty()) details_of(summary).retried = stored.retried;
   if (!summary.definition->axis_of_revisions.empty()) details_of(summary).fingerprint = stored.cell.fingerprint;
   if (stored.older.empty()) return;

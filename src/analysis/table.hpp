@@ -13,22 +13,24 @@ struct Entry {
   const Sample* unfinished = nullptr;  ///< What a run printed for this row before it failed.
 
   [[nodiscard]] std::optional<double> value() const { return sample != nullptr ? sample->value : std::nullopt; }
-  /// What the summary counts: its value, or a row that its run finished before it died. A run that printed every row
-  /// and failed may have computed nonsense, so it never counts.
-  [[nodiscard]] const Sample* for_summary() const {
-    if (value()) return sample;
-    return unfinished != nullptr && unfinished->is_of_cut_run ? unfinished : nullptr;
-  }
   /// The status that left it without a value, or nothing.
   [[nodiscard]] std::string failure() const;
 };
+
+/// How a rival stands against one that is ahead of it. This one rule decides a trophy, a star and "ranks first".
+enum class Standing : std::uint8_t {
+  level,   ///< Within the threshold or the spreads.
+  behind,  ///< Beyond both, with nothing to tell whether that is noise.
+  beaten,  ///< Proven by paired rounds, or without them beyond the threshold and spreads that are known.
+};
+Standing standing_of(const Sample& first, const Sample& other, const Analysis& analysis);
 
 /// Which columns of a row come first.
 struct Lead {
   enum class Kind : std::uint8_t {
     none,
-    winner,  ///< Proven by paired rounds, or ahead by more than the threshold and the spreads.
-    leader,  ///< Ahead, with nothing to tell whether that is noise.
+    winner,  ///< It has beaten every rival.
+    leader,  ///< No rival is level with it.
     tie,
     sole,  ///< The only one with a value.
   };
@@ -39,6 +41,9 @@ struct Lead {
   bool settled = true;                  ///< For a paired tie: more rounds would not break it.
   std::optional<Judgement> evidence{};  ///< For a paired lead: the runner-up against the first.
 };
+
+/// From the standings of all rivals against the first.
+Lead::Kind lead_kind(std::span<const Standing> standings);
 
 struct TableRow {
   Keys keys;
@@ -70,8 +75,10 @@ struct Table {
   std::vector<TableColumn> columns{};
   std::vector<TableRow> rows{};
   std::optional<MeanRow> mean_row{};
-  Keys fixed_keys{};        ///< The keys for which `--only` has left one value.
-  bool has_rivals = false;  ///< Its columns are alternatives to each other.
+  Keys fixed_keys{};        ///< Those that have one value in the whole table.
+  Strings parting_keys{};   ///< They keep rivals from meeting in a row.
+  bool has_rivals = false;  ///< It has several columns, which are alternatives to each other.
+  bool is_ranked = false;   ///< Its columns enter a ranking, however few they are.
   bool competes = false;    ///< Its rows have a `lead`.
 };
 
@@ -106,6 +113,9 @@ bool is_shown(const Sample& sample, const Selection& selection);
 
 /// A ranking or a heatmap needs rivals, so where none are named it takes the likeliest axis.
 Report report_with_rivals(const Analysis& analysis, const Selection& selection, Layout layout);
+
+/// The axis that names what is measured, such as the model, and is no choice of the user's. Empty if none is known.
+std::string workload_axis(const Report& report);
 
 // The steps after the layout.
 void find_leads(Table& table, const Analysis& analysis);

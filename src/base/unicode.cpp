@@ -178,7 +178,8 @@ Strings wrap(std::string_view text, size_t width) {
   do {
     std::string_view line = head_within(text, std::max<size_t>(width, 2));
     if (line.size() < text.size() && text[line.size()] != ' ') {
-      if (const size_t space = line.rfind(' '); space != line.npos && space > 0) line = line.substr(0, space);
+      const size_t space = line.rfind(' ');
+      line = text.substr(0, space != line.npos && space > 0 ? space : text.find(' ', line.size()));
     }
     lines.emplace_back(line);
     text.remove_prefix(line.size());

@@ -33,7 +33,7 @@ size_t display_width(std::string_view text);
 /// Cuts the middle out of a text that is wider than `width`, since names tend to differ at either end.
 std::string shorten(std::string_view text, size_t width);
 
-/// Breaks at spaces where it can, and inside a word where it must.
+/// Breaks at spaces only, so a word that is too wide has a line of its own, and can still be copied.
 Strings wrap(std::string_view text, size_t width);
 
 }  // namespace furlong

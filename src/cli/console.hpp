@@ -22,6 +22,8 @@ void tell_error(std::string_view text);
 
 /// The width and colours of stdout or stderr. NO_COLOR turns colours off, and COLUMNS sets a width.
 Terminal terminal_of(int descriptor);
+/// The width to which a document in this format must keep on stdout; 0 for no limit.
+inline size_t width_for(std::string_view format) { return format == "text" ? terminal_of(1).width : 0; }
 /// Whether stderr can show a line that is redrawn.
 bool can_redraw();
 void force_colour(bool colour);

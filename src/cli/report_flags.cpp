@@ -57,6 +57,7 @@ Options report_options() {
              {"tables", "KEYS", "The keys that make separate tables, beside metric"},
              {"compete", "KEYS", "Like --cols, and keys that are read from the output compete too"},
              {"by", "KEY", "In the summary, name the best for each value of this key (default: the first of the rows)"},
+             {"best-of", "KEYS", "Compare each variant at its own best value of these keys, such as a batch size"},
              {"title", "TEXT", "The title of the page and the heatmap"},
              {"description", "TEXT", "A paragraph below the title of the page"},
              {"label", "KEY=TEXT", "What readers see in place of a key; KEY:VALUE=TEXT labels a value", 0, {"labels"}},
@@ -78,6 +79,7 @@ ReportRequest report_request(const Store& store, const Arguments& arguments, con
                         .is_selection_typed = arguments.has("only") || arguments.has("except"),
                         .layout = layout_of(arguments, settings),
                         .presentation = presentation_of(settings),
+                        .best_of = keys_given(settings, "best-of").value_or(Strings{}),
                         .by = settings.find("by"),
                         .threshold = threshold_of(settings),
                         .against = arguments.find("against")};

@@ -39,7 +39,7 @@ Remarks print_report(const Store& store, const Arguments& arguments, const Selec
   Remarks objections = opens_with_verdict ? Remarks{} : tell_objections_to_tables(store, stored);
   if (!objections.empty()) return objections;
   if (request.shows_older_values) {
-    print(stored.document(), format);
+    print(stored.document(width_for(format)), format);
     return {};
   }
 
@@ -92,7 +92,7 @@ void print_gate(const Gate& gate, const Arguments& arguments) {
     print(format == "json" ? gate_json(gate) : gate_junit(gate));
     for (const std::string& warning : warnings_in(gate.remarks)) tell_warning(warning);
   } else {
-    print(gate_document(gate), format == "text" ? "text" : "md");
+    print(gate_document(gate, width_for(format)), format == "text" ? "text" : "md");
   }
 }
 

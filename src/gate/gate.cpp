@@ -112,7 +112,7 @@ std::vector<const Comparison*> judge_comparisons(Gate& gate, const Analysis& ana
                                  : nullptr;
     if (rule != nullptr) gate.accepted[comparison] = rule;
     if (lacks_rounds || (is_open && rule == nullptr)) gate.undecided.push_back(comparison);
-    if (judgement.mean_ratio) gate.remarks.push_back(stalls_remark(comparison_label(*comparison), judgement));
+    if (judgement.mean_ratio) gate.remarks.push_back(stalls_remark(comparison_name(*comparison), judgement));
   }
   gate.remarks += few_rounds_remark(short_of_rounds, gate.comparison_count);
   if (!options.unpaired || unpaired.empty()) return unpaired;

@@ -8,6 +8,7 @@ struct TableFindings {
   bool as_logged = false;
   bool without_spreads = false;
   bool paired = false;
+  bool counted_exactly = false;
   bool has_older = false;
   bool has_unfinished = false;
   bool has_unclear_change = false;
@@ -19,7 +20,7 @@ struct TableFindings {
   bool lacks_compare = false;  ///< Rounds were made, and the variants were not in the same ones.
 
   void note(const std::string& label, const Judgement& judgement, bool settled, size_t comparison_count) {
-    paired = true;
+    (judgement.basis == Basis::exact ? counted_exactly : paired) = true;
     if (!settled && has_too_few_rounds(judgement, comparison_count)) {
       ++short_of_rounds;
     } else if (!settled) {
@@ -59,7 +60,7 @@ struct TableFindings {
       as_logged |= !change->paired && metric.judged;
       has_unclear_change |= !change->paired && !is_clear(*change);
       if (change->paired) {
-        note(comparison_label(*change), change->judgement, change->judgement.verdict != Verdict::inconclusive,
+        note(comparison_name(*change), change->judgement, change->judgement.verdict != Verdict::inconclusive,
              comparison_count);
       }
     }
@@ -84,31 +85,42 @@ std::string advice_on_parting_keys(const Report& report, Strings keys) {
 std::string way_to_verdicts(const Report& report, const TableFindings& found) {
   if (!report.analysis->results().period_key.empty())
     return "For verdicts, run both builds as variants of one campaign.";
+  if (!report.analysis->results().best_of.empty())
+    return "For verdicts, run the chosen values as variants of one campaign.";
   return found.lacks_compare ? "For verdicts, name the axis under 'compare'." : "For verdicts, use 'rounds: auto'.";
 }
 
 /// An output key that follows the columns, such as a command line, gives every variant a row of its own.
-Strings keys_that_part_rivals(const Table& table) {
-  std::set<size_t> columns;
-  Strings keys;
-  for (const TableRow& row : table.rows) {
-    const auto is_filled = [](const Entry& entry) { return entry.cell != nullptr; };
-    const auto entry = std::ranges::find_if(row.entries, is_filled);
-    if (std::ranges::count_if(row.entries, is_filled) != 1 || entry->sample == nullptr) return {};
-    columns.insert(static_cast<size_t>(entry - row.entries.begin()));
-    for (const std::string& key : entry->sample->output_keys.only(table.row_keys).names()) add_once(keys, key);
+Remarks remarks_on_parting_keys(const Report& report) {
+  const Strings all_axes = report.analysis->axes();
+  Strings axes;
+  Strings printed;
+  for (const Table& table : report.tables) {
+    for (const std::string& key : table.parting_keys) add_once(contains(all_axes, key) ? axes : printed, key);
   }
-  return columns.size() > 1 && !contains(table.column_keys, metric_key) ? keys : Strings{};
+  Strings texts;
+  if (!axes.empty())
+    texts.push_back(fmt::format("Rivals that ran at different {} never meet in a row, so none of them wins. {}",
+                                join(axes, " and "), way_to_meet(axes)));
+  if (!printed.empty()) {
+    texts.push_back(fmt::format("No two variants printed the same {}, so they never meet in a row.{}",
+                                join(printed, " and "), advice_on_parting_keys(report, printed)));
+  }
+  return remarks_of(Remark::Kind::rivals_apart, texts);
 }
 
 }  // namespace
 
+std::string way_to_meet(const Strings& parting_keys) {
+  if (parting_keys.empty()) return "Run them on the same rows.";
+  return fmt::format("Compare each at its own best with --best-of {}, or run them at the same {}.",
+                     join(parting_keys, ","), join(parting_keys, " and "));
+}
+
 Remarks remarks_on(const Report& report) {
   const size_t comparison_count = report.analysis->comparison_count();
   TableFindings found;
-  Strings parting_keys;
   for (const Table& table : report.tables) {
-    for (const std::string& key : keys_that_part_rivals(table)) add_once(parting_keys, key);
     for (const TableRow& row : table.rows) found.look_at(table, row, comparison_count);
   }
   Strings promoted;
@@ -128,6 +140,8 @@ Remarks remarks_on(const Report& report) {
       std::string(
           "Values are medians. Changes, with their 95% intervals, and verdicts come from shuffled, paired rounds.") +
           (found.changes.empty() ? "" : " A variant's value is the baseline's with its change applied."));
+  add(Kind::legend, found.counted_exactly,
+      "Exact counts have no interval, and any change beyond the threshold is proven.");
   add(Kind::legend, found.as_logged,
       std::string("As logged: these runs were not paired, so they get no verdict, and what the machine did between "
                   "them counts as a difference. ") +
@@ -145,8 +159,7 @@ Remarks remarks_on(const Report& report) {
                   "The next run or import applies that to the stored runs.",
                   join(found.undirected, " or ")));
   add(Kind::legend, found.has_unfinished,
-      "A value in brackets beside a failure was printed before the run failed. It enters no mean and no verdict, "
-      "and wins no row. The summary counts it if the run died before its last row.");
+      "A value in brackets beside a failure was printed before the run failed. It counts for nothing.");
   add(Kind::legend, !promoted.empty(),
       fmt::format("Rows of one log differ in {}, which became a key so that they are not averaged.",
                   join(promoted, " and ")));
@@ -171,9 +184,11 @@ Remarks remarks_on(const Report& report) {
   remarks += retries_gap(report.cells);
   remarks += imports_gap(report.cells);
   remarks += few_rounds_remark(found.short_of_rounds, comparison_count);
-  add(Kind::rivals_apart, !parting_keys.empty(),
-      fmt::format("No two variants printed the same {}, so they never meet in a row.{}", join(parting_keys, " and "),
-                  advice_on_parting_keys(report, parting_keys)));
+  remarks += remarks_on_parting_keys(report);
+  const Results& results = report.analysis->results();
+  add(Kind::left_out, !results.without_choice.empty(),
+      fmt::format("No {} could be chosen for {}, as each failed, lacks rows or is beyond a limit.",
+                  join(results.best_of, " and "), join_some(results.without_choice, 3)));
   remarks += remark_on_baselines(found.changes);
   constexpr size_t most_listed = 5;
   std::ranges::copy(found.stalls | std::views::take(most_listed), std::back_inserter(remarks));
@@ -181,7 +196,7 @@ Remarks remarks_on(const Report& report) {
       fmt::format("The means disagree with {} more verdicts.", found.stalls.size() - most_listed));
   remarks += remarks_on_output(report.cells);
   remarks += remarks_on_units(report.cells);
-  remarks += remarks_on_machines(report.analysis->results(), report.cells);
+  remarks += remarks_on_machines(results, report.cells);
   return remarks;
 }
 

@@ -28,4 +28,7 @@ std::string measure_advice(const Sample& sample);
 /// How to read a report's numbers, and what was seen that makes them doubtful.
 Remarks remarks_on(const Report& report);
 
+/// The mend for rivals that these keys keep apart.
+std::string way_to_meet(const Strings& parting_keys);
+
 }  // namespace furlong

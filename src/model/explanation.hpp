@@ -33,8 +33,9 @@ struct Explanation {
   std::optional<double> instructions_ratio{};
   std::vector<Cause> causes{};  ///< The likeliest first.
   std::vector<Flame> flames{};
-  std::string method{};  ///< "6 runs of each side under perf". Empty if nothing was profiled.
-  std::string folder{};  ///< Of the profiles.
+  std::vector<Flame> flames_before{};  ///< With the sides swapped, so that they show what is gone.
+  std::string method{};                ///< "6 runs of each side under perf". Empty if nothing was profiled.
+  std::string folder{};                ///< Of the profiles.
   Strings remarks{};
 };
 

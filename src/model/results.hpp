@@ -64,6 +64,7 @@ struct CellRuns {
   std::vector<Run> runs{};
   std::vector<RetriedRuns> retried{};
   std::vector<Run> older{};  ///< Its last runs, if it has no current one and they were asked for.
+  Keys chosen{};             ///< The values that `--best-of` chose, and took out of its keys.
 };
 
 /// The content of a results folder. Its runs are read piece by piece, so it may be of any size.
@@ -78,6 +79,8 @@ struct Results {
   std::function<std::string(const std::string& fingerprint)> command_of;
   bool has_rounds = true;    ///< Or else no run is paired.
   std::string period_key{};  ///< The axis that tells two sets of results apart, where these are made of two.
+  Strings best_of{};         ///< The keys of which only each variant's best value is left.
+  Strings without_choice{};  ///< The variants that had values, and none that could be chosen.
 
   [[nodiscard]] const BenchmarkInfo& definition(const std::string& benchmark) const;
   void for_each_group(const Visit& visit) const;

@@ -42,6 +42,13 @@ Strings Selection::keys() const {
   return names;
 }
 
+Selection Selection::of_metrics() const {
+  Selection result;
+  if (asks_for(metric_key)) result.only_[metric_key] = only_.at(metric_key);
+  if (except_.size() == 1 && except_.contains(metric_key)) result.except_ = except_;
+  return result;
+}
+
 bool Selection::holds(const Terms::value_type& term, const Keys& keys) const {
   const auto& [key, globs] = term;
   // A value may have been copied from a report.

@@ -27,6 +27,9 @@ class Selection {
     if (asks_for(key)) only_[key].push_back(value);
   }
 
+  /// Its terms on the metric alone.
+  [[nodiscard]] Selection of_metrics() const;
+
   [[nodiscard]] bool empty() const { return only_.empty() && except_.empty(); }
   /// Whether `--only` names this key.
   [[nodiscard]] bool asks_for(const std::string& key) const { return only_.contains(key); }

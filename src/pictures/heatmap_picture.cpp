@@ -124,7 +124,7 @@ class HeatmapPage {
     drawing.add_lines({{x + width / 2, drawing.height + height / 2},
                        "",
                        Anchor::middle,
-                       heat.muted ? Drawing::faint_ink : ink_on(heat.colour())},
+                       heat.muted && std::abs(heat.shade) < 2 ? Drawing::faint_ink : ink_on(heat.colour())},
                       lines);
   }
 

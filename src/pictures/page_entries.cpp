@@ -25,6 +25,23 @@ void write_page_metric(JsonWriter& json, const Metric& metric, const std::vector
   json.end_object();
 }
 
+namespace {
+
+/// What the page needs to tell how the sample stands against another.
+std::string rule_of(const Sample& sample) {
+  const Metric& metric = *sample.metric;
+  JsonWriter json(Audience::everyone);
+  json.begin_object()
+      .member("name", metric.name)
+      .member("unit", metric.unit)
+      .member("better", direction_name(metric.better));
+  json.member("threshold", metric.threshold).member("ownThreshold", sample.threshold());
+  json.member("hasKnownNoise", sample.has_known_noise()).member("hasTimedOut", sample.cell->has_timed_out());
+  return json.end_object().take();
+}
+
+}  // namespace
+
 PageEntries::PageEntries(const Report& report) : report_(report) {
   for (const CellSummary* cell : report.cells) cells_.try_emplace(cell, cells_.size());
 }
@@ -44,7 +61,6 @@ std::optional<size_t> PageEntries::number_of(const Table& table, const TableRow&
   const size_t number = entry.sample != nullptr
                             ? of_samples_.try_emplace(entry.sample, size()).first->second
                             : of_failures_.try_emplace({entry.cell, output.identity()}, size()).first->second;
-  if (entry.unfinished != nullptr) of_samples_.try_emplace(entry.unfinished, number);
   if (number == size()) entries_.push_back({entry, std::move(output), entry_text(entry, row_scales(row)[column])});
   return number;
 }
@@ -100,6 +116,7 @@ void PageEntries::write_entry(JsonWriter& json, const Shown& shown, const String
     if (phrase.tone == Tone::faint || phrase.tone == Tone::warning) remarks.push_back(phrase.text);
   }
   json.value(sample != nullptr ? sample->spread : std::nullopt).value(join(remarks, "\n"));
+  json.value(shown.entry.value() ? std::optional(rules_.of(rule_of(*sample))) : std::nullopt);
   if (sample != nullptr && sample->cell->runs.size() > 1) {
     const Scale scale(sample->metric->unit, sample->values);
     json.begin_list();
@@ -114,6 +131,9 @@ void PageEntries::write_cells(JsonWriter& json) {
   json.name("cells").begin_list();
   for (const CellSummary* cell : report_.cells) {
     json.new_line().begin_object().member("keys", cell->keys()).member("command", cell->details().command);
+    json.member("hasValues", cell->shown > 0).member("hasFailed", !cell->failures().empty());
+    if (!cell->failures().empty()) json.member("fields", cell->definition->fields_of(cell->axes));
+    if (!cell->details().chosen.empty()) json.member("chosen", cell->details().chosen);
     json.name("runs").begin_list();
     for (const Run& run : cell->details().whole_runs) {
       json.begin_list().value(run.round).value(run.is_paired() ? rounds.of(run.round_id) + 1 : 0).value(run.status);
@@ -183,6 +203,7 @@ void PageEntries::write(JsonWriter& json) {
   json.name("entries").begin_list();
   for (const Shown& shown : entries_) write_entry(json, shown, facts);
   key_sets_.write(json.end_list().name("keySets"));
+  rules_.write(json.name("rules"));
   write_cells(json);
   write_facts(json, facts);
   write_measures(json);

@@ -28,7 +28,7 @@ class PageEntries {
   [[nodiscard]] size_t number_of(const CellSummary* cell) const { return cells_.at(cell); }
   [[nodiscard]] size_t size() const { return entries_.size(); }
 
-  /// The members `entries`, `cells`, `keySets`, `facts`, `machines` and `measures`.
+  /// The members `entries`, `cells`, `keySets`, `rules`, `facts`, `machines` and `measures`.
   void write(JsonWriter& json);
 
  private:
@@ -54,6 +54,7 @@ class PageEntries {
   std::map<std::pair<const CellSummary*, std::string>, size_t> of_failures_;
   std::vector<Shown> entries_;
   Numbering key_sets_;
+  Numbering rules_;
   std::unordered_map<const CellSummary*, std::unordered_map<std::string, ValuesByRun>> rows_of_cells_;
 };
 

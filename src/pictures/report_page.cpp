@@ -1,5 +1,5 @@
-// The data of a report's page. The script only selects, averages and arranges, so whatever takes a judgement is worked
-// out here for each view that a reader can choose.
+// The data of a report's page. Whatever takes rounds or spreads to judge is worked out here, for each view that a
+// reader can choose. The script selects, ranks and arranges.
 
 #include "pictures/page.hpp"
 #include "pictures/page_entries.hpp"
@@ -45,11 +45,7 @@ std::vector<Strings> other_competitions(const Report& report) {
 class ViewWriter {
  public:
   ViewWriter(const Report& report, PageEntries& entries, Numbering& heats, JsonWriter& json)
-      : report_(report),
-        entries_(entries),
-        heats_(heats),
-        json_(json),
-        rankings_(rank_columns(contested_rows(report))) {
+      : report_(report), entries_(entries), heats_(heats), json_(json) {
     // Judging a pair of paired rounds takes far longer than comparing two values.
     const bool is_paired = report.analysis->comparison_count() > 0;
     size_t pairs = 0;
@@ -59,10 +55,9 @@ class ViewWriter {
 
   void write() {
     json_.begin_object().member("keys", competing_keys(report_)).member("hasAllPairs", has_all_pairs_);
+    json_.member("workload", workload_axis(report_));
     json_.name("tables").begin_list();
     for (const Table& table : report_.tables) write_table(table);
-    json_.end_list().name("rankings").begin_list();
-    for (const Ranking& ranking : rankings_) write_ranking(ranking);
     json_.end_list().name("charts").begin_list();
     for (const Chart& chart : make_charts(report_)) write_chart(chart);
     json_.end_list().name("variants").begin_list();
@@ -105,19 +100,19 @@ class ViewWriter {
     json_.end_list();
   }
 
-  void write_merits(const TableRow& row) {
-    json_.name("merits").begin_list();
-    for (const Entry& entry : row.entries) {
-      const auto ranking = std::ranges::find_if(
-          rankings_, [&](const Ranking& each) { return each.merits.contains(entry.for_summary()); });
-      if (ranking == rankings_.end()) {
-        json_.null();
-      } else {
-        json_.begin_list().value(ranking - rankings_.begin());
-        json_.value(std::round(ranking->merits.at(entry.for_summary()) * 1e6) / 1e6).end_list();
+  /// A letter for the verdict of each entry against each other, if any two met in paired rounds.
+  void write_verdicts(const TableRow& row) {
+    constexpr std::string_view letters = "isbw";
+    std::string verdicts;
+    for (const Entry& reference : row.entries) {
+      for (const Entry& other : row.entries) {
+        const std::optional<Verdict> verdict = reference.value() && other.value() && &reference != &other
+                                                   ? report_.analysis->paired_verdict(*reference.sample, *other.sample)
+                                                   : std::nullopt;
+        verdicts += verdict ? letters[static_cast<size_t>(*verdict)] : '-';
       }
     }
-    json_.end_list();
+    if (verdicts.find_first_not_of('-') != verdicts.npos) json_.member("verdicts", verdicts);
   }
 
   void write_row(const Table& table, const TableRow& row) {
@@ -137,13 +132,19 @@ class ViewWriter {
     }
     json_.end_list();
     if (table.has_rivals && has_all_pairs_) write_all_pairs(row);
-    write_merits(row);
+    if (table.has_rivals && report_.analysis->comparison_count() > 0) write_verdicts(row);
+    json_.member("isRanked", contested_metric(table, row) != nullptr);
     json_.end_object();
   }
 
   void write_table(const Table& table) {
     std::vector<double> values;
-    json_.begin_object().member("keys", table.keys).member("rowKeys", table.row_keys).name("columns").begin_list();
+    json_.begin_object()
+        .member("keys", table.keys)
+        .member("rowKeys", table.row_keys)
+        .member("columnKeys", table.column_keys)
+        .name("columns")
+        .begin_list();
     for (const TableColumn& column : table.columns) json_.value(variant_of(column.keys));
     json_.end_list().name("rows").begin_list();
     for (const TableRow& row : table.rows) {
@@ -163,16 +164,6 @@ class ViewWriter {
       json_.value(cell.empty() ? "" : cell.front().text);
     }
     json_.end_list().member("isWeighted", table.metric != nullptr && !table.metric->weight.empty()).end_object();
-  }
-
-  void write_ranking(const Ranking& ranking) {
-    write_page_metric(json_.begin_object().name("metric"), *ranking.metric, {});
-    json_.name("intervals").begin_object();
-    for (const Ranking::Rank& rank : ranking.ranks) {
-      if (rank.low && rank.high)
-        json_.member(std::to_string(variant_of(rank.variant)), std::vector{*rank.low, *rank.high});
-    }
-    json_.end_object().end_object();
   }
 
   void write_chart(const Chart& chart) {
@@ -199,7 +190,6 @@ class ViewWriter {
   PageEntries& entries_;
   Numbering& heats_;
   JsonWriter& json_;
-  std::vector<Ranking> rankings_;
   bool has_all_pairs_ = false;
   std::vector<Keys> variants_;
   std::vector<size_t> styles_;  ///< For each variant, as the pictures number them.
@@ -224,6 +214,17 @@ void write_effects(JsonWriter& json, const Summary& summary, const PageEntries& 
   json.end_list();
 }
 
+void write_change(JsonWriter& json, const Comparison& change, const ReportHeader& header) {
+  const std::vector values{change.baseline->value.value_or(0), change.variant->typical()};
+  const Scale scale(change.variant->metric->unit, values);
+  std::string detail = fmt::format("From {} to {}.", scale.text(values[0]), scale.text(values[1]));
+  if (change.judgement.basis == Basis::exact)
+    detail += fmt::format(" The counts are exact, and the threshold is {:g}%.", 100 * change.variant->threshold());
+  json.member("label", comparison_name(change)).member("figure", marked_change_text(change)).member("detail", detail);
+  if (header.gate != nullptr && header.gate->accepted.contains(&change))
+    json.member("accepted", header.gate->accepted.at(&change)->reason);
+}
+
 void write_changes(JsonWriter& json, const ReportHeader& header, const PageEntries& entries) {
   json.member("isGate", header.gate != nullptr).name("newFailures").begin_list();
   for (const GateFailure& failure : header.gate != nullptr ? header.gate->failures : std::vector<GateFailure>{}) {
@@ -236,26 +237,32 @@ void write_changes(JsonWriter& json, const ReportHeader& header, const PageEntri
       const std::optional<size_t> entry = entries.number_of(change->variant);
       if (!entry) continue;
       json.new_line().begin_object().member("entry", entry).member("verdict", verdict_name(change->judgement.verdict));
-      if (list != &header.others)
-        json.member("label", comparison_label(*change)).member("figure", marked_change_text(*change));
+      if (list != &header.others) write_change(json, *change, header);
       json.end_object();
     }
   }
   json.end_list();
 }
 
-void write_explanations(JsonWriter& json, const ReportHeader& header) {
+void write_flames(JsonWriter& json, const std::vector<Flame>& flames) {
+  json.begin_list();
+  for (const Flame& flame : flames) {
+    json.begin_list().value(flame.function).value(flame.depth).value(flame.start).value(flame.width);
+    json.value(flame.growth).end_list();
+  }
+  json.end_list();
+}
+
+void write_explanations(JsonWriter& json, const ReportHeader& header, const PageEntries& entries) {
   json.name("explanations").begin_list();
   for (const Comparison* change : header.regressions) {
     if (header.gate == nullptr || !header.gate->explanations.contains(change)) continue;
     const Explanation& explanation = header.gate->explanations.at(change);
-    json.new_line().begin_object().member("label", comparison_label(*change));
-    json.member("lines", explanation_lines(explanation)).name("flames").begin_list();
-    for (const Flame& flame : explanation.flames) {
-      json.begin_list().value(flame.function).value(flame.depth).value(flame.start).value(flame.width);
-      json.value(flame.growth).end_list();
-    }
-    json.end_list().end_object();
+    json.new_line().begin_object().member("entry", entries.number_of(change->variant));
+    json.member("label", comparison_name(*change)).member("lines", explanation_lines(explanation));
+    write_flames(json.name("flames"), explanation.flames);
+    write_flames(json.name("flamesBefore"), explanation.flames_before);
+    json.end_object();
   }
   json.end_list();
 }
@@ -283,10 +290,10 @@ std::string report_data(const Report& report, const ReportHeader& header, const 
   entries.write(json);
   write_effects(json, header.summary, entries);
   write_changes(json, header, entries);
-  write_explanations(json, header);
+  write_explanations(json, header, entries);
   json.member("isRanked", !header.summary.rankings.empty()).member("by", header.summary.by);
   json.member("labels", header.presentation.labels).member("notes", notes_in(remarks));
-  json.member("warnings", warnings_in(remarks));
+  json.member("warnings", warnings_in(remarks)).member("nothingIsRanked", nothing_is_ranked);
   return json.end_object().take();
 }
 
@@ -298,8 +305,8 @@ Document without_script(const ReportHeader& header, const Remarks& remarks) {
   }
   for (const auto* list : {&header.regressions, &header.improvements}) {
     if (!list->empty())
-      document.emplace_back(
-          comparison_grid(std::span(*list).first(std::min(list->size(), most_changes)), header.gate != nullptr));
+      document.emplace_back(comparison_grid(listed(std::span(*list).first(std::min(list->size(), most_changes))),
+                                            header.gate != nullptr));
   }
   if (header.gate != nullptr) std::ranges::move(explanations_document(*header.gate), std::back_inserter(document));
   std::ranges::move(summary_document(header.summary, header.presentation, most_rivals_on_page),
@@ -316,14 +323,20 @@ std::string html_page(const Report& report, const ReportHeader& header, const Se
   Remarks remarks = remarks_on(report);
   if (header.gate != nullptr) remarks += header.gate->gaps();
   const Presentation& presentation = header.presentation;
-  return to_html(
-      Page{presentation.title.empty() ? join_some(names, 3) : presentation.title,
-           presentation.description,
-           provenance(report),
-           header.headline,
-           without_script(header, remarks),
-           report_data(report, header, remarks, selection),
-           {"elements", "plot", "results", "overview", "flames", "tables", "charts", "detail", "controls", "report"}});
+  Keys facts = provenance(report);
+  facts.set("Runs", fmt::format("{}, {} failed", report.runs(),
+                                report.failures.empty() ? "none" : std::to_string(report.failures.size())));
+  const Paragraph headline = header.headline_has_ranking
+                                 ? Paragraph{ranking_headline(header.summary.rankings.front(), presentation)}
+                                 : header.headline;
+  return to_html(Page{presentation.title.empty() ? join_some(names, 3) : presentation.title,
+                      presentation.description,
+                      facts,
+                      headline,
+                      without_script(header, remarks),
+                      report_data(report, header, remarks, selection),
+                      {"elements", "plot", "results", "meetings", "fit", "ranking", "shown", "overview", "flames",
+                       "tables", "failures", "columns", "charts", "detail", "controls", "report"}});
 }
 
 }  // namespace furlong

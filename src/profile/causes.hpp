@@ -18,7 +18,7 @@ struct ProfiledRounds {
 std::vector<Cause> find_causes(const ProfiledRounds& rounds, const ChangedLines& changed, const Symbols& of_head);
 
 /// The user's functions, each with the first library function that it calls.
-std::vector<Flame> flames_of(const ProfiledRounds& rounds);
+std::vector<Flame> flames_of(const std::vector<Profile>& base, const std::vector<Profile>& head);
 
 /// A stack's own frames, and then the library function that the last of them called, if it did.
 std::vector<const Frame*> own_part(const std::vector<const Frame*>& stack);

@@ -37,10 +37,10 @@ struct FlameTree {
 
 }  // namespace
 
-std::vector<Flame> flames_of(const ProfiledRounds& rounds) {
+std::vector<Flame> flames_of(const std::vector<Profile>& base, const std::vector<Profile>& head) {
   FlameTree root;
-  root.add(rounds.base, &FlameTree::base);
-  root.add(rounds.head, &FlameTree::head);
+  root.add(base, &FlameTree::base);
+  root.add(head, &FlameTree::head);
   std::vector<Flame> flames;
   if (root.head > 0) root.lay_out(0, 0, root.head, flames);
   return flames;

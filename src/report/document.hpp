@@ -20,16 +20,26 @@ struct Phrase {
   std::string text;
   Tone tone = Tone::plain;
   std::optional<Colour> background{};  ///< Only a terminal shows it.
+  std::string aside{};  ///< It follows the text, as an interval or a reason does, and may go below the row.
 };
 
 using GridCell = std::vector<Phrase>;
 
 struct Grid {
-  Strings headings;
-  std::vector<bool> to_the_right;
+  /// Columns that give way where a terminal is too narrow for the grid.
+  struct Spare {
+    enum class Way : std::uint8_t { below, asides_below, omitted };
+    std::vector<size_t> columns;
+    Way way = Way::below;
+  };
+
+  Strings headings{};
+  std::vector<bool> to_the_right{};
   size_t labels = 0;  ///< The first columns, which name the row and are repeated if the table is split.
-  std::vector<std::vector<GridCell>> rows;
-  bool has_mean_row = false;
+  std::vector<std::vector<GridCell>> rows{};
+  size_t mean_rows = 0;         ///< The last ones.
+  std::string caption{};        ///< What all rows have in common.
+  std::vector<Spare> spares{};  ///< The first is the first to give way.
   /// In place of `rows`, for a long table: each row is made when it is needed.
   size_t made_rows = 0;
   std::function<std::vector<GridCell>(size_t)> make_row{};
@@ -65,8 +75,14 @@ struct Terminal {
 
   [[nodiscard]] std::string paint(std::string_view text, Tone tone) const;
   [[nodiscard]] std::string fill(std::string_view text, Colour background) const;
+  /// As lines that fit, of which the first has its own margin.
+  [[nodiscard]] std::string flow(std::string_view text, Tone tone, std::string_view first = "",
+                                 std::string_view others = "") const;
 };
 
+/// Whether a terminal of this width shows the grid without splitting it into several.
+bool fits_in_one_piece(const Grid& grid, size_t width);
+std::string to_text(const Grid& grid, const Terminal& terminal);
 std::string to_text(const Document& document, const Terminal& terminal);
 std::string to_markdown(const Document& document);
 std::string to_html(const Document& document);

@@ -58,7 +58,7 @@ Document explanations_document(const Gate& gate) {
   Document document;
   for (const Comparison* comparison : gate.comparisons) {
     if (!gate.explanations.contains(comparison)) continue;
-    std::ranges::move(explanation_document(comparison_label(*comparison), gate.explanations.at(comparison)),
+    std::ranges::move(explanation_document(comparison_name(*comparison), gate.explanations.at(comparison)),
                       std::back_inserter(document));
   }
   return document;

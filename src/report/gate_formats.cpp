@@ -33,7 +33,7 @@ std::string why_undecided(const Gate& gate) {
                                  : fmt::format("A regression above {:g}% is still possible",
                                                100 * large_regression(comparison->variant->threshold()));
     return fmt::format("{} after {} ({}); add rounds, as 'rounds: auto' does within its limits.", what,
-                       counted(judgement.rounds, "round"), comparison_label(*comparison));
+                       counted(judgement.rounds, "round"), comparison_name(*comparison));
   }
   return fmt::format("Under --strict, {} must still rule out a regression as large as the threshold; add rounds.",
                      counted(gate.undecided.size(), "comparison"));
@@ -122,50 +122,34 @@ Paragraph gate_headline(const Gate& gate) {
   return {fmt::format("Undecided: {}. {}{}", counts, why_undecided(gate), judged), Tone::warning};
 }
 
-Grid comparison_grid(std::span<const Comparison* const> comparisons, bool gated) {
-  const auto sides = [](const Comparison& c) {
-    return std::pair(keys_label(side_keys(c, *c.baseline)), keys_label(side_keys(c, *c.variant)));
-  };
-  const bool one_pair =
-      std::ranges::all_of(comparisons, [&](const Comparison* c) { return sides(*c) == sides(*comparisons.front()); });
-  Grid grid{{"Benchmark", "Metric", "Baseline", "Variant", "Change", "Verdict", "Rounds"},
-            {false, false, true, true, true, false, true},
-            2,
-            {}};
-  if (one_pair && !comparisons.empty()) std::tie(grid.headings[2], grid.headings[3]) = sides(*comparisons.front());
-  grid.made_rows = comparisons.size();
-  grid.make_row = [=](size_t row) -> std::vector<GridCell> {
-    const Comparison* comparison = comparisons[row];
-    const Metric& metric = *comparison->variant->metric;
-    const Judgement& judgement = comparison->judgement;
-    const double from = comparison->baseline->value.value_or(0);
-    const double to = comparison->variant->typical();
-    const Scale scale(metric.unit, {from, to});
-    const bool has_verdict = gated || comparison->paired;
-    const Tone tone = has_verdict ? verdict_tone(judgement.verdict) : Tone::plain;
-    const auto [baseline, variant] = sides(*comparison);
-    return {{{cell_label(comparison->variant->cell->benchmark(), shared_keys(*comparison))}},
-            {{metric_label(metric)}},
-            {{(one_pair ? "" : baseline + ": ") + scale.text(from)}},
-            {{(one_pair ? "" : variant + ": ") + scale.text(to)}},
-            {{marked_change_text(*comparison), tone}},
-            {{has_verdict ? verdict_text(judgement, metric) : "as logged", tone}},
-            {{comparison->paired ? std::to_string(judgement.rounds) : "unpaired"}}};
-  };
-  return grid;
-}
-
 Bullet gate_failure_bullet(const GateFailure& failure) {
-  return {fmt::format("{}: {}", failure.cell->label(), failure.status), failure.evidence};
+  return {fmt::format("{}: {}", failure.cell->name_without(), failure.status), failure.evidence};
 }
 
 std::string failures_title(const Gate& gate) { return gate.has_limits ? "Failed, or beyond a limit" : "Failed"; }
 
-Document gate_document(const Gate& gate) {
+Document gate_document(const Gate& gate, size_t width) {
+  constexpr size_t screenful = 20;
+  constexpr size_t most_in_a_terminal = 60;
   Document document;
+  if (gate.comparisons.size() + gate.failures.size() >= screenful) document.emplace_back(gate_headline(gate));
   if (!gate.failures.empty()) document.emplace_back(Heading{failures_title(gate)});
   for (const GateFailure& failure : gate.failures) document.emplace_back(gate_failure_bullet(failure));
-  if (!gate.comparisons.empty()) document.emplace_back(comparison_grid(gate.comparisons));
+  std::vector<const Comparison*> shown = gate.comparisons;
+  if (width > 0 && shown.size() > most_in_a_terminal) {
+    std::erase_if(shown, [&](const Comparison* each) {
+      return !is_clear(*each) && each->judgement.verdict != Verdict::worse && !each->judgement.may_be_much_worse &&
+             !gate.strict;
+    });
+  }
+  const size_t left_out = gate.comparisons.size() - shown.size();
+  if (!shown.empty()) document.emplace_back(comparison_grid(std::move(shown), true, width > 0));
+  if (left_out > 0) {
+    document.emplace_back(
+        Paragraph{fmt::format("Not listed: {} without a proven change. 'furlong check --format md' lists all.",
+                              counted(left_out, "comparison")),
+                  Tone::faint});
+  }
   std::ranges::move(explanations_document(gate), std::back_inserter(document));
   add_remarks(document, gate.remarks);
   document.emplace_back(gate_headline(gate));

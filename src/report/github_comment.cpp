@@ -75,7 +75,7 @@ std::string github_comment(const Report& report, const ReportHeader& header) {
   const auto add_comparisons = [&](const std::string& title, std::span<const Comparison* const> all, bool folded) {
     comment.add(
         fmt::format("{} ({})", title, all.size()), all.size(), folded,
-        [&](size_t shown) { return Document{comparison_grid(all.first(shown), header.gate != nullptr)}; },
+        [&](size_t shown) { return Document{comparison_grid(listed(all.first(shown)), header.gate != nullptr)}; },
         comment_bytes * 2 / 3);
   };
   Document new_failures;
@@ -107,7 +107,8 @@ std::string github_comment(const Report& report, const ReportHeader& header) {
   add_remarks(remarks, said);
   comment.add("Notes and warnings", remarks, true, comment_bytes / 12);
   Document failures;
-  std::ranges::transform(group_failures(report.failures), std::back_inserter(failures), failure_bullet);
+  for (const FailureGroup& group : group_failures(report.failures))
+    failures.emplace_back(failure_bullet(group, !report.cells.front()->is_of_only_benchmark));
   comment.add(fmt::format("Failed runs ({})", report.failures.size()), failures, true, comment_bytes / 6);
   add_comparisons(header.gate != nullptr ? "Improvements" : "Better as logged", header.improvements, true);
   add_comparisons("Same or inconclusive", header.others, true);

@@ -47,6 +47,7 @@ class HeatmapBuilder {
       for (const TableRow& row : table.rows) add(table, row);
     }
     for (Heatmap::Row& row : heatmap.rows) row.cells.resize(heatmap.columns.size());
+    if (has_rivals_ || !baselines_.empty()) hide_values();
     if (!heatmap.has_one_metric() || has_unlike_metrics_) add_units();
     describe();
   }
@@ -91,6 +92,18 @@ class HeatmapBuilder {
     if (!is_new) return heatmap.rows[position->second];
     for (const std::string& key : keys.names()) add_once(heatmap.row_keys, key);
     return heatmap.rows.emplace_back(Heatmap::Row{keys});
+  }
+
+  /// Among changes, a plain value would be read as one.
+  void hide_values() {
+    for (Heatmap::Row& row : heatmap.rows) {
+      for (auto& [entry, heat] : row.cells) {
+        if (!entry.value() || entry.sample->change != nullptr || heat.ratio || heat.text != value_text(*entry.sample))
+          continue;
+        heat.text = entry.sample->is_baseline ? "baseline" : "no rival";
+        heat.muted = true;
+      }
+    }
   }
 
   /// To the cells that show a value and no change, where the title cannot give one unit for all.
@@ -145,8 +158,10 @@ Colour Heat::colour() const {
                                           0xC6DBEF, 0x9ECAE1, 0x6BAED6, 0x2171B5, 0x084594};
   if (failed) return 0x3B3B44;
   if (muted && shade == 0) return 0xF7F7F7;
-  if (muted) return shade < 0 ? 0xFBEFE2 : 0xE8F0F8;
-  const int position = shade + 5;
+  if (muted && std::abs(shade) == 1) return shade < 0 ? 0xFBEFE2 : 0xE8F0F8;
+  // What is not proven is one step paler, so that a large change still stands out from a small one.
+  const int paling = shade < 0 ? 1 : -1;
+  const int position = shade + 5 + (muted ? paling : 0);
   return strong.at(static_cast<size_t>(position));
 }
 
@@ -164,7 +179,8 @@ Heat heat_of(const TableRow& row, size_t column, const Analysis& analysis) {
   if (row.lead.columns.empty()) return heat_of(*entry.sample);
   if (column == row.lead.columns.front()) {
     const bool proven = row.lead.kind == Lead::Kind::winner;
-    return {proven ? "best" : "best?", proven ? "the winner" : "first, but not a proven winner", 1, 3, !proven};
+    return {proven ? "best" : "best?", proven ? "the winner" : "first, but not a proven winner", 1, proven ? 3 : 1,
+            !proven};
   }
   return heat_of(analysis.between(*row.entries[row.lead.columns.front()].sample, *entry.sample));
 }

@@ -59,12 +59,12 @@ Document heatmap_with_values(const Heatmap& heatmap) {
   for (size_t column = 0; column < heatmap.columns.size(); ++column) {
     add_heat_column(grid, heatmap, column, heatmap.heading(column), [](const Heatmap::Cell& cell) {
       if (!cell.entry.value()) return GridCell{{cell.heat.text}};
-      const std::string& unit = cell.entry.sample->metric->unit;
-      const std::string value = Scale(unit, {*cell.entry.value()}).text(cell.entry.sample->typical()) +
-                                (unit.empty() || Scale::carries_unit(unit) ? "" : ' ' + unit);
-      return GridCell{{cell.heat.detail.empty() || cell.entry.sample->is_baseline
-                           ? value
-                           : fmt::format("{} ({})", value, cell.heat.detail)}};
+      const std::string value = with_unit(cell.entry.sample->typical(), cell.entry.sample->metric->unit);
+      GridCell text{{cell.heat.detail.empty() || cell.entry.sample->is_baseline
+                         ? value
+                         : fmt::format("{} ({})", value, cell.heat.detail)}};
+      if (const Keys& chosen = cell.entry.cell->details().chosen; !chosen.empty()) text.push_back({chosen.text()});
+      return text;
     });
   }
   return {Heading{heatmap.title}, std::move(grid)};

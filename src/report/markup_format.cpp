@@ -17,7 +17,7 @@ std::string entity_of(char c) {
 
 std::string markdown_phrase(const Phrase& phrase) {
   // Without the selector, many fonts draw the sign as a small black glyph.
-  std::string text = markdown_text(phrase.text);
+  std::string text = markdown_text(phrase.text + phrase.aside);
   if (phrase.tone == Tone::warning && text.starts_with("⚠ ")) text.insert(std::string_view("⚠").size(), "\uFE0F");
   const bool bold = (phrase.tone == Tone::strong || phrase.tone == Tone::bad) && !text.empty() && trim(text) == text;
   return bold ? "**" + text + "**" : text;
@@ -60,14 +60,15 @@ std::string markdown_bullet(const Bullet& bullet) {
 
 std::string html_grid(const Grid& grid) {
   const auto side = [&](size_t column) { return grid.to_the_right[column] ? "" : R"( class="label")"; };
-  std::string text = R"(<div class="scroller"><table><thead><tr>)";
+  std::string text = grid.caption.empty() ? "" : "<p>" + xml_text(grid.caption) + "</p>\n";
+  text += R"(<div class="scroller"><table><thead><tr>)";
   for (size_t i = 0; i < grid.headings.size(); ++i)
     text += fmt::format("<th{}>{}</th>", side(i), xml_text(grid.headings[i]));
   text += "</tr></thead><tbody>";
   grid.for_each_row([&](const std::vector<GridCell>& row) {
     text += "\n<tr>";
     for (size_t i = 0; i < row.size(); ++i) {
-      const Strings lines = mapped(row[i], [](const Phrase& phrase) { return xml_text(phrase.text); });
+      const Strings lines = mapped(row[i], [](const Phrase& phrase) { return xml_text(phrase.text + phrase.aside); });
       text += fmt::format("<td{}>{}</td>", side(i), join(lines, "<br>"));
     }
     text += "</tr>";
@@ -144,7 +145,8 @@ std::string to_markdown(const Document& document) {
     in_list = bullet != nullptr;
     if (in_list) text += markdown_bullet(*bullet);
     if (const auto* heading = std::get_if<Heading>(&block)) text += "### " + markdown_text(heading->text) + '\n';
-    if (const auto* grid = std::get_if<Grid>(&block)) text += markdown_grid(*grid);
+    if (const auto* grid = std::get_if<Grid>(&block))
+      text += (grid->caption.empty() ? "" : markdown_line(grid->caption) + "\n\n") + markdown_grid(*grid);
     if (const auto* paragraph = std::get_if<Paragraph>(&block)) {
       const bool is_plain = paragraph->tone == Tone::plain || paragraph->tone == Tone::faint;
       text += is_plain ? markdown_line(paragraph->text) : markdown_phrase({paragraph->text, paragraph->tone});

@@ -7,33 +7,59 @@
 namespace furlong {
 namespace {
 
-std::string first_key_of_rows(std::span<const RowOfTable> rows) {
+std::string first_key_of_rows(const Report& report) {
   constexpr size_t most_values = 30;
-  if (rows.empty() || rows.front().table->row_keys.empty()) return {};
-  const std::string& key = rows.front().table->row_keys.front();
+  std::optional<std::string> key;
   std::set<std::string> values;
-  for (const RowOfTable& place : rows) values.insert(place.row->keys.get(key));
-  return values.size() > 1 && values.size() <= most_values ? key : "";
+  for (const Table& table : report.tables) {
+    for (const TableRow& row : table.rows) {
+      if (contested_metric(table, row) == nullptr) continue;
+      if (!key) key = table.row_keys.empty() ? "" : table.row_keys.front();
+      values.insert(row.keys.get(*key));
+    }
+  }
+  return values.size() > 1 && values.size() <= most_values ? key.value_or("") : "";
 }
 
-std::string lead_over(const Ranking::Rank& rank) {
-  return percent_change(1 / rank.score.value_or(1)).substr(rank.score < 0.9995 ? 1 : 0);
+std::vector<Summary::Choice> choices_in(const Report& report) {
+  Strings columns;
+  for (const Table& table : report.tables) {
+    for (const std::string& key : table.column_keys) add_once(columns, key);
+  }
+  std::vector<Summary::Choice> choices;
+  for (const CellSummary* cell : report.cells) {
+    if (cell->details().chosen.empty()) continue;
+    const Keys keys = cell->is_of_only_benchmark ? cell->axes : cell->keys();
+    choices.push_back({keys.without(columns), keys.only(columns), cell->details().chosen});
+  }
+  return choices;
+}
+
+std::string name_with_choice(const Ranking::Rank& rank, const Presentation& presentation) {
+  return presentation.name_of(rank.variant) +
+         (rank.chosen.empty() ? "" : " at " + presentation.of_keys(rank.chosen).text());
+}
+
+std::string score_text(const Ranking& ranking, const Ranking::Rank& rank) {
+  if (rank.score) return fmt::format("{:.3f}", *rank.score);
+  if (rank.rows == 0) return "failed";
+  return ranking.kind == Lead::Kind::sole ? "finished" : "none";
 }
 
 Grid ranking_grid(const Ranking& ranking, const Presentation& presentation, size_t most) {
   Grid grid{{"#", join(presentation.of_keys(ranking.ranks.front().variant).names()), "Score", "95% interval", "Rows",
              "Failed cells"},
             {true, false, true, true, true, true},
-            2,
-            {}};
+            2};
+  grid.spares.push_back({{3}});
   for (const Ranking::Rank& rank : ranking.ranks | std::views::take(std::min(most, ranking.ranks.size()))) {
-    const Tone tone = grid.rows.empty() ? Tone::strong : Tone::plain;
+    const Tone tone = grid.rows.empty() && ranking.kind == Lead::Kind::winner ? Tone::strong : Tone::plain;
     grid.rows.push_back(
         {{{rank.score ? std::to_string(grid.rows.size() + 1) : ""}},
-         {{presentation.name_of(rank.variant), tone}},
-         {{rank.score ? fmt::format("{:.3f}", *rank.score) : "met no rival", tone}},
+         {{name_with_choice(rank, presentation), tone}},
+         {{score_text(ranking, rank), tone}},
          {{rank.low && rank.high ? fmt::format("{:.3f} to {:.3f}", *rank.low, *rank.high) : "", Tone::faint}},
-         {{fmt::format("{} of {}", rank.rows, ranking.rows)}},
+         {{rank.score ? fmt::format("{} of {}", rank.rows, ranking.rows) : std::to_string(rank.rows)}},
          {{std::to_string(rank.failures), rank.failures > 0 ? Tone::warning : Tone::faint}}});
   }
   return grid;
@@ -41,6 +67,7 @@ Grid ranking_grid(const Ranking& ranking, const Presentation& presentation, size
 
 void add_ranking(Document& document, const Ranking& ranking, const Presentation& presentation, size_t most) {
   document.emplace_back(Paragraph{ranking_headline(ranking, presentation), Tone::strong});
+  if (ranking.kind == Lead::Kind::none && !ranking.ranks.front().score) return;
   document.emplace_back(ranking_grid(ranking, presentation, most));
   Strings remarks;
   if (ranking.ranks.size() > most)
@@ -50,24 +77,46 @@ void add_ranking(Document& document, const Ranking& ranking, const Presentation&
   if (!remarks.empty()) document.emplace_back(Paragraph{join(remarks, " "), Tone::faint});
 }
 
-std::string how_far_ahead(const Ranking& ranking, const Presentation& presentation) {
-  const size_t level = ranking.level_with_best();
-  const Ranking::Rank& second = ranking.ranks[1];
-  if (level == 1) return fmt::format("{} ahead of {}", lead_over(second), presentation.name_of(second.variant));
-  return "level with " + (level == 2 ? presentation.name_of(second.variant) : counted(level - 1, "other"));
+std::string why_apart(const Ranking& ranking, const Presentation& presentation) {
+  if (ranking.parting_keys.empty()) {
+    return fmt::format("{} and {} have no row in common", presentation.name_of(ranking.ranks.front().variant),
+                       presentation.name_of(ranking.stranger.value_or(Keys{})));
+  }
+  return fmt::format("{} {} the rivals apart", join(ranking.parting_keys, " and "),
+                     ranking.parting_keys.size() == 1 ? "keeps" : "keep");
 }
+
+/// What follows the name of the first.
+std::string how_far_ahead(const Ranking& ranking, const Presentation& presentation) {
+  if (ranking.kind == Lead::Kind::none) return why_apart(ranking, presentation);
+  if (ranking.kind == Lead::Kind::sole) return "sole finisher";
+  if (const std::vector<Keys> level = ranking.level_with_first(); !level.empty())
+    return "level with " + (level.size() == 1 ? presentation.name_of(level.front()) : counted(level.size(), "other"));
+  const Ranking::Rank& second = ranking.ranks[1];
+  return fmt::format("{} ahead of {}{}", replace_all(percent_change(1 / second.score.value_or(1)), "+", ""),
+                     presentation.name_of(second.variant),
+                     ranking.kind == Lead::Kind::leader ? ", which may be noise" : "");
+}
+
+bool names_first(const Ranking& ranking) { return ranking.kind != Lead::Kind::none || ranking.leads_despite_parting; }
 
 Grid best_for_grid(const Summary& summary, const Presentation& presentation) {
   const bool names_metric = summary.rankings.size() > 1;
-  Grid grid{{presentation.of_key(summary.by), "Best", "Lead"}, {false, false, false}, 1, {}};
+  Grid grid{{presentation.of_key(summary.by), "Best", "Lead"}, {false, false, false}, 1};
+  grid.spares.push_back({{2}});
   for (const BestFor& part : summary.best_for) {
     const GridCell name{{part.value.empty() ? "none" : presentation.of_value(summary.by, part.value)}};
     if (part.rankings.empty()) grid.rows.push_back({name, {{"no contest", Tone::faint}}, {}});
     for (const Ranking& ranking : part.rankings) {
+      const Ranking::Rank& first = ranking.ranks.front();
+      std::string best = names_first(ranking) ? name_with_choice(first, presentation) : "no winner";
+      if (ranking.leads_despite_parting) best += " of those that met";
+      const bool has_failed = names_first(ranking) && first.failures > 0;
       grid.rows.push_back({name,
-                           {{presentation.name_of(ranking.ranks.front().variant) +
-                             (names_metric ? " in " + ranking.metric->name : "")}},
-                           {{how_far_ahead(ranking, presentation), Tone::faint}}});
+                           {{best + (names_metric ? " in " + ranking.metric->name : "")}},
+                           {{how_far_ahead(ranking, presentation) +
+                                 (has_failed ? "; it failed in " + counted(first.failures, "cell") : ""),
+                             Tone::faint}}});
     }
   }
   return grid;
@@ -88,6 +137,7 @@ Grid effects_grid(const std::vector<const Effect*>& effects, const Presentation&
             {false, true, true, true, true, false},
             1,
             {}};
+  grid.spares.push_back({{5}});
   const bool has_one_metric = std::ranges::all_of(
       effects, [&](const Effect* each) { return each->metric->name == effects.front()->metric->name; });
   if (has_one_metric) grid.headings[1] = effects.front()->metric->name;
@@ -114,11 +164,18 @@ void write_rank(JsonWriter& json, const Ranking& ranking, const Ranking::Rank& r
 }
 
 void write_best(JsonWriter& json, const Keys& keys, const Ranking& ranking) {
+  const std::optional<double> second = ranking.ranks[1].score;
   json.new_line().begin_object().member("metric", ranking.metric->name).member("keys", keys);
-  json.member("variant", ranking.ranks.front().variant).member("lead", 1 / ranking.ranks[1].score.value_or(1) - 1);
-  json.name("tied").begin_list();
-  for (size_t i = 1; i < ranking.level_with_best(); ++i) json.value(ranking.ranks[i].variant);
-  json.end_list().member("rows", ranking.rows).end_object();
+  json.member("variant", ranking.ranks.front().variant)
+      .member("lead", second ? std::optional(1 / *second - 1) : std::nullopt);
+  json.member("tied", ranking.level_with_first()).member("rows", ranking.rows);
+  json.member_or_null("outcome", lead_name(ranking.kind)).member("apart_by", ranking.parting_keys).end_object();
+}
+
+void write_outcome(JsonWriter& json, const Keys& keys, const Ranking& ranking) {
+  json.new_line().begin_object().member("metric", ranking.metric->name).member("keys", keys);
+  json.member_or_null("outcome", lead_name(ranking.kind)).member("apart_by", ranking.parting_keys);
+  json.member("text", ranking_headline(ranking, {})).end_object();
 }
 
 void write_effect(JsonWriter& json, const Effect& effect) {
@@ -141,27 +198,61 @@ void write_effect(JsonWriter& json, const Effect& effect) {
 std::vector<const Effect*> Summary::main_effects() const {
   constexpr size_t few_values = 5;
   const Strings ranked = rankings.empty() ? Strings{} : rankings.front().ranks.front().variant.names();
+  const bool are_apart = !rankings.empty() && !rankings.front().parting_keys.empty();
   std::vector<const Effect*> shown;
   for (const Effect& effect : effects) {
-    const bool is_ranked = ranked == Strings{effect.key} && !effect.judgement && effect.parts.empty();
-    if (effect.values <= few_values && !is_ranked && (effect.key != by || effect.values == 2)) shown.push_back(&effect);
+    const bool is_ranked = ranked == Strings{effect.key} && (are_apart || (!effect.judgement && effect.parts.empty()));
+    const bool is_workload =
+        (!workload.empty() && (effect.key == workload || effect.key.starts_with(workload + '.'))) ||
+        (effect.key == by && effect.values > 2);
+    if (effect.values <= few_values && !is_ranked && !is_workload) shown.push_back(&effect);
   }
   return shown;
 }
 
 Summary make_summary(const Report& report, const std::optional<std::string>& by) {
-  const std::vector<RowOfTable> rows = contested_rows(report);
-  Summary summary{rank_columns(rows), by.value_or(first_key_of_rows(rows)), {}, find_effects(report)};
-  if (!summary.by.empty() && !summary.rankings.empty()) summary.best_for = best_for_each(rows, summary.by);
+  Summary summary{
+      rank_columns(report), by.value_or(first_key_of_rows(report)), {}, find_effects(report), workload_axis(report), {},
+      choices_in(report)};
+  if (!summary.by.empty() && !summary.rankings.empty()) summary.best_for = best_for_each(report, summary.by);
+  for (const Table& table : report.tables) {
+    for (const TableRow& row : table.rows) {
+      for (const Entry& entry : row.entries) {
+        if (entry.value() && entry.sample->change != nullptr && entry.sample->metric->judged)
+          summary.changes.push_back(entry.sample->change.get());
+      }
+    }
+  }
   return summary;
 }
 
+std::string changes_headline(const Summary& summary, const Report& report) {
+  const auto count = [&](Verdict verdict) {
+    return std::ranges::count_if(summary.changes,
+                                 [&](const Comparison* each) { return each->judgement.verdict == verdict; });
+  };
+  return fmt::format("Against {}{}: {} worse and {} better in {}.",
+                     report.analysis->results().period_key.empty() ? "the baseline" : "before",
+                     std::ranges::all_of(summary.changes, &Comparison::paired) ? "" : ", as logged",
+                     count(Verdict::worse), count(Verdict::better), counted(summary.changes.size(), "comparison"));
+}
+
 std::string ranking_headline(const Ranking& ranking, const Presentation& presentation) {
-  const Ranking::Rank& second = ranking.ranks[1];
-  const bool is_unsure = ranking.level_with_best() == 1 && second.high >= 1;
-  return fmt::format("{} ranks first in {} over {}, {}{}.", presentation.name_of(ranking.ranks.front().variant),
-                     ranking.metric->name, counted(ranking.rows, "row"), how_far_ahead(ranking, presentation),
-                     is_unsure ? ", though its lead varies much between the rows" : "");
+  const std::string& metric = ranking.metric->name;
+  if (ranking.kind == Lead::Kind::none)
+    return fmt::format("No winner in {}, as {}. {}", metric, why_apart(ranking, presentation),
+                       way_to_meet(ranking.parting_keys));
+  const Ranking::Rank& first = ranking.ranks.front();
+  const std::string name = name_with_choice(first, presentation);
+  const std::string where = fmt::format("in {} over {}", metric, counted(ranking.rows, "row"));
+  const std::string lead = how_far_ahead(ranking, presentation);
+  const std::string failures =
+      first.failures > 0 ? fmt::format(" It failed in {}.", counted(first.failures, "cell")) : "";
+  if (ranking.kind == Lead::Kind::sole) return fmt::format("{} is the sole finisher {}.{}", name, where, failures);
+  if (ranking.kind == Lead::Kind::tie) return fmt::format("{} is {} at the top {}.{}", name, lead, where, failures);
+  if (ranking.kind == Lead::Kind::leader) return fmt::format("{} leads {}, {}.{}", name, where, lead, failures);
+  return fmt::format("{} ranks first {}, {}{}.{}", name, where, lead,
+                     ranking.ranks[1].high >= 1 ? ", though its lead varies much between the rows" : "", failures);
 }
 
 std::string effect_verdict(const Effect& effect) {
@@ -184,6 +275,35 @@ Document summary_document(const Summary& summary, const Presentation& presentati
   return document;
 }
 
+Document choices_document(const Summary& summary, const Presentation& presentation) {
+  if (summary.chosen.empty()) return {};
+  Strings keys;
+  std::vector<Keys> variants;
+  Sets<const Summary::Choice*> cases;
+  for (const Summary::Choice& choice : summary.chosen) {
+    for (const std::string& key : choice.keys.names()) add_once(keys, key);
+    add_once(variants, choice.variant);
+    cases.add(choice.keys.identity(), &choice);
+  }
+  Grid grid{mapped(keys, [&](const std::string& key) { return presentation.of_key(key); }),
+            std::vector(keys.size(), false), keys.size()};
+  for (const Keys& variant : variants)
+    grid.headings.push_back(variant.empty() ? "Best" : presentation.name_of(variant));
+  grid.to_the_right.resize(grid.headings.size(), true);
+  for (const std::vector<const Summary::Choice*>& choices : cases.all) {
+    std::vector<GridCell>& cells = grid.rows.emplace_back(grid.headings.size());
+    for (size_t i = 0; i < keys.size(); ++i)
+      cells[i] = {{presentation.of_value(keys[i], choices.front()->keys.get(keys[i]))}};
+    for (const Summary::Choice* choice : choices) {
+      const auto column = static_cast<size_t>(std::ranges::find(variants, choice->variant) - variants.begin());
+      cells[keys.size() + column] = {{join(choice->values.values())}};
+    }
+  }
+  return {
+      Paragraph{"The best " + join(summary.chosen.front().values.names(), " and ") + " of each variant", Tone::strong},
+      std::move(grid)};
+}
+
 std::string summary_json(const Summary& summary, const Report& report) {
   JsonWriter json(Audience::everyone);
   json.begin_object().member("format", 1).name("ranking").begin_list();
@@ -192,7 +312,18 @@ std::string summary_json(const Summary& summary, const Report& report) {
   }
   json.end_list().new_line().name("best").begin_list();
   for (const BestFor& part : summary.best_for) {
-    for (const Ranking& ranking : part.rankings) write_best(json, {{summary.by, part.value}}, ranking);
+    for (const Ranking& ranking : filtered(part.rankings, names_first))
+      write_best(json, {{summary.by, part.value}}, ranking);
+  }
+  json.end_list().new_line().name("outcomes").begin_list();
+  for (const Ranking& ranking : summary.rankings) write_outcome(json, {}, ranking);
+  for (const BestFor& part : summary.best_for) {
+    for (const Ranking& ranking : part.rankings) write_outcome(json, {{summary.by, part.value}}, ranking);
+  }
+  json.end_list().new_line().name("chosen").begin_list();
+  for (const Summary::Choice& choice : summary.chosen) {
+    json.new_line().begin_object().member("keys", choice.keys).member("variant", choice.variant);
+    json.member("values", choice.values).end_object();
   }
   json.end_list().new_line().name("effects").begin_list();
   for (const Effect& effect : summary.effects) write_effect(json, effect);

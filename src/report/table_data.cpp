@@ -7,11 +7,6 @@
 namespace furlong {
 namespace {
 
-std::string_view lead_name(Lead::Kind kind) {
-  constexpr std::array<std::string_view, 5> names{"", "winner", "leader", "tie", "sole"};
-  return names.at(static_cast<size_t>(kind));
-}
-
 std::string data_label(const Table& table, size_t column) {
   return table.columns[column].keys.empty() ? "value" : keys_label(table.columns[column].keys);
 }
@@ -23,11 +18,12 @@ struct CsvColumn {
   bool has_change = false;
   bool has_difference = false;  ///< Some change has no ratio.
   bool has_verdict = false;
+  bool has_weighted_mean = false;
 };
 
 class ReportCsv {
  public:
-  explicit ReportCsv(const Report& report) {
+  explicit ReportCsv(const Report& report) : chosen_keys_(report.analysis->results().best_of) {
     for (const Table& table : report.tables) survey(table, report.tables.size() > 1);
     if (report.tables.empty() && !survey_layout(report)) return;
     csv_.texts(keys_);
@@ -41,6 +37,10 @@ class ReportCsv {
       }
     }
     if (competes_) csv_.texts({"outcome", "best", "lead %"});
+    for (const CsvColumn& column : columns_) {
+      for (const std::string& key : chosen_keys_) csv_.text(column.label + ' ' + key);
+      if (column.has_weighted_mean) csv_.text(column.label + " weighted mean");
+    }
     csv_.end_row();
     for (const Table& table : report.tables) {
       for (const TableRow& row : table.rows) write(table, row);
@@ -60,6 +60,7 @@ class ReportCsv {
       const std::string label = data_label(table, i);
       const auto found = std::ranges::find(columns_, label, &CsvColumn::label);
       CsvColumn& column = found != columns_.end() ? *found : columns_.emplace_back(CsvColumn{label});
+      column.has_weighted_mean |= table.mean_row && table.mean_row->means[i].weighted;
       for (const TableRow& row : table.rows) {
         const Sample* sample = row.entries[i].sample;
         if (sample == nullptr) continue;
@@ -87,7 +88,12 @@ class ReportCsv {
     const Keys keys = table.keys.with(row.keys);
     for (const std::string& key : keys_) csv_.text(keys.get(key));
     std::map<std::string, Entry> entries;
-    for (size_t i = 0; i < table.columns.size(); ++i) entries[data_label(table, i)] = row.entries[i];
+    std::map<std::string, std::optional<double>> weighted_means;
+    for (size_t i = 0; i < table.columns.size(); ++i) {
+      const std::string label = data_label(table, i);
+      entries[label] = row.entries[i];
+      if (table.mean_row && table.mean_row->means[i].weighted) weighted_means[label] = table.mean_row->means[i].value;
+    }
     for (const CsvColumn& column : columns_) {
       const Entry& entry = entries[column.label];
       if (entry.failure().empty()) {
@@ -110,11 +116,17 @@ class ReportCsv {
       csv_.text(lead_name(row.lead.kind)).text(join(names));
       csv_.number(row.lead.margin ? std::optional(*row.lead.margin * 100) : std::nullopt);
     }
+    for (const CsvColumn& column : columns_) {
+      const CellSummary* cell = entries[column.label].cell;
+      for (const std::string& key : chosen_keys_) csv_.text(cell != nullptr ? cell->details().chosen.get(key) : "");
+      if (column.has_weighted_mean) csv_.number(weighted_means[column.label]);
+    }
     csv_.end_row();
   }
 
   CsvWriter csv_;
   Strings keys_;
+  Strings chosen_keys_;
   std::vector<CsvColumn> columns_;
   bool competes_ = false;
 };
@@ -140,6 +152,8 @@ void write_entry(JsonWriter& json, const Entry& entry) {
   json.begin_object().member("value", sample.value).member("stddev", sample.spread).member("mean", if_any(mean));
   json.member("max", if_any(std::ranges::max)).member("runs", sample.values.size());
   json.member("failed", entry.cell != nullptr ? entry.cell->failures().size() : 0);
+  if (entry.cell != nullptr && !entry.cell->details().chosen.empty())
+    json.member("chosen", entry.cell->details().chosen);
   json.member_or_null("status", entry_status(entry)).name("change");
   if (sample.change != nullptr) {
     write_judgement(json.begin_object(), sample.change->judgement, sample.change->paired);

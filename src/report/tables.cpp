@@ -1,6 +1,7 @@
 #include "report/tables.hpp"
 
 #include "base/averages.hpp"
+#include "report/change_lines.hpp"
 
 namespace furlong {
 
@@ -55,7 +56,7 @@ std::vector<Scale> row_scales(const TableRow& row) {
   return scales;
 }
 
-GridCell entry_text(const Entry& entry, const Scale& scale) {
+GridCell value_text(const Entry& entry, const Scale& scale) {
   const std::optional<double> value = entry.value();
   if (const std::string failure = entry.failure(); !failure.empty()) {
     GridCell cell{{"⚠ " + status_label(failure), Tone::warning}};
@@ -68,19 +69,50 @@ GridCell entry_text(const Entry& entry, const Scale& scale) {
   if (!value) return {{entry.sample != nullptr ? "" : "—", Tone::faint}};
   const Sample& sample = *entry.sample;
   GridCell cell{{scale.text(sample.typical(), sample.metric->exact ? std::nullopt : sample.spread)}};
-  if (const Comparison* change = sample.change.get()) {
-    const Tone tone = change->paired ? verdict_tone(change->judgement.verdict) : Tone::plain;
-    cell.push_back({marked_change_text(*change), tone});
-    if (change->paired) cell.push_back({verdict_text(change->judgement, *sample.metric), tone});
-  }
-  if (sample.values.size() > 2 && sample.spread > 0) {
-    cell.push_back({fmt::format("mean {}, max {}", scale.number(mean(sample.values)),
-                                scale.number(std::ranges::max(sample.values))),
-                    Tone::faint});
-  }
+  if (const Keys& chosen = sample.cell->details().chosen; !chosen.empty()) cell.push_back({chosen.text(), Tone::faint});
   const auto failed = std::ranges::count_if(entry.cell->failures(), [](const Run& run) { return !run.usable(); });
   if (failed > 0) cell.push_back({fmt::format("⚠ {} of {} failed", failed, entry.cell->runs.size()), Tone::warning});
   return cell;
+}
+
+GridCell extremes_text(const Sample& sample, const Scale& scale) {
+  if (sample.values.size() <= 2 || sample.spread.value_or(0) <= 0) return {};
+  return {
+      {fmt::format("mean {}, max {}", scale.number(mean(sample.values)), scale.number(std::ranges::max(sample.values))),
+       Tone::faint}};
+}
+
+GridCell entry_text(const Entry& entry, const Scale& scale) {
+  GridCell cell = value_text(entry, scale);
+  if (!entry.value()) return cell;
+  const Sample& sample = *entry.sample;
+  GridCell more;
+  if (const Comparison* change = sample.change.get()) {
+    const Tone tone = change->paired ? verdict_tone(change->judgement.verdict) : Tone::plain;
+    more.push_back({marked_change_text(*change), tone});
+    if (change->paired) more.push_back({verdict_text(change->judgement, *sample.metric), tone});
+  }
+  append(more, extremes_text(sample, scale));
+  cell.insert(cell.begin() + (sample.cell->details().chosen.empty() ? 1 : 2), more.begin(), more.end());
+  return cell;
+}
+
+std::vector<GridCell> row_labels(const Table& table, const TableRow& row) {
+  const auto sampled = std::ranges::find_if(row.entries, [](const Entry& entry) { return entry.sample != nullptr; });
+  return mapped(table.row_keys, [&](const std::string& key) {
+    const bool names_metric = key == metric_key && sampled != row.entries.end();
+    return GridCell{{names_metric ? metric_label(*sampled->sample->metric) : row.keys.get(key)}};
+  });
+}
+
+bool is_baseline_column(const Table& table, size_t column) {
+  bool has_value = false;
+  for (const TableRow& row : table.rows) {
+    const Entry& entry = row.entries[column];
+    if (entry.value() && !entry.sample->is_baseline) return false;
+    has_value |= entry.value().has_value();
+  }
+  return has_value;
 }
 
 Grid table_grid(const Table& table) {
@@ -90,25 +122,17 @@ Grid table_grid(const Table& table) {
   grid.labels = grid.headings.size();
   grid.to_the_right.resize(grid.labels);
   for (size_t i = 0; i < table.columns.size(); ++i) {
-    const bool is_baseline =
-        std::ranges::any_of(table.rows, [&](const TableRow& row) { return row.entries[i].value().has_value(); }) &&
-        std::ranges::all_of(table.rows, [&](const TableRow& row) {
-          return !row.entries[i].value() || row.entries[i].sample->is_baseline;
-        });
-    grid.headings.push_back(column_label(table, i) + (is_baseline ? " (baseline)" : ""));
+    grid.headings.push_back(column_label(table, i) + (is_baseline_column(table, i) ? " (baseline)" : ""));
     grid.to_the_right.push_back(true);
   }
   if (table.competes) {
+    grid.spares.push_back({{grid.headings.size()}});
     grid.headings.emplace_back("Winner");
     grid.to_the_right.push_back(false);
   }
   for (const TableRow& row : table.rows) {
-    std::vector<GridCell>& cells = grid.rows.emplace_back();
-    for (size_t i = 0; i < grid.labels; ++i) {
-      const auto metric = std::ranges::find_if(row.entries, [](const Entry& entry) { return entry.sample != nullptr; });
-      const bool names_metric = grid.headings[i] == metric_key && metric != row.entries.end();
-      cells.push_back({{names_metric ? metric_label(*metric->sample->metric) : row.keys.get(grid.headings[i])}});
-    }
+    std::vector<GridCell>& cells = grid.rows.emplace_back(row_labels(table, row));
+    cells.resize(grid.labels);
     const std::vector<Scale> scales = row_scales(row);
     for (size_t i = 0; i < row.entries.size(); ++i) cells.push_back(entry_text(row.entries[i], scales[i]));
     if (table.competes) cells.push_back(lead_text(table, row));
@@ -119,10 +143,44 @@ Grid table_grid(const Table& table) {
     cells.front() = {{mean_row_label(table).text}};
     cells.resize(grid.headings.size());
     grid.rows.push_back(std::move(cells));
-    grid.has_mean_row = true;
+    grid.mean_rows = 1;
   }
   return grid;
 }
+
+namespace {
+
+/// A line for each column of the table's grid, and the winners below.
+Document turned_on_its_side(const Table& table, const Grid& upright) {
+  Grid grid{{join(table.column_keys)}, {false}, 1};
+  for (size_t i = 0; i < table.columns.size(); ++i) grid.rows.push_back({{{upright.headings[upright.labels + i]}}});
+  Document winners;
+  for (size_t row = 0; row < upright.rows.size(); ++row) {
+    const bool is_mean = row == table.rows.size();
+    const std::string name = is_mean ? mean_row_label(table).text : keys_label(table.rows[row].keys);
+    grid.headings.push_back(name.empty() ? "Value" : name);
+    grid.to_the_right.push_back(true);
+    for (size_t i = 0; i < table.columns.size(); ++i) grid.rows[i].push_back(upright.rows[row][upright.labels + i]);
+    if (!table.competes || is_mean) continue;
+    const GridCell& lead = upright.rows[row].back();
+    winners.emplace_back(Paragraph{(name.empty() ? "Winner" : name) + ": " + join(mapped(lead, &Phrase::text), "; "),
+                                   lead.front().tone});
+  }
+  winners.insert(winners.begin(), std::move(grid));
+  return winners;
+}
+
+Document table_document(const Table& table, size_t width) {
+  if (std::optional<Grid> lines = width > 0 ? change_lines(table) : std::nullopt) return {std::move(*lines)};
+  Grid grid = table_grid(table);
+  if (width > 0 && table.rows.size() < table.columns.size() && !fits_in_one_piece(grid, width))
+    return turned_on_its_side(table, grid);
+  Document document;
+  document.emplace_back(std::move(grid));
+  return document;
+}
+
+}  // namespace
 
 void add_remarks(Document& document, const Remarks& remarks) {
   for (const std::string& note : notes_in(remarks)) document.emplace_back(Paragraph{note, Tone::faint});
@@ -137,14 +195,15 @@ void add_failures(Document& document, const Report& report) {
     document.emplace_back(Paragraph{"Every run failed, so there are no results.", Tone::bad});
   }
   document.emplace_back(Heading{fmt::format("Failed runs: {} of {}", report.failures.size(), runs)});
-  for (const FailureGroup& group : group_failures(report.failures)) document.emplace_back(failure_bullet(group));
+  for (const FailureGroup& group : group_failures(report.failures))
+    document.emplace_back(failure_bullet(group, !report.cells.front()->is_of_only_benchmark));
 }
 
-Document report_document(const Report& report) {
+Document report_document(const Report& report, size_t width) {
   Document document;
   for (const Table& table : report.tables) {
     if (std::string title = table_title(table); !title.empty()) document.emplace_back(Heading{std::move(title)});
-    document.emplace_back(table_grid(table));
+    std::ranges::move(table_document(table, width), std::back_inserter(document));
   }
   add_failures(document, report);
   if (report.failures.empty() && report.runs() > 0) {

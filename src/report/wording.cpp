@@ -16,9 +16,18 @@ int decimals_for(double value) {
   return decimals;
 }
 
-std::string lead_margin(const Lead& lead) {
+/// Beside the fastest, a plus sign would read as slower.
+std::string lead_margin(const Lead& lead, Better better) {
   if (!lead.margin) return {};
-  return fmt::format(" (+{:.{}f}%)", *lead.margin * 100, *lead.margin < 0.0995 ? 1 : 0);
+  const std::string size = fmt::format("{:.{}f}%", *lead.margin * 100, *lead.margin < 0.0995 ? 1 : 0);
+  return better == Better::higher ? " (+" + size + ')' : " (" + size + " ahead)";
+}
+
+std::string with_grouped_digits(std::string number) {
+  const size_t first = number.starts_with('-') ? 1 : 0;
+  const size_t end = std::min(number.find('.'), number.size());
+  for (size_t at = end; end > first + 5 && at > first + 3;) number.insert(at -= 3, 1, ',');
+  return number;
 }
 
 }  // namespace
@@ -53,19 +62,25 @@ Scale Scale::fixed(const std::string& unit, const std::string& shown_unit, int d
   scale.factor_ = convert(1, unit, shown_unit).value_or(1);
   scale.suffix_ = shown_unit;
   scale.decimals_ = decimals;
+  scale.groups_digits_ = false;
   return scale;
 }
 
 std::string Scale::number(double value) const {
   const double scaled = value * factor_;
-  return decimals_ > 8 || std::abs(scaled) >= 1e15 ? fmt::format("{:.3g}", scaled)
-                                                   : fmt::format("{:.{}f}", scaled, decimals_);
+  if (decimals_ > 8 || std::abs(scaled) >= 1e15) return fmt::format("{:.3g}", scaled);
+  const std::string text = fmt::format("{:.{}f}", scaled, decimals_);
+  return groups_digits_ ? with_grouped_digits(text) : text;
 }
 
 std::string Scale::text(double value, std::optional<double> spread) const {
   Scale scale = *this;
   if (spread && decimals_ == 0 && std::abs(value * factor_) < 1e5) scale.decimals_ = 2;
   return scale.number(value) + (spread ? " ± " + scale.number(*spread) : "") + (suffix_.empty() ? "" : ' ' + suffix_);
+}
+
+std::string with_unit(double value, const std::string& unit) {
+  return Scale(unit, {value}).text(value) + (unit.empty() || Scale::carries_unit(unit) ? "" : ' ' + unit);
 }
 
 std::string percent_change(double ratio) {
@@ -124,6 +139,18 @@ std::string verdict_text(const Judgement& judgement, const Metric& metric) {
 Tone verdict_tone(Verdict verdict) {
   if (verdict == Verdict::worse) return Tone::bad;
   return verdict == Verdict::better ? Tone::good : Tone::plain;
+}
+
+Phrase verdict_phrase(const Judgement& judgement, const Metric& metric) {
+  const std::string name(verdict_name(judgement.verdict));
+  return {.text = name,
+          .tone = verdict_tone(judgement.verdict),
+          .aside = verdict_text(judgement, metric).substr(name.size())};
+}
+
+Phrase split_off_aside(const std::string& change, Tone tone) {
+  const size_t end = std::min({change.find(" ["), change.find(" ("), change.size()});
+  return {.text = change.substr(0, end), .tone = tone, .aside = change.substr(end)};
 }
 
 std::string status_label(const std::string& status) {
@@ -195,9 +222,15 @@ std::string column_label(const Table& table, size_t column) {
   return !table.column_keys.empty() ? "no " + table.column_keys.front() : table.keys.get(metric_key, "value");
 }
 
+std::string_view lead_name(Lead::Kind kind) {
+  constexpr std::array<std::string_view, 5> names{"", "winner", "leader", "tie", "sole"};
+  return names.at(static_cast<size_t>(kind));
+}
+
 GridCell lead_text(const Table& table, const TableRow& row) {
   const Lead& lead = row.lead;
   const Strings names = mapped(lead.columns, [&](const size_t column) { return column_label(table, column); });
+  const Metric* metric = lead.columns.empty() ? nullptr : row.entries[lead.columns.front()].sample->metric;
   GridCell cell;
   switch (lead.kind) {
     case Lead::Kind::none:
@@ -206,17 +239,26 @@ GridCell lead_text(const Table& table, const TableRow& row) {
                    : "—",
                Tone::faint}};
     case Lead::Kind::sole: return {{names[0] + " (sole finisher)"}};
-    case Lead::Kind::winner: cell = {{"🏆 " + names[0] + lead_margin(lead), Tone::good}}; break;
+    case Lead::Kind::winner: cell = {{"🏆 " + names[0] + lead_margin(lead, metric->better), Tone::good}}; break;
     case Lead::Kind::leader:
-      cell = {{names[0] + " leads" + lead_margin(lead) + (lead.paired && !lead.settled ? ", not yet proven" : "")}};
+      cell = {{names[0] + " leads" + lead_margin(lead, metric->better) +
+               (lead.paired && !lead.settled ? ", not yet proven" : "")}};
       break;
     case Lead::Kind::tie: cell = {{(lead.settled ? "tie: " : "tie so far: ") + join_some(names, 3)}}; break;
   }
-  if (const Metric& metric = *row.entries[lead.columns.front()].sample->metric; lead.evidence && !metric.exact) {
-    cell.push_back({fmt::format("the runner-up is at {}, after {}", change_text(*lead.evidence, metric),
+  if (lead.evidence && !metric->exact) {
+    cell.push_back({fmt::format("the runner-up is at {}, after {}", change_text(*lead.evidence, *metric),
                                 counted(lead.evidence->rounds, "round")),
                     Tone::faint});
   }
+  return cell;
+}
+
+GridCell MeanRowLabel::lines() const {
+  const size_t count = std::min(text.find(" ("), text.size());
+  GridCell cell = mapped(split(std::string_view(text).substr(0, count), ' '),
+                         [](std::string_view word) { return Phrase{std::string(word)}; });
+  if (count < text.size()) cell.push_back({text.substr(count + 1), Tone::faint});
   return cell;
 }
 
@@ -257,14 +299,11 @@ std::vector<FailureGroup> group_failures(const std::vector<const Run*>& failures
   return groups;
 }
 
-Bullet failure_bullet(const FailureGroup& group) {
+Bullet failure_bullet(const FailureGroup& group, bool names_benchmark) {
   const Run& run = *group.last;
-  if (group.cells > 1) {
-    return {fmt::format("{} cells, such as {}: {}", group.cells, cell_label(run.benchmark, run.cell), run.status),
-            run.evidence};
-  }
-  return {fmt::format("{}: {}{}", cell_label(run.benchmark, run.cell), run.status,
-                      group.runs > 1 ? fmt::format(" ({} runs)", group.runs) : ""),
+  const std::string name = names_benchmark || run.cell.empty() ? cell_label(run.benchmark, run.cell) : run.cell.text();
+  if (group.cells > 1) return {fmt::format("{} cells, such as {}: {}", group.cells, name, run.status), run.evidence};
+  return {fmt::format("{}: {}{}", name, run.status, group.runs > 1 ? fmt::format(" ({} runs)", group.runs) : ""),
           run.evidence};
 }
 

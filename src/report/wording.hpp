@@ -13,7 +13,7 @@ class Scale {
   /// Seconds, nanoseconds and bytes get the prefix that suits the values, and carry it; other units stay in the
   /// heading.
   Scale(const std::string& unit, const std::vector<double>& values);
-  /// Always this unit.
+  /// Always this unit, and plain digits.
   static Scale fixed(const std::string& unit, const std::string& shown_unit, int decimals);
 
   static bool carries_unit(const std::string& unit) { return unit == "s" || unit == "ns" || unit == "B"; }
@@ -28,8 +28,11 @@ class Scale {
   double factor_ = 1;
   std::string suffix_;
   int decimals_ = 2;
+  bool groups_digits_ = true;  ///< From six digits on.
 };
 
+/// "212 ms"
+std::string with_unit(double value, const std::string& unit);
 /// "+8.0%" for 1.08.
 std::string percent_change(double ratio);
 /// "+8.0% [+2.9%, +13.3%]", or the difference where there is no ratio.
@@ -39,6 +42,10 @@ std::string marked_change_text(const Comparison& change);
 /// "worse", or "inconclusive: no worse than +3.1%".
 std::string verdict_text(const Judgement& judgement, const Metric& metric);
 Tone verdict_tone(Verdict verdict);
+/// With the reason as its aside.
+Phrase verdict_phrase(const Judgement& judgement, const Metric& metric);
+/// The text of a change, with its interval or range as the aside.
+Phrase split_off_aside(const std::string& change, Tone tone);
 
 /// "GPU Hang" for gpu_hang.
 std::string status_label(const std::string& status);
@@ -54,6 +61,8 @@ std::string table_title(const Table& table);
 /// What a row is of, where no key varies between rows.
 Keys keys_of_lone_row(const Table& table, const TableRow& row);
 std::string column_label(const Table& table, size_t column);
+/// As CSV and JSON have it; empty for none.
+std::string_view lead_name(Lead::Kind kind);
 GridCell lead_text(const Table& table, const TableRow& row);
 
 /// What the columns of a mean row have in common is said once, in its label.
@@ -61,6 +70,9 @@ struct MeanRowLabel {
   std::string text{};  ///< "geometric mean (9 of 11 rows)"
   bool names_kind = false;
   bool counts_rows = false;
+
+  /// Each word alone, so that it does not widen a column of short names.
+  [[nodiscard]] GridCell lines() const;
 };
 MeanRowLabel mean_row_label(const Table& table);
 
@@ -71,6 +83,6 @@ struct FailureGroup {
   size_t cells = 1;  ///< More where one wrapper or hook kept many from starting.
 };
 std::vector<FailureGroup> group_failures(const std::vector<const Run*>& failures);
-Bullet failure_bullet(const FailureGroup& group);
+Bullet failure_bullet(const FailureGroup& group, bool names_benchmark);
 
 }  // namespace furlong

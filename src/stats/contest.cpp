@@ -166,14 +166,27 @@ Judgement Contest::judge(const Series& series, size_t matchup, size_t comparison
   return judgement;
 }
 
-std::optional<Judgement> Contest::judge(const Series* series, const Keys& reference, const Keys& other,
-                                        size_t comparisons) const {
-  const std::optional<size_t> from = variant_of(reference);
+std::optional<size_t> Contest::meeting_of(const Series* series, const Keys& one, const Keys& other) const {
+  const std::optional<size_t> from = variant_of(one);
   const std::optional<size_t> to = variant_of(other);
   const std::optional<size_t> at = series != nullptr && from && to ? matchup_of(*from, *to) : std::nullopt;
-  if (!at || pair(*series, *at).rounds() == 0) return std::nullopt;
+  return at && pair(*series, *at).rounds() > 0 ? at : std::nullopt;
+}
+
+std::optional<Judgement> Contest::judge(const Series* series, const Keys& reference, const Keys& other,
+                                        size_t comparisons) const {
+  const std::optional<size_t> at = meeting_of(series, reference, other);
+  if (!at) return std::nullopt;
   const Judgement judgement = judge(*series, *at, comparisons);
-  return matchups_[*at].baseline == from ? judgement : judgement.reversed();
+  return variants_[matchups_[*at].baseline] == reference ? judgement : judgement.reversed();
+}
+
+std::optional<Verdict> Contest::verdict(const Series* series, const Keys& reference, const Keys& other,
+                                        size_t comparisons) const {
+  const std::optional<size_t> at = meeting_of(series, reference, other);
+  if (!at) return std::nullopt;
+  const Verdict verdict = allowed(pair(*series, *at).verdict(comparisons), matchups_[*at]);
+  return variants_[matchups_[*at].baseline] == reference ? verdict : opposite_of(verdict);
 }
 
 bool Contest::is_open(const Series& series, size_t matchup, const EvidenceLevel& level, bool quick) const {
@@ -188,23 +201,18 @@ Leaders Contest::leaders(const Series& series, const std::vector<bool>& present,
                          bool quick) const {
   const auto competes = [&](size_t variant) { return present[variant] && !series.values[variant].empty(); };
   std::vector<bool> beaten(variants_.size());
-  std::vector<size_t> wins(variants_.size());
   for (size_t at = 0; at < matchups_.size(); ++at) {
     const auto [a, b] = matchups_[at];
     if (!competes(a) || !competes(b) || (beaten[a] && beaten[b])) continue;
     const Verdict verdict = allowed(pair(series, at).verdict(level), matchups_[at]);
     if (verdict != Verdict::better && verdict != Verdict::worse) continue;
     beaten[verdict == Verdict::better ? a : b] = true;
-    ++wins[verdict == Verdict::better ? b : a];
   }
   Leaders leaders;
-  size_t rivals = 0;
   for (size_t variant = 0; variant < variants_.size(); ++variant) {
-    rivals += competes(variant) ? 1 : 0;
     if (competes(variant) && !beaten[variant]) leaders.unbeaten.push_back(variant);
   }
   const bool alone = leaders.unbeaten.size() == 1;
-  leaders.has_winner = alone && rivals > 1 && wins[leaders.unbeaten.front()] == rivals - 1;
   for (size_t at = 0; at < matchups_.size(); ++at) {
     const auto [a, b] = matchups_[at];
     const bool decides = alone ? !beaten[a] || !beaten[b] : !beaten[a] && !beaten[b];

@@ -15,7 +15,6 @@ std::vector<std::optional<size_t>> baselines_of(std::span<const Keys> variants, 
 /// Who is left when every variant that another one beat is taken out.
 struct Leaders {
   std::vector<size_t> unbeaten;
-  bool has_winner = false;     ///< The one unbeaten variant is better than every other.
   std::vector<size_t> open{};  ///< The matchups that could still change this.
   bool settled = true;         ///< More rounds would not change this.
 };
@@ -64,6 +63,9 @@ class Contest {
   /// Absent unless the two cells met in some round.
   [[nodiscard]] std::optional<Judgement> judge(const Series* series, const Keys& reference, const Keys& other,
                                                size_t comparisons) const;
+  /// Likewise, without the cost of the estimate.
+  [[nodiscard]] std::optional<Verdict> verdict(const Series* series, const Keys& reference, const Keys& other,
+                                               size_t comparisons) const;
   /// Among the variants that are `present` and have values. Needs a contest without a baseline.
   [[nodiscard]] Leaders leaders(const Series& series, const std::vector<bool>& present, const EvidenceLevel& level,
                                 bool quick = false) const;
@@ -81,6 +83,7 @@ class Contest {
  private:
   /// A pair takes a kilobyte, so where all pairs of many variants compete, each is played again when it is asked for.
   [[nodiscard]] bool keeps_pairs() const { return has_baseline_ || variants_.size() <= 200; }
+  [[nodiscard]] std::optional<size_t> meeting_of(const Series* series, const Keys& one, const Keys& other) const;
   Series* series_for(const Measurement& measurement);
   [[nodiscard]] Verdict allowed(Verdict verdict, const Matchup& matchup) const;
   [[nodiscard]] bool is_open(const Series& series, size_t matchup, const EvidenceLevel& level, bool quick) const;

@@ -15,13 +15,9 @@ constexpr double beyond_any_ratio = 100;
 
 Judgement Judgement::reversed() const {
   const auto inverse = [](std::optional<double> value) { return value ? std::optional(1 / *value) : std::nullopt; };
-  const auto opposite = [](Verdict v) {
-    if (v == Verdict::better) return Verdict::worse;
-    return v == Verdict::worse ? Verdict::better : v;
-  };
   Judgement other = *this;
-  other.verdict = opposite(verdict);
-  other.likely = opposite(likely);
+  other.verdict = opposite_of(verdict);
+  other.likely = opposite_of(likely);
   other.ratio = inverse(ratio);
   other.low = inverse(high);
   other.high = inverse(low);

@@ -13,6 +13,11 @@ enum class Verdict : std::uint8_t { inconclusive, same, better, worse };
 enum class Basis : std::uint8_t { none, betting, separation, stalls, exact, by_cpu_time, same_bytes };
 
 std::string_view verdict_name(Verdict verdict);
+/// With the two sides swapped.
+inline Verdict opposite_of(Verdict verdict) {
+  if (verdict == Verdict::better) return Verdict::worse;
+  return verdict == Verdict::worse ? Verdict::better : verdict;
+}
 /// Empty for none.
 std::string_view basis_name(Basis basis);
 

@@ -35,10 +35,10 @@ TEST(Contests, CountOnlyMetricsWithADirection) {
 TEST(Contests, AWinnerBeatsEveryOther) {
   Contest contest(undeclared, three, {});
   play(contest, {timed(2), timed(1), timed(2)}, rounds_to_separate(3) - 1);
-  EXPECT_FALSE(contest.leaders(contest.series()[0], {true, true, true}, 3).has_winner);
+  EXPECT_FALSE(contest.leaders(contest.series()[0], {true, true, true}, 3).settled);
   play(contest, {timed(2), timed(1), timed(2)}, 1);
   const Leaders leaders = contest.leaders(contest.series()[0], {true, true, true}, 3);
-  EXPECT_TRUE(leaders.has_winner);
+  EXPECT_TRUE(leaders.settled);
   EXPECT_EQ(leaders.unbeaten, std::vector<size_t>{1});
 }
 

@@ -68,10 +68,12 @@ ImportSummary import_showing_count(ImportRequest& request) {
 }
 
 /// The lists are the result of the command, so they are whole and go to stdout.
-void print_list(const Strings& items, std::string_view noun, std::string_view what) {
+void print_list(const Strings& items, std::string_view noun, std::string_view what, std::string_view way_to_all = "") {
+  constexpr size_t most_listed = 10;
   if (items.empty()) return;
   print(fmt::format("{} {}:\n", counted(items.size(), noun), what));
-  for (const std::string& item : items) print_line("  " + item);
+  for (const std::string& item : items | std::views::take(most_listed)) print_line("  " + item);
+  if (items.size() > most_listed) print_line(fmt::format("  and {} more{}", items.size() - most_listed, way_to_all));
 }
 
 ExitStatus adopt(ImportRequest request, const Arguments& arguments) {
@@ -87,7 +89,7 @@ ExitStatus adopt(ImportRequest request, const Arguments& arguments) {
   print_list(adoption.without_cell, "log", "without a cell in the campaign");
   print_list(adoption.ambiguous, "log", "that cannot be placed");
   print_list(adoption.measured, "log", "whose cell has been measured, and keeps its runs");
-  print_list(adoption.without_log, "cell", "without a log");
+  print_list(adoption.without_log, "cell", "without a log", "; 'furlong plan --pending' lists them");
   flush_results();
   for (const std::string& warning : adoption.warnings) tell_warning(warning);
   const size_t adopted = tell_summary(adoption.logs, request.results, "adopted");

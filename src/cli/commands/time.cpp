@@ -215,7 +215,7 @@ ExitStatus time_commands(const Arguments& arguments) {
     const TimeView view{.unit = unit,
                         .judges_more = request.reader || request.measure != Measure::wall || !request.judged.empty(),
                         .ignores_exit_status = request.settings.ignore_exit_status};
-    print(time_document(analysis.results(), sorted_for_tables(timings, arguments), view), format);
+    print(time_document(analysis.results(), sorted_for_tables(timings, arguments), view, width_for(format)), format);
   } else {
     warn_of_failures(analysis);
   }

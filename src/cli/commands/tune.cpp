@@ -72,7 +72,7 @@ Options tune_options() {
           {"trials", "N",
            "The number of cells to try in each group, counting the cells that have run (default 30, or what --budget "
            "allows)"},
-          {"final-rounds", "N", "How often the best three and the baseline are measured afresh (default 7)"},
+          {"final-rounds", "N", "How often the baseline and up to three of the best are measured afresh (default 7)"},
           {"baseline", "KEY=NAME", "The variant that the gain is measured against (default: the campaign's baseline)"},
           {"seed", "N", "The seed from which the first trials are drawn (default 1)"},
           {"format", "text|md|json|entries", "The form of the answer"}} +

@@ -1,9 +1,9 @@
 // The search box and the filters of a report's page.
 
-import { button, byId, change, chooser, identityOf, make, page, resetButton, searchBox } from "./elements.js";
+import { button, byId, change, chooser, counted, identityOf, linkTo, make, page, refill, resetButton, searchBox } from "./elements.js";
 import { swatch } from "./plot.js";
 import { data, keyLabel, keyValues, nameOf, valueLabel } from "./results.js";
-/** @import {Shown} from "./results.js" */
+/** @import {Shown} from "./shown.js" */
 
 const statuses = [...new Set(data.cells.flatMap((cell) => cell.runs.map((run) => run[2])))];
 
@@ -38,10 +38,33 @@ function viewChoosers({ view }) {
   return [...(data.views.length > 1 ? [compete] : []), ...(view.hasAllPairs && view.variants.length > 1 ? [baseline] : [])];
 }
 
+/** Each filter in force, as a button that lifts it. Its own control may be folded away, or not be offered in this view. */
+function filtersInForce() {
+  return [...new Set(page.view.keys())].flatMap((name) => {
+    const [value, key] = [page.view.get(name) ?? "", name.slice(name.indexOf(".") + 1)];
+    const text = new Map([
+      ["key", `${keyLabel(key)} = ${valueLabel(key, value) || "none"}`], ["upto", `${keyLabel(key)} up to ${valueLabel(key, value)}`],
+      ["status", `status = ${value}`], ["hide", `${counted(page.view.getAll("hide").length, "column")} unticked`],
+    ]).get(name.split(".")[0]);
+    if (!text) return [];
+    return [Object.assign(button([text, " ✕"], () => {
+      change({ [name]: null });
+      byId("toggle").focus();
+    }, "plain-button"), { ariaLabel: `Lift the filter ${text}` })];
+  });
+}
+
+/** The way past the many stops of the tables. */
+export function renderContents() {
+  byId("contents").replaceChildren(...[...document.querySelectorAll("#content > section > h2")].map((heading) =>
+    linkTo(heading.textContent ?? "", /** @type {HTMLElement} */ (heading))));
+}
+
 /** @param {Shown} shown */
 export function renderControls(shown) {
   const status = statuses.length > 1 ? [chooser("status", "status", [["", "all"], ...statuses.map((each) => [each, each])])] : [];
-  byId("filters").replaceChildren(make("div", { className: "choices" }, [...keyChoosers(shown), ...status, ...viewChoosers(shown)]), ...columnTicks(shown));
+  refill(byId("filters"), [make("div", { className: "choices" }, [...keyChoosers(shown), ...status, ...viewChoosers(shown)]), ...columnTicks(shown)]);
+  byId("in-force").replaceChildren(...filtersInForce());
 }
 
 /** The filters would push the results off the first screen, so they start folded unless the link sets some. */
@@ -52,5 +75,5 @@ export function addControls() {
     toggle.ariaExpanded = `${!filters.hidden}`;
   }, "plain-button", "toggle");
   toggle.ariaExpanded = `${!filters.hidden}`;
-  byId("controls").append(searchBox(), toggle, resetButton(), filters);
+  byId("controls").append(searchBox(), toggle, resetButton(), make("div", { id: "in-force" }), filters, make("nav", { id: "contents", ariaLabel: "Sections" }));
 }

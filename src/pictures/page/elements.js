@@ -44,6 +44,39 @@ export const faint = (text) => make("p", { className: "faint" }, [text]);
 export const section = (id, title, content) =>
   content.length === 0 ? [] : [make("section", { id }, [...(title ? [make("h2", {}, [title])] : []), ...content])];
 
+/** The fragment holds the view, so the link must not change it. @param {string} text @param {HTMLElement} target */
+export const linkTo = (text, target, className = "") => make("a", {
+  href: "#", className, onclick: (event) => {
+    event.preventDefault();
+    Object.assign(target, { tabIndex: -1 }).focus({ preventScroll: true });
+    target.scrollIntoView();
+  },
+}, [text]);
+
+/** With a link past it, which shows when the keyboard reaches it. @param {string} name @param {Node[]} content */
+export function skippable(name, content) {
+  const end = make("div");
+  return [linkTo(`Skip ${name}`, end, "skip"), ...content, end];
+}
+
+/**
+ * Replaces the children, except a list that has the focus. A new one would forget the letters that were typed into it.
+ * @param {Element} parent @param {Node[]} children
+ */
+export function refill(parent, children) {
+  const kept = document.activeElement;
+  const old = kept instanceof HTMLSelectElement ? [...parent.children].find((child) => child.contains(kept)) : undefined;
+  const place = children.findIndex((child) => old && child instanceof Element && (child.id === kept?.id || child.querySelector(`#${CSS.escape(kept?.id ?? "")}`)));
+  if (!old || place < 0) return parent.replaceChildren(...children);
+  for (const child of [...parent.childNodes]) if (child !== old) child.remove();
+  old.before(...children.slice(0, place));
+  old.after(...children.slice(place + 1));
+  const twin = children[place];
+  if (!(old instanceof HTMLSelectElement && twin instanceof HTMLSelectElement)) refill(old, [...twin.childNodes]);
+  else if (old.innerHTML !== twin.innerHTML) old.replaceWith(twin);
+  else old.selectedIndex = twin.selectedIndex;
+}
+
 /** @param {string[]} headings @param {Child[][][]} rows @param {number[]} labels The columns that hold words. */
 export function plainTable(headings, rows, labels) {
   /** @param {number} column */
@@ -74,14 +107,14 @@ export const page = {
   view: new URLSearchParams(location.hash.slice(1)),
   isPrinting: false,
   /** How many items each long list has been opened to. @type {Map<string, number>} */
-  opened: new Map(),
+  opened: new Map(history.state?.opened),
   render: () => {},
   showDetail: () => {},
 };
 
 /** Keeps the reader's place and focus, which new elements would lose. */
-function renderInPlace() {
-  const [focused, top] = [document.activeElement?.id, window.scrollY];
+function renderInPlace(top = window.scrollY) {
+  const focused = document.activeElement?.id;
   const offsets = [...document.querySelectorAll(".scroller[id]")].map(({ id, scrollLeft }) => ({ id, scrollLeft }));
   page.render();
   page.showDetail();
@@ -90,19 +123,33 @@ function renderInPlace() {
   window.scrollTo(0, top);
 }
 
+/** For a reload, or the way back. */
+const rememberPlace = () => history.replaceState({ ...history.state, top: window.scrollY, opened: [...page.opened] }, "");
+
 /** @param {Record<string, string | string[] | null>} changes */
 export function change(changes) {
   for (const [name, value] of Object.entries(changes)) {
     page.view.delete(name);
     for (const each of [value ?? []].flat()) page.view.append(name, each);
   }
-  const names = Object.keys(changes).join();
-  // Each letter of a search is no step to go back to.
-  history[names === "search" ? "replaceState" : "pushState"](null, "", `#${page.view}`);
+  const step = Object.keys(changes).join();
+  rememberPlace();
+  // A search is one step to go back from, however many letters it has.
+  history[step === "search" && history.state.step === step ? "replaceState" : "pushState"]({ ...history.state, step }, "", `#${page.view}`);
   // Opening a detail leaves the page as it is, so that the focus can return to the cell.
-  if (names === "open") page.showDetail();
+  if (step === "open") page.showDetail();
   else renderInPlace();
 }
+
+/** It takes back the step that opened the detail, so that the way back does not open it again. */
+function leaveDetail() {
+  page.view.delete("open");
+  if (history.state?.step === "open") history.back();
+  else history.replaceState(history.state, "", `#${page.view}`);
+}
+
+/** @param {URLSearchParams} view */
+const withoutDetail = (view) => JSON.stringify([...view].filter(([name]) => name !== "open"));
 
 /**
  * The start of a long list, and a button for more. A page with every row of a large sweep would be slow.
@@ -148,18 +195,27 @@ export function start(render, showDetail) {
   };
   const dialog = /** @type {HTMLDialogElement} */ (byId("detail"));
   dialog.onclose = () => {
-    if (!dialog.open && page.view.has("open")) change({ open: null });
+    if (!dialog.open && page.view.has("open")) leaveDetail();
   };
   byId("controls").onsubmit = (event) => event.preventDefault();
   window.onpopstate = () => {
+    const before = page.view;
     page.view = new URLSearchParams(location.hash.slice(1));
-    renderInPlace();
+    if (withoutDetail(before) === withoutDetail(page.view)) page.showDetail();
+    else renderInPlace(history.state?.top);
   };
+  history.scrollRestoration = "manual";
+  let timer = 0;
+  window.addEventListener("scroll", () => {
+    window.clearTimeout(timer);
+    timer = window.setTimeout(rememberPlace, 300);
+  }, { passive: true });
+  window.onbeforeunload = rememberPlace;
   window.onbeforeprint = window.onafterprint = (event) => {
     page.isPrinting = event.type === "beforeprint";
     renderInPlace();
   };
-  renderInPlace();
+  renderInPlace(history.state?.top);
 }
 
 /** @template T, K @param {Iterable<T>} items @param {(item: T) => K} keyOf @returns {Map<K, T[]>} */

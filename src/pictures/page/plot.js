@@ -71,7 +71,7 @@ export function plotOf(across, up, title, below, widest = 560, height = 250) {
     free = x + 3.5 * text.length + 8;
   }
   svg.append(shape("text", { x: (left + right) / 2, y: height - 4, "text-anchor": "middle" }, [below]));
-  return { svg, at };
+  return { svg, at, width };
 }
 
 /** @param {number[][]} points @param {string} stroke */

@@ -1,12 +1,15 @@
-// The values, each shaded by its change from the baseline or from the best of its row; and the failures.
+// The values, each shaded by its change from the baseline or from the best of its row.
 
-import { button, change, faint, firstOf, grouped, identityOf, make, page, section, styled, valueOf } from "./elements.js";
+import { button, change, faint, firstOf, grouped, identityOf, make, page, section, skippable, styled, valueOf } from "./elements.js";
+import { average } from "./fit.js";
 import { numberIn } from "./plot.js";
-import { average, data, entryDescriptions, entryKeys, keyLabel, nameOf, valueAt, valueLabel } from "./results.js";
-/** @import {Shown, ShownRow, Table} from "./results.js" */
+import { data, entryDescriptions, entryKeys, keyLabel, nameOf, valueAt, valueLabel } from "./results.js";
+/** @import {Table} from "./results.js" */
+/** @import {Shown, ShownRow} from "./shown.js" */
 
 const collator = new Intl.Collator("en", { numeric: true });
 const columnsOnPaper = 6;
+const acceptedEntries = new Set(data.changes.filter(({ accepted }) => accepted !== undefined).map(({ entry }) => entry));
 
 /** @param {ShownRow} shown @param {number} column @param {boolean} isNarrow */
 function valueCell({ row, columns, heats, reference }, column, isNarrow) {
@@ -15,31 +18,39 @@ function valueCell({ row, columns, heats, reference }, column, isNarrow) {
   const [, , , text, value, , remarks] = data.entries[entry];
   const [heat, shade, isUnproven, detail = ""] = heats[column];
   const verdict = detail.match(/, (worse|better|same|inconclusive)/)?.[1] ?? "";
-  const lines = [heat === "best" ? "★ best" : `${heat} ${verdict}`.trim(), remarks].filter(Boolean);
+  const isAccepted = verdict === "worse" && acceptedEntries.has(entry);
+  const lines = [heat === "best" ? "★ best" : `${heat} ${verdict}`.trim(), isAccepted ? "accepted" : "", remarks].filter(Boolean);
   // A narrow column leaves the spread to the detail.
   const figure = isNarrow ? text.replace(/ ± \S+/, "") : text;
   const content = [make(column === reference && value !== null ? "b" : "span", {}, [figure]), ...lines.map((line) => make("small", {}, [line]))];
   const cell = make("td", { className: value === null ? "failed" : "" }, [button(content, () => change({ open: identityOf(entryKeys[entry]) }))]);
-  if (shade === 0) return cell;
+  if (shade === 0 || isAccepted) return cell;
   cell.className = "shaded";
-  return styled(cell, { "--shade": shade > 0 ? "var(--blue)" : "var(--orange)", "--strength": `${isUnproven ? 0.12 : 0.1 + 0.14 * Math.abs(shade)}` });
+  return styled(cell, { "--shade": shade > 0 ? "var(--blue)" : "var(--orange)", "--strength": `${0.1 + 0.14 * (Math.abs(shade) - Number(isUnproven))}` });
 }
 
-/** The facts that all its values share, such as a model's size. @param {ShownRow} shown */
+/** The facts that never differ along a row. */
+const ofRows = new Set(data.facts.map(({ key }) => key).filter((key) => data.views[0].tables.every(({ rows }) => rows.every((row) =>
+  new Set(row.entries.filter((_, column) => valueAt(row, column) !== null).map((entry) => valueOf(entryDescriptions[entry ?? 0], key))).size <= 1))));
+
+/** The short facts that all its values share, such as a model's size. @param {ShownRow} shown */
 function factsOfRow({ row, columns }) {
   const described = columns.filter((column) => valueAt(row, column) !== null).map((column) => entryDescriptions[row.entries[column] ?? 0]);
   const names = Object.values(row.keys).join(" ");
-  return data.facts.filter(({ key }) => !["build", "depth"].includes(key)).flatMap(({ key }) => {
+  return data.facts.flatMap(({ key }) => {
     const values = new Set(described.map((keys) => valueOf(keys, key) ?? ""));
     const [value] = values;
-    return values.size === 1 && value && !names.includes(value) ? [nameOf({ [key]: value })] : [];
-  }).slice(0, 3);
+    const isShort = /^[^/\\]{1,12}$/.test(value ?? "") && Number.isNaN(Number(value));
+    return values.size === 1 && isShort && !names.includes(value) && ofRows.has(key) ? [valueLabel(key, value)] : [];
+  }).slice(0, 2);
 }
 
 /** @param {ShownRow} shown */
 function rowHeading(shown) {
   const [first, ...others] = Object.entries(shown.row.keys);
-  const below = [nameOf(Object.fromEntries(others), " · "), ...factsOfRow(shown)].filter(Boolean).join(" · ");
+  // A depth of 4096 need not stand beside the test "pp512 @ d4096".
+  const telling = others.filter(([, value]) => value.length < 3 || !others.some(([, other]) => other !== value && other.endsWith(value)));
+  const below = [nameOf(Object.fromEntries(telling), " · "), ...factsOfRow(shown)].filter(Boolean).join(" · ");
   return make("th", { scope: "row", className: "label" }, [make("span", {}, [first ? valueLabel(...first) : ""]), make("small", {}, [below])]);
 }
 
@@ -98,14 +109,15 @@ function tableOf(shown, table, rows) {
       make("th", { scope: "row", className: "label" }, [make("span", {}, [label])]), ...columns.map((column) => make("td", {}, [texts[column] ?? ""])),
     ]);
     return make("div", { className: "scroller", id: `scroller-${name}-${columns[0]}` }, [make("table", {}, [
-      make("thead", {}, [make("tr", {}, [sortingHeading(name, "", table.rowKeys.map(keyLabel).join(", ") || "Result"), ...headings]), ...(texts.some(Boolean) ? [means] : [])]),
+      make("thead", {}, [make("tr", {}, [sortingHeading(name, "", table.rowKeys.map(keyLabel).join(", ") || "Result"), ...headings])]),
+      ...(texts.some(Boolean) ? [make("tfoot", {}, [means])] : []),
       make("tbody", {}, first.map((row) => make("tr", {}, [rowHeading(row), ...columns.map((column) => valueCell(row, column, columns.length > 8 || window.innerWidth < 700))]))),
     ])]);
   });
   const isWide = !page.isPrinting && 85 * all.length + Math.min(300, 0.36 * window.innerWidth) > window.innerWidth;
   const hint = isWide ? [faint(`It has ${all.length} columns: scroll sideways, or untick some among the filters.`)] : [];
   const { metric = "", ...others } = table.keys;
-  return [make("h3", {}, [[nameOf(others), table.metric?.title ?? metric].filter(Boolean).join(" · ")]), ...hint, ...pieces, ...more];
+  return [make("h3", {}, [[nameOf(others), table.metric?.title ?? metric].filter(Boolean).join(" · ")]), ...hint, ...skippable("the table", pieces), ...more];
 }
 
 /** @param {Shown} shown */
@@ -118,15 +130,11 @@ export function tablesSection(shown) {
   return section("tables", "Values", first.length === 0 ? [faint("No result matches.")] : [hint, ...first.flatMap(([table, rows]) => tableOf(shown, table, rows)), ...more]);
 }
 
-/** @param {Shown} shown */
-export function failuresSection(shown) {
-  const inSight = new Set([...shown.places.keys()].map((entry) => data.entries[entry][0]));
-  const failed = data.cells.filter((cell, i) => (shown.isWhole || inSight.has(i)) && cell.runs.some((run) => run[2] !== "ok"));
-  const lists = [...grouped(failed, (cell) => cell.runs.findLast((run) => run[2] !== "ok")?.[2])].map(([status, cells]) => {
-    const [first, more] = firstOf(`failures-${status}`, cells, 4);
-    return make("article", {}, [make("h3", { className: "bad" }, [`${status} (${cells.length})`]), make("ul", {}, first.map(({ keys, runs }) => make("li", {}, [
-      button([nameOf(keys)], () => change({ open: identityOf(keys) })), make("pre", {}, [runs.findLast((run) => run[2] !== "ok")?.[5] ?? ""]),
-    ]))), ...more]);
-  });
-  return section("failures", "Failed cells", lists.length === 0 ? [] : [make("div", { className: "cards" }, lists)]);
+/** A table scrolls sideways within its own box, where no style can make its heading stick to the window. */
+export function keepHeadingsInView() {
+  for (const head of document.querySelectorAll("#tables thead")) {
+    const { top, height } = /** @type {HTMLElement} */ (head.parentElement).getBoundingClientRect();
+    const shift = page.isPrinting ? 0 : Math.max(0, Math.min(-top - 2, height - head.clientHeight - 40));
+    styled(/** @type {HTMLElement} */ (head), { transform: `translateY(${shift}px)` });
+  }
 }

@@ -175,7 +175,8 @@ class Explainer {
 
   void take(const ProfiledRounds& rounds, const std::string& method, double units) {
     result_.causes = find_causes(rounds, changed_, sides_[1].symbols);
-    result_.flames = flames_of(rounds);
+    result_.flames = flames_of(rounds.base, rounds.head);
+    result_.flames_before = flames_of(rounds.head, rounds.base);
     result_.method = method;
     write_file(folder_ / "base.folded", folded(rounds.base, units));
     write_file(folder_ / "head.folded", folded(rounds.head, units));
@@ -303,7 +304,7 @@ Explanation explain_comparison(Plan& plan, const Comparison& comparison, Progres
     if (side->cell->revision() != nullptr && side->cell->revision()->stored_runs_only)
       return refusal("One side has stored runs, and no build.");
   }
-  progress.note("profiling " + comparison_label(comparison));
+  progress.note("profiling " + comparison_name(comparison));
   return Explainer(plan, comparison, {std::move(*base), std::move(*head)}).explain();
 }
 

@@ -22,6 +22,13 @@ std::string item_title(const HistoryView& view, const Trend& trend, const Findin
   return fmt::format("Between {} and {}", view.name_of(*trend.points[finding.index - 1].point), at);
 }
 
+/// Readers need the benchmark's name only if there are several.
+std::string series_name(const Trend& trend, bool has_one_benchmark) {
+  const std::string label = trend.label();
+  const size_t start = trend.name.benchmark.size() + 1;
+  return has_one_benchmark && start < label.size() ? label.substr(start) : label;
+}
+
 int urgency(const HistoryItem& item) {
   if (item.is_open) return 0;
   if (item.state <= Finding::State::unproven) return item.findings.front().second->is_worse ? 1 : 2;
@@ -45,25 +52,28 @@ std::string sparkline(const Trend& trend) {
 
 Grid series_grid(const HistoryView& view, size_t most) {
   Grid grid{{"Series", "Trend", "Last", "Since the first", "Points"}, {false, false, true, true, true}, 1, {}};
+  const bool has_one_benchmark = view.has_one_benchmark();
+  grid.spares.push_back({{1}});
   for (const Trend& trend : view.trends | std::views::take(std::min(most, view.trends.size()))) {
     const TrendPoint& first = trend.points.front();
     const TrendPoint& last = trend.points[trend.attached - 1];
-    const std::string& unit = trend.name.unit;
     const size_t detached = trend.points.size() - trend.attached;
     const bool is_open = std::ranges::any_of(trend.findings, &Finding::is_open_regression);
     grid.rows.push_back(
-        {{{trend.label()}},
+        {{{series_name(trend, has_one_benchmark)}},
          {{sparkline(trend), is_open ? Tone::bad : Tone::plain}},
-         {{Scale(unit, {last.value}).text(last.value) + (unit.empty() || Scale::carries_unit(unit) ? "" : ' ' + unit)}},
+         {{with_unit(last.value, trend.name.unit)}},
          {{first.level > 0 && last.level > 0 ? percent_change(last.level / first.level) : ""}},
          {{std::to_string(trend.attached) + (detached > 0 ? fmt::format(" and {} detached", detached) : "")}}});
   }
   return grid;
 }
 
-Grid items_grid(const std::vector<HistoryItem>& items, size_t most) {
+Grid items_grid(const HistoryView& view, const std::vector<HistoryItem>& items, size_t most) {
   constexpr size_t most_series = 5;
-  Grid grid{{"State", "Where", "Series", "Change"}, {false, false, false, false}, 2, {}};
+  Grid grid{{"Where", "Series", "Change", "State"}, {false, false, false, false}, 2, {}};
+  const bool has_one_benchmark = view.has_one_benchmark();
+  grid.spares.push_back({{2}, Grid::Spare::Way::asides_below});
   for (const HistoryItem& item : items | std::views::take(std::min(most, items.size()))) {
     const Tone tone = item.is_open ? Tone::bad : Tone::plain;
     for (size_t i = 0; i < std::min(item.findings.size(), most_series); ++i) {
@@ -71,14 +81,16 @@ Grid items_grid(const std::vector<HistoryItem>& items, size_t most) {
       const std::string direction = trend->name.better == Better::neither || item.state == Finding::State::dismissed
                                         ? ""
                                         : (finding->is_worse ? ", worse" : ", better");
-      grid.rows.push_back({{{std::string(state_name(item.state)) + direction, tone}},
-                           {{i == 0 ? item.title : ""}},
-                           {{trend->label()}},
-                           {{evidence_text(*finding), tone}}});
+      const std::string evidence = evidence_text(*finding);
+      const size_t end = std::min(evidence.find_first_of(" ,;"), evidence.size());
+      grid.rows.push_back({{{i == 0 ? item.title : ""}},
+                           {{series_name(*trend, has_one_benchmark)}},
+                           {{.text = evidence.substr(0, end), .tone = tone, .aside = evidence.substr(end)}},
+                           {{std::string(state_name(item.state)) + direction, tone}}});
     }
     if (item.findings.size() > most_series)
       grid.rows.push_back(
-          {{}, {}, {{fmt::format("and {} more", item.findings.size() - most_series), Tone::faint}}, {}});
+          {{}, {{fmt::format("and {} more", item.findings.size() - most_series), Tone::faint}}, {}, {}});
   }
   return grid;
 }
@@ -131,6 +143,11 @@ std::string HistoryView::name_of(const HistoryPoint& point) const {
   if (!point.commit.tag.empty()) return point.commit.tag;
   if (!point.commit.hash.empty()) return abbreviated(line->present(point.commit));
   return point.index ? fmt::format("index {}", *point.index) : iso_time(point.commit.date_ms).substr(0, 10);
+}
+
+bool HistoryView::has_one_benchmark() const {
+  return std::ranges::all_of(trends,
+                             [&](const Trend& each) { return each.name.benchmark == trends.front().name.benchmark; });
 }
 
 std::vector<HistoryItem> HistoryView::items() const {
@@ -192,7 +209,7 @@ Document shortened_document(const HistoryView& view, bool all, size_t most) {
   std::vector<HistoryItem> items = view.items();
   if (!all) std::erase_if(items, [](const HistoryItem& item) { return item.state == Finding::State::dismissed; });
   Document document;
-  if (!items.empty()) document.emplace_back(items_grid(items, most));
+  if (!items.empty()) document.emplace_back(items_grid(view, items, most));
   if (all) document.emplace_back(series_grid(view, most));
   if (std::max(items.size(), all ? view.trends.size() : 0) > most) {
     document.emplace_back(

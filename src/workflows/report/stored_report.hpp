@@ -14,6 +14,7 @@ struct ReportRequest {
   Layout layout{};
   Presentation presentation{};
   Keys baseline{};
+  Strings best_of{};
   std::optional<std::string> by{};
   std::optional<double> threshold{};
   std::optional<std::string> against{};
@@ -27,8 +28,9 @@ struct StoredReport {
 
   /// A label or an order outlives the results that it was written for, so one that fits nothing is only pointed out.
   [[nodiscard]] Strings unknown_labels() const;
-  /// The tables, below the summary if they no longer fit on a screen.
-  [[nodiscard]] Document document() const;
+  /// The tables, below the summary if they no longer fit on a screen. A terminal, which has a `width`, gets the summary
+  /// alone if they would fill many screens.
+  [[nodiscard]] Document document(size_t width) const;
   /// Only the summary.
   [[nodiscard]] Document summary(const Report& report) const;
 

@@ -138,7 +138,7 @@ Document status_document(const Status& state) {
   }
   if (!progress.failures.empty()) document.emplace_back(Heading{"Failed runs"});
   const std::vector<const Run*> failures = mapped(progress.failures, [](const Run& run) { return &run; });
-  for (const FailureGroup& group : group_failures(failures)) document.emplace_back(failure_bullet(group));
+  for (const FailureGroup& group : group_failures(failures)) document.emplace_back(failure_bullet(group, true));
   return document;
 }
 

@@ -15,6 +15,7 @@ void add_summary(Document& document, const Analysis& analysis, const std::vector
     }
   }
   Grid grid{{"Command", "Time", "Change [95%]", "Verdict"}, {false, true, true, false}, 1, {}};
+  grid.spares = {{{3}, Grid::Spare::Way::asides_below}, {{2}, Grid::Spare::Way::asides_below}};
   size_t beaten = 0;
   for (const Timing& timing : timings) {
     if (&timing == &baseline) continue;
@@ -28,8 +29,8 @@ void add_summary(Document& document, const Analysis& analysis, const std::vector
     beaten += judgement.verdict == Verdict::worse ? 1 : 0;
     grid.rows.push_back({{{timing.label}},
                          {{fmt::format("{:.2f}×", judgement.ratio.value_or(1))}},
-                         {{change_text(judgement, metric), tone}},
-                         {{comparison != nullptr ? verdict_text(judgement, metric) : "none: not paired", tone}}});
+                         {split_off_aside(change_text(judgement, metric), tone)},
+                         {comparison != nullptr ? verdict_phrase(judgement, metric) : Phrase{"none: not paired"}}});
   }
   const bool wins = !is_reference && beaten + 1 == timings.size();
   const std::string role = is_reference ? "the reference" : "the lowest median, not a proven winner";
@@ -40,7 +41,7 @@ void add_summary(Document& document, const Analysis& analysis, const std::vector
 
 }  // namespace
 
-Document time_document(const Results& results, const std::vector<Timing>& timings, const TimeView& view) {
+Document time_document(const Results& results, const std::vector<Timing>& timings, const TimeView& view, size_t width) {
   Document document;
   if (!timings.empty() && !spoils_the_clock(results.definition("time").metrics.measure()))
     document.emplace_back(timing_grid(timings, view.unit));
@@ -56,7 +57,7 @@ Document time_document(const Results& results, const std::vector<Timing>& timing
   const Analysis analysis(results, {summarises ? Keys{{command_axis, baseline->label}} : Keys{}});
   const Report report = make_report(analysis, {}, {});
   if (view.judges_more) {
-    for (Block& block : report_document(report)) document.push_back(std::move(block));
+    for (Block& block : report_document(report, width)) document.push_back(std::move(block));
     return document;
   }
   if (summarises) add_summary(document, analysis, timings, *baseline, has_reference);

@@ -88,6 +88,7 @@ Grid timing_grid(const std::vector<Timing>& timings, const std::string& unit) {
   Grid grid{
       {"Command", "Median", "Mean ± σ", "Min … max", "User", "System", "Memory", "Runs"}, std::vector(8, true), 1, {}};
   grid.to_the_right[0] = false;
+  grid.spares.push_back({{4, 5, 6, 7}});
   for (const Timing& timing : timings) {
     const std::vector<double> times = timing.values(wall_time);
     const std::string shown = unit.empty() ? unit_for(median(times)) : unit;

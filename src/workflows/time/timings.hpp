@@ -36,6 +36,6 @@ struct TimeView {
 };
 
 /// The timings, and then their comparison, or the tables of what was read from the output.
-Document time_document(const Results& results, const std::vector<Timing>& timings, const TimeView& view);
+Document time_document(const Results& results, const std::vector<Timing>& timings, const TimeView& view, size_t width);
 
 }  // namespace furlong

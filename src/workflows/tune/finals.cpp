@@ -1,3 +1,4 @@
+#include "analysis/summaries.hpp"
 #include "base/averages.hpp"
 #include "workflows/tune/trial_cells.hpp"
 
@@ -10,7 +11,7 @@ struct Finalist {
   std::vector<double> values{};  ///< One for each final round.
 };
 
-/// Those that worked in every round, the best first.
+/// Those that worked in every round, by their medians.
 std::vector<Finalist> rank_finalists(const TrialCells& cells, const std::vector<size_t>& indexes,
                                      const FinalRounds& rounds, Tuning& result) {
   result.final_rounds = rounds.size();
@@ -42,45 +43,112 @@ std::vector<Finalist> rank_finalists(const TrialCells& cells, const std::vector<
   return finalists;
 }
 
+/// The best three, the best first.
+std::vector<size_t> best_trials(const TrialCells& cells) {
+  constexpr size_t best_few = 3;
+  std::vector<size_t> best = filtered(cells.tried(), [&](size_t index) { return cells.value(index).has_value(); });
+  std::ranges::sort(best, {}, [&](size_t index) {
+    return std::pair(cells.objective().cost_of(cells.value(index).value_or(0)), index);
+  });
+  best.resize(std::min(best.size(), best_few));
+  return best;
+}
+
+bool is_far_behind(const TrialCells& cells, size_t index, double best) {
+  constexpr double most_behind = 0.5;
+  const double own = cells.value(index).value_or(0);
+  return cells.objective().cost_of(own) > cells.objective().cost_of(best) && relative_gap(own, best) > most_behind;
+}
+
+/// Compares finalists round by round.
+class FinalsJudge {
+ public:
+  FinalsJudge(Metric metric, size_t finalists) : metric_(std::move(metric)), finalists_(finalists) {}
+
+  [[nodiscard]] Judgement judge(const Finalist& one, const Finalist& reference) const {
+    Pair pair(metric_.better, metric_.threshold, metric_.exact);
+    for (size_t round = 0; round < one.values.size(); ++round) pair.add(reference.values[round], one.values[round]);
+    return pair.judge(finalists_ - 1);  // any of them could have come first
+  }
+
+  [[nodiscard]] bool is_ahead(const Finalist& one, const Finalist& other) const {
+    const Judgement judgement = judge(one, other);
+    const double change = judgement.ratio ? *judgement.ratio - 1 : judgement.difference;
+    return metric_.better == Better::higher ? change > 0 : change < 0;
+  }
+
+  /// Two medians can disagree with a change that was measured round by round, so the rival's value follows the change.
+  [[nodiscard]] Tuning::Rival as_rival(const Finalist& rival, const Finalist& best) const {
+    Tuning::Rival result{rival.setting, judge(best, rival)};
+    const double value = best.setting.value.value_or(0);
+    result.setting.value =
+        result.judgement.ratio ? value / *result.judgement.ratio : value - result.judgement.difference;
+    return result;
+  }
+
+ private:
+  Metric metric_;
+  size_t finalists_;
+};
+
 }  // namespace
 
 std::vector<size_t> choose_finalists(const TrialCells& cells, std::optional<size_t> baseline) {
-  constexpr size_t best_few = 3;
-  std::vector<size_t> finalists = cells.tried();
-  std::erase_if(finalists, [&](size_t index) { return !cells.value(index); });
-  std::ranges::sort(finalists, {}, [&](size_t index) {
-    return std::pair(cells.objective().cost_of(cells.value(index).value_or(0)), index);
-  });
-  finalists.resize(std::min(finalists.size(), best_few));
+  const std::vector<size_t> best = best_trials(cells);
+  std::vector<size_t> finalists =
+      filtered(best, [&](size_t index) { return !is_far_behind(cells, index, cells.value(best.front()).value_or(0)); });
   if (baseline && cells.value(*baseline)) add_once(finalists, *baseline);
   return finalists;
 }
 
-void judge_finals(const TrialCells& cells, const std::vector<size_t>& finalists, const FinalRounds& rounds,
-                  std::optional<size_t> baseline, Tuning& result) {
-  const std::vector<Finalist> ranked = rank_finalists(cells, finalists, rounds, result);
+std::vector<size_t> with_those_in_reach(const TrialCells& cells, std::vector<size_t> finalists,
+                                        const FinalRounds& rounds) {
+  if (rounds.empty()) return finalists;
+  Tuning unused;
+  const std::vector<Finalist> ranked = rank_finalists(cells, finalists, rounds, unused);
+  for (const size_t index : best_trials(cells)) {
+    if (ranked.empty() || !is_far_behind(cells, index, ranked.front().setting.value.value_or(0)))
+      add_once(finalists, index);
+  }
+  return finalists;
+}
+
+std::optional<size_t> judge_finals(const TrialCells& cells, const std::vector<size_t>& finalists,
+                                   const FinalRounds& rounds, std::optional<size_t> baseline, Tuning& result) {
+  const std::vector<Finalist> by_median = rank_finalists(cells, finalists, rounds, result);
   const std::optional<Metric>& metric = cells.objective().metric();
-  if (ranked.empty() || !metric) return;
-  const Finalist& best = ranked.front();
-  result.best = best.setting;
-  result.is_baseline = best.index == baseline;
+  if (by_median.empty() || !metric) return std::nullopt;
   if (baseline && !contains(finalists, *baseline))
     result.warn("The baseline failed or broke a limit, so no gain is given.");
-  if (result.final_rounds == 0) {
-    result.warn(
-        "There was no final round, so the best cell was chosen by single trials, and may have been lucky. The same "
-        "command plays them, if --budget and --final-rounds allow.");
-    return;
+  const FinalsJudge judge(*metric, finalists.size());
+  std::vector<Finalist> ranked = by_median;
+  std::ranges::stable_sort(ranked, {}, [&](const Finalist& one) {
+    return std::ranges::count_if(by_median,
+                                 [&](const Finalist& other) { return !rounds.empty() && judge.is_ahead(other, one); });
+  });
+  const auto base = std::ranges::find_if(ranked, [&](const Finalist& each) { return each.index == baseline; });
+  const auto best = std::ranges::find_if(ranked, [&](const Finalist& each) {
+    return base == ranked.end() || &each == &*base ||
+           (!rounds.empty() && judge.judge(each, *base).verdict == Verdict::better);
+  });
+  result.best = best->setting;
+  result.is_baseline = best == base;
+  if (rounds.empty()) {
+    result.warn(fmt::format(
+        "There was no final round, so {}. The same command plays them, if --budget and --final-rounds allow.",
+        best == ranked.begin()
+            ? "the best cell was chosen by single trials, and may have been lucky"
+            : "the baseline stays, although " + ranked.front().setting.names.text() + " had the best trial"));
+    return best->index;
   }
-  const auto against = [&](const Finalist& rival) {
-    Pair pair(metric->better, metric->threshold, metric->exact);
-    for (size_t round = 0; round < best.values.size(); ++round) pair.add(rival.values[round], best.values[round]);
-    return Tuning::Rival{rival.setting, pair.judge(finalists.size() - 1)};  // any of them could have come first
-  };
-  if (ranked.size() > 1) result.runner_up = against(ranked[1]);
   for (const Finalist& rival : ranked) {
-    if (rival.index == baseline && !result.is_baseline) result.baseline = against(rival);
+    if (&rival == &*best) continue;
+    std::optional<Tuning::Rival>& place = judge.is_ahead(rival, *best) ? result.challenger : result.runner_up;
+    if (!place) place = judge.as_rival(rival, *best);
+    if (rival.index == baseline) result.baseline = judge.as_rival(rival, *best);
   }
+  if (result.challenger) result.challenger->judgement = result.challenger->judgement.reversed();
+  return best->index;
 }
 
 }  // namespace furlong

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/averages.hpp"
+#include "report/wording.hpp"
 
 namespace furlong {
 namespace {
@@ -22,7 +23,9 @@ Objective::Objective(const BenchmarkInfo& benchmark, std::string metric, bool ne
       needs_metric_(needs_metric),
       limits_(std::move(limits)),
       selection_(selection),
-      normaliser_(normaliser) {}
+      normaliser_(normaliser) {
+  for (const Metric& each : benchmark.metrics.declared()) append(limits_, each.limits);
+}
 
 void Objective::choose_metric(const Run& run) {
   std::vector<Metric> candidates;
@@ -53,30 +56,47 @@ std::vector<const Measurement*> Objective::selected(const Run& run, const std::s
   return rows;
 }
 
-bool Objective::keeps_limits(const Run& run) const {
+std::string Objective::broken_limit(const Run& run) const {
   for (const Limit& limit : limits_) {
     if (run.find(limit.metric) == nullptr) {
       fail(limit.place, "{} gave no '{}'; {}", cell_label(run.benchmark, run.cell), limit.metric,
            suggest(limit.metric, metrics_in(run)));
     }
     for (const Measurement& each : run.measurements) {
-      if (each.metric == limit.metric && each.value && !limit.allows(*each.value, each.unit)) return false;
+      if (each.metric != limit.metric || !each.value || limit.allows(*each.value, each.unit)) continue;
+      return fmt::format("{} is {}, with {}", cell_label(each.metric, each.keys), with_unit(*each.value, each.unit),
+                         limit.text);
     }
   }
-  return true;
+  return {};
+}
+
+std::vector<TunedValue> Objective::values_of(Run run) {
+  normaliser_.apply(run);
+  std::vector<TunedValue> values;
+  for (const std::string& name : metrics_in(run)) {
+    const bool is_wanted = benchmark_.metrics.describe(name, run.find(name)->unit).shown ||
+                           std::ranges::count(limits_, name, &Limit::metric) > 0;
+    for (const Measurement* row : is_wanted ? selected(run, name) : std::vector<const Measurement*>{})
+      values.push_back({name, row->keys, row->value.value_or(0), row->unit});
+  }
+  return values;
 }
 
 Score Objective::score(Run run) {
-  if (run.status != status::ok) return {};
+  if (run.status != status::ok)
+    return {.fault = run.evidence.empty() ? run.status
+                                          : fmt::format("{}: {}", run.status, split(run.evidence, '\n').front())};
   normaliser_.apply(run);
   if (!metric_) choose_metric(run);
-  Score score{keeps_limits(run)};
+  Score score{.fault = broken_limit(run)};
+  score.works = score.fault.empty();
   std::vector<double> values;
   for (const Measurement* row : metric_ ? selected(run, metric_->name) : std::vector<const Measurement*>{}) {
     values.push_back(row->value.value_or(0));
   }
   score.rows = values.size();
-  if (values.empty()) return {score.works && !needs_metric_};
+  if (values.empty()) return {.works = score.works && !needs_metric_, .fault = score.fault};
   const bool are_positive = std::ranges::min(values) > 0;
   has_only_positive_values_ &= are_positive;
   if (values.size() == 1) {

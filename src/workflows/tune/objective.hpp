@@ -3,6 +3,7 @@
 #include "model/normaliser.hpp"
 #include "model/results.hpp"
 #include "model/selection.hpp"
+#include "workflows/tune/tuning.hpp"
 
 namespace furlong {
 
@@ -11,6 +12,7 @@ struct Score {
   bool works = false;             ///< It ended well, and kept the limits.
   std::optional<double> value{};  ///< The metric; of several rows, their geometric mean.
   size_t rows = 0;
+  std::string fault{};  ///< Why it does not work.
 };
 
 /// Turns the runs of one benchmark into scores.
@@ -21,6 +23,8 @@ class Objective {
             const Selection& selection, Normaliser& normaliser);
 
   Score score(Run run);
+  /// Those of the metrics that are judged or have a limit.
+  std::vector<TunedValue> values_of(Run run);
   /// Known once a run has worked.
   [[nodiscard]] const std::optional<Metric>& metric() const { return metric_; }
   /// Lower is better, and equal ratios make equal steps.
@@ -28,7 +32,8 @@ class Objective {
 
  private:
   void choose_metric(const Run& run);
-  [[nodiscard]] bool keeps_limits(const Run& run) const;
+  /// Empty if it keeps the limits that were asked for, and the campaign's own.
+  [[nodiscard]] std::string broken_limit(const Run& run) const;
   [[nodiscard]] std::vector<const Measurement*> selected(const Run& run, const std::string& metric) const;
 
   const BenchmarkInfo& benchmark_;

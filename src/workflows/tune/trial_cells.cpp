@@ -38,6 +38,8 @@ Tuning::Setting TrialCells::setting(size_t index) const {
   }
   for (size_t axis = 0; axis < axes.size(); ++axis) {
     const AxisValue* value = own.values()[axis];
+    if (value != nullptr && value->name != value->text && !result.fields.has(axes[axis] + "_name"))
+      result.fields.set(axes[axis] + "_name", value->name);
     if (value == nullptr || !value->files.empty()) continue;
     for (const auto& [field, text] : value->fields.without({"name", "value"})) {
       result.fields.set(result.fields.has(field) ? axes[axis] + '_' + field : field, text);
@@ -73,6 +75,25 @@ std::optional<double> TrialCells::value(size_t index) const {
     if (score.value) values.push_back(*score.value);
   }
   return values.empty() ? std::nullopt : std::optional(median(values));
+}
+
+std::string TrialCells::fault(size_t index) const {
+  for (const Score& score : scores_.at(index).of_trials) {
+    if (!score.fault.empty()) return score.fault;
+  }
+  return "it gave fewer rows than another cell";
+}
+
+std::vector<TunedValue> TrialCells::values(size_t index) const {
+  const bool has_finals = std::ranges::any_of(final_runs(index), &Run::usable);
+  Sets<TunedValue> rows;
+  for (const Run& run : player_.runs(positions_[index])) {
+    if (!run.usable() || run.is_final != has_finals) continue;
+    for (const TunedValue& each : objective_.values_of(run)) rows.add(series_identity(each.metric, each.keys), each);
+  }
+  return mapped(rows.all, [](const std::vector<TunedValue>& row) {
+    return TunedValue{row.front().metric, row.front().keys, median(mapped(row, &TunedValue::value)), row.front().unit};
+  });
 }
 
 std::vector<Run> TrialCells::final_runs(size_t index) const {

@@ -29,6 +29,10 @@ class TrialCells {
   [[nodiscard]] bool works(size_t index) const;
   /// The median of those runs. Absent unless it works.
   [[nodiscard]] std::optional<double> value(size_t index) const;
+  /// Why it does not work. It must have run.
+  [[nodiscard]] std::string fault(size_t index) const;
+  /// The medians of its final runs, or without any of its trials.
+  [[nodiscard]] std::vector<TunedValue> values(size_t index) const;
   void try_out(size_t index);
 
   /// Returns the values of the finalists in each round that they had together.
@@ -60,11 +64,15 @@ class TrialCells {
 
 // The best trial is partly the luckiest, so what a search reports comes from runs that had no part in choosing it.
 
-/// The best three trials, and the baseline if that works.
+/// The best three trials, without those that are far behind the first, and the baseline if that works.
 std::vector<size_t> choose_finalists(const TrialCells& cells, std::optional<size_t> baseline);
+/// Where the final rounds show that the first was lucky or fails, those that are no longer far behind join them.
+std::vector<size_t> with_those_in_reach(const TrialCells& cells, std::vector<size_t> finalists,
+                                        const FinalRounds& rounds);
 
-/// Names the best, by the final rounds that there are, and compares it with the baseline and the runner-up.
-void judge_finals(const TrialCells& cells, const std::vector<size_t>& finalists, const FinalRounds& rounds,
-                  std::optional<size_t> baseline, Tuning& result);
+/// Names the best, by the final rounds that there are, and compares it with the baseline and the runner-up. The
+/// baseline stays the best unless another is proven better. Returns the best.
+std::optional<size_t> judge_finals(const TrialCells& cells, const std::vector<size_t>& finalists,
+                                   const FinalRounds& rounds, std::optional<size_t> baseline, Tuning& result);
 
 }  // namespace furlong

@@ -83,16 +83,33 @@ class GroupTuner {
     }
   }
 
+  void tell_cost(const std::vector<size_t>& finalists, size_t goal) {
+    size_t done = goal;
+    for (const size_t index : finalists) done = std::min(done, cells_.final_runs(index).size());
+    if (done == goal || budget_.is_spent()) return;
+    const double seconds = cells_.seconds_of(finalists) * static_cast<double>(goal - done);
+    progress_.note(fmt::format("the final rounds{} take {} of {}{}",
+                               result_.group.empty() ? "" : " for " + result_.group.text(),
+                               counted((goal - done) * finalists.size(), "run"), counted(finalists.size(), "cell"),
+                               seconds > 0 ? ", about " + format_duration(seconds) : ""));
+  }
+
   void play_finals() {
-    const std::vector<size_t> finalists = choose_finalists(cells_, baseline_);
+    std::vector<size_t> finalists = choose_finalists(cells_, baseline_);
     if (finalists.empty()) return;
     const std::optional<Metric>& metric = cells_.objective().metric();
     const size_t goal = metric && metric->exact ? std::min<size_t>(request_.final_rounds, 1) : request_.final_rounds;
     std::mt19937_64 seeds(request_.seed);
-    const FinalRounds rounds =
-        cells_.play_finals(finalists, static_cast<int>(goal), {.budget = budget_, .seed = std::ref(seeds)});
-    judge_finals(cells_, finalists, rounds, baseline_, result_);
-    result_.lacks_finals = goal > 0 && rounds.empty() && finalists.size() > 1 && !(metric && metric->exact);
+    FinalRounds rounds;
+    for (size_t played = 0; played < finalists.size(); finalists = with_those_in_reach(cells_, finalists, rounds)) {
+      played = finalists.size();
+      tell_cost(finalists, goal);
+      rounds = cells_.play_finals(finalists, static_cast<int>(goal), {.budget = budget_, .seed = std::ref(seeds)});
+    }
+    if (const std::optional<size_t> best = judge_finals(cells_, finalists, rounds, baseline_, result_))
+      result_.values = cells_.values(*best);
+    const auto working = std::ranges::count_if(cells_.tried(), [&](size_t index) { return cells_.works(index); });
+    result_.lacks_finals = goal > 0 && rounds.empty() && working > 1 && !(metric && metric->exact);
   }
 
   /// From the smallest to the largest: by size if all are numbers, and else as the campaign lists them.
@@ -116,7 +133,12 @@ class GroupTuner {
       // The open values lie above the largest that works, and below the next that does not.
       const auto first_open = std::find_if(order.rbegin(), order.rend(), works).base();
       const auto open = static_cast<size_t>(std::find_if(first_open, order.end(), was_tried) - first_open);
-      if (first_open != order.begin()) result_.best = cells_.setting(*(first_open - 1));
+      if (first_open != order.begin()) {
+        result_.best = cells_.setting(*(first_open - 1));
+        result_.values = cells_.values(*(first_open - 1));
+      }
+      if (open == 0 && first_open != order.end())
+        result_.next = Tuning::Fault{cells_.setting(*first_open).names, cells_.fault(*first_open)};
       if (open == 0 &&
           std::any_of(order.begin(), first_open, [&](size_t index) { return was_tried(index) && !works(index); })) {
         result_.warn("A smaller value failed, so failures do not follow from the size alone.");

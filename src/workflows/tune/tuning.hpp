@@ -7,6 +7,13 @@
 
 namespace furlong {
 
+struct TunedValue {
+  std::string metric;
+  Keys keys;
+  double value = 0;
+  std::string unit;
+};
+
 /// What `furlong tune` found for one group of the axes that it did not search.
 struct Tuning {
   struct Setting {
@@ -16,7 +23,12 @@ struct Tuning {
   };
   struct Rival {
     Setting setting;
-    Judgement judgement;  ///< Of the best against it, in the final rounds.
+    Judgement judgement;  ///< Of the best against it, in the final rounds; of a challenger, against the best.
+  };
+
+  struct Fault {
+    Keys names;
+    std::string reason;
   };
 
   std::string benchmark;
@@ -30,7 +42,10 @@ struct Tuning {
   std::optional<Setting> best{};  ///< Absent if nothing worked.
   bool is_baseline = false;
   std::optional<Rival> baseline{};
-  std::optional<Rival> runner_up{};
+  std::optional<Rival> runner_up{};   ///< It is never ahead of the best.
+  std::optional<Rival> challenger{};  ///< It looked better than the baseline, and was not proven so.
+  std::vector<TunedValue> values{};   ///< Of the best: what is shown in reports or has a limit.
+  std::optional<Fault> next{};        ///< The value after the largest that works.
   Remarks remarks{};
 
   void warn(std::string text) { remarks.push_back({Remark::Kind::left_out, std::move(text)}); }

@@ -9,30 +9,49 @@ bool are_of_one_benchmark(const std::vector<Tuning>& results) {
   return results.front().benchmark == results.back().benchmark;
 }
 
+/// Empty for the only group of the only benchmark.
 std::string group_label(const Tuning& result, const std::vector<Tuning>& all) {
-  return are_of_one_benchmark(all) && !result.group.empty() ? result.group.text()
-                                                            : cell_label(result.benchmark, result.group);
+  return are_of_one_benchmark(all) ? result.group.text() : cell_label(result.benchmark, result.group);
 }
 
-GridCell rival_cell(const std::optional<Tuning::Rival>& rival, const std::optional<Metric>& metric) {
-  if (!rival || !metric) return {};
-  const Tone tone = verdict_tone(rival->judgement.verdict);
-  return {{rival->setting.names.text(), Tone::faint},
-          {change_text(rival->judgement, *metric), tone},
-          {verdict_text(rival->judgement, *metric), tone}};
+std::string values_text(const Tuning& result) {
+  constexpr size_t most_listed = 8;
+  Strings parts;
+  const std::string tuned = result.best && result.best->value && result.metric ? result.metric->name : "";
+  if (result.best && result.best->value && result.metric) {
+    const auto rows = static_cast<size_t>(std::ranges::count(result.values, tuned, &TunedValue::metric));
+    parts.push_back(fmt::format("{} {}{}", tuned, with_unit(*result.best->value, result.metric->unit),
+                                rows > 1 ? fmt::format(" (the geometric mean of {} rows)", rows) : ""));
+  }
+  for (const TunedValue& each : result.values) {
+    if (each.metric != tuned)
+      parts.push_back(cell_label(each.metric, each.keys) + ' ' + with_unit(each.value, each.unit));
+  }
+  return join_some(parts, most_listed);
 }
 
-GridCell best_cell(const Tuning& result) {
-  if (!result.best) return {{result.trials == 0 ? "nothing was tried" : "nothing worked", Tone::bad}};
-  GridCell cell{{result.best->names.text(), Tone::strong}};
-  if (result.is_baseline) cell.push_back({"the baseline", Tone::faint});
-  return cell;
+std::string answer_of(const Tuning& result, const std::string& group, bool of_largest) {
+  const std::string start = group.empty() ? "" : group + ": ";
+  if (!result.best) return start + (result.trials == 0 ? "nothing was tried." : "nothing worked.");
+  std::string role = of_largest ? "is the largest that works" : "is the best";
+  if (result.is_baseline) role = "stays, as nothing is proven better than this baseline";
+  const std::string values = values_text(result);
+  return fmt::format("{}{} {}{}.", start, result.best->names.text(), role, values.empty() ? "" : ", with " + values);
 }
 
-GridCell tuned_value_cell(const Tuning& result) {
-  if (!result.best || !result.best->value || !result.metric) return {};
-  const double value = *result.best->value;
-  return {{Scale(result.metric->unit, {value}).text(value)}, {metric_label(*result.metric), Tone::faint}};
+Grid rivals_grid(const Tuning& result, const Metric& metric) {
+  Grid grid{{"Against", "Value", "Change", "Verdict"}, {false, true, true, false}, 1};
+  grid.spares = {{{3}, Grid::Spare::Way::asides_below}, {{2}, Grid::Spare::Way::asides_below}, {{1}}};
+  const auto add = [&](const Tuning::Rival& rival, std::string_view role) {
+    grid.rows.push_back({{{fmt::format("{} ({})", rival.setting.names.text(), role)}},
+                         {{with_unit(rival.setting.value.value_or(0), metric.unit)}},
+                         {split_off_aside(change_text(rival.judgement, metric), verdict_tone(rival.judgement.verdict))},
+                         {verdict_phrase(rival.judgement, metric)}});
+  };
+  if (result.baseline) add(*result.baseline, "baseline");
+  if (result.runner_up && (!result.baseline || result.baseline->setting.names != result.runner_up->setting.names))
+    add(*result.runner_up, "runner-up");
+  return grid;
 }
 
 void write_rival(JsonWriter& json, const std::optional<Tuning::Rival>& rival) {
@@ -55,35 +74,34 @@ std::string yaml_word(const std::string& text) {
 }  // namespace
 
 Document tuning_document(const std::vector<Tuning>& results, bool of_largest) {
-  const bool any_baseline = std::ranges::any_of(results, [](const Tuning& each) { return each.baseline.has_value(); });
-  const bool any_runner_up =
-      std::ranges::any_of(results, [](const Tuning& each) { return each.runner_up.has_value(); });
-  Grid grid{
-      {"Group", of_largest ? "Largest that works" : "Best", "Value", "Trials"}, {false, false, true, true}, 1, {}};
-  if (any_baseline) grid.headings.emplace_back("Against the baseline");
-  if (any_runner_up) grid.headings.emplace_back("Against the runner-up");
-  grid.to_the_right.resize(grid.headings.size());
-  Document remarks;
+  Document document;
   size_t rounds = 0;
   for (const Tuning& result : results) {
-    GridCell trials{{fmt::format("{} of {}", result.trials, result.cells)}};
-    if (result.failed > 0) trials.push_back({fmt::format("{} failed", result.failed), Tone::faint});
-    grid.rows.push_back({{{group_label(result, results)}}, best_cell(result), tuned_value_cell(result), trials});
-    if (any_baseline) grid.rows.back().push_back(rival_cell(result.baseline, result.metric));
-    if (any_runner_up) grid.rows.back().push_back(rival_cell(result.runner_up, result.metric));
-    rounds = std::max(rounds, result.final_rounds);
-    for (const std::string& remark : warnings_in(result.remarks)) {
-      remarks.emplace_back(Paragraph{fmt::format("⚠ {}: {}", group_label(result, results), remark), Tone::warning});
+    document.emplace_back(Heading{answer_of(result, group_label(result, results), of_largest)});
+    if (result.next)
+      document.emplace_back(
+          Paragraph{fmt::format("{} does not work: {}.", result.next->names.text(), result.next->reason)});
+    if (result.challenger && result.metric) {
+      document.emplace_back(Paragraph{fmt::format(
+          "{} is at {} of it, which is not proven better; more --final-rounds may settle that.",
+          result.challenger->setting.names.text(), change_text(result.challenger->judgement, *result.metric))});
     }
+    document.emplace_back(Paragraph{
+        fmt::format("Tried {} of {}{}.", result.trials, counted(result.cells, "cell"),
+                    result.failed > 0 ? fmt::format(", of which {} failed or broke a limit", result.failed) : ""),
+        Tone::faint});
+    for (const std::string& remark : warnings_in(result.remarks))
+      document.emplace_back(Paragraph{"⚠ " + remark, Tone::warning});
+    if (result.metric && (result.baseline || result.runner_up))
+      document.emplace_back(rivals_grid(result, *result.metric));
+    rounds = std::max(rounds, result.final_rounds);
   }
-  Document document{std::move(grid)};
   if (rounds > 0) {
     document.emplace_back(Paragraph{fmt::format("Values and changes come from up to {} of the best few trials. Those "
                                                 "rounds were shuffled, and made after the search.",
                                                 counted(rounds, "round")),
                                     Tone::faint});
   }
-  append(document, remarks);
   return document;
 }
 
@@ -100,6 +118,21 @@ std::string tuning_json(const std::vector<Tuning>& results) {
     json.member("is_baseline", result.is_baseline);
     write_rival(json.name("baseline"), result.baseline);
     write_rival(json.name("runner_up"), result.runner_up);
+    write_rival(json.name("challenger"), result.challenger);
+    json.name("values").begin_list();
+    for (const TunedValue& each : result.values)
+      json.begin_object()
+          .member("metric", each.metric)
+          .member("keys", each.keys)
+          .member("value", each.value)
+          .member_or_null("unit", each.unit)
+          .end_object();
+    json.end_list().name("next");
+    if (result.next) {
+      json.begin_object().member("setting", result.next->names).member("reason", result.next->reason).end_object();
+    } else {
+      json.null();
+    }
     json.member("warnings", warnings_in(result.remarks)).end_object();
   }
   return json.end_list().end_object().take() + '\n';
