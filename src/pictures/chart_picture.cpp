@@ -17,7 +17,8 @@ class ChartPicture {
     const bool has_curve = !chart.panels.front().over.empty();
     std::vector<const Chart::Panel*> panels;
     for (const Chart::Panel& panel : chart.panels) {
-      if (panels.size() < most_panels && !(has_curve && !panel.metric->of.empty())) panels.push_back(&panel);
+      const bool is_left_out = has_curve && panel.over.empty() && !panel.metric->of.empty();
+      if (panels.size() < most_panels && !is_left_out) panels.push_back(&panel);
     }
     drawing.title = chart.title;
     drawing.width = 720;

@@ -215,9 +215,9 @@ void write_effects(JsonWriter& json, const Summary& summary, const PageEntries& 
 }
 
 void write_change(JsonWriter& json, const Comparison& change, const ReportHeader& header) {
-  const std::vector values{change.baseline->value.value_or(0), change.variant->typical()};
-  const Scale scale(change.variant->metric->unit, values);
-  std::string detail = fmt::format("From {} to {}.", scale.text(values[0]), scale.text(values[1]));
+  const std::string& unit = change.variant->metric->unit;
+  std::string detail = fmt::format("From {} to {}.", with_unit(change.baseline->value.value_or(0), unit),
+                                   with_unit(change.variant->typical(), unit));
   if (change.judgement.basis == Basis::exact)
     detail += fmt::format(" The counts are exact, and the threshold is {:g}%.", 100 * change.variant->threshold());
   json.member("label", comparison_name(change)).member("figure", marked_change_text(change)).member("detail", detail);

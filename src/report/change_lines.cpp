@@ -38,7 +38,6 @@ std::string rounds_of(const Comparison& comparison) {
 struct Common {
   Keys keys;
   Strings varying{};
-  bool has_same_names = true;
   bool metric = true;
   bool baseline = true;
   bool variant = true;
@@ -50,7 +49,6 @@ struct Common {
     for (const Comparison* each : all) {
       const Keys own = keys_of(*each);
       keys = keys.shared_with(own);
-      has_same_names &= own.names() == names;
       for (const std::string& name : own.names()) add_once(varying, name);
       metric &= each->variant->metric->is_like(*first.variant->metric);
       baseline &= side_name(*each, *each->baseline) == side_name(first, *first.baseline);
@@ -93,7 +91,8 @@ Grid comparison_grid(std::vector<const Comparison*> comparisons, bool gated, boo
   if (comparisons.empty()) return {};
   const Comparison& first = *comparisons.front();
   const Common common(comparisons);
-  const bool has_key_columns = for_terminal && common.has_same_names;
+  constexpr size_t most_key_columns = 6;
+  const bool has_key_columns = for_terminal && common.varying.size() <= most_key_columns;
   Grid grid{.caption = common.caption(first)};
   if (has_key_columns) {
     for (const std::string& key : common.varying) add_column(grid, key, false);
@@ -109,16 +108,19 @@ Grid comparison_grid(std::vector<const Comparison*> comparisons, bool gated, boo
   const size_t verdict = add_column(grid, "Verdict", false);
   if (!common.rounds) grid.spares.push_back({{add_column(grid, "Rounds", true)}, Way::omitted});
   append(grid.spares,
-         std::vector<Grid::Spare>{{{verdict}, Way::asides_below}, {{change}, Way::asides_below}, {{from, to}}});
+         std::vector<Grid::Spare>{
+             {{verdict}, Way::asides_below}, {{change}, Way::asides_below}, {{from, to}, Way::below, true}});
   grid.made_rows = comparisons.size();
   grid.make_row = [=, comparisons = std::move(comparisons)](size_t row) {
     const Comparison& each = *comparisons[row];
     const Metric& metric = *each.variant->metric;
     const Keys keys = keys_of(each).only(common.varying);
     std::vector<GridCell> cells;
-    for (const std::string& text :
-         has_key_columns ? keys.values() : Strings(common.varying.empty() ? 0 : 1, text_of(keys)))
-      cells.push_back({{text}});
+    if (has_key_columns) {
+      for (const std::string& key : common.varying) cells.push_back({{keys.get(key)}});
+    } else if (!common.varying.empty()) {
+      cells.push_back({{text_of(keys)}});
+    }
     if (!common.metric) cells.push_back({{metric_label(metric)}});
     if (!common.variant)
       cells.push_back(
@@ -132,6 +134,16 @@ Grid comparison_grid(std::vector<const Comparison*> comparisons, bool gated, boo
     return cells;
   };
   return grid;
+}
+
+Document comparisons_document(const std::vector<const Comparison*>& comparisons, bool gated, size_t width) {
+  if (comparisons.empty()) return {};
+  const Grid all = comparison_grid(comparisons, gated, width > 0);
+  if (width == 0 || fit_of(all, width) == Fit::whole || Common(comparisons).varying.empty()) return {all};
+  Sets<const Comparison*> by_metric;
+  for (const Comparison* each : comparisons) by_metric.add(metric_title(*each->variant->metric), each);
+  return mapped(by_metric.all,
+                [&](const std::vector<const Comparison*>& own) -> Block { return comparison_grid(own, gated, true); });
 }
 
 std::optional<Grid> change_lines(const Table& table) {
@@ -175,7 +187,7 @@ std::optional<Grid> change_lines(const Table& table) {
   if (table.mean_row && !table.row_keys.empty()) {
     const std::vector<GridCell> means = mean_row_cells(table, *table.mean_row);
     std::vector<GridCell> labels(table.row_keys.size());
-    labels.front() = mean_row_label(table).lines();
+    labels.front() = mean_row_label(table).brief();
     add_lines(labels, [&](size_t i, std::vector<GridCell>& cells) {
       if (!means[*base].empty()) cells[from] = {means[*base].front()};
       if (!means[i].empty()) cells[to] = {means[i].front()};
@@ -185,8 +197,10 @@ std::optional<Grid> change_lines(const Table& table) {
     grid.mean_rows = table.columns.size() - 1;
   }
   if (!has_verdicts) grid.headings[verdict].clear();
-  grid.spares = {
-      {{extremes}, Way::omitted}, {{verdict}, Way::asides_below}, {{change}, Way::asides_below}, {{from, to}}};
+  grid.spares = {{{extremes}, Way::omitted},
+                 {{verdict}, Way::asides_below},
+                 {{change}, Way::asides_below},
+                 {{from, to}, Way::below, true}};
   return grid;
 }
 

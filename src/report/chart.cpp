@@ -36,6 +36,14 @@ class CurveKey {
     sizes.clear();
     for (const auto& [value, position] : positions_) ++sizes[position.stem];
     std::erase_if(positions_, [&](const auto& entry) { return sizes[entry.second.stem] < least; });
+    // A number that only changes together with other keys gives each row a curve of one point.
+    Sets<const TableRow*> curves;
+    for (const TableRow& row : table.rows) {
+      const auto position = positions_.find(row.keys.get(name));
+      if (position != positions_.end()) curves.add(row.keys.with({{name, position->second.stem}}).identity(), &row);
+    }
+    if (least > 1 && std::ranges::all_of(curves.all, [](const auto& rows) { return rows.size() == 1; }))
+      positions_.clear();
   }
 
   [[nodiscard]] size_t points() const { return positions_.size(); }

@@ -31,15 +31,17 @@ struct Grid {
     enum class Way : std::uint8_t { below, asides_below, omitted };
     std::vector<size_t> columns;
     Way way = Way::below;
+    bool is_from_to = false;  ///< Below the row, an arrow between its two values takes the place of their headings.
   };
 
   Strings headings{};
   std::vector<bool> to_the_right{};
   size_t labels = 0;  ///< The first columns, which name the row and are repeated if the table is split.
   std::vector<std::vector<GridCell>> rows{};
-  size_t mean_rows = 0;         ///< The last ones.
-  std::string caption{};        ///< What all rows have in common.
-  std::vector<Spare> spares{};  ///< The first is the first to give way.
+  size_t mean_rows = 0;            ///< The last ones.
+  std::string caption{};           ///< What all rows have in common.
+  bool lifts_first_label = false;  ///< In a narrow terminal it gets a line of its own before any text wraps.
+  std::vector<Spare> spares{};     ///< The first is the first to give way.
   /// In place of `rows`, for a long table: each row is made when it is needed.
   size_t made_rows = 0;
   std::function<std::vector<GridCell>(size_t)> make_row{};
@@ -80,8 +82,9 @@ struct Terminal {
                                  std::string_view others = "") const;
 };
 
-/// Whether a terminal of this width shows the grid without splitting it into several.
-bool fits_in_one_piece(const Grid& grid, size_t width);
+/// How a terminal of some width can show a grid.
+enum class Fit : std::uint8_t { whole, squeezed, in_pieces };
+Fit fit_of(const Grid& grid, size_t width);
 std::string to_text(const Grid& grid, const Terminal& terminal);
 std::string to_text(const Document& document, const Terminal& terminal);
 std::string to_markdown(const Document& document);

@@ -142,9 +142,8 @@ Document gate_document(const Gate& gate, size_t width) {
              !gate.strict;
     });
   }
-  const size_t left_out = gate.comparisons.size() - shown.size();
-  if (!shown.empty()) document.emplace_back(comparison_grid(std::move(shown), true, width > 0));
-  if (left_out > 0) {
+  append(document, comparisons_document(shown, true, width));
+  if (const size_t left_out = gate.comparisons.size() - shown.size(); left_out > 0) {
     document.emplace_back(
         Paragraph{fmt::format("Not listed: {} without a proven change. 'furlong check --format md' lists all.",
                               counted(left_out, "comparison")),

@@ -50,7 +50,10 @@ class GridPainter {
     if (!fits_) prepare_panels();
   }
 
-  [[nodiscard]] bool fits() const { return fits_; }
+  [[nodiscard]] Fit fit() const {
+    if (!fits_) return Fit::in_pieces;
+    return squeeze_.spares + squeeze_.lifted == 0 && !squeeze_.wraps ? Fit::whole : Fit::squeezed;
+  }
 
   [[nodiscard]] std::string paint() {
     std::string text;
@@ -87,7 +90,8 @@ class GridPainter {
       squeeze_ = squeeze;
       return least_width(columns_in_place()) <= terminal_.width;
     };
-    for (size_t lifted = 0; lifted <= grid_.labels; ++lifted) {
+    if (works({})) return true;
+    for (size_t lifted = grid_.lifts_first_label ? 1 : 0; lifted <= grid_.labels; ++lifted) {
       for (size_t spares = 0; spares <= grid_.spares.size(); ++spares) {
         if (works({spares, lifted})) return true;
       }
@@ -96,14 +100,15 @@ class GridPainter {
     return false;
   }
 
-  /// Each panel repeats the labels, so they may take half of it.
+  /// Each panel repeats the labels, so they may take half of it, and must leave room for any one column.
   void prepare_panels() {
     squeeze_ = {.wraps = true};
-    while (true) {
+    size_t widest = terminal_.width / 2;
+    for (size_t i = grid_.labels; i < extents_.size(); ++i) widest = std::max(widest, least_width(i) + column_gap);
+    for (; squeeze_.lifted < grid_.labels; ++squeeze_.lifted) {
       std::vector<size_t> labels(grid_.labels - squeeze_.lifted);
       std::iota(labels.begin(), labels.end(), squeeze_.lifted);
-      if (labels.empty() || least_width(labels) <= terminal_.width / 2) return;
-      ++squeeze_.lifted;
+      if (least_width(labels) + widest <= terminal_.width) return;
     }
   }
 
@@ -204,31 +209,41 @@ class GridPainter {
   }
 
   /// Words speak for themselves, and numbers take their heading with them.
+  [[nodiscard]] Strings parts_below(const std::vector<GridCell>& row, const Grid::Spare& spare, Tone& tone) const {
+    Strings parts;
+    for (const size_t column : spare.columns) {
+      Strings own;
+      for (const Phrase& phrase : row[column]) {
+        const size_t start = phrase.aside.find_first_not_of(":;, ");
+        const std::string aside = start == phrase.aside.npos ? "" : phrase.aside.substr(start);
+        if (spare.way == Grid::Spare::Way::asides_below && !has_gone(column, Grid::Spare::Way::below))
+          own.push_back(aside);
+        if (spare.way != Grid::Spare::Way::below) continue;
+        own.push_back(phrase.text + phrase.aside);
+        if (phrase.tone > Tone::faint) tone = phrase.tone;
+      }
+      std::erase(own, "");
+      const bool is_headed = spare.way == Grid::Spare::Way::below && grid_.to_the_right[column] && !spare.is_from_to;
+      if (!own.empty()) parts.push_back((is_headed ? grid_.headings[column] + ' ' : "") + join(own));
+    }
+    return spare.is_from_to && !parts.empty() ? Strings{join(parts, " → ")} : parts;
+  }
+
+  /// What gave way last matters most, and comes first.
   [[nodiscard]] std::string text_below(const std::vector<GridCell>& row) const {
     Strings parts;
     Tone tone = Tone::faint;
-    for (size_t i = 0; i < row.size() && squeeze_.spares > 0; ++i) {
-      Strings own;
-      for (const Phrase& phrase : row[i]) {
-        if (has_gone(i, Grid::Spare::Way::below) && !phrase.text.empty()) {
-          own.push_back(phrase.text + phrase.aside);
-          if (phrase.tone > Tone::faint) tone = phrase.tone;
-        } else if (has_gone(i, Grid::Spare::Way::asides_below) && !phrase.aside.empty()) {
-          parts.push_back(phrase.aside.substr(phrase.aside.find_first_not_of(":;, ")));
-        }
-      }
-      if (!own.empty()) parts.push_back((grid_.to_the_right[i] ? grid_.headings[i] + ": " : "") + join(own));
-    }
+    for (size_t i = squeeze_.spares; i-- > 0;) append(parts, parts_below(row, grid_.spares[i], tone));
     const std::string margin = indent() + std::string(indent_width, ' ');
-    return parts.empty() ? "" : terminal_.flow(join(parts, "; "), tone, margin, margin);
+    return parts.empty() ? "" : terminal_.flow(join(parts), tone, margin, margin);
   }
 
   [[nodiscard]] std::string lifted_labels(const std::vector<GridCell>& row) const {
     Strings parts;
-    for (const GridCell& cell : std::span(row).first(squeeze_.lifted)) {
-      for (const Phrase& phrase : cell) parts.push_back(phrase.text);
+    for (size_t i = 0; i < squeeze_.lifted; ++i) {
+      const std::string text = join(mapped(row[i], &Phrase::text), " ");
+      if (!text.empty()) parts.push_back(std::ranges::any_of(text, is_letter) ? text : grid_.headings[i] + '=' + text);
     }
-    std::erase(parts, "");
     return join(parts, " · ");
   }
 
@@ -262,7 +277,7 @@ class GridPainter {
 
 }  // namespace
 
-bool fits_in_one_piece(const Grid& grid, size_t width) { return GridPainter(grid, {width}).fits(); }
+Fit fit_of(const Grid& grid, size_t width) { return GridPainter(grid, {width}).fit(); }
 
 std::string to_text(const Grid& grid, const Terminal& terminal) {
   return (grid.caption.empty() ? "" : terminal.flow(grid.caption, Tone::strong)) + GridPainter(grid, terminal).paint();

@@ -94,7 +94,7 @@ std::string how_far_ahead(const Ranking& ranking, const Presentation& presentati
     return "level with " + (level.size() == 1 ? presentation.name_of(level.front()) : counted(level.size(), "other"));
   const Ranking::Rank& second = ranking.ranks[1];
   return fmt::format("{} ahead of {}{}", replace_all(percent_change(1 / second.score.value_or(1)), "+", ""),
-                     presentation.name_of(second.variant),
+                     name_with_choice(second, presentation),
                      ranking.kind == Lead::Kind::leader ? ", which may be noise" : "");
 }
 
@@ -154,6 +154,8 @@ Grid effects_grid(const std::vector<const Effect*>& effects, const Presentation&
                          {{std::to_string(effect->hurts)}},
                          {{split_text(*effect, presentation)}}});
   }
+  if (std::ranges::all_of(effects, [](const Effect* each) { return each->parts.empty(); }))
+    grid.headings.back().clear();
   return grid;
 }
 

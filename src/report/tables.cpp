@@ -82,7 +82,7 @@ GridCell extremes_text(const Sample& sample, const Scale& scale) {
        Tone::faint}};
 }
 
-GridCell entry_text(const Entry& entry, const Scale& scale) {
+GridCell entry_text(const Entry& entry, const Scale& scale, bool with_extremes) {
   GridCell cell = value_text(entry, scale);
   if (!entry.value()) return cell;
   const Sample& sample = *entry.sample;
@@ -92,7 +92,7 @@ GridCell entry_text(const Entry& entry, const Scale& scale) {
     more.push_back({marked_change_text(*change), tone});
     if (change->paired) more.push_back({verdict_text(change->judgement, *sample.metric), tone});
   }
-  append(more, extremes_text(sample, scale));
+  if (with_extremes) append(more, extremes_text(sample, scale));
   cell.insert(cell.begin() + (sample.cell->details().chosen.empty() ? 1 : 2), more.begin(), more.end());
   return cell;
 }
@@ -115,7 +115,7 @@ bool is_baseline_column(const Table& table, size_t column) {
   return has_value;
 }
 
-Grid table_grid(const Table& table) {
+Grid table_grid(const Table& table, bool is_compact) {
   Grid grid;
   grid.headings = table.row_keys;
   if (table.mean_row && grid.headings.empty()) grid.headings.emplace_back();
@@ -126,7 +126,7 @@ Grid table_grid(const Table& table) {
     grid.to_the_right.push_back(true);
   }
   if (table.competes) {
-    grid.spares.push_back({{grid.headings.size()}});
+    grid.spares = {{{grid.headings.size()}, Grid::Spare::Way::asides_below}, {{grid.headings.size()}}};
     grid.headings.emplace_back("Winner");
     grid.to_the_right.push_back(false);
   }
@@ -134,13 +134,16 @@ Grid table_grid(const Table& table) {
     std::vector<GridCell>& cells = grid.rows.emplace_back(row_labels(table, row));
     cells.resize(grid.labels);
     const std::vector<Scale> scales = row_scales(row);
-    for (size_t i = 0; i < row.entries.size(); ++i) cells.push_back(entry_text(row.entries[i], scales[i]));
-    if (table.competes) cells.push_back(lead_text(table, row));
+    for (size_t i = 0; i < row.entries.size(); ++i) cells.push_back(entry_text(row.entries[i], scales[i], !is_compact));
+    if (!table.competes) continue;
+    GridCell& lead = cells.emplace_back(lead_text(table, row));
+    if (is_compact && lead.size() > 1)
+      lead = {{.text = lead[0].text, .tone = lead[0].tone, .aside = "; " + lead[1].text}};
   }
   if (table.mean_row) {
     std::vector<GridCell> cells = mean_row_cells(table, *table.mean_row);
     cells.insert(cells.begin(), grid.labels, GridCell{});
-    cells.front() = {{mean_row_label(table).text}};
+    cells.front() = is_compact ? mean_row_label(table).brief() : GridCell{{mean_row_label(table).text}};
     cells.resize(grid.headings.size());
     grid.rows.push_back(std::move(cells));
     grid.mean_rows = 1;
@@ -162,9 +165,8 @@ Document turned_on_its_side(const Table& table, const Grid& upright) {
     grid.to_the_right.push_back(true);
     for (size_t i = 0; i < table.columns.size(); ++i) grid.rows[i].push_back(upright.rows[row][upright.labels + i]);
     if (!table.competes || is_mean) continue;
-    const GridCell& lead = upright.rows[row].back();
-    winners.emplace_back(Paragraph{(name.empty() ? "Winner" : name) + ": " + join(mapped(lead, &Phrase::text), "; "),
-                                   lead.front().tone});
+    const Phrase& lead = upright.rows[row].back().front();
+    winners.emplace_back(Paragraph{(name.empty() ? "Winner" : name) + ": " + lead.text + lead.aside, lead.tone});
   }
   winners.insert(winners.begin(), std::move(grid));
   return winners;
@@ -173,8 +175,11 @@ Document turned_on_its_side(const Table& table, const Grid& upright) {
 Document table_document(const Table& table, size_t width) {
   if (std::optional<Grid> lines = width > 0 ? change_lines(table) : std::nullopt) return {std::move(*lines)};
   Grid grid = table_grid(table);
-  if (width > 0 && table.rows.size() < table.columns.size() && !fits_in_one_piece(grid, width))
-    return turned_on_its_side(table, grid);
+  if (width > 0 && fit_of(grid, width) != Fit::whole) {
+    grid = table_grid(table, true);
+    if (table.rows.size() < table.columns.size() && fit_of(grid, width) == Fit::in_pieces)
+      return turned_on_its_side(table, grid);
+  }
   Document document;
   document.emplace_back(std::move(grid));
   return document;

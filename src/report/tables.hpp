@@ -8,7 +8,8 @@ namespace furlong {
 /// The tables, the failed runs and the notes, for text and Markdown. `width` is a terminal's, or 0 for no limit.
 Document report_document(const Report& report, size_t width);
 std::vector<GridCell> mean_row_cells(const Table& table, const MeanRow& mean_row);
-Grid table_grid(const Table& table);
+/// A compact one leaves out each cell's mean and largest value, and lets the evidence for a lead go below its row.
+Grid table_grid(const Table& table, bool is_compact = false);
 /// The scale of each entry of a row: one for all values of a metric.
 std::vector<Scale> row_scales(const TableRow& row);
 std::vector<GridCell> row_labels(const Table& table, const TableRow& row);
@@ -18,7 +19,7 @@ GridCell value_text(const Entry& entry, const Scale& scale);
 /// The mean and the largest of its values, if it has enough of them.
 GridCell extremes_text(const Sample& sample, const Scale& scale);
 /// All of that, with the change and the verdict.
-GridCell entry_text(const Entry& entry, const Scale& scale);
+GridCell entry_text(const Entry& entry, const Scale& scale, bool with_extremes = true);
 void add_failures(Document& document, const Report& report);
 void add_remarks(Document& document, const Remarks& remarks);
 

@@ -254,10 +254,9 @@ GridCell lead_text(const Table& table, const TableRow& row) {
   return cell;
 }
 
-GridCell MeanRowLabel::lines() const {
+GridCell MeanRowLabel::brief() const {
   const size_t count = std::min(text.find(" ("), text.size());
-  GridCell cell = mapped(split(std::string_view(text).substr(0, count), ' '),
-                         [](std::string_view word) { return Phrase{std::string(word)}; });
+  GridCell cell{{replace_all(text.substr(0, count), "geometric mean", "geomean")}};
   if (count < text.size()) cell.push_back({text.substr(count + 1), Tone::faint});
   return cell;
 }

@@ -71,8 +71,8 @@ struct MeanRowLabel {
   bool names_kind = false;
   bool counts_rows = false;
 
-  /// Each word alone, so that it does not widen a column of short names.
-  [[nodiscard]] GridCell lines() const;
+  /// For a terminal, where it must not widen a column of short names.
+  [[nodiscard]] GridCell brief() const;
 };
 MeanRowLabel mean_row_label(const Table& table);
 

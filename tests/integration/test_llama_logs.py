@@ -109,8 +109,33 @@ def test_the_summary_of_the_matrix(furlong):
     scores, effect = summary()
     assert (next(iter(scores)), scores["rocm7.1", "0"], scores["vulkan_radv", "1"]) == (
         ("rocm6_4_4", "0"),
-        0.953,
-        0.770,
+        0.957,
+        0.772,
     )
-    assert [effect[name] for name in ("from", "to", "pairs", "verdict")] == ["1", "0", 391, None]
-    assert round(effect["ratio"], 4) == 1.0101 and round(summary("--only", "test=pp512")[1]["ratio"], 3) == 1.022
+    assert [effect[name] for name in ("from", "to", "pairs", "verdict")] == ["1", "0", 374, None]
+    assert round(effect["ratio"], 3) == 1.009 and round(summary("--only", "test=pp512")[1]["ratio"], 3) == 1.022
+    best = furlong("summary", "--cols", "env,hblt", "--format", "json").json["best"]
+    assert len(best) == 18 and all(
+        each["variant"] != {"env": "rocm7.1", "hblt": "1"} for each in best if "Instruct-Q6_K" in each["keys"]["model"])
+
+
+def test_back_ends_that_ran_at_their_own_batch_size(furlong):
+    furlong("import", LOGS / "curves", "--name", "{model}__llama-{backend}__curve-{phase}__fa1__ub{ub}.jsonl")
+    words = ["summary", "--cols", "backend", "--by", "model"]
+    plain, fair = (furlong(*words, *more, "--format", "json").json for more in ([], ["--best-of", "ub"]))
+    scores = {rank["variant"]["backend"]: round(rank["score"], 3) for rank in fair["ranking"]}
+    assert (scores["rocm-7.14"], scores["vulkan-radv"]) == (0.944, 0.699)
+    assert {(each["outcome"], *each["apart_by"]) for each in plain["outcomes"]} == {(None, "ub")}
+    truth = [(each["keys"], each["variant"]) for each in fair["best"]]
+    assert len(truth) == 5 and all((each["keys"], each["variant"]) in truth for each in plain["best"])
+    assert furlong(*words).out.startswith("No winner in throughput, as ub keeps the rivals apart.")
+
+
+def test_the_batch_sizes_that_their_owner_chose(furlong):
+    furlong.campaign("curve.yaml", read={"csv": "stdout", "keys": "depth"})
+    furlong("import", LOGS / "calibration", "--read", "curve.yaml", "--name", "{model}__{backend}__ub{ub}.csv")
+    chosen = furlong("summary", "--cols", "backend", "--best-of", "ub", "--format", "json").json["chosen"]
+    with open(LOGS / "calibration-chosen.csv", newline="") as file:
+        owners = sorted(tuple(row.values()) for row in csv.DictReader(file))
+    assert len(owners) == 25
+    assert sorted((each["keys"]["model"], each["variant"]["backend"], each["values"]["ub"]) for each in chosen) == owners

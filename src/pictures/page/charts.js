@@ -25,7 +25,7 @@ function barChart({ metric }, points) {
   return [barsOf(sorted.map(({ entry, value, heat, variant }) => {
     const [, , , text, , spread] = data.entries[entry];
     return {
-      label: nameOf(variant.keys), colour: variant.colour, value, isWinner: heat === "best",
+      label: nameOf(withChoice({ entry, variant }).keys), colour: variant.colour, value, isWinner: heat === "best",
       range: spread && value !== null ? [value - spread, value + spread] : undefined,
       figure: [text.replace(/ ± \S+/, ""), make("small", {}, [heat && !heat.startsWith("best") ? ` ${heat}` : ""])],
     };
@@ -34,6 +34,9 @@ function barChart({ metric }, points) {
 
 /** @param {Iterable<Variant>} variants */
 const legendOf = (variants) => make("div", { className: "legend" }, [...variants].map(({ keys, colour }) => make("span", {}, [swatch(colour), nameOf(keys)])));
+
+/** With what `--best-of` chose. @param {{variant: Variant, entry: number}} point */
+const withChoice = ({ variant, entry }) => ({ ...variant, keys: { ...variant.keys, ...data.cells[data.entries[entry][0]].chosen } });
 
 /** @param {Panel} panel @param {Point[]} all */
 function curveChart({ metric, over, hasNamedPlaces }, all) {
@@ -48,7 +51,7 @@ function curveChart({ metric, over, hasNamedPlaces }, all) {
     svg.append(lineThrough(own.map(({ x, value }) => at(x, value)), colour));
     if (own.length <= 40) svg.append(...own.map(({ x, value, entry }) => dot(at(x, value), colour, `${nameOf({ ...keys, [over]: hasNamedPlaces ? (names.get(x) ?? "") : `${x}` })}: ${data.entries[entry][3]}`)));
   }
-  return curves.length > 1 ? [svg, legendOf(curves.map((own) => own[own.length - 1].variant))] : [svg];
+  return curves.length > 1 ? [svg, legendOf(curves.map((own) => withChoice(own[own.length - 1])))] : [svg];
 }
 
 /** @param {{panels: Panel[]}} chart */

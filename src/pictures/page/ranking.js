@@ -194,7 +194,7 @@ export function howFarAhead({ kind, ranks, partingKeys, stranger = {} }) {
   if (kind === "sole") return "sole finisher";
   const level = ranks.filter(({ isLevel }) => isLevel);
   if (level.length > 0) return `level with ${level.length === 1 ? nameOf(level[0].keys) : counted(level.length, "other")}`;
-  return `${percentOf(1 / (ranks[1].score ?? 1)).replace("+", "")} ahead of ${nameOf(ranks[1].keys)}${kind === "leader" ? ", which may be noise" : ""}`;
+  return `${percentOf(1 / (ranks[1].score ?? 1)).replace("+", "")} ahead of ${nameWithChoice(ranks[1])}${kind === "leader" ? ", which may be noise" : ""}`;
 }
 
 /** @param {Ranking} ranking */

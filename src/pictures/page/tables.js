@@ -110,8 +110,8 @@ function tableOf(shown, table, rows) {
     ]);
     return make("div", { className: "scroller", id: `scroller-${name}-${columns[0]}` }, [make("table", {}, [
       make("thead", {}, [make("tr", {}, [sortingHeading(name, "", table.rowKeys.map(keyLabel).join(", ") || "Result"), ...headings])]),
-      ...(texts.some(Boolean) ? [make("tfoot", {}, [means])] : []),
       make("tbody", {}, first.map((row) => make("tr", {}, [rowHeading(row), ...columns.map((column) => valueCell(row, column, columns.length > 8 || window.innerWidth < 700))]))),
+      ...(texts.some(Boolean) ? [make("tfoot", {}, [means])] : []),
     ])]);
   });
   const isWide = !page.isPrinting && 85 * all.length + Math.min(300, 0.36 * window.innerWidth) > window.innerWidth;

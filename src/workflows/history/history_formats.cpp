@@ -22,12 +22,30 @@ std::string item_title(const HistoryView& view, const Trend& trend, const Findin
   return fmt::format("Between {} and {}", view.name_of(*trend.points[finding.index - 1].point), at);
 }
 
-/// Readers need the benchmark's name only if there are several.
-std::string series_name(const Trend& trend, bool has_one_benchmark) {
-  const std::string label = trend.label();
-  const size_t start = trend.name.benchmark.size() + 1;
-  return has_one_benchmark && start < label.size() ? label.substr(start) : label;
-}
+/// Names series without what they all have in common, which stands once above their table.
+class SeriesNames {
+ public:
+  explicit SeriesNames(const std::vector<Trend>& trends) {
+    if (trends.size() > 1) shared_ = trends.front().name.keys;
+    for (const Trend& each : trends) {
+      shared_ = shared_.shared_with(each.name.keys);
+      has_one_benchmark_ &= each.name.benchmark == trends.front().name.benchmark;
+    }
+  }
+
+  [[nodiscard]] std::string caption() const { return shared_.text(); }
+  [[nodiscard]] std::string of(const Trend& trend) const {
+    const SeriesName& name = trend.name;
+    Strings parts{has_one_benchmark_ ? "" : name.benchmark, name.keys.without(shared_.names()).text(),
+                  name.metric == "value" ? "" : name.metric};
+    std::erase(parts, "");
+    return parts.empty() ? name.benchmark : join(parts, " ");
+  }
+
+ private:
+  Keys shared_;
+  bool has_one_benchmark_ = true;
+};
 
 int urgency(const HistoryItem& item) {
   if (item.is_open) return 0;
@@ -52,15 +70,16 @@ std::string sparkline(const Trend& trend) {
 
 Grid series_grid(const HistoryView& view, size_t most) {
   Grid grid{{"Series", "Trend", "Last", "Since the first", "Points"}, {false, false, true, true, true}, 1, {}};
-  const bool has_one_benchmark = view.has_one_benchmark();
-  grid.spares.push_back({{1}});
+  const SeriesNames names(view.trends);
+  grid.caption = names.caption();
+  grid.lifts_first_label = true;
   for (const Trend& trend : view.trends | std::views::take(std::min(most, view.trends.size()))) {
     const TrendPoint& first = trend.points.front();
     const TrendPoint& last = trend.points[trend.attached - 1];
     const size_t detached = trend.points.size() - trend.attached;
     const bool is_open = std::ranges::any_of(trend.findings, &Finding::is_open_regression);
     grid.rows.push_back(
-        {{{series_name(trend, has_one_benchmark)}},
+        {{{names.of(trend)}},
          {{sparkline(trend), is_open ? Tone::bad : Tone::plain}},
          {{with_unit(last.value, trend.name.unit)}},
          {{first.level > 0 && last.level > 0 ? percent_change(last.level / first.level) : ""}},
@@ -72,7 +91,9 @@ Grid series_grid(const HistoryView& view, size_t most) {
 Grid items_grid(const HistoryView& view, const std::vector<HistoryItem>& items, size_t most) {
   constexpr size_t most_series = 5;
   Grid grid{{"Where", "Series", "Change", "State"}, {false, false, false, false}, 2, {}};
-  const bool has_one_benchmark = view.has_one_benchmark();
+  const SeriesNames names(view.trends);
+  grid.caption = names.caption();
+  grid.lifts_first_label = true;
   grid.spares.push_back({{2}, Grid::Spare::Way::asides_below});
   for (const HistoryItem& item : items | std::views::take(std::min(most, items.size()))) {
     const Tone tone = item.is_open ? Tone::bad : Tone::plain;
@@ -84,7 +105,7 @@ Grid items_grid(const HistoryView& view, const std::vector<HistoryItem>& items, 
       const std::string evidence = evidence_text(*finding);
       const size_t end = std::min(evidence.find_first_of(" ,;"), evidence.size());
       grid.rows.push_back({{{i == 0 ? item.title : ""}},
-                           {{series_name(*trend, has_one_benchmark)}},
+                           {{names.of(*trend)}},
                            {{.text = evidence.substr(0, end), .tone = tone, .aside = evidence.substr(end)}},
                            {{std::string(state_name(item.state)) + direction, tone}}});
     }
@@ -143,11 +164,6 @@ std::string HistoryView::name_of(const HistoryPoint& point) const {
   if (!point.commit.tag.empty()) return point.commit.tag;
   if (!point.commit.hash.empty()) return abbreviated(line->present(point.commit));
   return point.index ? fmt::format("index {}", *point.index) : iso_time(point.commit.date_ms).substr(0, 10);
-}
-
-bool HistoryView::has_one_benchmark() const {
-  return std::ranges::all_of(trends,
-                             [&](const Trend& each) { return each.name.benchmark == trends.front().name.benchmark; });
 }
 
 std::vector<HistoryItem> HistoryView::items() const {

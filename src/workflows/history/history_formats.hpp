@@ -28,7 +28,6 @@ struct HistoryView {
   [[nodiscard]] ExitStatus status() const;
   /// A tag, a short hash, a date or an index.
   [[nodiscard]] std::string name_of(const HistoryPoint& point) const;
-  [[nodiscard]] bool has_one_benchmark() const;
 };
 
 std::string_view state_name(Finding::State state);

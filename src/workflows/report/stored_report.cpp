@@ -79,7 +79,7 @@ std::string way_to_a_part(const Report& report) {
 }
 
 /// In place of the tables.
-Document abridged(const Report& report, const Summary& summary, size_t rows) {
+Document abridged(const Report& report, const Summary& summary, size_t rows, size_t width) {
   constexpr size_t most_changes = 20;
   Document document;
   std::vector<const Comparison*> changes = filtered(summary.changes, [](const Comparison* each) {
@@ -89,7 +89,7 @@ Document abridged(const Report& report, const Summary& summary, size_t rows) {
   if (changes.size() > most_changes)
     document.emplace_back(Heading{fmt::format("The worst {} of {} changes", most_changes, changes.size())});
   changes.resize(std::min(changes.size(), most_changes));
-  if (!changes.empty()) document.emplace_back(comparison_grid(std::move(changes), false, true));
+  append(document, comparisons_document(changes, false, width));
   if (!report.failures.empty()) {
     document.emplace_back(Paragraph{fmt::format("{} of {} failed; 'furlong logs --failed' shows why.",
                                                 report.failures.size(), counted(report.runs(), "run")),
@@ -152,7 +152,7 @@ Document StoredReport::document(size_t width) const {
     if (!summary.changes.empty()) document.emplace_back(Paragraph{changes_headline(summary, report), Tone::strong});
     append(document, summary_document(summary, presentation, most_ranks));
     if (width > 0 && values > most_values_in_a_terminal && summary.rankings.size() + summary.changes.size() > 0) {
-      append(document, abridged(report, summary, rows));
+      append(document, abridged(report, summary, rows, width));
       return document;
     }
     if (width > 0) document.emplace_back(Paragraph{"The tables follow. " + way_to_a_part(report), Tone::faint});

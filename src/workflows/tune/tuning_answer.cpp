@@ -40,7 +40,7 @@ std::string answer_of(const Tuning& result, const std::string& group, bool of_la
 }
 
 Grid rivals_grid(const Tuning& result, const Metric& metric) {
-  Grid grid{{"Against", "Value", "Change", "Verdict"}, {false, true, true, false}, 1};
+  Grid grid{{"Against", "Its value", "Change", "Verdict"}, {false, true, true, false}, 1};
   grid.spares = {{{3}, Grid::Spare::Way::asides_below}, {{2}, Grid::Spare::Way::asides_below}, {{1}}};
   const auto add = [&](const Tuning::Rival& rival, std::string_view role) {
     grid.rows.push_back({{{fmt::format("{} ({})", rival.setting.names.text(), role)}},
@@ -83,7 +83,7 @@ Document tuning_document(const std::vector<Tuning>& results, bool of_largest) {
           Paragraph{fmt::format("{} does not work: {}.", result.next->names.text(), result.next->reason)});
     if (result.challenger && result.metric) {
       document.emplace_back(Paragraph{fmt::format(
-          "{} is at {} of it, which is not proven better; more --final-rounds may settle that.",
+          "{} differs from it by {}, and is not proven better; more --final-rounds may settle that.",
           result.challenger->setting.names.text(), change_text(result.challenger->judgement, *result.metric))});
     }
     document.emplace_back(Paragraph{

@@ -22,6 +22,8 @@ def test_time_weighted_means_leave_out_failed_commands(furlong):
     assert "900 9000 fail: runtime_error" in report and "900 9000 half: incomplete" in report
     assert "| forward_bandwidth (GB/s) | forward_backward_bandwidth (GB/s) |" in report
     assert furlong.lines("arguments")[0] == "3:4 4"
+    rows = furlong("report", "--format", "csv").csv
+    assert [row["forward_bandwidth weighted mean"] for row in rows] == ["325"] * 4
 
 
 def test_every_command_fails(furlong):

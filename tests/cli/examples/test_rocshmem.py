@@ -82,3 +82,17 @@ def test_ten_iterations_of_a_large_suite_flag_exactly_what_changed(furlong):
         if c["verdict"] in ("worse", "better")
     }
     assert flagged == {("t7", "small_latency", "worse"), ("t42", "small_latency", "worse")}
+
+
+def test_the_project_may_be_a_folder_of_a_larger_repository(furlong):
+    repo = Repository(furlong, "develop")
+    furlong.env.pop("OMPI_HOME", None)
+    project = "projects/rocshmem"
+    furlong.write(f"{project}/scripts/build_configs/all_backends", BUILD)
+    furlong.write(f"{project}/scripts/functional_tests/driver.sh", DRIVER)
+    shutil.copy(EXAMPLES / "rocshmem.yaml", furlong / project / "furlong.yaml")
+    for start in (1, 1.5):
+        furlong.write(f"{project}/costs", f"PUT_START={start} DEFAULT_PEAK=10")
+        repo.commit()
+    gate = furlong("diff", "--base", "HEAD~", "--format", "json", cwd=furlong / project, status=1).json
+    assert [each["metric"] for each in gate["comparisons"] if each["verdict"] == "worse"] == ["small_latency"]

@@ -76,3 +76,11 @@ def test_repeats_need_the_key_round(furlong):
 def test_a_campaign_without_a_reader_is_refused(logs):
     sweep(logs, read=None)
     assert "has no 'read'" in logs.refusal(*ADOPT) and logs.runs() == []
+
+
+def test_a_long_list_of_cells_without_a_log_is_cut(furlong):
+    furlong.campaign(matrix={"n": list(range(200))}, run="echo rate={n}", read={"regex": r"rate=(?P<rate>\d+)"})
+    furlong.write("logs/1.log", "rate=1\n")
+    lines = furlong("import", "logs", "--adopt", "furlong.yaml", "--name", "{n}.log").out.splitlines()
+    assert (lines[0], lines[11:]) == (
+        "199 cells without a log:", ["  and 189 more; 'furlong plan --pending' lists them"])

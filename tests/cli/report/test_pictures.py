@@ -3,7 +3,7 @@ import re
 import xml.etree.ElementTree as xml
 
 import pytest
-from harness import RATE
+from harness import RATE, imported
 from svg import texts
 
 
@@ -51,7 +51,7 @@ def cell_colour(path, text):
 
 
 @pytest.mark.parametrize("better, rounds, text, low, high", [
-    ("higher", "auto", "-20.0%", 100, 255), ("lower", "auto", "-20.0%", -255, -100), ("higher", 1, "-20.0%?", 1, 40)])
+    ("higher", "auto", "-20.0%", 170, 255), ("lower", "auto", "-20.0%", -255, -100), ("higher", 1, "-20.0%?", 100, 160)])
 def test_colour_follows_better_and_proof_and_the_sign_stays(furlong, better, rounds, text, low, high):
     furlong.campaign(matrix={"n": [50, 40]}, baseline={"n": 50}, run="echo rate={n}", read=RATE, rounds=rounds,
                      metrics={"rate": {"better": better}})
@@ -92,3 +92,30 @@ def test_every_form_when_every_run_failed(furlong):
     assert "No run gave a result" in texts(furlong / "out/heatmap_summary.svg")
     for form in ["html", "github", "heatmap"]:
         assert "boom" in furlong("report", "--format", form).out
+
+
+def test_a_heatmap_has_one_kind_of_number_and_size_shows_in_its_colour(furlong):
+    imported(furlong, {"a_x": "100", "a_y": "5", "b_x": "100 ± 0.1", "b_y": "97.6 ± 0.1", "c_x": "77 ± 1"})
+    heatmap = furlong("report", "--cols", "env", "--outdir", "out", "--format", "heatmap").out
+    assert "no rival" in heatmap and "77" not in heatmap
+    picture = furlong / "out/heatmap_summary.svg"
+    assert cell_colour(picture, "-95.0%?") > cell_colour(picture, "-2.4%") > 0
+
+
+def test_a_curve_of_a_derived_metric_is_drawn(furlong):
+    furlong.campaign(matrix={"n": [1, 2, 3]}, run="echo size=1 rate={n}; echo size=2 rate=1",
+                     read={"regex": r"size=(?P<size>\d) rate=(?P<rate>\d)", "keys": "size"},
+                     metrics={"peak": {"of": "rate", "over": "size", "take": "max", "better": "higher"}})
+    furlong("run", "--only", "metric=peak", "--outdir", "out")
+    (chart,) = (furlong / "out/per_test").glob("*.svg")
+    assert "peak, higher is better" in chart.read_text()
+
+
+def test_a_number_that_only_changes_with_other_keys_makes_no_curve(furlong):
+    furlong.campaign(matrix={"v": [1, 2]}, compare="v", metrics={"rate": {"better": "higher"}},
+                     run="printf 'test=%s threads=%s rate={v}\\n' put 1 get 64 add 128",
+                     read={"regex": r"test=(?P<test>\w+) threads=(?P<threads>\d+) rate=(?P<rate>\d)",
+                           "keys": ["test", "threads"]})
+    furlong("run", "--outdir", "out")
+    titles = sorted(path.read_text().split(" · ")[0] for path in (furlong / "out/per_test").glob("*.txt"))
+    assert titles == ["add threads=128", "get threads=64", "put threads=1"]

@@ -56,10 +56,10 @@ def test_a_row_that_was_finished_before_a_hang_is_shown_and_wins_nothing(furlong
                  m_slow=llama(("tg32 @ d512", "40 ± 1"), ("tg32 @ d32768", "10 ± 1")))
     report = furlong("report", "--cols", "env", "--format", "md").out
     assert (
-        "| tg32 @ d512 | ⚠️ GPU Hang<br>(80) | 40.00 ± 1.00 | no contest |" in report
+        "| tg32 @ d512 | ⚠️ GPU Hang<br>(80) | 40.00 ± 1.00 | slow (sole finisher) |" in report
         and "| geometric mean |  | 20.00 |" in report
     )
-    assert "slow (sole finisher)" in report and "fast ranks first" in furlong("summary", "--cols", "env").out
+    assert furlong("summary", "--cols", "env").out.startswith("slow is the sole finisher")
 
 
 def test_a_run_that_printed_every_row_and_failed_is_not_ranked(furlong):
@@ -85,7 +85,7 @@ def test_a_selection_names_its_test_and_shows_no_row_for_a_failure_elsewhere(fur
     (table,) = furlong("report", "--cols", "env", "--only", "test=tg32*", "--format", "json").json["tables"]
     assert len(table["rows"]) == 1
     assert (
-        "### test=pp512 · throughput"
+        "### model=short test=pp512 · throughput"
         in furlong("report", "--cols", "env", "--only", "test=pp512", "--format", "md").out
     )
 

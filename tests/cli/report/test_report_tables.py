@@ -7,7 +7,7 @@ from harness import RATE, SPREAD, imported
 
 
 @pytest.mark.parametrize("a, b, better, cell", [
-    ("110 ± 1", "100 ± 1", "higher", "🏆 a (+10%)"), ("110 ± 1", "100 ± 1", "lower", "🏆 b (+10%)"),
+    ("110 ± 1", "100 ± 1", "higher", "🏆 a (+10%)"), ("110 ± 1", "100 ± 1", "lower", "🏆 b (10% ahead)"),
     ("101 ± 0", "100 ± 0", "higher", "tie: a, b"), ("110 ± 8", "100 ± 8", "higher", "tie: a, b"),
     ("100 ± 0", "100 ± 0", "higher", "tie: a, b"), ("110", "100", "higher", "a leads (+10%)"),
     ("110 ± 1", "GPU Hang", "higher", "⚠ GPU Hang  a (sole finisher)")])
@@ -35,7 +35,8 @@ def width(line):
 
 
 def test_tables_align_wide_characters_and_fit_the_terminal(furlong):
-    imported(furlong, {f"{model}_backend{n}": "100" for model in ["模型名", "plain"] for n in range(12)})
+    imported(furlong, {f"{model}_backend{n}": "100" for model in ["模型名", *(f"plain{i}" for i in range(12))]
+                       for n in range(12)})
     furlong.env["COLUMNS"] = "60"
     text = furlong("report", "--cols", "env").out
     assert max(map(width, text.splitlines())) <= 60 and all(f"backend{n}" in text for n in range(12))

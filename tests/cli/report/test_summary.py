@@ -46,7 +46,7 @@ def test_lower_can_be_better_and_the_interval_is_over_rows(furlong):
     )
     second = summary(furlong)["ranking"][1]
     assert [second[name] for name in ("score", "low", "high")] == pytest.approx([0.5, 0.0894, 2.798], rel=1e-3)
-    headline = "x ranks first in rate over 3 rows, 100.0% ahead of y, though its lead varies much between the rows."
+    headline = "x leads in rate over 3 rows, 100.0% ahead of y, which may be noise."
     assert headline in furlong("summary").out
 
 
@@ -62,7 +62,7 @@ def test_the_headline_follows_the_ranking_and_not_the_trophies(furlong):
     )
     comment = furlong("report", "--cols", "env", "--format", "github").out
     assert (
-        comment.startswith("### fine ranks first in rate over 3 rows, level with good.")
+        comment.startswith("### fine is level with good at the top in rate over 3 rows.")
         and "The best for each model" in comment
     )
     best = summary(furlong, "--by", "model")["best"]
@@ -152,5 +152,5 @@ def test_titles_labels_and_order_are_for_readers_only(furlong):
         and "| Model | Vulkan | env=1 | Winner |" in answer.out
         and "env:9" in answer.err
     )
-    assert answer.out.index("| b |") < answer.out.index("| a |") and "Vulkan ranks first" in furlong("summary").out
+    assert answer.out.index("| b |") < answer.out.index("| a |") and "Vulkan leads" in furlong("summary").out
     assert "Vulkan" not in furlong("report", "--format", "csv").out + furlong("report", "--format", "json").out

@@ -145,7 +145,7 @@ def test_finalists_with_their_own_setup_each_run_after_it(furlong):
 
 
 def three_cells(furlong, **settings):
-    furlong.campaign(**{"matrix": {"x": [1, 2, 3]}, "run": "echo rate={x}", "read": RATE,
+    furlong.campaign(**{"matrix": {"x": [1, 2, 3]}, "run": "echo rate=1{x}", "read": RATE,
                         "metrics": {"rate": {"better": "higher"}}, **settings})
 
 
@@ -162,13 +162,13 @@ def test_a_setup_that_fails_in_the_finals_is_named_with_the_mend(furlong, earlie
 
 
 def test_a_finalist_that_is_given_up_is_told_by_the_rounds_that_it_played(furlong):
-    three_cells(furlong, run="test {round} = 1 -o {x} != 3 && echo rate={x}")
+    three_cells(furlong, run="test {round} = 1 -o {x} != 3 && echo rate=1{x}")
     (result,) = tuned(furlong, "--over", "x")
     assert result["best"] == {"x": "2"} and "in 3 of 3 final rounds (runtime_error" in result["warnings"][0]
 
 
 def test_a_final_round_that_was_broken_off_is_owed_by_the_search_alone(furlong):
-    three_cells(furlong, run="echo >> n; test $(wc -l < n) != 5 || { echo $$ > pid; sleep 400; }; echo rate={x}")
+    three_cells(furlong, run="echo >> n; test $(wc -l < n) != 5 || { echo $$ > pid; sleep 400; }; echo rate=1{x}")
     process = furlong.start("tune", "--over", "x")
     furlong.pid_in("pid")
     process.terminate()
