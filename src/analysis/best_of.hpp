@@ -7,7 +7,7 @@
 
 namespace furlong {
 
-/// Where a search measured a cell afresh, its trials give way, since they may have been lucky.
+/// Where a search measured a cell afresh, its trials count as older, since they may have been lucky.
 Results with_final_rounds(Results results);
 
 /// The selected results without those keys: of the cells that differ in them alone, only the best is left. The

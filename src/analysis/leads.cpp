@@ -56,7 +56,8 @@ Lead lead_among(const TableRow& row, std::vector<size_t> ranked, const Analysis&
   lead.kind = lead_kind(standings);
   const Sample& first = sample(ranked.front());
   lead.margin = relative_gap(first.typical(), sample(ranked[1]).typical());
-  if (const std::optional<bool> settled = is_settled(row, ranked, analysis)) {
+  const bool have_met = analysis.paired_verdict(first, sample(ranked[1])).has_value();
+  if (const std::optional<bool> settled = have_met ? is_settled(row, ranked, analysis) : std::nullopt) {
     std::tie(lead.paired, lead.settled) = std::pair(true, *settled);
     lead.evidence = analysis.between(first, sample(lead.columns.size() > 1 ? lead.columns[1] : ranked[1])).judgement;
     lead.margin = lead.evidence->ratio ? relative_gap(*lead.evidence->ratio, 1) : std::nullopt;

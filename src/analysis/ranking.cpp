@@ -256,12 +256,30 @@ std::vector<std::vector<Placed>> leagues_of(std::span<const Placed> placed) {
   return std::move(leagues.all);
 }
 
+/// Whether a rival is ahead of the first in a row that the fit cannot hold, as one of the two values has no logarithm.
+bool is_upset(const Ranking& ranking, std::span<const Placed> league, const Analysis& analysis) {
+  std::unordered_map<const TableRow*, const Sample*> of_first;
+  for (const Placed& each : league) {
+    if (each.variant() == ranking.ranks.front().variant) of_first[each.row] = &each.sample();
+  }
+  return std::ranges::any_of(league, [&](const Placed& each) {
+    const Sample* own = of_first[each.row];
+    if (own == &each.sample()) return false;
+    if (ranking.kind == Lead::Kind::sole) return each.variant() != ranking.ranks.front().variant;
+    return own != nullptr && std::min(own->typical(), each.sample().typical()) <= 0 &&
+           standing_of(each.sample(), *own, analysis) != Standing::level;
+  });
+}
+
 std::vector<Ranking> rank(std::span<const Placed> placed, const Report& report, const FailedCells& failed,
                           const Keys& part) {
   std::vector<Ranking> rankings;
   for (const std::vector<Placed>& league : leagues_of(placed)) {
     Ranking ranking = Ranker(league, *report.analysis).rank();
     if (ranking.ranks.empty()) continue;
+    ranking.is_upset =
+        ranking.kind != Lead::Kind::none && ranking.not_positive > 0 && is_upset(ranking, league, *report.analysis);
+    if (ranking.is_upset) ranking.kind = Lead::Kind::none;
     Strings benchmarks;
     Strings columns;
     for (const Placed& each : league) {
@@ -272,7 +290,7 @@ std::vector<Ranking> rank(std::span<const Placed> placed, const Report& report, 
     append(columns, part.names());
     for (Ranking::Rank& rank : ranking.ranks)
       rank.failures = failed.count(benchmarks, columns, rank.variant.with(part));
-    if (ranking.ranks.size() > 1) rankings.push_back(std::move(ranking));
+    if (ranking.ranks.size() > 1 || ranking.is_upset) rankings.push_back(std::move(ranking));
   }
   return rankings;
 }

@@ -20,12 +20,13 @@ struct Ranking {
 
   const Metric* metric = nullptr;
   std::vector<Rank> ranks{};           ///< The best first.
-  Lead::Kind kind = Lead::Kind::none;  ///< It is `none` where rivals did not meet.
+  Lead::Kind kind = Lead::Kind::none;  ///< It is `none` where rivals did not meet, or it is upset.
   Strings parting_keys{};              ///< Those that keep them apart, if any do.
   std::optional<Keys> stranger{};      ///< A rival that the first never met.
   bool leads_despite_parting = false;  ///< The first leads those that it met, and would lead without those keys too.
   size_t rows = 0;                     ///< In which rivals met.
   size_t not_positive = 0;             ///< Values without a logarithm, which are left out.
+  bool is_upset = false;               ///< Among those, a rival is ahead of the first, so nobody wins.
   Strings benchmarks{};
 
   [[nodiscard]] std::vector<Keys> level_with_first() const;

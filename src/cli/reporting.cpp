@@ -32,10 +32,11 @@ Remarks print_report(const Store& store, const Arguments& arguments, const Selec
   warn_about(stored);
   const ReportRequest& request = stored.request;
   const Selection& selection = request.selection;
-  const Gate gate =
-      request.makes_page || format == "github" ? judge_gate(store, stored.analysis, selection, {}) : Gate{};
+  // A verdict on the chosen cells alone would pass what the others fail.
+  const bool is_judged = request.best_of.empty() && (request.makes_page || format == "github");
+  const Gate gate = is_judged ? judge_gate(store, stored.analysis, selection, {}) : Gate{.refusal = "not judged"};
   if (settings.has("outdir")) write_pictures(stored.analysis, gate, request, settings.text("outdir"));
-  const bool opens_with_verdict = format == "html" || format == "github";
+  const bool opens_with_verdict = is_judged && (format == "html" || format == "github");
   Remarks objections = opens_with_verdict ? Remarks{} : tell_objections_to_tables(store, stored);
   if (!objections.empty()) return objections;
   if (request.shows_older_values) {

@@ -13,8 +13,6 @@ struct GateOptions {
   bool just_measured = false;  ///< So a branch that has moved since does not put the results out of date.
 };
 
-inline const std::string beyond_limit = "beyond_limit";
-
 /// A variant that has a baseline or a limit, and that failed, lacks a result or is beyond its limit.
 struct GateFailure {
   const CellSummary* cell = nullptr;
@@ -27,22 +25,22 @@ struct Gate {
   ExitStatus status = ExitStatus::fine;
   /// Why the results allow no verdict, with the mend: they have no baseline, were not paired, or were read in doubt.
   std::string refusal;
-  std::vector<const Comparison*> comparisons;  ///< The worst first.
-  std::vector<GateFailure> failures;
-  std::vector<const CellSummary*> new_cells;  ///< The change adds them, and the base cannot run them.
-  std::vector<const Comparison*> undecided;   ///< Those that keep it from passing.
-  std::map<const Comparison*, const AcceptRule*> accepted;
-  std::map<const Comparison*, Explanation> explanations;  ///< For `--explain` to fill.
+  std::vector<const Comparison*> comparisons{};  ///< The worst first.
+  std::vector<GateFailure> failures{};
+  std::vector<const CellSummary*> new_cells{};  ///< The change adds them, and the base cannot run them.
+  std::vector<const Comparison*> undecided{};   ///< Those that keep it from passing.
+  std::map<const Comparison*, const AcceptRule*> accepted{};
+  std::map<const Comparison*, Explanation> explanations{};  ///< For `--explain` to fill.
   bool has_limits = false;
   size_t limits_kept = 0;
   bool strict = false;
   size_t comparison_count = 0;
   bool same_tree = false;  ///< The revisions to compare do not differ, so nothing ran.
   /// As a fraction, the largest regression that is not ruled out; absent if there is no bound.
-  std::optional<double> largest_possible_regression;
+  std::optional<double> largest_possible_regression{};
   size_t variants = 0;  ///< The cells that are no baseline, selected or not.
   size_t judged = 0;    ///< Those of them that got a verdict, or failed the gate.
-  Remarks remarks;      ///< The gaps come last, and the gravest of them first.
+  Remarks remarks{};    ///< The gaps come last, and the gravest of them first.
 
   [[nodiscard]] size_t count(Verdict verdict) const;
   /// Whether it is worse, and not accepted.

@@ -113,8 +113,9 @@ Remarks remarks_on_parting_keys(const Report& report) {
 
 std::string way_to_meet(const Strings& parting_keys) {
   if (parting_keys.empty()) return "Run them on the same rows.";
-  return fmt::format("Compare each at its own best with --best-of {}, or run them at the same {}.",
-                     join(parting_keys, ","), join(parting_keys, " and "));
+  return fmt::format(
+      "Run them at the same {}, or, if that is a setting, compare each at its own best with --best-of {}.",
+      join(parting_keys, " and "), join(parting_keys, ","));
 }
 
 Remarks remarks_on(const Report& report) {
@@ -186,9 +187,9 @@ Remarks remarks_on(const Report& report) {
   remarks += few_rounds_remark(found.short_of_rounds, comparison_count);
   remarks += remarks_on_parting_keys(report);
   const Results& results = report.analysis->results();
-  add(Kind::left_out, !results.without_choice.empty(),
-      fmt::format("No {} could be chosen for {}, as each failed, lacks rows or is beyond a limit.",
-                  join(results.best_of, " and "), join_some(results.without_choice, 3)));
+  add(results.failures_left_out > 0 ? Kind::left_out : Kind::origin, results.runs_left_out > 0,
+      fmt::format("Left out: {} at other {}{}.", counted(results.runs_left_out, "run"), join(results.best_of, " and "),
+                  results.failures_left_out > 0 ? fmt::format(", of which {} failed", results.failures_left_out) : ""));
   remarks += remark_on_baselines(found.changes);
   constexpr size_t most_listed = 5;
   std::ranges::copy(found.stalls | std::views::take(most_listed), std::back_inserter(remarks));

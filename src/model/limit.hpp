@@ -5,6 +5,9 @@
 
 namespace furlong {
 
+/// The status of a result that breaks one.
+inline const std::string beyond_limit = "beyond_limit";
+
 /// A bound on a metric, such as `peak_rss < 8GiB`.
 struct Limit {
   std::string metric;

@@ -80,7 +80,8 @@ struct Results {
   bool has_rounds = true;    ///< Or else no run is paired.
   std::string period_key{};  ///< The axis that tells two sets of results apart, where these are made of two.
   Strings best_of{};         ///< The keys of which only each variant's best value is left.
-  Strings without_choice{};  ///< The variants that had values, and none that could be chosen.
+  size_t runs_left_out = 0;  ///< Those at the other values.
+  size_t failures_left_out = 0;
 
   [[nodiscard]] const BenchmarkInfo& definition(const std::string& benchmark) const;
   void for_each_group(const Visit& visit) const;

@@ -324,8 +324,7 @@ std::string html_page(const Report& report, const ReportHeader& header, const Se
   if (header.gate != nullptr) remarks += header.gate->gaps();
   const Presentation& presentation = header.presentation;
   Keys facts = provenance(report);
-  facts.set("Runs", fmt::format("{}, {} failed", report.runs(),
-                                report.failures.empty() ? "none" : std::to_string(report.failures.size())));
+  facts.set("Measured", runs_text(report));
   const Paragraph headline = header.headline_has_ranking
                                  ? Paragraph{ranking_headline(header.summary.rankings.front(), presentation)}
                                  : header.headline;

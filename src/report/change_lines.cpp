@@ -178,6 +178,7 @@ std::optional<Grid> change_lines(const Table& table) {
       if (!row.entries[i].value()) return;
       const Sample& sample = *row.entries[i].sample;
       cells[extremes] = extremes_text(sample, scales[i]);
+      if (!cells[extremes].empty()) grid.headings[extremes] = "Its runs";
       if (sample.change == nullptr) return;
       cells[change] = change_cell(*sample.change, sample.change->paired);
       if (sample.change->paired) cells[verdict] = {verdict_phrase(sample.change->judgement, *sample.metric)};

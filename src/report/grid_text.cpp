@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "base/numbers.hpp"
 #include "base/unicode.hpp"
 #include "report/document.hpp"
 
@@ -68,7 +69,7 @@ class GridPainter {
         columns.pop_back();
         break;
       }
-      text += (text.empty() ? "" : "\n") + panel(columns);
+      text += (text.empty() ? "" : "\n") + panel(columns, next == all.end());
     } while (next != all.end());
     return text;
   }
@@ -102,7 +103,7 @@ class GridPainter {
 
   /// Each panel repeats the labels, so they may take half of it, and must leave room for any one column.
   void prepare_panels() {
-    squeeze_ = {.wraps = true};
+    squeeze_ = {.spares = grid_.spares.size(), .wraps = true};
     size_t widest = terminal_.width / 2;
     for (size_t i = grid_.labels; i < extents_.size(); ++i) widest = std::max(widest, least_width(i) + column_gap);
     for (; squeeze_.lifted < grid_.labels; ++squeeze_.lifted) {
@@ -242,12 +243,12 @@ class GridPainter {
     Strings parts;
     for (size_t i = 0; i < squeeze_.lifted; ++i) {
       const std::string text = join(mapped(row[i], &Phrase::text), " ");
-      if (!text.empty()) parts.push_back(std::ranges::any_of(text, is_letter) ? text : grid_.headings[i] + '=' + text);
+      if (!text.empty()) parts.push_back(parse_double(text) ? grid_.headings[i] + '=' + text : text);
     }
     return join(parts, " · ");
   }
 
-  [[nodiscard]] std::string panel(const std::vector<size_t>& columns) {
+  [[nodiscard]] std::string panel(const std::vector<size_t>& columns, bool is_last) {
     share_width(columns);
     std::vector<GridCell> headings;
     std::vector<GridCell> rule;
@@ -262,7 +263,7 @@ class GridPainter {
         text += line_of(rule, columns, true);
       if (const std::string labels = lifted_labels(row); !labels.empty() && labels != last_labels)
         text += terminal_.flow(last_labels = labels, Tone::strong);
-      text += line_of(row, columns) + text_below(row);
+      text += line_of(row, columns) + (is_last ? text_below(row) : "");
     });
     return text;
   }

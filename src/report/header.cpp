@@ -7,8 +7,7 @@ namespace furlong {
 namespace {
 
 Paragraph headline_without_gate(ReportHeader& header, const Report& report) {
-  std::string text = fmt::format("{}, {} failed.", counted(report.runs(), "run"),
-                                 report.failures.empty() ? "none" : std::to_string(report.failures.size()));
+  std::string text = runs_text(report) + '.';
   if (header.regressions.size() + header.improvements.size() + header.others.size() > 0) {
     text = fmt::format("No verdict, as the runs were not paired. As logged, {} worse and {} better. {}",
                        header.regressions.size(), header.improvements.size(), text);

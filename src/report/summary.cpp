@@ -46,6 +46,11 @@ std::string score_text(const Ranking& ranking, const Ranking::Rank& rank) {
   return ranking.kind == Lead::Kind::sole ? "finished" : "none";
 }
 
+std::string interval_text(const Ranking::Rank& rank) {
+  if (!rank.low || !rank.high) return {};
+  return *rank.high >= 100 ? "too few rows" : fmt::format("{:.3f} to {:.3f}", *rank.low, *rank.high);
+}
+
 Grid ranking_grid(const Ranking& ranking, const Presentation& presentation, size_t most) {
   Grid grid{{"#", join(presentation.of_keys(ranking.ranks.front().variant).names()), "Score", "95% interval", "Rows",
              "Failed cells"},
@@ -54,13 +59,12 @@ Grid ranking_grid(const Ranking& ranking, const Presentation& presentation, size
   grid.spares.push_back({{3}});
   for (const Ranking::Rank& rank : ranking.ranks | std::views::take(std::min(most, ranking.ranks.size()))) {
     const Tone tone = grid.rows.empty() && ranking.kind == Lead::Kind::winner ? Tone::strong : Tone::plain;
-    grid.rows.push_back(
-        {{{rank.score ? std::to_string(grid.rows.size() + 1) : ""}},
-         {{name_with_choice(rank, presentation), tone}},
-         {{score_text(ranking, rank), tone}},
-         {{rank.low && rank.high ? fmt::format("{:.3f} to {:.3f}", *rank.low, *rank.high) : "", Tone::faint}},
-         {{rank.score ? fmt::format("{} of {}", rank.rows, ranking.rows) : std::to_string(rank.rows)}},
-         {{std::to_string(rank.failures), rank.failures > 0 ? Tone::warning : Tone::faint}}});
+    grid.rows.push_back({{{rank.score ? std::to_string(grid.rows.size() + 1) : ""}},
+                         {{name_with_choice(rank, presentation), tone}},
+                         {{score_text(ranking, rank), tone}},
+                         {{interval_text(rank), Tone::faint}},
+                         {{rank.score ? fmt::format("{} of {}", rank.rows, ranking.rows) : std::to_string(rank.rows)}},
+                         {{std::to_string(rank.failures), rank.failures > 0 ? Tone::warning : Tone::faint}}});
   }
   return grid;
 }
@@ -78,6 +82,7 @@ void add_ranking(Document& document, const Ranking& ranking, const Presentation&
 }
 
 std::string why_apart(const Ranking& ranking, const Presentation& presentation) {
+  if (ranking.is_upset) return "values of 0 or less have no ratio";
   if (ranking.parting_keys.empty()) {
     return fmt::format("{} and {} have no row in common", presentation.name_of(ranking.ranks.front().variant),
                        presentation.name_of(ranking.stranger.value_or(Keys{})));
@@ -90,8 +95,9 @@ std::string why_apart(const Ranking& ranking, const Presentation& presentation) 
 std::string how_far_ahead(const Ranking& ranking, const Presentation& presentation) {
   if (ranking.kind == Lead::Kind::none) return why_apart(ranking, presentation);
   if (ranking.kind == Lead::Kind::sole) return "sole finisher";
-  if (const std::vector<Keys> level = ranking.level_with_first(); !level.empty())
-    return "level with " + (level.size() == 1 ? presentation.name_of(level.front()) : counted(level.size(), "other"));
+  if (const auto level = filtered(ranking.ranks, std::mem_fn(&Ranking::Rank::is_level)); !level.empty())
+    return "level with " +
+           (level.size() == 1 ? name_with_choice(level.front(), presentation) : counted(level.size(), "other"));
   const Ranking::Rank& second = ranking.ranks[1];
   return fmt::format("{} ahead of {}{}", replace_all(percent_change(1 / second.score.value_or(1)), "+", ""),
                      name_with_choice(second, presentation),
@@ -241,9 +247,12 @@ std::string changes_headline(const Summary& summary, const Report& report) {
 
 std::string ranking_headline(const Ranking& ranking, const Presentation& presentation) {
   const std::string& metric = ranking.metric->name;
-  if (ranking.kind == Lead::Kind::none)
+  if (ranking.kind == Lead::Kind::none) {
+    const bool has_failures = std::ranges::any_of(ranking.ranks, &Ranking::Rank::failures);
+    const std::string mend = (has_failures ? "Some of their runs failed. " : "") + way_to_meet(ranking.parting_keys);
     return fmt::format("No winner in {}, as {}. {}", metric, why_apart(ranking, presentation),
-                       way_to_meet(ranking.parting_keys));
+                       ranking.is_upset ? "The report names the best of each row." : mend);
+  }
   const Ranking::Rank& first = ranking.ranks.front();
   const std::string name = name_with_choice(first, presentation);
   const std::string where = fmt::format("in {} over {}", metric, counted(ranking.rows, "row"));

@@ -115,6 +115,19 @@ bool is_baseline_column(const Table& table, size_t column) {
   return has_value;
 }
 
+namespace {
+
+/// What `--best-of` chose, if that is the same in the whole column.
+std::string choice_of_column(const Table& table, size_t column) {
+  std::set<std::string> choices;
+  for (const TableRow& row : table.rows) {
+    if (row.entries[column].value()) choices.insert(row.entries[column].cell->details().chosen.text());
+  }
+  return choices.size() == 1 ? *choices.begin() : "";
+}
+
+}  // namespace
+
 Grid table_grid(const Table& table, bool is_compact) {
   Grid grid;
   grid.headings = table.row_keys;
@@ -140,7 +153,15 @@ Grid table_grid(const Table& table, bool is_compact) {
     if (is_compact && lead.size() > 1)
       lead = {{.text = lead[0].text, .tone = lead[0].tone, .aside = "; " + lead[1].text}};
   }
-  if (table.mean_row) {
+  for (size_t i = 0; is_compact && i < table.columns.size(); ++i) {
+    const std::string choice = choice_of_column(table, i);
+    if (choice.empty()) continue;
+    grid.headings[grid.labels + i] += ' ' + choice;
+    for (std::vector<GridCell>& cells : grid.rows)
+      std::erase_if(cells[grid.labels + i], [&](const Phrase& phrase) { return phrase.text == choice; });
+  }
+  const auto has_value = [](const MeanRow::Mean& mean) { return mean.value.has_value(); };
+  if (table.mean_row && (!is_compact || std::ranges::any_of(table.mean_row->means, has_value))) {
     std::vector<GridCell> cells = mean_row_cells(table, *table.mean_row);
     cells.insert(cells.begin(), grid.labels, GridCell{});
     cells.front() = is_compact ? mean_row_label(table).brief() : GridCell{{mean_row_label(table).text}};
@@ -196,7 +217,8 @@ void add_remarks(Document& document, const Remarks& remarks) {
 void add_failures(Document& document, const Report& report) {
   if (report.failures.empty()) return;
   const size_t runs = report.runs();
-  if (std::ranges::none_of(report.failures, &Run::usable) && report.failures.size() == runs) {
+  if (std::ranges::none_of(report.failures, &Run::usable) && report.failures.size() == runs &&
+      report.analysis->results().best_of.empty()) {
     document.emplace_back(Paragraph{"Every run failed, so there are no results.", Tone::bad});
   }
   document.emplace_back(Heading{fmt::format("Failed runs: {} of {}", report.failures.size(), runs)});
@@ -214,8 +236,8 @@ Document report_document(const Report& report, size_t width) {
   if (report.failures.empty() && report.runs() > 0) {
     const bool retried =
         std::ranges::any_of(report.cells, [](const CellSummary* cell) { return !cell->details().retried.empty(); });
-    const std::string_view failed = retried ? "some only after a retry" : "none failed";
-    document.emplace_back(Paragraph{fmt::format("{}, {}.", counted(report.runs(), "run"), failed), Tone::faint});
+    const std::string text = retried ? counted(report.runs(), "run") + ", some only after a retry" : runs_text(report);
+    document.emplace_back(Paragraph{text + '.', Tone::faint});
   }
   add_remarks(document, remarks_on(report));
   return document;

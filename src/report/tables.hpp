@@ -8,7 +8,8 @@ namespace furlong {
 /// The tables, the failed runs and the notes, for text and Markdown. `width` is a terminal's, or 0 for no limit.
 Document report_document(const Report& report, size_t width);
 std::vector<GridCell> mean_row_cells(const Table& table, const MeanRow& mean_row);
-/// A compact one leaves out each cell's mean and largest value, and lets the evidence for a lead go below its row.
+/// A compact one leaves out each cell's mean and largest value, says once what holds for a column, and lets the
+/// evidence for a lead go below its row.
 Grid table_grid(const Table& table, bool is_compact = false);
 /// The scale of each entry of a row: one for all values of a metric.
 std::vector<Scale> row_scales(const TableRow& row);

@@ -280,6 +280,13 @@ MeanRowLabel mean_row_label(const Table& table) {
   return label;
 }
 
+std::string runs_text(const Report& report) {
+  const Results& results = report.analysis->results();
+  const size_t failures = report.failures.size() + results.failures_left_out;
+  return fmt::format("{}, {} failed", counted(report.runs() + results.runs_left_out, "run"),
+                     failures == 0 ? "none" : std::to_string(failures));
+}
+
 std::vector<FailureGroup> group_failures(const std::vector<const Run*>& failures) {
   std::vector<FailureGroup> groups;
   std::unordered_map<std::string, size_t> positions;

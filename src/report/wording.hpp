@@ -76,6 +76,9 @@ struct MeanRowLabel {
 };
 MeanRowLabel mean_row_label(const Table& table);
 
+/// "12 runs, none failed"
+std::string runs_text(const Report& report);
+
 /// Failed runs of one cell with one status, told once.
 struct FailureGroup {
   const Run* last = nullptr;

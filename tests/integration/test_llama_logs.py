@@ -138,4 +138,5 @@ def test_the_batch_sizes_that_their_owner_chose(furlong):
     with open(LOGS / "calibration-chosen.csv", newline="") as file:
         owners = sorted(tuple(row.values()) for row in csv.DictReader(file))
     assert len(owners) == 25
-    assert sorted((each["keys"]["model"], each["variant"]["backend"], each["values"]["ub"]) for each in chosen) == owners
+    ours = [(each["keys"]["model"], each["variant"]["backend"], each["values"]["ub"]) for each in chosen]
+    assert sorted(ours) == owners

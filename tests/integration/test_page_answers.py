@@ -14,7 +14,8 @@ FAILURES = [{"name": "gpu_hang", "match": "GPU Hang"}]
 
 
 def log_of(chance, level):
-    lines = [f"test={test} rate={level * chance.choice([100, 101, 104, 150])}{chance.choice(['', ' ± 1', ' ± 1', ' ± 40'])}"
+    spreads = ["", " ± 1", " ± 1", " ± 40"]
+    lines = [f"test={test} rate={level * chance.choice([100, 101, 104, 150])}{chance.choice(spreads)}"
              f"; delay={chance.choice([0, 50, 50, 70])}" for test in ("pp", "tg") if chance.random() < 0.9]
     return "\n".join(lines + ["GPU Hang"] * (not lines or chance.random() < 0.2)) + "\n"
 
@@ -44,8 +45,8 @@ def run_rounds(furlong, chance):
 def go_to(page, filters, hidden):
     view = [(f"key.{key}", value) for key, value in filters.items()]
     view += [("hide", json.dumps(keys, separators=",:", sort_keys=True)) for keys in hidden]
-    page.browser.execute_script(
-        "history.pushState(null, '', arguments[0]); dispatchEvent(new PopStateEvent('popstate'))", "#" + urlencode(view))
+    script = "history.pushState(null, '', arguments[0]); dispatchEvent(new PopStateEvent('popstate'))"
+    page.browser.execute_script(script, "#" + urlencode(view))
 
 
 def assert_same_answer(page, furlong, *flags):
@@ -72,8 +73,8 @@ def test_random_filters_and_ticks(page, furlong, make, seed):
         found = assert_same_answer(page, furlong, *flags)
         outcomes |= {each["outcome"] for each in found["outcomes"]}
         tables = furlong("report", *flags, "--format", "json").json["tables"]
-        trophies = [row for table in tables for row in table["rows"] if (row["winner"] or {}).get("outcome") == "winner"]
-        assert "".join(page.texts("#tables td")).count("★") == len(trophies), flags
+        leads = [row["winner"]["outcome"] for table in tables for row in table["rows"] if row["winner"]]
+        assert "".join(page.texts("#tables td")).count("★") == leads.count("winner"), flags
     assert outcomes >= {"winner", "tie", "sole"}
 
 
@@ -94,13 +95,14 @@ def test_the_filters_of_a_real_sweep(page, furlong):
     for name in ("rocm7_rc hblt=1", "rocm7_rc-rocwmma hblt=1"):
         page.all("fieldset label")[page.texts("fieldset label").index(name)].click()
     wait_until(lambda: len(page.all(".ranking b")) == 2)
-    assert_same_answer(page, furlong, "--cols", "env,hblt", "--only", "model=GLM-4.5-Air-UD-Q6_K_XL", "--only", "hblt=1",
-                       "--only", "env=rocm7_rc", "--only", "env=rocm7_rc-rocwmma")
+    assert_same_answer(page, furlong, "--cols", "env,hblt", "--only", "model=GLM-4.5-Air-UD-Q6_K_XL",
+                       "--only", "hblt=1", "--only", "env=rocm7_rc", "--only", "env=rocm7_rc-rocwmma")
     assert "9.2% ahead" in page.texts("#headline")[0]
 
 
 def test_curves_come_first_with_short_labels_and_the_settings_of_each_column(page, furlong):
-    furlong("import", DATA / "llama-bench/curves", "--name", "{model}__llama-{backend}__curve-{phase}__fa1__ub{ub}.jsonl")
+    furlong("import", DATA / "llama-bench/curves", "--name",
+            "{model}__llama-{backend}__curve-{phase}__fa1__ub{ub}.jsonl")
     page.open(furlong, "--cols", "backend")
     assert page.texts("#headline")[0].startswith("No winner") and not page.all(".ranking b")
     assert "★" not in page.texts("#content")[0]

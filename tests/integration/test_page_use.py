@@ -100,8 +100,8 @@ def test_links_lead_past_the_table(page, long_sweep, use):
 @pytest.fixture
 def packers(furlong):
     cells = {"gzip 1": "5 54", "gzip 6": "10 41", "gzip 9": "18 40", "xz 1": "15 32", "xz 6": "51 33", "xz 9": "52 31"}
-    furlong.write("bench", "#!/bin/sh\ncase \"$*\" in\n" + "".join(f"'{cell}') echo {text};;\n" for cell, text in cells.items())
-                  + "esac")
+    cases = "".join(f"'{cell}') echo {text};;\n" for cell, text in cells.items())
+    furlong.write("bench", f'#!/bin/sh\ncase "$*" in\n{cases}esac')
     furlong.campaign(matrix={"level": [1, 6, 9], "tool": ["gzip", "xz"]}, compare="tool", run="./bench {tool} {level}",
                      read={"regex": r"(?P<time>\d+) (?P<size>\d+)"},
                      metrics={"time": {"better": "lower"}, "size": {"better": "lower"}})

@@ -58,8 +58,10 @@ ExitStatus run_tuning(const Arguments& arguments) {
     throw;
   }
   print_tunings(results, arguments.text("format", "text"), request.finds_largest);
-  return exit_status_of({.has_failure = std::ranges::any_of(results, [](const Tuning& each) { return !each.best; }),
-                         .is_open = std::ranges::any_of(results, &Tuning::lacks_finals)});
+  return exit_status_of(
+      {.has_failure = std::ranges::any_of(results, [](const Tuning& each) { return !each.best && each.trials > 0; }),
+       .is_open =
+           std::ranges::any_of(results, [](const Tuning& each) { return each.lacks_finals || each.trials == 0; })});
 }
 
 Options tune_options() {

@@ -25,7 +25,7 @@ function rankingCard(shown, ranking, place) {
     const { keys, score, range, rows, failures } = rank;
     const counts = [rows > 0 && counted(rows, "row"), failures > 0 && `${failures} failed`].filter(Boolean).join(", ");
     return {
-      label: nameWithChoice(rank), colour: colourOf(shown, keys), value: score ?? null, range, isWinner: i === 0 && ranking.kind === "winner",
+      label: nameWithChoice(rank), colour: colourOf(shown, keys), value: score ?? null, range: range?.map((end) => Math.min(end, 2)), isWinner: i === 0 && ranking.kind === "winner",
       figure: score === undefined ? [make("small", {}, [`${counts}, no score`])] : [make("small", { className: "aside" }, [`${counts} `]), make("b", {}, [score.toFixed(3)])],
     };
   }));
@@ -125,6 +125,7 @@ export function headlineOf(shown, own) {
     if (shownNewFailures(shown).length > 0) counts.unshift(`${shownNewFailures(shown).length} failed`);
     return `Shown${data.isGate ? "" : ", as logged"}: ${counts.join(", ") || "no comparison"}. In all: ${own}`;
   }
+  if (page.view.has("search") && shown.rankings.length === 0) return `The search found ${counted(shown.places.size, "result")}, and nothing to rank.`;
   return shown.rankings.length > 0 ? rankingHeadline(shown.rankings[0]) : data.nothingIsRanked;
 }
 

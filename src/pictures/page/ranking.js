@@ -20,6 +20,7 @@ import { axisNames, data, entryKeys, keyLabel, nameOf, ruleOf, valueAt, valueLab
  * @property {string[]} partingKeys
  * @property {Keys} [stranger]
  * @property {boolean} [leadsDespiteParting]
+ * @property {boolean} [isUpset]
  */
 
 /** @param {Placed} placed */
@@ -160,6 +161,16 @@ function addFailures({ ranks }, cells, columns, part) {
   for (const rank of ranks) rank.failures = failed.filter((cell) => fits(cell, columns, rank.keys)).length;
 }
 
+/** Whether a rival is ahead of the first where a value has no logarithm. @param {View} view @param {Ranking} ranking @param {Placed[]} league */
+function isUpset(view, { kind, ranks }, league) {
+  const [own, others] = [true, false].map((wanted) => league.filter(({ table, column }) => (view.variants[table.columns[column]].keys === ranks[0].keys) === wanted));
+  const ofFirst = new Map(own.map(({ row, column }) => [row, column]));
+  return kind !== null && others.some(({ row, column }) => {
+    const first = ofFirst.get(row);
+    return kind === "sole" || (first !== undefined && Math.min(valueAt(row, first) ?? 0, valueAt(row, column) ?? 0) <= 0 && standingOf(row, column, first) !== "level");
+  });
+}
+
 /** @param {View} view @param {Placed[]} placed @param {Cell[]} cells Those that the filters on axes keep. @param {Keys} part @returns {Ranking[]} */
 export function rankingsOf(view, placed, cells, part = {}) {
   /** @param {Placed} each */
@@ -174,10 +185,11 @@ export function rankingsOf(view, placed, cells, part = {}) {
     const positive = league.filter(({ row, column }) => (valueAt(row, column) ?? 0) > 0);
     if (positive.length === 0) return [];
     const ranking = rankValues(view, positive);
+    if (isUpset(view, ranking, league)) Object.assign(ranking, { kind: null, isUpset: true });
     const benchmarks = new Set(league.map(benchmarkOf));
     const columns = [...new Set(league.flatMap(({ table }) => table.columnKeys))];
     addFailures(ranking, cells.filter(({ keys }) => benchmarks.has("") || benchmarks.has(keys.benchmark)), columns, part);
-    return ranking.ranks.length > 1 ? [ranking] : [];
+    return ranking.ranks.length > 1 || ranking.isUpset ? [ranking] : [];
   });
 }
 
@@ -188,12 +200,13 @@ export function nameWithChoice({ keys, chosen }) {
 }
 
 /** What follows the name of the first. @param {Ranking} ranking */
-export function howFarAhead({ kind, ranks, partingKeys, stranger = {} }) {
+export function howFarAhead({ kind, ranks, partingKeys, stranger = {}, isUpset: hasNoRatio }) {
+  if (hasNoRatio) return "values of 0 or less have no ratio";
   if (kind === null && partingKeys.length === 0) return `${nameOf(ranks[0].keys)} and ${nameOf(stranger)} have no row in common`;
   if (kind === null) return `${partingKeys.join(" and ")} ${partingKeys.length === 1 ? "keeps" : "keep"} the rivals apart`;
   if (kind === "sole") return "sole finisher";
   const level = ranks.filter(({ isLevel }) => isLevel);
-  if (level.length > 0) return `level with ${level.length === 1 ? nameOf(level[0].keys) : counted(level.length, "other")}`;
+  if (level.length > 0) return `level with ${level.length === 1 ? nameWithChoice(level[0]) : counted(level.length, "other")}`;
   return `${percentOf(1 / (ranks[1].score ?? 1)).replace("+", "")} ahead of ${nameWithChoice(ranks[1])}${kind === "leader" ? ", which may be noise" : ""}`;
 }
 
@@ -201,9 +214,11 @@ export function howFarAhead({ kind, ranks, partingKeys, stranger = {} }) {
 export function rankingHeadline(ranking) {
   const { kind, metric, partingKeys, ranks: [first, second] } = ranking;
   const [name, where, lead] = [nameWithChoice(first), `in ${metric.name} over ${counted(ranking.rows, "row")}`, howFarAhead(ranking)];
+  if (ranking.isUpset) return `No winner in ${metric.name}, as ${lead}. The report names the best of each row.`;
   if (kind === null) {
-    const mend = `Compare each at its own best with --best-of ${partingKeys.join()}, or run them at the same ${partingKeys.join(" and ")}.`;
-    return `No winner in ${metric.name}, as ${lead}. ${partingKeys.length > 0 ? mend : "Run them on the same rows."}`;
+    const mend = `Run them at the same ${partingKeys.join(" and ")}, or, if that is a setting, compare each at its own best with --best-of ${partingKeys.join()}.`;
+    const failures = ranking.ranks.some((rank) => rank.failures > 0) ? "Some of their runs failed. " : "";
+    return `No winner in ${metric.name}, as ${lead}. ${failures}${partingKeys.length > 0 ? mend : "Run them on the same rows."}`;
   }
   const sentences = {
     sole: `${name} is the sole finisher ${where}.`,

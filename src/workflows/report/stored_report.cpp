@@ -170,8 +170,9 @@ Document StoredReport::summary(const Report& report) const {
   if (summary.rankings.empty() && !summary.changes.empty()) {
     document.insert(document.begin(), Paragraph{changes_headline(summary, report), Tone::strong});
   } else if (summary.rankings.empty()) {
-    document.insert(document.begin(), Paragraph{std::string(nothing_is_ranked) +
-                                                (report.is_narrowed ? "" : " Name the rivals with --cols.")});
+    document.insert(document.begin(),
+                    Paragraph{std::string(nothing_is_ranked) +
+                              (report.is_narrowed || !analysis.has_values() ? "" : " Name the rivals with --cols.")});
   }
   if (!report.failures.empty()) {
     document.emplace_back(Paragraph{fmt::format("{} of {} failed; 'furlong report' lists them.", report.failures.size(),

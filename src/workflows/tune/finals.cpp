@@ -120,7 +120,9 @@ std::optional<size_t> judge_finals(const TrialCells& cells, const std::vector<si
   if (by_median.empty() || !metric) return std::nullopt;
   if (baseline && !contains(finalists, *baseline))
     result.warn("The baseline failed or broke a limit, so no gain is given.");
-  const FinalsJudge judge(*metric, finalists.size());
+  std::vector<size_t> possible = best_trials(cells);  // those that stayed out could have joined
+  for (const size_t index : finalists) add_once(possible, index);
+  const FinalsJudge judge(*metric, possible.size());
   std::vector<Finalist> ranked = by_median;
   std::ranges::stable_sort(ranked, {}, [&](const Finalist& one) {
     return std::ranges::count_if(by_median,

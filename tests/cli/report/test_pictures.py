@@ -51,7 +51,8 @@ def cell_colour(path, text):
 
 
 @pytest.mark.parametrize("better, rounds, text, low, high", [
-    ("higher", "auto", "-20.0%", 170, 255), ("lower", "auto", "-20.0%", -255, -100), ("higher", 1, "-20.0%?", 100, 160)])
+    ("higher", "auto", "-20.0%", 170, 255), ("lower", "auto", "-20.0%", -255, -100),
+    ("higher", 1, "-20.0%?", 100, 160)])
 def test_colour_follows_better_and_proof_and_the_sign_stays(furlong, better, rounds, text, low, high):
     furlong.campaign(matrix={"n": [50, 40]}, baseline={"n": 50}, run="echo rate={n}", read=RATE, rounds=rounds,
                      metrics={"rate": {"better": better}})

@@ -14,7 +14,8 @@ def summary(furlong, *flags):
 def import_sizes(furlong, logs, **metrics):
     """Logs named MODEL_ENV_UB, each with a value for the tests 1, 2 and so on."""
     for name, values in logs.items():
-        lines = [f"test={i + 1} rate={value} ± 0.1" if value != "hang" else "GPU Hang" for i, value in enumerate(values)]
+        lines = [f"test={i + 1} rate={value} ± 0.1" if value != "hang" else "GPU Hang"
+                 for i, value in enumerate(values)]
         furlong.write(f"logs/{name}.log", "\n".join(lines) + "\n")
     furlong.campaign("r.yaml", read={"regex": r"test=(?P<test>\d) rate=(?P<rate>.+)", "keys": "test"},
                      metrics={"rate": {"better": "higher", **metrics}},
@@ -41,7 +42,8 @@ def test_a_headline_says_that_its_leader_failed_somewhere(furlong):
 
 def test_a_row_and_its_ranking_have_the_same_outcome(furlong):
     chance = random.Random(1)
-    imported(furlong, {f"m{i}_{env}": f"{chance.choice([100, 101, 130, 170])}{chance.choice(['', ' ± 1', ' ± 1', ' ± 30'])}"
+    spreads = ["", " ± 1", " ± 1", " ± 30"]
+    imported(furlong, {f"m{i}_{env}": f"{chance.choice([100, 101, 130, 170])}{chance.choice(spreads)}"
                        for i in range(30) for env in "xyz"})
     rows = {row["model"]: (row["outcome"], row["best"].split(", ")[0])
             for row in furlong("report", *COLUMNS, "--format", "csv").csv}
@@ -148,3 +150,34 @@ def test_the_model_is_no_option(furlong):
     imported(furlong, {"a_x": "1", "a_y": "2", "b_x": "10", "b_y": "20"})
     assert "model: a → b" not in furlong("summary", *COLUMNS).out
     assert "model" in [effect["key"] for effect in summary(furlong)["effects"]]
+
+
+def test_a_row_with_a_zero_does_not_hand_the_loser_the_win(furlong):
+    imported(furlong, {"a_x": "0 ± 0.1", "a_y": "50 ± 1", "b_x": "60 ± 1", "b_y": "50 ± 1"}, "lower")
+    assert furlong("summary", *COLUMNS).out.startswith("No winner in rate, as values of 0 or less have no ratio.")
+    assert [each["outcome"] for each in summary(furlong)["outcomes"]] == [None, None, "winner"]
+
+
+def test_a_cell_with_a_row_of_zero_is_not_the_best(furlong):
+    import_sizes(furlong, {"a_x_1": [100, 10], "a_x_2": [200, 0]})
+    assert summary(furlong, "--best-of", "ub")["chosen"][0]["values"] == {"ub": "1"}
+
+
+def test_a_limit_is_a_condition_and_the_choice_hides_no_failure(furlong):
+    furlong.campaign(matrix={"env": [1, 9], "ub": [1, 2, 3, 4]}, compare="env", metrics={"memory": {"max": "25MiB"}},
+                     run="echo {ub} t/s $(({ub} * {env}))0MiB; test {env}{ub} != 14",
+                     read={"regex": r"(?P<speed>\d+ t/s) (?P<memory>.+)"})
+    furlong("run", status=1)
+    assert [each["values"] for each in summary(furlong, "--best-of", "ub")["chosen"]] == [{"ub": "2"}]
+    comment = furlong("report", "--best-of", "ub", "--format", "github").out
+    assert comment.startswith("### env=1 at ub=2 is the sole finisher") and "Passed" not in comment
+    assert "Beyond Limit" in comment and "6 runs at other ub, of which 1 failed" in comment
+
+
+def test_a_cell_that_a_search_did_not_see_can_be_chosen(furlong):
+    furlong.campaign(matrix={"env": [1, 2], "ub": [1, 2, 3]}, compare="env", run="echo rate=1{ub}{env}", read=RATE,
+                     metrics={"rate": {"better": "higher"}})
+    furlong("run")
+    furlong("tune", "--over", "ub", "--except", "ub=3")
+    assert [each["values"] for each in summary(furlong, "--best-of", "ub")["chosen"]] == [{"ub": "3"}] * 2
+    assert "after 0 rounds" not in furlong("report").out

@@ -61,6 +61,11 @@ def test_the_finals_leave_out_what_is_far_behind_and_tell_their_cost(furlong):
 def test_entries_keep_the_names_of_files(furlong):
     for name in ("big-00001-of-00002", "big-00002-of-00002"):
         furlong.write(f"models/{name}.gguf", name)
-    furlong.campaign(matrix={"model": {"files": "models/*.gguf"}, "ub": [1, 2]}, run="echo rate={ub} {model}", read=RATE,
-                     metrics={"rate": {"better": "higher"}})
+    furlong.campaign(matrix={"model": {"files": "models/*.gguf"}, "ub": [1, 2]}, run="echo rate={ub} {model}",
+                     read=RATE, metrics={"rate": {"better": "higher"}})
     assert "model_name: big" in furlong("tune", "--over", "ub", "--final-rounds", 0, "--format", "entries").out
+
+
+def test_a_budget_that_allows_no_trial_is_undecided(furlong):
+    rates(furlong, "echo rate=$1", [1, 2])
+    assert tuned(furlong, "--over", "x", "--budget", "1ns", status=3)["trials"] == 0
