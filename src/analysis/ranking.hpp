@@ -29,6 +29,7 @@ struct Ranking {
   bool is_upset = false;               ///< Among those, a rival is ahead of the first, so nobody wins.
   Strings benchmarks{};
 
+  [[nodiscard]] bool names_first() const { return kind != Lead::Kind::none || leads_despite_parting; }
   [[nodiscard]] std::vector<Keys> level_with_first() const;
 };
 

@@ -103,13 +103,16 @@ class ViewWriter {
   /// A letter for the verdict of each entry against each other, if any two met in paired rounds.
   void write_verdicts(const TableRow& row) {
     constexpr std::string_view letters = "isbw";
-    std::string verdicts;
-    for (const Entry& reference : row.entries) {
-      for (const Entry& other : row.entries) {
-        const std::optional<Verdict> verdict = reference.value() && other.value() && &reference != &other
-                                                   ? report_.analysis->paired_verdict(*reference.sample, *other.sample)
-                                                   : std::nullopt;
-        verdicts += verdict ? letters[static_cast<size_t>(*verdict)] : '-';
+    const size_t size = row.entries.size();
+    std::string verdicts(size * size, '-');
+    for (size_t one = 0; one < size; ++one) {
+      for (size_t other = 0; other < one; ++other) {
+        if (!row.entries[one].value() || !row.entries[other].value()) continue;
+        const std::optional<Verdict> verdict =
+            report_.analysis->paired_verdict(*row.entries[one].sample, *row.entries[other].sample);
+        if (!verdict) continue;
+        verdicts[one * size + other] = letters[static_cast<size_t>(*verdict)];
+        verdicts[other * size + one] = letters[static_cast<size_t>(opposite_of(*verdict))];
       }
     }
     if (verdicts.find_first_not_of('-') != verdicts.npos) json_.member("verdicts", verdicts);
