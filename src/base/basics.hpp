@@ -70,7 +70,7 @@ class Sets {
   void add(const std::string& identity, Item item) {
     const size_t place = places_.try_emplace(identity, all.size()).first->second;
     if (place == all.size()) all.emplace_back();
-    all[place].push_back(item);
+    all[place].push_back(std::move(item));
   }
 
   std::vector<std::vector<Item>> all;
