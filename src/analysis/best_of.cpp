@@ -1,5 +1,7 @@
 #include "analysis/best_of.hpp"
 
+#include "analysis/table.hpp"
+
 namespace furlong {
 namespace {
 
@@ -93,9 +95,7 @@ class Chooser {
     for (const CellSummary* cell : cells) {
       Sets<const Sample*> sets;
       for (const Sample& sample : cell->samples) {
-        const bool counts = sample.metric->shown || selection_.asks_for(metric_key);
-        if (sample.value && counts && selection_.keeps(sample.description()))
-          sets.add(sample.output_keys.only(keys_).identity(), &sample);
+        if (sample.value && is_shown(sample, selection_)) sets.add(sample.output_keys.only(keys_).identity(), &sample);
       }
       for (std::vector<const Sample*>& set : sets.all) all.push_back({cell, set.front()->keys().only(keys_), set});
     }

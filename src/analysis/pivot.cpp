@@ -409,6 +409,12 @@ size_t Report::runs() const {
   return count;
 }
 
+Strings Report::column_keys() const {
+  Strings keys;
+  for (const Table& table : tables) keys = joined(std::move(keys), table.column_keys);
+  return keys;
+}
+
 bool is_shown(const Sample& sample, const Selection& selection) {
   return (sample.metric->shown || selection.asks_for(metric_key)) &&
          (selection.empty() || selection.keeps(sample.description()));

@@ -188,11 +188,12 @@ class Ranker {
     } else {
       std::vector<Standing> standings;
       for (const size_t rival : order) standings.push_back(score(first, rival, effects[first] - effects[rival]));
-      if (stranger == all.end()) ranking_.kind = lead_kind(std::span(standings).subspan(1));
-    }
-    if (parting.keys.empty() && stranger != all.end()) {
-      ranking_.stranger = ranking_.ranks[*stranger].variant;
-      ranking_.parting_keys = keys_never_shared(values_, first, *stranger);
+      if (stranger == all.end()) {
+        ranking_.kind = lead_kind(std::span(standings).subspan(1));
+      } else {
+        ranking_.stranger = ranking_.ranks[*stranger].variant;
+        ranking_.parting_keys = keys_never_shared(values_, first, *stranger);
+      }
     }
     for (const size_t rival : all) add_once(order, rival);
     ranking_.ranks = mapped(order, [&](size_t rival) { return ranking_.ranks[rival]; });

@@ -93,6 +93,10 @@ double Comparison::worsening() const {
   return variant->metric->better == Better::higher ? -change : change;
 }
 
+Keys Comparison::shared_keys() const { return variant->keys().without(*by).without({benchmark_key, metric_key}); }
+
+Keys Comparison::keys_of(const Sample& side) const { return side.keys().only(*by); }
+
 std::optional<double> relative_gap(double a, double b) {
   return a > 0 && b > 0 ? std::optional(std::max(a, b) / std::min(a, b) - 1) : std::nullopt;
 }
@@ -129,10 +133,9 @@ Comparison compare_as_logged(const Sample& baseline, const Sample& variant) {
 
 std::string comparison_label(const Comparison& comparison) {
   const Sample& variant = *comparison.variant;
-  const Keys shared = variant.keys().without(*comparison.by).without({benchmark_key, metric_key});
-  return fmt::format("{} {}: {} against {}", cell_label(variant.cell->benchmark(), shared), variant.metric->name,
-                     join(variant.keys().only(*comparison.by).values(), " "),
-                     join(comparison.baseline->keys().only(*comparison.by).values(), " "));
+  return fmt::format("{} {}: {} against {}", cell_label(variant.cell->benchmark(), comparison.shared_keys()),
+                     variant.metric->name, join(comparison.keys_of(variant).values(), " "),
+                     join(comparison.keys_of(*comparison.baseline).values(), " "));
 }
 
 std::string comparison_name(const Comparison& comparison) {

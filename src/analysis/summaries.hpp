@@ -53,6 +53,10 @@ struct Comparison {
 
   /// The change as a logarithm, positive where it is worse; ±1 where there is no ratio.
   [[nodiscard]] double worsening() const;
+  /// Those that both sides have, without `benchmark` and `metric`. This and the next need `by`.
+  [[nodiscard]] Keys shared_keys() const;
+  /// Those that tell one side from the other.
+  [[nodiscard]] Keys keys_of(const Sample& side) const;
 };
 
 /// The values of one metric with one set of output keys in one cell: one from each usable run.

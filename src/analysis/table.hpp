@@ -104,6 +104,8 @@ struct Report {
 
   /// Of the selected cells.
   [[nodiscard]] size_t runs() const;
+  /// Of all tables, in the order of first use.
+  [[nodiscard]] Strings column_keys() const;
 };
 
 Report make_report(const Analysis& analysis, const Selection& selection, const Layout& layout);

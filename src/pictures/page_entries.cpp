@@ -20,7 +20,7 @@ void Numbering::write(JsonWriter& json) const {
 void write_page_metric(JsonWriter& json, const Metric& metric, const std::vector<double>& values) {
   const Scale scale(metric.unit, values.empty() ? values : std::vector{median(values)});
   json.begin_object().member("name", metric.name).member("title", metric_title(metric));
-  json.member("better", direction_name(metric.better)).member("threshold", metric.threshold);
+  json.member("better", direction_name(metric.better));
   json.member("factor", convert(1, metric.unit, scale.suffix()).value_or(1)).member("suffix", scale.suffix());
   json.end_object();
 }

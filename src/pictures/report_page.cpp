@@ -12,17 +12,9 @@ namespace {
 
 constexpr size_t most_rivals_on_page = 40;
 
-Strings competing_keys(const Report& report) {
-  Strings keys;
-  for (const Table& table : report.tables) {
-    for (const std::string& key : table.column_keys) add_once(keys, key);
-  }
-  return keys;
-}
-
 /// The report's own columns with one more axis, and each axis alone, where that gives few enough columns.
 std::vector<Strings> other_competitions(const Report& report) {
-  const Strings own = competing_keys(report);
+  const Strings own = report.column_keys();
   std::vector<Strings> all;
   const auto offer = [&](const Strings& keys, size_t least) {
     std::set<std::string> columns;
@@ -54,7 +46,7 @@ class ViewWriter {
   }
 
   void write() {
-    json_.begin_object().member("keys", competing_keys(report_)).member("hasAllPairs", has_all_pairs_);
+    json_.begin_object().member("keys", report_.column_keys()).member("hasAllPairs", has_all_pairs_);
     json_.member("workload", workload_axis(report_));
     json_.name("tables").begin_list();
     for (const Table& table : report_.tables) write_table(table);

@@ -13,14 +13,12 @@ size_t add_column(Grid& grid, std::string heading, bool to_the_right) {
   return grid.headings.size() - 1;
 }
 
-std::string side_name(const Comparison& comparison, const Sample& side) {
-  return keys_label(side.keys().only(*comparison.by));
-}
+std::string side_name(const Comparison& comparison, const Sample& side) { return keys_label(comparison.keys_of(side)); }
 
 /// Without the metric, and without a benchmark that is the only one.
 Keys keys_of(const Comparison& comparison) {
   const CellSummary& cell = *comparison.variant->cell;
-  const Keys own = comparison.variant->keys().without(*comparison.by).without({benchmark_key, metric_key});
+  const Keys own = comparison.shared_keys();
   const bool is_named = !cell.is_of_only_benchmark && !contains(*comparison.by, benchmark_key);
   return is_named ? Keys{{benchmark_key, cell.benchmark()}}.with(own) : own;
 }

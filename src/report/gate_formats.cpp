@@ -88,12 +88,6 @@ std::string_view junit_element(const Gate& gate, const Comparison* comparison) {
   return contains(gate.undecided, comparison) ? "error" : "";
 }
 
-Keys shared_keys(const Comparison& comparison) {
-  return comparison.variant->keys().without(*comparison.by).without({benchmark_key, metric_key});
-}
-
-Keys side_keys(const Comparison& comparison, const Sample& side) { return side.keys().only(*comparison.by); }
-
 std::string verdict_counts(const Gate& gate) {
   Strings parts;
   const auto beyond = static_cast<size_t>(std::ranges::count(gate.failures, beyond_limit, &GateFailure::status));
@@ -167,9 +161,9 @@ std::string gate_json(const Gate& gate) {
   for (const Comparison* comparison : gate.comparisons) {
     const Sample& variant = *comparison->variant;
     json.new_line().begin_object().member("benchmark", variant.cell->benchmark());
-    json.member("keys", shared_keys(*comparison)).member("metric", variant.metric->name);
-    json.member("baseline", side_keys(*comparison, *comparison->baseline));
-    write_judgement(json.member("variant", side_keys(*comparison, variant)), comparison->judgement, comparison->paired,
+    json.member("keys", comparison->shared_keys()).member("metric", variant.metric->name);
+    json.member("baseline", comparison->keys_of(*comparison->baseline));
+    write_judgement(json.member("variant", comparison->keys_of(variant)), comparison->judgement, comparison->paired,
                     true);
     json.member("baseline_value", comparison->baseline->value).member("variant_value", variant.value);
     json.member_or_null("unit", variant.metric->unit);

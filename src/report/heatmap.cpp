@@ -111,8 +111,7 @@ class HeatmapBuilder {
     for (Heatmap::Row& row : heatmap.rows) {
       for (auto& [entry, heat] : row.cells) {
         if (!entry.value() || heat.text != value_text(*entry.sample)) continue;
-        const std::string& unit = entry.sample->metric->unit;
-        if (!unit.empty() && !Scale::carries_unit(unit)) heat.text += ' ' + unit;
+        heat.text = with_unit(entry.sample->typical(), entry.sample->metric->unit);
       }
     }
   }

@@ -21,10 +21,7 @@ std::string first_key_of_rows(const Report& report) {
 }
 
 std::vector<Summary::Choice> choices_in(const Report& report) {
-  Strings columns;
-  for (const Table& table : report.tables) {
-    for (const std::string& key : table.column_keys) add_once(columns, key);
-  }
+  const Strings columns = report.column_keys();
   std::vector<Summary::Choice> choices;
   for (const CellSummary* cell : report.cells) {
     if (cell->details().chosen.empty()) continue;

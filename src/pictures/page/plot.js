@@ -3,7 +3,7 @@
 import { make, styled } from "./elements.js";
 /** @import {Child} from "./elements.js" */
 
-/** @typedef {{name: string, title: string, better: string, threshold: number, factor: number, suffix: string}} Metric */
+/** @typedef {{name: string, title: string, better: string, factor: number, suffix: string}} Metric */
 /** @typedef {{fraction: (value: number) => number, ticks: [number, string][]}} Axis */
 
 /** @param {string} tag @param {Record<string, string | number>} attributes @param {Child[]} children */
