@@ -23,9 +23,14 @@ std::string values_text(const Tuning& result) {
     parts.push_back(fmt::format("{} {}{}", tuned, with_unit(*result.best->value, result.metric->unit),
                                 rows > 1 ? fmt::format(" (the geometric mean of {} rows)", rows) : ""));
   }
+  Sets<const TunedValue*> metrics;
   for (const TunedValue& each : result.values) {
-    if (each.metric != tuned)
-      parts.push_back(cell_label(each.metric, each.keys) + ' ' + with_unit(each.value, each.unit));
+    if (each.metric != tuned) metrics.add(each.metric, &each);
+  }
+  for (const std::vector<const TunedValue*>& rows : metrics.all) {
+    const auto [least, most] = std::ranges::minmax(rows, {}, &TunedValue::value);
+    const std::string range = rows.size() == 1 ? "" : " to " + with_unit(most->value, most->unit);
+    parts.push_back(fmt::format("{} {}{}", least->metric, with_unit(least->value, least->unit), range));
   }
   return join_some(parts, most_listed);
 }

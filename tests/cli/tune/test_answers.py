@@ -69,3 +69,9 @@ def test_entries_keep_the_names_of_files(furlong):
 def test_a_budget_that_allows_no_trial_is_undecided(furlong):
     rates(furlong, "echo rate=$1", [1, 2])
     assert tuned(furlong, "--over", "x", "--budget", "1ns", status=3)["trials"] == 0
+
+
+def test_another_metric_with_many_rows_is_told_by_its_range(furlong):
+    furlong.campaign(matrix={"x": [1, 2]}, run="seq -f 'test %g {x} t/s' 30 | awk '{print $0, $2, \"ms\"}'",
+                     read={"regex": r"test (?P<test>\d+) (?P<rate>\d t/s) (?P<delay>.+)", "keys": "test"})
+    assert furlong("tune", "--over", "x", "--metric", "rate").out.splitlines()[0].endswith(", delay 1 ms to 30 ms.")
