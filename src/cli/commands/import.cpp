@@ -67,13 +67,11 @@ ImportSummary import_showing_count(ImportRequest& request) {
   return import_logs(request, [] { return interrupt_signal() != 0; });
 }
 
-/// The lists are the result of the command, so they are whole and go to stdout.
-void print_list(const Strings& items, std::string_view noun, std::string_view what, std::string_view way_to_all = "") {
-  constexpr size_t most_listed = 10;
+/// The lists are the result of the command, so they go to stdout.
+void print_list(const Strings& items, std::string_view noun, std::string_view what, size_t most = SIZE_MAX) {
   if (items.empty()) return;
   print(fmt::format("{} {}:\n", counted(items.size(), noun), what));
-  for (const std::string& item : items | std::views::take(most_listed)) print_line("  " + item);
-  if (items.size() > most_listed) print_line(fmt::format("  and {} more{}", items.size() - most_listed, way_to_all));
+  for (const std::string& item : std::span(items).first(std::min(most, items.size()))) print_line("  " + item);
 }
 
 ExitStatus adopt(ImportRequest request, const Arguments& arguments) {
@@ -89,7 +87,11 @@ ExitStatus adopt(ImportRequest request, const Arguments& arguments) {
   print_list(adoption.without_cell, "log", "without a cell in the campaign");
   print_list(adoption.ambiguous, "log", "that cannot be placed");
   print_list(adoption.measured, "log", "whose cell has been measured, and keeps its runs");
-  print_list(adoption.without_log, "cell", "without a log", "; 'furlong plan --pending' lists them");
+  // Only this list is cut, since no other command can name the logs that were left.
+  constexpr size_t most_cells = 10;
+  print_list(adoption.without_log, "cell", "without a log", most_cells);
+  if (const size_t cells = adoption.without_log.size(); cells > most_cells)
+    print_line(fmt::format("  and {} more; 'furlong plan --pending' lists them", cells - most_cells));
   flush_results();
   for (const std::string& warning : adoption.warnings) tell_warning(warning);
   const size_t adopted = tell_summary(adoption.logs, request.results, "adopted");

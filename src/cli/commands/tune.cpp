@@ -93,7 +93,7 @@ Subcommand tune_command() {
           "Search for the best values of some axes, without trying them all",
           "Each combination of the other axes gets its own search. A trial is an ordinary run of the campaign, so a "
           "search uses the stored runs. You can stop a search and start it again. FILE defaults to furlong.yaml. The "
-          "exit status is 1 if nothing worked in some group.",
+          "exit status is 1 if nothing worked in some group, and 3 if the budget allowed no trial or no final round.",
           tune_options(),
           {"furlong tune --over batch,ubatch --trials 20",
            "furlong tune --over flags --require 'peak_rss < 8GiB' --budget 2h", "furlong tune --largest context"},

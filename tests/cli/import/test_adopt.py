@@ -84,3 +84,11 @@ def test_a_long_list_of_cells_without_a_log_is_cut(furlong):
     lines = furlong("import", "logs", "--adopt", "furlong.yaml", "--name", "{n}.log").out.splitlines()
     assert (lines[0], lines[11:]) == (
         "199 cells without a log:", ["  and 189 more; 'furlong plan --pending' lists them"])
+
+
+def test_every_log_that_fits_no_cell_is_listed(furlong):
+    furlong.campaign(matrix={"n": [0]}, run="echo rate={n}", read={"regex": r"rate=(?P<rate>\d+)"})
+    for n in range(15):
+        furlong.write(f"logs/{n}.log", "rate=1\n")
+    lines = furlong("import", "logs", "--adopt", "furlong.yaml", "--name", "{n}.log").out.splitlines()
+    assert sorted(lines[1:]) == sorted(f"  {n}.log" for n in range(1, 15))
