@@ -114,8 +114,7 @@ void gates(Noise noise, size_t trials, Scoreboard& board) {
   for (size_t trial = 0; trial < trials / 10; ++trial) open += leaves_suite_open(noise, 60) ? 1 : 0;
   board.at_most("  in a suite of 60 that one command prints", percent(open, trials / 10), 2);
   for (const int rounds : {10, 20})
-    fmt::print("{:<5} {:<48} {:>6.2f}\n", board.trace, fmt::format("  at {} fixed rounds", rounds),
-               share(ExitStatus::undecided, rounds, 1, 1, trials));
+    board.figure(fmt::format("  at {} fixed rounds", rounds), share(ExitStatus::undecided, rounds, 1, 1, trials));
 }
 
 /// What became of many single comparisons.
@@ -206,7 +205,7 @@ void bisections(Noise& noise, size_t trials, Scoreboard& board) {
   }
   board.at_least("bisect finds a 10% step in 64 commits, %", percent(found, trials), 95);
   board.at_most("  names a wrong commit, %", percent(wrong, trials), 2);
-  fmt::print("{:<5} {:<48} {:>6.0f}\n", board.trace, "  median runs", median(runs));
+  board.figure("  median runs", median(runs));
 }
 
 /// One shuffled round of two variants in each of 50 groups.

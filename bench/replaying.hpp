@@ -108,6 +108,10 @@ class Scoreboard {
   void at_least(const std::string& what, double figure, double limit) {
     add(what, figure, "at least", limit, figure >= limit);
   }
+  /// One without a target.
+  void figure(const std::string& what, double value) const {
+    fmt::print("{:<5} {:<48} {:>6.2f}\n", trace, what, value);
+  }
 
   std::string trace;
   bool all_met = true;

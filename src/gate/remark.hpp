@@ -45,7 +45,7 @@ struct Remark {
     excluded,           ///< By `--only` or `--except`.
 
     units_apart,        ///< Numbers of one metric that cannot be compared.
-    unread,             ///< A file of a history cannot be read, and may hold a regression.
+    unread,             ///< A part of a history cannot be seen, and may hold a regression.
     stalls,             ///< The means tell another story than the verdict.
     few_rounds,         ///< Fewer than a change needs.
     judged_unpaired,    ///< Under `--unpaired`.

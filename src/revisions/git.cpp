@@ -136,6 +136,12 @@ std::string Git::commit_as_furlong(const std::string& tree, const std::string& p
   return run(words, {}, identity);
 }
 
+std::string Git::advice_if_shallow(const std::string& remote) const {
+  if (!is_shallow()) return {};
+  return fmt::format(" This clone is shallow: deepen it with '{}', or in GitHub Actions with 'fetch-depth: 0'.",
+                     trim("git fetch --unshallow " + remote));
+}
+
 Keys submodules_in(const Strings& entries) {
   Keys submodules;
   for (const std::string& entry : entries) {

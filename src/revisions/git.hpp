@@ -44,6 +44,8 @@ class Git {
   /// `git`, with the options that keep the user's hooks from running.
   [[nodiscard]] ToolCall call_without_hooks(const Path& folder) const;
   [[nodiscard]] bool is_shallow() const { return path_exists(common_folder_ / "shallow"); }
+  /// A sentence with a space before it, or nothing. The remote may be empty.
+  [[nodiscard]] std::string advice_if_shallow(const std::string& remote) const;
 
  private:
   Git() = default;

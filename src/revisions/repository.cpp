@@ -21,13 +21,6 @@ Repository::Repository(const Path& folder, const Path& campaign_file, std::strin
   git_.write_objects_to(cache_.objects());
 }
 
-std::string Repository::advice_if_shallow() const {
-  if (!git_.is_shallow()) return {};
-  return fmt::format(
-      " This clone is shallow: deepen it with 'git fetch --unshallow {}', or in GitHub Actions with 'fetch-depth: 0'.",
-      remote_);
-}
-
 std::string Repository::commit_of(const std::string& ref, const Place& place) const {
   for (const std::string& name : {ref, remote_ + '/' + ref}) {
     if (std::optional<std::string> commit = git_.find_commit(name)) return std::move(*commit);

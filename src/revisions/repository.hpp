@@ -52,7 +52,7 @@ class Repository {
  private:
   /// The commit of the first of these refs that the remote has.
   [[nodiscard]] std::optional<std::string> fetch_first(const Strings& refs) const;
-  [[nodiscard]] std::string advice_if_shallow() const;
+  [[nodiscard]] std::string advice_if_shallow() const { return git_.advice_if_shallow(remote_); }
 
   Git git_;
   BuildCache cache_;

@@ -108,6 +108,13 @@ bool Pair::may_be_much_worse(const EvidenceLevel& level) const {
   return size == 0 || as_differences(size).side_of(large_change(limit_)) >= 0;
 }
 
+bool Pair::repeats_exactly() const {
+  const auto is_constant = [](const std::vector<double>& values) {
+    return std::ranges::adjacent_find(values, std::not_equal_to()) == values.end();
+  };
+  return is_constant(baseline_) && is_constant(variant_);
+}
+
 bool Pair::looks_unchanged() const {
   return std::visit([](const auto& test) { return test.looks_unchanged(); }, test_);
 }

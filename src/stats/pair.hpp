@@ -56,6 +56,8 @@ class Pair {
   [[nodiscard]] int side_of(double x) const;
   [[nodiscard]] Judgement judge(size_t comparisons) const;
 
+  /// Whether every round gave the same two values.
+  [[nodiscard]] bool repeats_exactly() const;
   [[nodiscard]] bool has_ratios() const { return scale_ == Scale::log_ratio; }
   /// The same rounds with `(variant - baseline) / unit` in place of the log ratio, which gives sizes to what has none.
   [[nodiscard]] Pair as_differences(double unit) const;

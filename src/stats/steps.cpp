@@ -94,7 +94,7 @@ class StepFinder {
     }
     drop_weak_cuts(score_to_report);
     std::vector<SuspectedStep> steps;
-    for (size_t i = 1; i + 1 < cuts_.size(); ++i) steps.push_back({cuts_[i], size_of(around(i))});
+    for (size_t i = 1; i + 1 < cuts_.size(); ++i) steps.push_back(step_at(around(i)));
     return steps;
   }
 
@@ -113,15 +113,16 @@ class StepFinder {
   [[nodiscard]] Stretch part(size_t begin, size_t end) const { return levels_.subspan(begin, end - begin); }
   [[nodiscard]] Split around(size_t i) const { return {cuts_[i - 1], cuts_[i], cuts_[i + 1]}; }
 
-  [[nodiscard]] double size_of(const Split& split) const {
+  [[nodiscard]] SuspectedStep step_at(const Split& split) const {
     const Split near = split.within_reach();
-    return middle_of(part(near.cut, near.end)) - middle_of(part(near.begin, near.cut));
+    return {near.cut, middle_of(part(near.begin, near.cut)), middle_of(part(near.cut, near.end))};
   }
 
   /// Ranks see a small step among outliers. Values see a large one after three points, but are less robust.
   [[nodiscard]] double score_of(const Split& split) const {
     constexpr double trust_in_values = 0.8;
-    const double size = std::abs(size_of(split));
+    const SuspectedStep step = step_at(split);
+    const double size = std::abs(step.after - step.before);
     if (size < least_) return 0;
     const Split near = split.within_reach();
     const Stretch values = part(near.begin, near.end);

@@ -6,8 +6,9 @@
 namespace furlong {
 
 struct SuspectedStep {
-  size_t index = 0;  ///< Of the first changed point.
-  double size = 0;   ///< The median after it, less that before it.
+  size_t index = 0;   ///< Of the first changed point.
+  double before = 0;  ///< The medians on its two sides.
+  double after = 0;
 };
 
 /// Finds lasting changes of level that are at least `least` large. docs/history.md has the method.

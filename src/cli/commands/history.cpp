@@ -3,8 +3,9 @@
 #include "cli/progress_display.hpp"
 #include "pictures/picture_folder.hpp"
 #include "process/interrupt.hpp"
-#include "workflows/history/open_history.hpp"
+#include "workflows/history/accept.hpp"
 #include "workflows/history/points.hpp"
+#include "workflows/history/points_of_results.hpp"
 
 namespace furlong {
 namespace {
@@ -87,16 +88,16 @@ ExitStatus record_results(const Arguments& arguments) {
   const Store results(arguments.text("from"));
   ProgressDisplay progress(ProgressDisplay::Style::lines);
   const OpenHistory open(place_of(arguments), absolute_path("."), progress);
-  const History added =
-      points_of_results(results, selection_of(arguments, results), arguments.text("testbed"),
-                        [&](const std::string& hash) { return open.commit_named(arguments.text("commit", hash)); });
-  if (added.points.empty())
+  const auto [added, failures] = points_of_results(results, selection_of(arguments, results), open,
+                                                   arguments.text("testbed"), arguments.find("commit"));
+  if (added.points.empty() && failures.empty())
     fail("{} has no selected result of a judged metric; set 'better' under 'metrics', or widen the selection",
          arguments.text("from"));
   if (added.points.size() > 1 && arguments.has("commit"))
     fail("these results are of several commits; leave out --commit");
+  for (const std::string& failure : failures) progress.warn(failure);
   add_points(*open.store, place_of(arguments).name, added, progress);
-  return ExitStatus::fine;
+  return exit_status_of({.has_failure = !failures.empty()});
 }
 
 ExitStatus record_history(const Arguments& arguments) {
@@ -149,8 +150,13 @@ ExitStatus accept_in_history(const Arguments& arguments) {
     fail("say why with --reason TEXT, which is shown beside the regression");
   ProgressDisplay progress(ProgressDisplay::Style::lines);
   OpenHistory open(place_of(arguments), absolute_path("."), progress);
-  open.accept({open.commit_named(operand(arguments, 0)), arguments.text("reason"), arguments.all("only"),
-               arguments.all("except"), arguments.has("undo"), now_ms()});
+  accept_changes(open, operand(arguments, 0),
+                 {.reason = arguments.text("reason"),
+                  .only = arguments.all("only"),
+                  .except = arguments.all("except"),
+                  .is_undone = arguments.has("undo"),
+                  .made_ms = now_ms()},
+                 progress);
   return ExitStatus::fine;
 }
 
@@ -197,7 +203,7 @@ std::vector<Subcommand> history_actions() {
       {"history record",
        "[FILE]",
        "Add a point for HEAD",
-       "The commit is measured beside the anchor.",
+       "The commit is measured beside the anchor. It exits 1 if a benchmark fails, or a result has vanished.",
        Options{{"from", "RESULTS", "For record: add the values of this results folder, and measure nothing"},
                {"commit", "REF", "For record: this commit, in place of HEAD or that of the results"}} +
            measuring_options(),
@@ -220,8 +226,8 @@ std::vector<Subcommand> history_actions() {
       {"history check",
        "[FILE]",
        "List the suspected steps and creep",
-       "It exits 1 if a proven regression is neither accepted nor fixed, and 3 if a file of the history cannot be "
-       "read.",
+       "It exits 1 if a proven regression is neither accepted nor fixed, and 3 while one is suspected or a part of the "
+       "history cannot be seen.",
        Options{{"prove", "", "For check: measure each suspect again, and find its commit"}} + format +
            measuring_options(),
        {"furlong history check --prove --budget 1h"},
@@ -229,7 +235,8 @@ std::vector<Subcommand> history_actions() {
       {"history accept",
        "COMMIT",
        "Accept the change that came with a commit",
-       "The change then no longer fails 'history check'.",
+       "The change then no longer fails 'history check'. Name a creep, or a change whose commit is not known, by the "
+       "range that 'history check' gives for it, as in 1a2b3c4..5d6e7f8.",
        Options{{"reason", "TEXT", "For accept: why the change is wanted"},
                {"undo", "", "For accept: take the acceptance back"}} +
            selection_options(),

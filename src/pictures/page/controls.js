@@ -1,6 +1,6 @@
 // The search box and the filters of a report's page.
 
-import { button, byId, change, chooser, counted, identityOf, linkTo, make, page, refill, resetButton, searchBox } from "./elements.js";
+import { button, byId, change, chooser, counted, identityOf, liftButton, linkTo, make, page, refill, resetButton, searchBox } from "./elements.js";
 import { swatch } from "./plot.js";
 import { data, keyLabel, keyValues, nameOf, valueLabel } from "./results.js";
 /** @import {Shown} from "./shown.js" */
@@ -46,11 +46,7 @@ function filtersInForce() {
       ["key", `${keyLabel(key)} = ${valueLabel(key, value) || "none"}`], ["upto", `${keyLabel(key)} up to ${valueLabel(key, value)}`],
       ["status", `status = ${value}`], ["hide", `${counted(page.view.getAll("hide").length, "column")} unticked`],
     ]).get(name.split(".")[0]);
-    if (!text) return [];
-    return [Object.assign(button([text, " ✕"], () => {
-      change({ [name]: null });
-      byId("toggle").focus();
-    }, "plain-button"), { ariaLabel: `Lift the filter ${text}` })];
+    return text ? [liftButton(name, text, "toggle")] : [];
   });
 }
 

@@ -180,8 +180,17 @@ export function searchBox() {
   return box;
 }
 
+/** Those words that the text lacks. @param {string} text */
+export const wordsNotIn = (text, words = (page.view.get("search") ?? "").toLowerCase().split(" ")) => words.filter((word) => !text.toLowerCase().includes(word));
+
 /** Whether the text holds each word of the search. @param {string} text */
-export const isFound = (text) => (page.view.get("search") ?? "").toLowerCase().split(" ").every((word) => text.toLowerCase().includes(word));
+export const isFound = (text) => wordsNotIn(text).length === 0;
+
+/** Names a filter that is in force, and lifts it. @param {string} name @param {string} text @param {string} next What gets the focus then. */
+export const liftButton = (name, text, next) => Object.assign(button([text, " ✕"], () => {
+  change({ [name]: null });
+  byId(next).focus();
+}, "plain-button"), { ariaLabel: `Lift the filter ${text}` });
 
 export const resetButton = () => button(["Reset"], () => change(Object.fromEntries([...page.view.keys(), "reset"].map((name) => [name, null]))), "plain-button", "reset");
 

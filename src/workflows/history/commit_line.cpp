@@ -35,4 +35,11 @@ const Commit& CommitLine::present(const Commit& commit) const {
   return position ? commits_[*position] : commit;
 }
 
+bool CommitLine::are_same(const Commit& a, const Commit& b) const {
+  if (a.hash.empty() || b.hash.empty()) return a.hash == b.hash && a.date_ms == b.date_ms && a.date_ms != 0;
+  const std::string& first = present(a).hash;
+  const std::string& second = present(b).hash;
+  return first.starts_with(second) || second.starts_with(first);
+}
+
 }  // namespace furlong

@@ -15,6 +15,11 @@ class CommitLine {
   [[nodiscard]] std::optional<size_t> position_of(const Commit& commit) const;
   /// As it is on the branch now, or else as it was stored.
   [[nodiscard]] const Commit& present(const Commit& commit) const;
+  /// Also across a rebase, or if one hash is cut short. A point without a commit is known by its date.
+  [[nodiscard]] bool are_same(const Commit& a, const Commit& b) const;
+  [[nodiscard]] bool ends_with(const Commit& commit) const {
+    return !commits_.empty() && are_same(commit, commits_.back());
+  }
 
  private:
   [[nodiscard]] std::optional<size_t> exact_position_of(const Commit& commit) const;

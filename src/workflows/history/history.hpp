@@ -51,6 +51,10 @@ struct HistoryPoint {
   std::string definition{};  ///< A digest of the campaign's settings.
   std::vector<HistoryValue> values{};
   std::string record{};  ///< The name of the file that it was read from, without its folder.
+
+  [[nodiscard]] bool is_of_its_anchor() const { return !anchor.hash.empty() && anchor.hash == commit.hash; }
+  /// By furlong. What came from another tool's files has neither an anchor nor a machine.
+  [[nodiscard]] bool was_measured() const { return !anchor.hash.empty() || !machine.empty(); }
 };
 
 /// What measuring two commits again has shown of one series.
@@ -68,13 +72,17 @@ struct Proof {
   Commit first_bad{};
   size_t commits = 0;        ///< How many that leaves.
   bool is_of_drift = false;  ///< It spans all since the last known level, and not one step.
-  bool is_finished = true;   ///< Or else the budget ended the search for the commit.
+  /// `from` is the last commit without a regression. It is `dismissed` if `to` is back at that level.
+  bool is_of_fix = false;
+  bool is_finished = true;  ///< Or else the budget ended the search for the commit.
   std::string remark{};
   int64_t made_ms = 0;
 };
 
+/// Of the changes that are placed after `since`, and end with `commit`.
 struct HistoryAcceptance {
   Commit commit{};
+  std::optional<Commit> since{};  ///< Without it, wherever they begin.
   std::string reason{};
   Strings only{};
   Strings except{};

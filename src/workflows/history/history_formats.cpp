@@ -7,52 +7,6 @@
 namespace furlong {
 namespace {
 
-std::string abbreviated(const Commit& commit) { return commit.hash.substr(0, 10); }
-
-std::string item_title(const HistoryView& view, const Trend& trend, const Finding& finding) {
-  const Proof* proof = finding.proof;
-  if (proof != nullptr && proof->outcome == Proof::Outcome::proven) {
-    const Commit& bad = view.line->present(proof->first_bad);
-    if (proof->commits == 1) return abbreviated(bad) + ' ' + bad.subject;
-    return fmt::format("{} the {} commits {}..{}", finding.is_creep ? "Creep over" : "One of", proof->commits,
-                       abbreviated(view.line->present(proof->last_good)), abbreviated(bad));
-  }
-  const std::string at = view.name_of(*trend.points[finding.index].point);
-  if (finding.is_creep) return fmt::format("Drift from {} to {}", view.name_of(*trend.points[finding.from].point), at);
-  return fmt::format("Between {} and {}", view.name_of(*trend.points[finding.index - 1].point), at);
-}
-
-/// Names series without what they all have in common, which stands once above their table.
-class SeriesNames {
- public:
-  explicit SeriesNames(const std::vector<Trend>& trends) {
-    if (trends.size() > 1) shared_ = trends.front().name.keys;
-    for (const Trend& each : trends) {
-      shared_ = shared_.shared_with(each.name.keys);
-      has_one_benchmark_ &= each.name.benchmark == trends.front().name.benchmark;
-    }
-  }
-
-  [[nodiscard]] std::string caption() const { return shared_.text(); }
-  [[nodiscard]] std::string of(const Trend& trend) const {
-    const SeriesName& name = trend.name;
-    Strings parts{has_one_benchmark_ ? "" : name.benchmark, name.keys.without(shared_.names()).text(),
-                  name.metric == "value" ? "" : name.metric};
-    std::erase(parts, "");
-    return parts.empty() ? name.benchmark : join(parts, " ");
-  }
-
- private:
-  Keys shared_;
-  bool has_one_benchmark_ = true;
-};
-
-int urgency(const HistoryItem& item) {
-  if (item.is_open) return 0;
-  if (item.state <= Finding::State::unproven) return item.findings.front().second->is_worse ? 1 : 2;
-  return item.state == Finding::State::dismissed ? 4 : 3;
-}
-
 /// Its height spans at least four times the threshold, so that mere noise stays flat.
 std::string sparkline(const Trend& trend) {
   constexpr size_t width = 30;
@@ -96,18 +50,15 @@ Grid items_grid(const HistoryView& view, const std::vector<HistoryItem>& items, 
   grid.lifts_first_label = true;
   grid.spares.push_back({{2}, Grid::Spare::Way::asides_below});
   for (const HistoryItem& item : items | std::views::take(std::min(most, items.size()))) {
-    const Tone tone = item.is_open ? Tone::bad : Tone::plain;
+    const Tone tone = item.is_open ? Tone::bad : (item.blocks ? Tone::warning : Tone::plain);
     for (size_t i = 0; i < std::min(item.findings.size(), most_series); ++i) {
       const auto [trend, finding] = item.findings[i];
-      const std::string direction = trend->name.better == Better::neither || item.state == Finding::State::dismissed
-                                        ? ""
-                                        : (finding->is_worse ? ", worse" : ", better");
       const std::string evidence = evidence_text(*finding);
       const size_t end = std::min(evidence.find_first_of(" ,;"), evidence.size());
       grid.rows.push_back({{{i == 0 ? item.title : ""}},
                            {{names.of(*trend)}},
                            {{.text = evidence.substr(0, end), .tone = tone, .aside = evidence.substr(end)}},
-                           {{std::string(state_name(item.state)) + direction, tone}}});
+                           {{state_text(*trend, *finding), tone}}});
     }
     if (item.findings.size() > most_series)
       grid.rows.push_back(
@@ -116,12 +67,12 @@ Grid items_grid(const HistoryView& view, const std::vector<HistoryItem>& items, 
   return grid;
 }
 
-void write_finding(JsonWriter& json, const HistoryView& view, const Trend& trend, const Finding& finding) {
+void write_finding(JsonWriter& json, const HistoryView& view, const Finding& finding) {
   const Proof none;
   const Proof& proof = finding.proof != nullptr ? *finding.proof : none;
-  const Commit& commit =
-      proof.outcome == Proof::Outcome::proven ? proof.first_bad : trend.points[finding.index].point->commit;
-  json.begin_object().member("index", finding.index).member_or_null("commit", view.line->present(commit).hash);
+  json.begin_object().member("index", finding.index);
+  json.member_or_null("commit", view.line->present(*finding.place.until).hash);
+  json.member_or_null("since", view.line->present(*finding.place.since).hash).member("blocks", finding.blocks);
   json.member("ratio", finding.ratio).member("state", state_name(finding.state)).member("worse", finding.is_worse);
   const MeasuredRatio measured = proof.ratio.value_or(MeasuredRatio{});
   json.member("low", measured.low).member("high", measured.high).member("rounds", proof.rounds);
@@ -147,78 +98,23 @@ std::string_view state_name(Finding::State state) {
   return names.at(static_cast<size_t>(state));
 }
 
+std::string state_text(const Trend& trend, const Finding& finding) {
+  std::string text(state_name(finding.state));
+  if (trend.name.better == Better::neither || finding.state == Finding::State::dismissed) return text;
+  return text + (finding.is_worse ? ", worse" : ", better");
+}
+
 std::string evidence_text(const Finding& finding) {
-  std::string text = finding.ratio ? percent_change(*finding.ratio) : fmt::format("{:+.4g}", finding.change);
+  std::string text = finding.ratio ? percent_change(*finding.ratio) : fmt::format("{:+.4g}", finding.difference);
   if (const Proof* proof = finding.proof; proof != nullptr && proof->rounds > 0) {
     const MeasuredRatio ratio = proof->ratio.value_or(MeasuredRatio{});
-    const std::string measured =
-        proof->ratio ? change_text({.ratio = ratio.value, .low = ratio.low, .high = ratio.high}, {}) : "a change";
-    text = fmt::format("{}{} in {}", proof->outcome == Proof::Outcome::proven ? "" : text + ", but ", measured,
-                       counted(proof->rounds, "paired round"));
+    const std::string measured = change_text({.ratio = ratio.value, .low = ratio.low, .high = ratio.high}, {});
+    if (proof->ratio) text = finding.is_proven() ? measured : text + ", but " + measured;
+    text += fmt::format("{} in {}", proof->ratio || finding.is_proven() ? "" : ", but not",
+                        counted(proof->rounds, "paired round"));
   }
   if (finding.proof != nullptr && !finding.proof->remark.empty()) text += "; " + finding.proof->remark;
   return finding.acceptance != nullptr ? text + "; accepted: " + finding.acceptance->reason : text;
-}
-
-std::string HistoryView::name_of(const HistoryPoint& point) const {
-  if (!point.commit.tag.empty()) return point.commit.tag;
-  if (!point.commit.hash.empty()) return abbreviated(line->present(point.commit));
-  return point.index ? fmt::format("index {}", *point.index) : iso_time(point.commit.date_ms).substr(0, 10);
-}
-
-std::vector<HistoryItem> HistoryView::items() const {
-  std::vector<HistoryItem> all;
-  std::map<std::tuple<std::string, Finding::State, bool>, size_t> places;
-  for (const Trend& trend : trends) {
-    for (const Finding& finding : trend.findings) {
-      const std::string where = item_title(*this, trend, finding);
-      const size_t place = places.try_emplace({where, finding.state, finding.is_worse}, all.size()).first->second;
-      if (place == all.size()) all.push_back({where, finding.state, finding.is_open_regression()});
-      all[place].findings.emplace_back(&trend, &finding);
-    }
-  }
-  for (HistoryItem& item : all)
-    std::ranges::stable_sort(item.findings, std::greater(),
-                             [](const auto& each) { return std::abs(each.second->change); });
-  std::ranges::stable_sort(all, {}, [](const HistoryItem& item) {
-    const auto [trend, finding] = item.findings.front();
-    return std::pair(urgency(item), trend->attached - finding->index);
-  });
-  return all;
-}
-
-ExitStatus HistoryView::status() const {
-  const auto is_open = [](const Trend& trend) {
-    return std::ranges::any_of(trend.findings, &Finding::is_open_regression);
-  };
-  return exit_status_of({.has_failure = std::ranges::any_of(trends, is_open), .remarks = remarks});
-}
-
-Paragraph HistoryView::headline() const {
-  size_t open = 0;
-  size_t suspects = 0;
-  size_t unproven = 0;
-  for (const HistoryItem& item : items()) {
-    open += item.is_open ? 1 : 0;
-    suspects += item.state == Finding::State::suspect ? 1 : 0;
-    unproven += item.state == Finding::State::unproven ? 1 : 0;
-  }
-  std::string text = open > 0
-                         ? fmt::format("{} open", counted(open, "proven regression") + (open == 1 ? " is" : " are"))
-                         : "No proven regression is open";
-  text += fmt::format(" in {} series.", trends.size());
-  if (suspects > 0)
-    text +=
-        fmt::format(" {} not been measured again.", counted(suspects, "suspect") + (suspects == 1 ? " has" : " have"));
-  if (unproven > 0) text += fmt::format(" {} could not be settled.", counted(unproven, "suspect"));
-  const auto undirected = static_cast<size_t>(
-      std::ranges::count_if(trends, [](const Trend& trend) { return trend.name.better == Better::neither; }));
-  if (undirected > 0)
-    text +=
-        fmt::format(" In {} of those series neither direction is better, so no change is a regression.", undirected);
-  if (status() == ExitStatus::undecided) text += " It cannot pass, as a part of the history cannot be read.";
-  if (open > 0) return {text, Tone::bad};
-  return {text, suspects + unproven + undirected > 0 || !remarks.empty() ? Tone::warning : Tone::good};
 }
 
 Document shortened_document(const HistoryView& view, bool all, size_t most) {
@@ -232,6 +128,7 @@ Document shortened_document(const HistoryView& view, bool all, size_t most) {
         Paragraph{"The rest is left out for length; 'furlong history show' has it all.", Tone::faint});
   }
   add_remarks(document, view.remarks);
+  if (const std::string mend = view.mend(); !mend.empty()) document.emplace_back(Paragraph{mend, Tone::warning});
   return document;
 }
 
@@ -264,7 +161,7 @@ void history_json(const HistoryView& view, bool with_points, const Sink& sink) {
     for (const bool creep : {false, true}) {
       json.name(creep ? "creep" : "steps").begin_list();
       for (const Finding& finding : trend.findings) {
-        if (finding.is_creep == creep) write_finding(json, view, trend, finding);
+        if (finding.is_creep == creep) write_finding(json, view, finding);
       }
       json.end_list();
     }
@@ -288,7 +185,7 @@ void history_csv(const HistoryView& view, const Sink& sink) {
   csv.texts(own).end_row();
   for (const Trend& trend : view.trends) {
     for (size_t i = 0; i < trend.points.size(); ++i) {
-      const auto& [point, stored, value, level] = trend.points[i];
+      const auto& [point, stored, value, level, position] = trend.points[i];
       csv.text(trend.name.benchmark);
       for (const std::string& key : keys) csv.text(trend.name.keys.get(key));
       csv.texts({trend.name.metric, trend.name.unit, direction_name(trend.name.better),

@@ -1,36 +1,13 @@
 #pragma once
 
-#include "gate/exit_status.hpp"
-#include "report/document.hpp"
 #include "report/export.hpp"
-#include "workflows/history/trend.hpp"
+#include "workflows/history/history_view.hpp"
 
 namespace furlong {
 
-/// The findings of all series that came with one commit or range, and have one state.
-struct HistoryItem {
-  std::string title;  ///< The commit with its subject, or the range.
-  Finding::State state;
-  bool is_open = false;
-  std::vector<std::pair<const Trend*, const Finding*>> findings{};
-};
-
-/// A history as it stands. It refers to the history and the line.
-struct HistoryView {
-  std::string title;
-  std::vector<Trend> trends;
-  const CommitLine* line = nullptr;
-  Remarks remarks{};
-
-  /// Open regressions first, then suspects, then the rest; within each, the latest first.
-  [[nodiscard]] std::vector<HistoryItem> items() const;
-  [[nodiscard]] Paragraph headline() const;
-  [[nodiscard]] ExitStatus status() const;
-  /// A tag, a short hash, a date or an index.
-  [[nodiscard]] std::string name_of(const HistoryPoint& point) const;
-};
-
 std::string_view state_name(Finding::State state);
+/// "proven, worse"
+std::string state_text(const Trend& trend, const Finding& finding);
 /// "+8.0% [+6.1%, +9.9%] in 12 paired rounds", with the reason or remark.
 std::string evidence_text(const Finding& finding);
 

@@ -1,7 +1,5 @@
 // The data of a history's page.
 
-#include <cmath>
-
 #include "base/averages.hpp"
 #include "pictures/page.hpp"
 #include "pictures/page_entries.hpp"
@@ -11,12 +9,9 @@
 namespace furlong {
 namespace {
 
-/// A chart has fewer pixels than this, and small whole numbers keep the page of a million points light.
-constexpr double heights_on_a_chart = 1000;
-
 class HistoryPageWriter {
  public:
-  explicit HistoryPageWriter(const HistoryView& view) : view_(view) {}
+  explicit HistoryPageWriter(const HistoryView& view) : view_(view), names_(view.trends) {}
 
   std::string write() {
     json_.begin_object().name("series").begin_list();
@@ -24,6 +19,7 @@ class HistoryPageWriter {
     json_.end_list().name("items").begin_list();
     for (const HistoryItem& item : view_.items()) write_item(item);
     points_.write(json_.end_list().name("points"));
+    json_.member("caption", names_.caption()).member("mend", view_.mend());
     return json_.member("warnings", warnings_in(view_.remarks)).end_object().take();
   }
 
@@ -33,32 +29,30 @@ class HistoryPageWriter {
     if (!is_new) return entry->second;
     const Commit& commit = view_.line->present(point.commit);
     const Strings texts{view_.name_of(point), commit.date_ms != 0 ? iso_time(commit.date_ms).substr(0, 10) : "",
-                        commit.subject};
+                        commit.subject, commit.hash};
     return entry->second = static_cast<int64_t>(points_.of(to_json(texts, Audience::everyone)));
   }
 
+  /// A value keeps every digit. What is computed from it keeps enough for a chart, so that a large page stays light.
   void write_heights(const Trend& trend) {
-    std::vector<double> all;
-    for (const TrendPoint& each : trend.points) all.insert(all.end(), {each.value, each.level});
-    const auto [low, high] = std::ranges::minmax(all);
-    const double step = high > low ? (high - low) / heights_on_a_chart : std::max(std::abs(low), 1.0) * 1e-5;
-    const auto write = [&](std::string_view name, const std::function<double(const TrendPoint&)>& size) {
-      json_.name(name).begin_list();
-      for (const TrendPoint& each : trend.points) json_.value(std::llround(size(each) / step));
-      json_.end_list();
-    };
-    const auto reach = [](const TrendPoint& each, std::optional<double> MeasuredRatio::* end) {
-      const MeasuredRatio ratio = each.stored->ratio.value_or(MeasuredRatio{});
-      return each.level * ((ratio.*end).value_or(ratio.value) / ratio.value - 1);
-    };
-    write_page_metric(json_.member("low", low).member("step", step).name("metric"),
-                      {trend.name.metric, trend.name.unit, trend.name.better}, all);
-    write("levels", [&, base = low](const TrendPoint& each) { return each.level - base; });
+    const std::vector<double> values = mapped(trend.points, &TrendPoint::value);
+    write_page_metric(json_.member("unit", trend.name.unit).name("metric"),
+                      {trend.name.metric, trend.name.unit, trend.name.better}, values);
+    json_.member("values", values);
     if (std::ranges::none_of(trend.points, [](const TrendPoint& each) { return each.stored->ratio.has_value(); }))
       return;
-    write("values", [&, base = low](const TrendPoint& each) { return each.value - base; });
-    write("below", [&](const TrendPoint& each) { return reach(each, &MeasuredRatio::low); });
-    write("above", [&](const TrendPoint& each) { return reach(each, &MeasuredRatio::high); });
+    const auto write = [&](std::string_view name, std::optional<double> MeasuredRatio::* end) {
+      json_.name(name).begin_list();
+      for (const TrendPoint& each : trend.points) {
+        const MeasuredRatio ratio = each.stored->ratio.value_or(MeasuredRatio{});
+        const double factor = end != nullptr ? (ratio.*end).value_or(ratio.value) / ratio.value : 1;
+        json_.raw(fmt::format("{:.5g}", each.level * factor));
+      }
+      json_.end_list();
+    };
+    write("levels", nullptr);
+    write("lows", &MeasuredRatio::low);
+    write("highs", &MeasuredRatio::high);
   }
 
   /// The median between each two steps that still stand.
@@ -79,7 +73,7 @@ class HistoryPageWriter {
   }
 
   void write_series(const Trend& trend) {
-    json_.new_line().begin_object().member("label", trend.label()).member("keys", trend.name.all_keys());
+    json_.new_line().begin_object().member("id", trend.label()).member("label", names_.of(trend));
     json_.member("attached", trend.attached).name("points").begin_list();
     for (int64_t last = 0; const TrendPoint& each : trend.points) {
       const int64_t number = number_of(*each.point);
@@ -91,21 +85,26 @@ class HistoryPageWriter {
     json_.name("findings").begin_list();
     for (const Finding& finding : trend.findings) {
       json_.begin_object().member("index", finding.index);
-      json_.member("from", finding.is_creep ? finding.from : finding.index).member("state", state_name(finding.state));
-      json_.member("isWorse", finding.is_worse).member("text", evidence_text(finding)).end_object();
+      json_.member("from", finding.is_creep ? finding.before : finding.index)
+          .member("state", state_name(finding.state));
+      json_.member("verdict", state_text(trend, finding))
+          .member("isWorse", finding.is_worse)
+          .member("text", evidence_text(finding))
+          .end_object();
     }
     json_.end_list().end_object();
   }
 
   void write_item(const HistoryItem& item) {
     json_.new_line().begin_object().member("title", item.title).member("state", state_name(item.state));
-    json_.member("isOpen", item.is_open).name("findings").begin_list();
+    json_.member("isOpen", item.is_open).member("blocks", item.blocks).name("findings").begin_list();
     for (const auto& [trend, finding] : item.findings)
       json_.value(std::vector{trend - view_.trends.data(), finding - trend->findings.data()});
     json_.end_list().end_object();
   }
 
   const HistoryView& view_;
+  SeriesNames names_;
   JsonWriter json_{Audience::everyone};
   Numbering points_;
   std::unordered_map<const HistoryPoint*, int64_t> numbers_;
@@ -137,7 +136,7 @@ std::string html_page(const HistoryView& view) {
                       view.headline(),
                       shortened_document(view, true, most_items_without_script),
                       HistoryPageWriter(view).write(),
-                      {"elements", "plot", "history"}});
+                      {"elements", "plot", "trends", "trend_chart", "history"}});
 }
 
 }  // namespace furlong

@@ -15,6 +15,9 @@ OpenHistory::OpenHistory(HistoryPlace place, const Path& folder, Progress& progr
 }
 
 Commit OpenHistory::commit_named(const std::string& ref) const {
+  for (const HistoryPoint& point : history.points | std::views::reverse) {
+    if (point.commit.hash.empty() && point.was_measured() && iso_time(point.commit.date_ms) == ref) return point.commit;
+  }
   const std::optional<std::string> hash = git_ && !ref.empty() ? git_->find_commit(ref) : std::nullopt;
   return git_ && hash ? look_up_commit(*git_, *hash) : Commit{ref};
 }
@@ -37,12 +40,20 @@ HistoryView OpenHistory::view(const Selection& selection, const std::string& tit
   HistoryView shown{title, trends_of(history, line, resolved(selection)), &line,
                     remarks_of(Remark::Kind::unread, history.warnings)};
   if (shown.trends.empty()) fail("no series matches the selection; 'furlong history show' lists them all");
-  if (std::ranges::any_of(shown.trends, [](const Trend& trend) { return trend.attached < trend.points.size(); })) {
+  const auto is_cut_off = [&](const Trend& trend) {
+    return std::ranges::any_of(trend.points, [](const TrendPoint& each) {
+      return !each.position && each.point->was_measured() && !each.point->commit.hash.empty();
+    });
+  };
+  if (git_ && git_->is_shallow() && std::ranges::any_of(shown.trends, is_cut_off)) {
+    shown.remarks.push_back(
+        {Remark::Kind::unread, "The commits of some points are not here." + git_->advice_if_shallow(place_.remote)});
+  } else if (std::ranges::any_of(shown.trends,
+                                 [](const Trend& trend) { return trend.attached < trend.points.size(); })) {
     shown.remarks.push_back(
         {Remark::Kind::left_out,
-         fmt::format("Some points are detached: their commits are not on {}, so no step is looked for among them.{}",
-                     place_.branch.value_or("HEAD"),
-                     git_ && git_->is_shallow() ? " This clone is shallow; fetch all of it." : "")});
+         fmt::format("Some points are detached: their commits are not on {}, so no step is looked for among them.",
+                     place_.branch.value_or("HEAD"))});
   }
   return shown;
 }
@@ -80,32 +91,6 @@ void import_histories(const Strings& paths, const ColumnChoices& choices, const 
       progress.note(fmt::format("they replace {} that an earlier import read otherwise",
                                 counted(replacement->outdated.size(), "point")));
   }
-}
-
-void OpenHistory::accept(const HistoryAcceptance& acceptance) {
-  if (acceptance.commit.hash.size() < 7)
-    fail("git knows no commit '{}'; check its spelling, or give at least 7 digits of its hash", acceptance.commit.hash);
-  const auto accepted = [&] {
-    size_t count = 0;
-    for (const Trend& trend : view(Selection(acceptance.only, acceptance.except)).trends) {
-      count += std::ranges::count_if(trend.findings, [&](const Finding& each) {
-        return each.acceptance != nullptr && (acceptance.is_undone || each.acceptance == &history.acceptances.back());
-      });
-    }
-    return count;
-  };
-  const size_t before = acceptance.is_undone ? accepted() : 0;
-  history.acceptances.push_back(acceptance);
-  const size_t changed = acceptance.is_undone ? before - accepted() : accepted();
-  if (changed == 0 && (acceptance.is_undone || acceptance.commit.tree.empty())) {
-    fail("no selected {} came with {}; 'furlong history show' lists the commits",
-         acceptance.is_undone ? "acceptance" : "step", short_hash(acceptance.commit.hash));
-  }
-  store->add({to_record(acceptance)});
-  if (changed == 0)
-    progress_.warn("no step is known at that commit yet; the acceptance holds for any that is found there");
-  progress_.note(fmt::format("{} {} at {}", acceptance.is_undone ? "no longer accepted:" : "accepted",
-                             counted(changed, "change"), short_hash(acceptance.commit.hash)));
 }
 
 }  // namespace furlong

@@ -19,13 +19,11 @@ class OpenHistory {
  public:
   OpenHistory(HistoryPlace place, const Path& folder, Progress& progress);
 
-  /// Only the hash, if git does not know it.
+  /// Only the hash, if git does not know it. A point without a commit is named by its time.
   [[nodiscard]] Commit commit_named(const std::string& ref) const;
   /// Checked against the keys of the series.
   [[nodiscard]] Selection resolved(Selection selection) const;
   [[nodiscard]] HistoryView view(const Selection& selection, const std::string& title = {}) const;
-
-  void accept(const HistoryAcceptance& acceptance);
 
   std::unique_ptr<HistoryStore> store;
   History history;

@@ -1,30 +1,14 @@
 #include "workflows/history/points.hpp"
 
-#include "analysis/table.hpp"
 #include "base/hash.hpp"
 #include "workflows/history/files/records.hpp"
+#include "workflows/history/followed.hpp"
 
 namespace furlong {
 namespace {
 
 /// Every later level rests on the link between two anchors.
 constexpr int rounds_of_a_link = 3;
-
-SeriesName series_of(const Sample& sample, const std::string& testbed) {
-  const Metric& metric = *sample.metric;
-  Keys keys = sample.cell->axes.without({sample.cell->definition->axis_of_revisions}).with(sample.output_keys);
-  if (!testbed.empty()) keys.set(testbed_key, testbed);
-  return {sample.cell->benchmark(), keys, metric.name, metric.unit, metric.better, sample.threshold()};
-}
-
-bool is_followed(const Sample& sample, const Selection& selection) {
-  return sample.value && (sample.metric->judged || selection.asks_for(metric_key)) && is_shown(sample, selection);
-}
-
-Keys machine_of(const Results& results, const RunSummary& run) {
-  const auto found = results.machines.find(run.context->machine);
-  return found == results.machines.end() ? Keys{} : found->second.without({"host"});
-}
 
 /// The last, the first, and then always the middles of the gaps, so that a rough picture comes soon.
 std::vector<size_t> coarse_to_fine(size_t count) {
@@ -87,8 +71,15 @@ PointRecorder::Measured PointRecorder::measure(const Commit& commit, const Commi
     if (!is_own(cell)) continue;
     if (!cell.runs.empty()) measured.point.machine = machine_of(analysis.results(), cell.runs.back());
     if (!cell.failures().empty())
-      measured.failure =
-          fmt::format("{}: {}\n{}", cell.label(), cell.failures().back().status, cell.failures().back().evidence);
+      measured.failures.push_back(failure_text(cell, cell.failures().back().status, cell.failures().back().evidence));
+  }
+  // An older commit may well lack a test that the anchor has.
+  const bool is_older = job_.line.position_of(commit).value_or(SIZE_MAX) < job_.line.position_of(anchor);
+  for (const GateFailure& failure : comparison.gate.failures) {
+    if (!is_own(*failure.cell) || !failure.cell->failures().empty()) continue;
+    const std::string text = failure_text(*failure.cell, failure.status, failure.evidence);
+    if (failure.status != "missing" && failure.status != beyond_limit) measured.failures.push_back(text);
+    if (failure.status == "missing" && !is_older) measured.vanished.push_back(text);
   }
   SeriesList list(series_);
   for (const Sample& sample : analysis.samples()) {
@@ -145,18 +136,28 @@ void PointRecorder::add(const HistoryPoint& point) {
 
 bool PointRecorder::record(const Commit& commit) {
   Measured measured = measure_beside_any_anchor(commit, rounds_);
-  if (measured.point.values.empty()) {
-    fail("{} gave no judged result, so nothing was recorded{}", short_hash(commit.hash),
-         measured.failure.empty() ? "; set 'better' under 'metrics', or widen the selection" : '\n' + measured.failure);
+  if (measured.point.values.empty() && measured.failures.empty() && measured.vanished.empty()) {
+    fail("{} gave no judged result, so nothing was recorded; set 'better' under 'metrics', or widen the selection",
+         short_hash(commit.hash));
   }
-  if (measured.anchor_lacks_some && measured.failure.empty()) {
+  if (measured.anchor_lacks_some && measured.failures.empty() && measured.vanished.empty()) {
     job_.progress.note("the anchor lacks a result that this commit has, so it moves here");
     measured = measure(commit, measured.point.anchor, rounds_of_a_link * rounds_);
-    measured.point.next_anchor = commit;
+    if (measured.failures.empty() && measured.vanished.empty()) measured.point.next_anchor = commit;
   }
-  add(measured.point);
-  if (!measured.failure.empty()) job_.progress.warn(measured.failure);
-  return measured.failure.empty();
+  for (const std::string& failure : measured.failures) job_.progress.warn(failure);
+  for (const std::string& missing : measured.vanished) job_.progress.warn(missing);
+  if (measured.point.values.empty()) {
+    job_.progress.note(fmt::format("{} gave no result, so nothing was recorded", short_hash(commit.hash)));
+  } else {
+    add(measured.point);
+  }
+  if (!measured.vanished.empty()) {
+    job_.progress.note(
+        fmt::format("if those results are gone for good, 'furlong history anchor {}' goes on without them",
+                    short_hash(commit.hash)));
+  }
+  return measured.failures.empty() && measured.vanished.empty();
 }
 
 bool PointRecorder::backfill(const std::vector<Commit>& commits) {
@@ -169,9 +170,10 @@ bool PointRecorder::backfill(const std::vector<Commit>& commits) {
     } else if (const Measured measured = measure_beside_any_anchor(commits[i], rounds_);
                measured.point.values.empty()) {
       ++failed;
-      job_.progress.warn(
-          fmt::format("{} gave no result, and is left out\n{}", short_hash(commits[i].hash), measured.failure));
+      job_.progress.warn(fmt::format("{} gave no result, and is left out\n{}", short_hash(commits[i].hash),
+                                     join(measured.failures, "\n")));
     } else {
+      for (const std::string& failure : measured.failures) job_.progress.warn(failure);
       add(measured.point);
     }
   }
@@ -183,40 +185,12 @@ bool PointRecorder::backfill(const std::vector<Commit>& commits) {
 
 void PointRecorder::move_anchor(const Commit& commit) {
   Measured measured = measure_beside_any_anchor(commit, rounds_of_a_link * rounds_);
-  if (measured.point.values.empty() || !measured.failure.empty()) {
-    fail("{} does not work, so the anchor stays where it is\n{}", short_hash(commit.hash), measured.failure);
+  if (measured.point.values.empty() || !measured.failures.empty()) {
+    fail("{} does not work, so the anchor stays where it is\n{}", short_hash(commit.hash),
+         join(measured.failures, "\n"));
   }
   measured.point.next_anchor = commit;
   add(measured.point);
-}
-
-History points_of_results(const Store& store, const Selection& selection, const std::string& testbed,
-                          const std::function<Commit(const std::string&)>& find_commit) {
-  History history;
-  SeriesList list(history.series);
-  std::map<std::string, HistoryPoint> points;
-  const Analysis analysis(store.results(), {.all_metrics = true, .contests = false});
-  if (const std::string objection = judge_gate(store, analysis, selection, {}).objection(); !objection.empty())
-    fail("nothing was recorded. {}", objection);
-  for (const Sample& sample : analysis.samples()) {
-    if (!is_followed(sample, selection)) continue;
-    const RunSummary& run = sample.cell->last_shown();
-    // Uncommitted changes are of no commit.
-    const CommitLabel label = CommitLabel::parse(run.context->commit);
-    const std::string hash = label.dirty ? "" : label.commit;
-    if (hash.empty() && !sample.cell->definition->axis_of_revisions.empty()) continue;
-    HistoryPoint& point = points[hash];
-    point.commit.hash = hash;
-    point.measured_ms = std::max(point.measured_ms, run.started_ms);
-    point.machine = machine_of(analysis.results(), run);
-    point.values.push_back({list.place_of(series_of(sample, testbed)), sample.value.value_or(0)});
-  }
-  for (auto& [hash, point] : points) {
-    point.commit = find_commit(hash);
-    if (point.commit.date_ms == 0) point.commit.date_ms = point.measured_ms;
-    history.points.push_back(std::move(point));
-  }
-  return history;
 }
 
 }  // namespace furlong

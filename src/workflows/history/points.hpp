@@ -10,8 +10,8 @@ class PointRecorder {
   /// A point needs an estimate and no verdict, so it takes a fixed number of rounds.
   PointRecorder(HistoryJob& job, const History& history, int rounds);
 
-  /// The anchor moves if it cannot be measured any more, or lacks a result that the commit has. Returns false if some
-  /// run of the commit failed. Fails if it gave nothing.
+  /// The anchor moves if it cannot be measured any more, or lacks a result that the commit has. Returns false if a
+  /// benchmark fails at the commit, or lacks a result that the anchor has.
   bool record(const Commit& commit);
   /// For commits of the past, which leave the anchor where it is. Returns false if all that it tried gave nothing.
   bool backfill(const std::vector<Commit>& commits);
@@ -20,7 +20,8 @@ class PointRecorder {
  private:
   struct Measured {
     HistoryPoint point;
-    std::string failure{};  ///< Of the commit's own runs.
+    Strings failures{};  ///< Of the commit's own runs.
+    Strings vanished{};  ///< The results that only the anchor gave.
     bool anchor_works = false;
     bool anchor_lacks_some = false;
   };
@@ -37,10 +38,5 @@ class PointRecorder {
   std::vector<Commit> recorded_;           ///< In the order in which they were measured.
   std::set<std::string> recorded_hashes_;  ///< As they are on the branch now.
 };
-
-/// The points of results that were made by `run`, `diff` or `import`: one for each commit, with values alone.
-/// `find_commit` gives what git knows of a hash.
-History points_of_results(const Store& store, const Selection& selection, const std::string& testbed,
-                          const std::function<Commit(const std::string&)>& find_commit);
 
 }  // namespace furlong

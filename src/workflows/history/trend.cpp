@@ -28,20 +28,19 @@ void chain_levels(Trend& trend) {
     const Known own{each.level, each.stored->ratio ? each.point->rounds : 0};
     Known& known = levels.try_emplace(content_of(each.point->commit), own).first->second;
     if (own.rounds > known.rounds) known = own;
-    if (known.rounds == settled && !each.stored->ratio && each.point->anchor.hash == each.point->commit.hash)
-      each.level = known.level;
+    if (each.point->is_of_its_anchor()) each.level = known.level;
   }
 }
 
 /// By the branch, where that has some of their commits and each point has one. Otherwise by index or date.
-void put_in_order(Trend& trend, const std::function<std::optional<size_t>(const HistoryPoint*)>& position_of) {
+void put_in_order(Trend& trend) {
   std::vector<TrendPoint>& points = trend.points;
-  const auto is_on_line = [&](const TrendPoint& each) { return position_of(each.point).has_value(); };
+  const auto is_on_line = [](const TrendPoint& each) { return each.position.has_value(); };
   const bool follows_line =
       std::ranges::any_of(points, is_on_line) &&
       std::ranges::none_of(points, [](const TrendPoint& each) { return each.point->commit.hash.empty(); });
   const auto place = [&](const TrendPoint& each) {
-    const size_t position = follows_line ? position_of(each.point).value_or(SIZE_MAX) : 0;
+    const uint32_t position = follows_line ? each.position.value_or(UINT32_MAX) : 0;
     return std::tuple(position, each.point->index, each.point->commit.date_ms, each.point->measured_ms);
   };
   std::ranges::stable_sort(points, {}, place);
@@ -106,21 +105,20 @@ std::string Trend::label() const {
 
 std::vector<Trend> trends_of(const History& history, const CommitLine& line, const Selection& selection) {
   TrendList list(history, selection);
-  std::vector<std::optional<size_t>> positions;
   for (const HistoryPoint& point : history.points) {
-    positions.push_back(line.position_of(point.commit));
+    const std::optional<uint32_t> position = line.position_of(point.commit);
     for (const HistoryValue& stored : point.values) {
       const std::optional<TrendList::Target> target = list.target_of(stored.series);
       if (target)
         list.trends[target->trend].points.push_back(
-            {&point, &stored, stored.value * target->factor, stored.value * target->factor});
+            {&point, &stored, stored.value * target->factor, stored.value * target->factor, position});
     }
   }
   std::unordered_map<std::string, std::vector<const Proof*>> proofs;
   for (const Proof& proof : history.proofs) proofs[history.series[proof.series].identity()].push_back(&proof);
   for (Trend& trend : list.trends) {
     chain_levels(trend);
-    put_in_order(trend, [&](const HistoryPoint* point) { return positions[point - history.points.data()]; });
+    put_in_order(trend);
     find_changes(trend, proofs[trend.name.identity()], history.acceptances, line);
   }
   std::ranges::stable_sort(list.trends,

@@ -2,6 +2,7 @@
 
 #include "model/selection.hpp"
 #include "workflows/history/commit_line.hpp"
+#include "workflows/history/finding.hpp"
 
 namespace furlong {
 
@@ -12,30 +13,7 @@ struct TrendPoint {
   /// What the value would have been on the machine of the first point, going by the ratios to the anchors. Without a
   /// ratio it is the value.
   double level = 0;
-};
-
-/// A history is looked at every night, so each suspect counts as this many comparisons when it is measured again.
-constexpr size_t looks_of_a_suspect = 10;
-
-/// A step or a creep, and what is known of it.
-struct Finding {
-  enum class State : std::uint8_t { suspect, unproven, dismissed, proven, accepted, fixed };
-
-  size_t index = 0;  ///< Of its first changed point.
-  size_t from = 0;   ///< The points between which it is to be proven.
-  size_t to = 0;
-  bool is_creep = false;
-  State state = State::suspect;
-  std::optional<double> ratio{};  ///< Absent where the values are not all positive.
-  double change = 0;              ///< The logarithm of the ratio, or else the difference.
-  bool is_worse = false;
-  const Proof* proof = nullptr;
-  const HistoryAcceptance* acceptance = nullptr;
-
-  [[nodiscard]] bool is_open_regression() const { return state == State::proven && is_worse; }
-  [[nodiscard]] bool needs_proof() const {
-    return state == State::suspect || (state == State::proven && !proof->is_finished);
-  }
+  std::optional<uint32_t> position{};  ///< Of its commit on the branch.
 };
 
 /// One series of a history. It refers to the history.
@@ -53,5 +31,7 @@ std::vector<Trend> trends_of(const History& history, const CommitLine& line, con
 /// Sets its findings, from its levels and from the proofs of its own series.
 void find_changes(Trend& trend, const std::vector<const Proof*>& proofs,
                   const std::vector<HistoryAcceptance>& acceptances, const CommitLine& line);
+/// Whether the acceptance is of the finding's place. Its selection is not looked at.
+bool is_named_by(const Finding& finding, const HistoryAcceptance& acceptance, const CommitLine& line);
 
 }  // namespace furlong

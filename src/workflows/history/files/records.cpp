@@ -105,6 +105,7 @@ Proof proof_in(const Node& header, std::string_view series, SeriesList& list) {
           .first_bad = commit_in(header, "first_bad"),
           .commits = static_cast<size_t>(whole_number(header, "commits")),
           .is_of_drift = header.at("is_of_drift").boolean(),
+          .is_of_fix = header.text_of("is_of_fix") == "true",
           .is_finished = header.at("is_finished").boolean(),
           .remark = header.text_of("remark"),
           .made_ms = whole_number(header, "made_ms")};
@@ -130,9 +131,10 @@ void add_record_to(History& history, const std::string& name, std::string_view t
   } else if (kind == "proof" && lines.size() > 1) {
     history.proofs.push_back(proof_in(header, lines[1], list));
   } else if (kind == "acceptance") {
-    history.acceptances.push_back({commit_in(header, "commit"), header.text_of("reason"), header.at("only").texts(),
-                                   header.at("except").texts(), header.at("is_undone").boolean(),
-                                   whole_number(header, "made_ms")});
+    const auto since = header.find("since") != nullptr ? std::optional(commit_in(header, "since")) : std::nullopt;
+    history.acceptances.push_back({commit_in(header, "commit"), since, header.text_of("reason"),
+                                   header.at("only").texts(), header.at("except").texts(),
+                                   header.at("is_undone").boolean(), whole_number(header, "made_ms")});
   } else {
     fail("it is of the unknown kind '{}'; upgrade furlong", kind);
   }
@@ -177,13 +179,14 @@ std::string to_record(const Proof& proof, const SeriesName& series) {
   if (proof.ratio) write_ratio(json, *proof.ratio);
   json.end_list().member("is_worse", proof.is_worse).member("rounds", proof.rounds).member("commits", proof.commits);
   json.member("is_of_drift", proof.is_of_drift).member("is_finished", proof.is_finished);
-  json.member("remark", redacted(proof.remark));
+  json.member("is_of_fix", proof.is_of_fix).member("remark", redacted(proof.remark));
   return json.member("made_ms", proof.made_ms).end_object().take() + '\n' + series_json(series) + '\n';
 }
 
 std::string to_record(const HistoryAcceptance& acceptance) {
   JsonWriter json = header_of("acceptance");
   write_commit(json, "commit", acceptance.commit);
+  if (acceptance.since) write_commit(json, "since", *acceptance.since);
   json.member("reason", redacted(acceptance.reason));
   json.name("only").raw(to_json(acceptance.only, Audience::everyone));
   json.name("except").raw(to_json(acceptance.except, Audience::everyone));

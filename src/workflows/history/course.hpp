@@ -1,0 +1,66 @@
+#pragma once
+
+#include "stats/jumps.hpp"
+#include "workflows/history/trend.hpp"
+
+namespace furlong {
+
+/// Those of one series, the oldest first.
+using Proofs = std::vector<const Proof*>;
+
+/// The points of a trend from `begin` up to, but without, `end`.
+struct Stretch {
+  size_t begin = 0;
+  size_t end = 0;
+};
+
+/// How far the logarithm of the true ratio may be below and above the estimate. Absent if that is not known.
+std::optional<std::pair<double, double>> reach_of(const std::optional<MeasuredRatio>& ratio);
+
+/// The levels of a trend on a scale on which equal ratios are equal distances, and its points' places on the branch.
+/// The scale is the logarithm for all but the tiniest values, and goes on through zero.
+class Course {
+ public:
+  /// The proofs are those of its series.
+  Course(const Trend& trend, const CommitLine& line, const Proofs& proofs);
+
+  [[nodiscard]] const CommitLine& line() const { return line_; }
+  /// How many points are on the branch. The detached ones follow them.
+  [[nodiscard]] size_t size() const { return trend_.attached; }
+  [[nodiscard]] size_t size_with_detached() const { return readings_.size(); }
+  [[nodiscard]] const HistoryPoint& point(size_t i) const { return *trend_.points[i].point; }
+  [[nodiscard]] const Commit& commit(size_t i) const { return point(i).commit; }
+  [[nodiscard]] const Reading& reading(size_t i) const { return readings_[i]; }
+  [[nodiscard]] std::span<const Reading> readings() const { return std::span(readings_).first(size()); }
+  [[nodiscard]] std::vector<double> levels(Stretch stretch) const;
+  /// The median of the last five points.
+  [[nodiscard]] double recent_level() const;
+  /// The threshold.
+  [[nodiscard]] double limit() const { return limit_; }
+  [[nodiscard]] bool is_noisy() const { return is_noisy_; }
+  /// Positive if the change is for the worse, and 0 if the metric has no direction.
+  [[nodiscard]] double worsening(double change) const { return worse_side_ * change; }
+
+  /// The index of the commit's own point, which may be detached.
+  [[nodiscard]] std::optional<size_t> point_of(const Commit& commit) const;
+  /// That of the first point at or after the commit. Absent if there is none, or the commit is not on the branch.
+  [[nodiscard]] std::optional<size_t> index_of(const Commit& commit) const;
+  /// That of the last point at or before the commit.
+  [[nodiscard]] std::optional<size_t> index_up_to(const Commit& commit) const;
+
+  /// A suspect between two points, with the levels before and after it.
+  [[nodiscard]] Finding suspect(size_t before, size_t index, double from, double to) const;
+
+ private:
+  void learn_from(const Proof& proof);
+
+  const Trend& trend_;
+  const CommitLine& line_;
+  double limit_;
+  double worse_side_ = 0;
+  double tiny_ = 1;  ///< Below this the scale is linear.
+  std::vector<Reading> readings_;
+  bool is_noisy_ = false;
+};
+
+}  // namespace furlong

@@ -1,0 +1,72 @@
+// When a regression counts as fixed: only once the level is known to be back within the threshold.
+
+#include "workflows/history/finding_steps.hpp"
+
+namespace furlong {
+namespace {
+
+class FixFinder {
+ public:
+  FixFinder(const Course& course, const Proofs& proofs, Finding& regression)
+      : course_(course), regression_(regression) {
+    std::ranges::copy_if(proofs, std::back_inserter(tries_), [&](const Proof* proof) {
+      const bool is_later = course.index_of(proof->to) >= regression.index;
+      return proof->is_of_fix && is_later && course.line().are_same(proof->from, *regression.place.since);
+    });
+  }
+
+  /// `since` has the regression and all later findings.
+  void mark(std::span<const Finding> since) {
+    if (contains(mapped(tries_, &Proof::outcome), Proof::Outcome::dismissed) || adds_up_to_nothing(since)) {
+      regression_.state = Finding::State::fixed;
+      regression_.possible_fix = nullptr;
+    } else if (regression_.possible_fix == nullptr && seems_back_lately()) {
+      regression_.possible_fix = &course_.commit(course_.size() - 1);
+    }
+  }
+
+ private:
+  /// Whether, at some improvement, the proven changes up to there leave no room for a regression. Where their intervals
+  /// leave that open, the improvement is a possible fix.
+  bool adds_up_to_nothing(std::span<const Finding> since) {
+    double least = 0;
+    double most = 0;
+    for (const Finding& each : since) {
+      if (!each.is_proven()) continue;
+      const auto [below, above] = reach_of(each.proof->ratio).value_or(std::pair(HUGE_VAL, HUGE_VAL));
+      least += std::min(course_.worsening(each.change - below), course_.worsening(each.change + above));
+      most += std::max(course_.worsening(each.change - below), course_.worsening(each.change + above));
+      if (each.is_worse) continue;
+      if (most <= course_.limit()) return true;
+      const auto is_of_it = [&](const Proof* proof) { return course_.line().are_same(proof->to, *each.place.until); };
+      if (least <= course_.limit() && regression_.possible_fix == nullptr && std::ranges::none_of(tries_, is_of_it))
+        regression_.possible_fix = each.place.until;
+    }
+    return false;
+  }
+
+  /// Gains that are each too small for a proof can bring the level back too.
+  [[nodiscard]] bool seems_back_lately() const {
+    constexpr size_t points_between_tries = 5;
+    const auto is_recent = [&](const Proof* proof) {
+      return course_.index_of(proof->to).value_or(0) + points_between_tries >= course_.size();
+    };
+    return regression_.index + points_between_tries / 2 + 1 < course_.size() &&
+           std::ranges::none_of(tries_, is_recent) &&
+           course_.worsening(course_.recent_level() - course_.reading(regression_.before).level) <= course_.limit();
+  }
+
+  const Course& course_;
+  Finding& regression_;
+  Proofs tries_;  ///< Of later commits against the last one without the regression.
+};
+
+}  // namespace
+
+void mark_fixed(const Course& course, const Proofs& proofs, Findings& findings) {
+  for (size_t i = 0; i < findings.size(); ++i) {
+    if (findings[i].is_open_regression()) FixFinder(course, proofs, findings[i]).mark(std::span(findings).subspan(i));
+  }
+}
+
+}  // namespace furlong
