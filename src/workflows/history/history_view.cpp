@@ -80,7 +80,8 @@ std::vector<HistoryItem> HistoryView::items() const {
                              [](const auto& each) { return std::abs(each.second->change); });
   std::ranges::stable_sort(all, {}, [](const HistoryItem& item) {
     const auto [trend, finding] = item.findings.front();
-    return std::pair(urgency(item), trend->attached - finding->index);
+    const double size = item.blocks ? std::abs(finding->change) : 0;
+    return std::tuple(urgency(item), -size, trend->attached - finding->index);
   });
   return all;
 }

@@ -35,7 +35,7 @@ struct HistoryView {
   const CommitLine* line = nullptr;
   Remarks remarks{};
 
-  /// Open regressions first, then suspects, then the rest; within each, the latest first.
+  /// Open regressions, then the suspects that block by their size, then the rest; otherwise the latest first.
   [[nodiscard]] std::vector<HistoryItem> items() const;
   [[nodiscard]] Paragraph headline() const;
   [[nodiscard]] ExitStatus status() const;
