@@ -23,13 +23,14 @@ PROGRAM = """
 
 def test_one_planted_regression_is_found_whatever_else_happens(furlong):
     repository = Repository(furlong)
-    repository.campaign(
+    settings = dict(
         build="cc -o program main.c $FLAGS",
         run="./program",
         rounds=8,
         metrics={"cost": {"better": "lower"}},
         read={"regex": r"(?P<test>\w+) (?P<cost>\S+)", "keys": "test"},
     )
+    repository.campaign(**settings)
     furlong.write("main.c", PROGRAM)
     furlong.env.update(MACHINE="1", FLAGS="")
 
@@ -48,6 +49,8 @@ def test_one_planted_regression_is_found_whatever_else_happens(furlong):
             furlong.env["MACHINE"] = "1.4"
         if day == 9:
             repository.git("rebase", "--force-rebase", "--ignore-date", "HEAD~9")
+        if day == 14:
+            repository.campaign(**settings, accept=[{"match": {"test": "sort"}, "reason": "renamed"}])
         said = furlong("history", "record", *STORE).err
         assert ("no longer builds" in said) == (day == 5) and ("the anchor lacks" in said) == (day == 14)
         assert len(check(furlong, "--prove", *STORE, status=int(day >= 11))) == int(day >= 11)

@@ -1,7 +1,6 @@
 """The page of a report."""
 import pytest
 from harness import DATA, RATE, imported, wait_until
-from histories import import_values
 from repository import Repository
 from selenium.webdriver.common.keys import Keys
 
@@ -204,20 +203,3 @@ def test_the_first_tab_reaches_the_search(page, sweep):
     page.open(sweep)
     page.all("body")[0].send_keys(Keys.TAB)
     assert page.browser.switch_to.active_element.get_attribute("id") == "search"
-
-
-def test_a_history_shows_its_open_regression_first_and_switches_to_plain_values(page, furlong):
-    repository = Repository(furlong)
-    repository.campaign(rounds=7)
-    for i, speed in enumerate([100, 100, 80]):
-        repository.commit(f"<b>Change</b> {i}", speed=speed, note=i)
-    furlong("history", "backfill", "HEAD")
-    furlong("history", "check", "--prove", status=1)
-    import_values(furlong, other=[5] * 9 + [6] * 9)
-    page.show(furlong, furlong("history", "show", "--format", "html").out)
-    assert page.texts("#content h2") == ["Open regressions (1)", "Series", "Suspects (1)"]
-    assert page.texts("#open h3")[0].endswith("<b>Change</b> 2") and page.texts("#open b")[0].startswith("-20.0%")
-    assert len(page.all("svg .proven")) == len(page.all("svg .suspect")) == 1
-    page.choose("plain", "Plain values")
-    page.all("#open button")[0].click()
-    assert page.texts("figure h3") == ["furlong rate"] and "plain=1" in page.fragment()

@@ -19,3 +19,12 @@ def import_values(furlong, **lists):
     rows = [f"{name},{index},{value},ms\n" for name, values in lists.items() for index, value in enumerate(values)]
     furlong.write("old.csv", "test,index,value,unit\n" + "".join(rows))
     return furlong("history", "import", "old.csv")
+
+
+def commits_of(repository, *speeds):
+    return [repository.commit(f"Change {i}", speed=speed, note=i) for i, speed in enumerate(speeds)]
+
+
+def record(furlong, *commits):
+    for commit in commits:
+        furlong("history", "record", "--commit", commit)

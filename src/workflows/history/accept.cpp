@@ -39,12 +39,21 @@ std::string range_around(const HistoryView& view, const Commit& commit) {
   for (const HistoryItem& item : view.items()) {
     const auto [trend, finding] = item.findings.front();
     if ((item.is_open || item.blocks) && view.line->position_of(*finding->place.since) < position &&
-        position <= view.line->position_of(*finding->place.until)) {
-      const auto [since, until] = view.names_of_place(*trend, *finding);
-      return fmt::format("{}..{}", since, until);
-    }
+        position <= view.line->position_of(*finding->place.until))
+      return view.range_of(*trend, *finding);
   }
   return {};
+}
+
+/// Names may be tags or times, and git need not know them.
+const Finding* finding_listed_as(const HistoryView& view, const std::string& range) {
+  const Finding* found = nullptr;
+  for (const Trend& trend : view.trends) {
+    for (const Finding& each : trend.findings) {
+      if ((found == nullptr || each.blocks) && view.range_of(trend, each) == range) found = &each;
+    }
+  }
+  return found;
 }
 
 size_t count_findings(const HistoryView& view, const std::function<bool(const Finding&)>& counts) {
@@ -58,9 +67,14 @@ size_t count_findings(const HistoryView& view, const std::function<bool(const Fi
 void accept_changes(OpenHistory& open, const std::string& place, HistoryAcceptance acceptance, Progress& progress) {
   const size_t dots = place.starts_with(':') ? place.npos : place.find("..");
   const bool is_range = dots != place.npos;
-  acceptance.commit = known_commit(open, is_range ? place.substr(dots + 2) : place);
-  if (is_range) acceptance.since = known_commit(open, place.substr(0, dots));
   const HistoryView view = open.view(Selection(acceptance.only, acceptance.except));
+  if (const Finding* listed = finding_listed_as(view, place)) {
+    acceptance.commit = *listed->place.until;
+    acceptance.since = *listed->place.since;
+  } else {
+    acceptance.commit = known_commit(open, is_range ? place.substr(dots + 2) : place);
+    if (is_range) acceptance.since = known_commit(open, place.substr(0, dots));
+  }
   if (!is_range && !acceptance.is_undone) acceptance.since = start_of_change(open, view, acceptance.commit);
 
   const size_t changed = count_findings(view, [&](const Finding& each) {

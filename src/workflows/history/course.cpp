@@ -7,27 +7,56 @@
 
 namespace furlong {
 
-std::optional<std::pair<double, double>> reach_of(const std::optional<MeasuredRatio>& ratio) {
+namespace {
+
+std::optional<std::pair<double, double>> reach_around(const std::optional<MeasuredRatio>& ratio) {
   if (!ratio || !ratio->low || !ratio->high) return std::nullopt;
   return std::pair(std::log(ratio->value / *ratio->low), std::log(*ratio->high / ratio->value));
 }
 
+/// An interval allows for noise that its rounds have not shown. Where they had none, the estimate is the ratio of the
+/// two values.
+bool had_no_noise(const HistoryValue& paired) {
+  return std::abs(paired.value - paired.ratio->value * paired.anchor_value) < 1e-6 * std::abs(paired.value);
+}
+
+}  // namespace
+
 Course::Course(const Trend& trend, const CommitLine& line, const Proofs& proofs)
     : trend_(trend), line_(line), limit_(std::log1p(trend.name.threshold)) {
   if (trend.name.better != Better::neither) worse_side_ = trend.name.better == Better::lower ? 1 : -1;
+  double smallest = 1;
   for (const TrendPoint& each : trend.points) {
-    if (each.level != 0) tiny_ = std::min(tiny_, std::abs(each.level));
+    if (each.level != 0) smallest = std::min(smallest, std::abs(each.level));
   }
-  tiny_ = std::max(tiny_ * 1e-6, 1e-100);
+  zero_ = std::log(smallest) - std::log(1e6);
+  size_t exact = 0;
+  size_t inexact = 0;
   readings_.reserve(trend.points.size());
   for (const TrendPoint& each : trend.points) {
-    Reading& reading = readings_.emplace_back(std::asinh(std::clamp(each.level / tiny_, -1e300, 1e300)));
-    reading.reach = reach_of(each.stored->ratio);
+    Reading& reading = readings_.emplace_back(to_scale(each.level));
+    if (each.stored->ratio) {
+      const bool is_exact = had_no_noise(*each.stored);
+      ++(is_exact ? exact : inexact);
+      // Too few rounds for an interval are taken at their word, as a proof can put that right.
+      reading.reach = reach_around(is_exact ? std::nullopt : each.stored->ratio).value_or(std::pair(0.0, 0.0));
+    }
     // The ratios of the others start from the anchor's own level, which therefore has no noise.
     if (each.point->is_of_its_anchor()) reading.reach = {0, 0};
   }
+  is_exact_ = exact > 0 && inexact == 0;
   is_noisy_ = shows_noise(readings(), limit_);
   for (const Proof* proof : proofs) learn_from(*proof);
+}
+
+double Course::to_scale(double value) const {
+  if (value == 0) return zero_;
+  return value > 0 ? std::log(value) : 2 * zero_ - std::log(-value);
+}
+
+double Course::from_scale(double level) const {
+  if (level == zero_) return 0;
+  return level > zero_ ? std::exp(level) : -std::exp(2 * zero_ - level);
 }
 
 /// A point that noise has thrown off can hide the step beside it. A proof between two points knows their distance, so
@@ -39,7 +68,7 @@ void Course::learn_from(const Proof& proof) {
   if (!from || !to || !proof.ratio || !readings_[*from].reach || !readings_[*to].reach) return;
   const auto variance = [](const Reading& reading) { return std::pow(reading.high() - reading.low(), 2); };
   const double unbounded = large_change(limit_);
-  const Reading measured{std::log(proof.ratio->value), reach_of(proof.ratio).value_or(std::pair(unbounded, unbounded))};
+  const Reading measured{std::log(proof.ratio->value), reach_of(proof).value_or(std::pair(unbounded, unbounded))};
   const double total = variance(readings_[*from]) + variance(readings_[*to]) + variance(measured);
   const double surplus = readings_[*to].level - readings_[*from].level - measured.level;
   if (total == 0) return;
@@ -49,6 +78,10 @@ void Course::learn_from(const Proof& proof) {
     const double reach = (reading.high() - reading.low()) / 2 * std::sqrt(1 - share);
     reading = {std::clamp(reading.level + side * share * surplus, reading.low(), reading.high()), {{reach, reach}}};
   }
+}
+
+std::optional<std::pair<double, double>> Course::reach_of(const Proof& proof) const {
+  return is_exact_ && proof.ratio ? std::pair(0.0, 0.0) : reach_around(proof.ratio);
 }
 
 std::optional<size_t> Course::point_of(const Commit& commit) const {
@@ -83,16 +116,14 @@ std::optional<size_t> Course::index_up_to(const Commit& commit) const {
 }
 
 Finding Course::suspect(size_t before, size_t index, double from, double to) const {
-  const double first = tiny_ * std::sinh(from);
-  const double second = tiny_ * std::sinh(to);
   const CommitRange range{&commit(before), &commit(index)};
   return {.index = index,
           .before = before,
           .place = range,
           .ends = range,
           .change = to - from,
-          .ratio = first > 0 && second >= 0 ? std::optional(second / first) : std::nullopt,
-          .difference = second - first,
+          .ratio = from > zero_ && to >= zero_ ? std::optional(to > zero_ ? std::exp(to - from) : 0) : std::nullopt,
+          .difference = from_scale(to) - from_scale(from),
           .is_worse = worsening(to - from) > 0};
 }
 

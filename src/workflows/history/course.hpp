@@ -14,11 +14,8 @@ struct Stretch {
   size_t end = 0;
 };
 
-/// How far the logarithm of the true ratio may be below and above the estimate. Absent if that is not known.
-std::optional<std::pair<double, double>> reach_of(const std::optional<MeasuredRatio>& ratio);
-
 /// The levels of a trend on a scale on which equal ratios are equal distances, and its points' places on the branch.
-/// The scale is the logarithm for all but the tiniest values, and goes on through zero.
+/// The scale is the logarithm. Zero lies far below the smallest value, and negative values are mirrored around it.
 class Course {
  public:
   /// The proofs are those of its series.
@@ -38,8 +35,13 @@ class Course {
   /// The threshold.
   [[nodiscard]] double limit() const { return limit_; }
   [[nodiscard]] bool is_noisy() const { return is_noisy_; }
+  /// Whether it has paired points, and the rounds of none had noise.
+  [[nodiscard]] bool is_exact() const { return is_exact_; }
   /// Positive if the change is for the worse, and 0 if the metric has no direction.
   [[nodiscard]] double worsening(double change) const { return worse_side_ * change; }
+
+  /// How far the true change may be below and above the proof's estimate. Absent if that is not known.
+  [[nodiscard]] std::optional<std::pair<double, double>> reach_of(const Proof& proof) const;
 
   /// The index of the commit's own point, which may be detached.
   [[nodiscard]] std::optional<size_t> point_of(const Commit& commit) const;
@@ -52,15 +54,18 @@ class Course {
   [[nodiscard]] Finding suspect(size_t before, size_t index, double from, double to) const;
 
  private:
+  [[nodiscard]] double to_scale(double value) const;
+  [[nodiscard]] double from_scale(double level) const;
   void learn_from(const Proof& proof);
 
   const Trend& trend_;
   const CommitLine& line_;
   double limit_;
   double worse_side_ = 0;
-  double tiny_ = 1;  ///< Below this the scale is linear.
+  double zero_ = 0;  ///< On the scale.
   std::vector<Reading> readings_;
   bool is_noisy_ = false;
+  bool is_exact_ = false;
 };
 
 }  // namespace furlong

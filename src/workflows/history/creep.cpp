@@ -40,16 +40,9 @@ class CreepFinder {
       start = best;
     }
     start = corrected(start);
-    // A paired point speaks for itself, so that a change does not have to last three nights before it is seen.
-    const size_t last = stretch_.end - 1;
-    const bool is_last_known = course_.reading(last).reach || !course_.is_noisy();
-    for (const size_t points : {std::min(settled_points, last - start.index), size_t{is_last_known ? 1U : 0U}}) {
-      if (points == 0 || start.index == last) continue;
-      const Level end = level_of({stretch_.end - points, stretch_.end}, last);
-      if (!is_loss(start, end) && !(found.empty() && is_gain(start, end))) continue;
-      found.push_back(creep(start, end));
-      break;
-    }
+    if (start.index + 1 == stretch_.end) return found;
+    const Level end = last_level(start.index);
+    if (is_loss(start, end) || (found.empty() && is_gain(start, end))) found.push_back(creep(start, end));
     return found;
   }
 
@@ -70,6 +63,16 @@ class CreepFinder {
     const size_t first = stretch_.begin;
     const bool is_exact = course_.point(first).is_of_its_anchor() || !course_.is_noisy();
     return level_of({first, first + (is_exact ? 1 : std::clamp<size_t>((size_ - 1) / 3, 1, 3))}, first);
+  }
+
+  /// A point whose interval rules out the level of those before it speaks for itself, on its first night.
+  [[nodiscard]] Level last_level(size_t start) const {
+    const size_t last = stretch_.end - 1;
+    const Level settled = level_of({stretch_.end - std::min(settled_points, last - start), stretch_.end}, last);
+    const Reading& own = course_.reading(last);
+    const bool differs =
+        (own.reach || !course_.is_noisy()) && (settled.value < own.low() || settled.value > own.high());
+    return differs ? level_of({last, stretch_.end}, last) : settled;
   }
 
   [[nodiscard]] Level best_level() const {

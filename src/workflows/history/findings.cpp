@@ -97,7 +97,7 @@ class ChangeFinder {
       if (!lies_in_gap(each, index)) continue;
       known.push_back(&each);
       if (!each.proof->ratio) continue;
-      const auto [below, above] = reach_of(each.proof->ratio).value_or(std::pair(0.0, 0.0));
+      const auto [below, above] = course_.reach_of(*each.proof).value_or(std::pair(0.0, 0.0));
       expected = {expected.level + each.change,
                   std::pair(expected.level - expected.low() + below, expected.high() - expected.level + above)};
     }
@@ -122,6 +122,7 @@ class ChangeFinder {
     const std::vector<SuspectedStep> steps = find_steps(course_.levels(stretch), course_.limit() / 2);
     for (size_t i = 0; i < steps.size(); ++i) {
       const size_t index = stretch.begin + steps[i].index;
+      if (contains(mapped(findings_, &Finding::index), index)) continue;  // a jump that was dismissed
       const size_t begin = i > 0 ? stretch.begin + steps[i - 1].index : stretch.begin;
       const size_t end = i + 1 < steps.size() ? stretch.begin + steps[i + 1].index : stretch.end;
       Finding step = course_.suspect(index - 1, index, steps[i].before, steps[i].after);

@@ -15,9 +15,10 @@ class FixFinder {
     });
   }
 
-  /// `since` has the regression and all later findings.
-  void mark(std::span<const Finding> since) {
-    if (contains(mapped(tries_, &Proof::outcome), Proof::Outcome::dismissed) || adds_up_to_nothing(since)) {
+  /// The regression is at `place` among the findings.
+  void mark(std::span<const Finding> findings, size_t place) {
+    if (contains(mapped(tries_, &Proof::outcome), Proof::Outcome::dismissed) ||
+        adds_up_to_nothing(findings.subspan(place)) || exact_point_is_back(findings)) {
       regression_.state = Finding::State::fixed;
       regression_.possible_fix = nullptr;
     } else if (regression_.possible_fix == nullptr && seems_back_lately()) {
@@ -26,17 +27,31 @@ class FixFinder {
   }
 
  private:
-  /// Whether, at some improvement, the proven changes up to there leave no room for a regression. Where their intervals
+  [[nodiscard]] bool is_back(double level) const {
+    return course_.worsening(level - course_.reading(regression_.before).level) <= course_.limit();
+  }
+
+  /// Points without noise need no proof, if the one before the regression has the level that it started from.
+  [[nodiscard]] bool exact_point_is_back(std::span<const Finding> findings) const {
+    const bool is_alone =
+        regression_.is_rebased || std::ranges::count(findings, regression_.index, &Finding::index) == 1;
+    return course_.is_exact() && is_alone && regression_.before != regression_.index &&
+           std::ranges::any_of(course_.readings().subspan(regression_.index + 1),
+                               [&](const Reading& each) { return each.reach && is_back(each.level); });
+  }
+
+  /// Whether, at some improvement, the changes up to there leave no room for a regression. Where their intervals
   /// leave that open, the improvement is a possible fix.
   bool adds_up_to_nothing(std::span<const Finding> since) {
     double least = 0;
     double most = 0;
     for (const Finding& each : since) {
-      if (!each.is_proven()) continue;
-      const auto [below, above] = reach_of(each.proof->ratio).value_or(std::pair(HUGE_VAL, HUGE_VAL));
+      if (each.state == Finding::State::dismissed) continue;
+      const auto reach = each.is_proven() ? course_.reach_of(*each.proof) : std::nullopt;
+      const auto [below, above] = reach.value_or(std::pair(HUGE_VAL, HUGE_VAL));
       least += std::min(course_.worsening(each.change - below), course_.worsening(each.change + above));
       most += std::max(course_.worsening(each.change - below), course_.worsening(each.change + above));
-      if (each.is_worse) continue;
+      if (each.is_worse || !each.is_proven()) continue;
       if (most <= course_.limit()) return true;
       const auto is_of_it = [&](const Proof* proof) { return course_.line().are_same(proof->to, *each.place.until); };
       if (least <= course_.limit() && regression_.possible_fix == nullptr && std::ranges::none_of(tries_, is_of_it))
@@ -52,8 +67,7 @@ class FixFinder {
       return course_.index_of(proof->to).value_or(0) + points_between_tries >= course_.size();
     };
     return regression_.index + points_between_tries / 2 + 1 < course_.size() &&
-           std::ranges::none_of(tries_, is_recent) &&
-           course_.worsening(course_.recent_level() - course_.reading(regression_.before).level) <= course_.limit();
+           std::ranges::none_of(tries_, is_recent) && is_back(course_.recent_level());
   }
 
   const Course& course_;
@@ -65,7 +79,7 @@ class FixFinder {
 
 void mark_fixed(const Course& course, const Proofs& proofs, Findings& findings) {
   for (size_t i = 0; i < findings.size(); ++i) {
-    if (findings[i].is_open_regression()) FixFinder(course, proofs, findings[i]).mark(std::span(findings).subspan(i));
+    if (findings[i].is_open_regression()) FixFinder(course, proofs, findings[i]).mark(findings, i);
   }
 }
 

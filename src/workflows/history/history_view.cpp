@@ -63,6 +63,11 @@ std::pair<std::string, std::string> HistoryView::names_of_place(const Trend& tre
   return {name(finding.place.since, finding.before), name(finding.place.until, finding.index)};
 }
 
+std::string HistoryView::range_of(const Trend& trend, const Finding& finding) const {
+  const auto [since, until] = names_of_place(trend, finding);
+  return fmt::format("{}..{}", since, until);
+}
+
 std::vector<HistoryItem> HistoryView::items() const {
   std::vector<HistoryItem> all;
   std::map<std::tuple<std::string, Finding::State, bool>, size_t> places;
@@ -137,8 +142,7 @@ std::string HistoryView::mend() const {
   for (const HistoryItem& item : items()) {
     for (const auto& [trend, finding] : item.findings) {
       if (!finding->blocks) continue;
-      const auto [since, until] = names_of_place(*trend, *finding);
-      const std::string accept = fmt::format("'furlong history accept {}..{} --reason TEXT'", since, until);
+      const std::string accept = fmt::format("'furlong history accept {} --reason TEXT'", range_of(*trend, *finding));
       if (finding->place.since->hash.empty() || finding->place.until->hash.empty())
         return fmt::format("A point without a commit cannot be measured again. If the change is wanted, run {}.",
                            accept);

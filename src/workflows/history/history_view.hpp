@@ -45,6 +45,8 @@ struct HistoryView {
   [[nodiscard]] std::string name_of(const HistoryPoint& point) const;
   /// Of the two ends of a finding's place.
   [[nodiscard]] std::pair<std::string, std::string> names_of_place(const Trend& trend, const Finding& finding) const;
+  /// As `history accept` takes it.
+  [[nodiscard]] std::string range_of(const Trend& trend, const Finding& finding) const;
 };
 
 }  // namespace furlong

@@ -27,10 +27,15 @@ bool is_without(const Course& course, const Proof& regression, size_t good, size
   const HistoryPoint& point = course.point(later);
   const bool is_paired = !point.anchor.hash.empty() && !point.is_of_its_anchor();
   if (!is_paired && point.machine != course.point(good).machine) return false;
-  const double worsening = course.worsening(course.reading(later).level - course.reading(good).level);
-  if (worsening <= course.limit()) return true;
-  const double size = regression.ratio ? std::abs(std::log(regression.ratio->value)) : 0;
-  return worsening < size / 2 && !lie_apart(course.reading(good), course.reading(later), course.limit());
+  const double change = regression.ratio ? std::log(regression.ratio->value) : 0;
+  Reading start = course.reading(good);
+  // A speed-up between the same two points made the level that it started from better than that of `good`.
+  if (const std::optional<size_t> bad = course.point_of(regression.to);
+      bad && course.worsening(course.reading(*bad).level - change - start.level) < 0)
+    start.level = course.reading(*bad).level - change;
+  const double worsening = course.worsening(course.reading(later).level - start.level);
+  return worsening <= course.limit() ||
+         (worsening < std::abs(change) / 2 && !lie_apart(start, course.reading(later), course.limit()));
 }
 
 /// A rebase takes a regression's commits off the branch, and not the regression. It stands at the first point that was

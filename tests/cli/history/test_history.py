@@ -1,26 +1,12 @@
 """Points of real commits, and the proofs of their steps. The program's speed is a number in a file."""
-import pytest
-from histories import changes, check, series
-from repository import Repository
-
-
-@pytest.fixture
-def repository(furlong):
-    repository = Repository(furlong)
-    repository.campaign(rounds=2)
-    furlong.write(".gitignore", "*.history\n*.results\npublic\n")
-    return repository
-
-
-def commits_of(repository, *speeds):
-    return [repository.commit(f"Change {i}", speed=speed, note=i) for i, speed in enumerate(speeds)]
+from histories import changes, check, commits_of, series
 
 
 def test_a_regression_is_suspected_proven_once_accepted_and_fixed(furlong, repository):
     commits = commits_of(repository, 100, 100, 100, 80, 80, 80, 80)
     for commit in (commits[0], commits[1], commits[5], commits[6]):
         furlong("history", "record", "--commit", commit)
-    assert [state for _, state, _ in check(furlong)] == ["suspect"]
+    assert [state for _, state, _ in check(furlong, status=3)] == ["suspect"]
     assert check(furlong, "--prove", status=1) == [(commits[3], "proven", 0.8)]
     repository.builds()
     assert "Change 3" in furlong("history", "check", "--prove", status=1).out and repository.builds() == []
@@ -89,7 +75,7 @@ def test_a_commit_that_does_not_build_adds_no_point(furlong, repository):
     furlong("history", "record")
     repository.git("rm", "speed")
     repository.commit()
-    assert "nothing was recorded" in furlong.refusal("history", "record")
+    assert "nothing was recorded" in furlong("history", "record", status=1).err
     assert len(series(furlong)[0]["points"]) == 1
 
 

@@ -16,7 +16,7 @@ def test_a_step_names_its_first_point_and_a_spike_is_none(furlong):
         (12, None, 1.08, "suspect")
     ]
     assert spike["steps"] == spike["creep"] == []
-    assert "1 suspect has not been measured again" in furlong("history", "check").out
+    assert "1 change is suspected, which does not block" in furlong("history", "check").out
     assert "▁▁█" in furlong("history", "show").out.replace("▇", "█")
     assert [row["index"] for row in furlong("history", "show", "--format", "csv").csv if row["step"]] == ["12"]
 
@@ -270,7 +270,7 @@ def test_a_damaged_and_a_newer_file_are_named_and_the_rest_opens(furlong):
     assert len(answer["series"][0]["points"]) == len(STEP) - 3
     for path, word in [(cut, "damaged"), (newer, "newer"), (altered, "damaged")]:
         assert any(path.stem in text and word in text for text in answer["warnings"])
-    assert "It cannot pass" in furlong("history", "check", status=3).out
+    assert "a part of the history cannot be seen" in furlong("history", "check", status=3).out
 
 
 def test_an_empty_history_is_no_pass(furlong):
@@ -281,4 +281,4 @@ def test_an_empty_history_is_no_pass(furlong):
 def test_a_series_without_a_direction_is_no_silent_pass(furlong):
     furlong.write("old.csv", "index,value\n0,5\n1,9\n")
     furlong("history", "import", "old.csv")
-    assert "In 1 of those series neither direction is better" in furlong("history", "check").out
+    assert "In 1 series neither direction is better" in furlong("history", "check").out
