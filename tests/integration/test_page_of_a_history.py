@@ -35,9 +35,9 @@ def test_findings_come_first_and_say_which_way_they_go(page, furlong, commits):
     assert page.texts("#open h3")[0].endswith("<b>Change</b> three") and page.texts("#open b")[0].startswith("-20.0%")
     assert page.texts("li small") == ["proven, worse", "suspect, worse", "proven, better"]
     assert len(page.all("svg .proven")) == 2 and len(page.all("svg .suspect")) == 1
-    assert all(word in page.texts("#charts > p")[0] for word in ("the anchor", "band", "orange is worse"))
+    assert all(word in page.texts("#charts p")[0] for word in ("the anchor", "band", "orange is worse"))
     page.choose("plain", "Plain values")
-    assert "plain=1" in page.fragment() and "as they were measured" in page.texts("#charts > p")[0]
+    assert "plain=1" in page.fragment() and "as they were measured" in page.texts("#charts p")[0]
 
 
 def test_the_filter_that_a_finding_sets_is_named_and_can_be_lifted(page, furlong, commits, use):

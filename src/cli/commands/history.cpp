@@ -1,8 +1,10 @@
 #include "cli/campaign_flags.hpp"
 #include "cli/commands.hpp"
 #include "cli/progress_display.hpp"
+#include "cli/results_flags.hpp"
 #include "pictures/picture_folder.hpp"
 #include "process/interrupt.hpp"
+#include "shell/words.hpp"
 #include "workflows/history/accept.hpp"
 #include "workflows/history/points.hpp"
 #include "workflows/history/points_of_results.hpp"
@@ -15,7 +17,11 @@ std::string operand(const Arguments& arguments, size_t position) {
 }
 
 HistoryPlace place_of(const Arguments& arguments) {
-  return {arguments.text("store", "furlong.history"), arguments.text("remote"), arguments.find("branch")};
+  HistoryPlace place{arguments.text("store", "furlong.history"), arguments.text("remote"), arguments.find("branch")};
+  for (const std::string name : {"store", "remote", "branch"}) {
+    if (arguments.has(name)) place.flags += fmt::format(" --{} {}", name, shell_quote(arguments.text(name)));
+  }
+  return place;
 }
 
 HistoryView view_of(const OpenHistory& open, const Arguments& arguments) {
@@ -132,13 +138,18 @@ ExitStatus print_suspects(const OpenHistory& open, const Arguments& arguments, c
 
 ExitStatus check_history(const Arguments& arguments) {
   const std::string file = operand(arguments, 0);
+  const auto apply_threshold = [&](History& history) {
+    for (SeriesName& series : history.series) series.threshold = threshold_of(arguments).value_or(series.threshold);
+  };
   if (!arguments.has("prove")) {
     ProgressDisplay progress(ProgressDisplay::Style::lines);
-    return print_suspects(
-        {place_of(arguments), file.empty() ? absolute_path(".") : absolute_path(file).parent_path(), progress},
-        arguments);
+    OpenHistory open(place_of(arguments), file.empty() ? absolute_path(".") : absolute_path(file).parent_path(),
+                     progress);
+    apply_threshold(open.history);
+    return print_suspects(open, arguments);
   }
   Measuring measuring(arguments, file);
+  apply_threshold(measuring.open.history);
   measuring.job.selection = measuring.open.resolved(selection_of(arguments));
   const Remarks of_proofs = prove_suspects(measuring.job, measuring.open.history);
   measuring.progress.finish();

@@ -36,8 +36,8 @@ function seriesShown() {
   }).filter(([, found]) => found >= 0);
 }
 
-/** @param {string} id @param {string} title @param {(item: Item) => boolean} belongs @param {string} note */
-function itemsSection(id, title, belongs, note = "") {
+/** @param {string} id @param {string} title @param {(item: Item) => boolean} belongs */
+function itemsSection(id, title, belongs) {
   const items = trends.items.filter(belongs).map((item) => ({ ...item, findings: findingsShown(item) })).filter(({ findings }) => findings.length > 0);
   const [first, more] = firstOf(id, items, 6);
   const cards = first.map((item, place) => {
@@ -47,16 +47,19 @@ function itemsSection(id, title, belongs, note = "") {
       const says = make("b", {}, [findings[number].text, make("small", {}, [findings[number].verdict])]);
       return make("li", {}, [button([make("span", {}, [label]), says], () => change({ series: name }), "", `finding-${series}-${number}`)]);
     }));
-    return make("article", {}, [make("h3", { className: item.isOpen ? "bad" : (item.blocks ? "unsure" : "") }, [item.title]), list, ...further]);
+    const mend = trends.command && item.title === trends.items[0].title && (item.isOpen || item.blocks) ? [faint(trends.advice), make("pre", {}, [trends.command])] : [];
+    return make("article", {}, [make("h3", { className: item.isOpen ? "bad" : (item.blocks ? "unsure" : "") }, [item.title]), list, ...further, ...mend]);
   });
-  return section(id, `${title} (${items.length})`, cards.length === 0 ? [] : [faint(note), make("div", { className: "cards" }, cards), ...more]);
+  return section(id, `${title} (${items.length})`, cards.length === 0 ? [] : [make("div", { className: "cards" }, cards), ...more]);
 }
 
 function legend() {
   const paired = "Each commit was measured beside one fixed commit, the anchor. A chart shows its level, which is the value with the machine's changes taken out, and the grey band is the level's 95% interval.";
-  const marks = "Bold lines join the points between two steps. An upright mark is a step, and a shaded area is a creep: orange is worse, blue is better, grey is accepted or fixed, and a dashed or pale one is a suspect. A triangle is a point beyond the scale.";
+  const marks = "A bold line is the median between two steps. An upright mark is a step, and a shaded area is a creep: orange is worse, blue is better, grey is accepted or fixed, and a dashed or pale one is a suspect. A triangle is a point beyond the scale.";
   const use = "Tap or click a point to pin it, or use the arrow keys and Enter.";
-  return [...(hasAnchor ? [page.view.has("plain") ? "These are the values as they were measured, so they move with the machine too." : paired] : []), marks, use].join(" ");
+  const text = [...(hasAnchor ? [page.view.has("plain") ? "These are the values as they were measured, so they move with the machine too." : paired] : []), marks, use].join(" ");
+  // On a phone it would fill the screen.
+  return window.innerWidth < 700 ? make("details", {}, [make("summary", {}, ["How to read the charts"]), faint(text)]) : faint(text);
 }
 
 /** @param {Series} series */
@@ -72,9 +75,9 @@ function renderHistory() {
     ...trends.warnings.map((text) => make("p", { className: "unsure" }, [`⚠ ${text}`])),
     faint(trends.caption && `All series have ${trends.caption}.`),
     ...itemsSection("open", "Open regressions", (item) => item.isOpen),
-    ...itemsSection("suspects", "Suspects", isPending, trends.mend),
+    ...itemsSection("suspects", "Suspects", isPending),
     ...section("charts", shown.length === trends.series.length ? "Series" : `${shown.length} of ${trends.series.length} series`,
-      [faint(shown.length > 0 ? legend() : "No series and no commit matches."), make("div", { className: "cards" }, first.map(([series, found]) => trendChart(series, found))), ...more]),
+      [shown.length > 0 ? legend() : faint("No series and no commit matches."), make("div", { className: "cards" }, first.map(([series, found]) => trendChart(series, found))), ...more]),
     ...itemsSection("settled", "Settled", (item) => !item.isOpen && !isPending(item)),
   );
 }

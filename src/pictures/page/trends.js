@@ -21,7 +21,7 @@ import { loadData } from "./elements.js";
  * @typedef {{title: string, state: string, isOpen: boolean, blocks: boolean, findings: number[][]}} Item
  */
 
-/** @type {{series: Series[], items: Item[], points: [name: string, date: string, subject: string, hash: string][], caption: string, mend: string, warnings: string[]}} */
+/** @type {{series: Series[], items: Item[], points: [name: string, date: string, subject: string, hash: string][], caption: string, advice: string, command: string, warnings: string[]}} */
 export const trends = await loadData();
 
 // Each is written as its distance from the one before, which packs well.

@@ -45,47 +45,68 @@ std::string range_around(const HistoryView& view, const Commit& commit) {
   return {};
 }
 
-/// Names may be tags or times, and git need not know them.
-const Finding* finding_listed_as(const HistoryView& view, const std::string& range) {
-  const Finding* found = nullptr;
-  for (const Trend& trend : view.trends) {
-    for (const Finding& each : trend.findings) {
-      if ((found == nullptr || each.blocks) && view.range_of(trend, each) == range) found = &each;
-    }
-  }
-  return found;
+bool is_changed_by(const Finding& finding, const HistoryAcceptance& acceptance) {
+  return acceptance.is_undone ? finding.acceptance != nullptr : finding.state != Finding::State::dismissed;
 }
 
-size_t count_findings(const HistoryView& view, const std::function<bool(const Finding&)>& counts) {
-  size_t count = 0;
-  for (const Trend& trend : view.trends) count += std::ranges::count_if(trend.findings, counts);
-  return count;
+/// The place that is listed under this name, which git need not know, or else all places within the range.
+std::vector<CommitRange> places_in(const OpenHistory& open, const HistoryView& view, const std::string& range,
+                                   const HistoryAcceptance& acceptance) {
+  std::vector<const Finding*> all;
+  const Finding* listed = nullptr;
+  for (const Trend& trend : view.trends) {
+    for (const Finding& each : trend.findings) {
+      if (!is_changed_by(each, acceptance)) continue;
+      all.push_back(&each);
+      if ((listed == nullptr || each.blocks) && view.range_of(trend, each) == range) listed = &each;
+    }
+  }
+  if (listed != nullptr) return {listed->place};
+  const size_t dots = range.find("..");
+  const Commit since = known_commit(open, range.substr(0, dots));
+  const Commit until = known_commit(open, range.substr(dots + 2));
+  const CommitLine& line = open.line;
+  for (const Finding* each : all) {
+    if (line.are_same(*each->place.since, since) && line.are_same(*each->place.until, until)) return {each->place};
+  }
+  std::erase_if(all, [&](const Finding* each) {
+    return !line.position_of(since) || line.position_of(*each->place.since) < line.position_of(since) ||
+           line.position_of(*each->place.until).value_or(SIZE_MAX) > line.position_of(until) ||
+           (!acceptance.is_undone && !each->is_worse);
+  });
+  return mapped(all, &Finding::place);
 }
 
 }  // namespace
 
 void accept_changes(OpenHistory& open, const std::string& place, HistoryAcceptance acceptance, Progress& progress) {
-  const size_t dots = place.starts_with(':') ? place.npos : place.find("..");
-  const bool is_range = dots != place.npos;
   const HistoryView view = open.view(Selection(acceptance.only, acceptance.except));
-  if (const Finding* listed = finding_listed_as(view, place)) {
-    acceptance.commit = *listed->place.until;
-    acceptance.since = *listed->place.since;
+  const bool is_range = !place.starts_with(':') && has_text(place, "..");
+  std::vector<HistoryAcceptance> acceptances;
+  if (is_range) {
+    for (const CommitRange& range : places_in(open, view, place, acceptance)) {
+      acceptance.commit = *range.until;
+      acceptance.since = *range.since;
+      acceptances.push_back(acceptance);
+    }
   } else {
-    acceptance.commit = known_commit(open, is_range ? place.substr(dots + 2) : place);
-    if (is_range) acceptance.since = known_commit(open, place.substr(0, dots));
+    acceptance.commit = known_commit(open, place);
+    if (!acceptance.is_undone) acceptance.since = start_of_change(open, view, acceptance.commit);
+    acceptances.push_back(acceptance);
   }
-  if (!is_range && !acceptance.is_undone) acceptance.since = start_of_change(open, view, acceptance.commit);
 
-  const size_t changed = count_findings(view, [&](const Finding& each) {
-    return is_named_by(each, acceptance, open.line) &&
-           (acceptance.is_undone ? each.acceptance != nullptr : each.state != Finding::State::dismissed);
-  });
-  if (changed == 0 && (acceptance.is_undone || is_range || acceptance.commit.tree.empty())) {
+  size_t changed = 0;
+  for (const Trend& trend : view.trends) {
+    changed += std::ranges::count_if(trend.findings, [&](const Finding& finding) {
+      const auto names_it = [&](const HistoryAcceptance& each) { return is_named_by(finding, each, open.line); };
+      return is_changed_by(finding, acceptance) && std::ranges::any_of(acceptances, names_it);
+    });
+  }
+  if (changed == 0 && (acceptance.is_undone || acceptance.commit.tree.empty())) {
     fail("no selected {} came with {}; 'furlong history show' lists the commits and ranges",
          acceptance.is_undone ? "acceptance" : "step", place);
   }
-  open.store->add({to_record(acceptance)});
+  open.store->add(mapped(acceptances, [](const HistoryAcceptance& each) { return to_record(each); }));
   if (changed == 0) {
     const std::string range = range_around(view, acceptance.commit);
     progress.warn("no step is known at that commit yet; the acceptance holds for any that is proven there" +

@@ -9,6 +9,10 @@ CommitLine::CommitLine(std::vector<Commit> commits) : commits_(std::move(commits
   }
 }
 
+void CommitLine::add_fork(const std::string& tagged, const std::string& fork) {
+  if (const auto found = by_hash_.find(fork); found != by_hash_.end()) forks_[tagged] = found->second;
+}
+
 std::optional<size_t> CommitLine::exact_position_of(const Commit& commit) const {
   constexpr size_t shortest_hash = 7;
   const auto named = by_hash_.lower_bound(commit.hash);
@@ -26,6 +30,7 @@ std::optional<size_t> CommitLine::exact_position_of(const Commit& commit) const 
 std::optional<size_t> CommitLine::position_of(const Commit& commit) const {
   const std::optional<size_t> position = exact_position_of(commit);
   if (position || commit.tag.empty() || commits_.empty()) return position;
+  if (const auto fork = forks_.find(commit.hash); fork != forks_.end()) return fork->second;
   const auto later = std::ranges::find_if(commits_, [&](const Commit& each) { return each.date_ms > commit.date_ms; });
   return std::max<size_t>(later - commits_.begin(), 1) - 1;
 }

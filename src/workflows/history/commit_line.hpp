@@ -11,7 +11,10 @@ class CommitLine {
  public:
   explicit CommitLine(std::vector<Commit> commits = {});
 
-  /// After a rebase a commit is known by its tree. A tag on another branch stands at its date.
+  /// Tells where a tag on another branch has left this one.
+  void add_fork(const std::string& tagged, const std::string& fork);
+
+  /// After a rebase a commit is known by its tree. A tag on another branch stands at its fork, or else at its date.
   [[nodiscard]] std::optional<size_t> position_of(const Commit& commit) const;
   /// As it is on the branch now, or else as it was stored.
   [[nodiscard]] const Commit& present(const Commit& commit) const;
@@ -26,6 +29,7 @@ class CommitLine {
 
   std::vector<Commit> commits_;
   std::map<std::string, size_t> by_hash_;
+  std::map<std::string, size_t> forks_;
   std::unordered_multimap<std::string, size_t> by_tree_;
 };
 

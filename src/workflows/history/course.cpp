@@ -87,7 +87,8 @@ std::optional<std::pair<double, double>> Course::reach_of(const Proof& proof) co
 std::optional<size_t> Course::point_of(const Commit& commit) const {
   const std::optional<size_t> position = line_.position_of(commit);
   for (size_t i = 0; i < trend_.points.size(); ++i) {
-    if (trend_.points[i].position == position && line_.are_same(this->commit(i), commit)) return i;
+    const bool may_be_it = !position || trend_.points[i].position == position;  // a tag's commit has none of its own
+    if (may_be_it && line_.are_same(this->commit(i), commit)) return i;
   }
   return std::nullopt;
 }
@@ -99,18 +100,20 @@ std::vector<double> Course::levels(Stretch stretch) const {
 double Course::recent_level() const { return median(levels({std::max<size_t>(size(), 5) - 5, size()})); }
 
 std::optional<size_t> Course::index_of(const Commit& commit) const {
+  if (const std::optional<size_t> own = point_of(commit); own && *own < size()) return own;
   const std::optional<size_t> position = line_.position_of(commit);
-  for (size_t i = 0; i < size(); ++i) {
-    if (position ? trend_.points[i].position >= position : line_.are_same(this->commit(i), commit)) return i;
+  for (size_t i = 0; i < size() && position; ++i) {
+    if (trend_.points[i].position >= position) return i;
   }
   return std::nullopt;
 }
 
 std::optional<size_t> Course::index_up_to(const Commit& commit) const {
   const std::optional<size_t> position = line_.position_of(commit);
+  const bool has_point = point_of(commit).has_value();
   for (size_t i = size(); i-- > 0;) {
     const std::optional<uint32_t> own = trend_.points[i].position;
-    if (position ? own && own <= position : line_.are_same(this->commit(i), commit)) return i;
+    if (has_point ? line_.are_same(this->commit(i), commit) : own && own <= position) return i;
   }
   return std::nullopt;
 }

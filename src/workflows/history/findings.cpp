@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "base/averages.hpp"
 #include "stats/steps.hpp"
 #include "workflows/history/finding_steps.hpp"
 
@@ -51,13 +52,21 @@ class ChangeFinder {
     return stretches;
   }
 
+  /// Whether it was dismissed under a threshold that no longer holds.
+  [[nodiscard]] bool is_outdated(const Proof& proof) const {
+    const auto reach = course_.reach_of(proof);
+    if (proof.outcome != Proof::Outcome::dismissed || !reach) return false;
+    const Reading change{std::log(proof.ratio->value), reach};
+    return std::max(change.low(), -change.high()) > course_.limit();
+  }
+
   /// Adds it with what the latest attempt at its proof has shown.
   void add_suspect(Finding finding, const std::function<bool(const Proof&)>& also_holds = {}) {
     const std::string& tree = finding.ends.since->tree;
     const bool is_paired = !course_.point(finding.index).anchor.hash.empty();
     if (is_paired && !tree.empty() && tree == finding.ends.until->tree) return;  // the same files, measured twice
     for (const Proof* proof : proofs_) {
-      if (proof->outcome == Proof::Outcome::proven || proof->is_of_fix) continue;
+      if (proof->outcome == Proof::Outcome::proven || proof->is_of_fix || is_outdated(*proof)) continue;
       const bool is_its_own =
           line_.are_same(proof->from, *finding.ends.since) && line_.are_same(proof->to, *finding.ends.until);
       if (!is_its_own && !(also_holds && also_holds(*proof))) continue;
@@ -74,12 +83,43 @@ class ChangeFinder {
     for (const Finding& each : proven) {
       if (lies_in_gap(each, each.index) && each.index > 0) gaps.insert(each.index);
     }
-    for (const size_t index : gaps) add_jump(index - 1, index, proven);
-    // After a rebase of all that was recorded, the oldest detached point is the one before the first.
-    const size_t oldest = course_.size();
-    if (oldest < course_.size_with_detached() && course_.point(oldest).measured_ms < course_.point(0).measured_ms &&
-        course_.point(oldest).was_measured() && lie_apart(course_.reading(oldest), course_.reading(0), course_.limit()))
-      add_jump(oldest, 0, proven);
+    for (auto gap = gaps.begin(); gap != gaps.end(); ++gap) {
+      const bool is_unproven =
+          std::ranges::none_of(proven, [&](const Finding& each) { return lies_in_gap(each, *gap); });
+      if (is_unproven && course_.is_noisy() && !course_.reading(*gap).reach) {
+        add_noisy_jump(*gap, {gap == gaps.begin() ? 0 : *std::prev(gap),
+                              std::next(gap) == gaps.end() ? course_.size() : *std::next(gap)});
+      } else {
+        add_jump(*gap - 1, *gap, proven);
+      }
+    }
+    add_jump_of_a_rewrite(proven);
+  }
+
+  /// Its size is told by a few points on each side.
+  void add_noisy_jump(size_t index, Stretch around) {
+    constexpr size_t points = 5;
+    add_suspect(course_.suspect(index - 1, index,
+                                median(course_.levels({std::max(around.begin + points, index) - points, index})),
+                                median(course_.levels({index, std::min(around.end, index + points)}))));
+  }
+
+  /// If all earlier points are detached, the first one follows them. The oldest of them shows what was never proven
+  /// among them, and the latest what the rewrite has lost.
+  void add_jump_of_a_rewrite(const Findings& proven) {
+    std::vector<size_t> earlier;
+    for (size_t i = course_.size(); i < course_.size_with_detached(); ++i) {
+      if (course_.point(i).was_measured() && course_.point(i).measured_ms < course_.point(0).measured_ms)
+        earlier.push_back(i);
+    }
+    if (earlier.empty()) return;
+    const size_t count = findings_.size();
+    add_jump(earlier.front(), 0, proven);
+    const bool has_loss = findings_.size() > count && findings_.back().is_worse;
+    const size_t latest = earlier.back();
+    if (!has_loss && earlier.size() > 1 &&
+        course_.worsening(course_.reading(0).level - course_.reading(latest).level) > 0)
+      add_jump(latest, 0, filtered(proven, [](const Finding& each) { return !each.is_rebased; }));
   }
 
   static bool lies_in_gap(const Finding& proven, size_t index) {
@@ -87,7 +127,7 @@ class ChangeFinder {
   }
 
   /// Several commits between two points may each have changed the level, and a bisection finds one. What the proven
-  /// ones leave unexplained is suspected in the commits around them.
+  /// ones may leave unexplained is suspected in the commits around them.
   void add_jump(size_t before, size_t index, const Findings& proven) {
     const Commit& first = course_.commit(before);
     const Commit& last = course_.commit(index);
@@ -101,10 +141,14 @@ class ChangeFinder {
       expected = {expected.level + each.change,
                   std::pair(expected.level - expected.low() + below, expected.high() - expected.level + above)};
     }
-    if (!known.empty() && !lie_apart(expected, course_.reading(index), course_.limit())) return;
-    Finding jump = course_.suspect(before, index, expected.level, course_.reading(index).level);
+    const Reading& found = course_.reading(index);
+    Finding jump = course_.suspect(before, index, expected.level, found.level);
     std::erase_if(known, [](const Finding* each) { return each->is_rebased; });
-    if (known.empty()) return add_suspect(jump);
+    if (known.empty()) {
+      if (lie_apart(expected, found, course_.limit())) add_suspect(jump);
+      return;
+    }
+    if (std::max(found.high() - expected.low(), expected.high() - found.low()) <= course_.limit()) return;
     std::ranges::sort(known, {}, [&](const Finding* each) { return line_.position_of(*each->place.until); });
     const Commit* since = &first;
     for (size_t i = 0; i <= known.size(); ++i) {
@@ -159,16 +203,21 @@ class ChangeFinder {
     if (finding.acceptance != nullptr) finding.state = State::accepted;
   }
 
-  /// Values without an anchor may have no commits to measure again, so they stop blocking once their level is back.
+  /// A worsening that cannot be measured again, for want of an anchor or of its older commit, stops blocking once the
+  /// level has come back.
   [[nodiscard]] bool blocks(const Finding& finding) const {
     const HistoryPoint& point = course_.point(finding.index);
     if (!finding.is_pending() || !point.was_measured() || course_.worsening(finding.change) <= course_.limit())
       return false;
-    const auto is_worse = [&](double level) {
-      return course_.worsening(level - course_.reading(finding.before).level) > course_.limit();
+    if (!point.anchor.hash.empty() && finding.before < course_.size()) return true;
+    const auto is_back = [&](size_t i) {
+      const double level = course_.reading(std::min(i, course_.size() - 1)).level;
+      return course_.worsening(level - course_.reading(finding.before).level) <= course_.limit();
     };
-    return !point.anchor.hash.empty() || finding.is_creep || is_worse(course_.readings().back().level) ||
-           is_worse(course_.recent_level());
+    for (size_t i = finding.index + 1; i < course_.size(); ++i) {
+      if (is_back(i) && is_back(i + 1)) return false;
+    }
+    return true;
   }
 
   const Course& course_;

@@ -17,8 +17,13 @@ class FixFinder {
 
   /// The regression is at `place` among the findings.
   void mark(std::span<const Finding> findings, size_t place) {
-    if (contains(mapped(tries_, &Proof::outcome), Proof::Outcome::dismissed) ||
-        adds_up_to_nothing(findings.subspan(place)) || exact_point_is_back(findings)) {
+    // Points without noise need no proof, if the one before the regression has the level that it started from.
+    const bool is_alone =
+        regression_.is_rebased || std::ranges::count(findings, regression_.index, &Finding::index) == 1;
+    if (course_.is_exact() && is_alone && regression_.before != regression_.index) {
+      if (settles_back(findings)) regression_.state = Finding::State::fixed;
+    } else if (contains(mapped(tries_, &Proof::outcome), Proof::Outcome::dismissed) ||
+               adds_up_to_nothing(findings.subspan(place))) {
       regression_.state = Finding::State::fixed;
       regression_.possible_fix = nullptr;
     } else if (regression_.possible_fix == nullptr && seems_back_lately()) {
@@ -31,13 +36,15 @@ class FixFinder {
     return course_.worsening(level - course_.reading(regression_.before).level) <= course_.limit();
   }
 
-  /// Points without noise need no proof, if the one before the regression has the level that it started from.
-  [[nodiscard]] bool exact_point_is_back(std::span<const Finding> findings) const {
-    const bool is_alone =
-        regression_.is_rebased || std::ranges::count(findings, regression_.index, &Finding::index) == 1;
-    return course_.is_exact() && is_alone && regression_.before != regression_.index &&
-           std::ranges::any_of(course_.readings().subspan(regression_.index + 1),
-                               [&](const Reading& each) { return each.reach && is_back(each.level); });
+  /// Whether the last point is back, or one from which a later worsening is counted.
+  [[nodiscard]] bool settles_back(std::span<const Finding> findings) const {
+    const auto is_back_at = [&](size_t i) {
+      return regression_.index < i && i < course_.size() && course_.reading(i).reach &&
+             is_back(course_.reading(i).level);
+    };
+    return is_back_at(course_.size() - 1) || std::ranges::any_of(findings, [&](const Finding& each) {
+             return each.is_worse && each.state != Finding::State::dismissed && is_back_at(each.before);
+           });
   }
 
   /// Whether, at some improvement, the changes up to there leave no room for a regression. Where their intervals

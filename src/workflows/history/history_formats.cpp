@@ -72,7 +72,8 @@ void write_finding(JsonWriter& json, const HistoryView& view, const Finding& fin
   const Proof& proof = finding.proof != nullptr ? *finding.proof : none;
   json.begin_object().member("index", finding.index);
   json.member_or_null("commit", view.line->present(*finding.place.until).hash);
-  json.member_or_null("since", view.line->present(*finding.place.since).hash).member("blocks", finding.blocks);
+  json.member_or_null("since", view.line->present(*finding.place.since).hash)
+      .member("blocks", finding.blocks || finding.is_open_regression());
   json.member("ratio", finding.ratio).member("state", state_name(finding.state)).member("worse", finding.is_worse);
   const MeasuredRatio measured = proof.ratio.value_or(MeasuredRatio{});
   json.member("low", measured.low).member("high", measured.high).member("rounds", proof.rounds);
@@ -128,7 +129,7 @@ Document shortened_document(const HistoryView& view, bool all, size_t most) {
         Paragraph{"The rest is left out for length; 'furlong history show' has it all.", Tone::faint});
   }
   add_remarks(document, view.remarks);
-  if (const std::string mend = view.mend(); !mend.empty()) document.emplace_back(Paragraph{mend, Tone::warning});
+  if (const std::optional<Bullet> mend = view.mend()) document.emplace_back(*mend);
   return document;
 }
 

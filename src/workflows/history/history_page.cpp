@@ -19,7 +19,8 @@ class HistoryPageWriter {
     json_.end_list().name("items").begin_list();
     for (const HistoryItem& item : view_.items()) write_item(item);
     points_.write(json_.end_list().name("points"));
-    json_.member("caption", names_.caption()).member("mend", view_.mend());
+    const Bullet mend = view_.mend().value_or(Bullet{});
+    json_.member("caption", names_.caption()).member("advice", mend.text).member("command", mend.quotation);
     return json_.member("warnings", warnings_in(view_.remarks)).end_object().take();
   }
 

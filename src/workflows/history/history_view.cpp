@@ -1,6 +1,7 @@
 #include "workflows/history/history_view.hpp"
 
 #include "revisions/git.hpp"
+#include "shell/words.hpp"
 
 namespace furlong {
 namespace {
@@ -8,11 +9,11 @@ namespace {
 std::string item_title(const HistoryView& view, const Trend& trend, const Finding& finding) {
   if (finding.is_proven() && finding.proof->commits == 1) {
     const Commit& culprit = view.line->present(*finding.place.until);
-    return short_hash(culprit.hash) + ' ' + culprit.subject + (finding.is_rebased ? " (since rebased)" : "");
+    return short_hash(culprit.hash) + ' ' + culprit.subject + (finding.is_rebased ? " (detached)" : "");
   }
   const auto [since, until] = view.names_of_place(trend, finding);
   if (finding.is_proven())
-    return fmt::format("{} the {} commits {}..{}", finding.is_creep ? "Creep over" : "One of", finding.proof->commits,
+    return fmt::format("{} the {} commits {}..{}", finding.is_creep ? "Creep over" : "Within", finding.proof->commits,
                        since, until);
   return finding.is_creep ? fmt::format("Drift from {} to {}", since, until)
                           : fmt::format("Between {} and {}", since, until);
@@ -23,6 +24,16 @@ int urgency(const HistoryItem& item) {
   if (item.blocks) return 1;
   if (item.state <= Finding::State::unproven) return item.findings.front().second->is_worse ? 2 : 3;
   return item.state == Finding::State::dismissed ? 5 : 4;
+}
+
+std::string_view advice_on(const Finding& first) {
+  if (first.is_open_regression())
+    return "The first regression stays open until a later point is back at the level before it.";
+  if (first.place.since->hash.empty() || first.place.until->hash.empty())
+    return "The first suspect has a point without a commit, so it cannot be measured again.";
+  if (first.state == Finding::State::suspect) return "To settle the first suspect, run the check with --prove.";
+  return "To settle the first suspect, mend what stopped its proof or raise --max-rounds, and run the check with "
+         "--prove.";
 }
 
 bool has_open_regression(const Trend& trend) {
@@ -58,7 +69,8 @@ std::string HistoryView::name_of(const HistoryPoint& point) const {
 std::pair<std::string, std::string> HistoryView::names_of_place(const Trend& trend, const Finding& finding) const {
   const auto name = [&](const Commit* commit, size_t index) {
     const HistoryPoint& point = *trend.points[index].point;
-    return commit == &point.commit ? name_of(point) : short_hash(line->present(*commit).hash);
+    return commit == &point.commit || line->are_same(*commit, point.commit) ? name_of(point)
+                                                                            : short_hash(line->present(*commit).hash);
   };
   return {name(finding.place.since, finding.before), name(finding.place.until, finding.index)};
 }
@@ -128,7 +140,8 @@ Paragraph HistoryView::headline() const {
                             : fmt::format("No proven regression is open in any of the {} series.", trends.size()));
   }
   if (others > 0 && open + blocking == 0)
-    sentences.push_back(fmt::format("{} suspected, which does not block.", are(others, "change")));
+    sentences.push_back(
+        fmt::format("{} {} not block the check.", counted(others, "suspect"), others == 1 ? "does" : "do"));
   const auto undirected = static_cast<size_t>(
       std::ranges::count_if(trends, [](const Trend& trend) { return trend.name.better == Better::neither; }));
   if (undirected > 0)
@@ -138,24 +151,18 @@ Paragraph HistoryView::headline() const {
   return {join(sentences, " "), open > 0 ? Tone::bad : (is_clear ? Tone::good : Tone::warning)};
 }
 
-std::string HistoryView::mend() const {
+std::optional<Bullet> HistoryView::mend() const {
   for (const HistoryItem& item : items()) {
     for (const auto& [trend, finding] : item.findings) {
-      if (!finding->blocks) continue;
-      const std::string accept = fmt::format("'furlong history accept {} --reason TEXT'", range_of(*trend, *finding));
-      if (finding->place.since->hash.empty() || finding->place.until->hash.empty())
-        return fmt::format("A point without a commit cannot be measured again. If the change is wanted, run {}.",
-                           accept);
-      if (finding->state == Finding::State::suspect)
-        return fmt::format("'furlong history check --prove' settles a suspect. If the change is wanted, run {}.",
-                           accept);
-      return fmt::format(
-          "Mend what stopped the proof, or allow more --max-rounds, and repeat 'furlong history check --prove'. If the "
-          "change is wanted, run {}.",
-          accept);
+      if (!finding->blocks && !item.is_open) continue;
+      const bool is_of_commit = finding->is_proven() && finding->proof->commits == 1 && !finding->is_rebased;
+      const std::string place =
+          is_of_commit ? short_hash(line->present(*finding->place.until).hash) : range_of(*trend, *finding);
+      return Bullet{fmt::format("{} If that change is wanted, accept it:", advice_on(*finding)),
+                    fmt::format("furlong history accept {}{} --reason TEXT", shell_quote(place), store_flags)};
     }
   }
-  return {};
+  return std::nullopt;
 }
 
 }  // namespace furlong

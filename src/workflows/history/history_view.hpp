@@ -34,13 +34,14 @@ struct HistoryView {
   std::vector<Trend> trends;
   const CommitLine* line = nullptr;
   Remarks remarks{};
+  std::string store_flags{};  ///< For the commands that it suggests.
 
   /// Open regressions, then the suspects that block by their size, then the rest; otherwise the latest first.
   [[nodiscard]] std::vector<HistoryItem> items() const;
   [[nodiscard]] Paragraph headline() const;
   [[nodiscard]] ExitStatus status() const;
-  /// What to do about the first suspect that blocks. Empty if none does.
-  [[nodiscard]] std::string mend() const;
+  /// What to do about the first item that keeps the check from passing, with a command.
+  [[nodiscard]] std::optional<Bullet> mend() const;
   /// A tag, a short hash, a date or an index.
   [[nodiscard]] std::string name_of(const HistoryPoint& point) const;
   /// Of the two ends of a finding's place.

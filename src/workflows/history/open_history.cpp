@@ -4,6 +4,21 @@
 #include "workflows/history/files/reimport.hpp"
 
 namespace furlong {
+namespace {
+
+/// After an amended commit, the last word on the code may be a detached point, while the branch's tip has none.
+bool may_hide_a_worsening(const Trend& trend, const CommitLine& line) {
+  if (trend.attached == trend.points.size() || trend.name.better == Better::neither) return false;
+  const TrendPoint& last = trend.points[trend.attached - 1];
+  const TrendPoint latest =
+      std::ranges::max(trend.points, {}, [](const TrendPoint& each) { return each.point->measured_ms; });
+  const double worsening = (latest.level - last.level) * (trend.name.better == Better::lower ? 1 : -1);
+  return !latest.position && latest.point->was_measured() && !line.ends_with(last.point->commit) &&
+         worsening > trend.name.threshold * std::abs(last.level) &&
+         std::ranges::none_of(trend.findings, &Finding::is_rebased);
+}
+
+}  // namespace
 
 OpenHistory::OpenHistory(HistoryPlace place, const Path& folder, Progress& progress)
     : store(HistoryStore::open(place.name, folder, place.remote)), place_(std::move(place)), progress_(progress) {
@@ -12,6 +27,13 @@ OpenHistory::OpenHistory(HistoryPlace place, const Path& folder, Progress& progr
   history = store->load();
   if (!is_in_repository && !place_.branch) return;
   line = CommitLine(list_commits(git_.emplace(folder), place_.branch.value_or("HEAD"), Place::named("--branch")));
+  for (const HistoryPoint& point : history.points) {
+    const Commit& commit = point.commit;
+    if (commit.tag.empty() || &line.present(commit) != &commit || !git_->find_commit(commit.hash)) continue;
+    const ToolAnswer fork = git_->ask({"merge-base", "--end-of-options", commit.hash, place_.branch.value_or("HEAD")});
+    // A tag that was merged is its own merge base, and stays at its date.
+    if (fork) line.add_fork(commit.hash, std::string(trim(fork.output)));
+  }
 }
 
 Commit OpenHistory::commit_named(const std::string& ref) const {
@@ -39,12 +61,19 @@ HistoryView OpenHistory::view(const Selection& selection, const std::string& tit
   }
   HistoryView shown{title, trends_of(history, line, resolved(selection)), &line,
                     remarks_of(Remark::Kind::unread, history.warnings)};
+  shown.store_flags = place_.flags;
   if (shown.trends.empty()) fail("no series matches the selection; 'furlong history show' lists them all");
   const auto is_cut_off = [&](const Trend& trend) {
     return std::ranges::any_of(trend.points, [](const TrendPoint& each) {
       return !each.position && each.point->was_measured() && !each.point->commit.hash.empty();
     });
   };
+  if (std::ranges::any_of(shown.trends, [&](const Trend& trend) { return may_hide_a_worsening(trend, line); })) {
+    shown.remarks.push_back(
+        {Remark::Kind::unread, fmt::format("The latest point is worse than the last one on {0}, and is detached. {0} "
+                                           "may have that change too; measure it with 'furlong history record'.",
+                                           place_.branch.value_or("HEAD"))});
+  }
   if (git_ && git_->is_shallow() && std::ranges::any_of(shown.trends, is_cut_off)) {
     shown.remarks.push_back(
         {Remark::Kind::unread, "The commits of some points are not here." + git_->advice_if_shallow(place_.remote)});

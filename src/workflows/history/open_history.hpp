@@ -12,6 +12,7 @@ struct HistoryPlace {
   std::string name;  ///< A folder, or git:BRANCH.
   std::string remote;
   std::optional<std::string> branch;  ///< That orders the points.
+  std::string flags{};                ///< That name all this on a command line, each with a space before it.
 };
 
 /// A history with the branch that orders it, if there is a repository in the folder.

@@ -134,7 +134,9 @@ class Prover {
       proof.outcome = Outcome::proven;
       proof.is_worse = judgement.verdict == Verdict::worse;
       place(proof, *trials,
-            judgement.basis == Basis::stalls ? Bisection{1, trials->size() - 1, *ends} : search(*trials, *ends));
+            judgement.basis == Basis::stalls
+                ? Bisection{1, trials->size() - 1, *ends}
+                : checked(search(*trials, *ends), *ends, trials->size(), question.trend->name.threshold));
     } else if (!judgement.may_be_much_worse) {  // the gate would pass it
       proof.outcome = Outcome::dismissed;
       if (judgement.verdict != Verdict::same) proof.remark = "too near the threshold to tell";
@@ -153,6 +155,15 @@ class Prover {
       if (pair && pair->rounds() > 0 && holds_most(*pair) > 0) return {at, at, *pair};
     }
     return trials.search(ends);
+  }
+
+  /// A commit that stays within the threshold is no culprit, even if it holds half of the change.
+  static Bisection checked(Bisection bisection, const Pair& ends, size_t commits, double threshold) {
+    const std::optional<double> ratio = bisection.evidence.judge(1).ratio;
+    if (commits == 2 || bisection.first < bisection.last || !ratio ||
+        std::abs(std::log(*ratio)) >= std::log1p(threshold))
+      return bisection;
+    return {.first = 1, .last = commits - 1, .evidence = ends, .gradual = true};
   }
 
   void place(Proof& proof, const CommitTrials& trials, const Bisection& bisection) {

@@ -9,9 +9,9 @@ from histories import check, commits_of, record, series
 TESTS = {"build": None, "run": "cat speed", "rounds": 2, "read": {"regex": r"(?P<test>\w+) (?P<rate>.+)", "keys": "test"}}
 
 
-def follow_the_mend(furlong):
-    said = " ".join(furlong("history", "check", status=3).out.split())
-    furlong(*shlex.split(re.search(r"'furlong (history accept .*?)'", said)[1]))
+def follow_the_mend(furlong, *flags, status=3):
+    said = furlong("history", "check", *flags, status=status).out
+    furlong(*shlex.split(re.search(r"furlong (history accept .*)", said)[1]))
 
 
 def test_a_suspect_blocks_until_it_is_dismissed(furlong, repository):
@@ -63,7 +63,7 @@ def test_a_shallow_clone_cannot_pass(furlong, repository):
 
 
 @pytest.mark.parametrize("later, state", [([59], "proven"), ([97], "proven"), ([99], "fixed"), ([50, 100], "fixed"),
-                                          ([97, 98, 99, 99, 99], "fixed")])
+                                          ([97, 98, 99], "fixed"), ([98.5, 97], "proven")])
 def test_a_regression_is_fixed_only_when_the_level_is_back(furlong, repository, later, state):
     commits = commits_of(repository, 100, 10, *later)
     furlong("history", "backfill", "HEAD")
@@ -133,7 +133,7 @@ def test_an_acceptance_leaves_a_creep_around_its_commit_open(furlong, repository
     for commit in (commits[3], commits[5]):
         assert "accepted 1 change" in furlong("history", "accept", commit, "--reason", "wanted").err
     assert [state for _, state, _ in check(furlong, status=1)] == ["proven", "accepted", "accepted"]
-    assert "no selected step" in furlong.refusal("history", "accept", "HEAD~2..HEAD", "--reason", "slip")
+    assert "no selected step" in furlong.refusal("history", "accept", "HEAD~5..HEAD~3", "--reason", "slip")
     furlong("history", "accept", f"{commits[0]}..HEAD", "--reason", "many small things")
     check(furlong)
     furlong("history", "accept", f"{commits[0]}..HEAD", "--undo")
@@ -148,6 +148,49 @@ def test_an_acceptance_hides_no_other_commit_between_the_same_points(furlong, re
     check(furlong, status=3)
     states = {commit: state for commit, state, _ in check(furlong, "--prove", status=1)}
     assert states == {commits[accepted]: "accepted", commits[3 - accepted]: "proven"}
+
+
+def test_the_range_of_a_suspect_accepts_the_culprits_that_were_found_in_it(furlong, repository):
+    commits = commits_of(repository, 100, 50, 25, 25)
+    record(furlong, commits[0], commits[-1])
+    check(furlong, "--prove", status=1)
+    assert "2 changes" in furlong("history", "accept", f"{commits[0]}..HEAD", "--reason", "wanted").err
+    check(furlong)
+
+
+def test_the_mend_names_the_store(furlong, repository):
+    commits_of(repository, 100, 50, 25)
+    store = ["--store", "git:numbers"]
+    furlong("history", "backfill", "HEAD", *store)
+    follow_the_mend(furlong, *store)
+    check(furlong, "--prove", *store, status=1)
+    follow_the_mend(furlong, *store, status=1)
+    check(furlong, *store)
+
+
+def test_a_dismissal_holds_only_under_its_threshold(furlong, repository):
+    repository.campaign(rounds=2, run="echo rate=$(($(cat program) > 100 ? $SPEED : 100))")
+    furlong.env["SPEED"] = "40"
+    record(furlong, *commits_of(repository, 100, 101))
+    furlong.env["SPEED"] = "80"
+    assert check(furlong, "--prove", "--threshold", "50%") == check(furlong, "--threshold", "50%") == []
+    check(furlong, status=3)
+    check(furlong, "--prove", status=1)
+
+
+def test_an_amended_commit_hides_no_suspect(furlong, repository):
+    record(furlong, *commits_of(repository, 100, 100, 70))
+    furlong.write("note", "amended")
+    repository.git("commit", "--all", "--amend", "--no-edit")
+    assert "history record" in " ".join(furlong("history", "check", status=3).out.split())
+    furlong("history", "record")
+    check(furlong, "--prove", status=1)
+
+
+def test_a_speed_up_that_a_rewrite_loses_is_a_regression(furlong, repository):
+    record(furlong, *commits_of(repository, 100, 150))
+    record(furlong, *rebase(repository, None, [100]))
+    assert [ratio for _, _, ratio in check(furlong, "--prove", status=1)] == [0.67]
 
 
 def test_an_accepted_drift_stays_accepted_and_covers_no_later_one(furlong, repository):

@@ -16,7 +16,7 @@ def test_a_step_names_its_first_point_and_a_spike_is_none(furlong):
         (12, None, 1.08, "suspect")
     ]
     assert spike["steps"] == spike["creep"] == []
-    assert "1 change is suspected, which does not block" in furlong("history", "check").out
+    assert "1 suspect does not block the check" in furlong("history", "check").out
     assert "▁▁█" in furlong("history", "show").out.replace("▇", "█")
     assert [row["index"] for row in furlong("history", "show", "--format", "csv").csv if row["step"]] == ["12"]
 

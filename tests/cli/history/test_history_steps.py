@@ -91,13 +91,28 @@ def test_each_of_several_culprits_between_two_points_is_named(furlong, repositor
     assert repository.builds() == []
 
 
-def test_tags_on_different_branches_are_compared(furlong, repository):
-    first, _ = commits_of(repository, 100, 50)
+def test_a_small_culprit_beside_a_large_one_is_named_through_noise(furlong, repository):
+    repository.campaign(rounds=8, run="echo rate=$(($(cat program) * 10 + {round} * $(cat program) % 7))")
+    commits = commits_of(repository, 1000, 950, 601)
+    record(furlong, commits[0], commits[-1])
+    assert check(furlong, "--prove", status=1) == [(commits[1], "proven", 0.95), (commits[2], "proven", 0.63)]
+
+
+def test_a_commit_within_the_threshold_is_no_culprit(furlong, repository):
+    commits_of(repository, 1000, 985, 970)
+    furlong("history", "backfill", "HEAD")
+    assert "Creep over the 2 commits" in furlong("history", "check", "--prove", status=1).out
+
+
+@pytest.mark.parametrize("on_main, status", [(200, 0), (50, 1)])
+def test_a_tag_of_a_release_branch_stands_where_that_branch_began(furlong, repository, on_main, status):
+    first, _ = commits_of(repository, 100, on_main)
     repository.git("tag", "v2")
     repository.git("checkout", "--detach", first)
-    furlong.env["GIT_COMMITTER_DATE"] = "2001-01-01T00:00:00Z"
-    repository.commit(note="backport")
-    repository.git("tag", "v1")
+    furlong.env["GIT_COMMITTER_DATE"] = "2090-01-01T00:00:00Z"
+    repository.commit(note="a late backport")
+    repository.git("tag", "v1.1")
     repository.git("checkout", "main")
     furlong("history", "backfill", "v*")
-    assert "different branches" in " ".join(furlong("history", "check", "--prove", status=1).out.split())
+    said = " ".join(furlong("history", "check", "--prove", status=status).out.split())
+    assert "v1.1..v2" in said and "different branches" in said
