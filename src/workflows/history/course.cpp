@@ -97,6 +97,11 @@ std::vector<double> Course::levels(Stretch stretch) const {
   return mapped(std::span(readings_).subspan(stretch.begin, stretch.end - stretch.begin), &Reading::level);
 }
 
+std::optional<double> Course::level_of_anchor(size_t i) const {
+  const TrendPoint& each = trend_.points[i];
+  return each.stored->ratio ? std::optional(to_scale(each.level / each.stored->ratio->value)) : std::nullopt;
+}
+
 double Course::recent_level() const { return median(levels({std::max<size_t>(size(), 5) - 5, size()})); }
 
 std::optional<size_t> Course::index_of(const Commit& commit) const {

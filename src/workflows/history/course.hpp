@@ -30,6 +30,8 @@ class Course {
   [[nodiscard]] const Reading& reading(size_t i) const { return readings_[i]; }
   [[nodiscard]] std::span<const Reading> readings() const { return std::span(readings_).first(size()); }
   [[nodiscard]] std::vector<double> levels(Stretch stretch) const;
+  /// What the ratio of a point says of its anchor. Absent if it has none.
+  [[nodiscard]] std::optional<double> level_of_anchor(size_t i) const;
   /// The median of the last five points.
   [[nodiscard]] double recent_level() const;
   /// The threshold.

@@ -11,6 +11,9 @@ using Findings = std::vector<Finding>;
 /// What the proofs have shown, whether or not the points still suggest it.
 Findings proven_changes(const Course& course, const Proofs& proofs);
 
+/// The changes between two neighbouring points that the proven ones do not explain.
+Findings suspected_jumps(const Course& course, const Findings& proven);
+
 /// The drift within a stretch that has no step.
 Findings find_creep(const Course& course, Stretch stretch, const Proofs& proofs);
 

@@ -3,7 +3,6 @@
 
 #include <cmath>
 
-#include "base/averages.hpp"
 #include "stats/steps.hpp"
 #include "workflows/history/finding_steps.hpp"
 
@@ -19,7 +18,7 @@ class ChangeFinder {
 
   Findings find() {
     findings_ = proven_changes(course_, proofs_);
-    add_jumps();
+    for (const Finding& jump : suspected_jumps(course_, findings_)) add_suspect(jump);
     for (const Stretch stretch : open_stretches()) add_steps(stretch);
     add_accepted_creep();
     for (const Stretch stretch : open_stretches()) {
@@ -74,89 +73,6 @@ class ChangeFinder {
       finding.proof = proof;
     }
     findings_.push_back(finding);
-  }
-
-  void add_jumps() {
-    const Findings proven = findings_;
-    std::set<size_t> gaps;
-    for (const size_t index : find_jumps(course_.readings(), course_.limit())) gaps.insert(index);
-    for (const Finding& each : proven) {
-      if (lies_in_gap(each, each.index) && each.index > 0) gaps.insert(each.index);
-    }
-    for (auto gap = gaps.begin(); gap != gaps.end(); ++gap) {
-      const bool is_unproven =
-          std::ranges::none_of(proven, [&](const Finding& each) { return lies_in_gap(each, *gap); });
-      if (is_unproven && course_.is_noisy() && !course_.reading(*gap).reach) {
-        add_noisy_jump(*gap, {gap == gaps.begin() ? 0 : *std::prev(gap),
-                              std::next(gap) == gaps.end() ? course_.size() : *std::next(gap)});
-      } else {
-        add_jump(*gap - 1, *gap, proven);
-      }
-    }
-    add_jump_of_a_rewrite(proven);
-  }
-
-  /// Its size is told by a few points on each side.
-  void add_noisy_jump(size_t index, Stretch around) {
-    constexpr size_t points = 5;
-    add_suspect(course_.suspect(index - 1, index,
-                                median(course_.levels({std::max(around.begin + points, index) - points, index})),
-                                median(course_.levels({index, std::min(around.end, index + points)}))));
-  }
-
-  /// If all earlier points are detached, the first one follows them. The oldest of them shows what was never proven
-  /// among them, and the latest what the rewrite has lost.
-  void add_jump_of_a_rewrite(const Findings& proven) {
-    std::vector<size_t> earlier;
-    for (size_t i = course_.size(); i < course_.size_with_detached(); ++i) {
-      if (course_.point(i).was_measured() && course_.point(i).measured_ms < course_.point(0).measured_ms)
-        earlier.push_back(i);
-    }
-    if (earlier.empty()) return;
-    const size_t count = findings_.size();
-    add_jump(earlier.front(), 0, proven);
-    const bool has_loss = findings_.size() > count && findings_.back().is_worse;
-    const size_t latest = earlier.back();
-    if (!has_loss && earlier.size() > 1 &&
-        course_.worsening(course_.reading(0).level - course_.reading(latest).level) > 0)
-      add_jump(latest, 0, filtered(proven, [](const Finding& each) { return !each.is_rebased; }));
-  }
-
-  static bool lies_in_gap(const Finding& proven, size_t index) {
-    return proven.index == index && (proven.is_rebased || proven.before + 1 >= index);
-  }
-
-  /// Several commits between two points may each have changed the level, and a bisection finds one. What the proven
-  /// ones may leave unexplained is suspected in the commits around them.
-  void add_jump(size_t before, size_t index, const Findings& proven) {
-    const Commit& first = course_.commit(before);
-    const Commit& last = course_.commit(index);
-    Reading expected = course_.reading(before);
-    std::vector<const Finding*> known;
-    for (const Finding& each : proven) {
-      if (!lies_in_gap(each, index)) continue;
-      known.push_back(&each);
-      if (!each.proof->ratio) continue;
-      const auto [below, above] = course_.reach_of(*each.proof).value_or(std::pair(0.0, 0.0));
-      expected = {expected.level + each.change,
-                  std::pair(expected.level - expected.low() + below, expected.high() - expected.level + above)};
-    }
-    const Reading& found = course_.reading(index);
-    Finding jump = course_.suspect(before, index, expected.level, found.level);
-    std::erase_if(known, [](const Finding* each) { return each->is_rebased; });
-    if (known.empty()) {
-      if (lie_apart(expected, found, course_.limit())) add_suspect(jump);
-      return;
-    }
-    if (std::max(found.high() - expected.low(), expected.high() - found.low()) <= course_.limit()) return;
-    std::ranges::sort(known, {}, [&](const Finding* each) { return line_.position_of(*each->place.until); });
-    const Commit* since = &first;
-    for (size_t i = 0; i <= known.size(); ++i) {
-      const Commit* until = i < known.size() ? known[i]->place.since : &last;
-      jump.place = jump.ends = {since, until};
-      if (line_.position_of(*since).value_or(SIZE_MAX) < line_.position_of(*until)) add_suspect(jump);
-      if (i < known.size()) since = known[i]->place.until;
-    }
   }
 
   /// Noise blurs a step's place, and that can move by a point as the history grows. So a step is proven across a few

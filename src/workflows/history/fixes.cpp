@@ -73,7 +73,8 @@ class FixFinder {
     const auto is_recent = [&](const Proof* proof) {
       return course_.index_of(proof->to).value_or(0) + points_between_tries >= course_.size();
     };
-    return regression_.index + points_between_tries / 2 + 1 < course_.size() &&
+    return regression_.before != regression_.index &&
+           regression_.index + points_between_tries / 2 + 1 < course_.size() &&
            std::ranges::none_of(tries_, is_recent) && is_back(course_.recent_level());
   }
 

@@ -91,6 +91,17 @@ def test_each_of_several_culprits_between_two_points_is_named(furlong, repositor
     assert repository.builds() == []
 
 
+def test_a_new_cell_is_compared_with_the_anchor_on_its_first_night(furlong, repository):
+    first, culprit, last = commits_of(repository, 100, 50, 50)
+    record(furlong, first)
+    repository.campaign(rounds=2, matrix={"n": [1]})
+    record(furlong, last)
+    assert check(furlong, status=3) == [(last, "suspect", 0.5)]
+    assert check(furlong, "--prove", status=1) == [(culprit, "proven", 0.5)]
+    record(furlong, repository.commit(speed=100))
+    check(furlong, "--prove")
+
+
 def test_a_small_culprit_beside_a_large_one_is_named_through_noise(furlong, repository):
     repository.campaign(rounds=8, run="echo rate=$(($(cat program) * 10 + {round} * $(cat program) % 7))")
     commits = commits_of(repository, 1000, 950, 601)
