@@ -76,16 +76,12 @@ class CreepFinder {
   }
 
   [[nodiscard]] Level best_level() const {
-    if (size_ < 2 * settled_points) return first_level();
-    const std::vector<double> levels = course_.levels(stretch_);
+    const size_t width = course_.is_exact() ? 1 : settled_points;
+    if (size_ < 2 * width) return first_level();
     std::pair<double, size_t> best{HUGE_VAL, 0};
-    for (size_t i = 0; i + settled_points <= size_; ++i) {
-      std::array<double, settled_points> window{};
-      std::copy_n(levels.begin() + static_cast<std::ptrdiff_t>(i), settled_points, window.begin());
-      std::ranges::nth_element(window, window.begin() + settled_points / 2);
-      best = std::min(best, {course_.worsening(window[settled_points / 2]), stretch_.begin + i});
-    }
-    return level_of({best.second, best.second + settled_points}, best.second + settled_points / 2);
+    for (size_t i = stretch_.begin; i + width <= stretch_.end; ++i)
+      best = std::min(best, {course_.worsening(median(course_.levels({i, i + width}))), i});
+    return level_of({best.second, best.second + width}, best.second + width / 2);
   }
 
   /// A direct measurement knows better than a few noisy points how far the series had come since `start`.

@@ -18,6 +18,10 @@ void set_evidence(Proof& proof, const Judgement& judgement) {
   proof.rounds = judgement.rounds;
 }
 
+bool is_within(const Judgement& judgement, double fraction) {
+  return judgement.ratio && std::abs(std::log(*judgement.ratio)) < std::log1p(fraction);
+}
+
 class Prover {
  public:
   Prover(History& history, const CommitLine& line, const Selection& selection, ProofBench& bench)
@@ -137,9 +141,12 @@ class Prover {
             judgement.basis == Basis::stalls
                 ? Bisection{1, trials->size() - 1, *ends}
                 : checked(search(*trials, *ends), *ends, trials->size(), question.trend->name.threshold));
-    } else if (!judgement.may_be_much_worse) {  // the gate would pass it
+    } else if (judgement.verdict == Verdict::same && !judgement.may_be_much_worse) {
       proof.outcome = Outcome::dismissed;
-      if (judgement.verdict != Verdict::same) proof.remark = "too near the threshold to tell";
+    } else if (!judgement.may_be_much_worse && is_within(judgement, 2 * question.trend->name.threshold)) {
+      // No number of rounds settles a change of just the threshold, and the gate would pass it.
+      proof.outcome = Outcome::dismissed;
+      proof.remark = "too near the threshold to tell";
     }
     return proof;
   }
@@ -159,9 +166,7 @@ class Prover {
 
   /// A commit that stays within the threshold is no culprit, even if it holds half of the change.
   static Bisection checked(Bisection bisection, const Pair& ends, size_t commits, double threshold) {
-    const std::optional<double> ratio = bisection.evidence.judge(1).ratio;
-    if (commits == 2 || bisection.first < bisection.last || !ratio ||
-        std::abs(std::log(*ratio)) >= std::log1p(threshold))
+    if (commits == 2 || bisection.first < bisection.last || !is_within(bisection.evidence.judge(1), threshold))
       return bisection;
     return {.first = 1, .last = commits - 1, .evidence = ends, .gradual = true};
   }

@@ -50,7 +50,7 @@ def test_a_speed_up_that_is_slowly_lost_is_creep(furlong):
 
 
 def test_creep_counts_from_the_best_level(furlong, repository):
-    commits = commits_of(repository, 1000, 1015, 1030, 1045, 1060, 1060, 1060, 1060, 1045, 1030, 1015, 1000)
+    commits = commits_of(repository, 1000, 1015, 1030, 1045, 1060, 1045, 1030, 1015, 1000)
     furlong("history", "backfill", "HEAD")
     answer = furlong("history", "check", "--prove", "--format", "json", status=1)
     assert (commits[-1], "proven") in [(commit, state) for commit, state, ratio in changes(answer) if ratio < 0.96]
