@@ -83,7 +83,7 @@ TEST_F(TrendTest, FollowsAStepFromItsProofToItsAcceptanceAndBack) {
 TEST_F(TrendTest, DismissesAStepThatDidNotShowAgainAndSuspectsCreepForTheRest) {
   add(5, 100);
   add(5, 150);
-  prove(Proof::Outcome::dismissed);
+  prove(Proof::Outcome::dismissed, {1});
   EXPECT_EQ(states(), (std::vector{Finding::State::dismissed, Finding::State::suspect}));
   EXPECT_TRUE(trend().findings.back().is_creep);
 }
