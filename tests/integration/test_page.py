@@ -1,7 +1,6 @@
 """The page of a report."""
 import pytest
 from harness import DATA, RATE, imported, wait_until
-from repository import Repository
 from selenium.webdriver.common.keys import Keys
 
 

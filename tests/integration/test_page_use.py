@@ -2,7 +2,7 @@
 import pytest
 from harness import RATE, imported, wait_until
 from selenium.webdriver.common.keys import Keys
-from touch import press, tap, type_keys
+from touch import press, type_keys
 
 
 @pytest.fixture

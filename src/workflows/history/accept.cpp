@@ -16,7 +16,7 @@ Commit known_commit(const OpenHistory& open, const std::string& ref) {
 /// Where the change that came with a commit begins: at its parent. If a change has been placed as closely as it can be,
 /// the commit that ends its range names it too, unless a narrower one ends there.
 std::optional<Commit> start_of_change(const OpenHistory& open, const HistoryView& view, const Commit& commit) {
-  const Commit parent = commit.tree.empty() ? Commit{} : open.commit_named(commit.hash + '^');
+  Commit parent = commit.tree.empty() ? Commit{} : open.commit_named(commit.hash + '^');
   const auto lateness = [&](const Commit& each) { return std::pair(open.line.position_of(each), each.date_ms); };
   const Commit* latest = nullptr;
   for (const Trend& trend : view.trends) {

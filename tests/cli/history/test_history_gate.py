@@ -6,7 +6,8 @@ import pytest
 from harness import RATE
 from histories import check, commits_of, record, series
 
-TESTS = {"build": None, "run": "cat speed", "rounds": 2, "read": {"regex": r"(?P<test>\w+) (?P<rate>.+)", "keys": "test"}}
+TESTS = {"build": None, "run": "cat speed", "rounds": 2,
+         "read": {"regex": r"(?P<test>\w+) (?P<rate>.+)", "keys": "test"}}
 
 
 def follow_the_mend(furlong, *flags, status=3):
@@ -126,8 +127,9 @@ def test_a_regression_of_a_branch_that_was_never_merged_does_not_count(furlong, 
 
 def test_an_acceptance_leaves_a_creep_around_its_commit_open(furlong, repository):
     repository.campaign(**TESTS)
-    commits = [repository.commit(speed=f"step {100 if i < 3 else 50}\nlast {100 if i < 5 else 50}\ncreep {1000 - 15 * i}")
-               for i in range(6)]
+    commits = [
+        repository.commit(speed=f"step {100 if i < 3 else 50}\nlast {100 if i < 5 else 50}\ncreep {1000 - 15 * i}")
+        for i in range(6)]
     furlong("history", "backfill", "HEAD")
     check(furlong, "--prove", status=1)
     for commit in (commits[3], commits[5]):
@@ -232,7 +234,8 @@ def from_results(furlong, status=0, **files):
 
 
 def test_results_with_a_failed_cell_or_a_vanished_test_fail_the_record(furlong):
-    furlong.campaign(matrix={"m": ["a", "b"]}, run="cat {m}", read=TESTS["read"], metrics={"rate": {"better": "higher"}})
+    furlong.campaign(matrix={"m": ["a", "b"]}, run="cat {m}", read=TESTS["read"],
+                     metrics={"rate": {"better": "higher"}})
     from_results(furlong, a="parse 5\nsort 5\n", b="parse 5\n")
     assert "m=a test=sort rate" in from_results(furlong, status=1, a="parse 5\n")
     (furlong / "b").unlink()
