@@ -135,9 +135,7 @@ Paragraph HistoryView::headline() const {
   } else if (status() == ExitStatus::undecided) {
     sentences.emplace_back("Undecided: a part of the history cannot be seen.");
   } else {
-    sentences.push_back(trends.size() == 1
-                            ? "No proven regression is open."
-                            : fmt::format("No proven regression is open in any of the {} series.", trends.size()));
+    sentences.push_back(fmt::format("No proven regression is open in {} series.", trends.size()));
   }
   if (others > 0 && open + blocking == 0)
     sentences.push_back(
