@@ -30,7 +30,7 @@ const AcceptRule* AcceptedChanges::for_regression(const Comparison& comparison) 
 
 bool AcceptedChanges::allows_missing(const CellSummary& variant, const Sample& of_baseline) {
   for (const AcceptRule& rule : variant.definition->accept_rules) {
-    if (rule.up_to || !rule.match.matches(of_baseline.keys().with(variant.keys()))) continue;
+    if (!rule.allows_missing(of_baseline.keys().with(variant.keys()))) continue;
     used_.insert(rule.text());
     const std::string label = cell_label(of_baseline.metric->name, of_baseline.output_keys);
     gaps_.push_back({Remark::Kind::accepted,

@@ -85,7 +85,7 @@ std::optional<GateFailure> failure_of(const CellSummary& variant, const CellSumm
                     counted(retried_failures(variant), "time"), counted(retried_failures(baseline), "time"))};
   }
   std::string missing = missing_result(variant, baseline, selection, accepted);
-  return missing.empty() ? std::nullopt : std::optional(GateFailure{&variant, "missing", std::move(missing)});
+  return missing.empty() ? std::nullopt : std::optional(GateFailure{&variant, missing_status, std::move(missing)});
 }
 
 }  // namespace furlong

@@ -13,10 +13,12 @@ struct GateOptions {
   bool just_measured = false;  ///< So a branch that has moved since does not put the results out of date.
 };
 
+inline const std::string missing_status = "missing";
+
 /// A variant that has a baseline or a limit, and that failed, lacks a result or is beyond its limit.
 struct GateFailure {
   const CellSummary* cell = nullptr;
-  std::string status;  ///< Of the failed run, or "missing", or `beyond_limit`.
+  std::string status;  ///< Of the failed run, or `missing_status`, or `beyond_limit`.
   std::string evidence;
 };
 

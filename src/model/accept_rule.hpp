@@ -15,6 +15,7 @@ struct AcceptRule {
   /// From the value of a commit's trailer: "test=parse up-to=12% bounds checks".
   static AcceptRule of_trailer(std::string_view text, const Place& place);
 
+  [[nodiscard]] bool allows_missing(const Keys& result) const { return !up_to && match.matches(result); }
   /// "test=parse up to 12% (bounds checks)"
   [[nodiscard]] std::string text() const;
 };

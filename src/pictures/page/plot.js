@@ -22,9 +22,12 @@ export function numberIn(value, { factor, suffix }) {
   return `${(Math.abs(value * factor) < 1e5 ? fourDigits : compact).format(value * factor)} ${suffix}`.trim();
 }
 
+/** The least and the most. @param {number[]} values */
+export const spanOf = (values) => [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
+
 /** Logarithmic if the values span a factor of 30. @param {number[]} values @param {(value: number) => string} text @returns {Axis} */
 export function axisOf(values, text, factor = 1) {
-  const [least, most] = [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
+  const [least, most] = spanOf(values);
   const isLogarithmic = least > 0 && most / least > 30;
   const warp = isLogarithmic ? Math.log10 : (/** @type {number} */ value) => value * factor;
   const room = (warp(most) - warp(least)) * 0.06 || Math.abs(warp(most)) * 0.05 || 1;

@@ -1,15 +1,12 @@
 // The chart of one series, whose points can be read by mouse, touch and keyboard.
 
 import { change, faint, make, page } from "./elements.js";
-import { axisIn, axisOfNames, dot, lineThrough, plotOf, shape } from "./plot.js";
+import { axisIn, axisOfNames, dot, lineThrough, plotOf, shape, spanOf } from "./plot.js";
 import { isOpen, isPending, trends } from "./trends.js";
 /** @import {Finding, Series} from "./trends.js" */
 
 /** @param {number[]} values */
 const middleOf = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-
-/** @param {number[]} values */
-const spanOf = (values) => [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
 
 /** The heights that a chart has room for. Stray points far beyond all lasting levels would flatten the rest. @param {number[]} heights */
 function roomFor(heights) {

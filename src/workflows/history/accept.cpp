@@ -6,7 +6,6 @@ namespace furlong {
 namespace {
 
 Commit known_commit(const OpenHistory& open, const std::string& ref) {
-  constexpr size_t shortest_hash = 7;
   Commit commit = open.commit_named(ref);
   if (commit.date_ms == 0 && commit.hash.size() < shortest_hash)
     fail("git knows no commit '{}'; check its spelling, or give at least 7 digits of its hash", ref);

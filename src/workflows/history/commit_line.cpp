@@ -14,7 +14,6 @@ void CommitLine::add_fork(const std::string& tagged, const std::string& fork) {
 }
 
 std::optional<size_t> CommitLine::exact_position_of(const Commit& commit) const {
-  constexpr size_t shortest_hash = 7;
   const auto named = by_hash_.lower_bound(commit.hash);
   if (commit.hash.size() >= shortest_hash && named != by_hash_.end() && named->first.starts_with(commit.hash))
     return named->second;

@@ -6,6 +6,9 @@
 
 namespace furlong {
 
+/// Fewer digits name no commit.
+constexpr size_t shortest_hash = 7;
+
 /// The first parents of the branch that a history follows, the oldest first. It is empty without git.
 class CommitLine {
  public:

@@ -6,7 +6,6 @@
 #include "stats/pair_tests.hpp"
 
 namespace furlong {
-
 namespace {
 
 std::optional<std::pair<double, double>> reach_around(const std::optional<MeasuredRatio>& ratio) {
@@ -24,7 +23,6 @@ bool had_no_noise(const HistoryValue& paired) {
 
 Course::Course(const Trend& trend, const CommitLine& line, const Proofs& proofs)
     : trend_(trend), line_(line), limit_(std::log1p(trend.name.threshold)) {
-  if (trend.name.better != Better::neither) worse_side_ = trend.name.better == Better::lower ? 1 : -1;
   double smallest = 1;
   for (const TrendPoint& each : trend.points) {
     if (each.level != 0) smallest = std::min(smallest, std::abs(each.level));

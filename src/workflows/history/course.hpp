@@ -39,8 +39,7 @@ class Course {
   [[nodiscard]] bool is_noisy() const { return is_noisy_; }
   /// Whether it has paired points, and the rounds of none had noise.
   [[nodiscard]] bool is_exact() const { return is_exact_; }
-  /// Positive if the change is for the worse, and 0 if the metric has no direction.
-  [[nodiscard]] double worsening(double change) const { return worse_side_ * change; }
+  [[nodiscard]] double worsening(double change) const { return trend_.name.worsening(change); }
 
   /// How far the true change may be below and above the proof's estimate. Absent if that is not known.
   [[nodiscard]] std::optional<std::pair<double, double>> reach_of(const Proof& proof) const;
@@ -63,7 +62,6 @@ class Course {
   const Trend& trend_;
   const CommitLine& line_;
   double limit_;
-  double worse_side_ = 0;
   double zero_ = 0;  ///< On the scale.
   std::vector<Reading> readings_;
   bool is_noisy_ = false;

@@ -25,4 +25,8 @@ std::string failure_text(const CellSummary& cell, const std::string& status, con
   return fmt::format("{}: {}\n{}", cell.label(), status, evidence);
 }
 
+std::string last_failure_text(const CellSummary& cell) {
+  return failure_text(cell, cell.failures().back().status, cell.failures().back().evidence);
+}
+
 }  // namespace furlong

@@ -12,5 +12,7 @@ SeriesName series_of(const Sample& sample, const std::string& testbed);
 bool is_followed(const Sample& sample, const Selection& selection);
 Keys machine_of(const Results& results, const RunSummary& run);
 std::string failure_text(const CellSummary& cell, const std::string& status, const std::string& evidence);
+/// The cell must have a failed run.
+std::string last_failure_text(const CellSummary& cell);
 
 }  // namespace furlong

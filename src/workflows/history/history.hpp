@@ -19,6 +19,11 @@ struct SeriesName {
 
   /// The same whatever its unit and settings are.
   [[nodiscard]] std::string identity() const { return benchmark + '\0' + metric + '\0' + keys.identity(); }
+  /// Positive if the change is for the worse, and 0 if the metric has no direction.
+  [[nodiscard]] double worsening(double change) const {
+    if (better == Better::neither) return 0;
+    return better == Better::lower ? change : -change;
+  }
   /// For selections.
   [[nodiscard]] Keys all_keys() const { return keys.with({{benchmark_key, benchmark}, {metric_key, metric}}); }
 };

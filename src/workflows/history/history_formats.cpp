@@ -31,10 +31,9 @@ Grid series_grid(const HistoryView& view, size_t most) {
     const TrendPoint& first = trend.points.front();
     const TrendPoint& last = trend.points[trend.attached - 1];
     const size_t detached = trend.points.size() - trend.attached;
-    const bool is_open = std::ranges::any_of(trend.findings, &Finding::is_open_regression);
     grid.rows.push_back(
         {{{names.of(trend)}},
-         {{sparkline(trend), is_open ? Tone::bad : Tone::plain}},
+         {{sparkline(trend), trend.has_open_regression() ? Tone::bad : Tone::plain}},
          {{with_unit(last.value, trend.name.unit)}},
          {{first.level > 0 && last.level > 0 ? percent_change(last.level / first.level) : ""}},
          {{std::to_string(trend.attached) + (detached > 0 ? fmt::format(" and {} detached", detached) : "")}}});

@@ -36,10 +36,6 @@ std::string_view advice_on(const Finding& first) {
          "--prove.";
 }
 
-bool has_open_regression(const Trend& trend) {
-  return std::ranges::any_of(trend.findings, &Finding::is_open_regression);
-}
-
 }  // namespace
 
 SeriesNames::SeriesNames(const std::vector<Trend>& trends) {
@@ -105,7 +101,7 @@ std::vector<HistoryItem> HistoryView::items() const {
 
 ExitStatus HistoryView::status() const {
   const auto is_blocked = [](const Trend& trend) { return std::ranges::any_of(trend.findings, &Finding::blocks); };
-  return exit_status_of({.has_failure = std::ranges::any_of(trends, has_open_regression),
+  return exit_status_of({.has_failure = std::ranges::any_of(trends, &Trend::has_open_regression),
                          .is_open = std::ranges::any_of(trends, is_blocked),
                          .remarks = remarks});
 }
@@ -127,7 +123,7 @@ Paragraph HistoryView::headline() const {
     sentences.push_back(are(open, "proven regression") + " open.");
     if (trends.size() > 1) {
       sentences.push_back(fmt::format("{} {} of the {} series.", open == 1 ? "It affects" : "They affect",
-                                      std::ranges::count_if(trends, has_open_regression), trends.size()));
+                                      std::ranges::count_if(trends, &Trend::has_open_regression), trends.size()));
     }
     if (blocking > 0) sentences.push_back(fmt::format("{} more {} suspected.", blocking, blocking == 1 ? "is" : "are"));
   } else if (blocking > 0) {

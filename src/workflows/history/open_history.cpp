@@ -8,11 +8,11 @@ namespace {
 
 /// After an amended commit, the last word on the code may be a detached point, while the branch's tip has none.
 bool may_hide_a_worsening(const Trend& trend, const CommitLine& line) {
-  if (trend.attached == trend.points.size() || trend.name.better == Better::neither) return false;
+  if (trend.attached == trend.points.size()) return false;
   const TrendPoint& last = trend.points[trend.attached - 1];
   const TrendPoint latest =
       std::ranges::max(trend.points, {}, [](const TrendPoint& each) { return each.point->measured_ms; });
-  const double worsening = (latest.level - last.level) * (trend.name.better == Better::lower ? 1 : -1);
+  const double worsening = trend.name.worsening(latest.level - last.level);
   return !latest.position && latest.point->was_measured() && !line.ends_with(last.point->commit) &&
          worsening > trend.name.threshold * std::abs(last.level) &&
          std::ranges::none_of(trend.findings, &Finding::is_rebased);

@@ -70,16 +70,15 @@ PointRecorder::Measured PointRecorder::measure(const Commit& commit, const Commi
     measured.anchor_works |= is_alone || (!is_own(cell) && cell.shown > 0);
     if (!is_own(cell)) continue;
     if (!cell.runs.empty()) measured.point.machine = machine_of(analysis.results(), cell.runs.back());
-    if (!cell.failures().empty())
-      measured.failures.push_back(failure_text(cell, cell.failures().back().status, cell.failures().back().evidence));
+    if (!cell.failures().empty()) measured.failures.push_back(last_failure_text(cell));
   }
   // An older commit may well lack a test that the anchor has.
   const bool is_older = job_.line.position_of(commit).value_or(SIZE_MAX) < job_.line.position_of(anchor);
   for (const GateFailure& failure : comparison.gate.failures) {
     if (!is_own(*failure.cell) || !failure.cell->failures().empty()) continue;
     const std::string text = failure_text(*failure.cell, failure.status, failure.evidence);
-    if (failure.status != "missing" && failure.status != beyond_limit) measured.failures.push_back(text);
-    if (failure.status == "missing" && !is_older) measured.vanished.push_back(text);
+    if (failure.status != missing_status && failure.status != beyond_limit) measured.failures.push_back(text);
+    if (failure.status == missing_status && !is_older) measured.vanished.push_back(text);
   }
   SeriesList list(series_);
   for (const Sample& sample : analysis.samples()) {
@@ -136,14 +135,14 @@ void PointRecorder::add(const HistoryPoint& point) {
 
 bool PointRecorder::record(const Commit& commit) {
   Measured measured = measure_beside_any_anchor(commit, rounds_);
-  if (measured.point.values.empty() && measured.failures.empty() && measured.vanished.empty()) {
+  if (measured.point.values.empty() && measured.is_whole()) {
     fail("{} gave no judged result, so nothing was recorded; set 'better' under 'metrics', or widen the selection",
          short_hash(commit.hash));
   }
-  if (measured.anchor_lacks_some && measured.failures.empty() && measured.vanished.empty()) {
+  if (measured.anchor_lacks_some && measured.is_whole()) {
     job_.progress.note("the anchor lacks a result that this commit has, so it moves here");
     measured = measure(commit, measured.point.anchor, rounds_of_a_link * rounds_);
-    if (measured.failures.empty() && measured.vanished.empty()) measured.point.next_anchor = commit;
+    if (measured.is_whole()) measured.point.next_anchor = commit;
   }
   for (const std::string& failure : measured.failures) job_.progress.warn(failure);
   for (const std::string& missing : measured.vanished) job_.progress.warn(missing);
@@ -157,7 +156,7 @@ bool PointRecorder::record(const Commit& commit) {
         fmt::format("if those results are gone for good, 'furlong history anchor {}' goes on without them",
                     short_hash(commit.hash)));
   }
-  return measured.failures.empty() && measured.vanished.empty();
+  return measured.is_whole();
 }
 
 bool PointRecorder::backfill(const std::vector<Commit>& commits) {

@@ -24,6 +24,8 @@ class PointRecorder {
     Strings vanished{};  ///< The results that only the anchor gave.
     bool anchor_works = false;
     bool anchor_lacks_some = false;
+
+    [[nodiscard]] bool is_whole() const { return failures.empty() && vanished.empty(); }
   };
 
   Measured measure(const Commit& commit, const Commit& anchor, int rounds);

@@ -39,7 +39,7 @@ Strings vanished_results(const Analysis& analysis, const Selection& selection, c
   for (const CellSummary& cell : analysis.cells()) {
     const Keys axes = redacted(cell.axes.without({cell.definition->axis_of_revisions}));
     for (const SeriesName* name : last[cell.benchmark()]) {
-      const auto allows = [&](const AcceptRule& rule) { return !rule.up_to && rule.match.matches(name->all_keys()); };
+      const auto allows = [&](const AcceptRule& rule) { return rule.allows_missing(name->all_keys()); };
       if (cell.failures().empty() && name->keys.includes(axes) && selection.keeps(name->all_keys()) &&
           std::ranges::none_of(cell.definition->accept_rules, allows))
         add_once(vanished, cell_label(name->benchmark, name->keys) + ' ' + name->metric);
@@ -80,7 +80,7 @@ PointsOfResults points_of_results(const Store& store, const Selection& selection
   }
   for (const CellSummary& cell : analysis.cells()) {
     if (!cell.failures().empty() && selection.keeps_cell(cell.benchmark(), cell.axes))
-      found.failures.push_back(failure_text(cell, cell.failures().back().status, cell.failures().back().evidence));
+      found.failures.push_back(last_failure_text(cell));
   }
   const Strings vanished = vanished_results(analysis, selection, open.history, testbed, measured_ms);
   if (!vanished.empty()) {

@@ -24,6 +24,7 @@ struct Trend {
   std::vector<Finding> findings{};   ///< By index.
 
   [[nodiscard]] std::string label() const;
+  [[nodiscard]] bool has_open_regression() const { return std::ranges::any_of(findings, &Finding::is_open_regression); }
 };
 
 std::vector<Trend> trends_of(const History& history, const CommitLine& line, const Selection& selection);
