@@ -29,9 +29,9 @@ OpenHistory::OpenHistory(HistoryPlace place, const Path& folder, Progress& progr
   line = CommitLine(list_commits(git_.emplace(folder), place_.branch.value_or("HEAD"), Place::named("--branch")));
   for (const HistoryPoint& point : history.points) {
     const Commit& commit = point.commit;
-    if (commit.tag.empty() || &line.present(commit) != &commit || !git_->find_commit(commit.hash)) continue;
+    if (commit.tag.empty() || &line.present(commit) != &commit) continue;
     const ToolAnswer fork = git_->ask({"merge-base", "--end-of-options", commit.hash, place_.branch.value_or("HEAD")});
-    // A tag that was merged is its own merge base, and stays at its date.
+    // A tag that is not here has no merge base, and one that was merged is its own. Both stay at their date.
     if (fork) line.add_fork(commit.hash, std::string(trim(fork.output)));
   }
 }
