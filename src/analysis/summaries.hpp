@@ -35,6 +35,7 @@ struct RunSummary {
   const RunContext* context = nullptr;
   int64_t started_ms = 0;
   Run::Load load{};
+  float seconds_asleep = -1;  ///< For how long no thread wanted a core. Negative if nobody looked.
   CpuUse cpu_use = CpuUse::unknown;
   bool is_usable = false;
   bool is_shown = false;  ///< The samples of its cell are made of it.

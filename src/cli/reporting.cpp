@@ -2,6 +2,7 @@
 
 #include "cli/console.hpp"
 #include "pictures/pictures.hpp"
+#include "process/interrupt.hpp"
 #include "report/gate_formats.hpp"
 #include "report/tables.hpp"
 
@@ -98,16 +99,52 @@ void print_gate(const Gate& gate, const Arguments& arguments) {
 }
 
 ExitStatus print_gate(const Gate& gate, const Analysis& analysis, const Selection& selection,
-                      const Arguments& arguments, const std::function<void()>& slow_work) {
-  if (gate.refusal.empty() && arguments.text("format") == "github") {
+                      const Arguments& arguments, const std::function<void()>& slow_work,
+                      const std::function<void()>& explain) {
+  const std::string format = arguments.text("format", "text");
+  const bool explains = explain && gate.refusal.empty() && !gate.changes().empty();
+  std::optional<HasWorkToFinish> until_printed;
+  std::exception_ptr failure;
+  const auto explain_now = [&] {
+    flush_results();
+    until_printed.emplace();
+    try {
+      explain();
+    } catch (const std::exception&) {
+      failure = std::current_exception();
+    }
+  };
+  if (!gate.refusal.empty()) {
+    if (format == "github") print(comment_without_verdict(gate.refusal));
+  } else if (format == "github") {
     const Report report = make_report(analysis, selection, {});
-    print(github_comment(report, header_of(report, selection, gate)));
-  } else if (gate.refusal.empty()) {
+    size_t printed = 0;
+    const std::string comment =
+        github_comment(report, header_of(report, selection, gate), [&](const std::string& start) {
+          print(start);
+          printed = start.size();
+          if (explains) explain_now();
+        });
+    print(std::string_view(comment).substr(printed));
+  } else if (explains && (format == "json" || format == "junit")) {
+    tell_line(gate_headline(gate).text);
+    explain_now();
     print_gate(gate, arguments);
-  } else if (arguments.text("format") == "github") {
-    print(comment_without_verdict(gate.refusal));
+  } else {
+    print_gate(gate, arguments);
+    if (explains) {
+      explain_now();
+      Document why = explanations_document(gate);
+      why.emplace_back(gate_headline(gate));
+      print("\n");
+      print(why, format);
+    }
   }
   flush_results();
+  until_printed.reset();
+  if (failure) std::rethrow_exception(failure);
+  if (explain && !explains && gate.refusal.empty())
+    tell_line("nothing is proven better or worse than its baseline, so there is nothing to explain");
   slow_work();
   if (!gate.refusal.empty()) tell_error(gate.refusal);
   return gate.status;

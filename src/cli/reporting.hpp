@@ -21,10 +21,12 @@ GateOptions gate_options_of(const Arguments& arguments);
 /// Reviewers read the comment and not the log, so an error must not leave it empty.
 ExitStatus with_errors_in_comment(const Arguments& arguments, const std::function<ExitStatus()>& work);
 void print_gate(const Gate& gate, const Arguments& arguments);
-/// Prints the verdicts in the `--format`, or why there are none. They do not wait for the `slow_work`.
+/// Prints the verdicts in the `--format`, or why there are none. They do not wait for the `slow_work`. `explain` adds
+/// the gate's explanations: a format that can be continued gives its verdict before that, and any gives it if that is
+/// interrupted.
 ExitStatus print_gate(
     const Gate& gate, const Analysis& analysis, const Selection& selection, const Arguments& arguments,
-    const std::function<void()>& slow_work = [] {});
+    const std::function<void()>& slow_work = [] {}, const std::function<void()>& explain = nullptr);
 
 /// The flags of `report`. A campaign's setting `report` gives their defaults.
 Options report_options();

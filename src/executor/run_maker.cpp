@@ -150,7 +150,7 @@ const ProcessSpec& RunMaker::spec_of(ActiveRun& active) {
   if (plan_.settings.tells_iteration)
     set_variable(*spec, "HYPERFINE_ITERATION", next_iteration(active.run, active.index));
   if (!active.request.profiler.empty()) return active.watched.emplace(started_under(active.request.profiler, *spec));
-  if (measure() != Measure::instructions) return *spec;
+  if (measure() != Measure::instructions || active.request.purpose == Purpose::profile) return *spec;
   return active.watched.emplace(started_under(counters_[active.index].words(active.capture / counts_folder), *spec));
 }
 

@@ -144,6 +144,16 @@ size_t Gate::count(Verdict verdict) const {
       std::ranges::count(comparisons, verdict, [](const Comparison* c) { return c->judgement.verdict; }));
 }
 
+std::vector<const Comparison*> Gate::changes() const {
+  const auto with_verdict = [&](Verdict verdict) {
+    return filtered(comparisons, [&](const Comparison* each) { return each->judgement.verdict == verdict; });
+  };
+  std::vector<const Comparison*> changes = with_verdict(Verdict::worse);
+  const std::vector<const Comparison*> gains = with_verdict(Verdict::better);
+  changes.insert(changes.end(), gains.rbegin(), gains.rend());
+  return changes;
+}
+
 bool Gate::has_little_evidence() const {
   size_t open = 0;
   for (const Comparison* comparison : comparisons) {

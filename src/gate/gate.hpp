@@ -45,6 +45,8 @@ struct Gate {
   Remarks remarks{};    ///< The gaps come last, and the gravest of them first.
 
   [[nodiscard]] size_t count(Verdict verdict) const;
+  /// Its regressions and then its speed-ups, the largest of each first.
+  [[nodiscard]] std::vector<const Comparison*> changes() const;
   /// Whether it is worse, and not accepted.
   [[nodiscard]] bool fails_for(const Comparison* comparison) const {
     return comparison->judgement.verdict == Verdict::worse && !accepted.contains(comparison);

@@ -12,8 +12,13 @@ std::optional<double> cpu_seconds_of(const Run& run) {
   return sum;
 }
 
-CpuUse cpu_use_of(const Run& run) {
+std::optional<double> seconds_asleep(const Run& run) {
   constexpr int enough_looks = 5;
+  const std::optional<double> wall = run.looks.all < enough_looks ? std::nullopt : run.seconds_of(wall_time);
+  return wall ? std::optional(run.looks.share(run.looks.idle) * *wall) : std::nullopt;
+}
+
+CpuUse cpu_use_of(const Run& run) {
   const std::optional<double> wall = run.seconds_of(wall_time);
   const std::optional<double> cpu = cpu_seconds_of(run);
   if (!wall || !cpu) return CpuUse::unknown;
@@ -21,8 +26,9 @@ CpuUse cpu_use_of(const Run& run) {
   if (*cpu > 0.5 * *wall) return CpuUse::one_core;
   // The rest of its time may have been spent in the queue for a core.
   const Looks& looks = run.looks;
-  if (looks.all < enough_looks) return CpuUse::unknown;
-  if (looks.share(looks.idle) * *wall > 4 * *cpu && 2 * looks.idle > looks.all) return CpuUse::mostly_waits;
+  const std::optional<double> asleep = seconds_asleep(run);
+  if (!asleep) return CpuUse::unknown;
+  if (*asleep > 4 * *cpu && 2 * looks.idle > looks.all) return CpuUse::mostly_waits;
   return looks.share(looks.parallel) > 0.3 ? CpuUse::several_cores : CpuUse::one_core;
 }
 

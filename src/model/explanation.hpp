@@ -6,7 +6,7 @@
 
 namespace furlong {
 
-/// A function of the user's own code that accounts for a part of a regression.
+/// A function of the user's own code that accounts for a part of a change. It is as the costlier side has it.
 struct Cause {
   std::string function;
   std::string file{};  ///< Empty without debug information.
@@ -25,11 +25,12 @@ struct Flame {
   double growth = 0;  ///< As a share of its own cost in the variant: 1 if it is new, and negative if it shrank.
 };
 
-/// What the profiles of two sides say about a regression.
+/// What the profiles of two sides say about a change. The kind is that of the costlier side's growth.
 struct Explanation {
   enum class Kind : std::uint8_t { unknown, more_work, slower_instructions, more_cpu, in_kernel, waiting };
 
   Kind kind = Kind::unknown;
+  bool is_gain = false;  ///< The costlier side is the baseline.
   std::optional<double> instructions_ratio{};
   std::vector<Cause> causes{};  ///< The likeliest first.
   std::vector<Flame> flames{};

@@ -250,8 +250,8 @@ void write_flames(JsonWriter& json, const std::vector<Flame>& flames) {
 
 void write_explanations(JsonWriter& json, const ReportHeader& header, const PageEntries& entries) {
   json.name("explanations").begin_list();
-  for (const Comparison* change : header.regressions) {
-    if (header.gate == nullptr || !header.gate->explanations.contains(change)) continue;
+  for (const Comparison* change : header.gate != nullptr ? header.gate->changes() : std::vector<const Comparison*>{}) {
+    if (!header.gate->explanations.contains(change)) continue;
     const Explanation& explanation = header.gate->explanations.at(change);
     json.new_line().begin_object().member("entry", entries.number_of(change->variant));
     json.member("label", comparison_name(*change)).member("lines", explanation_lines(explanation));

@@ -38,8 +38,10 @@ struct Suspect {
   std::map<int, double> of_base_lines;
   double weighted_depth = 0;
   double weight = 0;
-  bool is_touched = false;
+  const Frame* frame = nullptr;  ///< One of the head's, if it has any.
+  int changed_line = 0;
 
+  [[nodiscard]] bool is_touched() const { return changed_line > 0; }
   [[nodiscard]] double depth() const { return weight > 0 ? weighted_depth / weight : 0; }
 };
 
@@ -62,19 +64,22 @@ class CauseFinder {
       Suspect& each = entry.second;
       const bool holds_most = each.inclusive.size() >= whole / 2 && stands_out(each.inclusive);
       const bool has_part = each.own.size() >= whole / 10 && stands_out(each.own);
-      if (holds_most || has_part) each.is_touched = is_touched(entry, changed, symbols);
+      if ((holds_most || has_part) && each.frame != nullptr) {
+        const auto [file, line] = hottest_line(each);
+        each.changed_line = symbols.changed_line_in(*each.frame, file, line, changed);
+      }
       if (holds_most) holders.push_back(&entry);
       if (has_part) parts.push_back(&entry);
     }
     std::ranges::stable_sort(holders, std::greater(), [](const Entry* each) { return each->second.depth(); });
     std::ranges::stable_sort(parts, std::greater(), [](const Entry* each) {
-      return std::pair(each->second.is_touched, each->second.own.size());
+      return std::pair(each->second.is_touched(), each->second.own.size());
     });
 
     // A function that is only called more often is innocent, so one that the diff touched comes before a deeper one.
     std::vector<Entry*> order;
-    const auto touched = std::ranges::find_if(holders, [](const Entry* each) { return each->second.is_touched; });
-    const bool only_gathers = touched != holders.end() && !parts.empty() && parts.front()->second.is_touched &&
+    const auto touched = std::ranges::find_if(holders, [](const Entry* each) { return each->second.is_touched(); });
+    const bool only_gathers = touched != holders.end() && !parts.empty() && parts.front()->second.is_touched() &&
                               (*touched)->second.own.size() < whole / 10 && !contains(holders, parts.front());
     if (touched != holders.end() && !only_gathers) order.push_back(*touched);
     if (!holders.empty() && holders.front()->second.own.size() >= whole / 4) add_once(order, holders.front());
@@ -96,19 +101,20 @@ class CauseFinder {
   void add(const std::vector<const Frame*>& frames, size_t round, double change) {
     const size_t rounds = rounds_.head.size();
     total_.add(round, rounds, change);
-    std::set<std::string_view> seen;
+    std::set<std::string> seen;
     for (size_t depth = frames.size(); depth-- > 0;) {
       const Frame& frame = *frames[depth];
-      if (!frame.is_own || !seen.insert(frame.function).second) continue;
-      Suspect& suspect = suspects_[frame.function];
+      if (!frame.is_own || !seen.insert(frame.function()).second) continue;
+      Suspect& suspect = suspects_[frame.function()];
       suspect.inclusive.add(round, rounds, change);
       if (seen.size() == 1) suspect.own.add(round, rounds, change);
       if (depth + 1 < frames.size())
-        suspect.of_callees[frames[depth + 1]->function] += change / static_cast<double>(rounds);
+        suspect.of_callees[frames[depth + 1]->function()] += change / static_cast<double>(rounds);
       if (change < 0) {
         suspect.of_base_lines[frame.line] -= change;
         continue;
       }
+      suspect.frame = &frame;
       if (frame.line > 0) suspect.of_lines[{frame.file, frame.line}] += change;
       suspect.weighted_depth += static_cast<double>(depth) * change;
       suspect.weight += change;
@@ -132,17 +138,15 @@ class CauseFinder {
     return found == suspect.of_lines.end() ? std::pair<std::string, int>{} : found->first;
   }
 
-  static bool is_touched(const Entry& entry, const ChangedLines& changed, const Symbols& symbols) {
-    const auto [file, line] = hottest_line(entry.second);
-    return changed.has(file) &&
-           changed.any_between(file, extent_of_function(symbols.source_of(file), entry.first, {line, line}));
-  }
-
   static Cause cause_of(const Entry& entry, double whole) {
     const auto& [name, suspect] = entry;
     const auto [file, line] = hottest_line(suspect);
     const double size = suspect.inclusive.size() > 0 ? suspect.inclusive.size() : suspect.own.size();
-    Cause cause{name, file, line, std::min(1.0, size / whole), suspect.is_touched};
+    Cause cause{name, file, line, std::min(1.0, size / whole), suspect.is_touched()};
+    if (suspect.frame != nullptr && suspect.frame->extent) {
+      cause.function = suspect.frame->name;  // its file and line tell it apart
+      if (suspect.is_touched()) cause.line = suspect.changed_line;
+    }
     const auto callee = std::ranges::max_element(suspect.of_callees, {}, [](const auto& each) { return each.second; });
     if (callee != suspect.of_callees.end() && callee->second >= size / 5) cause.calls_more = callee->first;
     return cause;

@@ -33,20 +33,54 @@ ChangedLines::ChangedLines(std::string_view patch) {
     if (line.starts_with("+++ ") && previous.starts_with("--- ")) file = trim(line.substr(4));
     previous = line;
     if (!line.starts_with("@@ -") || !has_text(line, " +")) continue;
-    const std::string_view rest = line.substr(line.find(" +") + 2);
-    const std::vector<std::string_view> numbers = split(rest.substr(0, rest.find(' ')), ',');
-    const auto number = [&](size_t i) {
-      return static_cast<int>(i < numbers.size() ? parse_integer(numbers[i]).value_or(0) : 1);
+    const auto span_after = [&](std::string_view sign) {
+      const std::string_view rest = line.substr(line.find(sign) + sign.size());
+      const std::vector<std::string_view> numbers = split(rest.substr(0, rest.find(' ')), ',');
+      const auto number = [&](size_t i) {
+        return static_cast<int>(i < numbers.size() ? parse_integer(numbers[i]).value_or(0) : 1);
+      };
+      return Span{number(0), number(1)};
     };
-    by_file_[file].push_back({number(0), number(1)});
+    by_file_[file].push_back({span_after(" -"), span_after(" +")});
   }
 }
 
-bool ChangedLines::any_between(const std::string& file, std::pair<int, int> lines) const {
-  return has(file) && std::ranges::any_of(by_file_.at(file), [&](const Hunk& hunk) {
-           if (hunk.count == 0) return lines.first <= hunk.first && hunk.first < lines.second;
-           return hunk.first <= lines.second && hunk.first + hunk.count > lines.first;
-         });
+std::vector<int> ChangedLines::between(const std::string& file, std::pair<int, int> lines) const {
+  std::vector<int> found;
+  if (!has(file)) return found;
+  for (const Hunk& hunk : by_file_.at(file)) {
+    const auto [first, count] = hunk.newer;
+    if (count == 0 && lines.first <= first && first < lines.second) found.push_back(first + 1);
+    for (int line = std::max(first, lines.first); line < first + count && line <= lines.second; ++line)
+      found.push_back(line);
+  }
+  return found;
+}
+
+int ChangedLines::line_after(const std::string& file, int line) const {
+  int moved = line;
+  if (!has(file)) return moved;
+  for (const auto& [older, newer] : by_file_.at(file)) {
+    if (line >= older.first + std::max(older.count, 1)) moved += newer.count - older.count;
+  }
+  return moved;
+}
+
+int end_of_indented_block(std::string_view source, int first) {
+  const std::vector<std::string_view> lines = split(source, '\n');
+  if (first == 0 || first > std::ssize(lines)) return static_cast<int>(lines.size());
+  const auto depth_of = [](std::string_view line) { return line.find_first_not_of(" \t\r"); };
+  int last = first;
+  for (int next = first + 1; next <= std::ssize(lines); ++next) {
+    const std::string_view text = trim(lines[next - 1]);
+    if (text.empty()) continue;
+    const bool is_inside = depth_of(lines[next - 1]) > depth_of(lines[first - 1]) ||
+                           trim(lines[last - 1]).starts_with('@');  // a decorator
+    if (!is_inside && !is_one_of(text.front(), ")]{}")) break;
+    last = next;
+    if (!is_inside && !is_one_of(text.back(), "{:")) break;
+  }
+  return last;
 }
 
 std::pair<int, int> extent_of_function(std::string_view source, std::string_view function, std::pair<int, int> known) {

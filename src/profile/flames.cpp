@@ -16,7 +16,7 @@ struct FlameTree {
         node->*side += cost;
         const std::vector<const Frame*> frames = own_part(stack);
         for (size_t i = 0; i < std::min(frames.size(), deepest); ++i) {
-          node = &node->callees[frames[i]->function];
+          node = &node->callees[frames[i]->function()];
           node->*side += cost;
         }
       }

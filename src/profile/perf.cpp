@@ -14,7 +14,7 @@ namespace {
 /// From a line such as "  120f work (/path/program)". Both the symbol and the path may hold brackets.
 CodePlace place_in(std::string_view line) {
   line = trim(line);
-  CodePlace place;
+  CodePlace place{.code = Code::file_offset};
   const size_t space = std::min(line.find(' '), line.size());
   std::from_chars(line.begin(), line.begin() + space, place.address, 16);
   size_t object = line.find(" (/");
@@ -25,12 +25,54 @@ CodePlace place_in(std::string_view line) {
   return place;
 }
 
+/// Where programs and libraries lay in memory. perf 6.4 and later list the addresses there, and earlier ones the
+/// offsets in the files.
+class Mappings {
+ public:
+  /// From "PERF_RECORD_MMAP2 7/7: [0x5000(0x1000) @ 0x2000 fe:00 12 0]: r-xp /path/program".
+  void add(std::string_view event) {
+    const auto number_after = [&](std::string_view mark) {
+      const std::string rest(event.substr(std::min(event.find(mark), event.size() - mark.size()) + mark.size()));
+      return static_cast<uint64_t>(std::strtoull(rest.c_str(), nullptr, 16));
+    };
+    const size_t object = event.find(" /", event.find("]: "));
+    if (object != event.npos)
+      by_object_[event.substr(object + 1)].push_back({number_after("["), number_after("("), number_after("@ ")});
+  }
+
+  /// An offset can look like an address in a program that is not relocated, but never in a library.
+  void turn_into_offsets(std::vector<CodePlace>& places) const {
+    std::vector<std::pair<CodePlace*, uint64_t>> offsets;
+    for (CodePlace& place : places) {
+      const auto known = by_object_.find(place.object);
+      if (known == by_object_.end()) continue;
+      const auto mapping = std::ranges::find_if(
+          known->second, [&](const Mapping& each) { return place.address - each.start < each.size; });
+      if (mapping != known->second.end()) {
+        offsets.emplace_back(&place, place.address - mapping->start + mapping->offset);
+      } else if (std::ranges::any_of(known->second,
+                                     [&](const Mapping& each) { return place.address - each.offset < each.size; })) {
+        return;  // they are offsets already
+      }
+    }
+    for (const auto& [place, offset] : offsets) place->address = offset;
+  }
+
+ private:
+  struct Mapping {
+    uint64_t start;
+    uint64_t size;
+    uint64_t offset;
+  };
+  std::map<std::string_view, std::vector<Mapping>> by_object_;
+};
+
 /// Each sample is a line "TID TIME: PERIOD", and then a line for each frame. A wait lasts until its thread is
 /// switched in again, and counts only while every thread sleeps. To join a thread that works, or that is queued for a
 /// core, is no wait.
 class PerfReader {
  public:
-  explicit PerfReader(Clock clock) : clock_(clock) { stacks_.has_file_offsets = true; }
+  explicit PerfReader(Clock clock) : clock_(clock) {}
 
   Stacks read(std::string_view text) {
     for (const std::string_view line : split(text, '\n')) {
@@ -42,6 +84,7 @@ class PerfReader {
       }
     }
     end_sample();
+    mappings_.turn_into_offsets(stacks_.places);
     return std::move(stacks_);
   }
 
@@ -62,6 +105,7 @@ class PerfReader {
     time_ = time;
     const std::string_view rest = trim(line.substr(colon + 1));
     period_ = parse_double(rest).value_or(0);
+    if (rest.starts_with("PERF_RECORD_MMAP")) mappings_.add(rest);
     follow_threads(rest);
   }
 
@@ -95,6 +139,7 @@ class PerfReader {
 
   Clock clock_;
   Stacks stacks_;
+  Mappings mappings_;
   std::unordered_map<std::string_view, uint32_t> known_;
   std::map<std::string_view, std::pair<double, std::vector<uint32_t>>> waits_;
   std::set<std::string_view> awake_;
@@ -125,7 +170,7 @@ bool perf_works(Clock clock) {
 }
 
 Stacks read_perf(const Path& file, Clock clock) {
-  Strings words{"perf", "script", "-i", file, "--no-inline", "-F", "tid,time,period,ip,sym,dso"};
+  Strings words{"perf", "script", "-i", file, "--no-inline", "--show-mmap-events", "-F", "tid,time,period,ip,sym,dso"};
   if (clock == Clock::waiting)
     append(words, Strings{"--show-switch-events", "--show-task-events", "--show-lost-events"});
   const ToolAnswer answer = run_tool({.arguments = words, .unset = {"DEBUGINFOD_URLS"}});

@@ -6,11 +6,17 @@
 
 namespace furlong {
 
-/// A place in machine code, as a profiler names it.
+/// How a profiler names a place.
+enum class Code : std::uint8_t { address, file_offset, script, jvm };
+
 struct CodePlace {
-  std::string object;  ///< The program or library.
+  std::string object{};  ///< The program or library, the script, or the class with its package.
   uint64_t address = 0;
-  std::string symbol;
+  std::string symbol{};
+  Code code = Code::address;
+  /// In a script, the first line of the function, or 0 for its top level, and one of its last. On the JVM, the line.
+  std::pair<int, int> lines{};
+  bool is_nameless = false;
 
   auto operator<=>(const CodePlace&) const = default;
 };
@@ -19,7 +25,6 @@ struct CodePlace {
 struct Stacks {
   std::vector<CodePlace> places;
   std::map<std::vector<uint32_t>, double> costs;  ///< Each stack lists its places from the innermost.
-  bool has_file_offsets = false;                  ///< Or else its addresses are those of the object's symbols.
   double seconds_asleep = 0;  ///< For how long no thread wanted a core. Only a profile of waits knows.
 
   uint32_t number_of(CodePlace place) {
@@ -32,7 +37,7 @@ struct Stacks {
   std::map<CodePlace, uint32_t> numbers_;
 };
 
-/// What perf samples.
+/// What a profile is to show.
 enum class Clock : std::uint8_t { running, waiting };
 
 /// The words that start a command under perf.

@@ -1,40 +1,36 @@
 #pragma once
 
-#include "profile/stacks.hpp"
+#include "profile/changed_lines.hpp"
+#include "profile/sources.hpp"
 
 namespace furlong {
 
-/// A function on a stack, which may have been inlined into the next.
-struct Frame {
-  std::string function;
-  std::string file{};  ///< Relative to the side's folder, if it lies in one.
-  int line = 0;
-  bool is_own = false;  ///< Of the user's code, and not of a library or its headers.
-  bool is_inlined = false;
-};
-
-/// The costs of one run, by the functions of its stacks from the outermost. It refers to a `Symbols`.
-using Profile = std::vector<std::pair<std::vector<const Frame*>, double>>;
-
-/// Finds the functions of one side, with addr2line.
+/// Finds the functions of one side: in machine code with addr2line, and otherwise in its `Sources`.
 class Symbols {
  public:
-  /// `folders` hold the side's sources and builds.
-  explicit Symbols(std::vector<Path> folders);
+  /// `folders` hold the side's sources and builds. The machine code below `interpreters` is not the user's.
+  Symbols(std::vector<Path> folders, std::vector<Path> interpreters)
+      : sources_(std::move(folders)), interpreters_(std::move(interpreters)) {}
 
   Profile resolve(const Stacks& stacks);
-  /// Empty if it is in none of the folders.
-  [[nodiscard]] std::string source_of(const std::string& file) const;
+  /// The first line that a diff changed in the frame's function, of which `line` is one. 0 if there is none.
+  [[nodiscard]] int changed_line_in(const Frame& frame, const std::string& file, int line,
+                                    const ChangedLines& changed) const;
   /// Whether a program of the user's was seen that does not tell its files and lines.
   [[nodiscard]] bool lacks_lines() const { return has_own_object_ && !has_lines_; }
 
- private:
-  [[nodiscard]] std::optional<std::string> below_folder(const std::string& path) const;
-  [[nodiscard]] Frame frame_of(const CodePlace& place, std::string_view function, std::string_view where) const;
-  void look_up(const std::vector<const CodePlace*>& places, bool has_file_offsets);
+  /// Gives a suffix to the functions of which either side has several by one name. A function whose parameters the
+  /// change edits thus stays the same one.
+  friend void tell_namesakes_apart(Symbols& before, Symbols& after, const ChangedLines& changed);
 
-  std::vector<Path> folders_;
-  std::map<std::pair<CodePlace, bool>, std::vector<Frame>> frames_;  ///< From the innermost.
+ private:
+  [[nodiscard]] bool is_own_object(const std::string& object) const;
+  [[nodiscard]] Frame frame_of(const CodePlace& place, std::string_view function, std::string_view where) const;
+  void look_up(const std::vector<const CodePlace*>& places);
+
+  Sources sources_;
+  std::vector<Path> interpreters_;
+  std::map<CodePlace, std::vector<Frame>> frames_;  ///< From the innermost.
   bool has_own_object_ = false;
   bool has_lines_ = false;
 };

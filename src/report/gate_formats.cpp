@@ -143,7 +143,6 @@ Document gate_document(const Gate& gate, size_t width) {
                               counted(left_out, "comparison")),
                   Tone::faint});
   }
-  std::ranges::move(explanations_document(gate), std::back_inserter(document));
   add_remarks(document, gate.remarks);
   document.emplace_back(gate_headline(gate));
   return document;

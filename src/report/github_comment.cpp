@@ -69,7 +69,8 @@ std::string comment_without_verdict(const std::string& cause) {
          without_runner_commands(to_markdown(lines));
 }
 
-std::string github_comment(const Report& report, const ReportHeader& header) {
+std::string github_comment(const Report& report, const ReportHeader& header,
+                           const std::function<void(const std::string&)>& after_verdict) {
   Comment comment;
   comment.text = comment_heading(header.headline);
   const auto add_comparisons = [&](const std::string& title, std::span<const Comparison* const> all, bool folded) {
@@ -84,6 +85,7 @@ std::string github_comment(const Report& report, const ReportHeader& header) {
     comment.add(failures_title(*header.gate), new_failures, false, comment_bytes / 6);
   }
   add_comparisons(header.gate != nullptr ? "Regressions" : "Worse as logged", header.regressions, false);
+  if (after_verdict) after_verdict(comment.text);
   if (header.gate != nullptr) comment.add("Why", explanations_document(*header.gate), false, comment_bytes / 12);
   Document gaps;
   Document changes;

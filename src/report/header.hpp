@@ -25,6 +25,8 @@ ReportHeader header_of(const Report& report, const Selection& selection, const G
 constexpr size_t comment_bytes = 58'000;
 std::string comment_heading(const Paragraph& headline);
 /// A pull-request comment or job summary. It stays below GitHub's limit, and says what it left out.
-std::string github_comment(const Report& report, const ReportHeader& header);
+/// `after_verdict` gets its start, before the gate's explanations are needed.
+std::string github_comment(const Report& report, const ReportHeader& header,
+                           const std::function<void(const std::string&)>& after_verdict = nullptr);
 
 }  // namespace furlong

@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/progress_display.hpp"
 #include "process/interrupt.hpp"
+#include "report/gate_formats.hpp"
 
 namespace furlong {
 namespace {
@@ -20,6 +21,17 @@ ExitStatus run_bisect(const Arguments& arguments) {
   overrides.revisions = {commit_value(line.front(), build_args), commit_value(line.back(), build_args)};
   const Path folder = results_of(text, arguments);
   const Campaign of_ends = campaign_of(text, overrides, folder);
+  const std::string format = arguments.text("format");
+  ProgressDisplay progress(ProgressDisplay::usual_style());
+  std::optional<BisectAnswer> found;
+  const auto show = [&](const BisectAnswer& answer) {
+    found = answer;
+    progress.finish();
+    const Strings descriptions = mapped(answer.commits, std::bind_front(&Repository::describe, &repository));
+    if (format != "json") print(bisect_document(answer, descriptions), format);
+    if (format == "json" && arguments.has("explain")) tell_line("found " + join_some(descriptions, 3));
+    flush_results();
+  };
   const BisectRequest request{text,
                               overrides,
                               of_ends.file_names,
@@ -30,23 +42,26 @@ ExitStatus run_bisect(const Arguments& arguments) {
                               selection_of(arguments),
                               run_options_of(arguments),
                               arguments.has("into-merges"),
-                              arguments.has("explain")};
+                              arguments.has("explain"),
+                              show};
 
   StoreWriter store(folder);
   BisectAnswer answer;
   try {
-    ProgressDisplay progress(ProgressDisplay::usual_style());
     answer = bisect_commits(request, store, progress);
   } catch (const Interrupted&) {
+    progress.finish();
+    if (found && format == "json") print(bisect_json(*found));
+    flush_results();
     tell_line("interrupted; finished builds and runs are kept, and the same command goes on from here");
     throw;
   }
-  if (arguments.text("format") == "json") {
+  progress.finish();
+  if (format == "json") {
     print(bisect_json(answer));
-  } else {
-    Strings descriptions;
-    for (const std::string& commit : answer.commits) descriptions.push_back(repository.describe(commit));
-    print(bisect_document(answer, descriptions), arguments.text("format"));
+  } else if (answer.explanation) {
+    print("\n");
+    print(explanation_document(answer.label, *answer.explanation), format);
   }
   return exit_status_of({.is_open = answer.commits.size() > 1});
 }

@@ -10,7 +10,7 @@
 #include "pictures/picture_folder.hpp"
 #include "process/interrupt.hpp"
 #include "workflows/diff/campaign_changes.hpp"
-#include "workflows/explain/explainer.hpp"
+#include "workflows/explain/explain.hpp"
 
 namespace furlong {
 namespace {
@@ -38,7 +38,7 @@ Options side_options() {
 
 Options diff_options() {
   return side_options() + revision_options() + cluster_options() + gate_options() +
-         Options{{"explain", "", "Profile both sides of each regression, and name its cause"},
+         Options{{"explain", "", "After the verdict, profile both sides of each change, and name its cause"},
                  {"skip-build", "", "Use the cached builds; a missing one is an error"},
                  {"outdir", "DIR", "Where the heatmap, charts and page go (default: report/ in the results folder)"}};
 }
@@ -128,6 +128,7 @@ std::optional<ExitStatus> compare_sides(const CampaignText& text, const Argument
   PictureFolder(pictures).refuse_strangers();             // before the time is spent
   if (isatty(STDOUT_FILENO) == 0) tell_line(sides.note);  // the verdict says it too
   const std::unique_ptr<Plan> plan = plan_of_sides(std::move(campaign), sides, selection_of(settings), folder);
+  const Budget budget(plan->campaign().budget);
   if (!measure_sides(*plan, settings)) {
     tell_detached(folder, "diff");
     return ExitStatus::fine;
@@ -141,9 +142,14 @@ std::optional<ExitStatus> compare_sides(const CampaignText& text, const Argument
   if (diff.has_passed_no_change(*plan, sides) ||
       (request.untracked == SidesRequest::Untracked::no_change && diff.lacks_base()))
     return std::nullopt;
-  if (settings.has("explain")) explain_regressions(*plan, diff.gate, notes);
-  return print_gate(diff.gate, diff.analysis, plan->selection(), settings,
-                    [&] { write_pictures(diff.analysis, diff.gate, {plan->selection()}, pictures); });
+  const std::function<void()> explain = [&] {
+    ProgressDisplay progress(ProgressDisplay::usual_style());
+    explain_changes(*plan, diff.gate, budget, progress);
+  };
+  return print_gate(
+      diff.gate, diff.analysis, plan->selection(), settings,
+      [&] { write_pictures(diff.analysis, diff.gate, {plan->selection()}, pictures); },
+      settings.has("explain") ? explain : nullptr);
 }
 
 ExitStatus diff(const Arguments& flags) {

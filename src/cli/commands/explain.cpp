@@ -1,10 +1,10 @@
+#include "workflows/explain/explain.hpp"
 #include "cli/campaign_flags.hpp"
 #include "cli/commands.hpp"
 #include "cli/progress_display.hpp"
 #include "cli/reporting.hpp"
 #include "model/layout.hpp"
 #include "process/interrupt.hpp"
-#include "workflows/explain/explainer.hpp"
 
 namespace furlong {
 namespace {
@@ -18,17 +18,19 @@ ExitStatus explain(const Arguments& arguments) {
   refuse_results_of_revisions(*plan, analysis);
   Gate gate = judge_gate(store, analysis, plan->selection(), {.unpaired = true});
   if (!gate.refusal.empty()) fail("{}", gate.refusal);
-  if (gate.count(Verdict::worse) == 0) {
-    tell_line("nothing is worse than its baseline, so there is nothing to explain");
-  } else {
+  const Budget budget(plan->campaign().budget);
+  const auto explain_them = [&] {
     const StoreWriter only_writer(plan->results());
-    ProgressDisplay progress(ProgressDisplay::Style::lines);
+    ProgressDisplay progress(ProgressDisplay::usual_style());
     plan->builds().run(progress, Rebuild::missing, {});
-    explain_regressions(*plan, gate, progress);
+    explain_changes(*plan, gate, budget, progress);
+  };
+  const auto draw = [&] {
+    if (gate.explanations.empty()) return;
     write_pictures(analysis, gate, {plan->selection()},
                    arguments.text("outdir", layout::report(plan->results()).native()));
-  }
-  print_gate(gate, analysis, plan->selection(), arguments);
+  };
+  print_gate(gate, analysis, plan->selection(), arguments, draw, explain_them);
   return ExitStatus::fine;
 }
 
@@ -38,8 +40,9 @@ Subcommand explain_command() {
   return {
       "explain",
       "[FILE]",
-      "Profile both sides of each regression, and name its cause",
-      "furlong takes the regressions from the stored results, and runs their commands again under perf or callgrind. "
+      "Profile both sides of each change, and name its cause",
+      "furlong takes the regressions and speed-ups from the stored results, and runs their commands again under perf, "
+      "callgrind or the profiler of Python, Node or the JVM. "
       "The profiled runs enter no result. For revisions, give --explain to diff or bisect.",
       Options{{"baseline", "KEY=NAME", "The variant to compare with, in place of the campaign's"},
               {"format", "text|md|github|json", "The form of the answer"},

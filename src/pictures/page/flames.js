@@ -1,4 +1,4 @@
-// The causes of regressions, each with a differential flame graph.
+// The causes of changes, each with a differential flame graph.
 
 import { button, faint, make, section, skippable, styled } from "./elements.js";
 import { data } from "./results.js";

@@ -54,12 +54,11 @@ bool search_branch(Bisector& bisector, Bisector::Target target, const Strings& b
 }
 
 std::optional<Explanation> explanation_of(const Bisector::Target& target, Plan& plan, StoreWriter& store,
-                                          Progress& progress) {
+                                          const Budget& budget, Progress& progress) {
   const CommitComparison comparison(plan, store, {}, progress);
   for (const Comparison* each : comparison.gate.comparisons) {
     if (each->variant->metric->name != target.metric.name || each->variant->output_keys != target.output_keys) continue;
-    if (target.ends.estimate().value > 0) return explain_comparison(plan, *each, progress);
-    progress.note("the change is an improvement, so there is nothing to explain");
+    return explain_comparison(plan, *each, target.ends.estimate().value < 0, budget, progress);
   }
   return std::nullopt;
 }
@@ -71,6 +70,7 @@ BisectAnswer bisect_commits(const BisectRequest& request, StoreWriter& store, Pr
   const Strings& line = request.line;
   Overrides overrides = request.overrides;
   std::optional<double> budget = request.budget;
+  const Budget whole_budget(budget);
   const auto make = [&](const std::vector<AxisValue>& revisions) {
     overrides.revisions = revisions;
     Campaign campaign = make_campaign(request.text, overrides, request.file_names);
@@ -103,13 +103,16 @@ BisectAnswer bisect_commits(const BisectRequest& request, StoreWriter& store, Pr
         "It is a merge, and its branch alone was not shown to hold the change, which may come from the two together.";
     break;
   }
-  if (request.explains) {
+  request.found(answer);
+  if (request.explains && whole_budget.is_spent()) {
+    progress.warn("the budget ran out, so nothing was profiled; repeat the command, or raise --budget");
+  } else if (request.explains) {
     const std::string before = repository.commit_of(answer.commits.front() + '^', Place::named("--explain"));
     budget.reset();
     overrides.settings.set("max-rounds", Node::of_text("10"));  // the verdict is in; this only brings the two back
     Plan plan(make(values_of({before, answer.commits.back()}, request.build_args, true)), target.selection(),
               store.folder(), {});
-    answer.explanation = explanation_of(target, plan, store, progress);
+    answer.explanation = explanation_of(target, plan, store, whole_budget, progress);
   }
   return answer;
 }

@@ -17,6 +17,7 @@ struct BisectRequest {
   RunOptions options;
   bool follows_merges = false;
   bool explains = false;
+  std::function<void(const BisectAnswer&)> found;  ///< Gets the answer before it is explained.
 };
 
 BisectAnswer bisect_commits(const BisectRequest& request, StoreWriter& store, Progress& progress);

@@ -64,8 +64,6 @@ Document bisect_document(const BisectAnswer& answer, const Strings& descriptions
   for (const std::string& merge : answer.merges)
     document.emplace_back(Paragraph{fmt::format("It came in with the merge {}.", merge.substr(0, 10))});
   if (!answer.merge_advice.empty()) document.emplace_back(Paragraph{answer.merge_advice, Tone::warning});
-  if (answer.explanation)
-    std::ranges::move(explanation_document(answer.label, *answer.explanation), std::back_inserter(document));
   return document;
 }
 

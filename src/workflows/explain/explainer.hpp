@@ -5,14 +5,9 @@
 
 namespace furlong {
 
-/// Runs both sides again under a profiler, with their hooks. The plan's builds must have run. The analysis must have
-/// all metrics. No run is stored.
-Explanation explain_comparison(Plan& plan, const Comparison& comparison, Progress& progress);
-
-/// Gives the gate an explanation for each of its regressions, of which it profiles the worst.
-void explain_regressions(Plan& plan, Gate& gate, Progress& progress);
-
-/// The campaign's file does not know the revisions that `diff` or `bisect` gave it.
-void refuse_results_of_revisions(const Plan& plan, const Analysis& analysis);
+/// Runs both sides again under a profiler, with their hooks, and starts no run once the budget is spent. The plan's
+/// builds must have run. The analysis must have all metrics. No run is stored.
+Explanation explain_comparison(Plan& plan, const Comparison& comparison, bool is_gain, const Budget& budget,
+                               Progress& progress);
 
 }  // namespace furlong
