@@ -33,6 +33,8 @@ test: packages-demo packages-test all
 	$(PYTEST) -n 2 tests/cli
 
 integration: packages-test packages-integration package
+	@command -v npm >/dev/null || scripts/install-packages javascript
+	@command -v cargo >/dev/null || scripts/install-packages rust
 	$(PYTEST) -n 2 --dist loadfile tests/integration
 
 sanitize: packages-demo packages-test

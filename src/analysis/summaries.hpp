@@ -100,6 +100,7 @@ struct CellSummary {
     std::vector<Run> failures;
     std::vector<RetriedRuns> retried;
     std::string warm_up_failure;
+    std::string change_of_output;    ///< Of a revision: where it first differs from its baseline's.
     size_t unused_imports = 0;       ///< Imported runs that gave way to measured ones.
     std::vector<Sample> unfinished;  ///< If no run is usable: what the last one printed before it failed.
     std::vector<Sample> older;       ///< If it has no run: what it gave before it went out of date.

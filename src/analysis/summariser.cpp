@@ -1,5 +1,6 @@
 #include "analysis/summariser.hpp"
 
+#include "analysis/answers.hpp"
 #include "base/averages.hpp"
 #include "model/pairing.hpp"
 
@@ -42,6 +43,7 @@ void Summariser::for_each_set(const std::function<void(std::vector<std::vector<C
         if (seconds) run.measurements.push_back({cpu_time, {}, seconds, "s"});
       }
     }
+    for (const std::vector<CellRuns*>& group : groups.all) fail_wrong_answers(group, results_);
     visit(std::move(groups.all));
   });
 }
@@ -240,6 +242,8 @@ void Summariser::find_baselines_of_cells(const std::vector<OpenCell>& cells) con
       const std::optional<size_t> base = bases[i];
       if (!base) continue;
       cell.baseline = set[*base]->summary;
+      if (!cell.definition->axis_of_revisions.empty() && results_.period_key.empty())
+        details_of(cell).change_of_output = change_of_output(*set[*base]->stored, *set[i]->stored, results_.folder);
       std::vector<ResourceChange> changes = resource_changes(set[*base]->shown, set[i]->shown);
       if (!changes.empty()) details_of(cell).resource_changes = std::move(changes);
     }

@@ -15,6 +15,7 @@ class BuildInputs {
   [[nodiscard]] Observation observation();
   /// All that it wrote, in caches too.
   [[nodiscard]] const std::set<std::string>& written() const { return written_; }
+  [[nodiscard]] WatchedFiles missed_in_checkout() const { return used_.missed_in_checkout(); }
   /// Whether it may have looked for a file, or used it.
   [[nodiscard]] bool may_have_wanted(const Path& file) const;
 

@@ -18,7 +18,8 @@ std::string products_of(const Builds::Build& build) {
   } else {
     for (const Path& file : programs_in(given)) products += declared_digest(file);
   }
-  return digest(given.string() + products).substr(0, 16);
+  const bool is_in_place = given.empty() && build.slot.is_incremental();
+  return (is_in_place ? Fingerprint::mark_of_incremental : "") + digest(given.string() + products).substr(0, 16);
 }
 
 bool compares_revisions(const Benchmark& benchmark) {
@@ -35,10 +36,19 @@ Builds::Builds(Campaign& campaign, Path results, PathNames names)
     for (Axis& axis : benchmark.axes) {
       if (!axis.holds_revisions()) continue;
       if (!repository_) repository_.emplace(benchmark.folder, campaign.file);
+      if (!overlay_ && !campaign.overlay.is_blank()) overlay_.emplace(*repository_, campaign.overlay);
+      if (overlay_)
+        benchmark.notes.push_back(
+            fmt::format("Every revision has the working tree's {}.", join(campaign.overlay.texts())));
       for (AxisValue& value : axis.values) {
         Revision& revision = *value.revision;
         if (revision.commit.empty()) revision.commit = repository_->commit_of(revision.ref, revision.place);
-        if (revision.content.empty()) revision.content = repository_->content_of(revision.commit);
+        if (overlay_ && revision.overlaid.empty() && !revision.stored_runs_only) {
+          revision.overlaid = overlay_->laid_over(revision.commit);
+          revision.content.clear();
+          for (const std::string& name : overlay_->untracked()) add_once(revision.uncommitted, name);
+        }
+        if (revision.content.empty()) revision.content = repository_->content_of(revision.checked_out());
         if (revision.label.empty()) revision.label = revision.commit;
         value.fields.set("commit", revision.commit);
       }
@@ -83,7 +93,14 @@ void Builds::add(const Cell& cell, const Commands& commands, bool wanted) {
   if (build.revision != nullptr) {
     build.is_given = build.command && !build.revision->finished_build.empty();
     if (build.is_given) build.command.reset();
+    const std::optional<Command> command = build.command;
     choose_slot(build);
+    if (command && build.revision->is_head) {
+      const std::string described = describe_fully(*cell.commands(Cell::Paths::portable).build);
+      build.line =
+          digest(join({repository_->git().work_tree(), repository_->subfolder(), described}, "\x1f")).substr(0, 12);
+      if (build.revision->is_incremental) take_slot_of_last_head(build, *command);
+    }
     build.products = products_of(build);
     return;
   }
@@ -118,9 +135,21 @@ void Builds::place(Build& build, const std::optional<Command>& command, const Bu
 Strings Builds::differences_of(const Build& build) const {
   const auto first = std::ranges::find_if(
       builds_, [](const Build& other) { return other.revision != nullptr && !other.revision->stored_runs_only; });
-  if (first == builds_.end() || first->revision->commit == build.revision->commit) return {};
+  if (first == builds_.end() || first->revision->checked_out() == build.revision->checked_out()) return {};
   return repository_->git().list(
-      {"diff-tree", "-r", "--name-only", "-z", first->revision->commit, build.revision->commit});
+      {"diff-tree", "-r", "--name-only", "-z", first->revision->checked_out(), build.revision->checked_out()});
+}
+
+std::vector<Path> Builds::overlaid_files() const {
+  return mapped(overlay_ ? overlay_->files() : Strings{},
+                [&](const std::string& name) { return repository_->git().work_tree() / name; });
+}
+
+Strings Builds::hidden_by_overlay(const Cell& first, const Cell& last) const {
+  if (!overlay_ || first.revision() == nullptr || last.revision() == nullptr || first.revision()->stored_runs_only ||
+      last.revision()->stored_runs_only)
+    return {};
+  return overlay_->hidden_between(first.revision()->commit, last.revision()->commit);
 }
 
 void Builds::keep_for_jobs() const {

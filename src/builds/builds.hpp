@@ -1,12 +1,13 @@
 #pragma once
 
+#include "builds/build_inputs.hpp"
 #include "builds/leftovers.hpp"
 #include "builds/slot.hpp"
 #include "executor/progress.hpp"
 #include "provenance/differences.hpp"
 #include "provenance/file_check.hpp"
 #include "provenance/fingerprinter.hpp"
-#include "revisions/repository.hpp"
+#include "revisions/overlay.hpp"
 
 namespace furlong {
 
@@ -36,8 +37,10 @@ class Builds {
     std::string key{};
     Strings why_again{};  ///< What has changed since a revision was last built.
     bool is_cached = false;
-    Observation inputs{};   ///< Of a build of the working tree, once it has run.
-    bool is_given = false;  ///< The campaign has a build command, and a finished build stands for it.
+    Observation inputs{};      ///< Of a build of the working tree, once it has run.
+    bool is_given = false;     ///< The campaign has a build command, and a finished build stands for it.
+    std::string line{};        ///< Of a head: the same for the builds of all edits of one working tree.
+    bool is_in_place = false;  ///< Its slot holds an earlier head.
 
     [[nodiscard]] bool is_gone() const { return !is_folder(folder) || !is_folder(base); }
     /// What the finished build of a revision used. It has no files if there was nothing to run.
@@ -64,6 +67,11 @@ class Builds {
   [[nodiscard]] Differences differences(const Strings& shared_by_intent, const Passes& passes,
                                         const IsNamed& is_named) const;
 
+  /// Those of the working tree that every revision gets.
+  [[nodiscard]] std::vector<Path> overlaid_files() const;
+  /// Those in which the revisions of these cells would differ otherwise.
+  [[nodiscard]] Strings hidden_by_overlay(const Cell& first, const Cell& last) const;
+
   /// Null if the cell has neither a build nor a revision.
   [[nodiscard]] const Build* of(const Cell& cell) const;
   /// The values of `{build}` and `{source}`.
@@ -80,6 +88,10 @@ class Builds {
   /// Moves a revision's build, whose command is this one, into a slot.
   void place(Build& build, const std::optional<Command>& command, const BuildSlot& slot) const;
   void choose_slot(Build& build);
+  /// Unless its own build is cached, or something else needs that slot.
+  void take_slot_of_last_head(Build& build, const Command& command);
+  /// Returns false, having changed nothing that counts, if it must be made afresh.
+  bool update_in_place(Build& build, Progress& progress, Rebuild rebuild);
   /// Of what the build in its slot has used.
   WatchedFiles changes_since(const Build& build);
   void make_in_working_tree(Build& build, Progress& progress);
@@ -87,11 +99,14 @@ class Builds {
   bool reuse(Build& build, Progress& progress, Rebuild rebuild);
   [[nodiscard]] Leftovers::Evidence evidence_of_products() const;
   void make_revision(Build& build, Progress& progress, Rebuild rebuild);
+  /// Adds to a failure the ignored folders of the working tree that the build looked for in its checkout.
+  void tell_what_it_lacked(Build& build, const BuildInputs& inputs) const;
   /// Returns whether it replaced leftovers.
   bool check_out_and_build(Build& build, Progress& progress);
 
   Path results_;
   std::optional<Repository> repository_;
+  std::optional<Overlay> overlay_;
   std::vector<Build> builds_;
   std::map<std::string, size_t> by_key_;
   std::map<Path, size_t> in_place_;  ///< The builds that write to the folder they run in.

@@ -34,8 +34,8 @@ bool is_aged(const Path& file) {
   return lstat(file.c_str(), &about) == 0 && about.st_mtime < long_ago + aged_span;
 }
 
-/// What CMake and Python keep for the folder that they ran in, which would lead a build back to the working tree, and
-/// what lies in a folder that is tagged as a cache, as Cargo's is.
+}  // namespace
+
 bool is_bookkeeping(const Path& name, const Path& checkout) {
   if (contains(name, "CMakeFiles") || contains(name, "__pycache__") || name.filename() == "CMakeCache.txt") return true;
   for (Path folder = name.parent_path(); !folder.empty(); folder = folder.parent_path()) {
@@ -44,8 +44,6 @@ bool is_bookkeeping(const Path& name, const Path& checkout) {
   static const Strings generated{"Makefile", "build.ninja", ".ninja_*", "cmake_install.cmake"};
   return any_glob_match(generated, name.filename()) && is_folder(checkout / name.parent_path() / "CMakeFiles");
 }
-
-}  // namespace
 
 CheckoutFiles files_of_checkout(const Path& checkout) {
   namespace fs = std::filesystem;
@@ -61,15 +59,15 @@ CheckoutFiles files_of_checkout(const Path& checkout) {
   return names;
 }
 
-void date_as_edited(const Path& checkout, const Strings& names) {
+void date_as_edited(const Path& checkout, const Strings& names, std::chrono::nanoseconds step) {
   if (names.empty()) return;
   std::this_thread::sleep_for(
       std::chrono::milliseconds(30));  // files are dated by a clock that ticks every 10 ms at worst
-  const auto date = std::filesystem::file_time_type::clock::now() - std::chrono::milliseconds(15);
+  auto date = std::filesystem::file_time_type::clock::now() - std::chrono::milliseconds(15);
   for (const std::string& name : names) {
     const Path file = checkout / name;
     if (std::filesystem::is_symlink(file) || !file_stamp(file) || is_aged(file)) continue;
-    std::filesystem::last_write_time(file, date);
+    std::filesystem::last_write_time(file, date += step);
   }
 }
 

@@ -2,7 +2,6 @@
 
 #include "builds/build_command.hpp"
 #include "builds/own_folders.hpp"
-#include "process/digests.hpp"
 #include "process/interrupt.hpp"
 #include "revisions/checkout.hpp"
 
@@ -57,6 +56,7 @@ void Builds::choose_slot(Build& build) {
     const BuildSlot slot =
         is_latest ? BuildSlot::latest(cache, build.key) : BuildSlot::numbered(cache, build.key, number);
     place(build, command, slot);
+    if (slot.is_incremental()) continue;
     if (build.revision->any_build && slot.is_finished()) return;
     if (!slot.is_finished()) {
       if (!free && (slot.is_numbered() || !command)) free = slot;
@@ -77,7 +77,8 @@ void Builds::choose_slot(Build& build) {
 Leftovers::Evidence Builds::evidence_of_products() const {
   Leftovers::Evidence evidence{repository_->git().work_tree()};
   for (const Build& other : builds_) {
-    if (other.revision == nullptr || !other.revision->uncommitted.empty() || !other.slot.is_finished()) continue;
+    if (other.revision == nullptr || !other.slot.is_finished()) continue;
+    if (other.revision->is_working_tree && !other.revision->uncommitted.empty()) continue;
     evidence.other_checkout = other.slot.source();
     const std::string names = read_if_possible(other.slot.made());
     for (const std::string_view name : split(names, '\0')) evidence.made_there.emplace(name);
@@ -86,10 +87,17 @@ Leftovers::Evidence Builds::evidence_of_products() const {
   return evidence;
 }
 
+void Builds::tell_what_it_lacked(Build& build, const BuildInputs& inputs) const {
+  if (build.failure.empty()) return;
+  Strings lacking = missed_among(repository_->ignored(), inputs.missed_in_checkout());
+  std::erase_if(lacking, [&](const std::string& name) { return path_exists(build.slot.source() / name); });
+  if (!lacking.empty()) build.failure += '\n' + advice_on_lacking(lacking);
+}
+
 bool Builds::check_out_and_build(Build& build, Progress& progress) {
   progress.working_on("checkout for " + build.label);
   const Path source = build.slot.source();
-  const Strings pointers = check_out(repository_->git(), build.revision->commit, source);
+  const Strings pointers = check_out(repository_->git(), build.revision->checked_out(), source);
   Leftovers leftovers(source, build.revision->uncommitted, evidence_of_products(), build.command.has_value());
   date_as_edited(source, differences_of(build));
   if (!leftovers.removed().empty()) {
@@ -98,7 +106,6 @@ bool Builds::check_out_and_build(Build& build, Progress& progress) {
   }
   make_folders(build.base);  // the revision may be older than the campaign's folder
   fill_own_cache(build.slot);
-  WatchedFiles installed;
   Strings unused;
   if (build.command) {
     const CheckoutFiles before = files_of_checkout(source);
@@ -117,30 +124,22 @@ bool Builds::check_out_and_build(Build& build, Progress& progress) {
                         progress);
       refuse_stand_ins(build, inputs, unused);
     }
-    std::string made;
-    for (const std::string& name : files_of_checkout(source)) {
-      if (!before.contains(name)) made += name + '\0';
-    }
-    write_file(build.slot.made(), made);
-    const Path own = real_path(build.slot.folder);
-    for (const std::string& file : inputs.written()) {
-      if (!is_below(file, own.native()) && file_stamp(file)) installed[file].digest = content_digest(file);
-    }
-    save_build_inputs(build.slot.inputs(), inputs.observation());
+    tell_what_it_lacked(build, inputs);
+    record_build(build.slot, inputs, inputs.observation(), before);
   } else {
     leftovers.restore_missing();
+    write_file(build.slot.installed(), "");
     if (build.is_given) unused = leftovers.programs();
   }
   WatchedFiles stand_ins;
   for (const std::string& name : pointers) stand_ins[name].digest = only_a_pointer;
   for (const std::string& name : unused) stand_ins[name].digest = not_built;
   write_file(build.slot.stand_ins(), files_to_text(stand_ins));
-  write_file(build.slot.installed(), files_to_text(installed));
   return leftovers.were_replaced();
 }
 
 bool Builds::reuse(Build& build, Progress& progress, Rebuild rebuild) {
-  if (rebuild == Rebuild::all || !build.slot.is_finished()) return false;
+  if (rebuild == Rebuild::all || !build.slot.is_finished() || build.slot.is_incremental()) return false;
   const bool must_do = rebuild == Rebuild::none && build.command;
   const Strings changed = build.is_cached ? Strings{} : shown_names(changes_since(build));
   if (!must_do && (!changed.empty() || !build.slot.knows_its_files())) return false;
@@ -162,7 +161,8 @@ bool Builds::reuse(Build& build, Progress& progress, Rebuild rebuild) {
 void Builds::make_revision(Build& build, Progress& progress, Rebuild rebuild) {
   const Descriptor lock = wait_for_slot(build, progress);
   build.slot.note_use();
-  if (reuse(build, progress, rebuild)) {
+  if (build.is_in_place && update_in_place(build, progress, rebuild)) return;
+  if (!build.is_in_place && reuse(build, progress, rebuild)) {
     if (!path_exists(build.log)) copy_build_log(build.slot.log(), build.log);
     fill_own_cache(build.slot);
     build.slot.note_as_latest(build.key);
@@ -175,6 +175,7 @@ void Builds::make_revision(Build& build, Progress& progress, Rebuild rebuild) {
     progress.note(fmt::format("building {} again, as {} changed", build.label, join_some(build.why_again, 3)));
   const BuildSlot::Past past = build.slot.past();
   build.slot.clear();
+  if (build.is_in_place) build.slot.begin_in_place();
   bool replaced_leftovers = false;
   try {
     replaced_leftovers = check_out_and_build(build, progress);
@@ -185,7 +186,8 @@ void Builds::make_revision(Build& build, Progress& progress, Rebuild rebuild) {
   if (build.failure.empty()) {
     copy_build_log(build.log, build.slot.log());
     build.slot.finish(replaced_leftovers, past);
-    build.slot.note_as_latest(build.key);
+    if (!build.is_in_place) build.slot.note_as_latest(build.key);
+    if (!build.line.empty()) build.slot.note_as_last_head(build.line);
     return;
   }
   build.slot.clear();

@@ -178,6 +178,7 @@ Differences Builds::differences(const Strings& shared_by_intent, const Passes& p
       }
     }
   }
+  differences.ignored = repository_->ignored();
   add_programs(differences, builds);
   add_what_was_built_by_hand(differences, repository_->git(), builds, is_named);
   add_what_builds_did(differences, builds);

@@ -18,6 +18,8 @@ namespace fs = std::filesystem;
 constexpr char mark_of_numbered = 'x';
 const std::string stamps_name = "stamps";
 const std::string departure_name = "departed";
+const std::string incremental_name = "incremental";
+const std::string failed_name = "failed";
 
 /// `visit` returns whether to go into an entry that is a folder. Links are not followed.
 void for_each_below(const Path& folder, const std::function<bool(const fs::directory_entry&)>& visit) {
@@ -88,6 +90,15 @@ void BuildSlot::note_as_latest(const std::string& key) const {
   write_file(folder.parent_path() / (key + ".latest"), folder.filename().native());
 }
 
+std::optional<BuildSlot> BuildSlot::of_last_head(const BuildCache& cache, const std::string& line) {
+  const std::string name = read_if_possible(cache.folder() / (line + ".head"));
+  return name.empty() ? std::nullopt : std::optional(BuildSlot{cache.folder() / name});
+}
+
+void BuildSlot::note_as_last_head(const std::string& line) const {
+  write_file(folder.parent_path() / (line + ".head"), folder.filename().native());
+}
+
 bool BuildSlot::is_numbered() const { return folder.native().ends_with(mark_of_numbered); }
 
 Descriptor BuildSlot::try_to_lock() const {
@@ -109,6 +120,21 @@ bool BuildSlot::is_used_by_another() const {
 
 bool BuildSlot::is_finished() const { return path_exists(folder / BuildCache::finished_name) && is_folder(source()); }
 
+bool BuildSlot::is_incremental() const { return path_exists(folder / incremental_name); }
+
+void BuildSlot::begin_in_place() const {
+  make_folders(folder);
+  for (const std::string& mark : {std::string(BuildCache::finished_name), failed_name}) remove_tree(folder / mark);
+  if (!is_incremental()) write_file(folder / incremental_name, "", true);
+}
+
+void BuildSlot::note_as_failed() const {
+  write_file(folder / stamps_name, files_to_text(stamps_in(*this)));
+  write_file(folder / failed_name, "");
+}
+
+bool BuildSlot::can_go_on() const { return knows_its_files() && (is_finished() || path_exists(folder / failed_name)); }
+
 BuildSlot::Past BuildSlot::past() const {
   if (is_numbered() || !is_finished() || !path_exists(made())) return {};
   return {digest_of_data(*this), path_exists(folder / departure_name)};
@@ -127,7 +153,8 @@ void BuildSlot::finish(bool replaced_leftovers, const Past& past) const {
     contents += departure_name;
   }
   // After a power cut, the mark must not be there without the files that it vouches for.
-  syncfs(Descriptor::open(folder, O_RDONLY).get());
+  // A build in place is as safe as one by hand, and must be as quick.
+  if (!is_incremental()) syncfs(Descriptor::open(folder, O_RDONLY).get());
   write_file(folder / BuildCache::finished_name, digest(contents));
 }
 

@@ -14,6 +14,9 @@ struct BuildSlot {
   /// That in which the build with this key was last made.
   static BuildSlot latest(const BuildCache& cache, const std::string& key);
   void note_as_latest(const std::string& key) const;
+  /// That in which a head of this line of builds was last made, if there was one.
+  static std::optional<BuildSlot> of_last_head(const BuildCache& cache, const std::string& line);
+  void note_as_last_head(const std::string& line) const;
   /// Or else it is a plain checkout, or an older release made it.
   [[nodiscard]] bool is_numbered() const;
 
@@ -39,6 +42,13 @@ struct BuildSlot {
   [[nodiscard]] bool is_used_by_another() const;
 
   [[nodiscard]] bool is_finished() const;
+  /// Whether it was given over to builds in place. Its name then says nothing of its files, and no other build uses it.
+  [[nodiscard]] bool is_incremental() const;
+  /// Until `finish` or `note_as_failed`, what it holds is not known.
+  void begin_in_place() const;
+  void note_as_failed() const;
+  /// Whether its last build came to an end, so that a build tool can go on from there.
+  [[nodiscard]] bool can_go_on() const;
   /// What a new build there would take the place of. It is to be asked before `clear`.
   struct Past {
     std::string data;

@@ -10,7 +10,7 @@ namespace furlong {
 struct Revision {
   std::string ref;
   Place place{};
-  std::string commit{};   ///< What is checked out. The plan finds it, unless it is given.
+  std::string commit{};   ///< The plan finds it, unless it is given.
   std::string content{};  ///< The digest of its files; with `stored_runs_only`, as their fingerprints have it.
   std::string label{};    ///< What its runs record: a `CommitLabel`, which for a snapshot names HEAD.
   std::string build_args{};
@@ -21,7 +21,12 @@ struct Revision {
   bool any_build = false;         ///< Its last build will do, whatever has changed since.
   Strings uncommitted{};          ///< For a snapshot: its new files, among which may be what was built by hand.
   bool is_working_tree = false;
-  bool is_of_series = false;  ///< It came from a range or a glob of tags, which are in commit order.
+  bool is_of_series = false;    ///< It came from a range or a glob of tags, which are in commit order.
+  std::string overlaid{};       ///< A child of its commit with the campaign's `overlay`, if there is one.
+  bool is_head = false;         ///< Its build is the one that a later `diff --incremental` updates.
+  bool is_incremental = false;  ///< It may itself be made in that way.
+
+  [[nodiscard]] const std::string& checked_out() const { return overlaid.empty() ? commit : overlaid; }
 };
 
 struct AxisValue {

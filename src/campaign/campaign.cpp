@@ -4,9 +4,9 @@ namespace furlong {
 
 const std::vector<std::pair<std::string, Commands::Member>>& Commands::others() {
   static const std::vector<std::pair<std::string, Member>> members{
-      {"build", &Commands::build},       {"setup", &Commands::setup},          {"prepare", &Commands::prepare},
-      {"conclude", &Commands::conclude}, {"cleanup", &Commands::cleanup},      {"service", &Commands::service},
-      {"ready", &Commands::ready},       {"on-failure", &Commands::on_failure}};
+      {"build", &Commands::build},       {"setup", &Commands::setup},           {"prepare", &Commands::prepare},
+      {"conclude", &Commands::conclude}, {"cleanup", &Commands::cleanup},       {"service", &Commands::service},
+      {"ready", &Commands::ready},       {"on-failure", &Commands::on_failure}, {"verify", &Commands::verify}};
   return members;
 }
 
@@ -53,6 +53,17 @@ void Benchmark::judge_by(Measure measure, const Strings& also_judged) {
   reader_config = std::make_shared<const ReaderConfig>(std::move(config));
 }
 
+void Benchmark::require_same_output(const Place& place) {
+  if (reader_config->reads_standard_output()) {
+    fail(place,
+         "the output of '{}' holds the numbers that are read, so it cannot stay the same; check it with 'verify', or "
+         "read them 'from' stderr or a file",
+         name);
+  }
+  settings.needs_same_output = true;
+  if (settings.output.mode != OutputMode::keep) policy.warmup = std::max(policy.warmup, 1);
+}
+
 BenchmarkInfo Benchmark::definition() const {
   Strings keys = reader_config->declared_keys();
   for (std::string& key : keys) {
@@ -60,6 +71,7 @@ BenchmarkInfo Benchmark::definition() const {
   }
   BenchmarkInfo result{name, reader_config->metrics, compare, baseline, keys, false, notes, policy};
   result.accept_rules = accept_rules;
+  result.needs_same_output = settings.needs_same_output;
   constexpr size_t most_values_with_fields = 1000;  // as each command that opens the results reads them all
   for (const Axis& axis : axes) {
     if (axis.holds_revisions()) {

@@ -22,6 +22,7 @@ struct Commands {
   std::optional<Command> service{};  ///< Its timeout is for becoming ready.
   std::optional<Command> ready{};
   std::optional<Command> on_failure{};
+  std::optional<Command> verify{};
 
   /// The commands besides `run`, by the names of their settings.
   using Member = std::optional<Command> Commands::*;
@@ -66,6 +67,8 @@ struct Benchmark {
   [[nodiscard]] BenchmarkInfo definition() const;
   /// Sets what is judged. Fails if its commands cannot be measured in that way.
   void judge_by(Measure measure, const Strings& also_judged);
+  /// Makes it a failure for a variant to print something else than its baseline.
+  void require_same_output(const Place& place);
 };
 
 struct Campaign {
@@ -74,6 +77,7 @@ struct Campaign {
   std::optional<double> budget;
   std::optional<int> stop_after;  ///< So many failed runs in a row end it.
   Node report;                    ///< Defaults for the flags of `report`.
+  Node overlay;                   ///< The globs of what every revision takes from the working tree.
   FileNames file_names;
   std::vector<Path> list_files;  ///< Those that its axes take `lines` or `entries` from.
   /// For `diff`: how it differs from the base's.

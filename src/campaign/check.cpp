@@ -196,10 +196,16 @@ class BenchmarkCheck {
       } else if (slot.name == "status") {  // likewise
         if (setting != "on-failure")
           fail(text.place(), "{{status}} belongs to 'on-failure', so '{}' cannot use it", setting);
+      } else if (setting == "verify" && (slot.name == "stdout" || slot.name == "stderr")) {  // likewise
+        if (benchmark_.commands.verify && !benchmark_.commands.verify->wrapper.empty()) {
+          fail(text.place(),
+               "{{{}}} is a file on this machine; write 'verify: {{run: COMMAND, inside: null}}' to check it here",
+               slot.name);
+        }
       } else if (!contains(builtin_placeholders, slot.name)) {
         refuse_unknown(slot, text.place());
       } else if (strict && (name == "out" || name == "round") &&
-                 !contains(Strings{"run", "prepare", "conclude"}, setting)) {
+                 !contains(Strings{"run", "prepare", "verify", "conclude"}, setting)) {
         fail(text.place(), "{{{}}} belongs to one run, so '{}' cannot use it", name, setting);
       }
     }

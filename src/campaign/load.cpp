@@ -6,12 +6,13 @@
 namespace furlong {
 namespace {
 
-const Strings benchmark_settings{
-    "matrix",       "exclude", "include", "vars",    "run",      "env",        "dir",        "shell",     "inside",
-    "build",        "setup",   "cleanup", "prepare", "conclude", "read",       "metrics",    "failures",  "compare",
-    "baseline",     "rounds",  "warmup",  "timeout", "retries",  "cooldown",   "max-rounds", "threshold", "depends",
-    "output-limit", "service", "slurm",   "measure", "where",    "on-failure", "accept"};
-const Strings campaign_settings{"benchmarks", "budget", "report", "diff", "stop-after"};
+const Strings benchmark_settings{"matrix",     "exclude",   "include",    "vars",         "run",      "env",
+                                 "dir",        "shell",     "inside",     "build",        "setup",    "cleanup",
+                                 "prepare",    "conclude",  "read",       "metrics",      "failures", "compare",
+                                 "baseline",   "rounds",    "warmup",     "timeout",      "retries",  "cooldown",
+                                 "max-rounds", "threshold", "depends",    "output-limit", "service",  "slurm",
+                                 "measure",    "where",     "on-failure", "accept",       "verify",   "same-output"};
+const Strings campaign_settings{"benchmarks", "budget", "report", "diff", "stop-after", "overlay"};
 
 void parse_policy(Benchmark& benchmark, const Node& settings) {
   RoundSettings& policy = benchmark.policy;
@@ -189,6 +190,8 @@ Benchmark parse_benchmark(const std::string& name, const Node& settings, const O
     compare_revisions(benchmark, overrides.revisions);
   }
   parse_policy(benchmark, settings);
+  if (const Node* node = given(settings, "same-output"); node != nullptr && node->boolean())
+    benchmark.require_same_output(node->place);
   benchmark.accept_rules = accept_rules_in(settings);
   return benchmark;
 }
@@ -241,6 +244,7 @@ Campaign make_campaign(const CampaignText& text, const Overrides& overrides, Fil
   const Node top = merged(root, overrides.settings);
   if (const Node* budget = given(top, "budget")) campaign.budget = budget->duration();
   if (const Node* failures = given(top, "stop-after")) campaign.stop_after = failures->count(1);
+  if (const Node* overlay = given(top, "overlay")) campaign.overlay = *overlay;
   if (const Node* report = given(top, "report")) campaign.report = *report;
   check_campaign(campaign, overrides.variables, used_variables);
   return campaign;

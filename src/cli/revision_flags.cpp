@@ -7,6 +7,8 @@ Options revision_options() {
   return Options{{"build", "COMMAND", "How to build a revision, in its checkout"},
                  {"run", "COMMAND", "What to measure; with it, no campaign file is needed"},
                  {"read", "READER", "A built-in reader or a YAML file, to judge the output and not the time"},
+                 {"overlay", "GLOB", "Give every revision these files of the working tree, such as a benchmark suite"},
+                 {"same-output", "", "Fail a revision that prints something else than its baseline"},
                  {"build-args", "ARGS", "{build_args...} for every build", 0, {"cmake-args"}},
                  {"suite", "NAME", "The same as --set suite=NAME"},
                  {"build-config", "NAME", "The same as --set build_config=NAME"}} +
@@ -27,6 +29,14 @@ Overrides revision_overrides(const Arguments& arguments) {
   Overrides overrides = overrides_of(arguments);
   for (const char* name : {"build", "run", "read"}) {
     if (arguments.has(name)) overrides.settings.set(name, arguments.node(name));
+  }
+  if (arguments.has("same-output"))
+    overrides.settings.set("same-output", Node::of_text("true", Place::named("--same-output")));
+  if (arguments.has("overlay")) {
+    Node globs = Node::of_kind(Node::Kind::list);
+    for (const std::string& glob : arguments.all("overlay"))
+      globs.items.push_back(Node::of_text(glob, Place::named("--overlay")));
+    overrides.settings.set("overlay", std::move(globs));
   }
   for (const char* name : {"suite", "build-config"}) {
     if (arguments.has(name)) overrides.variables.set(replace_all(name, "-", "_"), arguments.text(name));

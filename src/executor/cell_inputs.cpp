@@ -147,8 +147,11 @@ Observation CellInputs::observation(const Run& run) {
   const WatchedFiles changes = check();
   take_files();
   Observation of_run = observation_;
-  if (!changes.empty()) {  // it may have used either version
+  WatchedFiles missed = run.ending.status == status::runtime_error ? used_.missed_in_checkout() : WatchedFiles{};
+  if (!changes.empty() || !missed.empty()) {
     WatchedFiles files = *of_run.files;
+    files.merge(missed);
+    // It may have used either version.
     for (const auto& [name, now] : changes) files[name] = {WatchedFile::Kind::file, UsedFiles::changed_in_use};
     of_run.files = std::make_shared<const WatchedFiles>(std::move(files));
   }

@@ -16,6 +16,9 @@ class CellInputs {
   void add(const Command& command, const FileTrace* trace, UsedFiles::Actor actor);
   /// Of a command that has no part in a result.
   void add_writes(const FileTrace& trace) { used_.add_writes(trace, UsedFiles::Actor::hook); }
+  void inherit(const WatchedFiles& files) {
+    for (const auto& [name, file] : files) used_.add_entry(name, file);
+  }
   /// Before its first run, since a hook may be what starts the container.
   void look_behind_wrapper(Probes& probes);
   /// Tells the observer of inputs that have changed, and returns them. It looks only now and then.

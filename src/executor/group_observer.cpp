@@ -69,13 +69,13 @@ void GroupObserver::add(std::optional<size_t> index, const Command& command, con
   }
 }
 
-Outcome GroupObserver::run_hook(const Command& command, const std::string& name, std::optional<size_t> index) {
+Outcome GroupObserver::run_hook(const Hook& hook, std::optional<size_t> index) {
+  const auto& [command, name, input] = hook;
   Launcher& launcher = index ? host_.for_run_hooks : host_.for_group_hooks;
-  const int tolerated_interrupts = name == "conclude" || name == "cleanup" ? 1 : 0;
-  if (!host_.observer) return host_.run_hook(launcher, command, name, plan_.settings, tolerated_interrupts, false);
+  if (!host_.observer) return host_.run_hook(launcher, hook, plan_.settings, false);
   const auto [traces, is_first] = (index ? variants_[*index].traces_hook : traces_hook_).try_emplace(name);
   if (is_first) traces->second = may_be_traced(command);
-  Outcome outcome = host_.run_hook(launcher, command, name, plan_.settings, tolerated_interrupts, traces->second);
+  Outcome outcome = host_.run_hook(launcher, hook, plan_.settings, traces->second);
   const FileTrace* trace = outcome.trace ? &*outcome.trace : nullptr;
   if (trace != nullptr && trace->has_gaps) traces->second = false;
   if (name != "cleanup" && name != "on-failure") {
@@ -85,6 +85,11 @@ Outcome GroupObserver::run_hook(const Command& command, const std::string& name,
     add_writes(*trace);
   }
   return outcome;
+}
+
+void GroupObserver::skip_verify(size_t index, const Observation& verified) {
+  const bool is_first = variants_[index].traces_hook.try_emplace("verify").second;
+  if (host_.observer && is_first && verified.files) variants_[index].inputs->inherit(*verified.files);
 }
 
 std::optional<size_t> GroupObserver::user_of_service(size_t index) const {

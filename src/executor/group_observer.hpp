@@ -22,7 +22,9 @@ class GroupObserver : Immovable {
   void after_group();
 
   /// As `Host::run_hook`. `index` is absent for a hook of the whole group.
-  Outcome run_hook(const Command& command, const std::string& name, std::optional<size_t> index);
+  Outcome run_hook(const Hook& hook, std::optional<size_t> index);
+  /// A run that rests on an earlier one's `verify` depends on all that this used.
+  void skip_verify(size_t index, const Observation& verified);
   /// To be asked as the variant's service is started.
   bool traces_service(size_t index);
   /// Whether a service that has just failed did so for want of privileges.

@@ -7,7 +7,7 @@
 
 namespace furlong {
 
-/// One cell, ready to run. Only `{out}` and `{round}` are left in its commands.
+/// One cell, ready to run. Only the placeholders of a single run, such as `{out}`, are left in its commands.
 struct Variant {
   Keys cell;
   std::string fingerprint;
@@ -18,6 +18,7 @@ struct Variant {
   std::optional<Command> service;
   std::optional<Command> ready;
   std::optional<Command> on_failure;
+  std::optional<Command> verify;
   Keys reader_placeholders;
   std::vector<Path> given{};  ///< The files of its `files` values, and those under `depends`.
   Strings ignored{};          ///< What `depends` takes out, as absolute globs.
@@ -41,7 +42,8 @@ struct GroupPlan {
 /// Those that have a part in a run that works.
 inline std::vector<const Command*> commands_that_count(const GroupPlan& plan, const Variant& variant) {
   std::vector commands{&variant.run};
-  for (const std::optional<Command>* other : {&plan.setup, &variant.service, &variant.prepare, &variant.conclude}) {
+  for (const std::optional<Command>* other :
+       {&plan.setup, &variant.service, &variant.prepare, &variant.verify, &variant.conclude}) {
     if (other->has_value()) commands.push_back(&**other);
   }
   return commands;

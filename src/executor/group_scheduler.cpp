@@ -45,8 +45,15 @@ void GroupScheduler::count(size_t variant, const Run& run) {
   }
   ++tally.results;
   tally.has_succeeded |= run.usable();
+  take_as_verified(variant, run);
   tally.failures += run.usable() ? 0 : run.attempt;
-  tally.blocked |= (run.round_id.empty() && run.never_started()) || run.status == status::lost;
+  tally.blocked |=
+      (run.round_id.empty() && run.never_started()) || run.status == status::lost || run.status == status::wrong_result;
+}
+
+void GroupScheduler::take_as_verified(size_t variant, const Run& run) {
+  if (run.usable() && run.adopted_from.empty() && run.kept_despite.empty())
+    tallies_[variant].verified = run.observation;
 }
 
 void GroupScheduler::resume(const std::vector<std::vector<Run>>& runs) {
@@ -153,7 +160,7 @@ std::optional<int> GroupScheduler::next_attempt(size_t variant, const Run& run) 
     // It uses up none of the retries. But a lost run stands only if it is not a first attempt.
     return losses < repeats_of_a_lost_run ? run.attempt : std::max(run.attempt, 2);
   }
-  if (!run.failed()) return std::nullopt;
+  if (!run.failed() || run.status == status::wrong_result) return std::nullopt;  // luck makes no answer right
   // Trying a slow run again until it is fast would bias the comparison.
   if (run.status == status::timeout && is_paired() && cells_.size() > 1) return std::nullopt;
   const auto special = retries_by_status_.find(run.status);
@@ -197,7 +204,8 @@ bool GroupScheduler::may_narrow() const {
 RunRequest GroupScheduler::request_for(size_t variant, int round, int attempt) const {
   return {.variant = variant,
           .round = rounds_before_ + round,
-          .attempt = std::max(attempt, tallies_[variant].lost_run.empty() ? 1 : 2)};
+          .attempt = std::max(attempt, tallies_[variant].lost_run.empty() ? 1 : 2),
+          .verified = tallies_[variant].verified};
 }
 
 void GroupScheduler::ask(Worker& worker, Recorder& recorder, const RoundRequest& round, const std::string& round_id,

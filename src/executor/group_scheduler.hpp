@@ -44,6 +44,8 @@ class GroupScheduler {
   /// Takes in the current stored runs of each variant. Those marked `to_repeat` are to be made again, and each stays in
   /// the results until it has been.
   void resume(const std::vector<std::vector<Run>>& runs);
+  /// A run that is usable has passed `verify`, or rests on one that has. `resume` does this for its own.
+  void take_as_verified(size_t variant, const Run& run);
   /// After `resume`: runs only the variants that have fewer results than the others, and so leaves them unpaired.
   void only_fill();
   /// Before `resume`: makes its rounds the finals of a search, whose trials had `{round}` up to this number.
@@ -80,7 +82,8 @@ class GroupScheduler {
     int failures = 0;  ///< With the attempts that were retried.
     int losses = 0;    ///< Of the run that is in hand, to a pause or a preemption.
     bool has_succeeded = false;
-    bool blocked = false;                       ///< It cannot run at all, until `--retry-failed`.
+    bool blocked = false;  ///< It cannot run at all, until `--retry-failed`.
+    std::optional<Observation> verified;
     std::string lost_run;                       ///< It is tried once more.
     std::multimap<int, std::string> to_repeat;  ///< Failed runs, by the number of their round.
   };

@@ -84,12 +84,14 @@ std::string failure_note(const std::string& name, const Outcome& outcome, const 
   return fmt::format("{} failed ({}){}{}", name, outcome.note, lines.empty() ? "" : "\n", lines);
 }
 
-Outcome Host::run_hook(Launcher& launcher, const Command& command, const std::string& name, const RunSettings& settings,
-                       int tolerated_interrupts, bool is_traced) {
+Outcome Host::run_hook(Launcher& launcher, const Hook& hook, const RunSettings& settings, bool is_traced) {
+  const auto& [command, name, input] = hook;
+  const int tolerated_interrupts = name == "conclude" || name == "cleanup" ? 1 : 0;
   const Path log = settings.output.mode == OutputMode::inherit ? Path() : capture / (name + ".log");
   Outcome outcome =
       launcher.run_to_its_end(process_spec_of(command, true), {.output = log,
                                                                .error = log,
+                                                               .input = input,
                                                                .timeout = command.timeout,
                                                                .output_limit = log.empty() ? 0 : settings.output_limit,
                                                                .keep_leftovers = true,

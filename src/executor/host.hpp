@@ -23,6 +23,13 @@ struct WorkEvents {
   std::function<void(const Amendment&)> amend{};
 };
 
+/// A command that is not timed.
+struct Hook {
+  const Command& command;
+  std::string name;
+  Path input = "/dev/null";
+};
+
 /// Where groups run, one after another: the machine, the folders, and a launcher for each lifetime of processes.
 struct Host {
   Host(Path results_folder, Path capture_folder, Probes& known, WorkEvents work_events, Keys facts)
@@ -57,8 +64,7 @@ struct Host {
   /// The seconds since the last call.
   double lap();
   /// Its output goes to NAME.log among the captured files, and what it starts lives until the launcher is swept.
-  Outcome run_hook(Launcher& launcher, const Command& command, const std::string& name, const RunSettings& settings,
-                   int tolerated_interrupts, bool is_traced);
+  Outcome run_hook(Launcher& launcher, const Hook& hook, const RunSettings& settings, bool is_traced);
   /// A run with its identity and the name of its folder, which is not made yet.
   [[nodiscard]] Run new_run(const std::string& benchmark, const Variant& variant, const RunRequest& request);
   /// A run that never started, with a copy of the log that tells why.

@@ -14,7 +14,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Command::Variable, name, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Command, script, env, dir, shell, prefix, base, use_shell, timeout, wrapper, target,
                                    needs_base, own_folders)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, cell, fingerprint, commit, run, prepare, conclude, service, ready,
-                                   on_failure, reader_placeholders, given, ignored, slot, products, stand_ins)
+                                   on_failure, verify, reader_placeholders, given, ignored, slot, products, stand_ins)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunSettings, cooldown, output_limit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProjectFolders, campaign, root, file)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GroupPlan, benchmark, variants, setup, cleanup, settings, warmup, shares_service)

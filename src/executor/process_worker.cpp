@@ -21,7 +21,7 @@ SetupFailure ProcessWorker::wrapper_failure(const Variant& variant, Strings& pro
 }
 
 SetupFailure ProcessWorker::set_up() {
-  const Outcome outcome = observer_.run_hook(*plan_.setup, "setup", std::nullopt);
+  const Outcome outcome = observer_.run_hook({*plan_.setup, "setup"}, std::nullopt);
   if (outcome.cancelled()) throw Interrupted();
   fail_on_survivor(host_.stuck);
   return outcome.succeeded() ? SetupFailure() : setup_error(outcome.note, outcome.lost_its_wrapper());
@@ -92,7 +92,7 @@ void ProcessWorker::clean_up() {
   service_.stop();
   if (plan_.variants.front().service) keep_group_log("service");
   if (plan_.cleanup) {
-    const Outcome outcome = observer_.run_hook(*plan_.cleanup, "cleanup", std::nullopt);
+    const Outcome outcome = observer_.run_hook({*plan_.cleanup, "cleanup"}, std::nullopt);
     if (!outcome.succeeded()) {
       host_.events.warn(cell_label(plan_.benchmark, plan_.variants.front().cell) + ": " + outcome.note);
     }
@@ -161,7 +161,7 @@ void ProcessWorker::recover(size_t index, const std::string& status) {
   const Variant& variant = plan_.variants[index];
   if (!variant.on_failure) return;
   const Command command = variant.on_failure->bind(Keys{{"status", status}});
-  const Outcome outcome = observer_.run_hook(command, "on-failure", std::nullopt);
+  const Outcome outcome = observer_.run_hook({command, "on-failure"}, std::nullopt);
   host_.keep("on-failure.log", layout::group_logs(host_.results, plan_.benchmark, variant.cell));
   if (outcome.cancelled()) throw Interrupted();
   if (!outcome.succeeded()) host_.events.warn(cell_label(plan_.benchmark, variant.cell) + ": " + outcome.note);

@@ -5,6 +5,7 @@
 #include "base/averages.hpp"
 #include "executor/stop_rule.hpp"
 #include "model/cpu_use.hpp"
+#include "process/digests.hpp"
 #include "process/interrupt.hpp"
 
 namespace furlong {
@@ -71,7 +72,7 @@ RunMaker::ActiveRun::ActiveRun(const GroupPlan& plan, Host& host, RunRequest its
   host.events.starting(run);
   const Variant& own = plan.variants[index];
   const auto uses_out = [](const std::optional<Command>& hook) { return hook && hook->uses("out"); };
-  has_logs = own.run.uses("out") || uses_out(own.prepare) || uses_out(own.conclude);
+  has_logs = own.run.uses("out") || uses_out(own.prepare) || uses_out(own.verify) || uses_out(own.conclude);
   if (has_logs) make_folders(folder / run_file::out);
 }
 
@@ -81,19 +82,26 @@ Command RunMaker::with_late_values(ActiveRun& active, const Command& command) {
   return bound.uses("undecided") ? with_undecided(bound, tests_) : bound;
 }
 
-bool RunMaker::run_hook_of(ActiveRun& active, const Command& command, const std::string& name) {
+bool RunMaker::run_hook_of(ActiveRun& active, const Hook& hook, const std::string& status_of_failure) {
   Run& run = active.run;
-  const Outcome outcome = observer_.run_hook(with_late_values(active, command), name, active.index);
-  active.has_logs |= host_.keep(name + ".log", active.folder);
-  if (!outcome.succeeded() && run.ending.status != status::interrupted && run.ending.status != status::setup_error) {
-    end_run(run, outcome.cancelled() ? status::interrupted : status::setup_error, outcome.note,
-            outcome.lost_its_wrapper());
+  const Outcome outcome =
+      observer_.run_hook({with_late_values(active, hook.command), hook.name, hook.input}, active.index);
+  active.has_logs |= host_.keep(hook.name + ".log", active.folder);
+  if (!outcome.succeeded() &&
+      !contains(Strings{status::interrupted, status::setup_error, status::wrong_result}, run.ending.status)) {
+    const std::string& failure = outcome.lost_its_wrapper() ? status::setup_error : status_of_failure;
+    end_run(run, outcome.cancelled() ? status::interrupted : failure, outcome.note, outcome.lost_its_wrapper());
   }
   return outcome.succeeded();
 }
 
 std::string RunMaker::next_iteration(const Run& run, size_t index) {
   return run.is_warm_up() ? fmt::format("warmup-{}", warm_ups_[index]++) : std::to_string(run.round - 1);
+}
+
+bool RunMaker::keeps_output(const ActiveRun& active) const {
+  return plan_.settings.output.mode == OutputMode::keep ||
+         (plan_.settings.needs_same_output && active.run.is_warm_up());
 }
 
 Supervision RunMaker::supervision_of(const ActiveRun& active) const {
@@ -105,7 +113,7 @@ Supervision RunMaker::supervision_of(const ActiveRun& active) const {
   supervision.ends_if_paused = !active.run.is_warm_up();
   if (service_.is_started()) supervision.abandon = [this] { return service_.dies_within(0); };
   if (!settings.input.empty()) supervision.input = settings.input;
-  switch (output.mode) {
+  switch (keeps_output(active) ? OutputMode::keep : output.mode) {
     case OutputMode::keep:
       supervision.output = active.capture / run_file::standard_output;
       supervision.error = active.capture / run_file::standard_error;
@@ -130,7 +138,7 @@ void RunMaker::cool_down() {
 void RunMaker::prepare(ActiveRun& active) {
   const Variant& variant = plan_.variants[active.index];
   guarded(active.run, [&] {
-    if (variant.prepare && !run_hook_of(active, *variant.prepare, "prepare")) return;
+    if (variant.prepare && !run_hook_of(active, {*variant.prepare, "prepare"})) return;
     active.files.look_before();
     active.remote.look_before(variant.run);
     active.is_ready = true;
@@ -230,7 +238,7 @@ void RunMaker::take_outcome(ActiveRun& active, const Outcome& outcome) {
     if (run.ending.status == status::output_limit && std::filesystem::file_size(file) > kept_of_endless_output) {
       std::filesystem::resize_file(file, kept_of_endless_output);
     }
-    if (plan_.settings.output.mode != OutputMode::keep || file_stamp(file).value_or(FileStamp{}).size == 0) continue;
+    if (!keeps_output(active) || file_stamp(file).value_or(FileStamp{}).size == 0) continue;
     host_.fail_if_disk_is_full();
     active.has_logs |= host_.keep(file, active.folder);
   }
@@ -243,13 +251,26 @@ void RunMaker::keep_files(ActiveRun& active) {
   if (ending != status::interrupted && ending != status::setup_error) active.has_logs |= active.remote.bring_back();
 }
 
+void RunMaker::verify(ActiveRun& active, const Command& command) {
+  if (active.request.verified) return observer_.skip_verify(active.index, *active.request.verified);
+  if (!active.ran || active.needs_repeat || active.run.ending.status != status::ok) return;
+  const auto log = [&](const std::string& name) {
+    return path_exists(active.folder / name) ? active.folder / name : "/dev/null";
+  };
+  const Path output = log(run_file::standard_output);
+  const Command bound = command.bind(Keys{{"stdout", output}, {"stderr", log(run_file::standard_error)}});
+  run_hook_of(active, {bound, "verify", output}, status::wrong_result);
+}
+
 void RunMaker::conclude(ActiveRun& active) {
   const Variant& variant = plan_.variants[active.index];
   if (active.ran) note_service(active.run);
   guarded(active.run, [&] { keep_files(active); });  // before `conclude` can remove them
+  if (variant.verify && active.run.purpose == Purpose::measurement)
+    guarded(active.run, [&] { verify(active, *variant.verify); });
   if (variant.conclude) {
     guarded(active.run, [&] {
-      run_hook_of(active, *variant.conclude, "conclude");
+      run_hook_of(active, {*variant.conclude, "conclude"});
       keep_files(active);  // and after, for what it collected
     });
   }
@@ -269,9 +290,27 @@ void RunMaker::note_service(Run& run) {
   end_run(run, status::setup_error, of_service.note, of_service.lost_its_wrapper);
 }
 
+void RunMaker::note_what_was_printed(ActiveRun& active) {
+  Run& run = active.run;
+  if (run.status != status::ok || plan_.reader_config->reads_standard_output()) return;
+  const Path file = active.folder / run_file::standard_output;
+  const Path of_warm_up = host_.capture / fmt::format("printed-{}", active.index) / run_file::standard_output;
+  Run::Printed& last = printed_[active.index];
+  if (keeps_output(active)) {
+    const std::string checkout = plan_.variants[active.index].slot.filename();
+    const std::string digest =
+        active.has_logs && path_exists(file) ? digest_without(file, checkout) : std::string(Run::Printed::nothing);
+    last = {digest, checkout, digest == last.digest};
+    if (plan_.settings.output.mode != OutputMode::keep) host_.keep(absolute_path(file), of_warm_up.parent_path());
+  } else if (plan_.settings.needs_same_output) {
+    active.has_logs |= host_.keep(absolute_path(of_warm_up), active.folder);
+  }
+  run.printed = last;
+}
+
 void RunMaker::cut_unread_output(ActiveRun& active) const {
   Run& run = active.run;
-  constexpr size_t kept_of_each_end = size_t{128} << 10U;
+  constexpr size_t kept_of_each_end = Run::Logs::kept_of_each_end;
   if (!active.has_logs || !plan_.reader_config->readers.empty() || run.failed() || run.is_warm_up()) return;
   for (const std::string& name : {run_file::standard_output, run_file::standard_error}) {
     const Path file = active.folder / name;
@@ -301,7 +340,7 @@ void RunMaker::warn_if_unsuited(const Run& run) {
 Run RunMaker::finish(ActiveRun& active) {
   Run& run = active.run;
   const Variant& variant = plan_.variants[active.index];
-  if (variant.prepare || variant.conclude) host_.for_run_hooks.sweep();
+  if (variant.prepare || variant.verify || variant.conclude) host_.for_run_hooks.sweep();
   if (!plan_.shares_service && !run.is_warm_up()) service_.stop();
   if (variant.service && !service_.is_started() && !run.is_warm_up())
     active.has_logs |= host_.keep("service.log", active.folder);
@@ -319,6 +358,7 @@ Run RunMaker::finish(ActiveRun& active) {
     read_output(run, *plan_.reader_config,
                 active.has_logs || !plan_.reader_config->readers.empty() ? active.files.output() : silence);
   }
+  note_what_was_printed(active);
   cut_unread_output(active);
   tidy_logs(run, active.folder, active.has_logs);
   host_.load.note(run, host_.cpu_seconds());

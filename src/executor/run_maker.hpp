@@ -55,19 +55,23 @@ class RunMaker {
   /// Whether it is judged by CPU time, and does not share its core with a partner.
   [[nodiscard]] bool shows_its_own_use(const Run& run) const;
   void take_count(ActiveRun& active);
+  void verify(ActiveRun& active, const Command& command);
   void conclude(ActiveRun& active);
   Run finish(ActiveRun& active);
   void discard(ActiveRun& active);
 
   /// Returns whether it succeeded, and ends the run with the reason if not.
-  bool run_hook_of(ActiveRun& active, const Command& command, const std::string& name);
+  bool run_hook_of(ActiveRun& active, const Hook& hook, const std::string& status_of_failure = status::setup_error);
   Command with_late_values(ActiveRun& active, const Command& command);
+  [[nodiscard]] bool keeps_output(const ActiveRun& active) const;
   [[nodiscard]] Supervision supervision_of(const ActiveRun& active) const;
   /// As hyperfine numbers a command's runs.
   std::string next_iteration(const Run& run, size_t index);
   void keep_files(ActiveRun& active);
   void note_service(Run& run);
   void warn_if_unsuited(const Run& run);
+  /// Where the timed runs discard their output, that of the warm-up stands for it.
+  void note_what_was_printed(ActiveRun& active);
   void cut_unread_output(ActiveRun& active) const;
 
   const GroupPlan& plan_;
@@ -78,6 +82,7 @@ class RunMaker {
   std::optional<Strings> tests_;
   std::map<size_t, int> warm_ups_;                  ///< How many each variant has had.
   std::map<size_t, std::string> warm_up_failures_;  ///< Until the variant's next run.
+  std::map<size_t, Run::Printed> printed_;          ///< By each variant's last run.
   double look_seconds_ = 0;
   std::map<size_t, InstructionCounter> counters_;
   std::map<size_t, double> warm_up_counts_;  ///< The instructions of each variant's last warm-up.

@@ -188,6 +188,10 @@ void check_metric_names(const ReaderConfig& config) {
 
 }  // namespace
 
+bool ReaderConfig::reads_standard_output() const {
+  return std::ranges::any_of(readers, [](const Reader& each) { return each.from.empty() || each.from == "stdout"; });
+}
+
 Strings ReaderConfig::declared_keys() const {
   Strings keys;
   for (const Reader& reader : readers) collect_keys(reader, keys);

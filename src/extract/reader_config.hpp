@@ -86,6 +86,7 @@ struct ReaderConfig {
   Node settings;
   Node files;
 
+  [[nodiscard]] bool reads_standard_output() const;
   /// The keys that the readers are known to give. They can give more.
   [[nodiscard]] Strings declared_keys() const;
   /// Of the `failures` rules that have their own.

@@ -41,23 +41,20 @@ Remarks benchmark_gaps(Gate& gate, const Differences& differences, const Cells& 
     if (!has_broken_baseline(*cell) || contains(new_cells, cell)) continue;
     for (const std::string& file : additions_used_by(*cell, differences)) add_once(lacking, file);
   }
-  const auto fails_on_both_sides = [](const CellSummary* cell) {
-    return has_broken_baseline(*cell) && cell->shown == 0;
-  };
-  if (!differences.lacking_packages.empty() && std::ranges::any_of(cells, fails_on_both_sides)) {
-    gaps.push_back({Remark::Kind::advice,
-                    fmt::format("The checkouts lack the working tree's {}, as git does not track it. If the benchmark "
-                                "needs those packages, install them with 'build', as in --build 'npm install' or "
-                                "--build 'python3 -m venv .venv && .venv/bin/pip install .'.",
-                                join_some(differences.lacking_packages, 3))});
+  Strings untracked;
+  for (const CellSummary* cell : cells) {
+    if (cell->shown > 0 || cell->runs.empty()) continue;
+    Strings missed = missed_among(differences.ignored, files_of(*cell));
+    if (missed.empty() && has_broken_baseline(*cell)) missed = differences.lacking_packages;
+    for (const std::string& name : missed) add_once(untracked, name);
   }
+  if (!untracked.empty()) gaps.push_back({Remark::Kind::advice, advice_on_lacking(untracked)});
   if (!lacking.empty()) {
     gaps.push_back(
         {Remark::Kind::advice,
          fmt::format(
-             "The base lacks {}. Make a program with 'build'. Have both sides run a new script as {{here}}/PATH, and "
-             "let it load your code from the current folder, which is each side's checkout. Or first merge it into "
-             "the branch that the base comes from, and push that.",
+             "The base lacks {}. Make a program with 'build'. If it is a new benchmark, give it to both sides with "
+             "'overlay: PATH' or --overlay PATH.",
              join_some(lacking, 3))});
   }
   if (new_cells.empty()) return gaps;
@@ -71,7 +68,7 @@ Remarks benchmark_gaps(Gate& gate, const Differences& differences, const Cells& 
     gaps.push_back(
         {Remark::Kind::nothing_judged,
          fmt::format("The change also edits {}, and nothing judged that. Add the benchmark in a change of its own, or "
-                     "have both sides run it as {{here}}/PATH.",
+                     "give it to both sides with 'overlay: PATH'.",
                      join_some(edited, 3)),
          edited});
   }

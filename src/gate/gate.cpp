@@ -124,6 +124,20 @@ std::vector<const Comparison*> judge_comparisons(Gate& gate, const Analysis& ana
   return {};
 }
 
+Remarks changes_of_output(Gate& gate, const Cells& cells) {
+  const Cells changed =
+      filtered(cells, [](const CellSummary* cell) { return !cell->details().change_of_output.empty(); });
+  if (changed.empty()) return {};
+  gate.change_of_output = changed.front()->details().change_of_output;
+  const Strings names = mapped(changed, [](const CellSummary* cell) { return cell->name_without(); });
+  return {{Remark::Kind::output_changed,
+           fmt::format(
+               "The output of {} is not that of its baseline, which prints the same each time. To fail on that, set "
+               "'same-output: true'.",
+               join_some(names, 3)),
+           mapped(changed, &CellSummary::label)}};
+}
+
 void add_failures(Gate& gate, const Cells& cells, const LimitFindings& limits, const Selection& selection,
                   AcceptedChanges& accepted) {
   std::set<const CellSummary*> failed;
@@ -226,6 +240,7 @@ Gate judge_gate(const Store& store, const Analysis& analysis, const Selection& s
   for (const Remark& guess : remark_on_baselines(gate.comparisons))
     gaps.push_back({Remark::Kind::no_baseline, guess.text});
   if (!unpaired.empty()) gaps.push_back(unpaired_gap(unpaired));
+  gaps += changes_of_output(gate, cells);
   gaps += limits.unsettled;
   gaps += accepted.gaps(analysis.results());
   std::ranges::stable_sort(gaps, {}, &Remark::kind);

@@ -33,6 +33,7 @@ struct Gate {
   std::vector<const Comparison*> undecided{};   ///< Those that keep it from passing.
   std::map<const Comparison*, const AcceptRule*> accepted{};
   std::map<const Comparison*, Explanation> explanations{};  ///< For `--explain` to fill.
+  std::string change_of_output{};  ///< Where that of the first such variant differs from its baseline's.
   bool has_limits = false;
   size_t limits_kept = 0;
   bool strict = false;

@@ -28,6 +28,7 @@ Traits traits_of(Remark::Kind kind) {
     case unpaired: return {blocks, "unpaired", "some results were not paired"};
     case shared_code: return {voids, "shared_code", "the sides did not each run their own code"};
     case moved: return {blocks, "no_direction", "a metric without a direction moved"};
+    case output_changed: return {warning, "output_changed", "the output differs"};
     case campaign_changed: return {warning, "campaign_changed", "the campaign changed"};
     case script_changed: return {note, "script_changed", "the benchmark's script changed"};
     case new_cells: return {note, "new_cells", "some benchmarks are new"};

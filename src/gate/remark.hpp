@@ -30,6 +30,7 @@ struct Remark {
     nothing_judged,     ///< A cell has a baseline, and no metric to judge by.
     unpaired,           ///< Comparisons whose sides were not measured in the same rounds.
     moved,              ///< A metric without a direction has changed.
+    output_changed,     ///< A revision prints something else than its baseline.
     campaign_changed,   ///< The change edits what measures it.
     accepted,           ///< A regression or a missing result passes by `accept`.
     retried,            ///< Runs failed, and a retry took their place.

@@ -18,6 +18,7 @@ inline Path report(const Path& results) { return results / "report"; }
 
 /// Relative to the results folder.
 std::string run_logs(const std::string& benchmark, const Keys& cell, int round, const std::string& run_id);
+inline const std::string output_name = "stdout.log";
 /// Whether a stored run's folder is one that `run_logs` could have given.
 bool is_run_logs(const std::string& folder);
 /// Of the hooks and the service of the group that starts with this cell.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/files.hpp"
 #include "model/accept_rule.hpp"
 #include "model/commit.hpp"
 #include "model/metric.hpp"
@@ -26,6 +27,7 @@ struct BenchmarkInfo {
   std::string axis_of_revisions{};  ///< Empty if it has none.
   bool is_in_commit_order = false;  ///< That axis is.
   std::vector<AcceptRule> accept_rules{};
+  bool needs_same_output = false;
 
   /// Those of a cell's values, named as in `backend.family`.
   [[nodiscard]] Keys fields_of(const Keys& cell) const;
@@ -82,6 +84,7 @@ struct Results {
   Strings best_of{};         ///< The keys of which only each variant's best value is left.
   size_t runs_left_out = 0;  ///< Those at the other values.
   size_t failures_left_out = 0;
+  Path folder{};  ///< In which the runs have their logs.
 
   [[nodiscard]] const BenchmarkInfo& definition(const std::string& benchmark) const;
   void for_each_group(const Visit& visit) const;

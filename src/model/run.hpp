@@ -20,6 +20,7 @@ inline const std::string setup_error = "setup_error";
 inline const std::string build_error = "build_error";
 inline const std::string interrupted = "interrupted";
 inline const std::string lost = "lost";
+inline const std::string wrong_result = "wrong_result";
 }  // namespace status
 
 /// Where a number comes from. The values are stored.
@@ -71,6 +72,8 @@ struct Run {
     std::optional<int> signal{};
   };
   struct Logs {
+    static constexpr size_t kept_of_each_end = size_t{128} << 10U;
+
     std::string folder;  ///< Relative to the results folder; empty if the run left nothing.
     int files = 0;       ///< How many the folder held, so that a deleted one is noticed.
     bool cut = false;    ///< Nothing read its output, so only the ends of that were kept.
@@ -83,6 +86,14 @@ struct Run {
   struct Load {
     std::optional<double> other_cores;
     std::optional<int64_t> swapped_pages;
+  };
+  /// Its standard output, where no reader takes numbers from that.
+  struct Printed {
+    static constexpr std::string_view nothing = "nothing";  ///< The digest of no output.
+
+    std::string digest;    ///< Without the name of its checkout. Empty if it was not taken.
+    std::string checkout;  ///< That name.
+    bool repeats = false;  ///< The run or the warm-up before it printed the same.
   };
   /// What follows from the other runs and the plan.
   struct State {
@@ -117,6 +128,7 @@ struct Run {
 
   Ending ending;
   Logs logs;
+  Printed printed;
   Load load;
   Looks looks;                  ///< Taken only where runs last longer than their CPU time.
   std::string warm_up_failure;  ///< How a warm-up failed, if this is the run after it.
@@ -166,6 +178,8 @@ struct RunRequest {
   int round = 1;
   int attempt = 1;
   Strings profiler{};  ///< The words that its command is started under, of which the first is a whole path.
+  /// Of an earlier run of the cell that `verify` has passed. Without one, this run is verified.
+  std::optional<Observation> verified{};
 
   /// Commands see a warm-up as round 0.
   static RunRequest warm_up(size_t variant) { return {variant, Purpose::warm_up, 0, 1}; }

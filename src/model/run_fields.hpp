@@ -29,6 +29,9 @@ void for_each_field(MaybeConstRun& run, const Visit& field) {
   field("logs", run.logs.folder);
   field("log_files", run.logs.files);
   field("logs_cut", run.logs.cut);
+  field("printed", run.printed.digest);
+  field("printed_in", run.printed.checkout);
+  field("printed_before", run.printed.repeats);
   field("other_load", run.load.other_cores);
   field("swapped", run.load.swapped_pages);
   field("looks", run.looks.all);

@@ -25,6 +25,7 @@ struct RunSettings {
   std::string input{};                  ///< A file for stdin.
   OutputTarget output{};
   std::vector<OutputTarget> own_outputs{};
+  bool needs_same_output = false;  ///< So a warm-up keeps the output, even if the timed runs do not.
 
   [[nodiscard]] bool accepts(int exit_status) const {
     if (exit_status == 0) return true;

@@ -127,7 +127,7 @@ GroupPlan Plan::assemble(const Group& group, std::vector<Commands> commands, con
         {group[i].keys(), fingerprints[i], group[i].revision() != nullptr ? group[i].revision()->label : "",
          std::move(commands[i].run), std::move(commands[i].prepare), std::move(commands[i].conclude),
          commands[i].service, std::move(commands[i].ready), std::move(commands[i].on_failure),
-         group[i].reader_placeholders().with(builds_.placeholders(group[i]))});
+         std::move(commands[i].verify), group[i].reader_placeholders().with(builds_.placeholders(group[i]))});
     Variant& variant = plan.variants.back();
     variant.ignored = group[i].ignored_files();
     if (group[i].revision() == nullptr) continue;
@@ -178,6 +178,7 @@ PlanInputs Plan::inputs() const {
   const auto add = [&](const Path& file) { inputs.digests[names.name_of(file)] = digest_of_settings(file); };
   add(absolute_path(campaign_.file));
   std::ranges::for_each(campaign_.other_files(), add);
+  std::ranges::for_each(builds_.overlaid_files(), add);
   for (const Benchmark& benchmark : campaign_.benchmarks) inputs.benchmarks[benchmark.name];
   std::set<std::pair<const Benchmark*, const Builds::Build*>> seen;
   for (const Cell& cell : groups_ | std::views::join) {

@@ -65,7 +65,7 @@ Differences differences_in(const Plan& plan, const Builds& builds) {
   }
   const std::map<std::string, bool> named = named_paths(plan);
   Strings own_scripts;
-  Strings shared_files;
+  Strings shared_files = builds.hidden_by_overlay(plan.groups().front().front(), plan.groups().front().back());
   Strings passed = shared;
   append(passed, ignored);
   const auto passes = [&](const Path& file, bool is_added) {

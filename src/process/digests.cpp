@@ -108,6 +108,22 @@ std::string content_digest(const Path& file) {
   return stamp ? whole_digest(file, *stamp, Hash::quick).substr(0, 16) : "";
 }
 
+std::string digest_without(const Path& file, const std::string& name) {
+  constexpr size_t piece_size = size_t{1} << 20U;
+  const Descriptor source = Descriptor::open(file, O_RDONLY);
+  const std::string blank(name.size(), '-');
+  uint64_t hash = 0;
+  std::string piece;
+  for (bool has_more = true; has_more;) {
+    has_more = source.read_onto(piece, piece_size, file.native()) == piece_size;
+    if (!name.empty()) piece = replace_all(piece, name, blank);
+    const size_t settled = piece.size() - (has_more ? name.size() : 0);  // the name may go on in the next piece
+    hash = XXH3_64bits_withSeed(piece.data(), settled, hash);
+    piece.erase(0, settled);
+  }
+  return fmt::format("{:016x}", hash);
+}
+
 std::string declared_digest(const Path& path) {
   if (const std::optional<FileStamp> stamp = file_stamp(path))
     return stamp->size > large_file ? digest_of_size_and_date(*stamp) : whole_digest(path, *stamp, Hash::sha);

@@ -17,6 +17,15 @@ std::optional<std::string> Sources::below_folder(const std::string& path) const 
   return std::nullopt;
 }
 
+std::optional<std::string> Sources::with_ending_of(std::string_view path) const {
+  const std::string& module = text_of("go.mod");
+  for (size_t start = 0; start < path.size(); start = std::min(path.find('/', start), path.size()) + 1) {
+    const bool may_start_here = start == 0 || has_text(module, fmt::format("module {}", path.substr(0, start - 1)));
+    if (may_start_here && file_stamp(folders_.front() / path.substr(start))) return std::string(path.substr(start));
+  }
+  return std::nullopt;
+}
+
 const std::string& Sources::text_of(const std::string& file) const {
   const auto [entry, is_new] = texts_.try_emplace(file);
   for (const Path& folder : folders_) {

@@ -13,6 +13,8 @@ class Sources {
 
   /// Relative to the folder that it lies in.
   [[nodiscard]] std::optional<std::string> below_folder(const std::string& path) const;
+  /// The source that a path names whose start a compiler has replaced, as Go's -trimpath does by the module's name.
+  [[nodiscard]] std::optional<std::string> with_ending_of(std::string_view path) const;
   /// Empty if it is in none of the folders.
   [[nodiscard]] const std::string& text_of(const std::string& file) const;
 

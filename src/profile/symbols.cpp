@@ -104,9 +104,11 @@ Frame Symbols::frame_of(const CodePlace& place, std::string_view function, std::
   Frame frame = frame_named(function == "??" ? place.symbol : function);
   frame.line = static_cast<int>(parse_integer(where.substr(colon + 1)).value_or(0));
   const std::string file = Path(where.substr(0, colon)).lexically_normal();
-  const std::optional<std::string> relative = sources_.below_folder(file);
+  const std::optional<std::string> relative =
+      file.starts_with('/') ? sources_.below_folder(file) : sources_.with_ending_of(file);
   if (frame.line > 0) frame.file = relative.value_or(file);
-  const bool is_foreign = frame.line > 0 && !relative && is_of_system(file);
+  const bool is_foreign =
+      frame.line > 0 && !relative && (is_of_system(file) || file.ends_with(".go") || file.ends_with(".s"));
   frame.is_own = !is_foreign && ((frame.line > 0 && relative) || !is_named_like_a_library(frame.name));
   return frame;
 }

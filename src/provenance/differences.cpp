@@ -31,6 +31,7 @@ const std::map<std::string, Strings Differences::*> lists{{"own_packages", &Diff
                                                           {"built_in", &Differences::built_in},
                                                           {"drivers", &Differences::drivers},
                                                           {"lacking_packages", &Differences::lacking_packages},
+                                                          {"ignored", &Differences::ignored},
                                                           {"built_from", &Differences::built_from},
                                                           {"may_be_built", &Differences::may_be_built},
                                                           {"shared_by_intent", &Differences::shared_by_intent},
@@ -67,6 +68,24 @@ Differences Differences::from_stored(const Node& stored) {
     for (const Node& entry : stored.at(name).items) (differences.*member)[entry.name] = entry.texts();
   }
   return differences;
+}
+
+Strings missed_among(const Strings& names, const WatchedFiles& used) {
+  return filtered(names, [&](const std::string& name) {
+    const std::string place = PathNames::of_source + '/' + name;
+    return !has_text(name, "__pycache__") && std::ranges::any_of(used, [&](const auto& file) {
+      return file.second.kind == WatchedFile::Kind::absent && (file.first == place || is_below(file.first, place));
+    });
+  });
+}
+
+std::string advice_on_lacking(const Strings& names) {
+  return fmt::format(
+      "The checkouts lack the working tree's {}, as git does not track it. Make it with 'build', as in --build 'npm "
+      "install' or "
+      "--build 'python3 -m venv .venv && .venv/bin/pip install .'. If both sides may share it, name it as "
+      "{{here}}/PATH.",
+      join_some(names, 3));
 }
 
 bool was_used(const WatchedFile& entry) {

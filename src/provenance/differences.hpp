@@ -44,6 +44,7 @@ struct Differences {
   Strings only_built_by_hand{};  ///< Its programs and libraries that no checkout has.
   Strings built_in{};            ///< What the builds used of it.
   Strings lacking_packages{};    ///< Its folders of installed packages that the head's checkout lacks.
+  Strings ignored{};             ///< Its outermost files and folders that git ignores.
   Strings drivers{};             ///< Its scripts that the commands name.
 
   // The campaign.
@@ -75,6 +76,11 @@ std::vector<SharedCopies> shared_copies(const Differences& differences, const Wa
 /// Notes the same of two builds. `checkout` is the head's.
 void add_sharing_of_builds(Differences& differences, const WatchedFiles& base, const WatchedFiles& head,
                            const Path& checkout);
+
+/// Those of these files and folders of the working tree that a command looked for in vain in its checkout.
+Strings missed_among(const Strings& names, const WatchedFiles& used);
+/// Whole sentences, with the mend.
+std::string advice_on_lacking(const Strings& names);
 
 /// Whether the entry is of a file that a command read, started or looked at, and did not write.
 bool was_used(const WatchedFile& entry);

@@ -34,6 +34,7 @@ constexpr std::array part_table{
     PartInfo{Part::dependencies, "files under 'depends'"},
     PartInfo{Part::ignored_exit_status, "use of -i"},
     PartInfo{Part::input, "input"},
+    PartInfo{Part::output_of_warm_up, "use of --same-output"},
     PartInfo{Part::measure, "measure"},
     PartInfo{.part = Part::build_outcome, .name = "build outcome", .is_built = true},
     PartInfo{.part = Part::build, .name = "build", .is_built = true},

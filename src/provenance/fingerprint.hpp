@@ -25,6 +25,7 @@ enum class Part : std::uint8_t {
   dependencies,
   ignored_exit_status,
   input,
+  output_of_warm_up,
   measure,
   build_outcome,
   build,
@@ -32,6 +33,9 @@ enum class Part : std::uint8_t {
 
 /// What a run depends on. A stored run is current while the plan gives its cell the same one.
 struct Fingerprint {
+  /// The part `build` starts with it after `diff --incremental`.
+  static inline const std::string mark_of_incremental = "incremental ";
+
   Keys parts;            ///< A digest for each thing that can change, by a name that is stored and shown.
   bool is_whole = true;  ///< Or else a wrapper could not be entered, and the parts that lie behind it are missing.
 
@@ -42,6 +46,7 @@ struct Fingerprint {
   [[nodiscard]] std::string get(Part part) const;
 
   [[nodiscard]] std::string digest() const;
+  [[nodiscard]] bool is_of_incremental_build() const { return get(Part::build).starts_with(mark_of_incremental); }
   /// Whether the other is this one with the parts that lie behind a wrapper.
   [[nodiscard]] bool is_part_of(const Fingerprint& other) const;
   /// The parts that say how the program is run, whichever revision it is of.

@@ -183,6 +183,8 @@ Fingerprint Fingerprinter::of(const Cell& cell, const Commands& commands, Probes
   if (const Measure measure = benchmark.reader_config->metrics.measure(); measure != Measure::wall)
     add(Part::measure, measure_name(measure));
   if (!benchmark.settings.input.empty()) add(Part::input, content(benchmark.settings.input));
+  if (benchmark.settings.needs_same_output && benchmark.settings.output.mode != OutputMode::keep)
+    add(Part::output_of_warm_up, "on");
   return fingerprint;
 }
 

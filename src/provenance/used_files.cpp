@@ -287,6 +287,16 @@ const std::shared_ptr<const WatchedFiles>& UsedFiles::files() {
   return files_;
 }
 
+WatchedFiles UsedFiles::missed_in_checkout() const {
+  WatchedFiles missed;
+  for (const auto& [path, look] : looks_) {
+    const std::string name = names_.name_of(path);
+    if (look.use.found == Found::nothing && is_below(name, PathNames::of_source) && !path_exists(path))
+      missed[name] = {Kind::absent};
+  }
+  return missed;
+}
+
 std::optional<std::string> UsedFiles::all_that_was_seen(const Path& slot) {
   for (const auto& [place, write] : writes_) {
     if ((write.has(use::looked_at | use::read) || looks_.contains(place)) && file_stamp(place)) return std::nullopt;

@@ -56,6 +56,9 @@ class UsedFiles {
   }
   [[nodiscard]] bool has_used_file_below(const Path& folder) const;
 
+  /// What was looked for in vain in the checkout. That is no input, but may tell why a command failed.
+  [[nodiscard]] WatchedFiles missed_in_checkout() const;
+
   /// No content has it.
   static inline const std::string changed_in_use = "changed during the run";
 

@@ -59,15 +59,21 @@ std::string how_much_was_judged(const Gate& gate) {
   return fmt::format(" Judged {} of {}.", gate.judged, counted(gate.variants, "variant"));
 }
 
+/// With a space before it; empty if it is the same.
+std::string how_output_differs(const Gate& gate) {
+  return gate.change_of_output.empty() ? "" : fmt::format(" The output differs: {}.", gate.change_of_output);
+}
+
 Paragraph passing_headline(const Gate& gate, const std::string& counts) {
   Strings briefs = gap_briefs(gate, false);
   const bool is_weak = gate.has_little_evidence();
   const Tone tone = is_weak || !briefs.empty() ? Tone::warning : Tone::good;
   if (gate.count(Verdict::worse) > 0)
     std::erase(briefs, Remark{Remark::Kind::accepted, ""}.brief());  // the counts say so
+  std::erase(briefs, Remark{Remark::Kind::output_changed, ""}.brief());
   const std::string but = briefs.empty() ? "" : ", but " + join(briefs, " and ");
-  return {fmt::format("Passed{}: {}{}. {}{}", is_weak ? " on little evidence" : "", counts, but,
-                      what_was_ruled_out(gate), how_much_was_judged(gate)),
+  return {fmt::format("Passed{}: {}{}.{} {}{}", is_weak ? " on little evidence" : "", counts, but,
+                      how_output_differs(gate), what_was_ruled_out(gate), how_much_was_judged(gate)),
           tone};
 }
 
@@ -112,8 +118,10 @@ Paragraph gate_headline(const Gate& gate) {
   const std::string counts = verdict_counts(gate);
   if (gate.status == ExitStatus::fine) return passing_headline(gate, counts);
   const std::string judged = how_much_was_judged(gate);
-  if (gate.status == ExitStatus::failed) return {fmt::format("Failed: {}.{}", counts, judged), Tone::bad};
-  return {fmt::format("Undecided: {}. {}{}", counts, why_undecided(gate), judged), Tone::warning};
+  if (gate.status == ExitStatus::failed)
+    return {fmt::format("Failed: {}.{}{}", counts, how_output_differs(gate), judged), Tone::bad};
+  return {fmt::format("Undecided: {}.{} {}{}", counts, how_output_differs(gate), why_undecided(gate), judged),
+          Tone::warning};
 }
 
 Bullet gate_failure_bullet(const GateFailure& failure) {

@@ -1,5 +1,7 @@
 #include "revisions/checkout.hpp"
 
+#include <unistd.h>
+
 namespace furlong {
 namespace {
 
@@ -83,6 +85,37 @@ Strings check_out(const Git& git, const std::string& commit, const Path& folder)
     }
   }
   return pointers;
+}
+
+std::string commit_in(const Path& folder) { return std::string(trim(read_if_possible(folder / ".git/HEAD"))); }
+
+std::optional<Strings> plain_changes_to(const Git& git, const std::string& commit, const Path& folder) {
+  const ToolAnswer answer =
+      git.ask({"diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", commit_in(folder), commit, "--"});
+  if (!answer) return std::nullopt;
+  const std::vector<std::string_view> records = split(answer.output, '\0');
+  Strings files;
+  for (size_t i = 0; i + 1 < records.size(); i += 2) {  // ":MODE MODE HASH HASH STATUS", and then the name
+    if (has_text(records[i].substr(0, 14), "160000") || records[i + 1].ends_with(".gitattributes")) return std::nullopt;
+    files.emplace_back(records[i + 1]);
+  }
+  const std::string filters =
+      git.with_index(folder / ".git/index", folder).run({"check-attr", "-z", "--stdin", "filter"}, as_records(files));
+  return contains(split(filters, '\0'), "lfs") ? std::nullopt : std::optional(files);
+}
+
+void move_checkout(const Git& git, const std::string& commit, const Path& folder, const Strings& files) {
+  const Git checkout = git.with_index(folder / ".git/index", folder);
+  checkout.run({"read-tree", "--reset", commit});
+  for (const std::string& name : files) {
+    if (!is_folder(folder / name) || std::filesystem::is_symlink(folder / name)) remove_tree(folder / name);
+    Path above = Path(name).parent_path();
+    while (!above.empty() && rmdir((folder / above).c_str()) == 0) above = above.parent_path();
+  }
+  const Strings all = checkout.list({"ls-files", "-z"});
+  const Strings kept = filtered(files, [&](const std::string& name) { return std::ranges::binary_search(all, name); });
+  checkout.run({"checkout-index", "--force", "--index", "-z", "--stdin"}, as_records(kept));
+  write_file(folder / ".git/HEAD", commit + '\n');
 }
 
 }  // namespace furlong

@@ -61,6 +61,12 @@ class Git {
 
 /// The paths and commits of the submodules in a listing by `ls-tree` or `ls-files --stage`.
 Keys submodules_in(const Strings& entries);
+/// For a command that is given -z and --stdin.
+inline std::string as_records(const Strings& names) {
+  std::string records;
+  for (const std::string& name : names) records += name + '\0';
+  return records;
+}
 /// As people know a commit.
 inline std::string short_hash(const std::string& commit) { return commit.substr(0, 10); }
 

@@ -40,6 +40,11 @@ std::optional<std::string> Repository::campaign_at(const std::string& commit) co
   return answer ? std::optional(answer.output) : std::nullopt;
 }
 
+Strings Repository::ignored() const {
+  return mapped(git_.list({"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"}),
+                [](const std::string& name) { return name.substr(0, name.find_last_not_of('/') + 1); });
+}
+
 bool Repository::is_on(const std::string& branch) const {
   const ToolAnswer current = git_.ask({"symbolic-ref", "--quiet", "--short", "HEAD"});
   return !current || branch == current.line() || branch.ends_with('/' + current.line());

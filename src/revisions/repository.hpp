@@ -21,6 +21,8 @@ class Repository {
 
   /// The text of the campaign's file. Absent if the commit lacks it.
   [[nodiscard]] std::optional<std::string> campaign_at(const std::string& commit) const;
+  /// The outermost files and folders of the working tree that git ignores.
+  [[nodiscard]] Strings ignored() const;
   /// Whether no other branch is checked out.
   [[nodiscard]] bool is_on(const std::string& branch) const;
   /// The first one. Absent for a root.

@@ -23,21 +23,19 @@ Git with_copy_of_index(const Git& git, const Path& copy) {
   return staging;
 }
 
-/// The same tree always gives the same commit.
-std::string commit_of(const Git& git, const std::string& tree, const std::string& parent) {
+}  // namespace
+
+std::string commit_of_tree(const Git& git, const std::string& tree, const std::string& parent) {
   if (git.run({"rev-parse", parent + "^{tree}"}) == tree) return parent;
   const std::string date = '@' + git.run({"log", "-1", "--no-show-signature", "--format=%ct", parent, "--"}) + " +0000";
   return git.commit_as_furlong(tree, parent, "Uncommitted changes", date);
 }
 
-}  // namespace
-
 ToolAnswer edited_since(const Git& git, const std::string& ref, const Strings& added) {
   const TemporaryFolder scratch;  // git diff refreshes the index, even without optional locks
   const Git staging = with_copy_of_index(git, scratch.path() / "index");
   if (!added.empty()) {
-    (void)staging.ask({"update-index", "--add", "--remove", "--replace", "-z", "--stdin"},
-                      join(added, std::string_view("\0", 1)) + '\0');
+    (void)staging.ask({"update-index", "--add", "--remove", "--replace", "-z", "--stdin"}, as_records(added));
   }
   return staging.ask({"diff", "--name-only", "--no-renames", "--diff-filter=DMT", "-z", ref, "--"});
 }
@@ -71,7 +69,7 @@ Snapshot take_snapshot(const Git& git, const std::function<bool(const Path&)>& u
     for (const std::string& name : inner.untracked) snapshot.untracked.push_back(path + '/' + name);
     for (const std::string& name : inner.added) snapshot.added.push_back(path + '/' + name);
   }
-  snapshot.commit = commit_of(git, staging.run({"write-tree"}), *head);
+  snapshot.commit = commit_of_tree(git, staging.run({"write-tree"}), *head);
   return snapshot;
 }
 

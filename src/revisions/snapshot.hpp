@@ -19,4 +19,7 @@ Snapshot take_snapshot(const Git& git, const std::function<bool(const Path&)>& u
 /// that git may not track.
 ToolAnswer edited_since(const Git& git, const std::string& ref, const Strings& added);
 
+/// The same tree always gives the same commit, and the parent's own gives the parent.
+std::string commit_of_tree(const Git& git, const std::string& tree, const std::string& parent);
+
 }  // namespace furlong

@@ -1,5 +1,6 @@
 #include "runner/carry_out.hpp"
 
+#include "analysis/analysis.hpp"
 #include "runner/slurm/cluster.hpp"
 #include "runner/this_machine.hpp"
 
@@ -125,6 +126,12 @@ Played::End carry_out(Plan& plan, StoreWriter& store, const RunOptions& options,
 }
 
 bool any_selected_run_failed(const Store& store, const Plan& plan) {
+  if (std::ranges::any_of(plan.definitions(), &BenchmarkInfo::needs_same_output)) {  // no stored run shows that failure
+    const Analysis analysis(store.results().only_of(plan.definitions()), {.contests = false});
+    return std::ranges::any_of(analysis.cells(), [&](const CellSummary& cell) {
+      return !cell.failures().empty() && plan.selection().keeps_cell(cell.benchmark(), cell.axes);
+    });
+  }
   // The folder may hold another campaign's benchmarks too.
   return std::ranges::any_of(store.failed_cells(), [&](const StoredCell& cell) {
     return std::ranges::count(plan.definitions(), cell.benchmark, &BenchmarkInfo::name) > 0 &&

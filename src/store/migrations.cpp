@@ -156,6 +156,9 @@ ALTER TABLE runs ADD COLUMN idle_looks INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE runs ADD COLUMN parallel_looks INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE runs ADD COLUMN warm_up_failure TEXT NOT NULL DEFAULT '';
 ALTER TABLE runs ADD COLUMN conduct TEXT NOT NULL DEFAULT '';
+ALTER TABLE runs ADD COLUMN printed TEXT NOT NULL DEFAULT '';
+ALTER TABLE runs ADD COLUMN printed_in TEXT NOT NULL DEFAULT '';
+ALTER TABLE runs ADD COLUMN printed_before INTEGER NOT NULL DEFAULT 0;
 
 -- By the name of each rule that warned, its line of the evidence.
 ALTER TABLE runs ADD COLUMN warnings TEXT NOT NULL DEFAULT '{}';
@@ -174,7 +177,7 @@ UPDATE benchmarks SET definition = json_insert(definition,
   '$.campaign', '', '$.axis_of_revisions', '', '$.is_in_commit_order', json('false'), '$.accept', json('[]'),
   '$.fields', json('{}'), '$.policy', json('{"min_rounds": 1, "max_rounds": 160, "quick": false, "time_limit": null}'));
 UPDATE benchmarks SET definition = json_insert(definition,
-  '$.policy.max_open_rounds', json_extract(definition, '$.policy.max_rounds'));
+  '$.needs_same_output', json('false'), '$.policy.max_open_rounds', json_extract(definition, '$.policy.max_rounds'));
 )sql";
 
 }  // namespace

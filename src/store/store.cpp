@@ -111,8 +111,12 @@ void Store::for_each_run(Runs which, const std::function<void(Run&)>& visit) con
 }
 
 Results Store::results() const {
-  return {definitions(), machines(), std::bind_front(&Store::for_each_set, this),
-          std::bind_front(&Store::command, this), database_.number("SELECT 1 FROM rounds LIMIT 1").has_value()};
+  return {.benchmarks = definitions(),
+          .machines = machines(),
+          .for_each_set = std::bind_front(&Store::for_each_set, this),
+          .command_of = std::bind_front(&Store::command, this),
+          .has_rounds = database_.number("SELECT 1 FROM rounds LIMIT 1").has_value(),
+          .folder = folder()};
 }
 
 void Store::for_each_set(const Results::SetOf& set_of, const Results::Visit& visit) const {

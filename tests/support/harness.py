@@ -166,3 +166,7 @@ def is_alive(pid):
 
 def conda(name, spec):
     return Path(subprocess.check_output([ROOT / "scripts/install-conda", name, spec], text=True).strip()) / "bin"
+
+
+def from_debian(kind, name):
+    return Path(subprocess.check_output([ROOT / "scripts/fetch-debian", kind, name], text=True).strip())

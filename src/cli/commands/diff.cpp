@@ -39,6 +39,8 @@ Options side_options() {
 Options diff_options() {
   return side_options() + revision_options() + cluster_options() + gate_options() +
          Options{{"explain", "", "After the verdict, profile both sides of each change, and name its cause"},
+                 {"incremental", "",
+                  "Bring the edits into the last checkout of the head, and let the build tool do the rest"},
                  {"skip-build", "", "Use the cached builds; a missing one is an error"},
                  {"outdir", "DIR", "Where the heatmap, charts and page go (default: report/ in the results folder)"}};
 }
@@ -84,6 +86,7 @@ SidesRequest sides_request(const Arguments& flags, const Arguments& settings) {
   request.head_build_args = join(settings.all("branch-args"), " ");
   request.variants = settings.all("variant");
   request.skips_builds = settings.has("skip-build");
+  request.is_incremental = settings.has("incremental");
   return request;
 }
 

@@ -23,8 +23,8 @@ void print_file(const Path& path) {
 
 /// In the order in which they were written, then what else the run kept.
 std::vector<Path> files_in(const Path& folder) {
-  const Strings order{"build.log",   "setup.log", "prepare.log", run_file::standard_output, run_file::standard_error,
-                      "conclude.log"};
+  const Strings order{"build.log",  "setup.log",   "prepare.log", run_file::standard_output, run_file::standard_error,
+                      "verify.log", "conclude.log"};
   Strings names = list_files(folder);
   std::erase_if(names, [&](const std::string& name) {
     return name == "run.json" || file_stamp(folder / name).value_or(FileStamp{}).size == 0;

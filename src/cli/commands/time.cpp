@@ -126,6 +126,7 @@ TimeRequest time_request(const Arguments& arguments) {
          measure_name(request.measure));
   }
   request.settings = time_settings(arguments);
+  request.needs_same_output = arguments.has("same-output");
   return request;
 }
 
@@ -261,6 +262,7 @@ Subcommand time_command() {
               {"output", "WHERE",
                "null (default), pipe, inherit, or a file for stdout; give it once, or once for each command"},
               {"show-output", "", "Let the commands print"},
+              {"same-output", "", "Fail a command whose warm-up prints something else than that of the first"},
               {"time-unit", "microsecond|millisecond|second", "The unit of the tables", 'u'},
               {"style", "auto|basic|full|nocolor|color|none", "Colours and the progress bar; none prints nothing"},
               {"export-json", "FILE", "Write hyperfine's JSON; - is stdout"},

@@ -5,12 +5,13 @@
 #include "extract/extract.hpp"
 #include "extract/log/earlier_content.hpp"
 #include "extract/log/name_pattern.hpp"
+#include "model/layout.hpp"
 
 namespace furlong {
 
 /// The files that a run's folder can hold.
 namespace run_file {
-inline const std::string standard_output = "stdout.log";
+inline const std::string standard_output = layout::output_name;
 inline const std::string standard_error = "stderr.log";
 inline const std::string out = "out";     ///< `{out}`
 inline const std::string kept = "files";  ///< Copies of what readers read outside `{out}`.

@@ -40,7 +40,9 @@ def write() -> None:
     for profile in finished:
         profile.disable()
     import json
+    import signal
 
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])
     for number, profile in enumerate(finished):
         entries = profile.getstats()
         # Equal code may stand in several files.

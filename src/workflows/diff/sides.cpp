@@ -127,7 +127,7 @@ std::vector<AcceptRule> accept_rules_between(const Git& git, const std::string& 
   return all;
 }
 
-Side stored_side(const Path& results, const std::string& name, const std::string& flag) {
+Side stored_side(const Path& results, const std::string& name, const std::string& flag, bool is_incremental) {
   std::string label;
   std::string fingerprint;
   bool is_current = false;
@@ -144,7 +144,10 @@ Side stored_side(const Path& results, const std::string& name, const std::string
     fail("--{}: {} holds no run of {}; measure it first, without that flag", flag, short_path(results), name);
   }
   const std::string commit = CommitLabel::parse(label).commit;
-  const std::string content = Fingerprint{Store(results).fingerprint_parts(fingerprint)}.get(Part::revision);
+  const Fingerprint parts{Store(results).fingerprint_parts(fingerprint)};
+  if (parts.is_of_incremental_build() && !is_incremental)
+    fail("--{}: the last runs of {} are of an incremental build; add --incremental, or measure it again", flag, name);
+  const std::string content = parts.get(Part::revision);
   return {{.ref = commit, .commit = commit, .content = content, .label = label, .stored_runs_only = true},
           "its stored runs"};
 }
@@ -201,9 +204,9 @@ Sides sides_of(const SidesRequest& request, const CampaignText& text, const Path
   const Side tree = head_of(request, repository, progress);
   const std::string last_commit = CommitLabel::parse(tree.revision.label).commit;
   Side base = request.base.use_stored_runs
-                  ? stored_side(results, "base", "skip-baseline")
+                  ? stored_side(results, "base", "skip-baseline", request.is_incremental)
                   : base_of(request, repository, request.untracked == no_change ? last_commit : tree.revision.commit);
-  Side head = request.head.use_stored_runs ? stored_side(results, "head", "skip-branch") : tree;
+  Side head = request.head.use_stored_runs ? stored_side(results, "head", "skip-branch", request.is_incremental) : tree;
   refuse_other_commit(request.base, "base", base, repository);
   refuse_other_commit(request.head, "head", head, repository);
   Revision variant = tree.revision;
@@ -214,6 +217,10 @@ Sides sides_of(const SidesRequest& request, const CampaignText& text, const Path
   head.revision.finished_build = request.head.finished_build;
   base.revision.must_build = true;
   for (Revision* each : {&base.revision, &head.revision, &variant}) each->any_build = request.skips_builds;
+  for (Revision* each : {&head.revision, &variant}) {
+    each->is_head = true;
+    each->is_incremental = request.is_incremental;
+  }
   check_finished_builds(repository, base.revision, head.revision);
 
   Sides sides{{with_revision({"base", "base"}, base.revision), with_revision({"head", "head"}, head.revision)},

@@ -24,6 +24,7 @@ struct SidesRequest {
   std::string head_build_args;  ///< Added to `build_args`.
   Strings variants;             ///< Each as NAME:K=V,...:ARGS.
   bool skips_builds = false;
+  bool is_incremental = false;
   /// What untracked files count as, if they are all that is uncommitted on the default branch.
   enum class Untracked : std::uint8_t { unknown, no_change, the_change };
   Untracked untracked = Untracked::unknown;

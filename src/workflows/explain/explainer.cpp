@@ -46,7 +46,7 @@ ChangedLines lines_changed_between(const Cell& base, const Cell& head) {
   const Repository repository(head.benchmark().folder, {});
   return ChangedLines(repository.git()
                           .ask({"-c", "core.quotePath=false", "diff-tree", "-r", "-p", "-U0", "--no-prefix",
-                                "--no-color", base.revision()->commit, head.revision()->commit})
+                                "--no-color", base.revision()->checked_out(), head.revision()->checked_out()})
                           .output);
 }
 

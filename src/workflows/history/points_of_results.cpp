@@ -1,6 +1,7 @@
 #include "workflows/history/points_of_results.hpp"
 
 #include "gate/gate.hpp"
+#include "provenance/fingerprint.hpp"
 #include "workflows/history/files/records.hpp"
 #include "workflows/history/followed.hpp"
 
@@ -66,6 +67,10 @@ PointsOfResults points_of_results(const Store& store, const Selection& selection
     const CommitLabel label = CommitLabel::parse(run.context->commit);
     const std::string hash = label.dirty ? "" : label.commit;
     if (hash.empty() && !sample.cell->definition->axis_of_revisions.empty()) continue;
+    if (!sample.cell->definition->axis_of_revisions.empty() &&
+        Fingerprint{store.fingerprint_parts(sample.cell->details().fingerprint)}.is_of_incremental_build())
+      fail("nothing was recorded, as {} is of an incremental build; repeat the diff without --incremental",
+           sample.cell->label());
     HistoryPoint& point = points[hash];
     point.commit.hash = hash;
     point.measured_ms = std::max(point.measured_ms, run.started_ms);

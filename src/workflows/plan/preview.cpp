@@ -16,6 +16,7 @@ Keys hooks_of(const GroupPlan& group, const Variant& variant) {
   add("service", variant.service);
   add("ready", variant.ready);
   add("prepare", variant.prepare);
+  add("verify", variant.verify);
   add("conclude", variant.conclude);
   add("on-failure", variant.on_failure);
   add("cleanup", group.cleanup);

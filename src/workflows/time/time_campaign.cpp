@@ -208,6 +208,11 @@ Campaign time_campaign(const TimeRequest& request, const std::vector<TimedComman
     OutputTarget& output = benchmark.settings.own_outputs.emplace_back(request.outputs[i]);
     output.cell = {{command_axis, commands.at(i).label}};
   }
+  if (request.needs_same_output && blocks.size() > 1)
+    fail(
+        "--same-output compares commands that share their rounds; move what differs from --setup and --cleanup to "
+        "--prepare");
+  if (request.needs_same_output) benchmark.require_same_output(Place::named("--same-output"));
   campaign.budget = request.budget;
   return campaign;
 }

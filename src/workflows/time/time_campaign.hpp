@@ -39,6 +39,7 @@ struct TimeRequest {
   Strings judged;
   RoundSettings policy;
   RunSettings settings;
+  bool needs_same_output = false;
   std::vector<OutputTarget> outputs;  ///< Empty, or one for each command.
 };
 

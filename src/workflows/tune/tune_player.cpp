@@ -34,7 +34,9 @@ class OwnHooksWorker : public Worker {
       worker.while_open({0}, pass_on, [&] {
         for (int i = 0; i < plans_[request.variant].warmup && !has_run; ++i)
           worker.run_round({{RunRequest::warm_up(0)}}, pass_on);
-        if (!has_run) worker.run_round({{{.round = request.round, .attempt = request.attempt}}}, pass_on);
+        if (!has_run)
+          worker.run_round({{{.round = request.round, .attempt = request.attempt, .verified = request.verified}}},
+                           pass_on);
       });
     }
   }
@@ -51,7 +53,10 @@ void TunePlayer::resume_finals(GroupScheduler& scheduler, const std::vector<Posi
   std::vector<std::vector<Run>> finals;
   for (const Position& finalist : finalists) {
     finals.push_back(filtered(runs(finalist), &Run::is_final));
-    for (const Run& run : runs(finalist)) last_trial_round = std::max(last_trial_round, run.is_final ? 1 : run.round);
+    for (const Run& run : runs(finalist)) {
+      last_trial_round = std::max(last_trial_round, run.is_final ? 1 : run.round);
+      scheduler.take_as_verified(finals.size() - 1, run);
+    }
   }
   pair_single_rounds(finals);
   scheduler.play_as_finals(last_trial_round);
@@ -80,6 +85,8 @@ bool TunePlayer::check_together(const std::vector<Position>& members) const {
 void TunePlayer::play(const std::vector<Position>& members, int final_rounds, const CampaignLimits& limits) {
   const GroupPlan plan = plan_of(members);
   const std::vector<Keys> cells = mapped(plan.variants, &Variant::cell);
+  if (plan.settings.needs_same_output)
+    fail("a search tries cells one by one, so 'same-output' cannot keep a wrong one from winning; use 'verify'");
   BenchmarkInfo rules = built_.plan.definition(cell(members.front()).benchmark());
   rules.policy.rounds = std::max(final_rounds, 1);
   GroupScheduler scheduler(rules, cells, std::vector(cells.size(), true), normaliser_,
