@@ -289,11 +289,17 @@ const std::shared_ptr<const WatchedFiles>& UsedFiles::files() {
 
 WatchedFiles UsedFiles::missed_in_checkout() const {
   WatchedFiles missed;
-  for (const auto& [path, look] : looks_) {
+  const auto add_if_missing = [&](const std::string& path) {
     const std::string name = names_.name_of(path);
-    if (look.use.found == Found::nothing && is_below(name, PathNames::of_source) && !path_exists(path))
-      missed[name] = {Kind::absent};
+    if (is_below(name, PathNames::of_source) && !path_exists(path)) missed[name] = {Kind::absent};
+  };
+  for (const auto& [path, look] : looks_) {
+    if (look.use.found == Found::nothing) add_if_missing(path);
   }
+  // A program that could not be started has left no trace.
+  if (const Strings words = command_.use_shell ? Strings{} : words_of(command_.script);
+      !words.empty() && has_text(words[0], "/"))
+    add_if_missing(absolute_path(command_.folder() / words[0]));
   return missed;
 }
 

@@ -3,11 +3,12 @@
 The programs print a cost of their own, so that the verdict needs no quiet machine. The profiles are real.
 """
 import os
-import re
 import shutil
 import subprocess
 
 import pytest
+from harness import from_debian
+from planted import side_of
 from repository import Repository
 
 COMMON = """#include <pthread.h>
@@ -145,23 +146,31 @@ PLANTED = {
 def explained(furlong, files, build, change=True):
     repository = Repository(furlong)
     repository.campaign(build=build, run="./program; echo rate=$(cat speed)")
-    for side, speed in [(1, 100), (2 if change else 1, 50)]:
-        repository.commit(
-            speed=speed, **{name: re.sub(r"«(.*?)\|(.*?)»", rf"\{side}", text) for name, text in files.items()}
-        )
+    for is_after, speed in [(False, 100), (change, 50)]:
+        repository.commit(speed=speed, **side_of(files, is_after))
     (comparison,) = furlong("diff", "--base", "HEAD~1", "--explain", "--format", "json", status=1).json["comparisons"]
     return comparison
 
 
-@pytest.mark.parametrize("name", PLANTED)
-def test_the_first_cause_is_the_planted_one(furlong, name):
-    culprit, (files, build) = PLANTED[name]
-    if "rustc" in build and not shutil.which("rustc"):
-        pytest.skip("needs rustc")
-    comparison = explained(furlong, files, build)
+def assert_is_planted(name, comparison):
+    culprit, (files, _) = PLANTED[name]
     cause = comparison["causes"][0]
     assert culprit in cause["function"] and cause["touched"] and cause["share"] > 0.5, comparison
     assert "«" in files[cause["file"]].splitlines()[cause["line"] - 1]
+
+
+@pytest.mark.parametrize("name", PLANTED)
+def test_the_first_cause_is_the_planted_one(furlong, name):
+    assert_is_planted(name, explained(furlong, *PLANTED[name][1]))
+
+
+@pytest.mark.parametrize("name", ["inlined helper", "loop without PIE", "shared library", "sleep"])
+def test_current_perf_gives_the_same_causes(furlong, name):
+    furlong.env["PATH"] = f"{from_debian('backport', 'linux-perf') / 'usr/bin'}:{furlong.env['PATH']}"
+    assert not furlong.sh("perf --version").out.startswith("perf version 6.1.")
+    comparison = explained(furlong, *PLANTED[name][1])
+    assert_is_planted(name, comparison)
+    assert "under perf" in comparison["explanation"]["lines"][2]
 
 
 def test_equal_sides_have_no_cause(furlong):

@@ -45,7 +45,7 @@ def test_no_other_comparison_uses_such_a_build(furlong, repository):
     assert "incremental" in furlong.refusal("diff", "--skip-branch")
     assert "no cached build" in furlong.refusal("diff", "--skip-build")
     repository.commit()
-    assert edited(furlong, "--incremental") == 1.1
+    assert edited(furlong, "--incremental", "--fresh") == 1.1
     assert "incremental" in furlong.refusal("history", "record", "--from", "furlong.results")
     assert furlong("bisect", "HEAD~1", "HEAD", "--format", "json").json["ratio"] == pytest.approx(0.9)
     assert edited(furlong, status=1) == 0.9
@@ -94,9 +94,9 @@ def test_one_suite_measures_revisions_that_are_older_than_it(furlong):
     assert ratios(furlong("diff", "--base", "HEAD~1", "--overlay", "bench", "--format", "json", status=1)) == {"head": 0.5}
     repository.campaign(run='for script in bench/*; do sh "$script"; done', overlay="bench/*.sh")
     assert "Run at 50" in furlong("bisect", "HEAD~2", "HEAD").out
-    furlong("diff", "--base", "HEAD~2", "--head", "HEAD~1")
+    furlong("diff", "--base", "HEAD~2", "--head", "HEAD", status=1)
     furlong.write("bench/it's new.sh", "echo rate=1$(cat program)")
-    assert "out of date" in furlong("check", status=3).out
+    assert "out of date" in furlong("check", status=1).out
 
 
 def test_an_edit_of_the_suite_is_no_regression_and_is_told(furlong):

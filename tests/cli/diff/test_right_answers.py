@@ -1,6 +1,4 @@
 """A wrong answer wins nothing: `verify`, and the comparison of outputs."""
-import re
-
 import pytest
 from harness import RATE
 from repository import Repository
@@ -36,7 +34,7 @@ def test_a_cell_that_fails_verify_wins_nothing_and_is_not_retried(furlong):
 
 def test_a_search_passes_over_a_wrong_cell(furlong):
     sweep(furlong, baseline=None, rounds=None)
-    assert re.search(r"Best: .*kernel=tuned", furlong("tune", "--over", "kernel").out)
+    assert "kernel=tuned is the best" in furlong("tune", "--over", "kernel").out
     assert sorted(furlong.lines("../verified")) == ["broken", "plain", "tuned"]
 
 
@@ -85,7 +83,7 @@ def two_sides(furlong, base, head):
     ("echo a; echo sum 5050", "echo a; echo sum 0", "line 2 is “sum 0”, and was “sum 5050”"),
     ("echo a; echo b", "echo a", "line 2 is missing, and was “b”"),
     ("true", "echo b", "line 1 is “b”, and was missing"),
-    ("printf 'a\\\\0b'", "printf 'a\\\\0c'", "byte 3 is another"),
+    ("printf 'a\\0b'", "printf 'a\\0c'", "byte 3 is another"),
     ("seq 400000", "seq 400000 | sed s/^200000/200001/", "the first 128 KiB are the same"),
     ("echo $PWD; echo 1", "echo $PWD; echo 2", "line 2 is “2”, and was “1”"),
     ("seq -s, 90", "seq -s, 90 | tr 8 9", "line 1 is “1,2,3,4,5,6,7,9,9,10"),

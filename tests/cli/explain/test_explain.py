@@ -1,8 +1,9 @@
 """Explanations under callgrind, whose counts no other work on the machine can move."""
 import json
+import signal
 
 import pytest
-from harness import RATE
+from harness import RATE, wait_until
 from repository import Repository
 
 PROGRAM = """#include <stdlib.h>
@@ -64,7 +65,9 @@ def test_two_variants_of_stored_results_and_names_stay_text(furlong):
     )
     furlong("run")
     assert "no baseline" in furlong.refusal("explain")
-    assert "nothing to explain" in furlong("explain", "--baseline", "n=900000").err
+    gain = furlong("explain", "--baseline", "n=900000").out
+    assert "It does less work" in gain and "of the gain is in b<script>::run (a.cpp:2)" in gain
+    assert "nothing to explain" in furlong("explain", "--baseline", "n=1000", "--threshold", "100000%").err
     assert "b<script>::run (a.cpp:2)" in furlong("explain", "--baseline", "n=1000").out
     page = (furlong / "furlong.results/report/index.html").read_text()
     flames, _ = json.JSONDecoder().raw_decode(page.partition('"flames": ')[2])
@@ -97,3 +100,54 @@ def test_without_a_profiler_it_says_what_to_install(furlong):
     furlong.env["PATH"] = str(furlong.folder)
     furlong("run")
     assert "nstall perf" in furlong("explain").out
+
+
+def test_overloads_are_apart_and_a_function_that_gains_a_parameter_stays_one(furlong):
+    source = """volatile long total;
+        __attribute__((noinline)) void blend(long step) { for (int i = 0; i < 90000; ++i) total += step; }
+        __attribute__((noinline)) void blend(char step) { for (int i = 0; i < %s; ++i) total -= step; }
+        __attribute__((noinline)) void fill(%s) { for (int i = 0; i < 900000; ++i) total = i; }
+        int main() { blend(7L); blend('a'); fill(%s); }"""
+    repository = Repository(furlong)
+    repository.commit(**{"a.cpp": source % (40000, "", "")})
+    repository.commit(**{"a.cpp": source % (240000, "int", "1")})
+    answer = furlong("diff", "--build", "c++ -O1 -g -o program a.cpp", *FLAGS, "--format", "json", status=1)
+    (comparison,) = answer.json["comparisons"]
+    assert [cause["function"] for cause in comparison["causes"]] == ["blend(char)"]
+    stacks = (furlong / comparison["explanation"]["profiles"] / "head.folded").read_text()
+    assert all(f"main;{name} " in stacks for name in ["blend(char)", "blend(long)", "fill"])
+
+
+def slow_to_profile(furlong, run="python3 bench.py"):
+    """A regression whose profiled runs never end."""
+    repository = Repository(furlong)
+    repository.campaign(build=None, run=run + "; echo rate=$(cat speed)", metrics={"rate": {"better": "higher", "exact": True}})
+    stall = "import os, time\nif 'NODE_OPTIONS' in os.environ:\n    open(os.environ['COUNT'], 'w')\n    time.sleep(200)"
+    furlong.env.pop("NODE_OPTIONS", None)
+    repository.commit(speed=100, **{"bench.py": stall, "bench.pl": "1;", "bench.sh": "true"})
+    repository.commit(speed=50)
+
+
+@pytest.mark.parametrize("form, verdict, whole", [("text", "Failed: 1 worse.", ""), ("github", "### ❌ Failed: 1 worse.", "</details>"),
+                                                  ("json", "Failed: 1 worse.", '"exit_status": 1')])
+def test_the_verdict_does_not_wait_for_the_profiles_and_outlives_an_interrupt(furlong, form, verdict, whole):
+    slow_to_profile(furlong)
+    process = furlong.start("diff", "--explain", "--format", form)
+    wait_until((furlong / "../builds.txt").exists)
+    assert verdict in (furlong / "background.log").read_text()
+    process.send_signal(signal.SIGTERM)
+    assert process.wait() != 0 and whole in (furlong / "background.log").read_text()
+
+
+def test_no_profile_starts_once_the_budget_is_spent(furlong):
+    slow_to_profile(furlong)
+    furlong("diff", status=1)
+    assert "The budget ran out" in furlong("diff", "--explain", "--budget", "1ms", status=1).out
+
+
+@pytest.mark.parametrize("run", ["perl bench.pl", "sh bench.sh"])
+def test_another_interpreter_is_told_without_a_run(furlong, run):
+    slow_to_profile(furlong, run)
+    answer = furlong("diff", "--explain", status=1)
+    assert f"The functions of a script that {run.split()[0]} runs cannot be seen" in answer.out
+    assert "profiling" not in answer.err
