@@ -29,7 +29,10 @@ void date_in_order(const Path& checkout, const Strings& edits, const Strings& un
   std::ranges::stable_sort(ordered, {}, [&](const std::string& name) {
     return std::pair(!contains(uncommitted, name), file_stamp(work_tree / name).value_or(FileStamp{}).modified_ns);
   });
-  date_as_edited(checkout, ordered, std::chrono::nanoseconds(1));
+  for (const std::string& name : ordered) {
+    if (file_stamp(checkout / name) && !std::filesystem::is_symlink(checkout / name))
+      std::filesystem::last_write_time(checkout / name, std::filesystem::file_time_type::clock::now());
+  }
 }
 
 }  // namespace

@@ -59,15 +59,15 @@ CheckoutFiles files_of_checkout(const Path& checkout) {
   return names;
 }
 
-void date_as_edited(const Path& checkout, const Strings& names, std::chrono::nanoseconds step) {
+void date_as_edited(const Path& checkout, const Strings& names) {
   if (names.empty()) return;
   std::this_thread::sleep_for(
       std::chrono::milliseconds(30));  // files are dated by a clock that ticks every 10 ms at worst
-  auto date = std::filesystem::file_time_type::clock::now() - std::chrono::milliseconds(15);
+  const auto date = std::filesystem::file_time_type::clock::now() - std::chrono::milliseconds(15);
   for (const std::string& name : names) {
     const Path file = checkout / name;
     if (std::filesystem::is_symlink(file) || !file_stamp(file) || is_aged(file)) continue;
-    std::filesystem::last_write_time(file, date += step);
+    std::filesystem::last_write_time(file, date);
   }
 }
 

@@ -12,9 +12,8 @@ using CheckoutFiles = std::set<std::string>;
 CheckoutFiles files_of_checkout(const Path& checkout);
 
 /// Makes these files of a fresh checkout newer than the rest, as they are where they were edited, so that a build tool
-/// remakes what is committed and generated from them. Those that `Leftovers` has aged stay old. Each is newer than the
-/// last by `step`.
-void date_as_edited(const Path& checkout, const Strings& names, std::chrono::nanoseconds step = {});
+/// remakes what is committed and generated from them. Those that `Leftovers` has aged stay old.
+void date_as_edited(const Path& checkout, const Strings& names);
 
 /// What CMake and Python keep for the folder that they ran in, which would lead a build back to the working tree, and
 /// what lies in a folder that is tagged as a cache, as Cargo's is.

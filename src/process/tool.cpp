@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <array>
@@ -60,6 +61,8 @@ ToolAnswer run_tool(const ToolCall& call) {
   const std::array streams{file_in_memory(call.input), file_in_memory({}), file_in_memory({})};
   const pid_t pid = start_tool(std::move(spec), streams);
   const auto is_interrupted = [&] { return interrupt_count() > call.tolerated_interrupts; };
+  // It ends a wait at once. Before Linux 5.3 there is none, and each wait runs out.
+  const Descriptor ended(static_cast<int>(syscall(SYS_pidfd_open, pid, 0)));
   int status = 0;
   for (const auto start = Clock::now(); waitpid(pid, &status, WNOHANG) == 0;) {
     const double seconds = std::chrono::duration<double>(Clock::now() - start).count();
@@ -68,7 +71,7 @@ ToolAnswer run_tool(const ToolCall& call) {
       waitpid(pid, &status, 0);
       break;
     }
-    wait_for(-1, std::clamp(seconds / 20, 0.001, 0.1), call.tolerated_interrupts);
+    wait_for(ended.get(), std::clamp(seconds / 20, 0.001, 0.1), call.tolerated_interrupts);
   }
   if (is_interrupted()) throw Interrupted();
   return {WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status), content_of(streams[1]),

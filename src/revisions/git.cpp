@@ -1,11 +1,18 @@
 #include "revisions/git.hpp"
 
+#include <map>
+
 namespace furlong {
 
 Git::Git(const Path& folder) {
   // A git hook that calls furlong sets these, and they would turn the commands in a checkout on the user's repository.
   for (const char* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR"}) {
     environment().erase(name);
+  }
+  static std::map<Path, Git> located;  // a command opens its repository several times
+  if (const auto known = located.find(absolute_path(folder)); known != located.end()) {
+    *this = known->second;
+    return;
   }
   ToolAnswer answer = run_tool({{"git", "rev-parse", "--show-toplevel"}, folder});
   work_tree_ = answer.line();
@@ -14,6 +21,7 @@ Git::Git(const Path& folder) {
     fail("{} is not in a git working tree, which revisions need; run furlong in one\n{}", folder.string(),
          answer.complaint());
   }
+  located.emplace(absolute_path(folder), *this);
 }
 
 ToolAnswer Git::locate(const Path& folder, const Strings& options) {
@@ -104,8 +112,8 @@ Strings Git::list(const Strings& arguments) const {
 
 std::optional<std::string> Git::find_commit(const std::string& ref) const {
   if (ref.starts_with('-')) return std::nullopt;
-  // In two steps, since a suffix would become part of a search such as ":/fix the parser".
-  ToolAnswer answer = ask({"rev-parse", "--quiet", "--verify", ref});
+  // A suffix would become part of a search such as ":/fix the parser", so that takes two steps.
+  ToolAnswer answer = has_text(ref, ":") ? ask({"rev-parse", "--quiet", "--verify", ref}) : ToolAnswer{.output = ref};
   if (answer) answer = ask({"rev-parse", "--quiet", "--verify", answer.line() + "^{commit}"});
   return answer ? std::optional(answer.line()) : std::nullopt;
 }

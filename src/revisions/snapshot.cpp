@@ -47,7 +47,7 @@ Snapshot take_snapshot(const Git& git, const std::function<bool(const Path&)>& u
   const Git staging = with_copy_of_index(git, scratch.path() / "index");
   staging.run({"add", "--update"});
 
-  Snapshot snapshot;
+  Snapshot snapshot{.parent = *head};
   std::string added;
   for (const std::string& name : staging.list({"ls-files", "--others", "--exclude-standard", "-z"})) {
     if (unwanted(git.work_tree() / name)) continue;

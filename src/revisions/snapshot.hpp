@@ -6,10 +6,11 @@ namespace furlong {
 
 /// The working tree as a commit that only furlong's objects hold.
 struct Snapshot {
-  std::string commit;   ///< HEAD itself, if nothing differs from it.
-  Strings untracked{};  ///< The untracked files that went in.
-  Strings added{};      ///< The files that no commit has yet, staged or not.
-  Strings left_out{};   ///< Untracked repositories.
+  std::string parent;    ///< HEAD.
+  std::string commit{};  ///< HEAD itself, if nothing differs from it.
+  Strings untracked{};   ///< The untracked files that went in.
+  Strings added{};       ///< The files that no commit has yet, staged or not.
+  Strings left_out{};    ///< Untracked repositories.
 };
 
 /// Takes uncommitted edits, also in submodules, and the untracked files that are not ignored or `unwanted`.

@@ -65,7 +65,7 @@ Side working_tree(const Repository& repository, bool lists_untracked, Progress& 
         "benchmark needs it",
         join_some(snapshot.left_out));
   }
-  Side committed = exact_side(repository, repository.commit_of("HEAD", {}), "");
+  Side committed = exact_side(repository, snapshot.parent, "");
   Side side = exact_side(repository, snapshot.commit, "with uncommitted changes");
   side.revision.label = CommitLabel{committed.revision.commit, true}.text();
   side.revision.uncommitted = snapshot.added;
