@@ -10,7 +10,7 @@ from typing import Any
 from common import FURLONG, ROOT
 
 sys.path.insert(0, str(ROOT / "tests/support"))
-from harness import Project  # noqa: E402
+from harness import Project, value  # noqa: E402
 from planted import PLANTED, is_right, side_of  # noqa: E402
 from repository import Repository  # noqa: E402
 
@@ -26,8 +26,15 @@ def explained(files: dict[str, str], settings: dict[str, str], is_changed: bool)
         if not is_changed:  # only a number that it prints gives equal sides a verdict
             settings = {**settings, "run": settings["run"] + "; echo rate=$(cat speed)"}
         (project if is_changed else repository).campaign(**{"build": None, **settings})
-        repository.commit(speed=100, **side_of(files, False, 10))
-        repository.commit(speed=50, **side_of(files, is_changed, 10))
+        repeats = 10
+        for _ in range(2):  # until the head takes about a second
+            for name, text in side_of(files, is_changed, repeats).items():
+                project.write(name, text)
+            project.write("speed", "1")
+            project("run", "--rounds", "1", "-o", "../trial")
+            repeats = round(repeats / value(project.runs("../trial")[-1], "wall_time"))
+        repository.commit(speed=100, **side_of(files, False, repeats))
+        repository.commit(speed=50, **side_of(files, is_changed, repeats))
         with subprocess.Popen([FURLONG, "diff", "--explain", "--format", "json"], cwd=project.folder, env=project.env,
                               stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as furlong:
             assert furlong.stdout and furlong.stderr

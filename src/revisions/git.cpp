@@ -33,12 +33,15 @@ ToolAnswer Git::locate(const Path& folder, const Strings& options) {
   if (answer && lines.size() > 1) {
     own_folder_ = lines[0];
     common_folder_ = absolute_path(folder / lines[1]);
-    const std::string events = run_tool({{"git", "--git-dir", own_folder_, "config", "-z", "--name-only",
-                                          "--get-regexp", R"(^hook\..*\.event$)"}})
-                                   .output;
-    for (const std::string_view setting : split(events, '\0')) {
-      if (!setting.empty()) add_once(configured_hooks_, setting.substr(0, setting.rfind('.')));
+    const std::string settings = run_tool({{"git", "--git-dir", own_folder_, "config", "-z", "--name-only",
+                                            "--get-regexp", R"(^(hook\..*\.event|remote\..*\.url)$)"}})
+                                     .output;
+    for (const std::string_view setting : split(settings, '\0')) {
+      const std::string_view section = setting.substr(0, setting.rfind('.'));
+      if (section.starts_with("hook.")) add_once(configured_hooks_, section);
+      if (section.starts_with("remote.")) add_once(remotes_, section.substr(section.find('.') + 1));
     }
+    std::ranges::sort(remotes_);
   }
   return answer;
 }

@@ -35,6 +35,7 @@ class Git {
                                               const std::string& message, const std::string& date = {}) const;
 
   [[nodiscard]] const Path& work_tree() const { return work_tree_; }
+  [[nodiscard]] const Strings& remotes() const { return remotes_; }
   [[nodiscard]] const Path& own_folder() const { return own_folder_; }
   /// The git folder that linked worktrees share.
   [[nodiscard]] const Path& common_folder() const { return common_folder_; }
@@ -56,6 +57,7 @@ class Git {
   Path common_folder_;
   Path own_objects_;
   Path index_;
+  Strings remotes_;
   Strings configured_hooks_;  ///< As "hook.NAME".
 };
 

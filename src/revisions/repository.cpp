@@ -5,10 +5,7 @@
 namespace furlong {
 namespace {
 
-std::string usual_remote(const Git& git) {
-  const std::string remotes = git.run({"remote"});
-  return remotes.empty() || has_text(remotes, "\n") ? "origin" : remotes;
-}
+std::string usual_remote(const Git& git) { return git.remotes().size() == 1 ? git.remotes().front() : "origin"; }
 
 }  // namespace
 
@@ -29,10 +26,11 @@ std::string Repository::commit_of(const std::string& ref, const Place& place) co
 }
 
 std::string Repository::content_of(const std::string& commit) const {
+  if (const auto known = contents_.find(commit); known != contents_.end()) return known->second;
   Strings entries = git_.list({"ls-tree", "-r", "-z", commit});
   std::erase_if(
       entries, [&](const std::string& entry) { return entry.substr(entry.find('\t') + 1) == campaign_file_.native(); });
-  return digest(join(entries, std::string_view("\0", 1)));
+  return contents_[commit] = digest(join(entries, std::string_view("\0", 1)));
 }
 
 std::optional<std::string> Repository::campaign_at(const std::string& commit) const {
@@ -65,7 +63,7 @@ std::string Repository::default_branch() const {
   Strings candidates;
   if (const ToolAnswer known = git_.ask({"symbolic-ref", "--quiet", "--short", "refs/remotes/" + remote_ + "/HEAD"})) {
     candidates.push_back(known.line());
-  } else {
+  } else if (remote_ != "origin" || contains(git_.remotes(), remote_)) {
     // Only a clone notes the remote's default branch. This look is not worth a password or a long wait.
     const std::string answer =
         git_.ask({"ls-remote", "--symref", "--", remote_, "HEAD"}, {}, {{"GIT_TERMINAL_PROMPT", "0"}}, 10).output;
@@ -135,9 +133,8 @@ std::optional<std::string> Repository::branch_with_newer_base(const std::string&
                                                               const std::string& branch) const {
   const std::string name = branch.substr(branch.starts_with(remote_ + '/') ? remote_.size() + 1 : 0);
   Strings candidates;
-  const std::string remotes = git_.run({"remote"});
-  for (const std::string_view remote : split(remotes, '\n')) {
-    if (remote.empty() || remote == remote_) continue;
+  for (const std::string& remote : git_.remotes()) {
+    if (remote == remote_) continue;
     const ToolAnswer known =
         git_.ask({"symbolic-ref", "--quiet", "--short", fmt::format("refs/remotes/{}/HEAD", remote)});
     if (known) candidates.push_back(known.line());

@@ -61,6 +61,7 @@ class Repository {
   Path subfolder_;
   Path campaign_file_;
   std::string remote_;
+  mutable std::unordered_map<std::string, std::string> contents_;  ///< By commit.
 };
 
 /// Whether it is a range such as `v1..main`, or a glob of tags.

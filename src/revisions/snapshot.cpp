@@ -26,9 +26,9 @@ Git with_copy_of_index(const Git& git, const Path& copy) {
 }  // namespace
 
 std::string commit_of_tree(const Git& git, const std::string& tree, const std::string& parent) {
-  if (git.run({"rev-parse", parent + "^{tree}"}) == tree) return parent;
-  const std::string date = '@' + git.run({"log", "-1", "--no-show-signature", "--format=%ct", parent, "--"}) + " +0000";
-  return git.commit_as_furlong(tree, parent, "Uncommitted changes", date);
+  const std::string known = git.run({"log", "-1", "--no-show-signature", "--format=%T @%ct +0000", parent, "--"});
+  if (known.starts_with(tree)) return parent;
+  return git.commit_as_furlong(tree, parent, "Uncommitted changes", known.substr(known.find('@')));
 }
 
 ToolAnswer edited_since(const Git& git, const std::string& ref, const Strings& added) {
