@@ -5,16 +5,17 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from common import FURLONG, ROOT
 
 sys.path.insert(0, str(ROOT / "tests/support"))
-from harness import Project, value  # noqa: E402
+import harness  # noqa: E402
+import repository as git  # noqa: E402
 from planted import PLANTED, is_right, side_of  # noqa: E402
-from repository import Repository  # noqa: E402
 
 LONGEST = 30  # seconds
+Project, Repository, value = cast(Any, harness).Project, cast(Any, git).Repository, cast(Any, harness).value
 
 
 def explained(files: dict[str, str], settings: dict[str, str], is_changed: bool) -> tuple[Any, float]:
@@ -25,7 +26,7 @@ def explained(files: dict[str, str], settings: dict[str, str], is_changed: bool)
         repository: Any = Repository(project)
         if not is_changed:  # only a number that it prints gives equal sides a verdict
             settings = {**settings, "run": settings["run"] + "; echo rate=$(cat speed)"}
-        (project if is_changed else repository).campaign(**{"build": None, **settings})
+        (project if is_changed else repository).campaign(**{"build": "true", **settings})
         repeats = 10
         for _ in range(2):  # until the head takes about a second
             for name, text in side_of(files, is_changed, repeats).items():

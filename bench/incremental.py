@@ -32,7 +32,8 @@ def make_project(build: str, run: str) -> None:
     Path("Makefile").write_text("CXXFLAGS = -std=c++17 -O2\nprogram: $(patsubst %.cpp,%.o,$(wildcard *.cpp))\n"
                                 "\t$(CXX) -o $@ $^\n")
     Path("CMakeLists.txt").write_text("cmake_minimum_required(VERSION 3.16)\nproject(parts CXX)\n"
-                                      "set(CMAKE_CXX_STANDARD 17)\nfile(GLOB all *.cpp)\nadd_executable(program ${all})\n")
+                                      "set(CMAKE_CXX_STANDARD 17)\nfile(GLOB all *.cpp)\n"
+                                      "add_executable(program ${all})\n")
     Path(".gitignore").write_text("*.o\nprogram\nbuild\n")
     # An exact metric takes the fewest rounds, so nearly all of the time is the build's and furlong's own.
     Path("furlong.yaml").write_text(f"build: {build}\nrun: '{run}'\nread: {{regex: 'parts=(?P<parts>.+)'}}\n"
@@ -46,7 +47,8 @@ def incremental_seconds() -> float:
     start = time.perf_counter()
     with subprocess.Popen([FURLONG, "diff", "--incremental"], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE,
                           text=True) as furlong:
-        first, last = (time.perf_counter() for line in furlong.stderr or [] if line.endswith((" to make\n", " round\n")))
+        first, last = (time.perf_counter() for line in furlong.stderr or []
+                       if line.endswith((" to make\n", " round\n")))
     if furlong.returncode != 0:
         raise SystemExit("diff --incremental failed")
     return time.perf_counter() - start - (last - first)

@@ -43,17 +43,23 @@ Builds::Builds(Campaign& campaign, Path results, PathNames names)
       for (AxisValue& value : axis.values) {
         Revision& revision = *value.revision;
         if (revision.commit.empty()) revision.commit = repository_->commit_of(revision.ref, revision.place);
-        if (overlay_ && revision.overlaid.empty() && !revision.stored_runs_only) {
-          revision.overlaid = overlay_->laid_over(revision.commit);
-          revision.content.clear();
-          for (const std::string& name : overlay_->untracked()) add_once(revision.uncommitted, name);
-        }
-        if (revision.content.empty()) revision.content = repository_->content_of(revision.checked_out());
+        if (overlay_) lay_over(revision);
+        if (revision.content.empty()) revision.content = repository_->content_of(revision.commit);
         if (revision.label.empty()) revision.label = revision.commit;
         value.fields.set("commit", revision.commit);
       }
     }
   }
+}
+
+void Builds::lay_over(Revision& revision) {
+  revision.overlaid = overlay_->laid_over(revision.commit);
+  const std::string content = repository_->content_of(revision.overlaid);
+  if (revision.stored_runs_only && content != revision.content)
+    fail("the stored runs of {} may not be of today's 'overlay'; measure that side without skipping it",
+         short_hash(revision.commit));
+  revision.content = content;
+  for (const std::string& name : overlay_->untracked()) add_once(revision.uncommitted, name);
 }
 
 std::string Builds::key_of(const Cell& cell) const {
@@ -146,9 +152,7 @@ std::vector<Path> Builds::overlaid_files() const {
 }
 
 Strings Builds::hidden_by_overlay(const Cell& first, const Cell& last) const {
-  if (!overlay_ || first.revision() == nullptr || last.revision() == nullptr || first.revision()->stored_runs_only ||
-      last.revision()->stored_runs_only)
-    return {};
+  if (!overlay_ || first.revision() == nullptr || last.revision() == nullptr) return {};
   return overlay_->hidden_between(first.revision()->commit, last.revision()->commit);
 }
 

@@ -81,6 +81,7 @@ class Builds {
   [[nodiscard]] const std::vector<Build>& all() const { return builds_; }
 
  private:
+  void lay_over(Revision& revision);
   /// Empty if the cell has neither a build nor a revision.
   [[nodiscard]] std::string key_of(const Cell& cell) const;
   /// The files in which a revision differs from the first one, relative to the repository.

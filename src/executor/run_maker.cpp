@@ -292,20 +292,23 @@ void RunMaker::note_service(Run& run) {
 
 void RunMaker::note_what_was_printed(ActiveRun& active) {
   Run& run = active.run;
-  if (run.status != status::ok || plan_.reader_config->reads_standard_output()) return;
+  const bool rests_on_warm_up = plan_.settings.output.mode != OutputMode::keep;
+  if (run.ending.status != status::ok || (rests_on_warm_up && !plan_.settings.needs_same_output) ||
+      plan_.reader_config->reads_standard_output())
+    return;
   const Path file = active.folder / run_file::standard_output;
-  const Path of_warm_up = host_.capture / fmt::format("printed-{}", active.index) / run_file::standard_output;
   Run::Printed& last = printed_[active.index];
   if (keeps_output(active)) {
     const std::string checkout = plan_.variants[active.index].slot.filename();
-    const std::string digest =
-        active.has_logs && path_exists(file) ? digest_without(file, checkout) : std::string(Run::Printed::nothing);
+    const bool has_output = active.has_logs && path_exists(file);
+    const std::string digest = has_output ? digest_without(file, checkout) : std::string(Run::Printed::nothing);
     last = {digest, checkout, digest == last.digest};
-    if (plan_.settings.output.mode != OutputMode::keep) host_.keep(absolute_path(file), of_warm_up.parent_path());
-  } else if (plan_.settings.needs_same_output) {
-    active.has_logs |= host_.keep(absolute_path(of_warm_up), active.folder);
   }
   run.printed = last;
+  if (!rests_on_warm_up) return;
+  const Path aside = absolute_path(host_.capture / fmt::format("printed-{}", active.index));
+  active.has_logs |=
+      run.is_warm_up() ? host_.keep(absolute_path(file), aside) : host_.keep(aside / file.filename(), active.folder);
 }
 
 void RunMaker::cut_unread_output(ActiveRun& active) const {

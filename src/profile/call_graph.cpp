@@ -32,32 +32,41 @@ void CallGraph::add_stacks_to(Stacks& stacks) {
 }
 
 void CallGraph::walk_up(Stacks& stacks, uint32_t number, uint64_t address, double cost) {
-  constexpr size_t deepest = 200;
   Function& function = functions_.at(number);
   function.place.address = address;
-  stack_.push_back(stacks.number_of(function.place));
+  stack_.push_back({number, stacks.number_of(function.place)});
   function.is_on_stack = true;
-  double of_calls = 0;
-  const auto is_open = [&](const Call& call) {
-    return !functions_.at(call.caller).is_on_stack && stack_.size() < deepest;
-  };
-  for (const Call& call : function.callers) of_calls += is_open(call) ? call.cost : 0;
-  const Call* largest = nullptr;
-  double rest = cost;
-  for (const Call& call : function.callers) {
-    if (!is_open(call)) continue;
-    const double share = cost * call.cost / of_calls;
-    if (largest == nullptr) {
-      largest = &call;
-    } else if (share >= least_) {
-      walk_up(stacks, call.caller, call.address, share);
-      rest -= share;
-    }
-  }
-  if (largest != nullptr) walk_up(stacks, largest->caller, largest->address, rest);
-  if (largest == nullptr) stacks.costs[stack_] += cost;
+  share_among_callers(stacks, cost);
   function.is_on_stack = false;
   stack_.pop_back();
+}
+
+void CallGraph::share_among_callers(Stacks& stacks, double cost) {
+  constexpr size_t deepest = 200;
+  const std::vector<Call>& callers = functions_[stack_.back().function].callers;
+  const auto is_open = [&](const Call& call) { return !functions_.at(call.caller).is_on_stack; };
+  double of_calls = 0;
+  for (const Call& call : callers) of_calls += is_open(call) ? call.cost : 0;
+  if (callers.empty() || stack_.size() >= deepest || (of_calls == 0 && stack_.size() == 1)) {
+    stacks.costs[mapped(stack_, &Step::place)] += cost;
+    return;
+  }
+  if (of_calls == 0) {  // only a recursion calls it, so the way up is through another caller of the function before it
+    const Step dead_end = stack_.back();
+    stack_.pop_back();
+    share_among_callers(stacks, cost);
+    stack_.push_back(dead_end);
+    return;
+  }
+  const Call& largest = *std::ranges::find_if(callers, is_open);
+  double rest = cost;
+  for (const Call& call : callers) {
+    const double share = cost * call.cost / of_calls;
+    if (&call == &largest || !is_open(call) || share < least_) continue;
+    walk_up(stacks, call.caller, call.address, share);
+    rest -= share;
+  }
+  walk_up(stacks, largest.caller, largest.address, rest);
 }
 
 }  // namespace furlong

@@ -28,13 +28,19 @@ class CallGraph {
     std::vector<Call> callers{};
     bool is_on_stack = false;
   };
+  struct Step {
+    uint32_t function;
+    uint32_t place;
+  };
 
   void walk_up(Stacks& stacks, uint32_t number, uint64_t address, double cost);
+  /// Those of the outermost function on the stack.
+  void share_among_callers(Stacks& stacks, double cost);
 
   std::vector<Function> functions_;
   double total_ = 0;
   double least_ = 0;
-  std::vector<uint32_t> stack_;
+  std::vector<Step> stack_;
 };
 
 }  // namespace furlong

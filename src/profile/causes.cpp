@@ -11,22 +11,32 @@ namespace {
 /// A cost in the head less that in the base.
 struct Growth {
   std::vector<double> by_round;
+  std::vector<double> of_base;
   double of_both = 0;
 
   void add(size_t round, size_t rounds, double change) {
     by_round.resize(rounds);
+    of_base.resize(rounds);
     by_round[round] += change;
+    of_base[round] -= std::min(change, 0.0);
     of_both += std::abs(change);
   }
   [[nodiscard]] double size() const { return by_round.empty() ? 0 : mean(by_round); }
 
-  /// By Student's t between the rounds, with no less noise than counting samples has.
+  /// By Student's t between the rounds, with no less noise than counting samples has. A busy machine multiplies costs,
+  /// so the ratios of a cost that has grown much are steadier than its differences.
   [[nodiscard]] bool stands_out(double cost_of_sample) const {
     if (size() <= 0 || cost_of_sample == 0) return size() > 0;
     const auto rounds = static_cast<double>(by_round.size());
-    const double error = std::max(standard_deviation(by_round).value_or(HUGE_VAL) / std::sqrt(rounds),
-                                  std::sqrt(of_both * cost_of_sample) / rounds);
-    return size() > (4 + 12 / rounds) * error;
+    const double errors = 4 + 12 / rounds;
+    const auto is_steady = [&](const std::vector<double>& values) {
+      return mean(values) > errors * standard_deviation(values).value_or(HUGE_VAL) / std::sqrt(rounds);
+    };
+    const std::vector<double> log_ratios = mapped(std::views::iota(size_t{0}, by_round.size()), [&](size_t round) {
+      return std::log1p(by_round[round] / (of_base[round] + size() / 10));
+    });
+    return size() > errors * std::sqrt(of_both * cost_of_sample) / rounds &&
+           (is_steady(by_round) || is_steady(log_ratios));
   }
 };
 

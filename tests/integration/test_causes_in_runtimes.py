@@ -28,6 +28,7 @@ def test_the_first_cause_is_the_planted_one(furlong, language, name):
     files, settings = make()
     comparison = explained(furlong, files, settings)
     assert_names(comparison, culprit, files)
+    assert comparison["causes"][0]["share"] > 0.5 or name != "standard library"  # through a recursion
     assert culprit in (furlong / comparison["explanation"]["profiles"] / "head.folded").read_text()
 
 

@@ -1,10 +1,11 @@
-"""Regressions planted in Python, Node and Java. «before|after» marks each change, and REPEATS sets the length of a run."""
+"""Regressions planted in Python, Node and Java. «before|after» marks a change, and REPEATS sets a run's length."""
 import re
 import subprocess
 import tarfile
 import tempfile
 import textwrap
 from pathlib import Path
+from typing import Any
 
 from harness import from_debian
 
@@ -260,7 +261,8 @@ PLANTED = {
           public static long work() { return caller(); }""")),
         "copies": ("render", java("""
           static String render() {
-            «StringBuilder text = new StringBuilder();|String text = "";» for (int i = 0; i < 12000; ++i) «text.append(i)|text += i»;
+            StringBuilder text = new StringBuilder();
+            for (int i = 0; i < 12000; ++i) text«| = new StringBuilder(text.toString())».append(i);
             return text.toString();
           }
           public static long work() { return render().length(); }""")),
@@ -289,19 +291,20 @@ PLANTED = {
         "commons-codec": ("Soundex.map", java("""
           public static long work() {
             long sum = 0;
-            for (int i = 0; i < 80000; ++i) sum += new org.apache.commons.codec.language.Soundex().encode("Washington").length();
+            var soundex = new org.apache.commons.codec.language.Soundex();
+            for (int i = 0; i < 80000; ++i) sum += soundex.encode("Washington").length();
             return sum;
           }""", commons_codec)),
     },
 }
 
 
-def side_of(files, is_after, repeats=1):
+def side_of(files: dict[str, str], is_after: bool, repeats: int = 1) -> dict[str, str]:
     return {name: re.sub(r"«(.*?)\|(.*?)»", r"\2" if is_after else r"\1", text).replace("REPEATS", str(repeats))
             for name, text in files.items()}
 
 
-def is_right(cause, culprit, files):
+def is_right(cause: dict[str, Any], culprit: str, files: dict[str, str]) -> bool:
     """Whether it names the function, and the line of the change."""
     lines = files.get(cause["file"], "").split("\n")
     return culprit in cause["function"] and cause["touched"] and "«" in lines[cause["line"] - 1]

@@ -57,6 +57,14 @@ def test_hooks_enclose_each_run(furlong, way):
 
 
 @every_way
+def test_verify_checks_each_cell_once_and_stops_a_wrong_one(furlong, way):
+    furlong.campaign(**SIDES, run="echo rate=1 {group}{side}", verify="tee -a checked | grep -v 2new")
+    furlong(*(TUNE if way == "tune" else ["run", *WAYS[way]]), status=None)
+    assert sorted(furlong.lines("checked")) == [f"rate=1 {cell}" for cell in ["1new", "1old", "2new", "2old"]]
+    assert [run["cell"] for run in furlong.runs() if run["status"] != "ok"] == [{"group": "2", "side": "new"}]
+
+
+@every_way
 def test_only_a_change_of_the_program_repeats_runs(furlong, way):
     furlong.write("b.sh", "echo run >> log; echo rate=1 other=7\n")
     furlong.campaign(**SIDES, run="sh b.sh {group} {side}")

@@ -91,7 +91,7 @@ def test_one_suite_measures_revisions_that_are_older_than_it(furlong):
     furlong.write("bench/it's new.sh", "echo rate=$(cat program)")
     repository.campaign(run='for script in bench/*; do sh "$script"; done')
     assert "overlay" in furlong("diff", "--base", "HEAD~1", status=3).out
-    assert ratios(furlong("diff", "--base", "HEAD~1", "--overlay", "bench", "--format", "json", status=1)) == {"head": 0.5}
+    assert edited(furlong, "--base", "HEAD~1", "--overlay", "bench", status=1) == 0.5
     repository.campaign(run='for script in bench/*; do sh "$script"; done', overlay="bench/*.sh")
     assert "Run at 50" in furlong("bisect", "HEAD~2", "HEAD").out
     furlong("diff", "--base", "HEAD~2", "--head", "HEAD", status=1)
@@ -105,6 +105,8 @@ def test_an_edit_of_the_suite_is_no_regression_and_is_told(furlong):
     repository.commit(speed=100, **{"bench.sh": "echo rate=$(cat program)"})
     furlong.write("bench.sh", "echo rate=$(( $(cat program) / 2 ))")
     assert "The change edits bench.sh, and both sides used the working tree's" in furlong("diff").out
+    furlong.write("bench.sh", "echo rate=1")
+    assert "may not be of today's 'overlay'" in furlong.refusal("diff", "--skip-baseline")
     assert "names bench.py, but the working tree has no such file" in furlong.refusal("diff", "--overlay", "bench.py")
     assert "within the repository" in furlong.refusal("diff", "--overlay", "../bench.sh")
 

@@ -50,7 +50,8 @@ def test_verify_runs_once_for_a_cells_inputs_and_later_runs_depend_on_what_it_re
 
 def test_verify_sees_both_streams_and_the_files_before_conclude_and_is_not_timed(furlong):
     run = furlong.one_run(run="echo one; echo two >&2; echo three > {out}/result; echo four > scratch",
-                          verify="sleep 3; cat - {stdout} {stderr} {out}/result scratch > ../seen", conclude="rm scratch")
+                          verify="sleep 3; cat - {stdout} {stderr} {out}/result scratch > ../seen",
+                          conclude="rm scratch")
     assert furlong.lines("../seen") == ["one", "one", "two", "three", "four"]
     assert [each["value"] < 3 for each in run["measurements"] if each["metric"] == "wall_time"] == [True]
 
@@ -58,7 +59,8 @@ def test_verify_sees_both_streams_and_the_files_before_conclude_and_is_not_timed
 def test_a_failed_run_is_not_verified_and_the_output_cannot_be_seen_behind_a_wrapper(furlong):
     assert furlong.one_run(run="exit 3", verify="touch ../verified", status=1)["status"] == "runtime_error"
     assert not (furlong / "../verified").exists()
-    assert "inside: null" in furlong.refusal("plan", furlong.campaign(run="true", verify="cat {stdout}", inside={"ssh": "h"}))
+    furlong.campaign(run="true", verify="cat {stdout}", inside={"ssh": "localhost"})
+    assert "inside: null" in furlong.refusal("plan")
 
 
 @pytest.mark.parametrize("wrong, status", [("head", 1), ("base", 3)])
@@ -110,7 +112,8 @@ def test_the_place_of_a_checkout_and_an_output_that_varies_are_no_difference(fur
 def test_same_output_goes_round_by_round_and_holds_for_any_variants(furlong):
     sweep(furlong, verify=None, same_output=True, run="echo {round} {kernel.answer}; echo rate={kernel.rate} >&2")
     assert "kernel=broken: wrong_result" in furlong("run", status=1).out
-    assert [each["variant"] for each in furlong("check", "--format", "json", status=1).json["comparisons"]] == [{"kernel": "tuned"}]
+    gate = furlong("check", "--format", "json", status=1).json
+    assert [each["variant"] for each in gate["comparisons"]] == [{"kernel": "tuned"}]
     assert "use 'verify'" in furlong.refusal("tune", "--over", "kernel")
     sweep(furlong, same_output=True, read=RATE)
     assert "cannot stay the same" in furlong.refusal("plan")

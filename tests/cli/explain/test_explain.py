@@ -121,15 +121,17 @@ def test_overloads_are_apart_and_a_function_that_gains_a_parameter_stays_one(fur
 def slow_to_profile(furlong, run="python3 bench.py"):
     """A regression whose profiled runs never end."""
     repository = Repository(furlong)
-    repository.campaign(build=None, run=run + "; echo rate=$(cat speed)", metrics={"rate": {"better": "higher", "exact": True}})
+    repository.campaign(build=None, run=run + "; echo rate=$(cat speed)",
+                        metrics={"rate": {"better": "higher", "exact": True}})
     stall = "import os, time\nif 'NODE_OPTIONS' in os.environ:\n    open(os.environ['COUNT'], 'w')\n    time.sleep(200)"
     furlong.env.pop("NODE_OPTIONS", None)
     repository.commit(speed=100, **{"bench.py": stall, "bench.pl": "1;", "bench.sh": "true"})
     repository.commit(speed=50)
 
 
-@pytest.mark.parametrize("form, verdict, whole", [("text", "Failed: 1 worse.", ""), ("github", "### ❌ Failed: 1 worse.", "</details>"),
-                                                  ("json", "Failed: 1 worse.", '"exit_status": 1')])
+@pytest.mark.parametrize("form, verdict, whole", [
+    ("text", "Failed: 1 worse.", ""), ("github", "### ❌ Failed: 1 worse.", "</details>"),
+    ("json", "Failed: 1 worse.", '"exit_status": 1')])
 def test_the_verdict_does_not_wait_for_the_profiles_and_outlives_an_interrupt(furlong, form, verdict, whole):
     slow_to_profile(furlong)
     process = furlong.start("diff", "--explain", "--format", form)
