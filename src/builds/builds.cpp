@@ -39,7 +39,7 @@ Builds::Builds(Campaign& campaign, Path results, PathNames names)
       if (!overlay_ && !campaign.overlay.is_blank()) overlay_.emplace(*repository_, campaign.overlay);
       if (overlay_)
         benchmark.notes.push_back(
-            fmt::format("Every revision has the working tree's {}.", join(campaign.overlay.texts())));
+            fmt::format("Every revision has the working tree's {}.", join_some(campaign.overlay.texts(), 5)));
       for (AxisValue& value : axis.values) {
         Revision& revision = *value.revision;
         if (revision.commit.empty()) revision.commit = repository_->commit_of(revision.ref, revision.place);

@@ -50,7 +50,7 @@ void Builds::take_slot_of_last_head(Build& build, const Command& command) {
 bool Builds::update_in_place(Build& build, Progress& progress, Rebuild rebuild) {
   const BuildSlot& slot = build.slot;
   if (slot.is_used_by_another()) fail("another furlong has just taken the last checkout of {}; try again", build.label);
-  if (rebuild == Rebuild::all || !slot.can_go_on() || !build.command) return false;
+  if (!slot.can_go_on() || !build.command) return false;
   const Git& git = repository_->git();
   const Observation earlier = build.stored_inputs();
   const WatchedFiles changes = changes_since(build);

@@ -166,7 +166,8 @@ Differences Builds::differences(const Strings& shared_by_intent, const Passes& p
     if (build.revision != nullptr && !build.revision->stored_runs_only && build.slot.is_finished())
       builds.push_back(&build);
   }
-  if (builds.size() < 2) return {};
+  if (builds.empty()) return {};
+  if (builds.size() == 1) return {.ignored = repository_->ignored()};
   Differences differences{.work_tree = real_path(repository_->git().work_tree()), .shared_by_intent = shared_by_intent};
   for (const Build* build : builds) {
     differences.slots.push_back(real_path(build->slot.folder));

@@ -60,6 +60,10 @@ void Benchmark::require_same_output(const Place& place) {
          "read them 'from' stderr or a file",
          name);
   }
+  if (compare.empty() && !axes.empty())
+    fail(place,
+         "'same-output' is for variants, and '{}' compares none; name an axis under 'compare', or use 'furlong diff'",
+         name);
   settings.needs_same_output = true;
   if (settings.output.mode != OutputMode::keep) policy.warmup = std::max(policy.warmup, 1);
 }

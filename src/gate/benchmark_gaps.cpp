@@ -25,6 +25,22 @@ bool is_new(const CellSummary& cell, const Differences& differences) {
 
 }  // namespace
 
+Remarks lacking_in_checkouts(const Store& store, const Analysis& analysis) {
+  Cells broken;
+  for (const CellSummary& cell : analysis.cells()) {
+    if (cell.shown == 0 && !cell.runs.empty()) broken.push_back(&cell);
+  }
+  Strings untracked;
+  for (const auto& [differences, cells] : by_campaign_of_revisions(store, broken)) {
+    for (const CellSummary* cell : cells) {
+      Strings missed = missed_among(differences.ignored, files_of(*cell));
+      if (missed.empty() && has_broken_baseline(*cell)) missed = differences.lacking_packages;
+      for (const std::string& name : missed) add_once(untracked, name);
+    }
+  }
+  return untracked.empty() ? Remarks{} : Remarks{{Remark::Kind::lacking, advice_on_lacking(untracked)}};
+}
+
 Remarks benchmark_gaps(Gate& gate, const Differences& differences, const Cells& cells) {
   Remarks gaps = remarks_of(Remark::Kind::campaign_changed, differences.remarks);
   if (!differences.scripts.empty()) {
@@ -41,14 +57,6 @@ Remarks benchmark_gaps(Gate& gate, const Differences& differences, const Cells& 
     if (!has_broken_baseline(*cell) || contains(new_cells, cell)) continue;
     for (const std::string& file : additions_used_by(*cell, differences)) add_once(lacking, file);
   }
-  Strings untracked;
-  for (const CellSummary* cell : cells) {
-    if (cell->shown > 0 || cell->runs.empty()) continue;
-    Strings missed = missed_among(differences.ignored, files_of(*cell));
-    if (missed.empty() && has_broken_baseline(*cell)) missed = differences.lacking_packages;
-    for (const std::string& name : missed) add_once(untracked, name);
-  }
-  if (!untracked.empty()) gaps.push_back({Remark::Kind::advice, advice_on_lacking(untracked)});
   if (!lacking.empty()) {
     gaps.push_back(
         {Remark::Kind::advice,

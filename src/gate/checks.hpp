@@ -40,6 +40,9 @@ struct CodeGaps {
   Cells variants;  ///< Those that the remarks concern.
 };
 
+/// What git does not track, and revisions that never worked have looked for.
+Remarks lacking_in_checkouts(const Store& store, const Analysis& analysis);
+
 // The next two are for the cells of one campaign.
 
 CodeGaps code_gaps(const Store& store, const Differences& differences, const Cells& cells);

@@ -34,6 +34,7 @@ class RevisionCheck {
   void look_at(const CellSummary& baseline, const CellSummary& variant) {
     const std::optional<MeasuredSide> base = side_of(baseline);
     const std::optional<MeasuredSide> head = side_of(variant);
+    is_incremental_ |= head && head->fingerprint.is_of_incremental_build();
     if (!base || !head || base->fingerprint.get(Part::revision) == head->fingerprint.get(Part::revision)) return;
     const std::vector<SharedCopies> copies =
         shared_copies(differences_, earlier_.with_setups_as_inputs(files_of(baseline)),
@@ -54,13 +55,18 @@ class RevisionCheck {
 
   [[nodiscard]] CodeGaps gaps() const {
     Remarks all = stand_ins();
+    if (is_incremental_) {
+      all.push_back({Remark::Kind::incremental,
+                     "The head was built incrementally, so it has only those edits that its build tool noticed."});
+    }
     return {all += unused(), variants_};
   }
 
   /// A rival's program is the same in every revision, and a tie is the truth about it. So that a pair used nothing of
   /// its own counts only if that was seen of all of them.
   [[nodiscard]] Remarks certain_gaps(size_t pairs) const {
-    return same_.size() == pairs ? gaps().remarks : stand_ins();
+    Remarks all = stand_ins();
+    return same_.size() == pairs ? all += unused() : all;
   }
 
  private:
@@ -129,6 +135,7 @@ class RevisionCheck {
   Strings same_;
   Strings unseen_;
   Cells variants_;
+  bool is_incremental_ = false;
 };
 
 }  // namespace

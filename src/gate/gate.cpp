@@ -186,6 +186,11 @@ bool Gate::ran_same_bytes() const {
 
 Remarks Gate::gaps() const { return filtered(remarks, &Remark::is_gap); }
 
+std::string Gate::what_checkouts_lack() const {
+  const auto found = std::ranges::find(remarks, Remark::Kind::lacking, &Remark::kind);
+  return found == remarks.end() ? "" : found->text;
+}
+
 std::string Gate::objection() const {
   const auto voids = [](const Remark& remark) { return remark.severity() == Severity::voids; };
   return join(mapped(filtered(remarks, voids), &Remark::text), "\n");
@@ -227,6 +232,7 @@ Gate judge_gate(const Store& store, const Analysis& analysis, const Selection& s
   gate.largest_possible_regression = largest_possible_regression(gate);
   add_notes_on_evidence(gate);
   gate.remarks += remarks_on_output(cells);
+  gate.remarks += lacking_in_checkouts(store, analysis);
   // Paired verdicts hold on any machine.
   const auto is_settled = [](const Comparison* each) {
     return each->paired && each->judgement.verdict != Verdict::inconclusive;

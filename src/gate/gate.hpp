@@ -57,6 +57,8 @@ struct Gate {
   /// Whether there are comparisons, and both sides of each ran the same bytes on the same inputs.
   [[nodiscard]] bool ran_same_bytes() const;
   [[nodiscard]] Remarks gaps() const;
+  /// Whole sentences, if a side failed for want of something that git ignores.
+  [[nodiscard]] std::string what_checkouts_lack() const;
   /// Why nothing may be concluded from the comparisons or recorded of them. Empty if they are sound.
   [[nodiscard]] std::string objection() const;
 };

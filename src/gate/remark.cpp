@@ -31,6 +31,7 @@ Traits traits_of(Remark::Kind kind) {
     case output_changed: return {warning, "output_changed", "the output differs"};
     case campaign_changed: return {warning, "campaign_changed", "the campaign changed"};
     case script_changed: return {note, "script_changed", "the benchmark's script changed"};
+    case incremental: return {note, "incremental", "the head was built incrementally"};
     case new_cells: return {note, "new_cells", "some benchmarks are new"};
     case no_direction: return {note, "no_direction", "a metric has no direction"};
     case retried: return {warning, "retried", "failed runs were retried"};
@@ -49,6 +50,7 @@ Traits traits_of(Remark::Kind kind) {
     case rivals_apart:
     case output:
     case machine:
+    case lacking:
     case left_out: return {warning};
     case origin:
     case legend:

@@ -41,6 +41,7 @@ struct Remark {
     new_rows,           ///< Results that only the variant has, such as those of a new test.
     new_cells,          ///< Benchmarks that the change adds, and that the base cannot run.
     script_changed,     ///< The change edits a file that the benchmark's command names.
+    incremental,        ///< The head has only those edits that its build tool noticed.
     unused_acceptance,  ///< It matches nothing, or the regression is larger.
     unjudged_gain,      ///< Memory or CPU time clearly fell.
     excluded,           ///< By `--only` or `--except`.
@@ -57,6 +58,7 @@ struct Remark {
     left_out,           ///< A history or a search lacks something that it could have had.
     origin,             ///< What was measured, and how.
     legend,             ///< How to read the numbers.
+    lacking,            ///< A side failed, and its checkout lacks what git ignores.
     advice,             ///< What would settle more.
   };
 

@@ -7,8 +7,9 @@ namespace furlong {
 Overlay::Overlay(const Repository& repository, const Node& globs) : git_(repository.git()) {
   for (const Node* glob : globs.elements()) {
     const Path path = (repository.subfolder() / glob->text()).lexically_normal();
-    if (path.is_absolute() || *path.begin() == ".." || has_text(glob->text(), "{"))
-      fail(glob->place, "'overlay' takes paths within the repository, from the campaign's folder, and not {}",
+    if (path.is_absolute() || *path.begin() == ".." || path == "." || has_text(glob->text(), "{"))
+      fail(glob->place,
+           "'overlay' takes files and folders within the repository, from the campaign's folder, and not {}",
            glob->text());
     const std::string& pattern = patterns_.emplace_back(":(top,glob)" + path.native());
     Strings found = git_.list({"ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", pattern});

@@ -59,7 +59,8 @@ def python(text, others=dict):
 
 
 def node(text, others=dict):
-    return lambda: ({"bench.js": NODE, "library.js": textwrap.dedent(text).lstrip(), **others()}, {"run": "node bench.js"})
+    return lambda: ({"bench.js": NODE, "library.js": textwrap.dedent(text).lstrip(), **others()},
+                    {"run": "node bench.js"})
 
 
 def java(text, others=dict):

@@ -86,7 +86,7 @@ SidesRequest sides_request(const Arguments& flags, const Arguments& settings) {
   request.head_build_args = join(settings.all("branch-args"), " ");
   request.variants = settings.all("variant");
   request.skips_builds = settings.has("skip-build");
-  request.is_incremental = settings.has("incremental");
+  request.is_incremental = settings.has("incremental") && !settings.has("rebuild");
   return request;
 }
 

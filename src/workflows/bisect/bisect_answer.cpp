@@ -8,7 +8,7 @@ namespace {
 std::string remark_on(const std::string& commit, const BisectAnswer& answer) {
   if (commit == answer.suspect) return " (the likeliest)";
   if (contains(answer.undecided, commit)) return " (too noisy to place in the rounds that it got)";
-  return contains(answer.skipped, commit) ? " (does not build or run)" : "";
+  return contains(answer.skipped, commit) ? " (does not build or run, or gives a wrong result)" : "";
 }
 
 std::string why_a_range(const BisectAnswer& answer) {

@@ -28,12 +28,13 @@ const Pair* pair_for(const Bisector::Target& target, const Played& played) {
   return nullptr;
 }
 
-[[noreturn]] void refuse_like_ends(const Analysis& analysis, const std::vector<const Comparison*>& comparisons,
-                                   bool had_budget) {
+[[noreturn]] void refuse_like_ends(const Analysis& analysis, const Gate& gate, bool had_budget) {
+  const std::vector<const Comparison*>& comparisons = gate.comparisons;
+  const std::string lacking = gate.what_checkouts_lack();
   for (const CellSummary& cell : analysis.cells()) {
     if (!comparisons.empty() || cell.failures().empty()) continue;
-    fail("the ends cannot be compared, as {} fails with {}; choose another commit\n{}", cell.label(),
-         cell.failures().back().status, cell.failures().back().evidence);
+    fail("the ends cannot be compared, as {} fails with {}{}\n{}", cell.label(), cell.failures().back().status,
+         lacking.empty() ? "; choose another commit" : ". " + lacking, cell.failures().back().evidence);
   }
   if (std::ranges::any_of(analysis.cells(), [](const CellSummary& cell) { return cell.runs.empty(); }) &&
       comparisons.empty() && had_budget) {
@@ -110,7 +111,7 @@ Bisector::Target Bisector::compare_ends() {
       return target;
     }
   }
-  refuse_like_ends(ends.analysis, comparisons, plan.campaign().budget.has_value());
+  refuse_like_ends(ends.analysis, ends.gate, plan.campaign().budget.has_value());
 }
 
 std::optional<Pair> Bisector::duel(const Target& target, size_t earlier, size_t later, const PairIsEnough& is_enough) {
@@ -136,12 +137,17 @@ std::optional<Pair> Bisector::duel(const Target& target, size_t earlier, size_t 
   });
   const CommitComparison step(plan, store_, options, progress_);
   objection_ = step.gate.objection();
-  const Pair* pair = objection_.empty() ? pair_for(target, step.played) : nullptr;
+  // Under `same-output` the runs of a wrong commit are stored as they ended, so the contest has them.
+  const bool is_wrong = std::ranges::any_of(step.analysis.cells(), [](const CellSummary& cell) {
+    return std::ranges::count(cell.failures(), status::wrong_result, &Run::status) > 0;
+  });
+  const Pair* pair = objection_.empty() && !is_wrong ? pair_for(target, step.played) : nullptr;
   if (pair == nullptr && objection_.empty() && budget_.is_spent()) return outcome;
   if (pair == nullptr) {
     outcome.reset();
     if (later - earlier + 1 < commits_.size()) {
-      progress_.note(fmt::format("stepping over {}, which gives no {}{}", commits_[later].name, target.metric.name,
+      progress_.note(fmt::format("stepping over {}, which gives {}{}", commits_[later].name,
+                                 is_wrong ? "a wrong result" : "no " + target.metric.name,
                                  objection_.empty() ? "" : " of its own. " + objection_));
     }
     return std::nullopt;

@@ -74,6 +74,8 @@ PointRecorder::Measured PointRecorder::measure(const Commit& commit, const Commi
   }
   // An older commit may well lack a test that the anchor has.
   const bool is_older = job_.line.position_of(commit).value_or(SIZE_MAX) < job_.line.position_of(anchor);
+  if (const std::string lacking = comparison.gate.what_checkouts_lack(); !lacking.empty() && !measured.failures.empty())
+    measured.failures.push_back(lacking);
   for (const GateFailure& failure : comparison.gate.failures) {
     if (!is_own(*failure.cell) || !failure.cell->failures().empty()) continue;
     const std::string text = failure_text(*failure.cell, failure.status, failure.evidence);

@@ -12,12 +12,15 @@ std::string yaml_text(const std::string& text, std::string_view special = "") {
   return is_plain ? text : to_json(text);
 }
 
-std::string runs_text(const std::vector<Recipe::Run>& runs) {
+std::string runs_text(const Recipe& recipe) {
+  const std::vector<Recipe::Run>& runs = recipe.runs;
+  // Tests print their own times, which are no change of output.
+  const std::string redirection = recipe.work == Recipe::Work::tests ? " >&2" : "";
   std::string text = runs.size() > 1 ? "benchmarks:\n" : "";
   const std::string indent = runs.size() > 1 ? "    " : "";
   for (const Recipe::Run& run : runs) {
     if (runs.size() > 1) text += fmt::format("  {}:\n", yaml_text(run.name));
-    text += fmt::format("{}run: {}\n", indent, yaml_text(run.command));
+    text += fmt::format("{}run: {}\n", indent, yaml_text(run.command + redirection));
     if (!run.read.empty()) text += fmt::format("{}read: {}\n", indent, run.read);
   }
   return text;
@@ -31,11 +34,11 @@ std::pair<std::string, std::string> what_runs(const Recipe& recipe) {
       return {"it measures " + names,
               "Without 'read', the time of the whole command is judged, so it must do a fixed amount of work."};
     case Recipe::Work::tests:
-      return {"it has no benchmark, so the time of its tests is measured",
-              "No benchmark was found, so this times the tests. A benchmark of what matters would say more."};
+      return {"no benchmark of a fixed amount of work was found, so the time of its tests is measured",
+              "This times the tests. A benchmark of what matters would say more."};
     case Recipe::Work::program:
-      return {"it has no benchmark, so the time of " + names + " is measured",
-              "No benchmark was found, so this times the program. Give it arguments that make it work for a while."};
+      return {"no benchmark of a fixed amount of work was found, so the time of " + names + " is measured",
+              "This times the program. Give it arguments that make it work for a while."};
     default:
       return {"nothing in it can be run yet, so write " + names + " or edit 'run'",
               "Nothing to run was found. Write this benchmark, or name your own."};
@@ -50,11 +53,12 @@ ProjectCampaign campaign_from(const std::string& kind, const Recipe& recipe) {
   if (!recipe.build.empty()) text += fmt::format("\nbuild: {}\n", yaml_text(recipe.build));
   if (!recipe.env.empty()) text += "\nenv:\n";
   for (const auto& [name, value] : recipe.env) text += fmt::format("  {}: {}\n", name, to_json(value));
-  text += fmt::format("\n# {}\n{}", advice, runs_text(recipe.runs));
+  text += fmt::format("\n# {}\n{}", advice, runs_text(recipe));
   if (!recipe.overlay.empty()) {
     const Strings globs = mapped(recipe.overlay, [](const std::string& each) { return yaml_text(each, ",[]{}"); });
     text += fmt::format(
         "\n# Both sides get today's copy of these, so an older revision is measured in the same way.\n"
+        "# Take out what uses code that the base lacks.\n"
         "overlay: [{}]\n",
         join(globs));
   }

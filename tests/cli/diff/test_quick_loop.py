@@ -42,6 +42,7 @@ def test_no_other_comparison_uses_such_a_build(furlong, repository):
     edited(furlong, a=60)
     (furlong / "c.part").unlink()  # make sees nothing newer, so the program stays as it was
     assert edited(furlong, "--incremental") == 1.1
+    assert "The head was built incrementally" in furlong("check", "--format", "github").out
     assert "incremental" in furlong.refusal("diff", "--skip-branch")
     assert "no cached build" in furlong.refusal("diff", "--skip-build")
     repository.commit()
@@ -60,6 +61,7 @@ def test_a_mistake_costs_no_build_and_a_new_variable_starts_afresh(furlong, repo
     furlong.env["CFLAGS"] = "-O3"
     assert edited(furlong, "--incremental", b=50) == 1.4 and repository.builds() == ALL * 2
     assert edited(furlong, "--incremental", "--rebuild") == 1.4 and repository.builds() == ALL * 2
+    assert "incrementally" not in furlong("check").out
 
 
 def test_the_base_keeps_its_checkout_and_what_was_built_by_hand_is_no_edit(furlong, repository):
@@ -122,3 +124,5 @@ def test_a_side_that_fails_for_want_of_an_ignored_folder_names_it(furlong, setti
     repository.commit(speed=90)
     answer = furlong("diff", status=status)
     assert "lack the working tree's deps, as git does not track it. Make it with 'build'" in answer.out + answer.err
+    for words in [["bisect", "HEAD~1", "HEAD"], ["history", "record"]]:
+        assert "lack the working tree's deps" in furlong(*words, status=None).err

@@ -115,6 +115,8 @@ def test_same_output_goes_round_by_round_and_holds_for_any_variants(furlong):
     gate = furlong("check", "--format", "json", status=1).json
     assert [each["variant"] for each in gate["comparisons"]] == [{"kernel": "tuned"}]
     assert "use 'verify'" in furlong.refusal("tune", "--over", "kernel")
+    sweep(furlong, same_output=True, baseline=None)
+    assert "name an axis under 'compare'" in furlong.refusal("plan")
     sweep(furlong, same_output=True, read=RATE)
     assert "cannot stay the same" in furlong.refusal("plan")
 
@@ -136,3 +138,15 @@ def test_time_compares_the_output_of_an_untimed_run(furlong):
     furlong("time", "--same-output", "-r", "2", "./say yes", "echo yes")
     furlong("time", "-r", "2", "-o", "kept", "./say yes", "./say no")
     furlong("time", "-r", "2", "-o", "kept", "--same-output", "./say yes", "./say no", status=1)
+
+
+def test_bisect_and_a_history_step_over_a_commit_that_prints_something_else(furlong):
+    repository = Repository(furlong)
+    repository.campaign(build=None, run="cat answer; echo rate=$(cat speed) >&2", read={**RATE, "from": "stderr"},
+                        same_output=True)
+    commits = [repository.commit(speed=speed, answer=answer) for speed, answer in [(10, 5), (900, 0), (20, 5)]]
+    answer = furlong("bisect", "HEAD~2", "HEAD", "--format", "json", status=3).json
+    assert answer["commits"] == commits[1:] and answer["skipped"] == [commits[1]]
+    furlong("history", "record", "--commit", "HEAD~2")
+    furlong("history", "record")
+    assert "worse" not in furlong("history", "check", "--prove").out

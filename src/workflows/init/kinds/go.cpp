@@ -18,7 +18,8 @@ Recipe go_recipe(const ProjectFiles& files) {
                              (package == "." ? "" : "cd " + as_word(package) + " && ") + program + arguments, read});
     }
     recipe.build = join(steps, " && ");
-    recipe.overlay = suite_of(suite);
+    recipe.overlay =
+        mapped(suite, [](const std::string& file) { return escape_each(file, "*?[\\"); });  // they lie among the code
     return recipe;
   };
   const std::string benchmarks = " -test.run '^$' -test.bench . -test.benchtime 100ms";

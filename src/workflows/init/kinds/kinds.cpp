@@ -11,11 +11,17 @@ std::string as_word(const std::string& text) {
 Strings suite_of(const Strings& files) {
   Strings globs;
   for (const std::string& file : files) {
-    const std::string top = *Path(file).begin();
-    const bool is_suite = any_glob_match({"bench", "benches", "benchmark", "benchmarks", "perf", "test", "tests"}, top);
-    add_once(globs, is_suite ? top : escape_each(file, "*?[\\"));
+    // Further down, a folder with such a name may be a part of the library.
+    const Strings folder = captures(R"(^(?P<it>bench|benches|benchmarks?|perf|(?:[^/]+/)*?tests?)/)", file);
+    add_once(globs, escape_each(folder.empty() ? file : folder.front(), "*?[\\"));
   }
   return globs;
+}
+
+Strings of_fixed_work(const ProjectFiles& files, const Strings& scripts) {
+  const std::string fixed_time =
+      R"((?P<it>["'](?:tinybench|mitata|benny)["']|\.autorange\(|\b(?:while|until)\b.*\b(?:now|time|hrtime|perf_counter|monotonic)\w*[.(]))";
+  return filtered(scripts, [&](const std::string& file) { return captures(fixed_time, files.text_of(file)).empty(); });
 }
 
 Recipe with_work(Recipe recipe, Recipe::Work work, std::vector<Recipe::Run> runs, Strings overlay) {

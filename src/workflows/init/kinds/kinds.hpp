@@ -22,6 +22,8 @@ inline const std::string benchmark_script =
 std::string as_word(const std::string& text);
 /// For `overlay`. A folder of benchmarks or tests goes as a whole, with its helpers and data.
 Strings suite_of(const Strings& files);
+/// Without those that run for a fixed time, whose own time would hide any change.
+Strings of_fixed_work(const ProjectFiles& files, const Strings& scripts);
 Recipe with_work(Recipe recipe, Recipe::Work work, std::vector<Recipe::Run> runs, Strings overlay = {});
 
 }  // namespace furlong

@@ -25,18 +25,18 @@ Recipe node_recipe(const ProjectFiles& files) {
   if (const Strings suite = files.find(".*\\.bench\\.[cm]?[jt]s", "vitest"); !suite.empty())
     return with_work(recipe, Recipe::Work::benchmarks,
                      {{"vitest's benchmarks", "node_modules/.bin/vitest bench --run", "vitest"}}, suite_of(suite));
-  Strings suite = files.find(benchmark_script + ending);
-  // These run for a fixed time, and no reader knows their output.
-  std::erase_if(suite, [&](const std::string& file) {
-    return !captures(R"(["'](?P<it>tinybench|mitata|benny)["'])", files.text_of(file)).empty();
-  });
+  Strings found = files.find(benchmark_script + ending);
+  for (const std::string& own :
+       captures(R"re("(?:main|module|exports|import|require|default|\.)"\s*:\s*"(?:\./)?(?P<it>[^"]+))re", text))
+    std::erase_if(found, [&](const std::string& file) { return file == own || file == own + ".js"; });
+  const Strings suite = of_fixed_work(files, found);
   const auto run_of = [&](const std::string& script) -> Recipe::Run {
     const bool has_reader = !captures(R"((?:require\(|from )["'](?P<it>benchmark)["'])", files.text_of(script)).empty();
     return {script, "node " + as_word(script), has_reader ? "benchmark.js" : ""};
   };
   for (const std::string name : {"bench", "benchmark", "perf"}) {
     const Strings words = split_words(scripts.get(name)).value_or(Strings{});
-    if (words.empty() || (suite.empty() && !files.find(benchmark_script + ending).empty())) continue;
+    if (words.empty() || suite != found) continue;
     const auto named = std::ranges::find_if(
         words, [&](const std::string& each) { return contains(suite, Path(each).lexically_normal()); });
     Recipe::Run run = named != words.end() ? run_of(*named) : Recipe::Run{"the script " + name, ""};

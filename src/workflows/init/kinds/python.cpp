@@ -6,12 +6,18 @@ Recipe python_recipe(const ProjectFiles& files) {
   const Strings environments =
       filtered(Strings{".venv", "venv"}, [&](const std::string& name) { return files.has(name + "/bin/python"); });
   const std::string python = environments.empty() ? "python3" : "{here}/" + environments.front() + "/bin/python";
-  Recipe recipe{.env = {{"PYTHONPATH", files.find("src/.*\\.py").empty() ? "." : "src:."}}};
+  Strings roots;
+  for (const Path file : files.find(R"((src|lib|Lib|python)/(\w+/__init__|\w+)\.py)")) {
+    if (!files.has(*file.begin() / "__init__.py")) add_once(roots, file.begin()->native());
+  }
+  roots.emplace_back(".");
+  Recipe recipe{.env = {{"PYTHONPATH", join(roots, ":")}}};
   if (!files.find("pyproject\\.toml", "build-backend.*(maturin|scikit_build|mesonpy)").empty()) {
     recipe = {.build = python + " -m pip install --quiet --no-deps --upgrade --target {build} .",
               .env = {{"PYTHONPATH", "{build}"}}};
     recipe.env.set("PYTHONSAFEPATH", "1");
-  } else if (!files.find("setup\\.py", "ext_modules|rust_extensions").empty()) {
+  } else if (!files.find("setup\\.py", "ext_modules|rust_extensions").empty() &&
+             !files.find(R"(.*\.(c|cc|cpp|cu|pyx|rs))").empty()) {
     recipe.build = python + " setup.py build_ext --inplace";
   }
   const std::string pytest = python + " -m pytest -q -p no:cacheprovider";
@@ -22,7 +28,8 @@ Recipe python_recipe(const ProjectFiles& files) {
                        "{use: pytest-benchmark, from: \"{out}/times.json\"}"}},
                      suite_of(suite));
   }
-  Strings scripts = files.find(benchmark_script + "\\.py", R"(^(if __name__|for |print|[\w.]+\())");
+  Strings scripts =
+      of_fixed_work(files, files.find(benchmark_script + "\\.py", R"(^(if __name__|for |print|[\w.]+\())"));
   const auto run_of = [&](const std::string& script) -> Recipe::Run {
     const bool is_pyperf = has_text(files.text_of(script), "pyperf");
     return {script,
