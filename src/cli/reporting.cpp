@@ -144,7 +144,7 @@ ExitStatus print_gate(const Gate& gate, const Analysis& analysis, const Selectio
   until_printed.reset();
   if (failure) std::rethrow_exception(failure);
   if (explain && !explains && gate.refusal.empty())
-    tell_line("nothing is proven better or worse than its baseline, so there is nothing to explain");
+    tell_line("nothing is proven better or worse, so there is nothing to explain");
   slow_work();
   if (!gate.refusal.empty()) tell_error(gate.refusal);
   return gate.status;

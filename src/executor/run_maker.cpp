@@ -1,11 +1,8 @@
 #include "executor/run_maker.hpp"
 
-#include <fcntl.h>
-
 #include "base/averages.hpp"
 #include "executor/stop_rule.hpp"
 #include "model/cpu_use.hpp"
-#include "process/digests.hpp"
 #include "process/interrupt.hpp"
 
 namespace furlong {
@@ -41,18 +38,6 @@ void guarded(Run& run, const std::function<void()>& step) {
     if (run.ending.status != status::setup_error)
       end_run(run, status::setup_error, error.what(), dynamic_cast<const CannotEnter*>(&error) != nullptr);
   }
-}
-
-/// Logs and `{out}` exist only where they are not empty, and a warm-up leaves nothing.
-void tidy_logs(Run& run, const Path& folder, bool has_logs) {
-  if (has_logs) {
-    std::error_code ignored;
-    if (run.is_warm_up()) std::filesystem::remove_all(folder, ignored);
-    run.logs.files = static_cast<int>(list_files(folder).size());
-    for (const Path& path : {folder / run_file::out, folder, folder.parent_path()})
-      std::filesystem::remove(path, ignored);
-  }
-  if (!has_logs || !path_exists(folder)) run.logs.folder.clear();
 }
 
 const std::string counts_folder = "counts";
@@ -97,11 +82,6 @@ bool RunMaker::run_hook_of(ActiveRun& active, const Hook& hook, const std::strin
 
 std::string RunMaker::next_iteration(const Run& run, size_t index) {
   return run.is_warm_up() ? fmt::format("warmup-{}", warm_ups_[index]++) : std::to_string(run.round - 1);
-}
-
-bool RunMaker::keeps_output(const ActiveRun& active) const {
-  return plan_.settings.output.mode == OutputMode::keep ||
-         (plan_.settings.needs_same_output && active.run.is_warm_up());
 }
 
 Supervision RunMaker::supervision_of(const ActiveRun& active) const {
@@ -232,16 +212,7 @@ void RunMaker::take_outcome(ActiveRun& active, const Outcome& outcome) {
     add(system_time, outcome.system_seconds, "s");
     add(peak_rss, static_cast<double>(outcome.peak_bytes), "B");
   }
-  for (const std::string& name : {run_file::standard_output, run_file::standard_error}) {
-    constexpr std::uintmax_t kept_of_endless_output = 1U << 20U;
-    const Path file = active.capture / name;
-    if (run.ending.status == status::output_limit && std::filesystem::file_size(file) > kept_of_endless_output) {
-      std::filesystem::resize_file(file, kept_of_endless_output);
-    }
-    if (!keeps_output(active) || file_stamp(file).value_or(FileStamp{}).size == 0) continue;
-    host_.fail_if_disk_is_full();
-    active.has_logs |= host_.keep(file, active.folder);
-  }
+  keep_streams(active);
 }
 
 void RunMaker::keep_files(ActiveRun& active) {
@@ -290,43 +261,6 @@ void RunMaker::note_service(Run& run) {
   end_run(run, status::setup_error, of_service.note, of_service.lost_its_wrapper);
 }
 
-void RunMaker::note_what_was_printed(ActiveRun& active) {
-  Run& run = active.run;
-  const bool rests_on_warm_up = plan_.settings.output.mode != OutputMode::keep;
-  if (run.ending.status != status::ok || (rests_on_warm_up && !plan_.settings.needs_same_output) ||
-      plan_.reader_config->reads_standard_output())
-    return;
-  const Path file = active.folder / run_file::standard_output;
-  Run::Printed& last = printed_[active.index];
-  if (keeps_output(active)) {
-    const std::string checkout = plan_.variants[active.index].slot.filename();
-    const bool has_output = active.has_logs && path_exists(file);
-    const std::string digest = has_output ? digest_without(file, checkout) : std::string(Run::Printed::nothing);
-    last = {digest, checkout, digest == last.digest};
-  }
-  run.printed = last;
-  if (!rests_on_warm_up) return;
-  const Path aside = absolute_path(host_.capture / fmt::format("printed-{}", active.index));
-  active.has_logs |=
-      run.is_warm_up() ? host_.keep(absolute_path(file), aside) : host_.keep(aside / file.filename(), active.folder);
-}
-
-void RunMaker::cut_unread_output(ActiveRun& active) const {
-  Run& run = active.run;
-  constexpr size_t kept_of_each_end = Run::Logs::kept_of_each_end;
-  if (!active.has_logs || !plan_.reader_config->readers.empty() || run.failed() || run.is_warm_up()) return;
-  for (const std::string& name : {run_file::standard_output, run_file::standard_error}) {
-    const Path file = active.folder / name;
-    const auto size = static_cast<size_t>(file_stamp(file).value_or(FileStamp{}).size);
-    if (size <= 2 * kept_of_each_end) continue;
-    const std::string start = Descriptor::open(file, O_RDONLY).read(kept_of_each_end, name);
-    const std::string gap = fmt::format("\n[furlong left out {} bytes here, since no reader reads this output]\n",
-                                        size - 2 * kept_of_each_end);
-    write_file(file, start + gap + read_tail(file, kept_of_each_end));
-    run.logs.cut = true;
-  }
-}
-
 void RunMaker::warn_if_unsuited(const Run& run) {
   if (!shows_its_own_use(run) || run.ending.status != status::ok) return;
   const CpuUse use = cpu_use_of(run);
@@ -363,7 +297,7 @@ Run RunMaker::finish(ActiveRun& active) {
   }
   note_what_was_printed(active);
   cut_unread_output(active);
-  tidy_logs(run, active.folder, active.has_logs);
+  tidy_logs(active);
   host_.load.note(run, host_.cpu_seconds());
   // The campaign's own work would pass for that of others.
   if (!variant.run.wrapper.empty() || variant.service || host_.job_facts.has("jobs")) run.load.other_cores.reset();
@@ -374,7 +308,7 @@ void RunMaker::discard(ActiveRun& active) {
   host_.for_run_hooks.sweep();
   if (!plan_.shares_service && !active.run.is_warm_up()) service_.stop();
   active.run.purpose = Purpose::warm_up;
-  tidy_logs(active.run, active.folder, active.has_logs);
+  tidy_logs(active);
 }
 
 std::optional<Run> RunMaker::make(const RunRequest& request, const SetupFailure& service_failure) {

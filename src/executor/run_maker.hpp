@@ -63,16 +63,19 @@ class RunMaker {
   /// Returns whether it succeeded, and ends the run with the reason if not.
   bool run_hook_of(ActiveRun& active, const Hook& hook, const std::string& status_of_failure = status::setup_error);
   Command with_late_values(ActiveRun& active, const Command& command);
-  [[nodiscard]] bool keeps_output(const ActiveRun& active) const;
   [[nodiscard]] Supervision supervision_of(const ActiveRun& active) const;
   /// As hyperfine numbers a command's runs.
   std::string next_iteration(const Run& run, size_t index);
   void keep_files(ActiveRun& active);
   void note_service(Run& run);
   void warn_if_unsuited(const Run& run);
+
+  [[nodiscard]] bool keeps_output(const ActiveRun& active) const;
+  void keep_streams(ActiveRun& active);
   /// Where the timed runs discard their output, that of the warm-up stands for it.
   void note_what_was_printed(ActiveRun& active);
   void cut_unread_output(ActiveRun& active) const;
+  static void tidy_logs(ActiveRun& active);
 
   const GroupPlan& plan_;
   Host& host_;

@@ -10,7 +10,7 @@ Recipe cargo_recipe(const ProjectFiles& files) {
       const std::string name =
           file.stem() == "main" && file.parent_path() != "benches" ? file.parent_path().filename() : file.stem();
       const std::string text = files.text_of(file);
-      const std::string command = "cargo bench --quiet --bench " + as_word(name);
+      const std::string command = "cargo bench --quiet {build_args...} --bench " + as_word(name);
       if (has_text(text, "criterion"))
         return {name, command + " -- --noplot --warm-up-time 0.1 --measurement-time 0.3 --nresamples 2000",
                 "criterion"};

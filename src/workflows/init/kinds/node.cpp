@@ -45,7 +45,7 @@ Recipe node_recipe(const ProjectFiles& files) {
   }
   if (!suite.empty()) return with_work(recipe, Recipe::Work::benchmarks, mapped(suite, run_of), suite_of(suite));
   if (scripts.has("test") && !has_text(scripts.get("test"), "no test specified"))
-    return with_work(recipe, Recipe::Work::tests, {{"tests", "npm test --silent"}},
+    return with_work(recipe, Recipe::Work::tests, {{"tests", "npm test --silent --ignore-scripts"}},
                      suite_of(files.find("tests?/.*|.*\\.test\\.[cm]?[jt]s")));
   Strings programs = listed(std::views::values(entries("bin")));
   if (const Node* bin = manifest.is_map() ? manifest.find("bin") : nullptr; bin != nullptr && bin->is_scalar())
