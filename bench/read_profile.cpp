@@ -9,7 +9,7 @@ int main(int count, char** given) try {
   using namespace furlong;
   const Strings words(given, given + count);
   const Path file = words.at(2);
-  Symbols symbols({words.at(3)});
+  Symbols symbols({words.at(3)}, {});
   const Profile profile =
       symbols.resolve(words.at(1) == "perf" ? read_perf(file, Clock::running) : read_callgrind({file}));
   const ProfiledRounds rounds{{profile}, {profile}};

@@ -37,7 +37,8 @@ ChangedLines::ChangedLines(std::string_view patch) {
       const std::string_view rest = line.substr(line.find(sign) + sign.size());
       const std::vector<std::string_view> numbers = split(rest.substr(0, rest.find(' ')), ',');
       const auto number = [&](size_t i) {
-        return static_cast<int>(i < numbers.size() ? parse_integer(numbers[i]).value_or(0) : 1);
+        return static_cast<int>(
+            i < numbers.size() ? std::clamp<int64_t>(parse_integer(numbers[i]).value_or(0), 0, 1 << 29) : 1);
       };
       return Span{number(0), number(1)};
     };

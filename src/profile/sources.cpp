@@ -8,7 +8,7 @@
 
 namespace furlong {
 
-Sources::Sources(std::vector<Path> folders) : folders_(mapped(folders, real_path)) {}
+Sources::Sources(const std::vector<Path>& folders) : folders_(mapped(folders, real_path)) {}
 
 std::optional<std::string> Sources::below_folder(const std::string& path) const {
   for (const Path& folder : folders_) {

@@ -9,7 +9,7 @@ namespace furlong {
 class Sources {
  public:
   /// `folders` hold the side's sources and builds.
-  explicit Sources(std::vector<Path> folders);
+  explicit Sources(const std::vector<Path>& folders);
 
   /// Relative to the folder that it lies in.
   [[nodiscard]] std::optional<std::string> below_folder(const std::string& path) const;

@@ -9,8 +9,8 @@ namespace furlong {
 class Symbols {
  public:
   /// `folders` hold the side's sources and builds. The machine code below `interpreters` is not the user's.
-  Symbols(std::vector<Path> folders, std::vector<Path> interpreters)
-      : sources_(std::move(folders)), interpreters_(std::move(interpreters)) {}
+  Symbols(const std::vector<Path>& folders, std::vector<Path> interpreters)
+      : sources_(folders), interpreters_(std::move(interpreters)) {}
 
   Profile resolve(const Stacks& stacks);
   /// The first line that a diff changed in the frame's function, of which `line` is one. 0 if there is none.

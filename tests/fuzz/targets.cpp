@@ -15,7 +15,7 @@
 #include "extract/values/formula.hpp"
 #include "model/accept_rule.hpp"
 #include "profile/changed_lines.hpp"
-#include "profile/stacks.hpp"
+#include "profile/runtimes.hpp"
 #include "shell/words.hpp"
 #include "workflows/history/files/peers.hpp"
 
@@ -115,8 +115,10 @@ void fuzz_history(std::string_view input) {
 void fuzz_profile(std::string_view input) {
   for (const Clock clock : {Clock::running, Clock::waiting}) read_perf_listing(input, clock);
   const auto [source, function] = halves(input);
-  static_cast<void>(ChangedLines(source).any_between(function, extent_of_function(source, function, {2, 3})));
+  static_cast<void>(ChangedLines(source).between(function, extent_of_function(source, function, {2, 3})));
   read_callgrind({as_file(input)});
+  Stacks stacks;
+  read_flight_listing(input, Clock::waiting, stacks);
 }
 
 void fuzz_trailer(std::string_view input) { AcceptRule::of_trailer(input, {}); }
