@@ -165,7 +165,7 @@ std::string suggest(std::string_view unknown, const Strings& known) {
     }
   }
   if (nearest != nullptr) return fmt::format("did you mean '{}'?", *nearest);
-  return known.empty() ? "there are none" : "known: " + join_some(known, 40);
+  return known.empty() ? "there are none" : "known: " + join_some(known, 60);
 }
 
 }  // namespace furlong
