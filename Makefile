@@ -60,6 +60,7 @@ fuzz: packages-fuzz
 	scripts/fuzz 600
 
 bench: packages-bench packages-test packages-integration all
+	@command -v npm >/dev/null || scripts/install-packages javascript
 	cmake --build --preset release --target replay search read_profile
 	build/replay
 	build/search $(wildcard $(or $(FURLONG_DATA),../shared/data)/tuning/*.csv)
