@@ -59,9 +59,7 @@ bool Builds::update_in_place(Build& build, Progress& progress, Rebuild rebuild) 
   append(build.why_again, wear.changed);
   if (!build.why_again.empty()) return false;
 
-  const std::string names = read_if_possible(slot.made());
-  CheckoutFiles made;
-  for (const std::string_view name : split(names, '\0')) made.emplace(name);
+  const CheckoutFiles made = slot.files_made();
   const std::optional<Strings> changed = plain_changes_to(git, build.revision->checked_out(), slot.source());
   const std::optional<Strings> edits =
       changed ? edits_among(*changed, *build.revision, made, git.work_tree()) : std::nullopt;

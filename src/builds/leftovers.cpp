@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "builds/slot.hpp"
+#include "revisions/checkout.hpp"
 
 namespace furlong {
 namespace {
@@ -94,10 +95,7 @@ Leftovers::Leftovers(Path checkout, Strings uncommitted, Evidence evidence, bool
   }
   for (const std::string& name : removed_) std::filesystem::remove(checkout_ / name);
   // A folder can be a target too, or what a script tests for before it configures.
-  for (const std::string& name : removed_) {
-    Path folder = Path(name).parent_path();
-    while (!folder.empty() && rmdir((checkout_ / folder).c_str()) == 0) folder = folder.parent_path();
-  }
+  for (const std::string& name : removed_) remove_empty_folders_above(checkout_, name);
 
   // They keep their order, as one may be made from another.
   std::ranges::sort(kept);

@@ -80,8 +80,7 @@ Leftovers::Evidence Builds::evidence_of_products() const {
     if (other.revision == nullptr || !other.slot.is_finished()) continue;
     if (other.revision->is_working_tree && !other.revision->uncommitted.empty()) continue;
     evidence.other_checkout = other.slot.source();
-    const std::string names = read_if_possible(other.slot.made());
-    for (const std::string_view name : split(names, '\0')) evidence.made_there.emplace(name);
+    evidence.made_there = other.slot.files_made();
     break;
   }
   return evidence;

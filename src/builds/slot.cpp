@@ -99,6 +99,13 @@ void BuildSlot::note_as_last_head(const std::string& line) const {
   write_file(folder.parent_path() / (line + ".head"), folder.filename().native());
 }
 
+std::set<std::string> BuildSlot::files_made() const {
+  const std::string records = read_if_possible(made());
+  std::set<std::string> names;
+  for (const std::string_view name : split(records, '\0')) names.emplace(name);
+  return names;
+}
+
 bool BuildSlot::is_numbered() const { return folder.native().ends_with(mark_of_numbered); }
 
 Descriptor BuildSlot::try_to_lock() const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "model/watched_files.hpp"
 #include "revisions/cache.hpp"
 
@@ -25,6 +27,7 @@ struct BuildSlot {
   [[nodiscard]] Path log() const { return folder / "build.log"; }
   /// The names of the files that the build added to the checkout, each closed by a NUL.
   [[nodiscard]] Path made() const { return folder / "made"; }
+  [[nodiscard]] std::set<std::string> files_made() const;
   [[nodiscard]] Path cache() const { return folder / "cache"; }
   /// Files of the checkout that no run may use, each with the reason in place of a digest.
   [[nodiscard]] Path stand_ins() const { return folder / "stand-ins"; }

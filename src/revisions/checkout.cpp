@@ -68,6 +68,8 @@ void clone_submodule(const Git& git, const Path& folder, const std::string& path
   }
 }
 
+std::string commit_in(const Path& folder) { return std::string(trim(read_if_possible(folder / ".git/HEAD"))); }
+
 }  // namespace
 
 Strings check_out(const Git& git, const std::string& commit, const Path& folder) {
@@ -87,7 +89,10 @@ Strings check_out(const Git& git, const std::string& commit, const Path& folder)
   return pointers;
 }
 
-std::string commit_in(const Path& folder) { return std::string(trim(read_if_possible(folder / ".git/HEAD"))); }
+void remove_empty_folders_above(const Path& checkout, const std::string& name) {
+  Path folder = Path(name).parent_path();
+  while (!folder.empty() && rmdir((checkout / folder).c_str()) == 0) folder = folder.parent_path();
+}
 
 std::optional<Strings> plain_changes_to(const Git& git, const std::string& commit, const Path& folder) {
   const ToolAnswer answer =
@@ -109,8 +114,7 @@ void move_checkout(const Git& git, const std::string& commit, const Path& folder
   checkout.run({"read-tree", "--reset", commit});
   for (const std::string& name : files) {
     if (!is_folder(folder / name) || std::filesystem::is_symlink(folder / name)) remove_tree(folder / name);
-    Path above = Path(name).parent_path();
-    while (!above.empty() && rmdir((folder / above).c_str()) == 0) above = above.parent_path();
+    remove_empty_folders_above(folder, name);
   }
   const Strings all = checkout.list({"ls-files", "-z"});
   const Strings kept = filtered(files, [&](const std::string& name) { return std::ranges::binary_search(all, name); });

@@ -36,14 +36,15 @@ Strings Overlay::named_among(const Git& git, Strings listing) const {
   return git.list(listing);
 }
 
-std::string Overlay::laid_over(const std::string& commit) const {
+std::string Overlay::laid_over(const std::string& commit) {
+  if (const auto known = children_.find(commit); known != children_.end()) return known->second;
   const TemporaryFolder scratch;
   const Git staging = git_.with_index(scratch.path() / "index");
   staging.run({"read-tree", commit});
   staging.run({"update-index", "--force-remove", "-z", "--stdin"},
               as_records(named_among(staging, {"ls-files", "-z"})));
   staging.run({"update-index", "--add", "--replace", "-z", "--index-info"}, entries_);
-  return commit_of_tree(git_, staging.run({"write-tree"}), commit);
+  return children_[commit] = commit_of_tree(git_, staging.run({"write-tree"}), commit);
 }
 
 Strings Overlay::hidden_between(const std::string& older, const std::string& newer) const {

@@ -12,7 +12,7 @@ class Overlay {
   Overlay(const Repository& repository, const Node& globs);
 
   /// A child of the commit that has these files, and no others that the globs name.
-  [[nodiscard]] std::string laid_over(const std::string& commit) const;
+  [[nodiscard]] std::string laid_over(const std::string& commit);
   /// What the globs name of the changes between two commits, apart from new files.
   [[nodiscard]] Strings hidden_between(const std::string& older, const std::string& newer) const;
 
@@ -27,7 +27,8 @@ class Overlay {
   Strings patterns_;  ///< As git takes them.
   Strings files_;
   Strings untracked_;
-  std::string entries_;  ///< For an index.
+  std::string entries_;                                    ///< For an index.
+  std::unordered_map<std::string, std::string> children_;  ///< By commit, as each benchmark asks for the same.
 };
 
 }  // namespace furlong
