@@ -187,6 +187,8 @@ Ending supervise(const Request& request, const Streams& streams, int signals, Pa
     if (signalfd_siginfo signal{}; watched[0].revents != 0 && read(signals, &signal, sizeof signal) > 0) {
       if (signal.ssi_signo != SIGCHLD) return Ending::cancelled;
       reap(child);
+      // wait4 tells only the latest state, whereas a pending SIGCHLD keeps the first.
+      child.was_paused |= signal.ssi_code == CLD_STOPPED && std::cmp_equal(signal.ssi_pid, child.pid) && !child.stopped;
     }
     if (pauses.saw_pause() || child.was_paused) {
       if (request.ends_if_paused) return Ending::paused;
