@@ -54,7 +54,7 @@ Observation BuildInputs::observation() {
   if (!is_whole_) used_.add_named(named_);
   if (const std::string image = container_of(command_); !image.empty()) named_.images.push_back(image);
   for (const std::string& image : named_.images) used_.add_image(image, image_identity(image));
-  if (!command_.wrapper.empty()) return {Observation::Method::behind_wrapper, used_.files()};
+  if (command_.is_wrapped()) return {Observation::Method::behind_wrapper, used_.files()};
   return {is_whole_ ? Observation::Method::observed : Observation::Method::named, used_.files()};
 }
 

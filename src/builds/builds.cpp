@@ -6,6 +6,8 @@
 #include "model/layout.hpp"
 #include "process/digests.hpp"
 #include "process/interrupt.hpp"
+#include "process/wrapper.hpp"
+#include "provenance/images.hpp"
 
 namespace furlong {
 namespace {
@@ -70,6 +72,12 @@ std::string Builds::key_of(const Cell& cell) const {
   if (cell.benchmark().commands.build && (revision == nullptr || revision->finished_build.empty())) {
     parts.push_back(describe_fully(*cell.commands(Cell::Paths::portable).build));
     if (revision != nullptr) parts.emplace_back();  // the keys of stored builds have such a part
+    if (revision != nullptr && has_distant_image(*cell.benchmark().commands.build)) {
+      const Command command = *cell.commands().build;
+      const auto [image, is_new] = distant_images_.try_emplace(command.wrapper_words());
+      if (is_new) image->second = Inside(command).image();
+      parts.push_back(image->second);
+    }
   }
   return digest(join(parts, "\x1f")).substr(0, 12);
 }

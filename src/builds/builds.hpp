@@ -113,6 +113,7 @@ class Builds {
   std::map<Path, size_t> in_place_;  ///< The builds that write to the folder they run in.
   PathNames names_;
   FileCheck check_;  ///< Revisions name outside files by their whole paths, as the cache serves all worktrees.
+  mutable std::map<Strings, std::string> distant_images_;  ///< By wrappers.
 };
 
 }  // namespace furlong

@@ -55,7 +55,7 @@ std::vector<Path> shared_caches() {
 }  // namespace
 
 void give_own_folders(Command& command, const BuildSlot& slot) {
-  if (!command.wrapper.empty() || !container_of(command).empty()) return;
+  if (command.is_wrapped()) return;
   static const bool parts_target = has_shared_target(slot);
   if (!command.sets(cache_variable)) command.own_folders.set(cache_variable, slot.cache());
   if (parts_target && !command.sets(target_variable))

@@ -36,10 +36,10 @@ Strings Benchmark::axis_names() const { return mapped(axes, &Axis::name); }
 
 void Benchmark::judge_by(Measure measure, const Strings& also_judged) {
   if (measure == Measure::wall && also_judged.empty()) return;
-  if (measure != Measure::wall && !commands.run.wrapper.empty()) {
+  if (measure != Measure::wall && commands.run.is_wrapped()) {
     fail(commands.run.script.place(),
          "the measure '{}' needs the command's own processes, which are behind {}; start furlong there, or use 'wall'",
-         measure_name(measure), commands.run.wrapper);
+         measure_name(measure), commands.run.wrapper());
   }
   if (measure == Measure::duet && commands.service) {
     fail(commands.run.script.place(),
@@ -88,10 +88,10 @@ BenchmarkInfo Benchmark::definition() const {
       if (!fields.empty() && value.files.empty()) result.fields[axis.name][value.name] = fields;
     }
   }
-  if (!commands.run.wrapper.empty() && reader_config->metrics.describe(wall_time).shown) {
+  if (commands.run.is_wrapped() && reader_config->metrics.describe(wall_time).shown) {
     result.notes.push_back(
         fmt::format("wall_time includes the start of {}, behind which CPU time and memory are not measured.",
-                    commands.run.wrapper));
+                    commands.run.wrapper()));
   }
   if (reader_config->metrics.measure() == Measure::duet) {
     result.notes.emplace_back(

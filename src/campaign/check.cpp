@@ -34,7 +34,7 @@ bool has_unknown_variables(const Command& command) {
     return contains(Strings{".", "source", "eval", "module"}, words.front());
   };
   const bool is_of_shell = command.shell.empty() || split(command.shell.text(), ' ').front().ends_with("sh");
-  return !is_of_shell || !command.wrapper.empty() || !command.prefix.empty() || has_text(command.script.text(), "<<") ||
+  return !is_of_shell || command.is_wrapped() || !command.prefix.empty() || has_text(command.script.text(), "<<") ||
          std::ranges::any_of(simple_commands(command.script.text()), brings_some);
 }
 
@@ -101,8 +101,11 @@ class BenchmarkCheck {
   }
 
   void check_command(const Command& command, const std::string& setting) {
-    for (const Template* text : {&command.script, &command.dir, &command.shell, &command.prefix, &command.target}) {
+    for (const Template* text : {&command.script, &command.dir, &command.shell, &command.prefix}) {
       check_template(*text, setting, true);
+    }
+    for (const Wrapper& each : command.wrappers) {
+      for (const Template* text : {&each.target, &each.options, &each.prefix}) check_template(*text, setting, true);
     }
     for (const Command::Variable& variable : command.env) {
       if (!variable.value) continue;
@@ -197,7 +200,7 @@ class BenchmarkCheck {
         if (setting != "on-failure")
           fail(text.place(), "{{status}} belongs to 'on-failure', so '{}' cannot use it", setting);
       } else if (setting == "verify" && (slot.name == "stdout" || slot.name == "stderr")) {  // likewise
-        if (benchmark_.commands.verify && !benchmark_.commands.verify->wrapper.empty()) {
+        if (benchmark_.commands.verify && benchmark_.commands.verify->is_wrapped()) {
           fail(text.place(),
                "{{{}}} is a file on this machine; write 'verify: {{run: COMMAND, inside: null}}' to check it here",
                slot.name);

@@ -13,27 +13,42 @@ bool is_lone_placeholder(const Node& node) {
   return node.is_map() && node.items.size() == 1 && node.items[0].is_blank();
 }
 
-void parse_inside(Command& command, const Node& node) {
-  if (!node.is_map() || (is_lone_placeholder(node) && !contains(named_wrappers, node.items[0].name))) {
-    command.prefix = command_template(node);
-    return;
-  }
+bool is_prefix(const Node& node) {
+  return !node.is_map() || (is_lone_placeholder(node) && !contains(named_wrappers, node.items[0].name));
+}
+
+Wrapper parse_wrapper(const Node& node) {
   Strings allowed = named_wrappers;
   allowed.emplace_back("options");
   node.allow(allowed);
-  for (const std::string& name : named_wrappers) {
-    const Node* target = node.find(name);
-    if (target == nullptr) continue;
-    if (!command.wrapper.empty()) {
-      fail(target->name_place, "'inside' takes one wrapper; remove '{}' or '{}'", command.wrapper, name);
+  Wrapper wrapper;
+  for (const Node& member : node.members()) {
+    if (!contains(named_wrappers, member.name)) continue;
+    if (!wrapper.program.empty()) {
+      fail(member.name_place,
+           "'inside' takes one wrapper, or a list with the outermost first, as in [{{ssh: HOST}}, {{podman: NAME}}]");
     }
-    command.wrapper = name;
-    command.target = Template::plain(target->text(), target->place);
+    wrapper = {member.name, Template::plain(member.text(), member.place)};
   }
-  if (command.wrapper.empty() && !node.items.empty()) {
+  if (wrapper.program.empty()) {
     fail(node.place, "'inside' needs one of {}, or a command prefix such as 'taskset -c 2'", join(named_wrappers));
   }
-  if (const Node* options = given(node, "options")) command.prefix = command_template(*options);
+  if (const Node* options = given(node, "options")) wrapper.options = command_template(*options);
+  return wrapper;
+}
+
+void parse_inside(Command& command, const Node& node) {
+  if (node.is_map() && node.items.empty()) return;
+  for (const Node* layer : node.elements()) {
+    if (!is_prefix(*layer)) {
+      command.wrappers.push_back(parse_wrapper(*layer));
+      command.wrappers.back().prefix = std::exchange(command.prefix, {});
+    } else if (command.prefix.empty()) {
+      command.prefix = command_template(*layer);
+    } else {
+      fail(layer->place, "two prefixes follow each other; write them as one line of text");
+    }
+  }
 }
 
 /// From settings that hold `run` and what surrounds it.

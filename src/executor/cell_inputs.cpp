@@ -40,7 +40,7 @@ CellInputs::CellInputs(const GroupPlan& plan, const Variant& variant, Observer& 
   began_ns_ = now.tv_sec * 1'000'000'000 + now.tv_nsec;
   used_.note_names(named_);
   if (!plan.cleanup && !variant.conclude) used_.expect_products_to_stay();
-  if (!variant.run.wrapper.empty()) observation_.method = Observation::Method::behind_wrapper;
+  if (variant.run.is_wrapped()) observation_.method = Observation::Method::behind_wrapper;
   const std::vector<const Command*> commands = commands_that_count(plan, variant);
   if (variant.slot.empty() || std::ranges::any_of(commands, [](const Command* each) { return each->uses("round"); }))
     return;
@@ -60,16 +60,16 @@ void CellInputs::add(const Command& command, const FileTrace* trace, UsedFiles::
   // Its own service is the server that a client talks to.
   const bool works_elsewhere = trace != nullptr && trace->has_connected && !variant_.service;
   const bool is_partial = trace == nullptr || trace->has_gaps || trace->needs_privileges || works_elsewhere;
-  wants_named_ |= (is_partial || trace->has_ring) && (command.wrapper.empty() || &command != &variant_.run);
-  if (is_partial && actor == UsedFiles::Actor::measured && variant_.run.wrapper.empty())
+  wants_named_ |= (is_partial || trace->has_ring) && (!command.is_wrapped() || &command != &variant_.run);
+  if (is_partial && actor == UsedFiles::Actor::measured && !variant_.run.is_wrapped())
     observation_.method = Observation::Method::named;
 }
 
 void CellInputs::look_behind_wrapper(Probes& probes) {
   const Command& command = variant_.run;
-  if (command.wrapper.empty() || behind_wrapper_ || !probes.of(command).failure.empty()) return;
+  if (!command.is_wrapped() || behind_wrapper_ || !probes.of(command).failure.empty()) return;
   Strings words = path_words(command.script.text());
-  if (command.wrapper == "apptainer") words.push_back(labels_of_image);
+  if (command.wrapper() == "apptainer") words.push_back(labels_of_image);
   behind_wrapper_ = files_behind(command, words);
 }
 

@@ -10,7 +10,7 @@ namespace furlong {
 
 Run Host::new_run(const std::string& benchmark, const Variant& variant, const RunRequest& request) {
   const Command& command = variant.run;
-  const std::string wrapper = command.wrapper.empty() ? "" : join(command.wrapper_words());
+  const std::string wrapper = !command.is_wrapped() ? "" : join(command.wrapper_words());
   if (!machines.contains(wrapper)) {
     const Keys inside = wrapper.empty() ? Keys{} : probes.of(command).facts;
     const Keys facts = (inside.empty() ? machine_facts() : inside).with(job_facts);

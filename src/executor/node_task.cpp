@@ -10,8 +10,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Template::Piece, text, slot)
 void to_json(Json& out, const Template& text) { out = text.pieces(); }
 void from_json(const Json& in, Template& text) { text = Template(in.get<std::vector<Template::Piece>>(), {}); }
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Wrapper, program, target, options, prefix)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Command::Variable, name, value)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Command, script, env, dir, shell, prefix, base, use_shell, timeout, wrapper, target,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Command, script, env, dir, shell, prefix, base, use_shell, timeout, wrappers,
                                    needs_base, own_folders)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, cell, fingerprint, commit, run, prepare, conclude, service, ready,
                                    on_failure, verify, reader_placeholders, given, ignored, slot, products, stand_ins)

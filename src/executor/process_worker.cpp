@@ -11,9 +11,9 @@ SetupFailure ProcessWorker::wrapper_failure(const Variant& variant, Strings& pro
   // The hook that comes first may be what starts the container.
   const Command& first = variant.prepare ? *variant.prepare : variant.run;
   for (const Command* command : {variant.service ? &*variant.service : &first, &first}) {
-    if (command->wrapper.empty()) continue;
-    const bool again = plan_.setup && !contains(probed_again, command->wrapper_label());
-    add_once(probed_again, command->wrapper_label());
+    if (!command->is_wrapped()) continue;
+    const bool again = plan_.setup && !contains(probed_again, label_of(command->wrappers));
+    add_once(probed_again, label_of(command->wrappers));
     if (const std::string& failure = host_.probes.of(*command, again).failure; !failure.empty())
       return setup_error(failure, true);
   }
@@ -33,7 +33,7 @@ void ProcessWorker::open(const std::vector<size_t>& variants, const Take& take) 
   variants_ = variants;
   observer_.before_group(variants);
   SetupFailure for_all;
-  if (plan_.setup && !plan_.setup->wrapper.empty() && !host_.probes.of(*plan_.setup).failure.empty())
+  if (plan_.setup && plan_.setup->is_wrapped() && !host_.probes.of(*plan_.setup).failure.empty())
     for_all = setup_error(host_.probes.of(*plan_.setup).failure, true);
   Path log;
   opened_ = !for_all;

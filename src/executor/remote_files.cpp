@@ -3,7 +3,7 @@
 namespace furlong {
 
 std::string RemoteFiles::out_for(const Command& command) {
-  if (command.wrapper.empty() || !command.uses("out") || probes_.of(command).shares_results) return out_;
+  if (!command.is_wrapped() || !command.uses("out") || probes_.of(command).shares_results) return out_;
   const auto [entry, is_new] = outs_.try_emplace(command.wrapper_words(), Inside(command), Stamps{});
   if (is_new) entry->second.first.run("mkdir -p -m 700 " + remote_out_ + " || exit");
   return remote_out_;
@@ -17,7 +17,7 @@ RemoteFiles::Stamps RemoteFiles::matches_of(const NamePattern& pattern) const {
 }
 
 void RemoteFiles::look_before(const Command& command) {
-  if (command.wrapper.empty()) return;
+  if (!command.is_wrapped()) return;
   Command at_base = command;
   at_base.dir = {};  // where readers' paths start
   of_run_.emplace(at_base);

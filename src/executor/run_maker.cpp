@@ -300,7 +300,7 @@ Run RunMaker::finish(ActiveRun& active) {
   tidy_logs(active);
   host_.load.note(run, host_.cpu_seconds());
   // The campaign's own work would pass for that of others.
-  if (!variant.run.wrapper.empty() || variant.service || host_.job_facts.has("jobs")) run.load.other_cores.reset();
+  if (variant.run.is_wrapped() || variant.service || host_.job_facts.has("jobs")) run.load.other_cores.reset();
   return std::move(run);
 }
 

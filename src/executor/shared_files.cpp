@@ -13,7 +13,7 @@ std::string SharedFileCheck::place_of(const Reader& reader, const Variant& varia
   std::string pattern = reader.from;
   for (const auto& [name, value] : variant.reader_placeholders) pattern = replace_all(pattern, '{' + name + '}', value);
   const Command& command = variant.run;
-  const bool has_own_disk = !command.wrapper.empty() && !probes_.of(command).shares_results;
+  const bool has_own_disk = command.is_wrapped() && !probes_.of(command).shares_results;
   return (has_own_disk ? join(command.wrapper_words()) : "") + (command.base / pattern).lexically_normal().string();
 }
 

@@ -73,7 +73,7 @@ Remarks remarks_on_machines(const Results& results, const Cells& cells) {
     for (const RunSummary& run : cell->runs) {
       const auto machine = results.machines.find(run.context->machine);
       if (machine == results.machines.end()) continue;
-      const bool is_chosen = cell->axes.has("host") || machine->second.get("inside").starts_with("ssh ");
+      const bool is_chosen = cell->axes.has("host") || has_text(' ' + machine->second.get("inside"), " ssh ");
       if (!is_chosen) {
         const std::string_view first_host = hosts.try_emplace(cell->group, run.context->host).first->second;
         hosts_count |= first_host != run.context->host;

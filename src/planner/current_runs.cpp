@@ -88,7 +88,7 @@ std::string CurrentRuns::objection_to(const Run& run, const Cell& cell, const Su
   if (run.logs.cut && !cell.benchmark().reader_config->readers.empty())
     return "their output was cut short, and now has a reader";
   if (needs_lost_logs(store_->folder(), run, *cell.benchmark().reader_config)) return lost_logs;
-  const bool is_wrapped = !command.wrapper.empty();
+  const bool is_wrapped = command.is_wrapped();
   const bool cannot_be_looked_at =
       (build != nullptr && (!build->wanted || build->is_gone())) ||
       (cell.revision() != nullptr && cell.revision()->stored_runs_only) ||

@@ -58,7 +58,7 @@ Plan::Plan(Campaign campaign, Selection selection, const Path& results, const St
       any_selected |= selection_.empty() || selection_.keeps_cell(group[i].benchmark().name, group[i].keys());
       builds_.add(group[i], commands[i], selects(group[i]));
       for (const Command* command : commands[i].all()) {
-        if (!command->wrapper.empty()) static_cast<void>(command->wrapper_words());  // fails for a name that is none
+        if (command->is_wrapped()) static_cast<void>(command->wrapper_words());  // fails for a name that is none
       }
       if (trim(commands[i].run.script.text()).empty()) {
         fail(commands[i].run.script.place(), "the command of {} is empty", group[i].label());

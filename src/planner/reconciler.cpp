@@ -164,7 +164,7 @@ Strings Reconciler::changes_beside_its_file(const std::vector<Run>& runs) {
   const auto sibling =
       std::ranges::find(plan_.groups(), &benchmark, [](const Group& group) { return &group.front().benchmark(); });
   // Another cell shows how it would be run.
-  const std::optional<GroupPlan> plan = sibling == plan_.groups().end() || !benchmark.commands.run.wrapper.empty()
+  const std::optional<GroupPlan> plan = sibling == plan_.groups().end() || benchmark.commands.run.is_wrapped()
                                             ? std::nullopt
                                             : std::optional(plan_.group_plan(*sibling, Strings(sibling->size())));
   Surroundings surroundings = plan ? surroundings_of(*plan, plan->variants.front()) : Surroundings{};

@@ -50,12 +50,15 @@ ProcessSpec spec_of_words(const Command& command, Strings words, bool linger) {
   Strings unset;
   for (const auto& [name, value] : with_environment(command).env) {
     if (value) variables.set(name, value->text());
-    if (!value && (!command.wrapper.empty() || environment().has(name))) unset.push_back(name);
+    if (!value && (command.is_wrapped() || environment().has(name))) unset.push_back(name);
   }
   for (const auto& [name, value] : variables) keep_variable_private(name, value);
   variables = variables.with(command.own_folders);
-  if (!command.wrapper.empty()) return process_spec_inside(command, words, variables, unset, linger);
   Strings prefix = words_of(command.prefix);
+  if (command.is_wrapped()) {
+    append(prefix, words);
+    return process_spec_inside(command, prefix, variables, unset, linger);
+  }
   if (prefix.empty()) {
     ProcessSpec spec = process_spec_of(std::move(words), command.folder(), variables, unset);
     spec.is_client = is_job_step(command);

@@ -17,22 +17,17 @@ EmbeddedFiles embedded_inside_scripts();
 
 namespace {
 
-// Stored notes are recognised by these, so they must not change.
-
 std::string inside_script(std::string_view name) {
   return std::string(std::ranges::find(embedded_inside_scripts(), name, &EmbeddedFile::name)->content);
 }
 
-Strings shell_behind(const Command& command) {
-  Strings words = command.wrapper_words();
-  words.emplace_back("sh");
-  return words;
-}
+Strings shell_behind(const Command& command) { return words_behind(command.wrappers, {"sh"}, command.base); }
 
 /// A host or a container need not have the campaign's folder, and commands then start where it puts them.
 std::string folder_function(const Command& command) {
   const std::string dir = command.dir.text();
-  const bool is_shared = command.needs_base || command.wrapper == "toolbox" || command.wrapper == "apptainer";
+  const auto shares_home = [](const Wrapper& each) { return each.program == "toolbox" || each.program == "apptainer"; };
+  const bool is_shared = command.needs_base || std::ranges::all_of(command.wrappers, shares_home);
   std::string base = ":";
   if (!dir.starts_with('/')) {
     base = fmt::format("cd {} 2>/dev/null{}", shell_quote(command.base.native()), is_shared ? "" : " || :");
@@ -41,11 +36,11 @@ std::string folder_function(const Command& command) {
                      shell_quote(dir.empty() ? "." : dir));
 }
 
-std::string advice_for(const Command& command) {
-  if (command.wrapper == "ssh") return fmt::format("'ssh {} true' must work without a prompt", command.target.text());
-  if (command.wrapper == "apptainer") return "check the image's path";
-  return command.wrapper == "toolbox" ? "'toolbox list' shows the containers"
-                                      : fmt::format("'{} ps' must show it running", command.wrapper);
+std::string advice_for(const Wrapper& wrapper) {
+  if (wrapper.is_host()) return fmt::format("'ssh {} true' must work without a prompt", wrapper.target.text());
+  if (wrapper.program == "apptainer") return "check the image's path";
+  return wrapper.program == "toolbox" ? "'toolbox list' shows the containers"
+                                      : fmt::format("'{} ps' must show it running", wrapper.program);
 }
 
 /// One shell word, in which `~` is the home there.
@@ -114,8 +109,8 @@ std::vector<std::pair<std::string, std::string>> Inside::ask(const std::string& 
       run_tool({shell_behind(command_), is_folder(command_.base) ? command_.base : "/", {}, text, 600});
   const size_t found = answer.output.find(start);
   if (!answer || found == std::string::npos) {
-    throw CannotEnter(
-        fmt::format("{} cannot be used; {}\n{}", command_.wrapper_label(), advice_for(command_), answer.complaint()));
+    throw CannotEnter(fmt::format("{} cannot be used; {}\n{}", label_of(command_.wrappers),
+                                  advice_for(command_.wrappers.back()), answer.complaint()));
   }
   std::vector<std::pair<std::string, std::string>> parts;
   for (std::string_view rest = std::string_view(answer.output).substr(found + start.size()); has_text(rest, "\n");) {
@@ -130,17 +125,38 @@ std::vector<std::pair<std::string, std::string>> Inside::ask(const std::string& 
 }
 
 std::string Inside::image() const {
-  const std::string name = command_.target.text();
-  if (command_.wrapper == "ssh") return {};
-  if (command_.wrapper == "apptainer")
-    return file_stamp(command_.base / name) ? declared_digest(command_.base / name) : "";
-  const std::string engine = command_.wrapper == "docker" ? "docker" : "podman";
-  return run_tool({.arguments = {engine, "container", "inspect", "--format", "{{.Image}}", name}, .timeout = 600})
-      .line();
+  Strings images;
+  for (size_t depth = 0; depth < command_.wrappers.size(); ++depth) {
+    const Wrapper& wrapper = command_.wrappers[depth];
+    const std::string name = wrapper.target.text();
+    if (wrapper.is_host()) continue;
+    if (wrapper.program == "apptainer" && depth == 0) {
+      images.push_back(file_stamp(command_.base / name) ? declared_digest(command_.base / name) : "");
+    } else if (wrapper.program == "apptainer") {
+      images.push_back(outermost(depth).digest_of(name, false));
+    } else {
+      Strings words = words_of(wrapper.prefix);
+      append(words, Strings{wrapper.engine(), "container", "inspect", "--format", "{{.Image}}", name});
+      const std::string answer =
+          run_tool({.arguments = words_behind(std::span(command_.wrappers).first(depth), words), .timeout = 600})
+              .line();
+      images.emplace_back(split(answer, '\n').back());  // after any greeting
+    }
+  }
+  return join(images, " ");
+}
+
+Inside Inside::outermost(size_t wrappers) const {
+  Command outer{.script = {}, .base = command_.base, .wrappers = command_.wrappers};
+  outer.wrappers.resize(wrappers);
+  return Inside(outer);
 }
 
 Inside::Probe Inside::probe(const Path& file_in_results) const {
-  Probe probe;
+  // From the outside in, so that a failure names its own layer.
+  const size_t depth = command_.wrappers.size();
+  Probe probe = depth > 1 ? outermost(depth - 1).probe(file_in_results) : Probe{.facts = machine_facts()};
+  if (!probe.failure.empty()) return probe;
   const TemporaryFolder root;
   Keys told;
   try {
@@ -158,9 +174,10 @@ Inside::Probe Inside::probe(const Path& file_in_results) const {
   probe.shares_results = told.has("shared");
   const Keys seen = machine_facts(root.path()).with(told.without({"shared"}));
   // A container's host name is no machine's.
-  probe.facts = command_.wrapper == "ssh" ? seen : machine_facts();
-  probe.facts.set("inside", command_.wrapper_label());
-  if (command_.wrapper != "ssh" && seen.has("os")) probe.facts.set("container_os", seen.get("os"));
+  const bool is_host = command_.wrappers.back().is_host();
+  if (is_host) probe.facts = seen;
+  probe.facts.set("inside", label_of(command_.wrappers));
+  if (!is_host && seen.has("os")) probe.facts.set("container_os", seen.get("os"));
   if (!probe.image.empty()) probe.facts.set("image", probe.image);
   return probe;
 }
@@ -213,7 +230,7 @@ void Inside::fetch(const std::vector<std::pair<std::string, Path>>& files) const
   const auto parts = ask("enter_folder; send_files " + shell_join(names));
   if (parts.size() != files.size()) {
     throw WrapperError(
-        fmt::format("cannot read {} in {}; check the permissions", join_some(names, 3), command_.wrapper_label()));
+        fmt::format("cannot read {} in {}; check the permissions", join_some(names, 3), label_of(command_.wrappers)));
   }
   for (size_t i = 0; i < files.size(); ++i) {
     make_folders(files[i].second.parent_path());

@@ -31,20 +31,22 @@ struct CannotEnter : WrapperError {
   using WrapperError::WrapperError;
 };
 
-/// The place behind a command's named wrapper. Relative paths start at the command's folder there.
+/// The place behind a command's named wrappers. Relative paths start at the command's folder there.
 class Inside {
  public:
   explicit Inside(const Command& command);
 
   struct Probe {
     std::string failure{};  ///< Why the wrapper cannot be used, and the mend.
-    std::string image{};    ///< Changes when the container is made from another image.
-    Keys facts{};           ///< Of the machine, as seen inside.
+    std::string image{};
+    Keys facts{};  ///< Of the machine, as seen inside.
     bool shares_results = false;
   };
   /// Whether it sees the same `results` as furlong is told by a file there, which must exist.
   [[nodiscard]] Probe probe(const Path& file_in_results) const;
 
+  /// Changes when one of its containers is made from another image.
+  [[nodiscard]] std::string image() const;
   /// Empty if there is no such file; for a program, if the command's PATH has none.
   [[nodiscard]] std::string digest_of(const std::string& name, bool is_program) const;
   /// Of those among the words that name files, in one call.
@@ -60,7 +62,8 @@ class Inside {
  private:
   /// Returns the named parts of the answer. Fails with the client's message.
   [[nodiscard]] std::vector<std::pair<std::string, std::string>> ask(const std::string& script) const;
-  [[nodiscard]] std::string image() const;
+  /// The place behind so many of its wrappers.
+  [[nodiscard]] Inside outermost(size_t wrappers) const;
 
   Command command_;
 };

@@ -130,7 +130,8 @@ void FileCheck::compare_variables(const Question& question, Findings& findings) 
     if (entry.kind == kind && !entry.digest.empty()) then.set(name, entry.digest);
   }
   // Only a trace shows all the code that could read one. But of the wrappers, only apptainer passes them on.
-  const bool is_all_known = !is_older && question.method != Method::named && question.command->wrapper != "apptainer";
+  const bool is_all_known = !is_older && question.method != Method::named &&
+                            (question.command->wrappers.size() != 1 || question.command->wrapper() != "apptainer");
   for (const std::string& name : then.names_unlike(now->second)) {
     Doubt& doubt = findings.doubts.emplace_back(Doubt{name, {kind, now->second.get(name)}, {}});
     if (is_all_known) doubt.clues.push_back({Clue::Kind::variable, prefix_of_variable(name.substr(1))});
@@ -185,7 +186,7 @@ WatchedFiles FileCheck::changes(const Observation& observation, const std::strin
   const std::pair key(
       observation.files,
       fmt::format("{}{}{}{}", same_host, static_cast<int>(observation.method), surroundings.slot.native(),
-                  command != nullptr ? command->wrapper + search_path_of(*command) : ""));
+                  command != nullptr ? command->wrapper() + search_path_of(*command) : ""));
   if (answers_.size() > 1000) answers_.clear();
   if (!answers_.contains(key))
     answers_[key] =
@@ -198,7 +199,7 @@ WatchedFiles FileCheck::changes(const Observation& observation, const std::strin
     if (!is_overridden && (doubt.clues.empty() || std::ranges::any_of(doubt.clues, is_in_command)))
       changes[doubt.name] = doubt.now;
   }
-  if (command != nullptr && !command->wrapper.empty() && !findings.words.empty())
+  if (command != nullptr && command->is_wrapped() && !findings.words.empty())
     compare_behind(*observation.files, findings.words, *command, changes);
   std::erase_if(changes,
                 [&](const auto& change) { return is_ignored(surroundings.ignored, names_.path_of(change.first)); });

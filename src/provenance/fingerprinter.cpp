@@ -20,7 +20,13 @@ std::string describe_environment(const Command& command) {
 }
 
 std::string describe_wrapper(const Command& command) {
-  return command.wrapper.empty() ? command.prefix.text() : command.wrapper_label() + ' ' + command.prefix.text();
+  Strings layers;
+  for (const Wrapper& each : command.wrappers) {
+    if (!each.prefix.empty()) layers.push_back(each.prefix.text());
+    layers.push_back(each.label() + ' ' + each.options.text());
+  }
+  if (!command.prefix.empty()) layers.push_back(command.prefix.text());
+  return join(layers, "\x1e");
 }
 
 }  // namespace
@@ -46,12 +52,12 @@ const std::string& Fingerprinter::seen_by(const Command& command, const std::str
 const std::string& Fingerprinter::look_up(const Command& command, const std::string& name, bool is_program) {
   const auto path = std::ranges::find(command.env, "PATH", &Command::Variable::name);
   const auto [entry, is_new] =
-      seen_.try_emplace(join({name, is_program ? "x" : "", command.base, command.dir.text(), command.target.text(),
-                              command.wrapper, command.wrapper.empty() ? "" : command.prefix.text(),
+      seen_.try_emplace(join({name, is_program ? "x" : "", command.base, command.dir.text(),
+                              command.is_wrapped() ? describe_wrapper(command) : "",
                               path != command.env.end() && path->value ? path->value->text() : ""},
                              "\x1f"));
   if (!is_new) return entry->second;
-  if (!command.wrapper.empty()) {
+  if (command.is_wrapped()) {
     entry->second = Inside(command).digest_of(name, is_program).substr(0, 16);
     return entry->second;
   }
@@ -111,7 +117,7 @@ void Fingerprinter::add_programs(Fingerprint& fingerprint, const Role& role, Com
 
 void Fingerprinter::add_what_runs(Fingerprint& fingerprint, const Role& role, const Command& command,
                                   const Commands& commands, Probes* probes) {
-  if (!command.wrapper.empty()) {
+  if (command.is_wrapped()) {
     if (probes == nullptr || !probes->of(command).failure.empty()) {
       fingerprint.is_whole = false;
       return;

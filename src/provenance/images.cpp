@@ -50,10 +50,15 @@ std::string with_path(const std::string& name, const std::function<std::string(c
   return is_on_disk(name) ? on_disk + change(name.substr(on_disk.size())) : name;
 }
 
+bool has_distant_image(const Command& command) {
+  return command.wrappers.size() > 1 || (command.is_wrapped() && !command.wrappers.front().prefix.empty());
+}
+
 std::string container_of(const Command& command) {
-  if (command.wrapper.empty() || command.wrapper == "ssh" || command.wrapper == "apptainer") return {};
-  return fmt::format("{} container {}", command.wrapper == "docker" ? "docker" : "podman",
-                     with_environment(command).target.text());
+  if (!command.is_wrapped() || has_distant_image(command)) return {};
+  const Wrapper wrapper = with_environment(command).wrappers.front();
+  if (wrapper.is_host() || wrapper.program == "apptainer") return {};
+  return fmt::format("{} container {}", wrapper.engine(), wrapper.target.text());
 }
 
 Strings images_in(const Strings& words, const Path& folder) {

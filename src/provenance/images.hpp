@@ -11,6 +11,8 @@ bool starts_container(const Strings& words);
 /// Those that the words of a simple command could name. What is only the value of an option has no identity.
 Strings images_in(const Strings& words, const Path& folder);
 std::string image_at(const Path& path);
+/// Whether its image cannot be looked up here by a name, so that only `Inside::image` tells it.
+bool has_distant_image(const Command& command);
 /// That of a named wrapper's container. Empty for other commands.
 std::string container_of(const Command& command);
 bool is_on_disk(const std::string& name);

@@ -31,7 +31,7 @@ std::set<std::string> path_like_runs(std::string_view text) {
 
 std::string whole_text(const Command& command) {
   const std::string script = command.script.text();
-  return command.prefix.empty() || !command.wrapper.empty() ? script : command.prefix.text() + '\n' + script;
+  return command.prefix.empty() || command.is_wrapped() ? script : command.prefix.text() + '\n' + script;
 }
 
 class NameReader {
@@ -59,7 +59,7 @@ class NameReader {
 
  private:
   void read_command(const Strings& words) {
-    if (command_.wrapper.empty()) {
+    if (!command_.is_wrapped()) {
       for (const std::string& image : images_in(words, folder_)) add_once(named_.images, image);
       if (const Path program = find_program(words[0], command_); file_stamp(program)) {
         if (!has_text(words[0], "/")) add_once(named_.programs, words[0]);
@@ -109,11 +109,12 @@ Strings path_words(std::string_view script) {
 
 void Named::add(const Command& command) {
   NameReader(*this, command).read(whole_text(command), {});
-  if (command.wrapper == "apptainer") add_once(images, image_at(command.base / command.target.text()));
+  if (command.is_wrapped() && command.wrappers.front().program == "apptainer")
+    add_once(images, image_at(command.base / command.wrappers.front().target.text()));
 }
 
 std::string why_untraced(const Command& command) {
-  if (!command.wrapper.empty()) return "behind " + command.wrapper;
+  if (command.is_wrapped()) return "behind " + command.wrapper();
   if (!why_not_traced().empty()) return "as " + why_not_traced() + ',';
   for (const Strings& words : simple_commands(whole_text(command))) {
     if (starts_container(words)) return "in a container";

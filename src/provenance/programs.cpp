@@ -31,7 +31,7 @@ std::string expanded(const std::string& word, const Command& command) {
   return expand_word(word, [&](const std::string& name) -> std::optional<std::string> {
     const auto declared = std::ranges::find(command.env, name, &Command::Variable::name);
     if (declared != command.env.end()) return with_environment({declared->value.value_or(Template())}).script.text();
-    if (!command.wrapper.empty()) return name == "HOME" ? std::optional("~") : std::nullopt;
+    if (command.is_wrapped()) return name == "HOME" ? std::optional("~") : std::nullopt;
     return name == "PWD" ? command.folder().native() : environment().get(name);
   });
 }
@@ -50,7 +50,7 @@ Pipeline measured_pipeline(Command& command) {
     if (stages.empty() || contains(scene_setters, stages[0][0])) continue;
     if (stages[0][0] != "cd") return stages;
     const std::string& typed = stages[0].back();
-    const bool is_literal = !command.wrapper.empty() || is_folder(command.folder() / typed);
+    const bool is_literal = command.is_wrapped() || is_folder(command.folder() / typed);
     command.dir = Template::literal(Path(command.dir.text()) / (is_literal ? typed : expanded(typed, command)));
   }
   return {};

@@ -110,7 +110,7 @@ void UsedFiles::add(const FileTrace& trace, Actor actor) {
 }
 
 void UsedFiles::add_start_of(const Command& command) {
-  Strings words = words_of(command.prefix);
+  Strings words = command.is_wrapped() ? command.wrapper_words() : words_of(command.prefix);
   if (words.empty()) words = command.use_shell ? command.shell_words() : words_of(command.script);
   if (!words.empty() && !has_text(words[0], "/") && programs_.insert(words[0]).second) has_news_ = true;
 }

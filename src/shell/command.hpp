@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/files.hpp"
-#include "shell/template.hpp"
+#include "shell/wrappers.hpp"
 
 namespace furlong {
 
@@ -17,12 +17,11 @@ struct Command {
   std::vector<Variable> env{};
   Template dir{};     ///< Below `base`; empty for `base` itself.
   Template shell{};   ///< The words before `-c`; empty for `sh -e`.
-  Template prefix{};  ///< `inside`
+  Template prefix{};  ///< Of `inside`, behind its wrappers.
   Path base{};
   bool use_shell = false;
   std::optional<double> timeout{};
-  std::string wrapper{};    ///< The program of a named wrapper, such as `ssh`. `prefix` then holds its options.
-  Template target{};        ///< Its container, image or host.
+  Wrappers wrappers{};
   bool needs_base = false;  ///< It must not run in another folder, even behind a wrapper that lacks this one.
   /// Variables that keep the caches of revisions apart. They are no part of what the command is.
   Keys own_folders{};
@@ -39,17 +38,13 @@ struct Command {
 
   [[nodiscard]] Path folder() const;
   [[nodiscard]] Strings shell_words() const;
-  /// What starts a command behind its named wrapper, with stdin passed on.
-  [[nodiscard]] Strings wrapper_words() const;
-  /// "podman box"
-  [[nodiscard]] std::string wrapper_label() const { return wrapper + ' ' + target.text(); }
+  [[nodiscard]] bool is_wrapped() const { return !wrappers.empty(); }
+  /// The program of the innermost wrapper, such as `ssh`. Empty if there is none.
+  [[nodiscard]] std::string wrapper() const { return is_wrapped() ? wrappers.back().program : ""; }
+  /// Equal only for commands behind the same wrappers.
+  [[nodiscard]] Strings wrapper_words() const { return words_behind(wrappers, {}); }
   /// As it could be typed in `base`. It holds nothing of furlong's environment.
   [[nodiscard]] std::string text() const;
 };
-
-inline const Strings named_wrappers{"toolbox", "podman", "docker", "apptainer", "ssh"};
-
-/// The words of a resolved template.
-Strings words_of(const Template& text);
 
 }  // namespace furlong

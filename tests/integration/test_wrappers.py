@@ -187,3 +187,42 @@ def test_a_host_with_a_remote_command_can_be_entered(furlong, ssh):
     config = Path(settings["options"].removeprefix("-F ")).read_text()
     furlong.write("ssh_config", config + "  RemoteCommand tmux attach\n")
     assert furlong.one_run(inside={**settings, "options": "-F ssh_config"}, run="true")["status"] == "ok"
+
+
+@pytest.fixture
+def distant(furlong, ssh, podman):
+    """Gives the `inside` for a container on the host. Only the host is told where podman's store is."""
+    variables = shlex.join(f"{name}={text}" for name, text in podman[1].items())
+    yield lambda name: [ssh[0], f"env {variables}", {"podman": name}]
+    assert processes_with(NAP) == []
+
+
+def test_arguments_and_facts_hold_through_a_host_and_its_container(furlong, distant):
+    furlong.campaign(matrix={"v": AWKWARD}, inside=distant("box"), env={"V": "{v}"}, dir="/etc",
+                     run="""sh -c 'printf "%s|%s|%s|%s" $# "$1" "$V" "$PWD"; test ! -e /usr' - {v}""")
+    furlong("run")
+    assert [stdout(furlong, run) for run in furlong.runs()] == [f"1|{text}|{text}|/etc" for text in AWKWARD]
+    (facts,) = furlong("export").json["machines"].values()
+    assert (facts["inside"], facts["host"]) == ("podman box on ssh testhost", os.uname().nodename)
+    assert len(facts["image"]) == 64 and "Debian" in facts["os"]
+
+
+def test_a_timeout_leaves_nothing_running_in_a_container_on_a_host(furlong, distant):
+    furlong.campaign(matrix={"n": [1, 2]}, inside=distant("box"), timeout="5s",
+                     run=f"test {{n}} = 2 || {{ trap '' TERM; setsid sleep {NAP} & echo begun; wait; }}")
+    furlong("run", status=1)
+    assert furlong.statuses() == ["timeout", "ok"] and stdout(furlong, furlong.runs()[0]) == "begun\n"
+
+
+def test_a_new_image_on_a_host_makes_runs_out_of_date(furlong, distant, podman):
+    def on_host(script):
+        furlong.sh(script, env={**furlong.env, **podman[1]})
+
+    on_host("podman run --detach --name far localhost/tiny sleep 2147483647")
+    furlong.one_run(inside=distant("far"), run="true")
+    assert "1 done" in furlong("plan").out
+    on_host("podman commit --quiet far localhost/newer; podman rm --force --time 0 far; "
+            "podman run --detach --name far localhost/newer sleep 2147483647")
+    assert "the image changed" in furlong("plan").out
+    on_host("podman rm --force --time 0 far")
+    assert "podman far on ssh testhost cannot be used" in furlong("run", "--fresh", status=1).out

@@ -345,8 +345,8 @@ Explanation explain_comparison(Plan& plan, const Comparison& comparison, bool is
   if (comparison.variant->metric->unit == "B") return refusal("A profile of time cannot explain a size.");
   for (const ProfiledSide* side : {&*base, &*head}) {
     const Command& command = side->group.variants[side->variant].run;
-    if (!command.wrapper.empty())
-      return refusal(fmt::format("A command behind {} cannot be profiled from here.", command.wrapper));
+    if (command.is_wrapped())
+      return refusal(fmt::format("A command behind {} cannot be profiled from here.", command.wrapper()));
     if (side->cell->revision() != nullptr && side->cell->revision()->stored_runs_only)
       return refusal("One side has stored runs, and no build.");
   }

@@ -172,3 +172,32 @@ def test_a_file_that_grows_behind_a_wrapper_gives_no_earlier_numbers(furlong, pl
     (home / "all").write_text("rate=999\n")
     run = furlong.one_run(inside={"ssh": "box"}, run=f"echo rate=1 >> {home}/all", read={**RATE, "from": f"{home}/all"})
     assert value(run) == 1
+
+
+def test_a_list_of_wrappers_is_entered_from_the_outside_in(furlong, places):
+    places.add("host")
+    places.add("box")
+    furlong.campaign(matrix={"v": AWKWARD, "box": ["box"]}, run='printf "%s|" {v} "$V" "$HOME" "$(nice)"',
+                     inside=[{"ssh": "host"}, places.clients(), {"toolbox": "{box}"}, "nice -n 19"], env={"V": "{v}"})
+    places.set("greeting", "Welcome\n")
+    furlong("run")
+    assert [stdout(furlong, run) for run in furlong.runs()] == [
+        f"Welcome\n{text}|{text}|{places.folder}/places/box|19|" for text in AWKWARD]
+    assert "toolbox box on ssh host" in furlong("status").out and "7 done" in furlong("plan").out
+    places.set("places/box/image", "sha256:2")
+    assert "the image changed" in furlong("plan").out
+
+
+@pytest.mark.parametrize("missing, message", [("host", "ssh host cannot be used; 'ssh host true' must work"),
+                                              ("box", "podman box on ssh host cannot be used; 'podman ps' must")])
+def test_the_layer_that_cannot_be_entered_is_named(furlong, places, missing, message):
+    places.add("box" if missing == "host" else "host")
+    run = furlong.one_run(1, inside=[{"ssh": "host"}, places.clients(), {"podman": "box"}], run="true")
+    assert run["evidence"].startswith(message)
+
+
+@pytest.mark.parametrize("inside, message", [({"ssh": "host", "podman": "box"}, "a list with the outermost first"),
+                                             (["nice", "taskset -c 0"], "write them as one line")])
+def test_layers_whose_order_or_meaning_is_unclear_are_refused(furlong, inside, message):
+    furlong.campaign(inside=inside, run="true")
+    assert message in furlong.refusal("run")

@@ -98,6 +98,10 @@ class Places(StandIns):
         self.shared[name] = shares_folder
         return home
 
+    def clients(self):
+        """A prefix with which a place finds the stand-ins, so that it can enter another."""
+        return f"env STAND_IN_WRAPPERS={self.folder} PATH={HERE}/wrappers:/usr/bin:/bin"
+
     def remove(self, name):
         shutil.rmtree(self.folder / "places" / name)
 
