@@ -21,6 +21,7 @@ read:
         FullName: full_name
         Statistics.StandardDeviation: mean_stddev
         Statistics.N: mean_n
+        Statistics.OriginalValues: mean_samples
         Statistics.Median: median
         Statistics.Min: min
         Statistics.Max: max

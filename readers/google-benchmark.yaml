@@ -25,6 +25,7 @@ read:
           replace: {'^iteration:.*|^aggregate:.*_(\w+)$|^:.*_(mean|median|stddev|cv|BigO|RMS)$|^:.*': '\1\2'}
         test: &without-suffix {text: '{statistic}:{name}', replace: {'^mean:(.*)_mean$|^\w*:(.*)': '\1\2'}}
         '*_n': &count {text: '{statistic}:{iterations}', replace: {'^mean:(\d+)$|.+': '\1'}}
+        real_time_samples: '{real_time}'
         real_time_unit: '{time_unit}'
         cpu_time_unit: '{time_unit}'
       only: {real_time: '?*', statistic: ['', mean]}
@@ -40,6 +41,7 @@ read:
         statistic: {text: '{name}', replace: {'^.*_(mean|median|stddev|cv|BigO|RMS)$|.+': '\1'}}
         test: *without-suffix
         '*_n': *count
+        real_time_samples: '{real_time}'
         real_time_unit: '{time_unit}'
         cpu_time_unit: '{time_unit}'
       only: {real_time: '?*', statistic: ['', mean]}

@@ -18,7 +18,7 @@ read:
     - json: output
       rows: results
       keys: [command]
-      rename: {stddev: mean_stddev, memory_usage_byte: memory}
+      rename: {stddev: mean_stddev, times: mean_samples, memory_usage_byte: memory}
       only: {mean: '?*'}
       values: [mean, median, min, max, user, system, memory]
       facts: ['parameter*']

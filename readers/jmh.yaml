@@ -19,7 +19,7 @@ read:
           except: {value: '', benchmark: '*:*'}
         json: output
         rows: .
-        rename: {primaryMetric.score: score, primaryMetric.scoreUnit: unit}
+        rename: {primaryMetric.score: score, primaryMetric.scoreUnit: unit, primaryMetric.rawData: samples}
         fields: &fields
           # The table shortens packages, so they are kept apart, and matter only where classes share a name.
           package: {text: '{benchmark}', replace: {'^((?:[a-z_]\w*\.)*)[^.:]+\..*|.+': '\1', '\.$': ''}}

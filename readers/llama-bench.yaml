@@ -31,7 +31,7 @@ read:
     # The other formats have no label, except in some forks, so it is put together as the table would print it.
     - <<: &without-label
         keys: [test]
-        rename: {avg_ts: throughput, stddev_ts: throughput_stddev}
+        rename: {avg_ts: throughput, stddev_ts: throughput_stddev, samples_ts: throughput_samples}
         values: [throughput]
         ignore: [n_prompt, n_gen, n_depth, test_time, avg_ns, stddev_ns]
         fields:

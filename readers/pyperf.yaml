@@ -18,6 +18,7 @@ read:
       only: {value: '?*'}
       fields:
         test: '{metadata.name}'
+        samples: '{value}'  # the first of each process
         metric: {text: '{metadata.unit}', replace: {'^(second)?$': time, '^byte$': memory, '^integer$': count}}
       facts: []
     # pyperformance repeats each result under a title.

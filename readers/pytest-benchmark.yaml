@@ -12,7 +12,7 @@ read:
     - json: output
       rows: benchmarks
       keys: [group, test]
-      rename: {name: test, stats.stddev: mean_stddev, stats.rounds: mean_n, 'stats.*': '*'}
+      rename: {name: test, stats.stddev: mean_stddev, stats.rounds: mean_n, stats.data: mean_samples, 'stats.*': '*'}
       only: {mean: '?*'}
       values: &values [mean, median, min, max, iqr, ops]
       facts: [fullname]

@@ -132,17 +132,26 @@ std::optional<std::string> likely_rivals(const Analysis& analysis, const Selecti
   return rivals;
 }
 
+/// Whether the lead may be gone where neither slows down. Nothing tells what throttling has cost.
+bool heat_may_decide(const Sample& first, const Sample& other, bool are_paired) {
+  if (other.is_throttled && !(are_paired && first.is_throttled)) return true;
+  if (first.sag == 0 && other.sag == 0) return false;
+  const double lead = 1 + relative_gap(first.typical(), other.typical()).value_or(0);
+  return lead * (1.0 + first.sag) * (1.0 + other.sag) <= 1 + first.threshold();
+}
+
 }  // namespace
 
 Standing standing_of(const Sample& first, const Sample& other, const Analysis& analysis) {
   const std::optional<Verdict> verdict = analysis.paired_verdict(first, other);
-  if (verdict == Verdict::worse) return Standing::beaten;
+  const Standing unless_hot = heat_may_decide(first, other, verdict.has_value()) ? Standing::behind : Standing::beaten;
+  if (verdict == Verdict::worse) return unless_hot;
   const bool is_ahead = (first.typical() > other.typical()) == (first.metric->better == Better::higher);
   if (verdict.value_or(Verdict::inconclusive) != Verdict::inconclusive || !is_ahead || !differ_clearly(first, other))
     return Standing::level;
   // More rounds must not say less than one, so a clear lead stays a lead until it is proven.
   const bool is_sure = !verdict && first.has_known_noise() && other.has_known_noise() && !first.cell->has_timed_out();
-  return is_sure ? Standing::beaten : Standing::behind;
+  return is_sure ? unless_hot : Standing::behind;
 }
 
 Lead::Kind lead_kind(std::span<const Standing> standings) {

@@ -10,7 +10,9 @@ constexpr double least_notable_change = 0.25;
 std::optional<double> amount_in(const Run& run, const std::string& metric) {
   if (metric == cpu_time) return cpu_seconds_of(run);
   const Measurement* own = run.find(metric);
-  return own != nullptr && own->source == Source::process ? own->value : std::nullopt;
+  return own != nullptr && own->source != Source::output && own->value
+             ? convert(*own->value, own->unit, find_own_metric(metric)->unit)
+             : std::nullopt;
 }
 
 /// What `value_of` gives for both sides, in each round that they shared.
@@ -47,7 +49,11 @@ std::vector<ResourceChange> resource_changes(const std::vector<const Run*>& base
                                              const std::vector<const Run*>& variant) {
   std::vector<ResourceChange> changes;
   // Clock ticks and the layout of memory make smaller differences.
-  for (const auto& [metric, least] : {std::pair(peak_rss, 4.0 * 1024 * 1024), std::pair(cpu_time, 0.05)}) {
+  constexpr double mib = 1024 * 1024;
+  static const std::vector<std::pair<std::string, double>> least_changes{
+      {peak_rss, 4 * mib},         {client_peak_rss, 4 * mib}, {service_peak_rss, 4 * mib},
+      {peak_gpu_memory, 64 * mib}, {cpu_time, 0.05},           {service_cpu_time, 0.05}};
+  for (const auto& [metric, least] : least_changes) {
     const auto [from, to] =
         paired_values(baseline, variant, [&name = metric](const Run& run) { return amount_in(run, name); });
     if (from.empty() || std::abs(median(to) - median(from)) < least) continue;

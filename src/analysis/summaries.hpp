@@ -70,6 +70,8 @@ struct Sample {
   std::optional<double> value{};         ///< Their median.
   std::optional<double> spread{};        ///< Their standard deviation, or that which a single run printed.
   std::unique_ptr<Comparison> change{};  ///< From its baseline.
+  float sag = 0;              ///< How far its samples fell in speed within the median run, as a negative fraction.
+  bool is_throttled = false;  ///< The machine was, in at least half of its runs.
   bool is_baseline = false;
   bool knows_spread = false;  ///< A spread of 0 may only mean that the program made one repetition.
   bool has_moved = false;     ///< Its metric has no direction, and it differs from the baseline's beyond doubt.
@@ -84,11 +86,12 @@ struct Sample {
   /// That of its metric, or the one that is set for its keys.
   [[nodiscard]] double threshold() const;
   [[nodiscard]] bool has_known_noise() const { return metric->exact || knows_spread; }
+  [[nodiscard]] bool is_marked() const { return sag < 0 || is_throttled; }
 };
 
 /// Memory or CPU time that clearly rose or fell, whether or not it is judged.
 struct ResourceChange {
-  std::string metric;  ///< `peak_rss` or `cpu_time`.
+  std::string metric;
   Verdict verdict = Verdict::same;
   double from = 0;
   double to = 0;

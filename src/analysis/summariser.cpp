@@ -12,6 +12,12 @@ CellSummary::Details& details_of(CellSummary& cell) {
   return *cell.own_details;
 }
 
+/// Whether a slower machine would have given another value.
+bool follows_the_clock(const Metric& metric) {
+  const Unit unit = parse_unit(metric.unit);
+  return !metric.exact && (unit.over != "B" || unit.under == "s");
+}
+
 }  // namespace
 
 Summariser::Summariser(const Results& results, Scope scope) : results_(results), scope_(std::move(scope)) {
@@ -183,7 +189,7 @@ const Metric& Summariser::metric_of(const CellSummary& cell, const Measurement& 
   // A row without values may name any unit, or none.
   const bool has_true_unit = cell.shown > 0 && measurement.value && !measurement.unit.empty();
   if (is_new || (has_true_unit && metric->second.unit != measurement.unit))
-    metric->second = cell.definition->metrics.describe(measurement.metric, measurement.unit);
+    metric->second = cell.definition->metrics.describe(measurement);
   return metric->second;
 }
 
@@ -191,6 +197,7 @@ std::vector<Sample> Summariser::samples_of(const CellSummary& cell, const std::v
   const std::vector<Metric>& declared = cell.definition->metrics.declared();
   std::vector<Sample> samples;
   std::unordered_map<std::string, size_t> places;
+  std::unordered_map<size_t, std::vector<double>> sags;
   for (const Run* run : runs) {
     const bool has_repetitions =
         std::ranges::any_of(run->measurements, [](const Measurement& each) { return each.stddev > 0; });
@@ -212,14 +219,26 @@ std::vector<Sample> Summariser::samples_of(const CellSummary& cell, const std::v
       if (scope_.facts) sample.facts = stored.facts;
       if (!measurement.value) continue;
       sample.values.push_back(*measurement.value);
+      if (measurement.sag) sags[place].push_back(*measurement.sag);
       // The spread of one sample is printed as 0, and would make any lead look certain.
       sample.spread = measurement.n.value_or(2) > 1 ? measurement.stddev : std::nullopt;
       sample.knows_spread = sample.values.size() > 1 || (sample.spread && (has_repetitions || measurement.n));
     }
   }
+  for (auto& [place, of_runs] : sags) {
+    of_runs.resize(samples[place].values.size());
+    samples[place].sag = static_cast<float>(median(of_runs));
+  }
+  const size_t throttled = filtered(runs, [](const Run* run) { return !run->throttled.empty(); }).size();
   for (Sample& sample : samples) {
+    sample.is_throttled = throttled > 0 && 2 * throttled >= runs.size() && follows_the_clock(*sample.metric);
     if (!sample.values.empty()) sample.value = median(sample.values);
     if (sample.values.size() > 1) sample.spread = standard_deviation(sample.values);
+    // The runs of one start all tell that one.
+    if (sample.metric->name == service_start_time && sample.spread == 0) {
+      sample.spread.reset();
+      sample.knows_spread = false;
+    }
   }
   samples.shrink_to_fit();
   return samples;

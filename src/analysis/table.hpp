@@ -20,7 +20,7 @@ struct Entry {
 /// How a rival stands against one that is ahead of it. This one rule decides a trophy, a star and "ranks first".
 enum class Standing : std::uint8_t {
   level,   ///< Within the threshold or the spreads.
-  behind,  ///< Beyond both, with nothing to tell whether that is noise.
+  behind,  ///< Beyond both, with nothing to tell whether that is noise or heat.
   beaten,  ///< Proven by paired rounds, or without them beyond the threshold and spreads that are known.
 };
 Standing standing_of(const Sample& first, const Sample& other, const Analysis& analysis);

@@ -56,6 +56,8 @@ Term parse_term(std::string_view word) {
   word = trim(word);
   if (word.empty() || word == "1") return {};
   if (word == "%") return {"%", 1, true};
+  if (word == "°C") return {"C"};
+  if (word == "kJ" || word == "kW") return {std::string(word.substr(1)), 1000};
   if (const std::optional<double> seconds = seconds_in(word)) return {"s", *seconds, true};
   if (const std::optional<Term> term = countable(word)) return *term;
   const size_t power = std::string_view("KMGTP").find(word[0] == 'k' ? 'K' : word[0]);

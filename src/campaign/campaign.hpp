@@ -57,6 +57,7 @@ struct Benchmark {
   std::vector<Template> sbatch_options{};
   int groups_per_task = 0;  ///< 0 to leave it to furlong.
   bool exclusive = true;
+  bool reuses_service = false;
   Strings notes{};  ///< For its reports.
   std::vector<AcceptRule> accept_rules{};
   std::vector<CellFilter> filters{};

@@ -93,9 +93,9 @@ void parse_service(Commands& commands, Node service, const Node& settings, const
   const Node* found = given(service, "ready");
   const std::optional<Node> ready = found != nullptr ? std::optional(*found) : std::nullopt;
   if (service.is_map() && service.items.size() > 1) {
-    service.allow({"run", "ready", "timeout", "env", "dir", "shell", "inside"});
+    service.allow({"run", "ready", "reuse", "timeout", "env", "dir", "shell", "inside"});
   }
-  std::erase_if(service.items, [](const Node& member) { return member.name == "ready"; });
+  std::erase_if(service.items, [](const Node& member) { return member.name == "ready" || member.name == "reuse"; });
   commands.service = parse_hook(service, settings, folder);
   if (ready) commands.ready = parse_hook(*ready, service.is_map() ? merged(settings, service) : settings, folder);
 }

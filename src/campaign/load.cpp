@@ -14,6 +14,22 @@ const Strings benchmark_settings{"matrix",     "exclude",   "include",    "vars"
                                  "measure",    "where",     "on-failure", "accept",       "verify",   "same-output"};
 const Strings campaign_settings{"benchmarks", "budget", "report", "diff", "stop-after", "overlay"};
 
+void parse_cooldown(Cooldown& cooldown, const Node& node) {
+  if (!node.is_map()) {
+    if (parse_unit(parse_quantity(node.text()).unit).over == "C")
+      fail(node.place, "to wait for a temperature, write 'cooldown: {{below: {}}}'", node.text());
+    cooldown.seconds = node.duration();
+    return;
+  }
+  node.allow({"below", "timeout"});
+  const Node& below = node.at("below");
+  const Quantity degrees = parse_quantity(below.text());
+  if (degrees.kind != Quantity::Kind::number || !contains(Strings{"", "C", "°C"}, degrees.unit) || degrees.value <= 0)
+    fail(below.place, "'below' must be in degrees Celsius, such as 55C, not '{}'", below.text());
+  const Node* timeout = given(node, "timeout");
+  cooldown = {timeout != nullptr ? timeout->duration() : 300, degrees.value};
+}
+
 void parse_policy(Benchmark& benchmark, const Node& settings) {
   RoundSettings& policy = benchmark.policy;
   if (const Node* node = given(settings, "rounds")) {
@@ -27,7 +43,7 @@ void parse_policy(Benchmark& benchmark, const Node& settings) {
   if (const Node* node = given(settings, "warmup")) policy.warmup = node->count();
   if (const Node* node = given(settings, "max-rounds")) policy.limit_rounds(node->count(1));
   if (const Node* node = given(settings, "retries")) policy.retries = node->count();
-  if (const Node* node = given(settings, "cooldown")) benchmark.settings.cooldown = node->duration();
+  if (const Node* node = given(settings, "cooldown")) parse_cooldown(benchmark.settings.cooldown, *node);
   if (const Node* node = given(settings, "output-limit")) {
     const Quantity size = parse_quantity(node->text());
     const std::optional<double> bytes = convert(size.value, size.unit, "B");
@@ -180,7 +196,11 @@ Benchmark parse_benchmark(const std::string& name, const Node& settings, const O
   if (const Node* for_all = overrides.settings.find("threshold")) {
     reader_config.metrics = reader_config.metrics.with_threshold(for_all->percentage());
   }
+  reader_config.metrics =
+      reader_config.metrics.served(benchmark.commands.service.has_value(), reader_config.named_fields());
   benchmark.reader_config = std::make_shared<const ReaderConfig>(std::move(reader_config));
+  if (const Node* service = given(settings, "service"); service != nullptr && given(*service, "reuse") != nullptr)
+    benchmark.reuses_service = service->at("reuse").boolean();
   const Node* measure = given(settings, "measure");
   benchmark.judge_by(measure != nullptr ? parse_measure(*measure) : Measure::wall, overrides.judged);
   benchmark.policy.quick = overrides.quick;

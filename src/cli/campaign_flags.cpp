@@ -18,7 +18,7 @@ Options campaign_options() {
                  {"stop-after", "N", "End the campaign after this many failed runs in a row"},
                  {"quick", "", "With --rounds auto, give up early on comparisons that show no sign of a change"},
                  {"measure", "wall|cpu|duet|instructions", "What to judge of the command itself (default wall)"},
-                 {"judge", "METRIC", "Give verdicts on this metric too, such as peak_rss or cpu_time"},
+                 {"judge", "METRIC", "Give verdicts on this metric too, such as peak_rss, cpu_time or cycles"},
                  {"threshold", "PERCENT", "The least change that matters (default 2%)"},
                  {"timeout", "DURATION", "The longest that one run may take, such as 90s"}};
 }

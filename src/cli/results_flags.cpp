@@ -7,10 +7,11 @@ namespace furlong {
 Path results_beside(Path campaign) { return campaign.replace_extension(".results"); }
 
 Options selection_options() {
-  return {{"only", "KEY=GLOB",
-           "Select by an axis, an output key, benchmark, metric or status. Terms with the same key are alternatives. "
-           "Terms with different keys must all hold"},
-          {"except", "KEY=GLOB", "Leave out what --only would select with the same terms"}};
+  return {
+      {"only", "KEY=GLOB",
+       "Select by an axis, an output key, benchmark, metric, status or mark. Terms with the same key are alternatives. "
+       "Terms with different keys must all hold"},
+      {"except", "KEY=GLOB", "Leave out what --only would select with the same terms"}};
 }
 
 Options results_options() {

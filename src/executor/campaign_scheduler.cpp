@@ -75,9 +75,16 @@ bool CampaignScheduler::play_pass(const std::vector<size_t>& pass, const Play& p
     const ComparisonCount own = group.comparisons();
     update(index, own.known() > 0 ? own : ComparisonCount{});
   };
+  Sets<size_t> batches;
+  for (const size_t index : pass)
+    batches.add(
+        index < services_.size() && !services_[index].empty() ? services_[index] : fmt::format("group {}", index),
+        index);
   size_t next = 0;
   const auto work = [&](size_t worker) {
-    while (next < pass.size()) play_one(pass[next++], worker);
+    while (next < batches.all.size()) {
+      for (const size_t index : batches.all[next++]) play_one(index, worker);
+    }
   };
   if (cpu_sets_.empty()) {
     work(0);

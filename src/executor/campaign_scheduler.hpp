@@ -16,6 +16,8 @@ class CampaignScheduler {
 
   /// Plays as many groups at a time as there are sets of CPUs.
   void side_by_side(std::vector<std::vector<int>> cpu_sets) { cpu_sets_ = std::move(cpu_sets); }
+  /// Plays the groups that have the same service one after the other, and in one job. It is empty for the others.
+  void keep_together(Strings services) { services_ = std::move(services); }
   void run(const Play& play, const std::function<uint64_t()>& seed = random_seed);
 
   /// As the results stand.
@@ -33,6 +35,7 @@ class CampaignScheduler {
   ComparisonCount others_;
   Budget budget_;
   std::vector<std::vector<int>> cpu_sets_;
+  Strings services_;
 };
 
 }  // namespace furlong

@@ -107,6 +107,25 @@ bool GroupObserver::traces_service(size_t index) {
   return own.traces_service && (plan_.shares_service || !own.is_known);
 }
 
+void GroupObserver::adopt_service() {
+  if (!host_.observer) return;
+  const Command& command = *plan_.variants.front().service;
+  if (!may_be_traced(command)) add(std::nullopt, command, nullptr, Actor::measured);
+  for (const FileTrace& trace : service_.earlier_traces()) add(std::nullopt, command, &trace, Actor::measured);
+}
+
+std::function<void()> GroupObserver::leave_service() {
+  return
+      [variants = std::make_shared<std::vector<OfVariant>>(std::move(variants_)), &service = service_, &host = host_] {
+        const std::vector<FileTrace> traces = service.take_traces();
+        for (OfVariant& own : *variants) {
+          if (!own.inputs) continue;
+          for (const FileTrace& trace : traces) own.inputs->add_writes(trace);
+          if (const std::optional<Amendment> amendment = own.inputs->amendment()) host.events.amend(*amendment);
+        }
+      };
+}
+
 bool GroupObserver::service_needs_privileges(size_t index) {
   if (!std::ranges::any_of(take_helpers(index).of_service, &FileTrace::needs_privileges)) return false;
   variants_[user_of_service(index).value_or(0)].traces_service = false;

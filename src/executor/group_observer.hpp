@@ -27,6 +27,10 @@ class GroupObserver : Immovable {
   void skip_verify(size_t index, const Observation& verified);
   /// To be asked as the variant's service is started.
   bool traces_service(size_t index);
+  /// In its place, where an earlier group has started the service.
+  void adopt_service();
+  /// For a service that outlives the group: what is left of `after_group` once that has stopped. It refers to the plan.
+  std::function<void()> leave_service();
   /// Whether a service that has just failed did so for want of privileges.
   bool service_needs_privileges(size_t index);
 

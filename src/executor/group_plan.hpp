@@ -37,6 +37,8 @@ struct GroupPlan {
   RunSettings settings;
   int warmup = 0;
   bool shares_service = true;  ///< Or else its variants differ in it, and it starts afresh for every run.
+  /// Under `reuse`, equal for the groups that would start the same service. Otherwise empty.
+  std::string reused_service{};
 };
 
 /// Those that have a part in a run that works.

@@ -5,17 +5,60 @@
 
 #include "extract/log/log.hpp"
 #include "model/layout.hpp"
+#include "process/interrupt.hpp"
 
 namespace furlong {
 
-Run Host::new_run(const std::string& benchmark, const Variant& variant, const RunRequest& request) {
-  const Command& command = variant.run;
-  const std::string wrapper = !command.is_wrapped() ? "" : join(command.wrapper_words());
-  if (!machines.contains(wrapper)) {
-    const Keys inside = wrapper.empty() ? Keys{} : probes.of(command).facts;
-    const Keys facts = (inside.empty() ? machine_facts() : inside).with(job_facts);
-    machines[wrapper] = {facts.get("host"), events.save_machine(facts)};
+Sensors* Host::sensors_of(const Variant& variant, bool are_needed) {
+  const Command& command = variant.service ? *variant.service : variant.run;
+  const Wrappers way = way_to_machine(command.wrappers);
+  const auto [entry, is_new] = sensors.try_emplace(words_behind(way, {}));
+  std::unique_ptr<Sensors>& found = entry->second;
+  if (is_new && (!way.empty() || Sensors::may_be_here())) {
+    found = std::make_unique<Sensors>(way_to_machine(with_environment(command).wrappers), command.base);
+    found->settle(are_needed);
   }
+  if (found && found->has_none()) found.reset();
+  return found.get();
+}
+
+Keys Host::facts_from_sensors(const Variant& variant) const {
+  const auto found = sensors.find(words_behind(way_to_machine(variant.run.wrappers), {}));
+  return found != sensors.end() && found->second ? found->second->facts() : Keys{};
+}
+
+KnownMachine& Host::machine_of(const Variant& variant) {
+  const Strings wrappers = variant.run.wrapper_words();
+  if (const auto known = machines.find(wrappers); known != machines.end()) return known->second;
+  const Keys inside = wrappers.empty() ? Keys{} : probes.of(variant.run).facts;
+  const Keys facts = (inside.empty() ? machine_facts() : inside).with(job_facts).with(facts_from_sensors(variant));
+  return machines[wrappers] = {facts, events.save_machine(facts), steady_seconds()};
+}
+
+void Host::look_at_machine(Run& run, const Variant& variant) {
+  KnownMachine& machine = machine_of(variant);
+  const double between_looks = variant.run.is_wrapped() ? 60 : 2;
+  if (machine.hooks_run == hooks_run && steady_seconds() - machine.looked_at < between_looks) return;
+  std::tie(machine.hooks_run, machine.looked_at) = std::pair(hooks_run, steady_seconds());
+  try {
+    const Keys state = Inside(variant.run).state_of_machine().with(facts_from_sensors(variant));
+    const Keys facts = machine.facts.without(facts_of_state).with(state);
+    if (facts.identity() != machine.facts.identity())
+      std::tie(machine.facts, machine.stored_as) = std::pair(facts, events.save_machine(facts));
+  } catch (const WrapperError&) {
+    return;  // the next run will tell of that
+  } catch (const Interrupted&) {
+    return;  // a finished run must be stored
+  }
+  run.machine = machine.stored_as;
+}
+
+void Host::stop_kept_service() {
+  if (const std::optional<KeptService> kept = std::exchange(kept_service, std::nullopt)) kept->stop();
+}
+
+Run Host::new_run(const std::string& benchmark, const Variant& variant, const RunRequest& request) {
+  const KnownMachine& machine = machine_of(variant);
   Run run;
   run.id = new_id();
   run.benchmark = benchmark;
@@ -27,7 +70,8 @@ Run Host::new_run(const std::string& benchmark, const Variant& variant, const Ru
   run.round = request.round;
   run.attempt = request.attempt;
   run.started_ms = now_ms();
-  std::tie(run.host, run.machine) = machines[wrapper];
+  run.host = machine.facts.get("host");
+  run.machine = machine.stored_as;
   run.logs.folder = layout::run_logs(benchmark, variant.cell, request.round, run.id);
   return run;
 }
@@ -86,18 +130,22 @@ std::string failure_note(const std::string& name, const Outcome& outcome, const 
 
 Outcome Host::run_hook(Launcher& launcher, const Hook& hook, const RunSettings& settings, bool is_traced) {
   const auto& [command, name, input] = hook;
+  ++hooks_run;
+  for (const auto& [way, each] : sensors) {
+    if (each && &launcher == &for_group_hooks) each->let_go_of_gpus();
+  }
   const int tolerated_interrupts = name == "conclude" || name == "cleanup" ? 1 : 0;
   const Path log = settings.output.mode == OutputMode::inherit ? Path() : capture / (name + ".log");
-  Outcome outcome =
-      launcher.run_to_its_end(process_spec_of(command, true), {.output = log,
-                                                               .error = log,
-                                                               .input = input,
-                                                               .timeout = command.timeout,
-                                                               .output_limit = log.empty() ? 0 : settings.output_limit,
-                                                               .keep_leftovers = true,
-                                                               .is_traced = is_traced,
-                                                               .tolerated_interrupts = tolerated_interrupts,
-                                                               .tick = events.tick});
+  Outcome outcome = launcher.run_to_its_end(process_spec_of(command, Lifetime::lingering),
+                                            {.output = log,
+                                             .error = log,
+                                             .input = input,
+                                             .timeout = command.timeout,
+                                             .output_limit = log.empty() ? 0 : settings.output_limit,
+                                             .keep_leftovers = true,
+                                             .is_traced = is_traced,
+                                             .tolerated_interrupts = tolerated_interrupts,
+                                             .tick = events.tick});
   if (outcome.survivor != 0) stuck = outcome;
   if (!outcome.succeeded()) outcome.note = failure_note(name, outcome, log);
   return outcome;

@@ -8,6 +8,7 @@
 #include "process/launcher.hpp"
 #include "process/machine.hpp"
 #include "process/wrapper.hpp"
+#include "sensors/sensors.hpp"
 
 namespace furlong {
 
@@ -28,6 +29,23 @@ struct Hook {
   const Command& command;
   std::string name;
   Path input = "/dev/null";
+};
+
+class Service;
+
+/// A service that a group has left running for the next.
+struct KeptService {
+  std::string identity;
+  std::shared_ptr<Service> service;
+  std::function<void()> stop;
+};
+
+/// A machine as runs refer to it.
+struct KnownMachine {
+  Keys facts;
+  std::string stored_as;
+  double looked_at = 0;
+  size_t hooks_run = 0;  ///< By then.
 };
 
 /// Where groups run, one after another: the machine, the folders, and a launcher for each lifetime of processes.
@@ -54,11 +72,13 @@ struct Host {
   std::shared_ptr<Observer> observer{};        ///< Null if the results will not be kept.
   std::shared_ptr<SideBySide> side_by_side{};  ///< Null unless other hosts play beside this one.
   LoadWatch load{};
-  Outcome stuck{};                   ///< Of a command that left a process that cannot be ended.
-  bool has_run = false;              ///< A cooldown comes between runs, not before the first.
-  std::set<std::string> warnings{};  ///< Those that have been given.
-  std::map<std::string, std::pair<std::string, std::string>>
-      machines{};  ///< By wrapper: the host, and the stored facts.
+  Outcome stuck{};                                        ///< Of a command that left a process that cannot be ended.
+  bool has_run = false;                                   ///< A cooldown comes between runs, not before the first.
+  std::set<std::string> warnings{};                       ///< Those that have been given.
+  std::map<Strings, KnownMachine> machines{};             ///< By wrappers.
+  std::map<Strings, std::unique_ptr<Sensors>> sensors{};  ///< By the way to their machine. Null if that has none.
+  std::optional<KeptService> kept_service{};
+  size_t hooks_run = 0;
   std::optional<std::chrono::steady_clock::time_point> lap_started{};
 
   /// The seconds since the last call.
@@ -67,6 +87,11 @@ struct Host {
   Outcome run_hook(Launcher& launcher, const Hook& hook, const RunSettings& settings, bool is_traced);
   /// A run with its identity and the name of its folder, which is not made yet.
   [[nodiscard]] Run new_run(const std::string& benchmark, const Variant& variant, const RunRequest& request);
+  /// Gives a run the machine as it is now, since a hook or a pulled plug may have changed its state.
+  void look_at_machine(Run& run, const Variant& variant);
+  /// Of the machine that does the work, which is that of the service if there is one. Null if it has none.
+  Sensors* sensors_of(const Variant& variant, bool are_needed = false);
+  void stop_kept_service();
   /// A run that never started, with a copy of the log that tells why.
   [[nodiscard]] Run unstarted_run(const std::string& benchmark, const Variant& variant, const Run::Ending& ending,
                                   const Path& log);
@@ -77,6 +102,11 @@ struct Host {
   [[nodiscard]] double cpu_seconds() const;
   /// A command that runs out of disk fails for no fault of its own, so that must stop the campaign and be no result.
   void fail_if_disk_is_full() const;
+
+ private:
+  KnownMachine& machine_of(const Variant& variant);
+  /// Only if they have been read, and are on the machine of the command itself.
+  [[nodiscard]] Keys facts_from_sensors(const Variant& variant) const;
 };
 
 /// "NAME failed (exit status 2)", with the last lines of its log.

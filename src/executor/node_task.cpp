@@ -16,9 +16,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Command, script, env, dir, shell, prefix, bas
                                    needs_base, own_folders)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, cell, fingerprint, commit, run, prepare, conclude, service, ready,
                                    on_failure, verify, reader_placeholders, given, ignored, slot, products, stand_ins)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cooldown, seconds, below)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunSettings, cooldown, output_limit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProjectFolders, campaign, root, file)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GroupPlan, benchmark, variants, setup, cleanup, settings, warmup, shares_service)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GroupPlan, benchmark, variants, setup, cleanup, settings, warmup, shares_service,
+                                   reused_service)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RoundSettings, rounds, warmup, min_rounds, max_rounds, max_open_rounds, quick,
                                    retries, time_limit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Node, kind, quoted, scalar, items, name)

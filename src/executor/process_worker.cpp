@@ -3,6 +3,30 @@
 #include "model/layout.hpp"
 
 namespace furlong {
+namespace {
+
+/// The one that the last group has left, if this group would start the same.
+std::shared_ptr<Service> service_for(const GroupPlan& plan, Host& host) {
+  if (host.kept_service && host.kept_service->identity == plan.reused_service) {
+    std::shared_ptr<Service> service = host.kept_service->service;
+    host.kept_service.reset();
+    return service;
+  }
+  host.stop_kept_service();
+  return std::make_shared<Service>(host);
+}
+
+}  // namespace
+
+ProcessWorker::ProcessWorker(const GroupPlan& plan, Host& host)
+    : lasting_plan_(plan.reused_service.empty() ? nullptr : std::make_shared<const GroupPlan>(plan)),
+      plan_(lasting_plan_ ? *lasting_plan_ : plan),
+      host_(host),
+      shared_service_(service_for(plan, host)),
+      service_(*shared_service_),
+      observer_(plan_, host, service_),
+      maker_(plan_, host, service_, observer_) {}
+
 void ProcessWorker::keep_group_log(const std::string& name) const {
   host_.keep(name + ".log", layout::group_logs(host_.results, plan_.benchmark, plan_.variants.front().cell));
 }
@@ -32,6 +56,7 @@ void ProcessWorker::open(const std::vector<size_t>& variants, const Take& take) 
   if (!host_.lap_started) host_.lap();
   variants_ = variants;
   observer_.before_group(variants);
+  if (service_.is_started()) observer_.adopt_service();
   SetupFailure for_all;
   if (plan_.setup && plan_.setup->is_wrapped() && !host_.probes.of(*plan_.setup).failure.empty())
     for_all = setup_error(host_.probes.of(*plan_.setup).failure, true);
@@ -68,8 +93,7 @@ SetupFailure ProcessWorker::bring_up_service(size_t index, bool warms_up) {
                       service_.stop().value_or(Run::Ending{}).note);
   }
   if (service_.is_started()) return {};
-  SetupFailure failure =
-      service_.start(plan_.variants[index], plan_.settings.output_limit, observer_.traces_service(index));
+  SetupFailure failure = service_.start(plan_, plan_.variants[index], observer_.traces_service(index));
   if (failure && observer_.service_needs_privileges(index)) return bring_up_service(index, warms_up);
   for (int made = 0; warms_up && made < plan_.warmup && !failure;) {
     const std::optional<Run> run = maker_.make(RunRequest::warm_up(index), {});
@@ -84,13 +108,21 @@ SetupFailure ProcessWorker::bring_up_service(size_t index, bool warms_up) {
 
 void ProcessWorker::close() {
   if (!std::exchange(opened_, false)) return;
-  clean_up();
+  const bool keeps_service = lasting_plan_ && service_.is_started() && interrupt_signal() == 0;
+  clean_up(keeps_service);
   observer_.after_group();
+  if (!keeps_service) return;
+  const auto stop = [plan = lasting_plan_, &host = host_, &service = service_, amend = observer_.leave_service()] {
+    service.stop();
+    host.keep("service.log", layout::group_logs(host.results, plan->benchmark, plan->variants.front().cell));
+    amend();
+  };
+  host_.kept_service = {plan_.reused_service, shared_service_, stop};
 }
 
-void ProcessWorker::clean_up() {
-  service_.stop();
-  if (plan_.variants.front().service) keep_group_log("service");
+void ProcessWorker::clean_up(bool keeps_service) {
+  if (!keeps_service) service_.stop();
+  if (!keeps_service && plan_.variants.front().service) keep_group_log("service");
   if (plan_.cleanup) {
     const Outcome outcome = observer_.run_hook({*plan_.cleanup, "cleanup"}, std::nullopt);
     if (!outcome.succeeded()) {

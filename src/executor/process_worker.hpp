@@ -9,12 +9,7 @@ namespace furlong {
 /// Runs a group on this machine: its wrappers, `setup`, service and `cleanup`, and the runs between them.
 class ProcessWorker : public Worker {
  public:
-  ProcessWorker(const GroupPlan& plan, Host& host)
-      : plan_(plan),
-        host_(host),
-        service_(host),
-        observer_(plan, host, service_),
-        maker_(plan, host, service_, observer_) {}
+  ProcessWorker(const GroupPlan& plan, Host& host);
 
   void open(const std::vector<size_t>& variants, const Take& take) override;
   void run_round(const RoundRequest& round, const Take& take) override;
@@ -22,7 +17,7 @@ class ProcessWorker : public Worker {
 
  private:
   SetupFailure set_up();
-  void clean_up();
+  void clean_up(bool keeps_service = false);
   Run make(const RunRequest& request);
   void warm_up(const std::vector<size_t>& variants);
   /// Starts the service, or what `setup` left running, again if tracing has slowed it.
@@ -37,9 +32,11 @@ class ProcessWorker : public Worker {
   SetupFailure bring_up_service(size_t index, bool warms_up);
   void keep_group_log(const std::string& name) const;
 
+  std::shared_ptr<const GroupPlan> lasting_plan_;  ///< A copy, where the service outlives the group.
   const GroupPlan& plan_;
   Host& host_;
-  Service service_;
+  std::shared_ptr<Service> shared_service_;
+  Service& service_;
   GroupObserver observer_;
   RunMaker maker_;
   HasWorkToFinish until_closed_;

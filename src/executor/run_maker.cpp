@@ -110,11 +110,6 @@ Supervision RunMaker::supervision_of(const ActiveRun& active) const {
   return supervision;
 }
 
-void RunMaker::cool_down() {
-  if (std::exchange(host_.has_run, true) && plan_.settings.cooldown > 0) wait_for(-1, plan_.settings.cooldown);
-  throw_if_interrupted();
-}
-
 void RunMaker::prepare(ActiveRun& active) {
   const Variant& variant = plan_.variants[active.index];
   guarded(active.run, [&] {
@@ -210,8 +205,10 @@ void RunMaker::take_outcome(ActiveRun& active, const Outcome& outcome) {
     plan_looks(outcome);
     add(user_time, outcome.user_seconds, "s");
     add(system_time, outcome.system_seconds, "s");
-    add(peak_rss, static_cast<double>(outcome.peak_bytes), "B");
+    add(plan_.variants[active.index].service ? client_peak_rss : peak_rss, static_cast<double>(outcome.peak_bytes),
+        "B");
   }
+  meters_.add_to(run, plan_.variants[active.index], outcome);
   keep_streams(active);
 }
 
@@ -294,6 +291,7 @@ Run RunMaker::finish(ActiveRun& active) {
     static const Output silence{};
     read_output(run, *plan_.reader_config,
                 active.has_logs || !plan_.reader_config->readers.empty() ? active.files.output() : silence);
+    meters_.review(run);
   }
   note_what_was_printed(active);
   cut_unread_output(active);
@@ -312,7 +310,7 @@ void RunMaker::discard(ActiveRun& active) {
 }
 
 std::optional<Run> RunMaker::make(const RunRequest& request, const SetupFailure& service_failure) {
-  cool_down();
+  meters_.cool_down(plan_.variants[request.variant]);
   ActiveRun active(plan_, host_, request, host_.capture);
   if (service_failure) {
     active.run.ending = *service_failure;
@@ -322,7 +320,10 @@ std::optional<Run> RunMaker::make(const RunRequest& request, const SetupFailure&
   if (active.is_ready) {
     guarded(active.run, [&] {
       const ProcessSpec& spec = spec_of(active);
-      take_outcome(active, host_.for_runs.run(spec, active.supervision));
+      meters_.begin(plan_.variants[active.index], active.supervision);
+      const Outcome outcome = host_.for_runs.run(spec, active.supervision);
+      meters_.end(outcome.wall_seconds);
+      take_outcome(active, outcome);
     });
   }
   conclude(active);
@@ -332,7 +333,7 @@ std::optional<Run> RunMaker::make(const RunRequest& request, const SetupFailure&
 }
 
 std::vector<Run> RunMaker::make_together(const std::vector<RunRequest>& requests) {
-  cool_down();
+  meters_.cool_down(plan_.variants[requests.front().variant]);
   std::deque<ActiveRun> actives;
   for (const RunRequest& request : requests) {
     const Path capture = host_.capture / fmt::format("seat-{}", actives.size());
@@ -344,6 +345,7 @@ std::vector<Run> RunMaker::make_together(const std::vector<RunRequest>& requests
   for (ActiveRun& active : actives) {
     if (active.is_ready) starters.emplace_back(&active, &spec_of(active));
   }
+  for (const auto& [active, spec] : starters) meters_.begin(plan_.variants[active->index], active->supervision);
   if (host_.for_duets.size() < starters.size()) host_.for_duets.resize(starters.size());
   for (size_t seat = 0; seat < starters.size(); ++seat) host_.for_duets[seat].keep_to_one_cpu();
   for (size_t seat = 0; seat < starters.size(); ++seat) {
@@ -351,6 +353,7 @@ std::vector<Run> RunMaker::make_together(const std::vector<RunRequest>& requests
   }
   std::vector<Outcome> outcomes;
   for (size_t seat = 0; seat < starters.size(); ++seat) outcomes.push_back(host_.for_duets[seat].wait());
+  if (!outcomes.empty()) meters_.end(std::ranges::max(outcomes, {}, &Outcome::wall_seconds).wall_seconds);
   for (size_t seat = 0; seat < starters.size(); ++seat) take_outcome(*starters[seat].first, outcomes[seat]);
 
   for (ActiveRun& active : actives) conclude(active);

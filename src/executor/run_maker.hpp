@@ -2,7 +2,7 @@
 
 #include "executor/group_observer.hpp"
 #include "executor/remote_files.hpp"
-#include "executor/service.hpp"
+#include "executor/run_meters.hpp"
 #include "process/instruction_count.hpp"
 
 namespace furlong {
@@ -11,7 +11,12 @@ namespace furlong {
 class RunMaker {
  public:
   RunMaker(const GroupPlan& plan, Host& host, Service& service, GroupObserver& observer)
-      : plan_(plan), host_(host), service_(service), observer_(observer), specs_(plan.variants.size()) {}
+      : plan_(plan),
+        host_(host),
+        service_(service),
+        observer_(observer),
+        meters_(plan, host, service),
+        specs_(plan.variants.size()) {}
 
   /// With a `service_failure`, nothing runs, and that is the result. Absent if the run only showed how it must be
   /// made.
@@ -44,7 +49,6 @@ class RunMaker {
   };
 
   [[nodiscard]] Measure measure() const { return plan_.reader_config->metrics.measure(); }
-  void cool_down();
   void prepare(ActiveRun& active);
   /// What is to be started, with `active.supervision` set for it.
   const ProcessSpec& spec_of(ActiveRun& active);
@@ -81,6 +85,7 @@ class RunMaker {
   Host& host_;
   Service& service_;
   GroupObserver& observer_;
+  RunMeters meters_;
   std::vector<std::optional<ProcessSpec>> specs_;  ///< Of the variants whose command is the same in every run.
   std::optional<Strings> tests_;
   std::map<size_t, int> warm_ups_;                  ///< How many each variant has had.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "executor/host.hpp"
+#include "sensors/process_tree.hpp"
 
 namespace furlong {
 
@@ -10,26 +11,42 @@ class Service {
   explicit Service(Host& host) : host_(host) {}
 
   /// Starts the variant's service and waits until it is ready. Returns why not.
-  SetupFailure start(const Variant& variant, int64_t output_limit, bool is_traced);
+  SetupFailure start(const GroupPlan& plan, const Variant& variant, bool is_traced);
   [[nodiscard]] bool is_started() const { return launcher_.has_value(); }
   [[nodiscard]] bool dies_within(double seconds) const { return launcher_->ends_within(seconds); }
   /// Returns how it had ended by itself, with the end of its log, unless it was alive.
   SetupFailure stop();
 
+  // What it uses during one run. These do nothing unless it is started.
+  void begin_run();
+  void poll();
+  std::vector<Measurement> end_run();
+  /// What the machine's sensors read before it started.
+  [[nodiscard]] const Readings& machine_before() const { return machine_before_; }
+
   /// What it has done since this was last asked, if it is traced.
   std::vector<FileTrace> take_traces();
+  /// Under `reuse`, all that was taken so far, which the next group depends on too.
+  [[nodiscard]] const std::vector<FileTrace>& earlier_traces() const { return earlier_traces_; }
   FileTrace peek() { return launcher_ ? launcher_->trace(protocol::TraceOrder::peek) : FileTrace{}; }
 
   [[nodiscard]] Path log() const { return host_.capture / "service.log"; }
 
  private:
   Outcome ask_if_ready(const Command& ready, double most_seconds);
+  SetupFailure wait_until_ready(const Command& ready, double patience);
+  void find_processes(const Command& command);
 
   Host& host_;
   ProcessSpec spec_;
   Supervision supervision_;
   std::optional<Launcher> launcher_;
+  std::optional<ProcessTree> processes_;
+  std::optional<double> start_seconds_;
+  Readings machine_before_;
+  bool is_reused_ = false;
   std::vector<FileTrace> last_traces_;  ///< Of those that were stopped.
+  std::vector<FileTrace> earlier_traces_;
 };
 
 }  // namespace furlong

@@ -29,7 +29,7 @@ void avoid_axis_names(Run& run) {
 void add_own_measurements(Run& run, std::vector<Measurement> earlier, const Metrics& metrics) {
   for (Measurement& measurement : earlier) {
     if (measurement.source == Source::output || run.find(measurement.metric) != nullptr) continue;
-    const MetricUnits wanted({{measurement.metric, metrics.describe(measurement.metric).unit}});
+    const MetricUnits wanted({{measurement.metric, metrics.describe(measurement.metric, {}, measurement.source).unit}});
     static_cast<void>(wanted.express(measurement));  // or else it keeps its own unit
     run.measurements.push_back(std::move(measurement));
   }

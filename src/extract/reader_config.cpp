@@ -168,7 +168,7 @@ void collect_keys(const Reader& reader, Strings& keys) {
 
 /// With only regex readers, every metric's name is known before anything runs, so a slip can be caught.
 void check_metric_names(const ReaderConfig& config) {
-  Strings known{wall_time, user_time, system_time, peak_rss};
+  Strings known = own_metric_names();
   for (const Reader& reader : config.readers) {
     const Strings fields = regex_fields(reader);
     if (reader.kind != Reader::Kind::regex || contains(fields, metric_key)) return;
@@ -190,6 +190,18 @@ void check_metric_names(const ReaderConfig& config) {
 
 bool ReaderConfig::reads_standard_output() const {
   return std::ranges::any_of(readers, [](const Reader& each) { return each.from.empty() || each.from == "stdout"; });
+}
+
+Strings ReaderConfig::named_fields() const {
+  Strings names;
+  const std::function<void(const Reader&)> collect = [&](const Reader& reader) {
+    if (reader.kind == Reader::Kind::regex) append(names, regex_fields(reader));
+    append(names, reader.values.value_or(Strings{}));
+    append(names, reader.rename.values());
+    std::ranges::for_each(reader.parts, collect);
+  };
+  std::ranges::for_each(readers, collect);
+  return names;
 }
 
 Strings ReaderConfig::declared_keys() const {

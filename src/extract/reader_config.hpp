@@ -87,6 +87,8 @@ struct ReaderConfig {
   Node files;
 
   [[nodiscard]] bool reads_standard_output() const;
+  /// The fields that the readers name, and so may give as metrics. They can give more.
+  [[nodiscard]] Strings named_fields() const;
   /// The keys that the readers are known to give. They can give more.
   [[nodiscard]] Strings declared_keys() const;
   /// Of the `failures` rules that have their own.

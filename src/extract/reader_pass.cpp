@@ -236,12 +236,12 @@ class ReaderPass {
     Repeats& repeats = repeats_.try_emplace(&reader, reader, in_known_format(), expects_repeats()).first->second;
     repeats.enter(log, file_keys_);
     ClosingLines closing_lines(reader);
-    const auto take = [&](Measurement& measurement, const Row& row) {
+    const auto take = [&](Measurement& measurement, const Row& row, std::span<const double> samples) {
       closing_lines.add_facts(measurement, row.spot);
       const Repeats::Placed placed = repeats.place(measurement, row, part_of_log(reader, row, tables));
       if (placed.is_reprint) return;
       if (!placed.doubt.empty() && doubted_repeat_.empty()) doubted_repeat_ = problem_at(log, row.spot, placed.doubt);
-      if (const std::string fault = accept(measurement); !fault.empty()) at_spot(row.spot, fault);
+      if (const std::string fault = accept(measurement, samples); !fault.empty()) at_spot(row.spot, fault);
       trace_row(reader, log, row.spot);
     };
     ColumnRoles columns;
@@ -341,7 +341,7 @@ class ReaderPass {
   }
 
   /// Returns why the measurement cannot be taken, or nothing.
-  std::string accept(Measurement& measurement) {
+  std::string accept(Measurement& measurement, std::span<const double> samples) {
     ++accepted_;
     for (Active& active : active_ | std::views::reverse) {
       const Reader& reader = *active.reader;
@@ -352,7 +352,7 @@ class ReaderPass {
       std::erase_if(active.still_expected, [&](const std::string& expected) { return fulfils(measurement, expected); });
     }
     if (part_sums_.absorb(measurement)) return {};
-    return collector_.add(measurement);
+    return collector_.add(measurement, samples);
   }
 
   const ReaderConfig& config_;

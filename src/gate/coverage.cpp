@@ -64,9 +64,10 @@ Remarks cover_cells(Gate& gate, const Analysis& analysis, const Selection& selec
   }
   Remarks gaps;
   for (const auto& [kind, cells] : unjudged) gaps.push_back(unjudged_gap(kind, cells));
-  for (const Remarks& found : {baseline_gaps(analysis, selection, gate.new_cells), resource_gaps(variants, selection),
-                               direction_gaps(variants, selection), new_rows_gap(with_verdicts, selection),
-                               retries_gap(all), kept_gap(all), imports_gap(all), excluded_gap(analysis, selection)})
+  for (const Remarks& found :
+       {baseline_gaps(analysis, selection, gate.new_cells), resource_gaps(variants, selection),
+        direction_gaps(variants, selection), new_rows_gap(with_verdicts, selection), unmeasured_gaps(all, selection),
+        retries_gap(all), kept_gap(all), imports_gap(all), excluded_gap(analysis, selection)})
     gaps += found;
   return gaps;
 }

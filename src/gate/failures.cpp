@@ -22,7 +22,8 @@ std::string missing_result(const CellSummary& variant, const CellSummary& baseli
     given[series_identity(sample.metric->name, sample.output_keys)] = sample.values.size();
   }
   for (const Sample& sample : baseline.samples) {
-    if (!sample.value || !is_needed(sample, variant, selection)) continue;
+    // What furlong could not measure is no fault of the variant.
+    if (!sample.value || sample.metric->own != nullptr || !is_needed(sample, variant, selection)) continue;
     const std::string label = cell_label(sample.metric->name, sample.output_keys);
     const size_t values = given[series_identity(sample.metric->name, sample.output_keys)];
     if (values == 0 && accepted.allows_missing(variant, sample)) continue;

@@ -169,11 +169,11 @@ Remarks baseline_gaps(const Analysis& analysis, const Selection& selection, cons
 }
 
 Remarks resource_gaps(const Cells& variants, const Selection& selection) {
-  std::map<std::pair<bool, bool>, std::pair<Strings, Strings>> found;  // by whether it is CPU time, and whether it fell
+  std::map<std::pair<std::string, bool>, std::pair<Strings, Strings>> found;  // by metric, and whether it fell
   for (const CellSummary* cell : variants) {
     for (const ResourceChange& change : cell->details().resource_changes) {
-      const bool is_time = change.metric == cpu_time;
-      const std::string& name = is_time ? cpu_time_parts.front() : change.metric;
+      const bool is_time = change.metric.ends_with(cpu_time);
+      const std::string& name = change.metric == cpu_time ? cpu_time_parts.front() : change.metric;
       const auto has_told_of_it = [&](const Sample& sample) {
         return is_time && sample.change && sample.change->paired && sample.change->judgement.verdict == change.verdict;
       };
@@ -182,7 +182,7 @@ Remarks resource_gaps(const Cells& variants, const Selection& selection) {
           std::ranges::any_of(cell->samples, has_told_of_it))
         continue;
       const double unit = is_time ? 0.001 : 1024 * 1024;
-      auto& [about, details] = found[{is_time, change.verdict == Verdict::better}];
+      auto& [about, details] = found[{change.metric, change.verdict == Verdict::better}];
       about.push_back(cell->label());
       details.push_back(fmt::format("from {:.0f} to {:.0f} {} in {}", change.from / unit, change.to / unit,
                                     is_time ? "ms" : "MiB", cell->label()));
@@ -190,15 +190,34 @@ Remarks resource_gaps(const Cells& variants, const Selection& selection) {
   }
   Remarks gaps;
   for (const auto& [kind, cells] : found) {
-    const auto [is_time, fell] = kind;
+    const auto& [metric, fell] = kind;
+    const std::string title = Keys{{cpu_time, "CPU time"}, {peak_rss, "peak memory"}}.get(metric, metric);
     gaps.push_back(
         {fell ? Remark::Kind::unjudged_gain : Remark::Kind::unjudged_change,
-         fmt::format("Not judged: {} {} {}. To judge it, name {} under 'metrics'.",
-                     is_time ? "CPU time" : "peak memory", fell ? "fell" : "rose", join_some(cells.second, most_named),
-                     is_time ? join(cpu_time_parts, " and ") : peak_rss),
+         fmt::format("Not judged: {} {} {}. To judge it, name {} under 'metrics'.", title, fell ? "fell" : "rose",
+                     join_some(cells.second, most_named), metric == cpu_time ? join(cpu_time_parts, " and ") : metric),
          cells.first});
   }
   return gaps;
+}
+
+Remarks unmeasured_gaps(const Cells& cells, const Selection& selection) {
+  std::map<const OwnMetric*, Strings> lacking;
+  for (const CellSummary* cell : cells) {
+    const Metrics& metrics = cell->definition->metrics;
+    for (const Metric& metric : metrics.declared()) {
+      const OwnMetric* own = metric.named && cell->shown > 0 ? find_own_metric(metric.name) : nullptr;
+      if (own == nullptr || cell->find(metric.name) != nullptr || !selection.keeps_metric(metric.name)) continue;
+      if (metrics.describe(metric.name).judged || !metric.limits.empty()) lacking[own].push_back(cell->label());
+    }
+  }
+  return mapped(lacking, [](const auto& each) {
+    const auto& [own, labels] = each;
+    return Remark{Remark::Kind::not_measured,
+                  fmt::format("Not measured: {} in {}. It needs {}. Once that holds, run again with --fresh.",
+                              own->name, join_some(labels, most_named), own->needs),
+                  labels};
+  });
 }
 
 Remarks retries_gap(const Cells& cells) {

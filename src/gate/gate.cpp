@@ -151,6 +151,16 @@ void add_failures(Gate& gate, const Cells& cells, const LimitFindings& limits, c
   });
 }
 
+std::vector<const Sample*> judged_samples(const Cells& cells) {
+  std::vector<const Sample*> samples;
+  for (const CellSummary* cell : cells) {
+    for (const Sample& sample : cell->samples) {
+      if (sample.value && sample.metric->judged) samples.push_back(&sample);
+    }
+  }
+  return samples;
+}
+
 }  // namespace
 
 size_t Gate::count(Verdict verdict) const {
@@ -239,6 +249,8 @@ Gate judge_gate(const Store& store, const Analysis& analysis, const Selection& s
   };
   if (gate.has_limits || !std::ranges::all_of(gate.comparisons, is_settled))
     gate.remarks += remarks_on_machines(analysis.results(), cells);
+
+  gate.remarks += remarks_on_heat(judged_samples(cells), {});
 
   for (const auto& [differences, own] : campaigns) gaps += benchmark_gaps(gate, differences, own);
   gaps += cover_cells(gate, analysis, selection, limits.cells, passed_over);

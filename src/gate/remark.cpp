@@ -18,6 +18,7 @@ Traits traits_of(Remark::Kind kind) {
     case same_code: return {voids, "same_code", "both sides ran the same program"};
     case leftover: return {voids, "leftover", "the head ran on a leftover"};
     case not_run: return {blocks, "not_run", "some groups have not run"};
+    case not_measured: return {blocks, "not_measured", "a metric was not measured"};
     case limit_unsettled: return {blocks, "limit_unsettled", "a limit is not known to hold"};
     case accepted: return {warning, "accepted", "some changes were accepted"};
     case unused_acceptance: return {note, "unused_acceptance", "an acceptance does not apply"};
@@ -50,6 +51,7 @@ Traits traits_of(Remark::Kind kind) {
     case rivals_apart:
     case output:
     case machine:
+    case heat:
     case lacking:
     case left_out: return {warning};
     case origin:

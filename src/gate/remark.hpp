@@ -23,6 +23,7 @@ struct Remark {
     shared_code,        ///< Both sides used one copy of something that differs between them.
     leftover,           ///< One side ran on what an earlier run by hand had left.
     not_run,            ///< Groups that have no run yet.
+    not_measured,       ///< A sensor, a counter or the like that was asked for gave nothing.
     limit_unsettled,    ///< A value lies too near its `max` or `min`, or is not there.
     out_of_date,        ///< Something that the runs depend on has changed since.
     baseline_failed,    ///< So its variants have nothing to be compared with.
@@ -55,6 +56,7 @@ struct Remark {
     rivals_apart,       ///< A key keeps them from meeting in a row.
     output,             ///< A `failures` rule with `warn` matched.
     machine,            ///< Machines were unlike, busy, swapping or saving power.
+    heat,               ///< Results sagged, or the machine throttled.
     left_out,           ///< A history or a search lacks something that it could have had.
     origin,             ///< What was measured, and how.
     legend,             ///< How to read the numbers.

@@ -17,6 +17,7 @@ struct TableFindings {
   Strings undirected;
   Remarks stalls;
   std::vector<const Comparison*> changes;
+  std::vector<const Sample*> samples;
   bool lacks_compare = false;  ///< Rounds were made, and the variants were not in the same ones.
 
   void note(const std::string& label, const Judgement& judgement, bool settled, size_t comparison_count) {
@@ -48,6 +49,7 @@ struct TableFindings {
       has_older |= entry.older != nullptr;
       has_unfinished |= entry.unfinished != nullptr;
       if (!entry.value()) continue;
+      samples.push_back(entry.sample);
       const Metric& metric = *entry.sample->metric;
       if (metric.better == Better::neither && table.metric != nullptr && table.columns.size() > 1) {
         add_once(undirected, metric.name);
@@ -198,6 +200,8 @@ Remarks remarks_on(const Report& report) {
   remarks += remarks_on_output(report.cells);
   remarks += remarks_on_units(report.cells);
   remarks += remarks_on_machines(results, report.cells);
+  remarks += remarks_on_heat(found.samples, report.column_keys());
+  for (const Remark& gap : unmeasured_gaps(report.cells, {})) add(Kind::left_out, true, gap.text);
   return remarks;
 }
 

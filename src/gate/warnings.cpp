@@ -22,6 +22,25 @@ std::string unlike_machines(const std::vector<const Keys*>& machines, bool hosts
       join(differences, "; "));
 }
 
+/// Also between hosts that were chosen, since they are meant to differ in their hardware.
+std::string unlike_states(const std::vector<const Keys*>& machines) {
+  Strings differences;
+  for (const std::string& fact : facts_of_state) {
+    Strings values;
+    for (const Keys* machine : machines) {
+      // Without a profile there is no such file. Any other fact may just not have been read.
+      const bool is_none = fact == "tuned_profile" && machine->has("kernel_parameters");
+      if (machine->has(fact) || is_none) add_once(values, machine->get(fact, "none"));
+    }
+    if (values.size() > 1) differences.push_back(fmt::format("{} ({})", fact, join_some(values, 3)));
+  }
+  if (differences.empty()) return {};
+  return fmt::format(
+      "The machine's state was not the same in all these runs, which differ in {}. That can move results as much as a "
+      "change of code. Unless it is meant, settle the state and run again with --fresh.",
+      join(differences, "; "));
+}
+
 std::string power_saving(const std::vector<const Keys*>& machines) {
   for (const Keys* machine : machines) {
     const std::string governor = machine->get("governor");
@@ -90,7 +109,7 @@ Remarks remarks_on_machines(const Results& results, const Cells& cells) {
     }
   }
   if (is_all_exact) return {};
-  Strings warnings{unlike_machines(meant_alike, hosts_count), power_saving(machines)};
+  Strings warnings{unlike_machines(meant_alike, hosts_count), unlike_states(machines), power_saving(machines)};
   if (std::ranges::any_of(machines, [](const Keys* machine) { return machine->has("jobs"); })) {
     warnings.emplace_back(
         "Groups ran side by side (-j). Each group had its own cores, but all shared the caches, memory and disks. To "

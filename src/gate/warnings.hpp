@@ -10,6 +10,8 @@ namespace furlong {
 /// What the benchmarks say of themselves, such as which commits they compare.
 Remarks remarks_on_origin(const Analysis& analysis);
 Remarks remarks_on_machines(const Results& results, const Cells& cells);
+/// The samples must have values.
+Remarks remarks_on_heat(const std::vector<const Sample*>& samples, const Strings& variant_keys);
 Remarks remarks_on_units(const Cells& cells);
 Remarks remarks_on_output(const Cells& cells);
 Remarks remark_on_baselines(const std::vector<const Comparison*>& comparisons);

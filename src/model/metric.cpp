@@ -6,18 +6,6 @@ namespace furlong {
 
 namespace {
 
-/// A metric that furlong measures itself, so that no campaign has to declare it.
-struct OwnMetric {
-  std::string_view name;
-  std::string_view unit;
-};
-
-const OwnMetric* find_own_metric(std::string_view name) {
-  static const std::vector<OwnMetric> all{{wall_time, "s"}, {user_time, "s"}, {system_time, "s"}, {peak_rss, "B"}};
-  const auto found = std::ranges::find(all, name, &OwnMetric::name);
-  return found == all.end() ? nullptr : &*found;
-}
-
 void parse_take(const Node& node, Metric& metric) {
   const std::string text = lower(node.text());
   if (!text.starts_with('p')) {
@@ -76,6 +64,18 @@ Metrics::Metrics(Node settings, Strings named, bool has_readers, double threshol
       has_readers_(has_readers),
       threshold_(threshold),
       measure_(measure) {
+  parse_all();
+}
+
+Metrics Metrics::with_settings(Node settings) const {
+  Metrics changed = *this;
+  changed.settings_ = std::move(settings);
+  changed.parse_all();
+  return changed;
+}
+
+void Metrics::parse_all() {
+  declared_.clear();
   for (const Node& member : settings_.members()) declared_.push_back(parse(member));
   for (Metric& metric : declared_) {
     const Metric* curve = &metric;
@@ -111,7 +111,8 @@ Metric Metrics::parse(const Node& settings) const {
   if (const Node* node = settings.find("max")) metric.limits.push_back(Limit::of_setting(metric.name, *node, true));
   if (const Node* node = settings.find("min")) metric.limits.push_back(Limit::of_setting(metric.name, *node, false));
   const OwnMetric* own = find_own_metric(metric.name);
-  const std::string known_unit = metric.unit.empty() && own != nullptr ? std::string(own->unit) : metric.unit;
+  const bool is_own = own != nullptr && (!has_readers_ || own->kind == OwnMetric::Kind::of_command);
+  const std::string known_unit = metric.unit.empty() && is_own ? std::string(own->unit) : metric.unit;
   for (const Limit& limit : metric.limits) {
     if (!known_unit.empty()) static_cast<void>(limit.bound_in(known_unit));  // to refuse it before anything runs
   }
@@ -134,9 +135,11 @@ Metric Metrics::parse(const Node& settings) const {
 }
 
 Metrics Metrics::from_stored(const Node& stored) {
-  return {stored.at("settings"), stored.at("named").texts(), stored.at("has_readers").boolean(),
-          parse_double(stored.text_of("threshold")).value_or(default_threshold),
-          parse_measure(Node::of_text(stored.text_of("measure", "wall")))};
+  Metrics metrics{stored.at("settings"), stored.at("named").texts(), stored.at("has_readers").boolean(),
+                  parse_double(stored.text_of("threshold")).value_or(default_threshold),
+                  parse_measure(Node::of_text(stored.text_of("measure", "wall")))};
+  metrics.has_service_ = stored.find("has_service") != nullptr;
+  return metrics;
 }
 
 Node Metrics::stored() const {
@@ -146,6 +149,7 @@ Node Metrics::stored() const {
   result.set("settings", settings_);
   result.set("named", std::move(named));
   if (measure_ != Measure::wall) result.set("measure", Node::of_text(measure_name(measure_)));
+  if (has_service_) result.set("has_service", Node::of_text("true"));
   result.set("has_readers", Node::of_text(has_readers_ ? "true" : "false"));
   result.set("threshold", Node::of_text(fmt::format("{}", threshold_)));
   return result;
@@ -155,34 +159,73 @@ Metrics Metrics::with_threshold(double threshold) const {
   Node settings = settings_;
   for (Node& metric : settings.items)
     std::erase_if(metric.items, [](const Node& n) { return n.name.starts_with("threshold"); });
-  return {std::move(settings), named_, has_readers_, threshold, measure_};
+  Metrics changed = *this;
+  changed.threshold_ = threshold;
+  return changed.with_settings(std::move(settings));
 }
 
 Metrics Metrics::with_own_judged(const Strings& names) const {
-  Node settings = settings_;
-  for (const std::string& name : names) {
-    if (find_own_metric(name) == nullptr || find(name) != nullptr || describe(name).judged) continue;
-    settings.set(name, Node::of_kind(Node::Kind::map));
-  }
-  return {std::move(settings), named_, has_readers_, threshold_, measure_};
+  return with_judged(filtered(names, [&](const std::string& name) {
+    const OwnMetric* own = find_own_metric(name);
+    const bool may_be_printed = has_readers_ && own != nullptr && own->kind == OwnMetric::Kind::counter;
+    return own != nullptr && !may_be_printed && find(name) == nullptr && !describe(name).judged;
+  }));
 }
 
 Metrics Metrics::with_judged(const Strings& names) const {
+  Metrics changed = *this;
   Node settings = settings_;
   for (const std::string& name : names) {
-    const bool is_own = find_own_metric(name) != nullptr || name == cpu_time;
-    if (!is_own && find(name) == nullptr) {
-      if (has_readers_) continue;  // what a reader finds is judged as it is
-      fail("--judge: there is no metric '{}'; {}", name,
-           suggest(name, {wall_time, cpu_time, user_time, system_time, peak_rss}));
+    if (find(name) == nullptr) {
+      if (find_own_metric(name) == nullptr && name != cpu_time) {
+        if (has_readers_) continue;  // what a reader finds is judged as it is
+        Strings known = own_metric_names();
+        known.insert(known.begin() + 1, cpu_time);
+        fail("--judge: there is no metric '{}'; {}", name, suggest(name, known));
+      }
+      refuse_if_unmeasured(name, {});
+      if (name != cpu_time) add_once(changed.named_, name);
     }
-    if (name == cpu_time && find(name) == nullptr) declare(settings, cpu_time, cpu_time_settings);
-    declare(settings, name, {});
+    declare(settings, name, name == cpu_time && find(name) == nullptr ? cpu_time_settings : Keys{});
     Node own = settings.at(name);
     own.set("judge", Node::of_text("true"));
     settings.set(name, std::move(own));
   }
-  return {std::move(settings), named_, has_readers_, threshold_, measure_};
+  return changed.with_settings(std::move(settings));
+}
+
+Metrics Metrics::served(bool has_service, const Strings& printed) const {
+  Metrics changed = *this;
+  changed.has_service_ = has_service;
+  for (const Metric& metric : declared_) {
+    const bool is_measured = metric.named && metric.formula.empty() && metric.of.empty();
+    if (is_measured && !contains(printed, metric.name)) changed.refuse_if_unmeasured(metric.name, metric.place);
+  }
+  return changed;
+}
+
+void Metrics::refuse_if_unmeasured(const std::string& name, const Place& place) const {
+  const OwnMetric* own = find_own_metric(name);
+  if (has_service_ && name == peak_rss) fail(place, "{}", ambiguous_peak_rss);
+  if (!has_service_ && !has_readers_ && own != nullptr && own->kind == OwnMetric::Kind::with_service)
+    fail(place, "'{}' is only measured where there is a 'service'; the command's own memory is peak_rss", name);
+}
+
+bool Metrics::asks_for_sensors() const {
+  return std::ranges::any_of(declared_, [](const Metric& metric) {
+    const OwnMetric* own = find_own_metric(metric.name);
+    return own != nullptr && own->kind == OwnMetric::Kind::sensor;
+  });
+}
+
+Strings Metrics::counters() const {
+  Strings names;
+  for (const Metric& metric : declared_) {
+    const OwnMetric* own = metric.named && metric.formula.empty() ? find_own_metric(metric.name) : nullptr;
+    if (own != nullptr && own->kind == OwnMetric::Kind::counter && measure_ != Measure::instructions)
+      names.push_back(metric.name);
+  }
+  return names;
 }
 
 Metrics Metrics::measured_by(Measure measure) const {
@@ -193,7 +236,9 @@ Metrics Metrics::measured_by(Measure measure) const {
     if (declared == nullptr || !has_readers_) declare(settings, cpu_time, cpu_time_settings);
   }
   if (measure == Measure::instructions) declare(settings, instructions, {{"better", "lower"}, {"exact", "true"}});
-  return {std::move(settings), named_, has_readers_, threshold_, measure};
+  Metrics changed = *this;
+  changed.measure_ = measure;
+  return changed.with_settings(std::move(settings));
 }
 
 bool Metrics::lacks_direction(const Metric& metric) const {
@@ -212,17 +257,19 @@ size_t Metrics::position(std::string_view name) const {
   return static_cast<size_t>(std::ranges::find(declared_, name, &Metric::name) - declared_.begin());
 }
 
-Metric Metrics::describe(const std::string& name, const std::string& unit) const {
+Metric Metrics::describe(const std::string& name, const std::string& unit, Source source) const {
   const Metric* declared = find(name);
   Metric metric = declared != nullptr ? *declared : Metric{.name = name, .threshold = threshold_, .judged = true};
   if (!unit.empty()) metric.unit = unit;
   const OwnMetric* own = find_own_metric(name);
+  if (own != nullptr && source == Source::output && own->kind != OwnMetric::Kind::of_command) own = nullptr;
+  metric.own = source == Source::output ? nullptr : own;
   if (metric.unit.empty() && own != nullptr) metric.unit = own->unit;
 
   if (declared == nullptr || settings_.at(name).find("better") == nullptr) {
-    metric.better = guess_direction(name, metric.unit);
+    metric.better = metric.own != nullptr ? Better::lower : guess_direction(name, metric.unit);
     if (!metric.of.empty()) {
-      const Metric curve = describe(metric.of, metric.unit);
+      const Metric curve = describe(metric.of, metric.unit, source);
       metric.better = curve.better;
     }
   }

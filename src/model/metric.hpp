@@ -6,16 +6,10 @@
 #include "model/key_pattern.hpp"
 #include "model/limit.hpp"
 #include "model/measure.hpp"
+#include "model/own_metrics.hpp"
+#include "model/run.hpp"
 
 namespace furlong {
-
-inline const std::string wall_time = "wall_time";
-inline const std::string user_time = "user_time";
-inline const std::string system_time = "system_time";
-inline const std::string peak_rss = "peak_rss";
-// These are furlong's own only where they are asked for, since programs print metrics of the same names.
-inline const std::string cpu_time = "cpu_time";
-inline const std::string instructions = "instructions";
 
 /// How repeats, or the points of a curve, become one value.
 enum class Take : std::uint8_t { mean, median, min, max, first, last, sum, area, percentile };
@@ -36,8 +30,9 @@ struct Metric {
   bool exact = false;
   bool may_vary = false;  ///< It is exact only for as long as its values repeat.
   bool judged = false;
-  bool shown = false;  ///< In a report that selects no metric.
-  bool named = false;  ///< By the user, and not only by a built-in reader.
+  bool shown = false;              ///< In a report that selects no metric.
+  bool named = false;              ///< By the user, and not only by a built-in reader.
+  const OwnMetric* own = nullptr;  ///< Null unless its values are furlong's own.
   Place place{};
   std::vector<Limit> limits{};
   std::vector<std::pair<KeyPattern, double>> thresholds{};  ///< For some of its results. The first that matches holds.
@@ -74,11 +69,23 @@ class Metrics {
   /// The same, with the measure's own metric in the place of `wall_time`.
   [[nodiscard]] Metrics measured_by(Measure measure) const;
 
+  /// The same, for a benchmark that has a service or none. Fails for a named metric that does not go with that.
+  [[nodiscard]] Metrics served(bool has_service, const Strings& printed) const;
+  /// Fails for one of furlong's own that needs a service where there is none, or is ambiguous with one.
+  void refuse_if_unmeasured(const std::string& name, const Place& place) const;
+  /// Those of the kernel's counters that are asked for.
+  [[nodiscard]] Strings counters() const;
+  [[nodiscard]] bool asks_for_sensors() const;
+
   [[nodiscard]] Measure measure() const { return measure_; }
   [[nodiscard]] const std::vector<Metric>& declared() const { return declared_; }
   [[nodiscard]] const Metric* find(std::string_view name) const;
-  /// Any metric, declared or not. `unit` is what its values came with.
-  [[nodiscard]] Metric describe(const std::string& name, const std::string& unit = {}) const;
+  /// Any metric, declared or not, with what its values came with. Without values, a name of furlong's means its own.
+  [[nodiscard]] Metric describe(const std::string& name, const std::string& unit = {},
+                                Source source = Source::process) const;
+  [[nodiscard]] Metric describe(const Measurement& value) const {
+    return describe(value.metric, value.unit, value.source);
+  }
   /// Whether a described metric goes unjudged only because nobody said which way is better.
   [[nodiscard]] bool lacks_direction(const Metric& metric) const;
   /// Its place in reports: declared metrics come first.
@@ -86,10 +93,13 @@ class Metrics {
 
  private:
   [[nodiscard]] Metric parse(const Node& settings) const;
+  [[nodiscard]] Metrics with_settings(Node settings) const;
+  void parse_all();
 
   Node settings_ = Node::of_kind(Node::Kind::map);
   Strings named_;
   bool has_readers_ = false;
+  bool has_service_ = false;
   double threshold_ = default_threshold;
   Measure measure_ = Measure::wall;
   std::vector<Metric> declared_;

@@ -9,6 +9,11 @@
 
 namespace furlong {
 
+/// The facts of a machine that its owner can switch at any time, besides the governor.
+inline const Strings facts_of_state{
+    "kernel_parameters", "platform_profile", "tuned_profile", "energy_preference",    "boost", "smt",
+    "huge_pages",        "mains_power",      "gpu_power_cap", "gpu_performance_level"};
+
 /// By axis and the name of a value, that value's fields.
 using AxisFields = std::map<std::string, std::map<std::string, Keys>>;
 

@@ -27,7 +27,8 @@ inline const std::string wrong_result = "wrong_result";
 enum class Source : std::uint8_t {
   output = 0,   ///< Read from the run's logs, or derived from what was read. A new reading makes it anew.
   process = 1,  ///< Measured on the run's processes.
-  counter = 2,  ///< Counted by a tool that the command ran under.
+  counter = 2,  ///< Counted by the kernel, or by a tool that the command ran under.
+  sensor = 3,   ///< Of a whole device. The fact `sensor` says which.
 };
 
 /// One number from a run.
@@ -40,6 +41,7 @@ struct Measurement {
   std::optional<int64_t> n{};
   Keys facts{};  ///< The other columns of its row.
   Source source = Source::output;
+  std::optional<double> sag{};  ///< How far its samples fell in speed, as a negative fraction, if they did.
 };
 
 /// What a formula gives depends on the units of its inputs. Where only the log settled one, a fact with this name and
@@ -132,6 +134,7 @@ struct Run {
   Load load;
   Looks looks;                  ///< Taken only where runs last longer than their CPU time.
   std::string warm_up_failure;  ///< How a warm-up failed, if this is the run after it.
+  std::string throttled;        ///< Why the machine slowed itself down meanwhile, if it did.
   Observation observation;
   /// Equal for runs of revisions that ran the same bytes on the same inputs. Empty where that cannot be told.
   std::string conduct;

@@ -38,6 +38,7 @@ void for_each_field(MaybeConstRun& run, const Visit& field) {
   field("idle_looks", run.looks.idle);
   field("parallel_looks", run.looks.parallel);
   field("warm_up_failure", run.warm_up_failure);
+  field("throttled", run.throttled);
   field("conduct", run.conduct);
   field("kept_despite", run.kept_despite);
   field("status", run.status);

@@ -51,6 +51,7 @@ void for_each_field_of_measurement(MaybeConstMeasurement& measurement, const Vis
   field("n", measurement.n);
   field("facts", measurement.facts);
   field("source", measurement.source);
+  field("sag", measurement.sag);
 }
 
 /// Empty fields are left out, since a record is written between every two runs.

@@ -15,9 +15,15 @@ struct OutputTarget {
   Keys cell{};  ///< The keys of the cells that it is for.
 };
 
+/// The pause before a run.
+struct Cooldown {
+  double seconds = 0;             ///< With `below`, the longest wait.
+  std::optional<double> below{};  ///< In degrees Celsius.
+};
+
 /// How each run is supervised.
 struct RunSettings {
-  double cooldown = 0;
+  Cooldown cooldown{};
   int64_t output_limit = int64_t{1} << 30U;
   bool ignore_exit_status = false;
   std::vector<int> ignored_statuses{};  ///< If there are any, only these are ignored.

@@ -25,8 +25,8 @@ void Selection::resolve(const Strings& axes, const Strings& output_keys) {
   add_once(known, metric_key);
   cell_keys_ = axes;
   add_once(cell_keys_, benchmark_key);
-  if (contains(known, status_key)) statuses_.reset();
-  if (statuses_) known.push_back(status_key);
+  std::erase_if(of_runs_, [&](const auto& each) { return contains(known, each.first); });
+  append(known, std::views::keys(of_runs_));
   for (const Terms* terms : {&only_, &except_}) {
     for (const auto& [key, globs] : *terms) {
       if (!contains(known, key)) fail("cannot select on the unknown key '{}'; the keys are: {}", key, join(known));
@@ -54,10 +54,10 @@ bool Selection::holds(const Terms::value_type& term, const Keys& keys) const {
   // A value may have been copied from a report.
   if (const std::string* value = keys.find(key))
     return any_glob_match(globs, *value) || any_glob_match(globs, redacted(*value));
-  if (key == status_key && statuses_) {
-    const auto of_cell = statuses_->find(keys.only(cell_keys_).identity());
-    const auto matches = [&](const std::string& status) { return any_glob_match(term.second, status); };
-    if (of_cell != statuses_->end()) return std::ranges::any_of(of_cell->second, matches);
+  if (const auto values = of_runs_.find(key); values != of_runs_.end()) {
+    const auto of_cell = values->second->find(keys.only(cell_keys_).identity());
+    const auto matches = [&](const std::string& value) { return any_glob_match(term.second, value); };
+    if (of_cell != values->second->end()) return std::ranges::any_of(of_cell->second, matches);
   }
   return contains(globs, "");  // an empty glob is the way to ask for the results that lack a key
 }
@@ -83,7 +83,8 @@ bool Selection::keeps_metric(const std::string& metric) const {
 
 bool Selection::narrow(Run& run) const {
   if (empty()) return true;
-  const Keys own = statuses_ ? Keys{{status_key, run.status}} : Keys{};  // and not those of its whole cell
+  const Keys own =
+      of_runs_.contains(status_key) ? Keys{{status_key, run.status}} : Keys{};  // and not those of its whole cell
   if (!keeps_cell(run.benchmark, run.cell.with(own))) return false;
   const size_t dropped =
       std::erase_if(run.measurements, [&](const Measurement& m) { return !keeps(run.keys_of(m).with(own)); });

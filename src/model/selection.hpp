@@ -5,6 +5,7 @@
 namespace furlong {
 
 inline const std::string status_key = "status";
+inline const std::string mark_key = "mark";  ///< `sag` or `throttled`
 
 /// What `--only` and `--except` ask for. Repeats of one key are alternatives; different keys must all hold.
 class Selection {
@@ -12,10 +13,12 @@ class Selection {
   Selection() = default;
   Selection(const Strings& only, const Strings& except);
 
-  /// By the identity of a cell's keys with `benchmark`, the statuses of its runs.
-  using Statuses = std::unordered_map<std::string, Strings>;
-  /// Before `resolve`: makes `status` a key, unless the results have their own key of that name.
-  void know_statuses(Statuses statuses) { statuses_ = std::make_shared<const Statuses>(std::move(statuses)); }
+  /// By the identity of a cell's keys with `benchmark`, the values that its runs have.
+  using OfRuns = std::unordered_map<std::string, Strings>;
+  /// Before `resolve`: makes `status` or `mark` a key, unless the results have their own key of that name.
+  void know(const std::string& key, OfRuns values) {
+    of_runs_[key] = std::make_shared<const OfRuns>(std::move(values));
+  }
   [[nodiscard]] Strings keys() const;
   [[nodiscard]] bool mentions(const std::string& key) const { return only_.contains(key) || except_.contains(key); }
 
@@ -53,7 +56,7 @@ class Selection {
   Terms except_;
   Strings output_keys_{metric_key};
   Strings cell_keys_;
-  std::shared_ptr<const Statuses> statuses_;
+  std::map<std::string, std::shared_ptr<const OfRuns>> of_runs_;
 };
 
 }  // namespace furlong

@@ -37,7 +37,20 @@ std::string rule_of(const Sample& sample) {
       .member("better", direction_name(metric.better));
   json.member("threshold", metric.threshold).member("ownThreshold", sample.threshold());
   json.member("hasKnownNoise", sample.has_known_noise()).member("hasTimedOut", sample.cell->has_timed_out());
+  json.member("sag", static_cast<double>(sample.sag)).member("isThrottled", sample.is_throttled);
   return json.end_object().take();
+}
+
+/// What furlong measured of the machine and the service, with where it was read.
+Keys resources_of(const CellSummary& cell) {
+  Keys texts;
+  for (const Sample& sample : cell.samples) {
+    const OwnMetric* own = sample.metric->own;
+    if (own == nullptr || own->kind == OwnMetric::Kind::of_command || !sample.value) continue;
+    const std::string sensor = sample.facts.has("sensor") ? fmt::format(" ({})", sample.facts.get("sensor")) : "";
+    texts.set(sample.metric->name, with_unit(*sample.value, sample.metric->unit) + sensor);
+  }
+  return texts;
 }
 
 }  // namespace
@@ -134,6 +147,7 @@ void PageEntries::write_cells(JsonWriter& json) {
     json.member("hasValues", cell->shown > 0).member("hasFailed", !cell->failures().empty());
     if (!cell->failures().empty()) json.member("fields", cell->definition->fields_of(cell->axes));
     if (!cell->details().chosen.empty()) json.member("chosen", cell->details().chosen);
+    if (const Keys used = resources_of(*cell); !used.empty()) json.member("resources", used);
     json.name("runs").begin_list();
     for (const Run& run : cell->details().whole_runs) {
       json.begin_list().value(run.round).value(run.is_paired() ? rounds.of(run.round_id) + 1 : 0).value(run.status);
@@ -177,7 +191,8 @@ void PageEntries::write_measures(JsonWriter& json) const {
   for (const CellSummary* cell : report_.cells) {
     for (const Sample& sample : cell->samples) {
       const Metric& metric = *sample.metric;
-      const bool is_wanted = of_samples_.contains(&sample) || metric.name == peak_rss;
+      const bool is_wanted = of_samples_.contains(&sample) ||
+                             contains(Strings{peak_rss, service_peak_rss, peak_gpu_memory, gpu_energy}, metric.name);
       if (!sample.value || metric.better == Better::neither || !is_wanted) continue;
       sets.add(metric_title(metric) + sample.output_keys.identity(), &sample);
     }

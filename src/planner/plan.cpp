@@ -1,5 +1,6 @@
 #include "planner/plan.hpp"
 
+#include "base/hash.hpp"
 #include "extract/log/name_pattern.hpp"
 #include "planner/plan_differences.hpp"
 #include "provenance/programs.hpp"
@@ -17,6 +18,8 @@ namespace {
     }
   }
   if (selection.asks_for(status_key)) lines.emplace_back("\n'furlong status' counts the runs of each status");
+  if (selection.asks_for(mark_key))
+    lines.emplace_back("\na cell has a mark only if a run of it sagged or was throttled");
   fail("no cell matches the selection; for several values repeat --only, and 'furlong plan' lists all cells{}",
        join(lines, ""));
 }
@@ -121,6 +124,14 @@ GroupPlan Plan::assemble(const Group& group, std::vector<Commands> commands, con
   };
   for (size_t i = 1; i < group.size() && benchmark.commands.service; ++i) {
     plan.shares_service &= service_of(i) == service_of(0);
+  }
+  if (benchmark.reuses_service && plan.shares_service) {
+    // A `setup` may write what the server reads as it starts.
+    const Builds::Build* build = builds_.of(group.front());
+    plan.reused_service =
+        digest(join({service_of(0).first, commands.front().service->base, plan.setup ? describe_fully(*plan.setup) : "",
+                     build != nullptr ? build->key : ""},
+                    "\x1e"));
   }
   for (size_t i = 0; i < group.size(); ++i) {
     plan.variants.push_back(

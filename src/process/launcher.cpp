@@ -10,11 +10,13 @@
 #include <unistd.h>
 #include <array>
 #include <chrono>
+#include <cmath>
 #include <csignal>
 #include <cstring>
 
 #include "base/embedded.hpp"
 #include "base/numbers.hpp"
+#include "process/counters.hpp"
 #include "process/interrupt.hpp"
 #include "process/turns.hpp"
 #include "process/wrapper.hpp"
@@ -33,17 +35,9 @@ int spawn_launcher(const std::string& path, int socket, int trace_socket, pid_t&
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, socket, protocol::socket_number);
   posix_spawn_file_actions_adddup2(&actions, trace_socket, protocol::trace_socket_number);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t all;
-  sigfillset(&all);
-  posix_spawnattr_setsigdefault(&attributes, &all);
-  // In a session of its own, Ctrl-C does not reach it: furlong decides what to cancel.
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
-  std::string name = "furlong-launcher";
-  std::array<char*, 2> arguments{name.data(), nullptr};
-  const int error = posix_spawn(&pid, path.c_str(), &actions, &attributes, arguments.data(), &arguments[1]);
-  posix_spawnattr_destroy(&attributes);
+  Strings arguments{"furlong-launcher"};
+  pid = spawn_in_own_session(path, actions, pointers_to(arguments), {nullptr});
+  const int error = errno;
   posix_spawn_file_actions_destroy(&actions);
   return error;
 }
@@ -91,6 +85,10 @@ Outcome outcome_of(const protocol::Reply& reply, const ProcessSpec& spec, const 
     outcome.signal = WTERMSIG(reply.wait_status);
   } else if (reply.ending == Ending::finished) {
     outcome.exit_code = WEXITSTATUS(reply.wait_status);
+  }
+  for (size_t i = 0; i < protocol::counters.size() && !spec.is_client; ++i) {
+    if ((supervision.counters >> i & 1U) != 0 && reply.counts[i] >= 0)
+      outcome.counts.emplace_back(protocol::counters[i].metric, std::round(reply.counts[i]));
   }
   if (inside) {
     if (!inside->ended() && reply.ending == Ending::finished) {
@@ -224,6 +222,7 @@ void Launcher::begin(const ProcessSpec& spec, const Supervision& supervision) {
         .is_client = !spec.script.empty(),
         .is_traced = supervision.is_traced,
         .cpu = cpu_,
+        .counters = supervision.counters,
         .arguments = static_cast<uint32_t>(spec.arguments.size()),
         .variables = static_cast<uint32_t>(spec.environment.size()),
         .size = strings.size(),
@@ -259,7 +258,11 @@ Outcome Launcher::finish() {
 }
 
 void Launcher::attend(const Supervision& supervision, const std::function<bool(double)>& is_over) {
-  while (!is_over(1) && interrupt_count() <= supervision.tolerated_interrupts) {
+  const int polls_in_a_second = static_cast<int>(std::round(1 / supervision.poll_seconds));
+  for (int polls = 1; !is_over(supervision.poll_seconds) && interrupt_count() <= supervision.tolerated_interrupts;
+       ++polls) {
+    if (supervision.poll) supervision.poll();
+    if (polls % polls_in_a_second != 0) continue;
     if (supervision.abandon && supervision.abandon()) return;
     if (supervision.tick) supervision.tick();
   }

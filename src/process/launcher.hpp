@@ -21,6 +21,9 @@ struct Supervision {
   int tolerated_interrupts = 0;
   std::function<void()> tick{};     ///< Called once a second, so never during a short run.
   std::function<bool()> abandon{};  ///< Asked as often: whether to cancel the command.
+  double poll_seconds = 1;          ///< At most 1.
+  std::function<void()> poll{};
+  uint32_t counters = 0;  ///< A bit for each of the kernel's that is to count.
 };
 
 struct Outcome {
@@ -34,7 +37,8 @@ struct Outcome {
   double system_seconds = 0;
   int64_t peak_bytes = 0;
   Looks looks{};
-  std::optional<FileTrace> trace{};  ///< Absent unless it was traced.
+  std::vector<std::pair<std::string, double>> counts{};  ///< By metric.
+  std::optional<FileTrace> trace{};                      ///< Absent unless it was traced.
 
   /// Whether it may have worked if it had not been traced.
   [[nodiscard]] bool may_have_failed_by_tracing() const;
@@ -71,6 +75,8 @@ class Launcher : Immovable {
   FileTrace trace(protocol::TraceOrder order = protocol::TraceOrder::take);
   [[nodiscard]] bool is_tracing() const { return is_tracing_; }
 
+  /// All that its commands start stays below this process.
+  [[nodiscard]] int pid() const { return pid_; }
   /// Of all the commands so far.
   [[nodiscard]] double cpu_seconds() const { return cpu_seconds_; }
 

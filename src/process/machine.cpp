@@ -87,7 +87,60 @@ void add_gpus(Keys& facts, const Path& root) {
   facts.set("gpu_driver", join(drivers));
 }
 
+/// Only those that bear on speed. The others name disks and networks, and may hold secrets.
+std::string kernel_parameters(const std::string& line) {
+  static const Strings wanted = split_list(
+      "*iommu*, mitigations, *spectre*, spec_*, pti, nopti, retbleed, isolcpus, nohz*, rcu_nocbs, *hugepage*, "
+      "*pstate*, "
+      "*cstate*, idle, cpuidle.*, cpufreq.*, numa*, nosmt, maxcpus, preempt, pcie_aspm*, init_on_*, split_lock_detect, "
+      "amdgpu.*, amdttm.*, ttm.*, nvidia.*");
+  Strings words = filtered(split_words(line).value_or(Strings{}), [](const std::string& word) {
+    return any_glob_match(wanted, word.substr(0, word.find('=')));
+  });
+  std::ranges::sort(words);
+  return words.empty() && !line.empty() ? "none" : join(words, " ");
+}
+
+Keys without_unknown(Keys facts) {
+  for (const std::string& name : facts.names()) {
+    if (facts.get(name).empty()) facts.erase(name);
+  }
+  return facts;
+}
+
 }  // namespace
+
+Keys machine_state(const Path& root) {
+  Keys facts;
+  const Path cpus = root / "sys/devices/system/cpu";
+  const Keys switches{{"0", "off"}, {"1", "on"}};
+  const Keys inverse{{"0", "on"}, {"1", "off"}};
+  facts.set("governor", first_line(cpus / "cpu0/cpufreq/scaling_governor"));
+  facts.set("energy_preference", first_line(cpus / "cpu0/cpufreq/energy_performance_preference"));
+  facts.set("kernel_parameters", kernel_parameters(first_line(root / "proc/cmdline")));
+  facts.set("platform_profile", first_line(root / "sys/firmware/acpi/platform_profile"));
+  facts.set("tuned_profile", first_line(root / "etc/tuned/active_profile"));
+  facts.set("boost",
+            switches.get(first_line(cpus / "cpufreq/boost"), inverse.get(first_line(cpus / "intel_pstate/no_turbo"))));
+  if (const std::string smt = first_line(cpus / "smt/control"); !smt.starts_with("not")) facts.set("smt", smt);
+  const std::string pages =
+      first_line(root / "sys/kernel/mm/transparent_hugepage/enabled");  // "always [madvise] never"
+  facts.set("huge_pages", std::string(split(split(pages, '[').back(), ']').front()));
+  for (const Path& type : find_files(root, "sys/class/power_supply/*/type")) {
+    if (first_line(type) == "Mains" && facts.get("mains_power") != "on")
+      facts.set("mains_power", switches.get(first_line(type.parent_path() / "online")));
+  }
+  Strings caps;
+  for (const Path& cap : find_files(root, "sys/class/drm/card?/device/hwmon/hwmon*/power1_cap")) {
+    if (const std::optional<double> micro = parse_double(first_line(cap)))
+      caps.push_back(fmt::format("{:g} W", *micro / 1e6));
+  }
+  facts.set("gpu_power_cap", join(caps, " + "));
+  facts.set("gpu_performance_level",
+            join(mapped(find_files(root, "sys/class/drm/card?/device/power_dpm_force_performance_level"), first_line),
+                 " + "));
+  return without_unknown(facts);
+}
 
 std::string furlong_version() { return FURLONG_VERSION; }
 
@@ -97,22 +150,15 @@ Keys machine_facts(const Path& root) {
   const std::string memory = entry_in(read_if_possible(root / "proc/meminfo"), "MemTotal");
   const double kib = parse_double(split(memory, ' ').front()).value_or(0);
 
-  Keys facts{
-      {"host", system.nodename},
-      {"kernel", fmt::format("{} {} {}", system.sysname, system.release, system.machine)},
-      {"os", replace_all(entry_in(read_if_possible(root / "etc/os-release"), "PRETTY_NAME"), "\"", "")},
-      {"cpu", cpu_name(read_if_possible(root / "proc/cpuinfo"))},
-      {"cores", std::to_string(sysconf(_SC_NPROCESSORS_ONLN))},
-      {"memory", kib > 0 ? in_gibibytes(kib * 1024) : ""},
-      {"governor", first_line(root / "sys/devices/system/cpu/cpu0/cpufreq/scaling_governor")},
-      {"energy_preference", first_line(root / "sys/devices/system/cpu/cpu0/cpufreq/energy_performance_preference")}};
+  Keys facts{{"host", system.nodename},
+             {"kernel", fmt::format("{} {} {}", system.sysname, system.release, system.machine)},
+             {"os", replace_all(entry_in(read_if_possible(root / "etc/os-release"), "PRETTY_NAME"), "\"", "")},
+             {"cpu", cpu_name(read_if_possible(root / "proc/cpuinfo"))},
+             {"cores", std::to_string(sysconf(_SC_NPROCESSORS_ONLN))},
+             {"memory", kib > 0 ? in_gibibytes(kib * 1024) : ""}};
   add_limits(facts, root, kib * 1024);
   add_gpus(facts, root);
-  facts.set("furlong", furlong_version());
-  for (const std::string& name : facts.names()) {
-    if (facts.get(name).empty()) facts.erase(name);
-  }
-  return facts;
+  return without_unknown(facts.with(machine_state(root)).with({{"furlong", furlong_version()}}));
 }
 
 std::string boot_id() { return first_line("/proc/sys/kernel/random/boot_id"); }

@@ -9,8 +9,10 @@ namespace furlong {
 
 std::string furlong_version();
 
-/// Host, kernel, CPU, cores, memory, governor, GPU and driver, as far as /proc and /sys below `root` tell them.
+/// Host, kernel, CPU, cores, memory, GPU, driver and how they are set, as far as /proc and /sys below `root` tell them.
 Keys machine_facts(const Path& root = "/");
+/// Those of the facts that its owner can switch at any time.
+Keys machine_state(const Path& root = "/");
 
 /// Differs after a reboot.
 std::string boot_id();

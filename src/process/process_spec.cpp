@@ -1,6 +1,7 @@
 #include "process/process_spec.hpp"
 
 #include <unistd.h>
+#include <csignal>
 
 #include "base/redaction.hpp"
 #include "process/wrapper.hpp"
@@ -44,7 +45,7 @@ bool is_job_step(const Command& command) {
   return !all.empty() && std::ranges::any_of(all.back(), starts_with_srun);
 }
 
-ProcessSpec spec_of_words(const Command& command, Strings words, bool linger) {
+ProcessSpec spec_of_words(const Command& command, Strings words, Lifetime lifetime) {
   if (words.empty()) fail(command.script.place(), "the command is empty");
   Keys variables;
   Strings unset;
@@ -57,7 +58,7 @@ ProcessSpec spec_of_words(const Command& command, Strings words, bool linger) {
   Strings prefix = words_of(command.prefix);
   if (command.is_wrapped()) {
     append(prefix, words);
-    return process_spec_inside(command, prefix, variables, unset, linger);
+    return process_spec_inside(command, prefix, variables, unset, lifetime);
   }
   if (prefix.empty()) {
     ProcessSpec spec = process_spec_of(std::move(words), command.folder(), variables, unset);
@@ -77,6 +78,27 @@ ProcessSpec spec_of_words(const Command& command, Strings words, bool linger) {
 }
 
 }  // namespace
+
+std::vector<char*> pointers_to(Strings& texts) {
+  std::vector<char*> pointers = mapped(texts, [](std::string& text) { return text.data(); });
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+pid_t spawn_in_own_session(const Path& program, const posix_spawn_file_actions_t& actions,
+                           const std::vector<char*>& arguments, const std::vector<char*>& environment) {
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  sigset_t all;
+  sigfillset(&all);
+  posix_spawnattr_setsigdefault(&attributes, &all);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
+  pid_t pid = 0;
+  const int error = posix_spawn(&pid, program.c_str(), &actions, &attributes, arguments.data(), environment.data());
+  posix_spawnattr_destroy(&attributes);
+  errno = error;
+  return error == 0 ? pid : 0;
+}
 
 Command with_environment(const Command& command) {
   return command.bind([](const Slot& slot) {
@@ -104,14 +126,14 @@ void set_variable(ProcessSpec& spec, const std::string& name, const std::string&
   spec.environment.push_back(start + value);
 }
 
-ProcessSpec process_spec_of(const Command& command, bool linger) {
-  if (!command.use_shell) return spec_of_words(command, words_of(command.script), linger);
+ProcessSpec process_spec_of(const Command& command, Lifetime lifetime) {
+  if (!command.use_shell) return spec_of_words(command, words_of(command.script), lifetime);
   Strings words = command.shell_words();
   const std::string script = command.script.text();
   const bool is_checked =
       contains(Strings{"sh", "dash", "bash"}, Path(words.front()).filename().native()) && !contains(words, "pipefail");
   const bool has_pipeline = words.emplace_back(is_checked ? with_checked_pipelines(script) : script) != script;
-  ProcessSpec spec = spec_of_words(command, std::move(words), linger);
+  ProcessSpec spec = spec_of_words(command, std::move(words), lifetime);
   spec.has_pipeline = has_pipeline;
   return spec;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <spawn.h>
+
 #include "shell/command.hpp"
 
 namespace furlong {
@@ -20,15 +22,27 @@ struct ProcessSpec {
   Path folder_inside{};
 };
 
+/// What a named wrapper does with the processes of a command.
+enum class Lifetime : std::uint8_t {
+  of_run,      ///< They end with it.
+  lingering,   ///< They live until it is stopped.
+  of_service,  ///< They end with it, and the log tells which is the first.
+};
+
 /// For a command in which only references to furlong's environment are left.
-/// If it is to `linger`, a named wrapper keeps what the command started until it is stopped.
-ProcessSpec process_spec_of(const Command& command, bool linger = false);
+ProcessSpec process_spec_of(const Command& command, Lifetime lifetime = Lifetime::of_run);
 /// A program with furlong's own environment, with these additions and without what is `unset`.
 ProcessSpec process_spec_of(Strings arguments, const Path& folder, const Keys& variables = {},
                             const Strings& unset = {});
 /// The same, started by another program, whose whole path is the first of the words.
 ProcessSpec started_under(const Strings& words, ProcessSpec spec);
 void set_variable(ProcessSpec& spec, const std::string& name, const std::string& value);
+
+/// With a null at the end, as exec wants them.
+std::vector<char*> pointers_to(Strings& texts);
+/// Ctrl-C does not reach it there, so furlong decides what ends. Returns 0 and sets errno if it cannot be started.
+pid_t spawn_in_own_session(const Path& program, const posix_spawn_file_actions_t& actions,
+                           const std::vector<char*>& arguments, const std::vector<char*>& environment);
 
 /// Fills in references to furlong's environment.
 Command with_environment(const Command& command);

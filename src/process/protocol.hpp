@@ -2,6 +2,8 @@
 
 // What furlong and its launcher say to each other. The launcher is a program of its own, so this is plain data.
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 
 namespace furlong::protocol {
@@ -10,6 +12,8 @@ namespace furlong::protocol {
 constexpr int socket_number = 3;
 /// The tracer's end of its own, on which it answers while a command runs.
 constexpr int trace_socket_number = 4;
+
+constexpr size_t counter_count = 7;
 
 enum class Order : std::uint8_t {
   run,
@@ -28,7 +32,8 @@ struct Request {
   /// The command is a wrapper's client. The string for stdin is a script, and closing that stream ends the work inside.
   bool is_client = false;
   bool is_traced = false;
-  int cpu = -1;  ///< That it and all later commands keep to, unless it is negative.
+  int cpu = -1;           ///< That it and all later commands keep to, unless it is negative.
+  uint32_t counters = 0;  ///< A bit for each one in counters.hpp that is to count.
   uint32_t arguments = 0;
   uint32_t variables = 0;
   uint64_t size = 0;
@@ -63,8 +68,9 @@ struct Reply {
   int64_t handover_ns = 0;  ///< Of a call to the tracer and back.
   int64_t transfers = 0;    ///< Its calls to read or write, if it was traced.
   int looks = 0;
-  int idle_looks = 0;      ///< No thread was on a core or in the queue for one.
-  int parallel_looks = 0;  ///< Several were at work.
+  int idle_looks = 0;                          ///< No thread was on a core or in the queue for one.
+  int parallel_looks = 0;                      ///< Several were at work.
+  std::array<double, counter_count> counts{};  ///< Negative where one is not known.
 };
 
 enum class TraceOrder : std::uint8_t {

@@ -29,12 +29,6 @@ std::string content_of(const Descriptor& file) {
   return file.read(static_cast<size_t>(size), "a program's output");
 }
 
-std::vector<char*> pointers_to(Strings& texts) {
-  std::vector<char*> pointers = mapped(texts, [](std::string& text) { return text.data(); });
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
 pid_t start_tool(ProcessSpec spec, const std::array<Descriptor, 3>& streams) {
   const std::vector<char*> arguments = pointers_to(spec.arguments);
   const std::vector<char*> variables = pointers_to(spec.environment);

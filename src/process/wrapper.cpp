@@ -17,10 +17,6 @@ EmbeddedFiles embedded_inside_scripts();
 
 namespace {
 
-std::string inside_script(std::string_view name) {
-  return std::string(std::ranges::find(embedded_inside_scripts(), name, &EmbeddedFile::name)->content);
-}
-
 Strings shell_behind(const Command& command) { return words_behind(command.wrappers, {"sh"}, command.base); }
 
 /// A host or a container need not have the campaign's folder, and commands then start where it puts them.
@@ -50,14 +46,18 @@ std::string as_path_inside(const std::string& name) {
 
 }  // namespace
 
+std::string inside_script(std::string_view name) {
+  return std::string(std::ranges::find(embedded_inside_scripts(), name, &EmbeddedFile::name)->content);
+}
+
 ProcessSpec process_spec_inside(const Command& command, const Strings& words, const Keys& variables,
-                                const Strings& unset, bool linger) {
+                                const Strings& unset, Lifetime lifetime) {
   ProcessSpec spec = process_spec_of(shell_behind(command), command.base);
   spec.wrapped = true;
   spec.is_client = true;
   spec.folder_inside = command.folder();
   spec.mark = "furlong-" + new_id();
-  Strings call{"supervise", linger ? "linger" : "end"};
+  Strings call{"supervise", Strings{"end", "linger", "serve"}.at(static_cast<size_t>(lifetime))};
   for (const std::string& name : unset) call.insert(call.end(), {"-u", name});
   call.push_back("FURLONG_RUN=" + spec.mark);
   for (const auto& [name, value] : variables) call.push_back(name + '=' + value);
@@ -96,6 +96,15 @@ InsideReport take_report(const Path& log, const std::string& mark) {
   std::filesystem::resize_file(log, std::filesystem::file_size(log) - (tail.size() + removed - first));
   Descriptor::open(log, O_WRONLY | O_APPEND).write(std::string_view(tail).substr(first), log.native());
   return report;
+}
+
+std::optional<std::pair<int64_t, std::string>> leader_in(const Path& log, const std::string& mark) {
+  const std::string text = Descriptor::open(log, O_RDONLY).read(size_t{1} << 20U, log.native());
+  const size_t at = text.find(mark + " leader ");
+  const size_t end = text.find('\n', at);
+  if (end == text.npos) return std::nullopt;
+  const std::vector<std::string_view> words = split(std::string_view(text).substr(at, end - at), ' ');
+  return std::pair(parse_integer(words[2]).value_or(0), std::string(words.back()));
 }
 
 Inside::Inside(const Command& command) : command_(with_environment(command)) {}
@@ -152,6 +161,25 @@ Inside Inside::outermost(size_t wrappers) const {
   return Inside(outer);
 }
 
+Keys Inside::fetch_facts(const Path& root, const std::string& script) const {
+  Keys told;
+  for (const auto& [name, content] : ask("send_facts\n" + script)) {
+    if (!name.starts_with('/')) told.set(name, content);
+    if (!name.starts_with('/') || has_text(name, "..")) continue;
+    make_folders(Path(root.native() + name).parent_path());
+    write_file(root.native() + name, content);
+  }
+  return told;
+}
+
+Keys Inside::state_of_machine() const {
+  const size_t depth = way_to_machine(command_.wrappers).size();
+  if (depth == 0) return machine_state();
+  const TemporaryFolder root;
+  outermost(depth).fetch_facts(root.path(), "");
+  return machine_state(root.path());
+}
+
 Inside::Probe Inside::probe(const Path& file_in_results) const {
   // From the outside in, so that a failure names its own layer.
   const size_t depth = command_.wrappers.size();
@@ -160,13 +188,8 @@ Inside::Probe Inside::probe(const Path& file_in_results) const {
   const TemporaryFolder root;
   Keys told;
   try {
-    for (const auto& [name, content] :
-         ask(fmt::format("send_facts; [ ! -e {} ] || send_text shared yes", shell_quote(file_in_results.native())))) {
-      if (!name.starts_with('/')) told.set(name, content);
-      if (!name.starts_with('/') || has_text(name, "..")) continue;
-      make_folders(Path(root.path().native() + name).parent_path());
-      write_file(root.path().native() + name, content);
-    }
+    told = fetch_facts(root.path(),
+                       fmt::format("[ ! -e {} ] || send_text shared yes", shell_quote(file_in_results.native())));
     probe.image = image();
   } catch (const Error& error) {
     return {error.what()};

@@ -7,9 +7,12 @@ namespace furlong {
 
 // Named wrappers. Whatever they enter needs only a POSIX shell and the usual small tools; see process/inside/.
 
+/// One of those in process/inside/.
+std::string inside_script(std::string_view name);
+
 /// The client, with the script that supervises these words inside.
 ProcessSpec process_spec_inside(const Command& command, const Strings& words, const Keys& variables,
-                                const Strings& unset, bool linger);
+                                const Strings& unset, Lifetime lifetime);
 
 /// What that script reported.
 struct InsideReport {
@@ -22,6 +25,9 @@ struct InsideReport {
 };
 /// Takes the script's lines out of the log.
 InsideReport take_report(const Path& log, const std::string& mark);
+
+/// The id and the start time of a service's first process, once its log has them.
+std::optional<std::pair<int64_t, std::string>> leader_in(const Path& log, const std::string& mark);
 
 /// What was asked behind a wrapper could not be done. That is the result of a run, and does not stop a campaign.
 struct WrapperError : Error {
@@ -45,6 +51,8 @@ class Inside {
   /// Whether it sees the same `results` as furlong is told by a file there, which must exist.
   [[nodiscard]] Probe probe(const Path& file_in_results) const;
 
+  /// As it is now, on the host that the wrappers lead to or else here.
+  [[nodiscard]] Keys state_of_machine() const;
   /// Changes when one of its containers is made from another image.
   [[nodiscard]] std::string image() const;
   /// Empty if there is no such file; for a program, if the command's PATH has none.
@@ -62,6 +70,8 @@ class Inside {
  private:
   /// Returns the named parts of the answer. Fails with the client's message.
   [[nodiscard]] std::vector<std::pair<std::string, std::string>> ask(const std::string& script) const;
+  /// Copies the files that facts are read from, and returns the other parts of the answer.
+  Keys fetch_facts(const Path& root, const std::string& script) const;  // NOLINT(modernize-use-nodiscard)
   /// The place behind so many of its wrappers.
   [[nodiscard]] Inside outermost(size_t wrappers) const;
 

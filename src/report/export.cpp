@@ -55,7 +55,7 @@ void write_measurements(JsonWriter& json, const Run& run) {
   for (const Measurement& m : run.measurements) {
     json.begin_object().member("metric", m.metric).member("keys", m.keys).member("value", m.value);
     json.member_or_null("unit", m.unit).member("stddev", m.stddev).member("n", m.n).member("facts", m.facts);
-    json.end_object();
+    json.member("sag", m.sag).end_object();
   }
   json.end_list();
 }
@@ -86,7 +86,7 @@ void export_json(const ExportSource& source, const Sink& sink) {
     json.member_or_null("commit", run.commit).member_or_null("command", source.command(run.fingerprint));
     json.member_or_null("machine", run.machine).member_or_null("logs", run.logs.folder);
     json.member_or_null("source", run.imported_path()).member_or_null("invocation", run.invocation);
-    json.member_or_null("kept_despite", run.kept_despite);
+    json.member_or_null("kept_despite", run.kept_despite).member_or_null("throttled", run.throttled);
     write_measurements(json, run);
     sink(json.end_object().take());
   });
@@ -118,7 +118,8 @@ void export_csv(const ExportSource& source, const Sink& sink) {
   CsvWriter csv;
   csv.text(benchmark_key);
   for (const std::string& key : keys) csv.text(contains(own, key) ? "key." + key : key);
-  sink(csv.texts(own).text(later("commit")).text(later("started")).end_row().take());
+  csv.texts(own).text(later("commit")).text(later("started"));
+  sink(csv.text(later("sag")).text(later("throttled")).end_row().take());
   const std::vector<Measurement> none(1);
   source.runs([&](const Run& run) {
     const std::vector<Measurement>& rows = run.measurements.empty() ? none : run.measurements;
@@ -128,7 +129,7 @@ void export_csv(const ExportSource& source, const Sink& sink) {
       csv.number(run.round).text(run.status).text(m.metric).number(m.value).text(m.unit).number(m.stddev).number(m.n);
       csv.number(run.ending.exit_code).number(run.ending.signal).text(run.host);
       csv.text(run.state.current ? "true" : "false").text(run.evidence).text(run.id).text(run.commit);
-      csv.text(iso_time(run.started_ms)).end_row();
+      csv.text(iso_time(run.started_ms)).number(m.sag).text(run.throttled).end_row();
     }
     sink(csv.take());
   });
@@ -144,7 +145,7 @@ void export_gobench(const ExportSource& source, const Sink& sink) {
       if (!measurement.value) continue;
       const auto [value, unit] = go_value(measurement, *measurement.value);
       if (definition != source.benchmarks.end() && described.insert(unit).second) {
-        const Metric metric = definition->metrics.describe(measurement.metric, measurement.unit);
+        const Metric metric = definition->metrics.describe(measurement);
         if (metric.better != Better::neither) {
           sink(fmt::format("Unit {} better={}{}\n", unit, metric.better == Better::lower ? "lower" : "higher",
                            metric.exact ? " assume=exact" : ""));

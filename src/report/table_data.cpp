@@ -154,6 +154,8 @@ void write_entry(JsonWriter& json, const Entry& entry) {
   json.member("failed", entry.cell != nullptr ? entry.cell->failures().size() : 0);
   if (entry.cell != nullptr && !entry.cell->details().chosen.empty())
     json.member("chosen", entry.cell->details().chosen);
+  if (sample.sag < 0) json.member("sag", static_cast<double>(sample.sag));
+  if (sample.is_throttled) json.member("throttled", true);
   json.member_or_null("status", entry_status(entry)).name("change");
   if (sample.change != nullptr) {
     write_judgement(json.begin_object(), sample.change->judgement, sample.change->paired);

@@ -70,6 +70,8 @@ GridCell value_text(const Entry& entry, const Scale& scale) {
   const Sample& sample = *entry.sample;
   GridCell cell{{scale.text(sample.typical(), sample.metric->exact ? std::nullopt : sample.spread)}};
   if (const Keys& chosen = sample.cell->details().chosen; !chosen.empty()) cell.push_back({chosen.text(), Tone::faint});
+  if (sample.sag < 0) cell.push_back({fmt::format("⚠ sags {:.0f}%", -100 * sample.sag), Tone::warning});
+  if (sample.is_throttled) cell.push_back({"⚠ throttled", Tone::warning});
   const auto failed = std::ranges::count_if(entry.cell->failures(), [](const Run& run) { return !run.usable(); });
   if (failed > 0) cell.push_back({fmt::format("⚠ {} of {} failed", failed, entry.cell->runs.size()), Tone::warning});
   return cell;

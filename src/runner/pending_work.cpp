@@ -26,6 +26,15 @@ PendingWork::PendingWork(const BuiltPlan& built, AppliedPlan applied)
   }
 }
 
+Strings PendingWork::reused_services(const Plan& plan) const {
+  Strings services(groups.size());
+  for (size_t index = 0; index < groups.size(); ++index) {
+    if (groups[index].group->front().benchmark().reuses_service)
+      services[index] = group_plan(plan, index).reused_service;
+  }
+  return services;
+}
+
 bool PendingWork::has_auto_rounds() const {
   return std::ranges::any_of(schedules, [](const GroupScheduler& schedule) { return schedule.policy().is_auto(); });
 }

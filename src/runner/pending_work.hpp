@@ -14,6 +14,8 @@ struct PendingWork {
   [[nodiscard]] GroupPlan group_plan(const Plan& plan, size_t index) const {
     return plan.group_plan(*groups[index].group, groups[index].fingerprints);
   }
+  /// For each group, as its plan has it.
+  [[nodiscard]] Strings reused_services(const Plan& plan) const;
   [[nodiscard]] bool has_auto_rounds() const;
 
   std::unique_ptr<Normaliser> normaliser;  ///< The schedulers share it.

@@ -35,13 +35,34 @@ ThisMachine::ThisMachine(const BuiltPlan& built)
   }
 }
 
+ThisMachine::~ThisMachine() {
+  try {
+    stop_kept_services();
+  } catch (const std::exception& error) {
+    built_.progress.warn(error.what());
+  }
+}
+
+void ThisMachine::stop_kept_services() {
+  for (size_t job = 0; job < hosts_.size(); ++job) {
+    if (!hosts_[job].kept_service) continue;
+    const HasWorkToFinish until_stopped;
+    hosts_[job].stop_kept_service();
+    store_amendments(job);
+  }
+}
+
+void ThisMachine::store_amendments(size_t job) {
+  if (amendments_[job].empty()) return;
+  for (const Amendment& amendment : std::exchange(amendments_[job], {})) built_.store.amend(amendment);
+  built_.store.commit();
+}
+
 void ThisMachine::play_and_commit(GroupScheduler& group, Worker& worker, StoreRecorder& recorder,
                                   const CampaignLimits& limits, size_t job) {
   const auto commit = [&] {
     recorder.commit();
-    if (amendments_[job].empty()) return;
-    for (const Amendment& amendment : std::exchange(amendments_[job], {})) built_.store.amend(amendment);
-    built_.store.commit();
+    store_amendments(job);
   };
   try {
     group.play(worker, recorder, limits);
@@ -75,6 +96,7 @@ void ThisMachine::play(PendingWork& work, CampaignScheduler& scheduler) {
   expect(pending.front(), left[pending.front()]);
 
   scheduler.side_by_side(cpu_sets_);
+  scheduler.keep_together(work.reused_services(built_.plan));
   scheduler.run([&](size_t index, const CampaignLimits& limits, size_t job) {
     GroupScheduler& group = work.schedules[index];
     StoreRecorder recorder(built_.store, running_[job], built_.progress);
@@ -91,6 +113,7 @@ void ThisMachine::play(PendingWork& work, CampaignScheduler& scheduler) {
     stop_at_regression(group, limits.comparisons(group.comparisons()));
     expect(index, 0);
   });
+  stop_kept_services();
   if (!observer_) return;
   observer_->check_all();
   observer_->refuse_changes();

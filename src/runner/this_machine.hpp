@@ -12,9 +12,10 @@ struct EndedEarly : std::runtime_error {
 };
 
 /// Plays groups here, and stores their runs. Whatever had finished is stored, however it ends.
-class ThisMachine {
+class ThisMachine : Immovable {
  public:
   explicit ThisMachine(const BuiltPlan& built);
+  ~ThisMachine();
 
   /// Plays the groups that want more, as far as the budget goes. Throws EndedEarly under `--fail-fast` and
   /// `stop-after`.
@@ -28,6 +29,8 @@ class ThisMachine {
   void play_and_commit(GroupScheduler& group, Worker& worker, StoreRecorder& recorder, const CampaignLimits& limits,
                        size_t job);
   void stop_at_regression(const GroupScheduler& group, size_t comparisons) const;
+  void stop_kept_services();
+  void store_amendments(size_t job);
   void stop_after_failures() const;
 
   const BuiltPlan& built_;

@@ -40,7 +40,7 @@ Contest::Series* Contest::series_for(const Measurement& measurement) {
   const auto [entry, is_new] = index_.try_emplace(series_identity(measurement.metric, measurement.keys));
   std::optional<size_t>& position = entry->second;
   if (is_new) {
-    Metric metric = metrics_->describe(measurement.metric, measurement.unit);
+    Metric metric = metrics_->describe(measurement);
     if (!metric.judged) return nullptr;
     if (!metric.thresholds.empty()) {
       Keys shared = variants_.front();

@@ -159,6 +159,8 @@ ALTER TABLE runs ADD COLUMN conduct TEXT NOT NULL DEFAULT '';
 ALTER TABLE runs ADD COLUMN printed TEXT NOT NULL DEFAULT '';
 ALTER TABLE runs ADD COLUMN printed_in TEXT NOT NULL DEFAULT '';
 ALTER TABLE runs ADD COLUMN printed_before INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE runs ADD COLUMN throttled TEXT NOT NULL DEFAULT '';
+ALTER TABLE measurements ADD COLUMN sag REAL;
 
 -- By the name of each rule that warned, its line of the evidence.
 ALTER TABLE runs ADD COLUMN warnings TEXT NOT NULL DEFAULT '{}';

@@ -106,11 +106,13 @@ void RunReader::read_rows(Query& rows, const Visit& visit, const Filter& is_meas
 std::vector<Measurement> RunReader::measurements_of(int64_t number) {
   std::vector<Measurement> all;
   Query row = database_.query(
-      "SELECT metric, keys, value, unit, stddev, n, facts, source FROM measurements WHERE run = ? ORDER BY position",
+      "SELECT metric, keys, value, unit, stddev, n, facts, source, sag FROM measurements WHERE run = ? ORDER BY "
+      "position",
       number);
   while (row.step()) {
     all.push_back({row.text(), key_set(row.integer()), row.maybe<double>(), row.text(), row.maybe<double>(),
-                   row.maybe<int64_t>(), key_set(row.integer()), static_cast<Source>(row.integer())});
+                   row.maybe<int64_t>(), key_set(row.integer()), static_cast<Source>(row.integer()),
+                   row.maybe<double>()});
   }
   all.shrink_to_fit();
   return all;

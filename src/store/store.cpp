@@ -211,12 +211,19 @@ std::map<int64_t, std::vector<RetriedRuns>> Store::retried_runs() const {
   return retried;
 }
 
-void Store::for_each_status(const std::function<void(const StoredCell&, const std::string&)>& visit) const {
-  Query row = database_.query("SELECT benchmark, keys, status FROM run_states WHERE is_current GROUP BY cell, status");
+Selection::OfRuns Store::values_of_runs(const std::string& key) const {
+  Query row = database_.query(
+      key == status_key
+          ? "SELECT benchmark, keys, status FROM run_states WHERE is_current GROUP BY cell, status"
+          : "SELECT benchmark, keys, 'throttled' FROM run_states WHERE is_current AND throttled <> '' UNION "
+            "SELECT benchmark, run_states.keys, 'sag' FROM run_states JOIN measurements ON run = number "
+            "WHERE is_current AND sag IS NOT NULL");
+  Selection::OfRuns values;
   while (row.step()) {
     const StoredCell cell{row.text(), parse_json(row.text()).keys()};
-    visit(cell, row.text());
+    values[cell.keys.with({{benchmark_key, cell.benchmark}}).identity()].push_back(row.text());
   }
+  return values;
 }
 
 std::vector<CellDuration> Store::durations() const {
@@ -298,13 +305,8 @@ std::unique_ptr<Store> store_if_any(const Path& folder) {
 }
 
 Selection with_statuses(Selection selection, const Store* store) {
-  Selection::Statuses statuses;
-  if (store != nullptr && selection.mentions(status_key)) {
-    store->for_each_status([&](const StoredCell& cell, const std::string& status) {
-      statuses[cell.keys.with({{benchmark_key, cell.benchmark}}).identity()].push_back(status);
-    });
-  }
-  selection.know_statuses(std::move(statuses));
+  for (const std::string& key : {status_key, mark_key})
+    selection.know(key, store != nullptr && selection.mentions(key) ? store->values_of_runs(key) : Selection::OfRuns{});
   return selection;
 }
 

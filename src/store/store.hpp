@@ -50,8 +50,8 @@ class Store : Immovable {
   /// Visits each cell, in the plan or not, of which furlong made a run that is current or could be again.
   void for_each_measured_cell(const std::function<void(StoredCell)>& visit) const;
   [[nodiscard]] std::unordered_set<std::string> ids_of_current_runs() const;
-  /// Visits each status that the current runs of a cell have.
-  void for_each_status(const std::function<void(const StoredCell&, const std::string&)>& visit) const;
+  /// The statuses or the marks that the current runs of each cell have.
+  [[nodiscard]] Selection::OfRuns values_of_runs(const std::string& key) const;
   /// Of each cell that ever ran, current or not: how long a run took when it was last measured.
   [[nodiscard]] std::vector<CellDuration> durations() const;
   void for_each_round(const std::function<void(Round&)>& visit) const;
@@ -86,7 +86,7 @@ class Store : Immovable {
 
 /// Null for a folder without results.
 std::unique_ptr<Store> store_if_any(const Path& folder);
-/// With the statuses that the cells have now. Null for a folder without results.
+/// With the statuses and marks that the cells have now. Null for a folder without results.
 Selection with_statuses(Selection selection, const Store* store);
 /// What runs know a machine by.
 std::string machine_digest(const Keys& facts);

@@ -173,8 +173,8 @@ std::optional<int64_t> StoreWriter::file_set(const std::shared_ptr<const Watched
 
 void StoreWriter::add_measurements(int64_t number, const Run& run) {
   for (int position = 0; const Measurement& m : run.measurements) {
-    write("INSERT INTO measurements VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", number, position++, m.metric,
-          key_set(m.keys), key_set(m.facts), m.value, m.unit, m.stddev, m.n, static_cast<int>(m.source));
+    write("INSERT INTO measurements VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", number, position++, m.metric,
+          key_set(m.keys), key_set(m.facts), m.value, m.unit, m.stddev, m.n, static_cast<int>(m.source), m.sag);
   }
 }
 

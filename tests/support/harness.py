@@ -49,6 +49,7 @@ class Project:
         self.program = program
         self.env = {name: value for name, value in os.environ.items() if name not in ("COLUMNS", "NO_COLOR")}
         self.env["PATH"] = f"{program.parent}:{os.environ['PATH']}"
+        self.prefix = []
         self.started = []
         self.identity = {}
         self.env["FURLONG_CACHE"] = str(folder.parent / "cache")
@@ -79,7 +80,7 @@ class Project:
         return answer
 
     def __call__(self, *words, **options):
-        return self.execute([self.program, *words], **options)
+        return self.execute([*self.prefix, self.program, *words], **options)
 
     def sh(self, script, **options):
         return self.execute(["bash", "-ec", script], **options)

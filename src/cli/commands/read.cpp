@@ -33,7 +33,7 @@ Grid measurement_grid(const Run& run, const Metrics& metrics) {
     return value ? fmt::format("{:.10g}", static_cast<double>(*value)) : "";
   };
   for (const Measurement& m : run.measurements) {
-    const Metric metric = metrics.describe(m.metric, m.unit);
+    const Metric metric = metrics.describe(m);
     std::string better;
     if (metric.better == Better::lower) better = "lower";
     if (metric.better == Better::higher) better = "higher";

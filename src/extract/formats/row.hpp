@@ -22,7 +22,7 @@ enum class Role : std::uint8_t {
   key,
   metric,
   fact,       ///< It is kept beside the measurements, and becomes a key if rows differ in it.
-  companion,  ///< The unit, spread, count or name of a metric.
+  companion,  ///< The unit, spread, count, samples or name of a metric.
   dropped,
 };
 

@@ -1,6 +1,7 @@
 #include "extract/values/collector.hpp"
 
 #include "base/averages.hpp"
+#include "extract/values/sag.hpp"
 
 namespace furlong {
 namespace {
@@ -53,7 +54,8 @@ Collector::Series& Collector::series_of(const Measurement& number) {
   return series_[position->second];
 }
 
-std::string Collector::add(Measurement number) {
+std::string Collector::add(Measurement number, std::span<const double> samples) {
+  const double as_printed = number.value.value_or(0);
   const Metric* declared = config_.metrics.find(number.metric);
   if (declared != nullptr && !declared->unit.empty()) units_.settle(number.metric, declared->unit);
   const std::string printed = is_mere_prefix(number.unit) ? "" : number.unit;
@@ -74,6 +76,7 @@ std::string Collector::add(Measurement number) {
   if (number.value && !series.values.empty() && number.n.has_value() != series.first.n.has_value()) {
     if (number.n) return {};
     series.values.clear();
+    series.samples.clear();
   }
   if (series.values.empty()) {
     series.first.stddev = number.stddev;
@@ -81,6 +84,8 @@ std::string Collector::add(Measurement number) {
     series.first.unit = number.unit;
   }
   if (number.value) series.values.push_back(*number.value);
+  for (const double sample : samples)
+    series.samples.push_back(as_printed == 0 ? 0 : sample * (number.value.value_or(0) / as_printed));
   return {};
 }
 
@@ -111,6 +116,11 @@ std::vector<Measurement> Collector::finish(Strings& promoted, std::string& probl
       }
       measurements.pop_back();
       continue;
+    }
+    if (!series.samples.empty()) {
+      const size_t skipped = skip * (series.samples.size() / values.size());
+      const Metric metric = config_.metrics.describe(result);
+      if (!metric.exact) result.sag = sag_of(std::span(series.samples).subspan(skipped), metric.better);
     }
     if (values.size() > 1) {
       values.erase(values.begin(), values.begin() + static_cast<std::ptrdiff_t>(skip));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "extract/reader_config.hpp"
 #include "model/metric_units.hpp"
 
@@ -16,7 +18,7 @@ class Collector {
   explicit Collector(const ReaderConfig& config) : config_(config) {}
 
   /// Returns why the number cannot be taken, or nothing.
-  std::string add(Measurement number);
+  std::string add(Measurement number, std::span<const double> samples = {});
 
   /// Facts in which rows with the same keys differ become keys, and are listed in `promoted`. A fault is put in
   /// `problem` unless that holds one already.
@@ -26,6 +28,7 @@ class Collector {
   struct Series {
     Measurement first;
     std::vector<double> values;
+    std::vector<double> samples{};  ///< Of all its rows, in order.
   };
 
   /// Starts one if there is none for its metric, keys and facts.

@@ -34,6 +34,18 @@ void refuse_blank_keys(std::vector<Row>& rows, const Reader& reader, const Measu
   std::erase_if(rows, blank_key);
 }
 
+/// Each with its unit, and without a comma or semicolon after it.
+Strings numbers_in(std::string_view list) {
+  Strings numbers;
+  for (std::string_view word : split(list, ' ')) {
+    if (word.ends_with(',') || word.ends_with(';')) word.remove_suffix(1);
+    if (word.empty()) continue;
+    if (numbers.empty() || is_digit(word[0]) || is_one_of(word[0], "+-.")) numbers.emplace_back();
+    numbers.back() += word;
+  }
+  return numbers;
+}
+
 /// Makes measurements of rows whose fields have their roles.
 class RowReader {
  public:
@@ -42,18 +54,25 @@ class RowReader {
 
   void read(const Row& row) const {
     std::vector<Measurement> measurements;
+    std::vector<std::vector<double>> samples;
     for (const Field& field : row.fields) {
       if (field.role != Role::metric) continue;
-      if (std::optional<Measurement> found = read_value(row, field)) measurements.push_back(std::move(*found));
+      std::optional<Measurement> found = read_value(row, field);
+      if (!found) continue;
+      const bool is_rest_of_list = !measurements.empty() && measurements.back().metric == found->metric;
+      samples.push_back(is_rest_of_list ? std::vector<double>{}
+                                        : read_samples(row, companion_prefix(row, field) + "samples", found->unit));
+      measurements.push_back(std::move(*found));
     }
     const Keys keys = fields_with(row, Role::key);
     const Keys facts = fields_with(row, Role::fact);
     const bool has_values = std::ranges::any_of(measurements, [](const Measurement& m) { return m.value.has_value(); });
-    for (Measurement& measurement : measurements) {
+    for (size_t i = 0; i < measurements.size(); ++i) {
+      Measurement& measurement = measurements[i];
       if (!measurement.value && (has_values || keys.empty())) continue;
       measurement.keys = keys;
       measurement.facts = facts;
-      sink_.measurement(measurement, row);
+      sink_.measurement(measurement, row, samples[i]);
     }
   }
 
@@ -86,6 +105,28 @@ class RowReader {
     return &*found;
   }
 
+  static std::string companion_prefix(const Row& row, const Field& field) {
+    return field.name == "value" && is_long_form(row) ? "" : field.name + '_';
+  }
+
+  /// From a JSON list, or a text in which blanks part them. None if one of them is no number.
+  [[nodiscard]] std::vector<double> read_samples(const Row& row, const std::string& name,
+                                                 const std::string& unit) const {
+    std::vector<double> samples;
+    const Field* first = companion(row, name);
+    for (const Field& field : first != nullptr ? std::span(row.fields) : std::span<const Field>()) {
+      if (field.name != first->name) continue;
+      for (const std::string& text : numbers_in(field.text)) {
+        const Quantity sample = quantity_of({.name = {}, .text = text, .json_number = field.json_number}, decimal_);
+        const std::optional<double> value =
+            sample.unit.empty() || unit.empty() ? sample.value : convert(sample.value, sample.unit, unit);
+        if (sample.kind != Quantity::Kind::number || !value) return {};
+        samples.push_back(*value);
+      }
+    }
+    return samples;
+  }
+
   void read_spread(const Row& row, const Field& field, Measurement& measurement) const {
     const std::optional<Quantity> spread = quantity_in(row, field);
     if (!spread || spread->kind != Quantity::Kind::number) return;
@@ -100,10 +141,9 @@ class RowReader {
   [[nodiscard]] std::optional<Measurement> read_value(const Row& row, const Field& field) const {
     const std::optional<Quantity> quantity = quantity_in(row, field);
     if (!quantity) return std::nullopt;
-    const bool long_form = field.name == "value" && is_long_form(row);
-    Measurement measurement{long_form ? text_called(row, "metric") : field.name};
+    const std::string prefix = companion_prefix(row, field);
+    Measurement measurement{prefix.empty() ? text_called(row, "metric") : field.name};
     if (measurement.metric.empty()) return std::nullopt;
-    const std::string prefix = long_form ? "" : field.name + '_';
 
     // The unit that stands nearest to the number wins.
     measurement.unit = field.unit;

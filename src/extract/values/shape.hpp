@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "extract/values/table_columns.hpp"
 #include "model/run.hpp"
 
@@ -7,7 +9,8 @@ namespace furlong {
 
 /// Where the numbers of rows go.
 struct MeasurementSink {
-  std::function<void(Measurement&, const Row&)> measurement;
+  /// The samples are those that the row declares, in order and in the measurement's unit.
+  std::function<void(Measurement&, const Row&, std::span<const double> samples)> measurement;
   std::function<void(const Spot&, const std::string& cause)> problem;
   RoleListener column{};
 };

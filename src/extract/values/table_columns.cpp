@@ -8,11 +8,11 @@ namespace furlong {
 namespace {
 
 bool describes_another(const Row& row, const Field& field, bool long_form) {
-  if (long_form && contains(Strings{"metric", "unit", "stddev", "n"}, field.name)) return true;
+  if (long_form && contains(Strings{"metric", "unit", "stddev", "n", "samples"}, field.name)) return true;
   const size_t cut = field.name.rfind('_');
   if (cut == field.name.npos) return false;
   const std::string_view suffix = std::string_view(field.name).substr(cut + 1);
-  if (suffix != "unit" && suffix != "stddev" && suffix != "n") return false;
+  if (suffix != "unit" && suffix != "stddev" && suffix != "n" && suffix != "samples") return false;
   return field_called(row, field.name.substr(0, cut)) != nullptr;  // the `*` of `*_n` matches any field
 }
 

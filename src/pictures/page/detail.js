@@ -51,6 +51,7 @@ export function showCell(shown) {
     ...part("Why the gate fails", data.newFailures.filter(([failed]) => failed === position).map(([, status, evidence]) => `${status}: ${evidence}`).join("\n")),
     ...part("Accepted", finding?.accepted ?? ""),
     ...part("Facts", entry < 0 ? "" : Object.entries(data.keySets[data.entries[entry][2]]).map((fact) => fact.join(": ")).join("\n")),
+    ...part("Resources", Object.entries(cell.resources ?? {}).map((each) => each.join(": ")).join("\n")),
     ...part("Command", cell.command),
     make("h3", {}, ["Runs"]),
     runsTable(cell, entry, place?.row.entries[place.reference] ?? -1, name),

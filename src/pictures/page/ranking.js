@@ -29,15 +29,18 @@ export const entryOf = ({ row, column }) => row.entries[column] ?? 0;
 /** Of one column against another that is ahead of it. @param {Row} row @param {number} first @param {number} other @returns {Standing} */
 export function standingOf(row, first, other) {
   const verdict = row.verdicts?.[first * row.entries.length + other] ?? "-";
-  if (verdict === "w") return "beaten";
   const [a, b] = [first, other].map((column) => {
     const entry = row.entries[column] ?? 0;
     return { value: data.entries[entry][4] ?? 0, spread: data.entries[entry][5] ?? 0, ...ruleOf(entry) };
   });
-  const isBeyondThreshold = a.value <= 0 || b.value <= 0 || Math.max(a.value, b.value) / Math.min(a.value, b.value) - 1 > a.ownThreshold + 1e-12;
+  const lead = a.value > 0 && b.value > 0 ? Math.max(a.value, b.value) / Math.min(a.value, b.value) : undefined;
+  const maySag = a.sag + b.sag < 0 && (lead ?? 1) * (1 + a.sag) * (1 + b.sag) <= 1 + a.ownThreshold;
+  const unlessHot = maySag || (b.isThrottled && !(verdict !== "-" && a.isThrottled)) ? "behind" : "beaten";
+  if (verdict === "w") return unlessHot;
+  const isBeyondThreshold = lead === undefined || lead - 1 > a.ownThreshold + 1e-12;
   const isClear = isBeyondThreshold && (a.value - b.value) * (a.better === "higher" ? 1 : -1) > Math.hypot(a.spread, b.spread);
   if (!"-i".includes(verdict) || !isClear) return "level";
-  return verdict === "-" && a.hasKnownNoise && b.hasKnownNoise && !a.hasTimedOut ? "beaten" : "behind";
+  return verdict === "-" && a.hasKnownNoise && b.hasKnownNoise && !a.hasTimedOut ? unlessHot : "behind";
 }
 
 /** @param {Standing[]} standings */

@@ -8,8 +8,8 @@ import { loadData, valueOf } from "./elements.js";
  * @typedef {[cell: number, output: number, facts: number, text: string, value: number | null, spread: number | null,
  *   remarks: string, rule: number | null, ofEachRun?: string[]]} Entry
  * @typedef {[round: number, pairing: number, status: string, started: string, machine: string, evidence?: string, log?: string]} Run
- * @typedef {{keys: Keys, command: string, runs: Run[], hasValues: boolean, hasFailed: boolean, fields?: Keys, chosen?: Keys}} Cell
- * @typedef {{name: string, unit: string, better: string, threshold: number, ownThreshold: number, hasKnownNoise: boolean, hasTimedOut: boolean}} Rule
+ * @typedef {{keys: Keys, command: string, runs: Run[], hasValues: boolean, hasFailed: boolean, fields?: Keys, chosen?: Keys, resources?: Keys}} Cell
+ * @typedef {{name: string, unit: string, better: string, threshold: number, ownThreshold: number, hasKnownNoise: boolean, hasTimedOut: boolean, sag: number, isThrottled: boolean}} Rule
  * @typedef {[name: string, depth: number, start: number, width: number, growth: number]} Flame
  * @typedef {[text: string, shade: number, isUnproven: boolean, detail?: string]} Heat
  * @typedef {object} Row

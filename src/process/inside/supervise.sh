@@ -1,7 +1,7 @@
 #!/bin/sh
 # Runs one command behind a wrapper, whose client passes on no signal and has exit statuses of its own. The script
 # arrives on stdin, which then stays open until the command is to end. Lines that start with $mark tell furlong the rest.
-# furlong sets $mark and defines enter_folder, and then calls: supervise linger|end ARGUMENTS_FOR_ENV...
+# furlong sets $mark and defines enter_folder, and then calls: supervise end|linger|serve ARGUMENTS_FOR_ENV...
 : "${mark:?}"
 
 tell() { printf '\n%s %s\n' "$mark" "$1" >&4; }
@@ -40,11 +40,12 @@ start() {
 watch() {
   while read -r word leader && [ "$word" != leader ]; do :; done # a shell may warn of its locale first
   [ -n "$leader" ] || return
+  [ "$1" != serve ] || tell "leader $leader $(sed 's/.*) //' "/proc/$leader/stat" 2>/dev/null | cut -d ' ' -f 20)"
   { read -r _ <&3; end_family; } >/dev/null 2>&1 5>&- &
   watcher=$!
   cause="exit"
   while read -r line && [ "${line%% *}" != exit ]; do cause=signal; done
-  if [ "$1" = end ]; then
+  if [ "$1" != linger ]; then
     kill "$watcher" 2>/dev/null
     end_family
   fi

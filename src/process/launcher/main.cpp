@@ -20,6 +20,7 @@
 #include <ctime>
 #include <utility>
 
+#include "../counters.hpp"
 #include "../protocol.hpp"
 #include "family.hpp"
 #include "filter.hpp"
@@ -240,10 +241,14 @@ Reply run(const Request& request, char** strings, int signals) {
   const int64_t transfers_before = request.is_traced ? transfers() : 0;
   volatile Birth birth;
   birth.is_traced = request.is_traced;
+  std::array<int, counter_count> counting{};
+  for (size_t i = 0; i < counter_count; ++i)
+    counting[i] = (request.counters >> i & 1U) != 0 ? open_counter(counters[i]) : -1;
   PauseWatch pauses;
   const int64_t start = monotonic_ns();
   Child child{spawn(strings[4], arguments, arguments + request.arguments + 1, streams, birth)};
   if (child.pid > 0) reply.ending = supervise(request, streams, signals, pauses, start + birth.setup_ns, child, reply);
+  for (size_t i = 0; i < counter_count; ++i) reply.counts[i] = counting[i] < 0 ? -1 : take_count(counting[i]);
   if (birth.error != 0) return {Ending::no_program, birth.error};
   if (request.is_client) {
     streams.cut_lifeline();

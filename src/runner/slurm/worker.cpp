@@ -134,6 +134,7 @@ void work_on_task(const SlurmBatch& batch, size_t number, const std::function<vo
     record.run.observation.files = amendment.files;
     recorder.write(record);
   };
+  scheduler.keep_together(mapped(task.groups, [](const NodeTask::Share& group) { return group.plan.reused_service; }));
   scheduler.run([&](size_t index, const CampaignLimits& limits, size_t /*worker*/) {
     ProcessWorker worker(task.groups[index].plan, host);
     PreemptibleWorker preemptible(worker, preemption);
@@ -144,6 +145,7 @@ void work_on_task(const SlurmBatch& batch, size_t number, const std::function<vo
            join_some(change.names, 3));
     }
   });
+  host.stop_kept_service();
   batch.mark_done(number);
 }
 

@@ -36,7 +36,7 @@ void resolve_keys(ReportRequest& request, const Store& store, const Analysis& an
   if (request.against) axes.push_back(analysis.results().period_key);
   Strings others = store.output_keys();
   for (const std::string& fact : names_facts ? analysis.fact_names() : Strings{}) {
-    if (!contains(axes, fact) && fact != status_key) add_once(others, fact);
+    if (!contains(axes, fact) && fact != status_key && fact != mark_key) add_once(others, fact);
   }
   request.selection.resolve(axes, others);
   append(others, axes);

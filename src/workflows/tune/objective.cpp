@@ -25,13 +25,15 @@ Objective::Objective(const BenchmarkInfo& benchmark, std::string metric, bool ne
       selection_(selection),
       normaliser_(normaliser) {
   for (const Metric& each : benchmark.metrics.declared()) append(limits_, each.limits);
+  for (const Limit& limit : limits_) benchmark.metrics.refuse_if_unmeasured(limit.metric, limit.place);
+  benchmark.metrics.refuse_if_unmeasured(wanted_, {});
 }
 
 void Objective::choose_metric(const Run& run) {
   std::vector<Metric> candidates;
   Strings names;
   for (const std::string& name : metrics_in(run)) {
-    const Metric metric = benchmark_.metrics.describe(name, run.find(name)->unit);
+    const Metric metric = benchmark_.metrics.describe(*run.find(name));
     if (wanted_.empty() ? !metric.judged || !selection_.keeps_metric(name) : name != wanted_) continue;
     candidates.push_back(metric);
     names.push_back(name);
@@ -75,8 +77,8 @@ std::vector<TunedValue> Objective::values_of(Run run) {
   normaliser_.apply(run);
   std::vector<TunedValue> values;
   for (const std::string& name : metrics_in(run)) {
-    const bool is_wanted = benchmark_.metrics.describe(name, run.find(name)->unit).shown ||
-                           std::ranges::count(limits_, name, &Limit::metric) > 0;
+    const bool is_wanted =
+        benchmark_.metrics.describe(*run.find(name)).shown || std::ranges::count(limits_, name, &Limit::metric) > 0;
     for (const Measurement* row : is_wanted ? selected(run, name) : std::vector<const Measurement*>{})
       values.push_back({name, row->keys, row->value.value_or(0), row->unit});
   }

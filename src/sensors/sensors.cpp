@@ -1,0 +1,165 @@
+#include "sensors/sensors.hpp"
+
+#include <glob.h>
+
+#include "model/own_metrics.hpp"
+#include "process/process_spec.hpp"
+#include "process/wrapper.hpp"
+
+namespace furlong {
+namespace {
+
+constexpr double patience = 2;
+
+/// Shell code that finds the temperatures of the CPU among those of all chips.
+constexpr std::string_view find_cpu_chips = R"(chips=
+for chip in /sys/class/hwmon/hwmon*; do
+  { read -r name <"$chip/name"; } 2>/dev/null || continue
+  case $name in coretemp | k10temp | zenpower | cpu_thermal) chips="$chips $chip/temp1_input" ;; esac
+done
+)";
+
+double gpu_memory_in(const Readings& readings) {
+  double bytes = 0;
+  for (const TimedValue& each : std::views::values(readings))
+    bytes += each.reading.kind == SensorValue::Kind::gpu_bytes ? each.reading.value : 0;
+  return bytes;
+}
+
+}  // namespace
+
+bool Sensors::may_be_here() {
+  Strings patterns = sensor_files().gauges;
+  patterns.insert(patterns.end(), {sensor_files().counters.back(), "/sys/class/hwmon/hwmon*/temp1_input"});
+  return !find_program("nvidia-smi", {}).empty() || std::ranges::any_of(patterns, [](const std::string& pattern) {
+    glob_t found{};
+    const bool is_there = glob(pattern.c_str(), GLOB_NOSORT, nullptr, &found) == 0;
+    globfree(&found);
+    return is_there;
+  });
+}
+
+void Sensors::start() {
+  const SensorFiles& files = sensor_files();
+  // The globs are expanded once, as that costs more than the reading.
+  const std::string script = fmt::format(
+      "{}gauges=$(echo {})\ncounters=\"$(echo {}) $chips\"\ntables=$(echo {})\n{}serve", find_cpu_chips,
+      join(files.gauges, " "), join(files.counters, " "), join(files.tables, " "), inside_script("sensors"));
+  informant_.reset();
+  latest_.clear();
+  has_nvidia_ = is_nvidia_late_ = false;
+  started_ = steady_seconds();
+  informant_.emplace(way_, folder_, script, [this](std::string_view line) { hear(line); });
+}
+
+void Sensors::hear(std::string_view line) {
+  if (line == "ready") ordered_ = steady_seconds();
+  if (line.starts_with("nvidia ")) has_nvidia_ = line == "nvidia started";
+  const bool is_of_nvidia = line.starts_with("GPU-");
+  nvidia_lines_ += is_of_nvidia ? 1 : 0;
+  is_nvidia_late_ &= !is_of_nvidia;
+  const double time = is_of_nvidia ? steady_seconds() : ordered_;
+  for (const SensorValue& reading : parser_.parse(line)) {
+    knows_temperature_ |=
+        reading.kind == SensorValue::Kind::gpu_degrees || reading.kind == SensorValue::Kind::cpu_degrees;
+    has_read_any_ = true;
+    if (tally_) tally_->add(reading, time);
+    latest_[channel_of(reading)] = {reading, time};
+  }
+}
+
+void Sensors::await_nvidia(double most_seconds) {
+  constexpr double between_gpus = 0.03;
+  if (!has_nvidia_ || is_nvidia_late_ || !informant_) return;
+  informant_->catch_up();
+  size_t before = nvidia_lines_;
+  const auto has_news = [&] { return nvidia_lines_ != before || !has_nvidia_; };
+  is_nvidia_late_ = !informant_->listen(most_seconds, has_news);
+  for (int gpus = 0; gpus < 16 && has_nvidia_ && std::exchange(before, nvidia_lines_) != nvidia_lines_; ++gpus)
+    informant_->listen(between_gpus, has_news);
+}
+
+const Readings& Sensors::settle(bool are_needed) {
+  constexpr double between_starts = 30;
+  const double now = steady_seconds();
+  if (informant_ && now - settled_ < 1) return idle_;  // so that short runs do not pay for it
+  const bool has_lost_some = informant_ && (informant_->has_ended() || (!has_nvidia_ && nvidia_lines_ > 0));
+  const bool starts = !informant_ || (has_lost_some && now - started_ > between_starts);
+  if (starts) start();
+  const double most_seconds = starts && are_needed ? 20 : patience;
+  ordered_ = ordered_all_ = steady_seconds();
+  if (informant_) informant_->ask("all", most_seconds);
+  // The last run may have held memory when nvidia-smi last looked.
+  if (starts || now - heard_ > 2 * patience || gpu_memory_in(latest_) > gpu_memory_in(idle_))
+    await_nvidia(most_seconds);
+  settled_ = heard_ = steady_seconds();
+  // A sensor that has fallen silent says nothing of now.
+  std::erase_if(latest_, [&](const auto& each) { return each.second.time < now - 2 * patience; });
+  return idle_ = latest_;
+}
+
+void Sensors::begin(const Readings* unused) {
+  tally_.emplace(idle_, unused != nullptr ? *unused : idle_, steady_seconds());
+}
+
+void Sensors::poll() {
+  constexpr double between_dear_reads = 1;
+  if (!informant_) return;
+  informant_->catch_up();
+  heard_ = steady_seconds();
+  const bool is_all_due = heard_ - ordered_all_ >= between_dear_reads;
+  const bool has_files = std::ranges::any_of(std::views::values(latest_), [](const TimedValue& each) {
+    return !each.reading.sensor.starts_with("nvidia-smi");
+  });
+  if (!(has_files || is_all_due) || !informant_->order(is_all_due ? "all" : "gauges")) return;
+  ordered_ = heard_;
+  if (is_all_due) ordered_all_ = heard_;
+}
+
+std::optional<Tally> Sensors::end(double seconds) {
+  if (informant_ && tally_ && seconds >= least_sensed_seconds / 2) {
+    informant_->listen(informant_->is_late() ? 0 : patience, [this] { return informant_->is_idle(); });
+    tally_->end(ordered_ = ordered_all_ = steady_seconds());
+    informant_->ask("all", patience);
+    if (seconds >= least_sensed_seconds) await_nvidia(patience);
+    settled_ = 0;
+  }
+  if (seconds < poll_seconds) tally_.reset();
+  return std::exchange(tally_, std::nullopt);
+}
+
+bool Sensors::has_none() const { return !has_read_any_ && !has_nvidia_ && informant_ && informant_->is_idle(); }
+
+void Sensors::let_go_of_gpus() {
+  if (has_nvidia_) informant_.reset();
+}
+
+bool Sensors::may_know_temperature() const {
+  return knows_temperature_ || is_nvidia_late_ || (informant_ && informant_->is_late());
+}
+
+const Readings& Sensors::settle_anew(bool are_needed) {
+  settled_ = 0;
+  return settle(are_needed);
+}
+
+std::optional<double> Sensors::temperature() {
+  std::optional<double> hottest;
+  for (const TimedValue& each : std::views::values(settle_anew(true))) {
+    const SensorValue::Kind kind = each.reading.kind;
+    if (kind == SensorValue::Kind::gpu_degrees || kind == SensorValue::Kind::cpu_degrees)
+      hottest = std::max(hottest.value_or(each.reading.value), each.reading.value);
+  }
+  return hottest;
+}
+
+Keys Sensors::facts() const {
+  Strings caps;
+  for (const TimedValue& each : std::views::values(latest_)) {
+    if (each.reading.kind == SensorValue::Kind::gpu_power_cap)
+      caps.push_back(fmt::format("{:g} W", each.reading.value));
+  }
+  return caps.empty() ? Keys{} : Keys{{"gpu_power_cap", join(caps, " + ")}};
+}
+
+}  // namespace furlong

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "sensors/informant.hpp"
+#include "sensors/tally.hpp"
+
+namespace furlong {
+
+/// The sensors of one machine. Nothing is polled between runs, or during a short one, except by nvidia-smi itself.
+class Sensors : Immovable {
+ public:
+  /// How often `poll` wants to be called during a run.
+  static constexpr double poll_seconds = 0.2;
+
+  /// `way` leads to the machine.
+  Sensors(Wrappers way, Path folder) : way_(std::move(way)), folder_(std::move(folder)) {}
+
+  /// A quick look, so that nothing is started on a machine without any.
+  static bool may_be_here();
+  /// Whether `settle` has shown that there is nothing to read.
+  [[nodiscard]] bool has_none() const;
+
+  /// Waits a little for readings of the idle machine, unless it has fresh ones. It waits longer if they `are_needed`.
+  const Readings& settle(bool are_needed);
+  const Readings& settle_anew(bool are_needed);
+  /// After `settle`. `unused` is what that gave before the run's service was started, if it has one.
+  void begin(const Readings* unused);
+  void poll();
+  /// Absent for a run that was too short to have been looked at.
+  std::optional<Tally> end(double seconds);
+
+  /// Of the hottest CPU or GPU, just now.
+  std::optional<double> temperature();
+  /// Whether one has ever been read, or a sensor hangs.
+  [[nodiscard]] bool may_know_temperature() const;
+  /// Those that only nvidia-smi tells.
+  [[nodiscard]] Keys facts() const;
+  /// A GPU cannot be reset while nvidia-smi runs. `settle` starts that again.
+  void let_go_of_gpus();
+
+ private:
+  void start();
+  void hear(std::string_view line);
+  void await_nvidia(double most_seconds);
+
+  Wrappers way_;
+  Path folder_;
+  std::optional<Informant> informant_;
+  ReadingParser parser_;
+  Readings latest_;
+  Readings idle_;
+  std::optional<Tally> tally_;
+  double started_ = 0;
+  double settled_ = 0;
+  double heard_ = 0;    ///< When lines were last taken in.
+  double ordered_ = 0;  ///< The time of the files' values, which are taken in later.
+  double ordered_all_ = 0;
+  size_t nvidia_lines_ = 0;
+  bool has_nvidia_ = false;
+  bool is_nvidia_late_ = false;
+  bool has_read_any_ = false;
+  bool knows_temperature_ = false;
+};
+
+}  // namespace furlong
