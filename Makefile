@@ -64,7 +64,7 @@ bench: packages-bench packages-test packages-integration all
 	cmake --build --preset release --target replay search read_profile
 	build/replay
 	build/search $(wildcard $(or $(FURLONG_DATA),../shared/data)/tuning/*.csv)
-	for name in live loaded measures observing speed page history explain incremental slurm; do $(PYTHON) bench/$$name.py || exit; done
+	for name in live loaded measures observing sensors speed page history explain incremental slurm; do $(PYTHON) bench/$$name.py || exit; done
 
 clean:
 	rm -rf build

@@ -44,7 +44,9 @@ struct TableFindings {
     const Lead& lead = row.lead;
     if (lead.evidence) note(table.keys.with(row.keys).text(), *lead.evidence, lead.settled, comparison_count);
     as_logged |= !lead.paired && lead.kind != Lead::Kind::none && lead.kind != Lead::Kind::sole;
-    without_spreads |= !lead.paired && lead.kind == Lead::Kind::leader;
+    const auto lacks_spread = [](const Entry& entry) { return entry.value() && !entry.sample->has_known_noise(); };
+    without_spreads |=
+        !lead.paired && lead.kind == Lead::Kind::leader && std::ranges::any_of(row.entries, lacks_spread);
     for (const Entry& entry : row.entries) {
       has_older |= entry.older != nullptr;
       has_unfinished |= entry.unfinished != nullptr;

@@ -75,7 +75,7 @@ double ProcessTree::seconds_of(const Processes& processes) {
 }
 
 void ProcessTree::begin() {
-  constexpr double parts_of_a_core = 250;
+  constexpr double parts_of_a_core = 400;
   informant_.listen(informant_.is_late() ? 0 : patience_for_a_look, [this] { return informant_.is_idle(); });
   at_start_.clear();
   peak_bytes_ = 0;
@@ -83,7 +83,7 @@ void ProcessTree::begin() {
   const double start = steady_seconds();
   const bool has_answered = informant_.ask("begin", patience_for_a_look);
   is_known_ &= has_answered;
-  between_looks_ = std::min(parts_of_a_core * (steady_seconds() - start), 2.0);
+  between_looks_ = std::min(parts_of_a_core * (steady_seconds() - start), 5.0);
   next_look_ = start + between_looks_;
 }
 

@@ -87,7 +87,7 @@ const Readings& Sensors::settle(bool are_needed) {
   const bool starts = !informant_ || (has_lost_some && now - started_ > between_starts);
   if (starts) start();
   const double most_seconds = starts && are_needed ? 20 : patience;
-  ordered_ = ordered_all_ = steady_seconds();
+  ordered_ = steady_seconds();
   if (informant_) informant_->ask("all", most_seconds);
   // The last run may have held memory when nvidia-smi last looked.
   if (starts || now - heard_ > 2 * patience || gpu_memory_in(latest_) > gpu_memory_in(idle_))
@@ -99,27 +99,29 @@ const Readings& Sensors::settle(bool are_needed) {
 }
 
 void Sensors::begin(const Readings* unused) {
-  tally_.emplace(idle_, unused != nullptr ? *unused : idle_, steady_seconds());
+  const double now = steady_seconds();
+  tally_.emplace(idle_, unused != nullptr ? *unused : idle_, now);
+  next_dear_read_ = now + least_sensed_seconds / 3;
 }
 
 void Sensors::poll() {
-  constexpr double between_dear_reads = 1;
+  constexpr double most_between_dear_reads = 10;
   if (!informant_) return;
   informant_->catch_up();
   heard_ = steady_seconds();
-  const bool is_all_due = heard_ - ordered_all_ >= between_dear_reads;
+  const bool is_all_due = heard_ >= next_dear_read_;
   const bool has_files = std::ranges::any_of(std::views::values(latest_), [](const TimedValue& each) {
     return !each.reading.sensor.starts_with("nvidia-smi");
   });
   if (!(has_files || is_all_due) || !informant_->order(is_all_due ? "all" : "gauges")) return;
   ordered_ = heard_;
-  if (is_all_due) ordered_all_ = heard_;
+  if (is_all_due) next_dear_read_ = heard_ + std::min(heard_ - settled_, most_between_dear_reads);
 }
 
 std::optional<Tally> Sensors::end(double seconds) {
   if (informant_ && tally_ && seconds >= least_sensed_seconds / 2) {
     informant_->listen(informant_->is_late() ? 0 : patience, [this] { return informant_->is_idle(); });
-    tally_->end(ordered_ = ordered_all_ = steady_seconds());
+    tally_->end(ordered_ = steady_seconds());
     informant_->ask("all", patience);
     if (seconds >= least_sensed_seconds) await_nvidia(patience);
     settled_ = 0;

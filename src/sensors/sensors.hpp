@@ -9,7 +9,7 @@ namespace furlong {
 class Sensors : Immovable {
  public:
   /// How often `poll` wants to be called during a run.
-  static constexpr double poll_seconds = 0.2;
+  static constexpr double poll_seconds = 1.0 / 3;
 
   /// `way` leads to the machine.
   Sensors(Wrappers way, Path folder) : way_(std::move(way)), folder_(std::move(folder)) {}
@@ -53,7 +53,7 @@ class Sensors : Immovable {
   double settled_ = 0;
   double heard_ = 0;    ///< When lines were last taken in.
   double ordered_ = 0;  ///< The time of the files' values, which are taken in later.
-  double ordered_all_ = 0;
+  double next_dear_read_ = 0;
   size_t nvidia_lines_ = 0;
   bool has_nvidia_ = false;
   bool is_nvidia_late_ = false;

@@ -131,6 +131,14 @@ def test_back_ends_that_ran_at_their_own_batch_size(furlong):
     assert furlong(*words).out.startswith("No winner in throughput, as ub keeps the rivals apart.")
 
 
+def test_only_the_back_ends_of_the_second_host_sag(furlong):
+    furlong("import", LOGS / "curves", "--name", "{model}__llama-{backend}__curve-{phase}__fa1__ub{ub}.jsonl")
+    marked = [run["cell"]["backend"] for run in furlong.runs() for each in run["measurements"] if each["sag"]]
+    assert len(marked) == 35 and set(marked) == {"rocm-7.14-pr26592", "vulkan-radv-performance"}
+    (warning,) = furlong("summary", "--cols", "backend", "--best-of", "ub", "--format", "json").json["warnings"]
+    assert "gather on backend=vulkan-radv-performance and backend=rocm-7.14-pr26592 (35 of 180 results)" in warning
+
+
 def test_the_batch_sizes_that_their_owner_chose(furlong):
     furlong.campaign("curve.yaml", read={"csv": "stdout", "keys": "depth"})
     furlong("import", LOGS / "calibration", "--read", "curve.yaml", "--name", "{model}__{backend}__ub{ub}.csv")

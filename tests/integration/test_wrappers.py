@@ -226,3 +226,22 @@ def test_a_new_image_on_a_host_makes_runs_out_of_date(furlong, distant, podman):
     assert "the image changed" in furlong("plan").out
     on_host("podman rm --force --time 0 far")
     assert "podman far on ssh testhost cannot be used" in furlong("run", "--fresh", status=1).out
+
+
+HOG = "x=$(head -c 30000000 /dev/zero | tr '\\0' x)"
+
+
+def check_a_service_in(furlong, inside):
+    mark = f"/tmp/bed-up-{NAP}"
+    server = f"trap 'rm {mark}' TERM; ( ({HOG}; touch {mark}; while :; do :; done) &); sleep {NAP} & wait"
+    run = furlong.one_run(inside=inside, service={"run": server, "ready": f"test -e {mark}"}, run="sleep 1", warmup=1)
+    assert 30e6 < value(run, "service_peak_rss") < 120e6, "it counts the process whose parent has gone"
+    assert 0 < value(run, "service_cpu_time") < 2 * value(run, "wall_time") + 5
+
+
+def test_a_service_has_its_memory_and_cpu_time_there(furlong, inside):
+    check_a_service_in(furlong, inside)
+
+
+def test_so_has_one_in_a_container_on_a_host(furlong, distant):
+    check_a_service_in(furlong, distant("box"))

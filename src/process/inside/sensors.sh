@@ -13,7 +13,10 @@ show() {
 
 show_bytes() {
   for file; do
-    [ ! -r "$file" ] || echo "$file $(od -An -v -tu1 -N 256 "$file" | tr '\n' ' ')"
+    [ -r "$file" ] || continue
+    # shellcheck disable=SC2046
+    set -- $(od -An -v -tu1 -N 256 "$file")
+    echo "$file $*"
   done
 }
 

@@ -128,7 +128,7 @@ def test_facts_are_shown_beside_a_row_and_filtered_by(furlong):
 def test_the_export_has_the_commit_and_the_time_at_its_end(furlong):
     furlong.one_run(run="true")
     row = furlong("export", "--format", "csv").csv[0]
-    assert list(row)[-3:] == ["id", "commit", "started"] and row["started"].endswith("Z")
+    assert list(row)[-5:] == ["id", "commit", "started", "sag", "throttled"] and row["started"].endswith("Z")
 
 
 def test_ordinary_noise_gives_no_warning_about_means(furlong):
