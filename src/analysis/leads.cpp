@@ -132,15 +132,18 @@ std::optional<std::string> likely_rivals(const Analysis& analysis, const Selecti
   return rivals;
 }
 
-/// Whether the lead may be gone where neither slows down. Nothing tells what throttling has cost.
-bool heat_may_decide(const Sample& first, const Sample& other, bool are_paired) {
-  if (other.is_throttled && !(are_paired && first.is_throttled)) return true;
-  if (first.sag == 0 && other.sag == 0) return false;
-  const double lead = 1 + relative_gap(first.typical(), other.typical()).value_or(0);
-  return lead * (1.0 + first.sag) * (1.0 + other.sag) <= 1 + first.threshold();
+}  // namespace
+
+double heat_allowance(const Sample& first, const Sample& other, bool are_paired) {
+  if (other.is_throttled && !(are_paired && first.is_throttled)) return HUGE_VAL;
+  return -std::log1p(static_cast<double>(first.sag)) - std::log1p(static_cast<double>(other.sag));
 }
 
-}  // namespace
+bool heat_may_decide(const Sample& first, const Sample& other, bool are_paired) {
+  const double allowance = heat_allowance(first, other, are_paired);
+  const double lead = std::log1p(relative_gap(first.typical(), other.typical()).value_or(0));
+  return allowance > 0 && lead - allowance <= std::log1p(first.threshold());
+}
 
 Standing standing_of(const Sample& first, const Sample& other, const Analysis& analysis) {
   const std::optional<Verdict> verdict = analysis.paired_verdict(first, other);

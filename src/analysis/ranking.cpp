@@ -209,6 +209,7 @@ class Ranker {
     std::map<size_t, std::vector<double>> by_cell;
     double proven = 0;
     double seen = 0;
+    double by_heat = 0;
     size_t wins = 0;
     for (const auto& [row, theirs] : own_[rival]) {
       const auto found = own_[first].find(row);
@@ -219,6 +220,10 @@ class Ranker {
       const Standing standing = lead >= 0 ? standing_of(own, *theirs, analysis_) : standing_of(*theirs, own, analysis_);
       proven += standing == Standing::beaten ? lead : 0;
       seen += standing != Standing::level ? lead : 0;
+      if (own.is_marked() || theirs->is_marked()) {
+        const double allowance = heat_allowance(own, *theirs, analysis_.paired_verdict(own, *theirs).has_value());
+        by_heat += std::isinf(allowance) ? std::max(lead, 0.0) : allowance;
+      }
       wins += standing == Standing::beaten && lead >= 0 ? 1 : 0;
     }
     if (const std::optional<double> margin = gaps.empty() ? std::nullopt : margin_of_mean(gaps))
@@ -226,8 +231,10 @@ class Ranker {
     // Without spreads, many separate runs that agree still tell a lead from noise.
     const std::vector<double> of_cells = mapped(by_cell, [](const auto& each) { return mean(each.second); });
     const bool runs_agree = of_cells.size() >= least_runs_that_agree && mean(of_cells) > margin_of_mean(of_cells);
-    const bool is_near = gap <= std::log1p(ranking_.metric->threshold) + 1e-7;
-    if ((wins > 0 && wins == gaps.size()) || (!is_near && (proven > 1e-9 || runs_agree))) return Standing::beaten;
+    const double least_gap = std::log1p(ranking_.metric->threshold) + 1e-7;
+    const bool is_near = gap <= least_gap;
+    const bool outlasts_heat = gap - by_heat / static_cast<double>(std::max<size_t>(gaps.size(), 1)) > least_gap;
+    if ((wins > 0 && wins == gaps.size()) || (outlasts_heat && (proven > 1e-9 || runs_agree))) return Standing::beaten;
     rank.is_level = is_near || seen <= 1e-9;
     return rank.is_level ? Standing::level : Standing::behind;
   }

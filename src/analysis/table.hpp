@@ -24,6 +24,10 @@ enum class Standing : std::uint8_t {
   beaten,  ///< Proven by paired rounds, or without them beyond the threshold and spreads that are known.
 };
 Standing standing_of(const Sample& first, const Sample& other, const Analysis& analysis);
+/// How much of the first's lead heat could explain, as a logarithm. Nothing tells what throttling has cost, so that has
+/// no bound.
+double heat_allowance(const Sample& first, const Sample& other, bool are_paired);
+bool heat_may_decide(const Sample& first, const Sample& other, bool are_paired);
 
 /// Which columns of a row come first.
 struct Lead {

@@ -8,7 +8,8 @@ import pytest
 from harness import DATA, wait_until
 
 ENVS = ["w", "x", "y", "7.2.4"]
-READ = {"regex": r"test=(?P<test>\w+) rate=(?P<rate>[^;]+); delay=(?P<delay>\d+)", "keys": "test"}
+READ = {"regex": r"test=(?P<test>\w+) rate=(?P<rate>[^;]+); delay=(?P<delay>\d+)(?: (?P<rate_samples>.+))?",
+        "keys": "test"}
 METRICS = {"rate": {"better": "higher"}, "delay": {"better": "lower"}}
 FAILURES = [{"name": "gpu_hang", "match": "GPU Hang"}]
 
@@ -28,6 +29,15 @@ def import_logs(furlong, chance):
     furlong.campaign("r.yaml", read=READ, metrics=METRICS, failures=FAILURES)
     furlong("import", "logs", "--read", "r.yaml", "--name", "{model}_{size}_{env}_{ub}.log")
     return {"model": "abcdef", "size": "12", "ub": "88", "test": ["pp", "tg"], "metric": ["rate", "delay"]}
+
+
+def import_sagging_logs(furlong, chance):
+    for model, env in itertools.product("abcdef", ENVS):
+        rate = 100 + 6 * ENVS.index(env) + chance.randrange(3)
+        furlong.write(f"logs/{model}_{env}.log", f"test=pp rate={rate} ± 1; delay=5 100 {chance.choice([100, 97, 90])}")
+    furlong.campaign("r.yaml", read=READ, metrics=METRICS)
+    furlong("import", "logs", "--read", "r.yaml", "--name", "{model}_{env}.log")
+    return {"model": "abcdef"}
 
 
 def run_rounds(furlong, chance):
@@ -58,7 +68,8 @@ def assert_same_answer(page, furlong, *flags):
     return found
 
 
-@pytest.mark.parametrize("make, seed", [(import_logs, 1), (import_logs, 2), (import_logs, 3), (run_rounds, 4)])
+@pytest.mark.parametrize("make, seed", [(import_logs, 1), (import_logs, 2), (import_logs, 3), (run_rounds, 4),
+                                        (import_sagging_logs, 5)])
 def test_random_filters_and_ticks(page, furlong, make, seed):
     chance = random.Random(seed)
     keys = make(furlong, chance)
@@ -75,7 +86,7 @@ def test_random_filters_and_ticks(page, furlong, make, seed):
         tables = furlong("report", *flags, "--format", "json").json["tables"]
         leads = [row["winner"]["outcome"] for table in tables for row in table["rows"] if row["winner"]]
         assert "".join(page.texts("#tables td")).count("★") == leads.count("winner"), flags
-    assert outcomes >= {"winner", "tie", "sole"}
+    assert outcomes >= ({"winner", "leader"} if make is import_sagging_logs else {"winner", "tie", "sole"})
 
 
 def test_the_filters_of_a_real_sweep(page, furlong):

@@ -26,16 +26,22 @@ import { axisNames, data, entryKeys, keyLabel, nameOf, ruleOf, valueAt, valueLab
 /** @param {Placed} placed */
 export const entryOf = ({ row, column }) => row.entries[column] ?? 0;
 
-/** Of one column against another that is ahead of it. @param {Row} row @param {number} first @param {number} other @returns {Standing} */
-export function standingOf(row, first, other) {
-  const verdict = row.verdicts?.[first * row.entries.length + other] ?? "-";
+/** @param {Row} row @param {number} first @param {number} other */
+function pairOf(row, first, other) {
   const [a, b] = [first, other].map((column) => {
     const entry = row.entries[column] ?? 0;
     return { value: data.entries[entry][4] ?? 0, spread: data.entries[entry][5] ?? 0, ...ruleOf(entry) };
   });
+  const verdict = row.verdicts?.[first * row.entries.length + other] ?? "-";
+  const heatAllowance = b.isThrottled && !(verdict !== "-" && a.isThrottled) ? Infinity : -Math.log1p(a.sag) - Math.log1p(b.sag);
+  return { a, b, verdict, heatAllowance };
+}
+
+/** Of one column against another that is ahead of it. @param {Row} row @param {number} first @param {number} other @returns {Standing} */
+export function standingOf(row, first, other) {
+  const { a, b, verdict, heatAllowance } = pairOf(row, first, other);
   const lead = a.value > 0 && b.value > 0 ? Math.max(a.value, b.value) / Math.min(a.value, b.value) : undefined;
-  const maySag = a.sag + b.sag < 0 && (lead ?? 1) * (1 + a.sag) * (1 + b.sag) <= 1 + a.ownThreshold;
-  const unlessHot = maySag || (b.isThrottled && !(verdict !== "-" && a.isThrottled)) ? "behind" : "beaten";
+  const unlessHot = heatAllowance > 0 && Math.log(lead ?? 1) - heatAllowance <= Math.log1p(a.ownThreshold) ? "behind" : "beaten";
   if (verdict === "w") return unlessHot;
   const isBeyondThreshold = lead === undefined || lead - 1 > a.ownThreshold + 1e-12;
   const isClear = isBeyondThreshold && (a.value - b.value) * (a.better === "higher" ? 1 : -1) > Math.hypot(a.spread, b.spread);
@@ -90,7 +96,9 @@ function scoreRival(rank, first, rival, gap, threshold) {
     if (!own) return [];
     const lead = meritOf(own) - meritOf(theirs);
     const standing = lead >= 0 ? standingOf(own.row, own.column, theirs.column) : standingOf(own.row, theirs.column, own.column);
-    return [{ lead, standing, cell: data.entries[entryOf(own)][0] }];
+    const { heatAllowance } = pairOf(own.row, own.column, theirs.column);
+    const byHeat = Number.isFinite(heatAllowance) ? heatAllowance : Math.max(lead, 0);
+    return [{ lead, standing, byHeat, cell: data.entries[entryOf(own)][0] }];
   });
   /** @param {typeof shared} rows */
   const leadsIn = (rows) => rows.map(({ lead }) => lead);
@@ -100,9 +108,11 @@ function scoreRival(rank, first, rival, gap, threshold) {
   if (margin !== null) rank.range = [Math.exp(-gap - margin), Math.exp(-gap + margin)];
   const ofCells = [...grouped(shared, ({ cell }) => cell).values()].map((rows) => average(leadsIn(rows)));
   const runsAgree = ofCells.length >= 5 && average(ofCells) > (marginOfMean(ofCells) ?? 0);
-  const isNear = gap <= Math.log1p(threshold) + 1e-7;
+  const leastGap = Math.log1p(threshold) + 1e-7;
+  const isNear = gap <= leastGap;
+  const outlastsHeat = gap - (shared.length > 0 ? average(shared.map(({ byHeat }) => byHeat)) : 0) > leastGap;
   const winsAll = shared.length > 0 && shared.every(({ lead, standing }) => standing === "beaten" && lead >= 0);
-  if (winsAll || (!isNear && (total(["beaten"]) > 1e-9 || runsAgree))) return "beaten";
+  if (winsAll || (outlastsHeat && (total(["beaten"]) > 1e-9 || runsAgree))) return "beaten";
   rank.isLevel = isNear || total(["beaten", "behind"]) <= 1e-9;
   return rank.isLevel ? "level" : "behind";
 }

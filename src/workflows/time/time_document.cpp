@@ -26,7 +26,9 @@ void add_summary(Document& document, const Analysis& analysis, const std::vector
             : Judgement{.ratio = median(timing.values(wall_time)) / median(baseline.values(wall_time))};
     const Metric metric{.name = wall_time, .unit = "s", .better = Better::lower};
     const Tone tone = verdict_tone(judgement.verdict);
-    beaten += judgement.verdict == Verdict::worse ? 1 : 0;
+    const bool may_be_heat =
+        comparison != nullptr && heat_may_decide(*comparison->baseline, *comparison->variant, true);
+    beaten += judgement.verdict == Verdict::worse && !may_be_heat ? 1 : 0;
     grid.rows.push_back({{{timing.label}},
                          {{fmt::format("{:.2f}×", judgement.ratio.value_or(1))}},
                          {split_off_aside(change_text(judgement, metric), tone)},

@@ -40,8 +40,8 @@ def test_a_reader_declares_samples_and_rising_times_sag(furlong, log, read):
 @pytest.mark.parametrize("log, metric", [
     ({"results": [{"command": "a", "mean": 2.2, "stddev": 0.1, "median": 2, "user": 1, "system": 1, "min": 2,
                    "max": 2.5, "times": [2, 2.1, 2.5]}]}, "hyperfine"),
-    ([{"benchmark": "a.B.c", "mode": "avgt", "primaryMetric": {"score": 2.2, "scoreUnit": "ms/op",
-                                                                 "rawData": [[2, 2.1], [2.2, 2.5]]}}], "jmh"),
+    ([{"benchmark": "a.B.c", "mode": "avgt",
+       "primaryMetric": {"score": 2.2, "scoreUnit": "ms/op", "rawData": [[2, 2.1], [2.2, 2.5]]}}], "jmh"),
     ({"benchmarks": [{"name": "a", "stats": {"mean": 2.2, "data": [2, 2.1, 2.5]}}]}, "pytest-benchmark"),
     ({"benchmarks": [{"name": "a", "run_type": "iteration", "real_time": time, "cpu_time": 1, "time_unit": "ms"}
                      for time in [2, 2.1, 2.5]]}, "google-benchmark"),
@@ -70,6 +70,13 @@ def test_a_trophy_is_withheld_only_where_the_sag_could_change_the_winner(furlong
     assert "The marks gather on env=b (3 of 4 results)" in " ".join(furlong("summary").out.split())
     assert [run["cell"]["env"] for run in furlong.runs("--only", "mark=sag")] == ["b"] * 3
     assert sum(row["sag"] != "" for row in furlong("export", "--format", "csv").csv) == 3
+
+
+@pytest.mark.parametrize("samples, outcome", [([94] * 3, "winner"), ([100, 94, 88], "leader")])
+def test_many_rows_that_agree_rank_nothing_first_by_heat(furlong, samples, outcome):
+    import_rows(furlong, {f"{model}_{env}": row for model in "abcdef"
+                          for env, row in [("a", [100] * 3), ("b", samples)]})
+    assert furlong("summary", "--cols", "env", "--format", "json").json["outcomes"][0]["outcome"] == outcome
 
 
 def test_fresh_measures_only_the_marked_cells_again(furlong):
