@@ -110,7 +110,7 @@ bool GroupObserver::traces_service(size_t index) {
 void GroupObserver::adopt_service() {
   if (!host_.observer) return;
   const Command& command = *plan_.variants.front().service;
-  if (!may_be_traced(command)) add(std::nullopt, command, nullptr, Actor::measured);
+  if (!service_.is_traced()) add(std::nullopt, command, nullptr, Actor::measured);
   for (const FileTrace& trace : service_.earlier_traces()) add(std::nullopt, command, &trace, Actor::measured);
 }
 
@@ -175,6 +175,14 @@ bool GroupObserver::untrace_slowed(size_t index, const Helpers& helpers, const O
   if (of_setup) traces_hook_["setup"] = traces_hook_["on-failure"] = false;
   if (of_prepare) variants_[index].traces_hook["prepare"] = false;
   if (of_service) variants_[user_of_service(index).value_or(0)].traces_service = false;
+  for (const FileTrace& trace : helpers.of_service) {
+    const auto read = std::ranges::find_if(trace.paths, [&](const PathUse& path) {
+      return path.has(protocol::use::read) && path.found == protocol::Found::file && !path.is_write() &&
+             !is_system_path(path.place) && host_.observer->names().counts(path.place) &&
+             !is_ignored(plan_.variants[index].ignored, path.place);
+    });
+    if (of_service && read != trace.paths.end()) read_on_request_ = host_.observer->names().name_of(read->place);
+  }
   restarts_setup_ |= of_setup;
   restarts_service_ |= of_service && plan_.shares_service;
   return of_setup || of_prepare || of_service;

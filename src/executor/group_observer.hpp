@@ -29,6 +29,9 @@ class GroupObserver : Immovable {
   bool traces_service(size_t index);
   /// In its place, where an earlier group has started the service.
   void adopt_service();
+  /// An input that the service opened during a run, if it was then started again without tracing. What it opens for
+  /// another group would go unseen.
+  [[nodiscard]] const std::string& read_on_request() const { return read_on_request_; }
   /// For a service that outlives the group: what is left of `after_group` once that has stopped. It refers to the plan.
   std::function<void()> leave_service();
   /// Whether a service that has just failed did so for want of privileges.
@@ -84,6 +87,7 @@ class GroupObserver : Immovable {
   std::vector<OfVariant> variants_;
   std::map<std::string, bool> traces_hook_;
   SideBySide::Group* beside_others_ = nullptr;
+  std::string read_on_request_;
   bool has_untraced_setup_ = false;
   bool restarts_service_ = false;
   bool restarts_setup_ = false;

@@ -132,6 +132,7 @@ Outcome Host::run_hook(Launcher& launcher, const Hook& hook, const RunSettings& 
   const auto& [command, name, input] = hook;
   ++hooks_run;
   for (const auto& [way, each] : sensors) {
+    if (each) each->expire();
     if (each && &launcher == &for_group_hooks) each->let_go_of_gpus();
   }
   const int tolerated_interrupts = name == "conclude" || name == "cleanup" ? 1 : 0;

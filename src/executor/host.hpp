@@ -78,6 +78,7 @@ struct Host {
   std::map<Strings, KnownMachine> machines{};             ///< By wrappers.
   std::map<Strings, std::unique_ptr<Sensors>> sensors{};  ///< By the way to their machine. Null if that has none.
   std::optional<KeptService> kept_service{};
+  bool has_refused_reuse = false;
   size_t hooks_run = 0;
   std::optional<std::chrono::steady_clock::time_point> lap_started{};
 

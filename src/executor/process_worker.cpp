@@ -108,7 +108,15 @@ SetupFailure ProcessWorker::bring_up_service(size_t index, bool warms_up) {
 
 void ProcessWorker::close() {
   if (!std::exchange(opened_, false)) return;
-  const bool keeps_service = lasting_plan_ && service_.is_started() && interrupt_signal() == 0;
+  const std::string& input = observer_.read_on_request();
+  if (lasting_plan_ && !input.empty() && !std::exchange(host_.has_refused_reuse, true)) {
+    host_.events.warn(
+        fmt::format("the service is started for each group despite 'reuse', as it opens files such as {0} during runs, "
+                    "and only a new "
+                    "start shows which. To reuse it, add '!{0}' and its like to 'depends'",
+                    input));
+  }
+  const bool keeps_service = lasting_plan_ && input.empty() && service_.is_started() && interrupt_signal() == 0;
   clean_up(keeps_service);
   observer_.after_group();
   if (!keeps_service) return;

@@ -38,16 +38,18 @@ RunMeters::RunMeters(const GroupPlan& plan, Host& host, Service& service)
 void RunMeters::wait_for_temperature(const Variant& variant, double below) {
   Sensors* sensors = host_.sensors_of(variant, true);
   const double longest = plan_.settings.cooldown.seconds;
+  static const std::string is_silent = "the sensors do not answer, so 'cooldown' waits no more until they do";
   for (const double start = steady_seconds(); interrupt_signal() == 0; wait_for(-1, 0.5)) {
     const std::optional<double> degrees = sensors != nullptr ? sensors->temperature() : std::nullopt;
-    if (degrees && *degrees < below) return;
+    if (degrees ? *degrees < below : host_.warnings.contains(is_silent)) return;
     if (interrupt_signal() == 0 && (sensors == nullptr || !sensors->may_know_temperature()))
       fail("'cooldown' cannot wait for {:g} °C, as the machine tells no temperature; give it a time, such as 30s",
            below);
     if (host_.events.tick) host_.events.tick();
     if (steady_seconds() - start < longest) continue;
+    if (!degrees) return host_.warn_once(is_silent);
     return host_.warn_once(
-        fmt::format("the machine was not seen to cool below {:g} °C within {}, so runs go on; raise 'below' or "
+        fmt::format("the machine did not cool below {:g} °C within {}, so runs go on; raise 'below' or "
                     "'timeout' in 'cooldown'",
                     below, format_duration(longest)));
   }
@@ -69,11 +71,9 @@ void RunMeters::begin(const Variant& variant, Supervision& supervision) {
   for (size_t i = 0; i < protocol::counters.size() && !counters_.empty(); ++i)
     supervision.counters |= contains(counters_, protocol::counters[i].metric) ? 1U << i : 0;
   sensors_ = host_.sensors_of(variant);
-  if (sensors_ != nullptr) {
-    sensors_->settle(asks_for_sensors_);
-    sensors_->begin(service_.is_started() ? &service_.machine_before() : nullptr);
-  }
+  if (sensors_ != nullptr) sensors_->settle(asks_for_sensors_);
   service_.begin_run();
+  if (sensors_ != nullptr) sensors_->begin(service_.is_started() ? &service_.machine_before() : nullptr);
   if (sensors_ == nullptr && !service_.is_started()) return;
   supervision.poll_seconds = Sensors::poll_seconds;
   supervision.poll = [this] {
@@ -83,6 +83,7 @@ void RunMeters::begin(const Variant& variant, Supervision& supervision) {
 }
 
 void RunMeters::end(double seconds) {
+  if (sensors_ != nullptr) sensors_->stop_clock(seconds);
   measured_ = service_.end_run();
   const std::optional<Tally> tally = sensors_ != nullptr ? sensors_->end(seconds) : std::nullopt;
   throttled_ = tally ? tally->throttled() : "";

@@ -13,6 +13,7 @@ class Service {
   /// Starts the variant's service and waits until it is ready. Returns why not.
   SetupFailure start(const GroupPlan& plan, const Variant& variant, bool is_traced);
   [[nodiscard]] bool is_started() const { return launcher_.has_value(); }
+  [[nodiscard]] bool is_traced() const { return supervision_.is_traced; }
   [[nodiscard]] bool dies_within(double seconds) const { return launcher_->ends_within(seconds); }
   /// Returns how it had ended by itself, with the end of its log, unless it was alive.
   SetupFailure stop();

@@ -207,16 +207,22 @@ Remarks unmeasured_gaps(const Cells& cells, const Selection& selection) {
     const Metrics& metrics = cell->definition->metrics;
     for (const Metric& metric : metrics.declared()) {
       const OwnMetric* own = metric.named && cell->shown > 0 ? find_own_metric(metric.name) : nullptr;
-      if (own == nullptr || cell->find(metric.name) != nullptr || !selection.keeps_metric(metric.name)) continue;
+      if (own == nullptr || !selection.keeps_metric(metric.name)) continue;
+      // The runs that lack it are no fair sample, but a few of them hardly move a median.
+      const Sample* sample = cell->find(metric.name);
+      if (sample != nullptr && (sample->metric->own == nullptr || 10 * sample->values.size() >= 9 * cell->shown))
+        continue;
       if (metrics.describe(metric.name).judged || !metric.limits.empty()) lacking[own].push_back(cell->label());
     }
   }
   return mapped(lacking, [](const auto& each) {
     const auto& [own, labels] = each;
-    return Remark{Remark::Kind::not_measured,
-                  fmt::format("Not measured: {} in {}. It needs {}. Once that holds, run again with --fresh.",
-                              own->name, join_some(labels, most_named), own->needs),
-                  labels};
+    return Remark{
+        Remark::Kind::not_measured,
+        fmt::format(
+            "Not measured: {}, in some or all runs of {}. It needs {}. Once that holds, run again with --fresh.",
+            own->name, join_some(labels, most_named), own->needs),
+        labels};
   });
 }
 

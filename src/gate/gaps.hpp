@@ -18,7 +18,7 @@ Remarks direction_gaps(const Cells& variants, const Selection& selection);
 Remarks new_rows_gap(const Cells& variants, const Selection& selection);
 /// Where a variant's baseline is there, and gives nothing to compare with, unless the variant is new.
 Remarks baseline_gaps(const Analysis& analysis, const Selection& selection, const Cells& new_cells);
-/// Metrics of furlong's own that are asked for, and that no run of a cell has.
+/// Metrics of furlong's own that are asked for, and that over a tenth of a cell's runs lack.
 Remarks unmeasured_gaps(const Cells& cells, const Selection& selection);
 Remarks retries_gap(const Cells& cells);
 Remarks kept_gap(const Cells& cells);

@@ -206,7 +206,12 @@ Metrics Metrics::served(bool has_service, const Strings& printed) const {
 
 void Metrics::refuse_if_unmeasured(const std::string& name, const Place& place) const {
   const OwnMetric* own = find_own_metric(name);
-  if (has_service_ && name == peak_rss) fail(place, "{}", ambiguous_peak_rss);
+  if (has_service_ && name == peak_rss) {
+    fail(place,
+         "with a service, 'peak_rss' is ambiguous; write service_peak_rss for the server's memory, or client_peak_rss "
+         "for the command's own{}",
+         has_readers_ ? ". If the output has it, list it under the reader's 'values'" : "");
+  }
   if (!has_service_ && !has_readers_ && own != nullptr && own->kind == OwnMetric::Kind::with_service)
     fail(place, "'{}' is only measured where there is a 'service'; the command's own memory is peak_rss", name);
 }

@@ -47,9 +47,4 @@ std::span<const OwnMetric> own_metrics();
 const OwnMetric* find_own_metric(std::string_view name);
 Strings own_metric_names();
 
-/// Why a gate or a limit on `peak_rss` is refused where there is a service.
-inline const std::string ambiguous_peak_rss =
-    "with a service, 'peak_rss' is ambiguous; write service_peak_rss for the server's memory, or client_peak_rss for "
-    "the command's own";
-
 }  // namespace furlong

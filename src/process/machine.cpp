@@ -130,15 +130,6 @@ Keys machine_state(const Path& root) {
     if (first_line(type) == "Mains" && facts.get("mains_power") != "on")
       facts.set("mains_power", switches.get(first_line(type.parent_path() / "online")));
   }
-  Strings caps;
-  for (const Path& cap : find_files(root, "sys/class/drm/card?/device/hwmon/hwmon*/power1_cap")) {
-    if (const std::optional<double> micro = parse_double(first_line(cap)))
-      caps.push_back(fmt::format("{:g} W", *micro / 1e6));
-  }
-  facts.set("gpu_power_cap", join(caps, " + "));
-  facts.set("gpu_performance_level",
-            join(mapped(find_files(root, "sys/class/drm/card?/device/power_dpm_force_performance_level"), first_line),
-                 " + "));
   return without_unknown(facts);
 }
 

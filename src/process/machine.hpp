@@ -11,7 +11,7 @@ std::string furlong_version();
 
 /// Host, kernel, CPU, cores, memory, GPU, driver and how they are set, as far as /proc and /sys below `root` tell them.
 Keys machine_facts(const Path& root = "/");
-/// Those of the facts that its owner can switch at any time.
+/// Those of the facts that its owner can switch at any time. A GPU's are left to its sensors, as its driver can hang.
 Keys machine_state(const Path& root = "/");
 
 /// Differs after a reboot.

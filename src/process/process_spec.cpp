@@ -55,11 +55,8 @@ ProcessSpec spec_of_words(const Command& command, Strings words, Lifetime lifeti
   }
   for (const auto& [name, value] : variables) keep_variable_private(name, value);
   variables = variables.with(command.own_folders);
+  if (command.is_wrapped()) return process_spec_inside(command, words, variables, unset, lifetime);
   Strings prefix = words_of(command.prefix);
-  if (command.is_wrapped()) {
-    append(prefix, words);
-    return process_spec_inside(command, prefix, variables, unset, lifetime);
-  }
   if (prefix.empty()) {
     ProcessSpec spec = process_spec_of(std::move(words), command.folder(), variables, unset);
     spec.is_client = is_job_step(command);

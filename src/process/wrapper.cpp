@@ -58,6 +58,11 @@ ProcessSpec process_spec_inside(const Command& command, const Strings& words, co
   spec.folder_inside = command.folder();
   spec.mark = "furlong-" + new_id();
   Strings call{"supervise", Strings{"end", "linger", "serve"}.at(static_cast<size_t>(lifetime))};
+  if (!command.prefix.empty()) {  // it may not pass variables on
+    call.push_back("FURLONG_RUN=" + spec.mark);
+    append(call, words_of(command.prefix));
+    call.emplace_back("env");
+  }
   for (const std::string& name : unset) call.insert(call.end(), {"-u", name});
   call.push_back("FURLONG_RUN=" + spec.mark);
   for (const auto& [name, value] : variables) call.push_back(name + '=' + value);
@@ -99,6 +104,7 @@ InsideReport take_report(const Path& log, const std::string& mark) {
 }
 
 std::optional<std::pair<int64_t, std::string>> leader_in(const Path& log, const std::string& mark) {
+  if (!path_exists(log)) return std::nullopt;
   const std::string text = Descriptor::open(log, O_RDONLY).read(size_t{1} << 20U, log.native());
   const size_t at = text.find(mark + " leader ");
   const size_t end = text.find('\n', at);
@@ -115,7 +121,7 @@ std::vector<std::pair<std::string, std::string>> Inside::ask(const std::string& 
   const std::string text = fmt::format("{{\n{}{}printf %s {}\n{}\nexit 0\n}}\n", folder_function(command_),
                                        inside_script("inspect"), shell_quote(start), script);
   const ToolAnswer answer =
-      run_tool({shell_behind(command_), is_folder(command_.base) ? command_.base : "/", {}, text, 600});
+      run_tool({shell_behind(command_), is_folder(command_.base) ? command_.base : "/", {}, text, patience_});
   const size_t found = answer.output.find(start);
   if (!answer || found == std::string::npos) {
     throw CannotEnter(fmt::format("{} cannot be used; {}\n{}", label_of(command_.wrappers),
@@ -176,7 +182,9 @@ Keys Inside::state_of_machine() const {
   const size_t depth = way_to_machine(command_.wrappers).size();
   if (depth == 0) return machine_state();
   const TemporaryFolder root;
-  outermost(depth).fetch_facts(root.path(), "");
+  Inside host = outermost(depth);
+  host.patience_ = 20;  // a finished run waits to be stored
+  host.fetch_facts(root.path(), "");
   return machine_state(root.path());
 }
 

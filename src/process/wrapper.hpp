@@ -76,6 +76,7 @@ class Inside {
   [[nodiscard]] Inside outermost(size_t wrappers) const;
 
   Command command_;
+  double patience_ = 600;  ///< In seconds, for an answer.
 };
 
 /// Probes each wrapper once.

@@ -44,9 +44,8 @@ ThisMachine::~ThisMachine() {
 }
 
 void ThisMachine::stop_kept_services() {
+  const HasWorkToFinish until_stopped;
   for (size_t job = 0; job < hosts_.size(); ++job) {
-    if (!hosts_[job].kept_service) continue;
-    const HasWorkToFinish until_stopped;
     hosts_[job].stop_kept_service();
     store_amendments(job);
   }
@@ -108,6 +107,10 @@ void ThisMachine::play(PendingWork& work, CampaignScheduler& scheduler) {
       if (!contains(replaced, run.id)) failures_in_a_row_ = run.usable() ? 0 : failures_in_a_row_ + 1;
     };
     const GroupPlan plan = work.group_plan(built_.plan, index);
+    for (Host& other : hosts_) {  // in an earlier pass, another job may have had this service
+      if (&other != &hosts_[job] && other.kept_service && other.kept_service->identity == plan.reused_service)
+        other.stop_kept_service();
+    }
     ProcessWorker worker(plan, hosts_[job]);
     play_and_commit(group, worker, recorder, limits, job);
     stop_at_regression(group, limits.comparisons(group.comparisons()));

@@ -42,8 +42,11 @@ double steady_seconds() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-Informant::Informant(const Wrappers& wrappers, const Path& folder, const std::string& script, Listener listener)
+Informant::Informant(Wrappers wrappers, const Path& folder, const std::string& script, Listener listener)
     : listener_(std::move(listener)) {
+  for (Wrapper& each : wrappers) {  // a tunnel is for the commands, and two cannot have its port
+    if (each.is_host()) each.options = Template::literal("-o ClearAllForwardings=yes " + each.options.text());
+  }
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return;
   socket_ = Descriptor(ends[0]);
@@ -92,10 +95,13 @@ bool Informant::listen(double most_seconds, const std::function<bool()>& until) 
   }
 }
 
-bool Informant::ask(std::string_view word, double most_seconds) {
-  const auto is_free = [this] { return is_idle_; };
-  is_late_ = !(listen(is_late_ ? 0 : most_seconds, is_free) && order(word) && listen(most_seconds, is_free));
+bool Informant::wait_until_idle(double most_seconds) {
+  is_late_ = !listen(is_late_ ? 0 : most_seconds, [this] { return is_idle_; });
   return !is_late_;
+}
+
+bool Informant::ask(std::string_view word, double most_seconds) {
+  return wait_until_idle(most_seconds) && order(word) && wait_until_idle(most_seconds);
 }
 
 }  // namespace furlong

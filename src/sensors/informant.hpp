@@ -16,7 +16,7 @@ class Informant : Immovable {
  public:
   using Listener = std::function<void(std::string_view line)>;
 
-  Informant(const Wrappers& wrappers, const Path& folder, const std::string& script, Listener listener);
+  Informant(Wrappers wrappers, const Path& folder, const std::string& script, Listener listener);
   ~Informant();
 
   /// Gives it an order, unless it is not ready or is busy with the last one. Returns whether it did.
@@ -26,6 +26,7 @@ class Informant : Immovable {
   void catch_up() {
     listen(0, [] { return false; });
   }
+  bool wait_until_idle(double most_seconds);
   /// Gives an order and waits for the answer. One that has let a wait run out gets no more until it has caught up.
   bool ask(std::string_view word, double most_seconds);
 

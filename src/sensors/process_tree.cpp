@@ -25,7 +25,9 @@ bool is_client(const std::string& name) {
 ProcessTree::ProcessTree(const Wrappers& wrappers, const Path& folder, Root root)
     : root_(std::move(root)),
       informant_(wrappers, folder, fmt::format("{}serve {} '{}'", inside_script("tree"), root_.pid, root_.mark),
-                 [this](std::string_view line) { hear(line); }) {}
+                 [this](std::string_view line) { hear(line); }) {
+  informant_.wait_until_idle(patience_for_a_look);
+}
 
 /// "/proc/7/status:VmRSS: 12 kB", or "/proc/7/stat:7 (name) S 1 ..."
 void ProcessTree::hear(std::string_view line) {
@@ -76,7 +78,6 @@ double ProcessTree::seconds_of(const Processes& processes) {
 
 void ProcessTree::begin() {
   constexpr double parts_of_a_core = 400;
-  informant_.listen(informant_.is_late() ? 0 : patience_for_a_look, [this] { return informant_.is_idle(); });
   at_start_.clear();
   peak_bytes_ = 0;
   is_known_ = true;

@@ -58,7 +58,8 @@ const SensorFiles& sensor_files() {
   static const SensorFiles files{
       {card + "mem_info_vram_used", card + "mem_info_gtt_used", card + "hwmon/hwmon*/power1_average",
        card + "hwmon/hwmon*/power1_input", card + "hwmon/hwmon*/temp1_input", zone + "energy_uj"},
-      {zone + "name", zone + "max_energy_range_uj", "/sys/devices/system/cpu/cpu*/thermal_throttle/*_throttle_count"},
+      {card + "hwmon/hwmon*/power1_cap", card + "power_dpm_force_performance_level", zone + "name",
+       zone + "max_energy_range_uj", "/sys/devices/system/cpu/cpu*/thermal_throttle/*_throttle_count"},
       {card + "gpu_metrics"}};
   return files;
 }
@@ -102,10 +103,12 @@ std::vector<SensorValue> ReadingParser::of_file(const std::string& path, std::st
   const bool is_gpu = path.starts_with("/sys/class/drm/") && parts.size() > 6;
   const std::string device = is_gpu ? std::string(parts[4]) : folder;
   if (is_gpu && has_text(device, "-")) return {};  // a connector of a card
+  if (name == "power_dpm_force_performance_level") levels_[device] = text;
   if (name == "gpu_metrics") return of_gpu_metrics(device, text);
   const std::optional<double> value = parse_double(text);
   if (!value) return {};
   if (name.starts_with("mem_info_")) return {{SensorValue::Kind::gpu_bytes, device, name, *value}};
+  if (name == "power1_cap") return {{SensorValue::Kind::gpu_power_cap, device, name, *value / 1e6}};
   if (name == "power1_input" && files_.contains(folder + "/power1_average")) return {};
   if (name.starts_with("power1_")) return {{SensorValue::Kind::gpu_watts, device, name, *value / 1e6}};
   if (name == "temp1_input")

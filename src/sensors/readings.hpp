@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 
 #include "base/text.hpp"
 
@@ -39,12 +40,15 @@ const SensorFiles& sensor_files();
 class ReadingParser {
  public:
   std::vector<SensorValue> parse(std::string_view line);
+  /// Of AMD's cards.
+  [[nodiscard]] Strings performance_levels() const { return listed(std::views::values(levels_)); }
 
  private:
   [[nodiscard]] std::vector<SensorValue> of_nvidia(std::string_view line) const;
   std::vector<SensorValue> of_file(const std::string& path, std::string_view text);
 
   std::string power_field_;
+  std::map<std::string, std::string> levels_;
   std::unordered_map<std::string, std::string> files_;  ///< Those that describe others.
 };
 

@@ -3,6 +3,7 @@
 #include <glob.h>
 
 #include "model/own_metrics.hpp"
+#include "process/interrupt.hpp"
 #include "process/process_spec.hpp"
 #include "process/wrapper.hpp"
 
@@ -47,7 +48,7 @@ void Sensors::start() {
       join(files.gauges, " "), join(files.counters, " "), join(files.tables, " "), inside_script("sensors"));
   informant_.reset();
   latest_.clear();
-  has_nvidia_ = is_nvidia_late_ = false;
+  has_nvidia_ = false;
   started_ = steady_seconds();
   informant_.emplace(way_, folder_, script, [this](std::string_view line) { hear(line); });
 }
@@ -86,7 +87,7 @@ const Readings& Sensors::settle(bool are_needed) {
   const bool has_lost_some = informant_ && (informant_->has_ended() || (!has_nvidia_ && nvidia_lines_ > 0));
   const bool starts = !informant_ || (has_lost_some && now - started_ > between_starts);
   if (starts) start();
-  const double most_seconds = starts && are_needed ? 20 : patience;
+  const double most_seconds = starts && are_needed ? 10 : patience;
   ordered_ = steady_seconds();
   if (informant_) informant_->ask("all", most_seconds);
   // The last run may have held memory when nvidia-smi last looked.
@@ -99,6 +100,7 @@ const Readings& Sensors::settle(bool are_needed) {
 }
 
 void Sensors::begin(const Readings* unused) {
+  if (informant_) informant_->catch_up();
   const double now = steady_seconds();
   tally_.emplace(idle_, unused != nullptr ? *unused : idle_, now);
   next_dear_read_ = now + least_sensed_seconds / 3;
@@ -118,14 +120,16 @@ void Sensors::poll() {
   if (is_all_due) next_dear_read_ = heard_ + std::min(heard_ - settled_, most_between_dear_reads);
 }
 
+void Sensors::stop_clock(double seconds) {
+  if (!informant_ || !tally_ || seconds < least_sensed_seconds / 2) return;
+  informant_->wait_until_idle(patience);
+  tally_->end(ordered_ = steady_seconds());
+  informant_->ask("all", patience);
+  expire();
+}
+
 std::optional<Tally> Sensors::end(double seconds) {
-  if (informant_ && tally_ && seconds >= least_sensed_seconds / 2) {
-    informant_->listen(informant_->is_late() ? 0 : patience, [this] { return informant_->is_idle(); });
-    tally_->end(ordered_ = steady_seconds());
-    informant_->ask("all", patience);
-    if (seconds >= least_sensed_seconds) await_nvidia(patience);
-    settled_ = 0;
-  }
+  if (seconds >= least_sensed_seconds) await_nvidia(patience);
   if (seconds < poll_seconds) tally_.reset();
   return std::exchange(tally_, std::nullopt);
 }
@@ -141,8 +145,16 @@ bool Sensors::may_know_temperature() const {
 }
 
 const Readings& Sensors::settle_anew(bool are_needed) {
-  settled_ = 0;
-  return settle(are_needed);
+  constexpr int most_tries = 15;
+  constexpr double time_to_free = 0.1;
+  // A driver frees the memory of a large process a while after its end.
+  for (int tries = 0; tries < most_tries; ++tries) {
+    const double before = gpu_memory_in(latest_);
+    if (before > 0 && !has_nvidia_) wait_for(-1, time_to_free);
+    settled_ = heard_ = 0;
+    if (gpu_memory_in(settle(are_needed)) >= before) break;
+  }
+  return idle_;
 }
 
 std::optional<double> Sensors::temperature() {
@@ -161,7 +173,11 @@ Keys Sensors::facts() const {
     if (each.reading.kind == SensorValue::Kind::gpu_power_cap)
       caps.push_back(fmt::format("{:g} W", each.reading.value));
   }
-  return caps.empty() ? Keys{} : Keys{{"gpu_power_cap", join(caps, " + ")}};
+  Keys facts;
+  if (!caps.empty()) facts.set("gpu_power_cap", join(caps, " + "));
+  if (const Strings levels = parser_.performance_levels(); !levels.empty())
+    facts.set("gpu_performance_level", join(levels, " + "));
+  return facts;
 }
 
 }  // namespace furlong

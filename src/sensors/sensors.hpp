@@ -21,10 +21,15 @@ class Sensors : Immovable {
 
   /// Waits a little for readings of the idle machine, unless it has fresh ones. It waits longer if they `are_needed`.
   const Readings& settle(bool are_needed);
+  /// Whatever has run since the last readings may have changed them.
+  void expire() { settled_ = 0; }
+  /// The same from fresh readings alone, once the memory of the GPUs has stopped falling.
   const Readings& settle_anew(bool are_needed);
   /// After `settle`. `unused` is what that gave before the run's service was started, if it has one.
   void begin(const Readings* unused);
   void poll();
+  /// As soon as the run has ended.
+  void stop_clock(double seconds);
   /// Absent for a run that was too short to have been looked at.
   std::optional<Tally> end(double seconds);
 
@@ -32,7 +37,7 @@ class Sensors : Immovable {
   std::optional<double> temperature();
   /// Whether one has ever been read, or a sensor hangs.
   [[nodiscard]] bool may_know_temperature() const;
-  /// Those that only nvidia-smi tells.
+  /// How the GPUs are set.
   [[nodiscard]] Keys facts() const;
   /// A GPU cannot be reset while nvidia-smi runs. `settle` starts that again.
   void let_go_of_gpus();

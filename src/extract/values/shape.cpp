@@ -114,7 +114,8 @@ class RowReader {
                                                  const std::string& unit) const {
     std::vector<double> samples;
     const Field* first = companion(row, name);
-    for (const Field& field : first != nullptr ? std::span(row.fields) : std::span<const Field>()) {
+    if (first == nullptr || first->role != Role::companion) return samples;
+    for (const Field& field : row.fields) {
       if (field.name != first->name) continue;
       for (const std::string& text : numbers_in(field.text)) {
         const Quantity sample = quantity_of({.name = {}, .text = text, .json_number = field.json_number}, decimal_);

@@ -7,7 +7,15 @@
 namespace furlong {
 namespace {
 
-bool describes_another(const Row& row, const Field& field, bool long_form) {
+/// Many logs have a count of that name.
+bool holds_samples(const Field& field, const Reader& reader) {
+  static const Pattern several(R"(\d\D*\s[-+.]?\d)");
+  return field.origin == Field::Origin::list || several.occurs_in(field.text) ||
+         std::ranges::count(reader.fields, field.name, &ComputedField::name) > 0;
+}
+
+bool describes_another(const Row& row, const Field& field, bool long_form, const Reader& reader) {
+  if (field.name.ends_with("samples") && !holds_samples(field, reader)) return false;
   if (long_form && contains(Strings{"metric", "unit", "stddev", "n", "samples"}, field.name)) return true;
   const size_t cut = field.name.rfind('_');
   if (cut == field.name.npos) return false;
@@ -84,7 +92,7 @@ class RoleAssignment {
             .left_out_of_facts = reader_.facts && !is_under(*reader_.facts),
             .from_regex = reader_.kind == Reader::Kind::regex,
             .in_long_form = long_form,
-            .describes_another = describes_another(row, field, long_form)};
+            .describes_another = describes_another(row, field, long_form, reader_)};
   }
 
   void assign(Field& field, const Classification& classification) const {

@@ -22,8 +22,7 @@ send_facts() {
     /sys/devices/system/cpu/cpu0/cpufreq/scaling_governor /sys/devices/system/cpu/cpu0/cpufreq/energy_performance_preference \
     /proc/cmdline /sys/firmware/acpi/platform_profile /etc/tuned/active_profile /sys/kernel/mm/transparent_hugepage/enabled \
     /sys/devices/system/cpu/cpufreq/boost /sys/devices/system/cpu/intel_pstate/no_turbo /sys/devices/system/cpu/smt/control \
-    /sys/class/power_supply/*/type /sys/class/power_supply/*/online \
-    /sys/class/drm/card?/device/hwmon/hwmon*/power1_cap /sys/class/drm/card?/device/power_dpm_force_performance_level
+    /sys/class/power_supply/*/type /sys/class/power_supply/*/online
   for class in /sys/bus/pci/devices/*/class; do
     { read -r kind <"$class"; } 2>/dev/null || continue
     case $kind in 0x03* | 0x12*) device=${class%/*} ;; *) continue ;; esac

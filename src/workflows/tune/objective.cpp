@@ -61,8 +61,9 @@ std::vector<const Measurement*> Objective::selected(const Run& run, const std::s
 std::string Objective::broken_limit(const Run& run) const {
   for (const Limit& limit : limits_) {
     if (run.find(limit.metric) == nullptr) {
+      const OwnMetric* own = find_own_metric(limit.metric);
       fail(limit.place, "{} gave no '{}'; {}", cell_label(run.benchmark, run.cell), limit.metric,
-           suggest(limit.metric, metrics_in(run)));
+           own != nullptr ? fmt::format("it needs {}", own->needs) : suggest(limit.metric, metrics_in(run)));
     }
     for (const Measurement& each : run.measurements) {
       if (each.metric != limit.metric || !each.value || limit.allows(*each.value, each.unit)) continue;

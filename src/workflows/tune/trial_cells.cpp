@@ -101,6 +101,13 @@ std::vector<Run> TrialCells::final_runs(size_t index) const {
                   [](const Run& run) { return run.is_final && run.status != status::lost; });
 }
 
+bool TrialCells::is_marked(size_t index) const {
+  return std::ranges::any_of(player_.runs(positions_[index]), [](const Run& run) {
+    return !run.throttled.empty() ||
+           std::ranges::any_of(run.measurements, [](const Measurement& each) { return each.sag.has_value(); });
+  });
+}
+
 FinalRounds TrialCells::play_finals(const std::vector<size_t>& finalists, int rounds, const CampaignLimits& limits) {
   const std::vector<Position> positions =
       mapped(finalists, [&](const size_t finalist) { return positions_[finalist]; });

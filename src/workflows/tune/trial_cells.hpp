@@ -39,6 +39,8 @@ class TrialCells {
   FinalRounds play_finals(const std::vector<size_t>& finalists, int rounds, const CampaignLimits& limits);
 
   [[nodiscard]] std::vector<Run> final_runs(size_t index) const;
+  /// Whether a run of it sagged or was throttled.
+  [[nodiscard]] bool is_marked(size_t index) const;
 
   /// Of their runs so far; 0 if there are none.
   [[nodiscard]] double seconds_of(const std::vector<size_t>& indexes) const;

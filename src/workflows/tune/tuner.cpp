@@ -31,6 +31,14 @@ class GroupTuner {
     result_.metric = cells_.objective().metric();
     result_.trials = cells_.tried().size();
     result_.failed = std::ranges::count_if(cells_.tried(), [&](size_t index) { return !cells_.works(index); });
+    if (const auto marked =
+            std::ranges::count_if(cells_.tried(), [&](size_t index) { return cells_.is_marked(index); })) {
+      result_.remarks.push_back(
+          {Remark::Kind::heat,
+           fmt::format("Runs of {} sagged or were throttled, which may have misled the search. Set a 'cooldown', and "
+                       "measure them again with 'furlong run --fresh --only mark=\"*\"'.",
+                       counted(marked, "cell"))});
+    }
     return std::move(result_);
   }
 

@@ -53,6 +53,13 @@ def test_the_built_in_readers_declare_theirs(furlong, log, metric):
     assert [sag for sag in sags(furlong.read(json.dumps(log), metric)) if sag] == [-0.2]
 
 
+def test_a_count_of_samples_stays_what_it_was(furlong):
+    found = furlong.read('{"latency": 5, "latency_samples": 100}', {"json": "output"})["measurements"]
+    assert [each["value"] for each in found] == [5, 100]
+    found = furlong.read("metric,samples,value\ntime,10,1\ntime,1000,100\n", {"csv": "output"})["measurements"]
+    assert [each["value"] for each in found] == [1, 100]
+
+
 def import_rows(furlong, rows):
     for name, samples in rows.items():
         furlong.write(f"logs/{name}.jsonl", llama_row(samples))
@@ -87,4 +94,5 @@ def test_fresh_measures_only_the_marked_cells_again(furlong):
     furlong.write("made", "")
     furlong("run", "--fresh", "--only", "mark=*")
     assert furlong.lines("made") == ["hot"]
+    assert "Runs of 1 cell sagged" in furlong("tune", "--over", "log", "--final-rounds", 1).out
     assert "a cell has a mark only if" in furlong.refusal("run", "--fresh", "--only", "mark=throttled")

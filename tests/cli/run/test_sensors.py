@@ -99,7 +99,7 @@ def test_an_nvidia_smi_that_hangs_or_fails_harms_no_run(furlong, nvidia, fault):
 
 def test_a_file_that_hangs_harms_no_run(furlong, sysfs):
     card = sysfs.add_amd("card0", power1_average=50_000_000)
-    file = card / "mem_info_gtt_used"
+    file = card / "hwmon/hwmon3/power1_cap"
     furlong.campaign(matrix={"n": [1, 2]}, **only_once(f"test {{n}} = 2 || (mkfifo fifo; mv fifo {file}; sleep 2)"))
     furlong("run")
     assert [(run["status"], sensed(run)) for run in furlong.runs()] == [("ok", {})] * 2
@@ -157,6 +157,36 @@ def test_the_memory_of_a_model_that_a_service_has_loaded_counts(furlong, nvidia)
     gpu = nvidia.add("a")
     service = {"run": f"{PUT} put {gpu}/memory.used 8692; touch up; sleep 400", "ready": "test -e up"}
     assert value(furlong.one_run(service=service, run="sleep 2"), "peak_gpu_memory") == 8192 * MIB
+
+
+def test_the_memory_of_a_service_does_not_count_from_that_of_the_last(furlong, nvidia):
+    used = nvidia.add("a") / "memory.used"
+    furlong.campaign(matrix={"mib": [8000, 9000]}, run="sleep 2", service={
+        "run": f"{PUT} trap 'rm up; put {used} 500; exit' TERM; put {used} $((500 + {{mib}})); sleep 1.2; touch up; "
+               "sleep 400 & wait", "ready": "test -e up"}, depends=f"!{nvidia.folder}/**")
+    furlong("run")
+    assert [value(run, "peak_gpu_memory") / MIB for run in furlong.runs()] == [8000, 9000]
+
+
+def test_what_a_hook_uses_is_not_the_runs(furlong, nvidia):
+    gpu = nvidia.add("a")
+    run = furlong.one_run(prepare=f"{PUT} put {gpu}/memory.used 9500; sleep 0.6; put {gpu}/memory.used 500",
+                          **only_once(using(gpu, 1000)))
+    assert value(run, "peak_gpu_memory") == 1000 * MIB
+
+
+def test_a_limit_is_not_kept_by_the_few_runs_that_were_long_enough(furlong, nvidia):
+    nvidia.add("a")
+    furlong.campaign(run="test {round} != 1 || sleep 2", rounds=3, warmup=1, metrics={"gpu_power": {"max": "200W"}})
+    furlong("run")
+    assert "Not measured: gpu_power" in furlong("check", status=3).out
+
+
+def test_cooldown_gives_up_on_a_sensor_that_hangs(furlong, nvidia):
+    nvidia.add("a")
+    nvidia.set("hang")
+    furlong.campaign(matrix={"n": [1, 2]}, cooldown={"below": 55, "timeout": "1s"}, run="true")
+    assert furlong("run").err.count("the sensors do not answer") == 1 and furlong.statuses() == ["ok"] * 2
 
 
 def test_a_metric_that_the_program_prints_under_a_sensors_name_stays_its_own(furlong, nvidia):
@@ -219,7 +249,7 @@ def test_cooldown_has_a_longest_wait_and_needs_a_thermometer(furlong, sysfs):
     furlong.campaign(cooldown={"below": 55, "timeout": "0.5s"}, run="true")
     assert "the machine tells no temperature" in furlong.refusal("run")
     sysfs.add_amd("card0", temp1_input=70000)
-    assert "not seen to cool below 55 °C" in furlong("run").err and furlong.statuses() == ["ok"]
+    assert "did not cool below 55 °C" in furlong("run").err and furlong.statuses() == ["ok"]
     for cooldown, message in [("55C", "write 'cooldown: {below: 55C}'"), ({"below": "130F"}, "degrees Celsius")]:
         furlong.campaign(cooldown=cooldown, run="true")
         assert message in furlong.refusal("run")

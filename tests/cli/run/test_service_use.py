@@ -1,4 +1,5 @@
 """What a server uses during a run, and one server for many groups."""
+import os
 import signal
 
 import pytest
@@ -108,6 +109,34 @@ def test_another_setup_starts_it_again_and_every_group_depends_on_what_it_read(f
     furlong.write("model", "22")
     furlong("run")
     assert [value(run) for run in furlong.runs()] == [22] * 3
+
+
+def test_a_server_that_opens_a_file_for_each_request_leaves_no_stale_run(furlong):
+    furlong.write("server.py", SERVER.replace("{model}", "{[open(f'data{mib:.0f}').read() for _ in range(2000)][0]}")
+                  .replace('f"rate=', 'f"""rate=').replace('}".encode', '}""".encode'))
+    for n in range(3):
+        furlong.write(f"data{n}", str(n))
+    furlong.campaign(matrix={"n": [1, 2]}, service=REUSED, run=f"{PYTHON} client.py {{n}} 0", read=RATE, warmup=1)
+    assert "despite 'reuse', as it opens files such as data1" in " ".join(furlong("run").err.split())
+    furlong.write("data2", "222")
+    furlong("run")
+    assert sorted(value(run) for run in furlong.runs()) == [1, 222]
+
+
+def test_a_service_behind_a_wrapper_needs_no_ready(furlong):
+    with Places(furlong) as places:
+        places.add("box")
+        assert value(furlong.one_run(service={"run": "sleep 400", "inside": {"podman": "box"}}, run="true"),
+                     "service_peak_rss") > 0
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="each job needs a CPU")
+def test_two_jobs_never_keep_one_server_at_once(furlong):
+    service = {"run": "trap 'rm up{s}; exit' TERM; touch up{s}; sleep 400 & wait", "ready": "test -e up{s}",
+               "reuse": True}
+    furlong.campaign(matrix={"s": [1, 2, 3], "n": [1, 2]}, service=service, run="sleep 0.0{s}", rounds=3, budget="1h")
+    furlong("run", "-j", 2)
+    assert furlong.statuses() == ["ok"] * 18
 
 
 def test_what_a_reused_server_saves_as_it_ends_puts_nothing_out_of_date(furlong):

@@ -178,7 +178,8 @@ def test_a_list_of_wrappers_is_entered_from_the_outside_in(furlong, places):
     places.add("host")
     places.add("box")
     furlong.campaign(matrix={"v": AWKWARD, "box": ["box"]}, run='printf "%s|" {v} "$V" "$HOME" "$(nice)"',
-                     inside=[{"ssh": "host"}, places.clients(), {"toolbox": "{box}"}, "nice -n 19"], env={"V": "{v}"})
+                     inside=[{"ssh": "host"}, places.clients(), {"toolbox": "{box}"}, "env -u V nice -n 19"],
+                     env={"V": "{v}"})
     places.set("greeting", "Welcome\n")
     furlong("run")
     assert [stdout(furlong, run) for run in furlong.runs()] == [
