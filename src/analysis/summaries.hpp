@@ -37,6 +37,7 @@ struct RunSummary {
   Run::Load load{};
   float seconds_asleep = -1;  ///< For how long no thread wanted a core. Negative if nobody looked.
   CpuUse cpu_use = CpuUse::unknown;
+  bool is_throttled = false;
   bool is_usable = false;
   bool is_shown = false;  ///< The samples of its cell are made of it.
   bool is_final = false;  ///< Of a search.

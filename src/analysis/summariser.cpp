@@ -159,8 +159,8 @@ void Summariser::take_runs(const OpenCell& cell) {
     const bool is_shown = summary.shown < cell.shown.size() && cell.shown[summary.shown] == &run;
     summary.shown += is_shown ? 1 : 0;
     summary.runs.push_back({&*context.first, run.started_ms, run.load,
-                            static_cast<float>(seconds_asleep(run).value_or(-1)), cpu_use_of(run), run.usable(),
-                            is_shown, run.is_final});
+                            static_cast<float>(seconds_asleep(run).value_or(-1)), cpu_use_of(run),
+                            !run.throttled.empty(), run.usable(), is_shown, run.is_final});
     if (run.failed()) details_of(summary).failures.push_back(run);
     if (!run.warm_up_failure.empty()) details_of(summary).warm_up_failure = run.warm_up_failure;
     for (const Measurement& each : run.measurements) {

@@ -57,7 +57,10 @@ Term parse_term(std::string_view word) {
   if (word.empty() || word == "1") return {};
   if (word == "%") return {"%", 1, true};
   if (word == "°C") return {"C"};
-  if (word == "kJ" || word == "kW") return {std::string(word.substr(1)), 1000};
+  static const std::map<std::string_view, Term> energies{{"mJ", {"J", 1e-3}}, {"kJ", {"J", 1e3}},
+                                                         {"Wh", {"J", 3600}}, {"kWh", {"J", 3.6e6}},
+                                                         {"mW", {"W", 1e-3}}, {"kW", {"W", 1e3}}};
+  if (const auto energy = energies.find(word); energy != energies.end()) return energy->second;
   if (const std::optional<double> seconds = seconds_in(word)) return {"s", *seconds, true};
   if (const std::optional<Term> term = countable(word)) return *term;
   const size_t power = std::string_view("KMGTP").find(word[0] == 'k' ? 'K' : word[0]);

@@ -40,6 +40,8 @@ Wrapper parse_wrapper(const Node& node) {
 void parse_inside(Command& command, const Node& node) {
   if (node.is_map() && node.items.empty()) return;
   for (const Node* layer : node.elements()) {
+    if (layer->is_list() || layer->is_null())
+      fail(layer->place, "each entry of 'inside' is a wrapper such as {{ssh: HOST}}, or a prefix such as sudo");
     if (!is_prefix(*layer)) {
       command.wrappers.push_back(parse_wrapper(*layer));
       command.wrappers.back().prefix = std::exchange(command.prefix, {});

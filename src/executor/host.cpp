@@ -16,7 +16,7 @@ Sensors* Host::sensors_of(const Variant& variant, bool are_needed) {
   std::unique_ptr<Sensors>& found = entry->second;
   if (is_new && (!way.empty() || Sensors::may_be_here())) {
     found = std::make_unique<Sensors>(way_to_machine(with_environment(command).wrappers), command.base);
-    found->settle(are_needed);
+    found->refresh(are_needed);
   }
   if (found && found->has_none()) found.reset();
   return found.get();

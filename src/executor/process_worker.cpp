@@ -25,7 +25,8 @@ ProcessWorker::ProcessWorker(const GroupPlan& plan, Host& host)
       shared_service_(service_for(plan, host)),
       service_(*shared_service_),
       observer_(plan_, host, service_),
-      maker_(plan_, host, service_, observer_) {}
+      meters_(plan_, host, service_),
+      maker_(plan_, host, service_, observer_, meters_) {}
 
 void ProcessWorker::keep_group_log(const std::string& name) const {
   host_.keep(name + ".log", layout::group_logs(host_.results, plan_.benchmark, plan_.variants.front().cell));
@@ -45,6 +46,7 @@ SetupFailure ProcessWorker::wrapper_failure(const Variant& variant, Strings& pro
 }
 
 SetupFailure ProcessWorker::set_up() {
+  for (const size_t index : variants_) meters_.before_setup(plan_.variants[index]);
   const Outcome outcome = observer_.run_hook({*plan_.setup, "setup"}, std::nullopt);
   if (outcome.cancelled()) throw Interrupted();
   fail_on_survivor(host_.stuck);
@@ -93,6 +95,7 @@ SetupFailure ProcessWorker::bring_up_service(size_t index, bool warms_up) {
                       service_.stop().value_or(Run::Ending{}).note);
   }
   if (service_.is_started()) return {};
+  meters_.before_service(plan_.variants[index]);
   SetupFailure failure = service_.start(plan_, plan_.variants[index], observer_.traces_service(index));
   if (failure && observer_.service_needs_privileges(index)) return bring_up_service(index, warms_up);
   for (int made = 0; warms_up && made < plan_.warmup && !failure;) {

@@ -38,6 +38,7 @@ class ProcessWorker : public Worker {
   std::shared_ptr<Service> shared_service_;
   Service& service_;
   GroupObserver observer_;
+  RunMeters meters_;
   RunMaker maker_;
   HasWorkToFinish until_closed_;
   std::vector<size_t> variants_;  ///< Those that are to run.

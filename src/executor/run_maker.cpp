@@ -112,6 +112,7 @@ Supervision RunMaker::supervision_of(const ActiveRun& active) const {
 
 void RunMaker::prepare(ActiveRun& active) {
   const Variant& variant = plan_.variants[active.index];
+  meters_.before_prepare(variant);
   guarded(active.run, [&] {
     if (variant.prepare && !run_hook_of(active, {*variant.prepare, "prepare"})) return;
     active.files.look_before();

@@ -10,12 +10,12 @@ namespace furlong {
 /// Makes single runs of a group: the hooks around each, the measured command, its files, and the reading of them.
 class RunMaker {
  public:
-  RunMaker(const GroupPlan& plan, Host& host, Service& service, GroupObserver& observer)
+  RunMaker(const GroupPlan& plan, Host& host, Service& service, GroupObserver& observer, RunMeters& meters)
       : plan_(plan),
         host_(host),
         service_(service),
         observer_(observer),
-        meters_(plan, host, service),
+        meters_(meters),
         specs_(plan.variants.size()) {}
 
   /// With a `service_failure`, nothing runs, and that is the result. Absent if the run only showed how it must be
@@ -85,7 +85,7 @@ class RunMaker {
   Host& host_;
   Service& service_;
   GroupObserver& observer_;
-  RunMeters meters_;
+  RunMeters& meters_;
   std::vector<std::optional<ProcessSpec>> specs_;  ///< Of the variants whose command is the same in every run.
   std::optional<Strings> tests_;
   std::map<size_t, int> warm_ups_;                  ///< How many each variant has had.

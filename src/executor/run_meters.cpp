@@ -67,13 +67,31 @@ void RunMeters::cool_down(const Variant& variant) {
   throw_if_interrupted();
 }
 
+Readings RunMeters::unused_memory(const Variant& variant, bool is_for_long) {
+  Sensors* sensors = host_.sensors_of(variant, asks_for_sensors_);
+  if (sensors == nullptr) return {};
+  const auto known = unused_before_setup_.find(sensors);
+  return known != unused_before_setup_.end() ? known->second : sensors->unused_memory(asks_for_sensors_, is_for_long);
+}
+
+void RunMeters::before_setup(const Variant& variant) {
+  Readings unused = service_.is_started() ? Readings{} : unused_memory(variant, true);
+  if (!unused.empty()) unused_before_setup_.try_emplace(host_.sensors_of(variant), std::move(unused));
+}
+
+void RunMeters::before_service(const Variant& variant) { service_.unused_memory = unused_memory(variant, true); }
+
+void RunMeters::before_prepare(const Variant& variant) {
+  unused_ = service_.is_started() ? service_.unused_memory : unused_memory(variant, false);
+}
+
 void RunMeters::begin(const Variant& variant, Supervision& supervision) {
   for (size_t i = 0; i < protocol::counters.size() && !counters_.empty(); ++i)
     supervision.counters |= contains(counters_, protocol::counters[i].metric) ? 1U << i : 0;
   sensors_ = host_.sensors_of(variant);
   if (sensors_ != nullptr) sensors_->settle(asks_for_sensors_);
   service_.begin_run();
-  if (sensors_ != nullptr) sensors_->begin(service_.is_started() ? &service_.machine_before() : nullptr);
+  if (sensors_ != nullptr) sensors_->begin(unused_);
   if (sensors_ == nullptr && !service_.is_started()) return;
   supervision.poll_seconds = Sensors::poll_seconds;
   supervision.poll = [this] {

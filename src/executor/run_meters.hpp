@@ -12,6 +12,10 @@ class RunMeters {
 
   /// Waits for as long as the campaign asks.
   void cool_down(const Variant& variant);
+  // What these start may hold GPU memory for the runs, so that counts from before the first of them.
+  void before_setup(const Variant& variant);
+  void before_service(const Variant& variant);
+  void before_prepare(const Variant& variant);
   /// Just before the command, whose supervision it adds to.
   void begin(const Variant& variant, Supervision& supervision);
   /// Just after it. Runs that were made at once share these two calls.
@@ -22,6 +26,7 @@ class RunMeters {
   void review(const Run& run);
 
  private:
+  Readings unused_memory(const Variant& variant, bool is_for_long);
   void wait_for_temperature(const Variant& variant, double below);
 
   const GroupPlan& plan_;
@@ -29,7 +34,9 @@ class RunMeters {
   Service& service_;
   Strings counters_;
   bool asks_for_sensors_;
-  Sensors* sensors_ = nullptr;  ///< This and the next are of the run in hand.
+  std::map<const Sensors*, Readings> unused_before_setup_;
+  Readings unused_;  ///< This and the next are of the run in hand.
+  Sensors* sensors_ = nullptr;
   std::vector<Measurement> measured_;
   std::string throttled_;
 };

@@ -29,9 +29,6 @@ SetupFailure Service::start(const GroupPlan& plan, const Variant& variant, bool 
         "'ready' succeeds before the service has started, so another server would be measured; stop that one, or "
         "use another port");
   }
-  const bool asks_for_sensors = plan.reader_config->metrics.asks_for_sensors();
-  if (Sensors* sensors = host_.sensors_of(variant, asks_for_sensors))
-    machine_before_ = sensors->settle_anew(asks_for_sensors);
   spec_ = process_spec_of(*variant.service, Lifetime::of_service);
   launcher_.emplace().begin(spec_, supervision_);
   start_seconds_.reset();

@@ -22,8 +22,7 @@ class Service {
   void begin_run();
   void poll();
   std::vector<Measurement> end_run();
-  /// What the machine's sensors read before it started.
-  [[nodiscard]] const Readings& machine_before() const { return machine_before_; }
+  Readings unused_memory;  ///< Of the GPUs, before it and the hooks before it started.
 
   /// What it has done since this was last asked, if it is traced.
   std::vector<FileTrace> take_traces();
@@ -44,7 +43,6 @@ class Service {
   std::optional<Launcher> launcher_;
   std::optional<ProcessTree> processes_;
   std::optional<double> start_seconds_;
-  Readings machine_before_;
   bool is_reused_ = false;
   std::vector<FileTrace> last_traces_;  ///< Of those that were stopped.
   std::vector<FileTrace> earlier_traces_;

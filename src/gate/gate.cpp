@@ -259,6 +259,7 @@ Gate judge_gate(const Store& store, const Analysis& analysis, const Selection& s
     gaps.push_back({Remark::Kind::no_baseline, guess.text});
   if (!unpaired.empty()) gaps.push_back(unpaired_gap(unpaired));
   gaps += changes_of_output(gate, cells);
+  gaps += throttled_gap(gate.comparisons);
   gaps += limits.unsettled;
   gaps += accepted.gaps(analysis.results());
   std::ranges::stable_sort(gaps, {}, &Remark::kind);

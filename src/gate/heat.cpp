@@ -36,7 +36,29 @@ std::string gathering(const std::vector<const Sample*>& samples, size_t marks, c
                      counted(taken.results, "result"));
 }
 
+double share_throttled(const CellSummary& cell) {
+  const auto throttled =
+      std::ranges::count_if(cell.runs, [](const RunSummary& run) { return run.is_shown && run.is_throttled; });
+  return static_cast<double>(throttled) / static_cast<double>(cell.shown);
+}
+
 }  // namespace
+
+Remarks throttled_gap(const std::vector<const Comparison*>& comparisons) {
+  Strings cells;
+  for (const Comparison* each : comparisons) {
+    // Shuffled rounds share out the throttling of a machine that is simply hot.
+    if (each->baseline->is_throttled &&
+        share_throttled(*each->baseline->cell) - share_throttled(*each->variant->cell) >= 0.5)
+      add_once(cells, each->baseline->cell->label());
+  }
+  if (cells.empty()) return {};
+  return {{Remark::Kind::throttled,
+           fmt::format("The baseline {} was throttled far more often than its variant, which can hide a regression. "
+                       "Set a 'cooldown', and run again with --fresh.",
+                       join_some(cells, 3)),
+           cells}};
+}
 
 Remarks remarks_on_heat(const std::vector<const Sample*>& samples, const Strings& variant_keys) {
   const std::vector<const Sample*> marked = filtered(samples, &Sample::is_marked);

@@ -49,7 +49,7 @@ LimitFindings check_limits(const Analysis& analysis, const Selection& selection)
       if (is_first) found.cells.push_back(&cell);
       if (is_first && !cell.failures().empty()) {
         found.failures.push_back({&cell, cell.failures().back().status, cell.failures().back().evidence});
-      } else if (!has_value && cell.failures().empty()) {
+      } else if (!has_value && cell.failures().empty() && (!metric.named || find_own_metric(metric.name) == nullptr)) {
         unsettled.push_back(fmt::format("{} {} (no value)", cell.label(), metric.name));
       }
     }

@@ -26,6 +26,7 @@ Traits traits_of(Remark::Kind kind) {
     case no_baseline: return {blocks, "no_baseline", "some results have no baseline"};
     case baseline_failed: return {blocks, "baseline_failed", "a baseline failed"};
     case nothing_judged: return {blocks, "nothing_judged", "a benchmark was not judged"};
+    case throttled: return {blocks, "throttled", "a baseline was throttled"};
     case unpaired: return {blocks, "unpaired", "some results were not paired"};
     case shared_code: return {voids, "shared_code", "the sides did not each run their own code"};
     case moved: return {blocks, "no_direction", "a metric without a direction moved"};

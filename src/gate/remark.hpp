@@ -29,6 +29,7 @@ struct Remark {
     baseline_failed,    ///< So its variants have nothing to be compared with.
     no_baseline,        ///< A benchmark or a cell has nothing to be compared with.
     nothing_judged,     ///< A cell has a baseline, and no metric to judge by.
+    throttled,          ///< A baseline was, and its variant far less.
     unpaired,           ///< Comparisons whose sides were not measured in the same rounds.
     moved,              ///< A metric without a direction has changed.
     output_changed,     ///< A revision prints something else than its baseline.

@@ -12,6 +12,8 @@ Remarks remarks_on_origin(const Analysis& analysis);
 Remarks remarks_on_machines(const Results& results, const Cells& cells);
 /// The samples must have values.
 Remarks remarks_on_heat(const std::vector<const Sample*>& samples, const Strings& variant_keys);
+/// A baseline that the machine has slowed can hide a regression.
+Remarks throttled_gap(const std::vector<const Comparison*>& comparisons);
 Remarks remarks_on_units(const Cells& cells);
 Remarks remarks_on_output(const Cells& cells);
 Remarks remark_on_baselines(const std::vector<const Comparison*>& comparisons);

@@ -9,7 +9,7 @@ std::span<const OwnMetric> own_metrics() {
       "a server that is the service's own process or below it; to measure one in a container or on another host, "
       "give the service an 'inside'";
   constexpr std::string_view gpu =
-      "a run of 2 s or more without -j or a duet, on a GPU that nvidia-smi or amdgpu reports";
+      "a run of 2 s or more without -j or a duet, on a GPU for which nvidia-smi or amdgpu answers throughout";
   constexpr std::string_view counters =
       "the CPU's counters, a command behind no wrapper, and runs that were made when it was asked for";
   static const std::vector<OwnMetric> all{
@@ -19,7 +19,8 @@ std::span<const OwnMetric> own_metrics() {
       {peak_rss, "B", of_command, here},
       {client_peak_rss, "B", with_service, here},
       {service_peak_rss, "B", with_service, tree},
-      {service_cpu_time, "s", with_service, tree},
+      {service_cpu_time, "s", with_service,
+       "a server that is the service's own process or below it, and that does not ignore SIGCHLD"},
       {service_start_time, "s", with_service, "a service with 'ready'"},
       {peak_gpu_memory, "B", sensor, gpu},
       {gpu_power, "W", sensor, gpu},

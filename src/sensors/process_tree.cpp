@@ -36,6 +36,11 @@ void ProcessTree::hear(std::string_view line) {
   const std::optional<int64_t> pid = path.size() == 4 ? parse_integer(path[2]) : std::nullopt;
   if (!pid) return;
   Process& process = heard_[*pid];
+  if (has_text(line, "/status:SigIgn:")) {
+    constexpr size_t digit_of_sigchld = 5;  // from the right, where it is the lowest bit
+    process.ignores_children = is_one_of(line[line.size() - digit_of_sigchld], "13579bdf");
+    return;
+  }
   if (path[3] == "status") {
     const std::string_view amount = trim(line.substr(line.rfind(':') + 1));
     (has_text(line, "VmHWM") ? process.peak_bytes : process.bytes) =
@@ -98,9 +103,8 @@ std::vector<Measurement> ProcessTree::end() {
   if (!is_known_ || !informant_.ask("end", patience_for_a_look) || !is_known_) return {};
   std::vector<Measurement> all{
       {.metric = service_peak_rss, .value = peak_bytes_, .unit = "B", .source = Source::process}};
-  // A process that nobody reaps takes its time with it.
   const double seconds = std::round(100 * (seconds_of(last_) - seconds_of(at_start_))) / 100;
-  if (seconds >= 0)
+  if (seconds >= 0 && std::ranges::none_of(std::views::values(last_), &Process::ignores_children))
     all.push_back({.metric = service_cpu_time, .value = std::abs(seconds), .unit = "s", .source = Source::process});
   return all;
 }

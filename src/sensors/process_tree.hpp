@@ -32,6 +32,7 @@ class ProcessTree : Immovable {
     double reaped_seconds = 0;
     double bytes = 0;
     double peak_bytes = 0;
+    bool ignores_children = false;  ///< The kernel reaps them, and drops their time.
   };
   using Processes = std::map<int64_t, Process>;
 

@@ -78,7 +78,7 @@ std::vector<SensorValue> ReadingParser::of_nvidia(std::string_view line) const {
   std::vector<SensorValue> readings;
   if (fields.size() != 6) return readings;
   const auto add = [&](SensorValue::Kind kind, size_t field, const std::string& name, double factor) {
-    if (const std::optional<double> value = parse_double(fields[field]))
+    if (const std::optional<double> value = parse_double(fields[field]); value && *value >= 0)
       readings.push_back({kind, fields[0], "nvidia-smi " + name, *value * factor});
   };
   add(SensorValue::Kind::gpu_bytes, 1, "memory.used", 1024 * 1024);

@@ -80,35 +80,59 @@ void Sensors::await_nvidia(double most_seconds) {
     informant_->listen(between_gpus, has_news);
 }
 
-const Readings& Sensors::settle(bool are_needed) {
+void Sensors::refresh(bool are_needed, bool awaits_nvidia) {
   constexpr double between_starts = 30;
   const double now = steady_seconds();
-  if (informant_ && now - settled_ < 1) return idle_;  // so that short runs do not pay for it
   const bool has_lost_some = informant_ && (informant_->has_ended() || (!has_nvidia_ && nvidia_lines_ > 0));
   const bool starts = !informant_ || (has_lost_some && now - started_ > between_starts);
   if (starts) start();
   const double most_seconds = starts && are_needed ? 10 : patience;
   ordered_ = steady_seconds();
   if (informant_) informant_->ask("all", most_seconds);
-  // The last run may have held memory when nvidia-smi last looked.
-  if (starts || now - heard_ > 2 * patience || gpu_memory_in(latest_) > gpu_memory_in(idle_))
-    await_nvidia(most_seconds);
-  settled_ = heard_ = steady_seconds();
+  // After a long pause its lines may have been held up.
+  if (starts || awaits_nvidia || now - heard_ > 2 * patience) await_nvidia(most_seconds);
+  refreshed_ = heard_ = steady_seconds();
   // A sensor that has fallen silent says nothing of now.
   std::erase_if(latest_, [&](const auto& each) { return each.second.time < now - 2 * patience; });
-  return idle_ = latest_;
 }
 
-void Sensors::begin(const Readings* unused) {
+void Sensors::await_release(double& usual_bytes, double most_seconds, bool are_needed) {
+  constexpr double between_looks = 0.1;
   if (informant_) informant_->catch_up();
-  const double now = steady_seconds();
-  tally_.emplace(idle_, unused != nullptr ? *unused : idle_, now);
-  next_dear_read_ = now + least_sensed_seconds / 3;
+  if (!informant_ || steady_seconds() - refreshed_ >= 1) refresh(are_needed);  // so that short runs do not pay for it
+  const double deadline = steady_seconds() + most_seconds;
+  while (gpu_memory_in(latest_) > usual_bytes + idle_gpu_varies_by && steady_seconds() < deadline &&
+         interrupt_signal() == 0) {
+    if (!has_nvidia_ || is_nvidia_late_) wait_for(-1, between_looks);
+    refresh(are_needed, true);
+  }
+  usual_bytes = gpu_memory_in(latest_);
+}
+
+Readings Sensors::unused_memory(bool are_needed, bool is_for_long) {
+  await_release(unused_bytes_, is_for_long ? patience : std::min(4 * last_run_seconds_, patience), are_needed);
+  resting_bytes_ = HUGE_VAL;
+  Readings memory;
+  std::ranges::copy_if(latest_, std::inserter(memory, memory.end()),
+                       [](const auto& each) { return each.second.reading.kind == SensorValue::Kind::gpu_bytes; });
+  return memory;
+}
+
+void Sensors::settle(bool are_needed) {
+  await_release(resting_bytes_, std::min(4 * last_run_seconds_, patience), are_needed);
+}
+
+void Sensors::begin(Readings unused) {
+  if (informant_) informant_->catch_up();
+  unused_ = std::move(unused);
+  begun_ = steady_seconds();
+  next_dear_read_ = begun_ + least_sensed_seconds / 3;
 }
 
 void Sensors::poll() {
   constexpr double most_between_dear_reads = 10;
   if (!informant_) return;
+  if (!tally_) tally_.emplace(latest_, unused_, begun_);
   informant_->catch_up();
   heard_ = steady_seconds();
   const bool is_all_due = heard_ >= next_dear_read_;
@@ -117,7 +141,7 @@ void Sensors::poll() {
   });
   if (!(has_files || is_all_due) || !informant_->order(is_all_due ? "all" : "gauges")) return;
   ordered_ = heard_;
-  if (is_all_due) next_dear_read_ = heard_ + std::min(heard_ - settled_, most_between_dear_reads);
+  if (is_all_due) next_dear_read_ = heard_ + std::min(heard_ - begun_, most_between_dear_reads);
 }
 
 void Sensors::stop_clock(double seconds) {
@@ -130,36 +154,25 @@ void Sensors::stop_clock(double seconds) {
 
 std::optional<Tally> Sensors::end(double seconds) {
   if (seconds >= least_sensed_seconds) await_nvidia(patience);
-  if (seconds < poll_seconds) tally_.reset();
+  last_run_seconds_ = seconds;
   return std::exchange(tally_, std::nullopt);
 }
 
 bool Sensors::has_none() const { return !has_read_any_ && !has_nvidia_ && informant_ && informant_->is_idle(); }
 
 void Sensors::let_go_of_gpus() {
-  if (has_nvidia_) informant_.reset();
+  // The hook may also bring up a host that could not be reached.
+  if (has_nvidia_ || (informant_ && informant_->has_ended())) informant_.reset();
 }
 
 bool Sensors::may_know_temperature() const {
   return knows_temperature_ || is_nvidia_late_ || (informant_ && informant_->is_late());
 }
 
-const Readings& Sensors::settle_anew(bool are_needed) {
-  constexpr int most_tries = 15;
-  constexpr double time_to_free = 0.1;
-  // A driver frees the memory of a large process a while after its end.
-  for (int tries = 0; tries < most_tries; ++tries) {
-    const double before = gpu_memory_in(latest_);
-    if (before > 0 && !has_nvidia_) wait_for(-1, time_to_free);
-    settled_ = heard_ = 0;
-    if (gpu_memory_in(settle(are_needed)) >= before) break;
-  }
-  return idle_;
-}
-
 std::optional<double> Sensors::temperature() {
+  refresh(true);
   std::optional<double> hottest;
-  for (const TimedValue& each : std::views::values(settle_anew(true))) {
+  for (const TimedValue& each : std::views::values(latest_)) {
     const SensorValue::Kind kind = each.reading.kind;
     if (kind == SensorValue::Kind::gpu_degrees || kind == SensorValue::Kind::cpu_degrees)
       hottest = std::max(hottest.value_or(each.reading.value), each.reading.value);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "sensors/informant.hpp"
 #include "sensors/tally.hpp"
 
@@ -16,17 +18,18 @@ class Sensors : Immovable {
 
   /// A quick look, so that nothing is started on a machine without any.
   static bool may_be_here();
-  /// Whether `settle` has shown that there is nothing to read.
+  /// Whether `refresh` has shown that there is nothing to read.
   [[nodiscard]] bool has_none() const;
 
-  /// Waits a little for readings of the idle machine, unless it has fresh ones. It waits longer if they `are_needed`.
-  const Readings& settle(bool are_needed);
+  /// Takes fresh readings, and starts the reading if need be. It waits longer for that if they `are_needed`.
+  void refresh(bool are_needed, bool awaits_nvidia = false);
   /// Whatever has run since the last readings may have changed them.
-  void expire() { settled_ = 0; }
-  /// The same from fresh readings alone, once the memory of the GPUs has stopped falling.
-  const Readings& settle_anew(bool are_needed);
-  /// After `settle`. `unused` is what that gave before the run's service was started, if it has one.
-  void begin(const Readings* unused);
+  void expire() { refreshed_ = 0; }
+  /// The GPUs' memory before a run or a helper of it starts. One that `is_for_long` serves many runs.
+  Readings unused_memory(bool are_needed, bool is_for_long);
+  /// Before each run.
+  void settle(bool are_needed);
+  void begin(Readings unused);
   void poll();
   /// As soon as the run has ended.
   void stop_clock(double seconds);
@@ -39,23 +42,29 @@ class Sensors : Immovable {
   [[nodiscard]] bool may_know_temperature() const;
   /// How the GPUs are set.
   [[nodiscard]] Keys facts() const;
-  /// A GPU cannot be reset while nvidia-smi runs. `settle` starts that again.
+  /// A GPU cannot be reset while nvidia-smi runs. `refresh` starts that again.
   void let_go_of_gpus();
 
  private:
   void start();
   void hear(std::string_view line);
   void await_nvidia(double most_seconds);
+  /// A driver frees the memory of a process a while after its end, and nvidia-smi tells of that later still.
+  void await_release(double& usual_bytes, double most_seconds, bool are_needed);
 
   Wrappers way_;
   Path folder_;
   std::optional<Informant> informant_;
   ReadingParser parser_;
   Readings latest_;
-  Readings idle_;
-  std::optional<Tally> tally_;
+  Readings unused_;
+  std::optional<Tally> tally_;  ///< From the first poll of a run on.
+  double unused_bytes_ = HUGE_VAL;
+  double resting_bytes_ = HUGE_VAL;  ///< Between runs, with their helpers.
+  double last_run_seconds_ = 0;
+  double begun_ = 0;
   double started_ = 0;
-  double settled_ = 0;
+  double refreshed_ = 0;
   double heard_ = 0;    ///< When lines were last taken in.
   double ordered_ = 0;  ///< The time of the files' values, which are taken in later.
   double next_dear_read_ = 0;

@@ -52,15 +52,16 @@ void Tally::add(const SensorValue& reading, double time) {
   course.most = std::max(course.most, reading.value);
   // Without an earlier reading, nothing tells what the run has added.
   if (std::isfinite(course.least)) course.least = std::min(course.least, reading.value);
-  if (reading.kind == Kind::gpu_bytes)
-    peaks_[reading.device] = std::max(peaks_[reading.device], memory_in_use(reading.device, false));
+  if (reading.kind != Kind::gpu_bytes) return;
+  double& peak = peaks_.try_emplace(reading.device, -HUGE_VAL).first->second;
+  peak = std::max(peak, memory_added_to(reading.device));
 }
 
-double Tally::memory_in_use(const std::string& gpu, bool at_least) const {
+double Tally::memory_added_to(const std::string& gpu) const {
   double bytes = 0;
   for (const auto& [channel, course] : courses_) {
-    if (std::get<0>(channel) == Kind::gpu_bytes && std::get<1>(channel) == gpu)
-      bytes += at_least ? course.least : (course.count > 0 ? course.last : 0);
+    if (std::get<0>(channel) == Kind::gpu_bytes && std::get<1>(channel) == gpu && course.count > 0)
+      bytes += course.last - course.least;
   }
   return bytes;
 }
@@ -71,10 +72,9 @@ bool Tally::is_whole(const Course& course) const {
 }
 
 Strings Tally::gpus_in_use() const {
-  constexpr double more_than_a_desktop_varies = 64 << 20U;
   Strings gpus;
   for (const auto& [gpu, peak] : peaks_) {
-    if (peak - memory_in_use(gpu, true) > more_than_a_desktop_varies) gpus.push_back(gpu);
+    if (peak > idle_gpu_varies_by) gpus.push_back(gpu);
   }
   if (!gpus.empty()) return gpus;
   for (const auto& [kind, device, sensor] : std::views::keys(courses_)) {
@@ -104,7 +104,7 @@ std::vector<Measurement> Tally::measurements(double seconds) const {
   };
   const Strings gpus = gpus_in_use();
   double bytes = 0;
-  for (const auto& [gpu, peak] : peaks_) bytes += contains(gpus, gpu) ? peak - memory_in_use(gpu, true) : 0;
+  for (const auto& [gpu, peak] : peaks_) bytes += contains(gpus, gpu) ? peak : 0;
   add(peak_gpu_memory, whole(Kind::gpu_bytes, gpus), bytes);
 
   const auto powers = whole(Kind::gpu_watts, gpus);

@@ -7,6 +7,9 @@
 
 namespace furlong {
 
+/// In bytes, as a desktop makes it.
+constexpr double idle_gpu_varies_by = 64 << 20U;
+
 /// Tells the values of one sensor of one device from all others.
 using Channel = std::tuple<SensorValue::Kind, std::string, std::string>;
 inline Channel channel_of(const SensorValue& reading) { return {reading.kind, reading.device, reading.sensor}; }
@@ -48,7 +51,8 @@ class Tally {
   };
 
   [[nodiscard]] bool is_whole(const Course& course) const;
-  [[nodiscard]] double memory_in_use(const std::string& gpu, bool at_least) const;
+  /// Above the least so far, so that what others free is not taken for the run's.
+  [[nodiscard]] double memory_added_to(const std::string& gpu) const;
   /// Those whose memory rose, or all if none did.
   [[nodiscard]] Strings gpus_in_use() const;
   /// The channels of a kind on these devices. None unless each of them has one, and all are whole.
@@ -57,7 +61,7 @@ class Tally {
   double start_;
   std::optional<double> end_;
   std::map<Channel, Course> courses_;
-  std::map<std::string, double> peaks_;  ///< By GPU, of all its kinds of memory together.
+  std::map<std::string, double> peaks_;  ///< By GPU, the most that was added in all its kinds of memory together.
 };
 
 }  // namespace furlong

@@ -212,12 +212,16 @@ std::map<int64_t, std::vector<RetriedRuns>> Store::retried_runs() const {
 }
 
 Selection::OfRuns Store::values_of_runs(const std::string& key) const {
+  // A mark is one of the whole round, as a run that is made again alone would have no partner.
+  constexpr const char* marks = R"sql(
+    WITH marked AS (
+      SELECT number, round_id, 'throttled' AS mark FROM run_states WHERE is_current AND throttled <> '' UNION
+      SELECT number, round_id, 'sag' FROM run_states JOIN measurements ON run = number WHERE is_current AND sag IS NOT NULL)
+    SELECT benchmark, keys, mark FROM marked JOIN run_states USING (number) UNION
+    SELECT benchmark, keys, mark FROM marked JOIN run_states USING (round_id) WHERE is_current)sql";
   Query row = database_.query(
-      key == status_key
-          ? "SELECT benchmark, keys, status FROM run_states WHERE is_current GROUP BY cell, status"
-          : "SELECT benchmark, keys, 'throttled' FROM run_states WHERE is_current AND throttled <> '' UNION "
-            "SELECT benchmark, run_states.keys, 'sag' FROM run_states JOIN measurements ON run = number "
-            "WHERE is_current AND sag IS NOT NULL");
+      key == mark_key ? marks
+                      : "SELECT benchmark, keys, status FROM run_states WHERE is_current GROUP BY cell, status");
   Selection::OfRuns values;
   while (row.step()) {
     const StoredCell cell{row.text(), parse_json(row.text()).keys()};

@@ -55,6 +55,13 @@ def test_regressions_come_first_and_text_stays_text(page, judged):
     assert all(part in values for part in ["-45.0% worse", "mean 55, max 59", "1 of 9 failed", "Runtime Error"])
 
 
+def test_the_detail_has_what_the_service_used(page, furlong):
+    furlong.one_run(service="sleep 400", run="true")
+    page.open(furlong)
+    page.all("#tables tbody td button")[0].send_keys(Keys.ENTER)
+    assert all(part in page.texts("dialog")[0] for part in ["Resources", "service_peak_rss: ", "client_peak_rss: "])
+
+
 def test_the_detail_has_each_round_beside_the_baseline_and_opens_by_keyboard(page, judged):
     page.open(judged)
     cell = page.all("#tables tbody td button")[3]

@@ -27,7 +27,7 @@ serve() {
       files="$files /proc/$member/stat /proc/$member/status"
     done
     # shellcheck disable=SC2086
-    grep -H -e '^[0-9]* (' -e '^VmHWM:' -e '^VmRSS:' $files
+    grep -H -e '^[0-9]* (' -e '^VmHWM:' -e '^VmRSS:' -e '^SigIgn:' $files
     echo "done"
   done
   exit 0

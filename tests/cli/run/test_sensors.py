@@ -7,6 +7,7 @@ from harness import RATE, SPREAD, is_alive, value, values, wait_until
 from stand_ins import Places
 from stand_ins.sensors import MIB, PUT, Nvidia, Sysfs, gpu_metrics
 
+CPUS = 'mount --bind "$0" /sys/devices/system/cpu; exec "$@"'
 SENSED = {"peak_gpu_memory", "gpu_power", "gpu_energy", "gpu_temperature", "cpu_energy"}
 
 
@@ -38,7 +39,7 @@ def using(gpu, mib):
 def test_of_two_gpus_the_one_that_the_run_fills_is_measured(furlong, nvidia):
     nvidia.add("other", memory_used=70000, power_draw_instant=650, temperature_gpu=88)
     gpu = nvidia.add("own", temperature_gpu=61)
-    furlong.campaign(matrix={"mib": [4096, 1024]}, run=using(gpu, "{mib}"), metrics={"gpu_energy": {"max": "9kJ"}})
+    furlong.campaign(matrix={"mib": [4096, 1024]}, run=using(gpu, "{mib}"), metrics={"gpu_energy": {"max": "2.5Wh"}})
     furlong("run")
     for run in furlong.runs():
         assert sensed(run) == {"peak_gpu_memory": int(run["cell"]["mib"]) * MIB, "gpu_power": 100,
@@ -168,11 +169,48 @@ def test_the_memory_of_a_service_does_not_count_from_that_of_the_last(furlong, n
     assert [value(run, "peak_gpu_memory") / MIB for run in furlong.runs()] == [8000, 9000]
 
 
-def test_what_a_hook_uses_is_not_the_runs(furlong, nvidia):
+def test_what_a_hook_has_freed_again_is_not_the_runs(furlong, nvidia):
     gpu = nvidia.add("a")
     run = furlong.one_run(prepare=f"{PUT} put {gpu}/memory.used 9500; sleep 0.6; put {gpu}/memory.used 500",
                           **only_once(using(gpu, 1000)))
     assert value(run, "peak_gpu_memory") == 1000 * MIB
+
+
+@pytest.mark.parametrize("hook", ["setup", "prepare"])
+def test_the_memory_that_a_daemon_of_a_hook_holds_counts(furlong, nvidia, hook):
+    used = nvidia.add("a") / "memory.used"
+    run = furlong.one_run(**{hook: f"{PUT} put {used} 4596; sleep 0.5"}, conclude=f"{PUT} put {used} 500",
+                          run="sleep 2")
+    assert value(run, "peak_gpu_memory") == 4096 * MIB
+
+
+def test_memory_that_is_freed_late_is_not_the_next_runs(furlong, nvidia):
+    used = nvidia.add("a") / "memory.used"
+    lingers = f"put {used} 40000; sleep 1; put {used} '40000\n40000\n40000\n500'"
+    furlong.campaign(matrix={"n": [1, 2]},
+                     **only_once(f"case {{n}} in 1) {lingers};; 2) {using(used.parent, 700)};; esac"))
+    furlong("run")
+    assert value(furlong.runs()[1], "peak_gpu_memory") == 700 * MIB
+
+
+def test_memory_that_another_user_frees_is_not_the_runs(furlong, nvidia):
+    used = nvidia.add("a", memory_used=30000) / "memory.used"
+    assert value(furlong.one_run(**only_once(f"sleep 1; put {used} 500; sleep 1")), "peak_gpu_memory") == 0
+
+
+def test_a_throttled_baseline_passes_nothing_and_is_made_again_with_its_variant(furlong, sysfs):
+    count = sysfs.set("cpus/cpu0/thermal_throttle", package_throttle_count=0) / "package_throttle_count"
+    furlong.prefix = [*sysfs.entry, "sh", "-ec", CPUS, sysfs.folder / "cpus"]
+    heat = f"if test {{v}} = base && test -e /sys/class/hot; then put {count} {{round}}; sleep 1; fi"
+    furlong.campaign(matrix={"v": ["base", "head"]}, baseline={"v": "base"}, rounds=2, read=RATE,
+                     metrics={"rate": {"better": "higher"}}, **only_once(f"{heat}; echo rate=1"))
+    sysfs.set("", hot=1)
+    furlong("run")
+    assert '"throttled"' in furlong("check", "--format", "json", status=3).out
+    (sysfs.folder / "hot").unlink()
+    furlong("run", "--fresh", "--only", "mark=*")
+    assert [(run["throttled"], run["round_id"] is None) for run in furlong.runs()] == [(None, False)] * 4
+    assert '"throttled"' not in furlong("check", "--format", "json", status=None).out
 
 
 def test_a_limit_is_not_kept_by_the_few_runs_that_were_long_enough(furlong, nvidia):
@@ -224,8 +262,7 @@ def test_amd_tells_of_heat_in_a_table(furlong, sysfs, version, size, layout, coo
 
 def test_intel_counts_its_throttling(furlong, sysfs):
     count = sysfs.set("cpus/cpu1/thermal_throttle", core_throttle_count=3, package_throttle_count=8)
-    cpus = 'mount --bind "$0" /sys/devices/system/cpu; exec "$@"'
-    furlong.prefix = [*sysfs.entry, "sh", "-ec", cpus, sysfs.folder / "cpus"]
+    furlong.prefix = [*sysfs.entry, "sh", "-ec", CPUS, sysfs.folder / "cpus"]
     furlong.campaign(matrix={"n": [8, 9]}, **only_once(f"put {count}/package_throttle_count {{n}}; sleep 1"))
     furlong("run")
     assert [run["throttled"] for run in furlong.runs()] == [None, "cpu"]

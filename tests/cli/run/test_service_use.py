@@ -92,6 +92,12 @@ def test_the_client_of_a_container_does_not_pass_for_its_server(furlong):
     assert "give the service an 'inside'" in " ".join(furlong("check", status=3).out.split())
 
 
+def test_cpu_time_is_absent_where_the_kernel_drops_that_of_the_workers(furlong):
+    furlong.write("server.py", "    import signal; signal.signal(signal.SIGCHLD, signal.SIG_IGN)" + SERVER)
+    found = values(furlong.one_run(service=SERVICE, run=ASK))
+    assert ("service_peak_rss",) in found and ("service_cpu_time",) not in found
+
+
 def test_groups_with_the_same_service_are_played_together_between_their_own_hooks(furlong):
     furlong.campaign(matrix={"n": [1, 2, 3], "size": ["s", "l"]}, run=ASK, setup="echo set >> starts.log",
                      service={**REUSED, "run": f"{PYTHON} server.py {{size}}"}, cleanup="echo {n} >> starts.log")

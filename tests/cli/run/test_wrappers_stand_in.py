@@ -198,7 +198,8 @@ def test_the_layer_that_cannot_be_entered_is_named(furlong, places, missing, mes
 
 
 @pytest.mark.parametrize("inside, message", [({"ssh": "host", "podman": "box"}, "a list with the outermost first"),
-                                             (["nice", "taskset -c 0"], "write them as one line")])
+                                             (["nice", "taskset -c 0"], "write them as one line"),
+                                             ([{"ssh": "host"}, None], "each entry of 'inside' is a wrapper")])
 def test_layers_whose_order_or_meaning_is_unclear_are_refused(furlong, inside, message):
     furlong.campaign(inside=inside, run="true")
     assert message in furlong.refusal("run")
