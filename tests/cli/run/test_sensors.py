@@ -1,13 +1,13 @@
 """GPUs and energy, through a stand-in for nvidia-smi and a folder in the shape of sysfs."""
 import os
 import signal
+import subprocess
 
 import pytest
 from harness import RATE, SPREAD, is_alive, value, values, wait_until
 from stand_ins import Places
 from stand_ins.sensors import MIB, PUT, Nvidia, Sysfs, gpu_metrics
 
-CPUS = 'mount --bind "$0" /sys/devices/system/cpu; exec "$@"'
 SENSED = {"peak_gpu_memory", "gpu_power", "gpu_energy", "gpu_temperature", "cpu_energy"}
 
 
@@ -16,8 +16,9 @@ def sysfs(furlong):
     return Sysfs(furlong)
 
 
-@pytest.fixture
+@pytest.fixture(autouse=True)
 def nvidia(furlong, sysfs):
+    """Both also hide the sensors of the machine that runs the tests."""
     with Nvidia(furlong) as stand_in:
         yield stand_in
 
@@ -132,10 +133,10 @@ def test_an_apu_holds_its_model_in_gtt_and_its_power_is_not_added_to_that_of_the
 def test_the_energy_of_all_packages_counts_on_when_a_counter_wraps(furlong, sysfs):
     first, second = sysfs.add_zone(0, "package-0", 900, wraps_at=1000), sysfs.add_zone(1, "package-1", 5)
     others = [sysfs.add_zone("0:0", "core"), sysfs.add_zone(2, "psys")]
-    steps = "".join(f"put {first} {joules}000000; sleep 0.7; " for joules in [600, 300, 100])  # 700, 700 and 800 J
+    steps = "".join(f"put {first} {joules}000000; sleep 0.6; " for joules in [300, 700, 100, 500])  # 400 J each
     run = furlong.one_run(**only_once("".join(f"put {zone} 9000000000; " for zone in others) + steps +
                                       f"put {second} 305000000"))
-    assert sensed(run).keys() == {"cpu_energy"} and 1800 < value(run, "cpu_energy") <= 2500
+    assert sensed(run).keys() == {"cpu_energy"} and 1300 < value(run, "cpu_energy") <= 1900
 
 
 def test_sensors_are_read_on_the_host_behind_ssh_and_here_for_a_container(furlong, nvidia):
@@ -200,7 +201,6 @@ def test_memory_that_another_user_frees_is_not_the_runs(furlong, nvidia):
 
 def test_a_throttled_baseline_passes_nothing_and_is_made_again_with_its_variant(furlong, sysfs):
     count = sysfs.set("cpus/cpu0/thermal_throttle", package_throttle_count=0) / "package_throttle_count"
-    furlong.prefix = [*sysfs.entry, "sh", "-ec", CPUS, sysfs.folder / "cpus"]
     heat = f"if test {{v}} = base && test -e /sys/class/hot; then put {count} {{round}}; sleep 1; fi"
     furlong.campaign(matrix={"v": ["base", "head"]}, baseline={"v": "base"}, rounds=2, read=RATE,
                      metrics={"rate": {"better": "higher"}}, **only_once(f"{heat}; echo rate=1"))
@@ -262,7 +262,6 @@ def test_amd_tells_of_heat_in_a_table(furlong, sysfs, version, size, layout, coo
 
 def test_intel_counts_its_throttling(furlong, sysfs):
     count = sysfs.set("cpus/cpu1/thermal_throttle", core_throttle_count=3, package_throttle_count=8)
-    furlong.prefix = [*sysfs.entry, "sh", "-ec", CPUS, sysfs.folder / "cpus"]
     furlong.campaign(matrix={"n": [8, 9]}, **only_once(f"put {count}/package_throttle_count {{n}}; sleep 1"))
     furlong("run")
     assert [run["throttled"] for run in furlong.runs()] == [None, "cpu"]
@@ -274,9 +273,9 @@ def test_cooldown_waits_for_the_hottest_chip(furlong, nvidia, sysfs):
     sysfs.set("hwmon/hwmon1", name="nvme", temp1_input=99000)
     furlong.campaign(cooldown={"below": "55C", "timeout": "1h"}, run=f"cat {chip}/temp1_input",
                      read={"regex": r"(?P<rate>\d+)"})
-    process = furlong.start("run", prefix=sysfs.entry)
+    process = furlong.start("run", prefix=furlong.prefix)
     wait_until(nvidia.pids)
-    with pytest.raises(Exception, match="timed out"):
+    with pytest.raises(subprocess.TimeoutExpired):
         process.wait(1.5)
     furlong.sh(f"{PUT} put {chip}/temp1_input 54000")
     assert process.wait() == 0 and [value(run) for run in furlong.runs()] == [54000]

@@ -31,13 +31,13 @@ class Nvidia(StandIns):
 
 
 class Sysfs:
-    """From now on the project's furlong sees this folder as /sys/class."""
+    """From now on the project's furlong sees this folder as /sys/class, and its cpus/ as /sys/devices/system/cpu."""
 
     def __init__(self, furlong):
         self.folder = furlong.folder.parent / "class"
-        self.folder.mkdir()
-        self.entry = ["unshare", "-rm", "sh", "-ec", 'mount --bind "$0" /sys/class; exec "$@"', self.folder]
-        furlong.prefix = self.entry
+        (self.folder / "cpus").mkdir(parents=True)
+        mounts = 'mount --bind "$0" /sys/class; mount --bind "$0/cpus" /sys/devices/system/cpu; exec "$@"'
+        furlong.prefix = ["unshare", "-rm", "sh", "-ec", mounts, self.folder]
 
     def set(self, folder, **files):
         (self.folder / folder).mkdir(parents=True, exist_ok=True)
