@@ -45,11 +45,12 @@ LimitFindings check_limits(const Analysis& analysis, const Selection& selection)
         if (sample.is_baseline || !selection.keeps(sample.description())) continue;
         for (const Limit& limit : metric.limits) check_limit(sample, limit, found, unsettled);
       }
+      const bool is_told_as_unmeasured = cell.shown > 0 && metric.named && find_own_metric(metric.name) != nullptr;
       const bool is_first = found.cells.empty() || found.cells.back() != &cell;
       if (is_first) found.cells.push_back(&cell);
       if (is_first && !cell.failures().empty()) {
         found.failures.push_back({&cell, cell.failures().back().status, cell.failures().back().evidence});
-      } else if (!has_value && cell.failures().empty() && (!metric.named || find_own_metric(metric.name) == nullptr)) {
+      } else if (!has_value && cell.failures().empty() && !is_told_as_unmeasured) {
         unsettled.push_back(fmt::format("{} {} (no value)", cell.label(), metric.name));
       }
     }

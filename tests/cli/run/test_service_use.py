@@ -84,6 +84,12 @@ def test_plain_peak_rss_is_refused_before_anything_runs(furlong):
     assert "only measured where there is a 'service'" in furlong.refusal("run")
 
 
+def test_a_limit_on_the_server_is_not_kept_by_a_cell_that_has_not_run(furlong):
+    furlong.campaign(matrix={"n": [1, 2]}, service=SERVICE, run=ASK, metrics={"service_peak_rss": {"max": "1GiB"}})
+    furlong("run", "--only", "n=1")
+    assert "n=2 service_peak_rss (no value)" in " ".join(furlong("check", status=3).out.split())
+
+
 def test_the_client_of_a_container_does_not_pass_for_its_server(furlong):
     furlong.sh("cp $(command -v sleep) docker")
     service = {"run": "./docker 400 & echo $! > pid; wait", "ready": "grep -q docker /proc/$(cat pid)/comm"}
