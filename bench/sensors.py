@@ -20,7 +20,7 @@ NVIDIA_SMI = """
 #include <unistd.h>
 int main(void) {
   for (;; fflush(stdout), usleep(200000))
-    for (int gpu = 0; gpu < 8; ++gpu) printf("GPU-%d, 500, 100.5, 40, 0x0, 700\\n", gpu);
+    for (int gpu = 0; gpu < 8; ++gpu) printf("GPU-%d, 500, 40, 0x0, 700, 100.5\\n", gpu);
 }
 """
 SERVER = """

@@ -10,6 +10,9 @@ std::span<const OwnMetric> own_metrics() {
       "give the service an 'inside'";
   constexpr std::string_view gpu =
       "a run of 2 s or more without -j or a duet, on a GPU for which nvidia-smi or amdgpu answers throughout";
+  constexpr std::string_view power =
+      "a run of 2 s or more without -j or a duet, on a GPU for which amdgpu gives its power throughout, or nvidia-smi "
+      "its power.draw.average; an A100 or older has none, so let the command print its energy there, and read that";
   constexpr std::string_view counters =
       "the CPU's counters, a command behind no wrapper, and runs that were made when it was asked for";
   static const std::vector<OwnMetric> all{
@@ -23,8 +26,8 @@ std::span<const OwnMetric> own_metrics() {
        "a server that is the service's own process or below it, and that does not ignore SIGCHLD"},
       {service_start_time, "s", with_service, "a service with 'ready'"},
       {peak_gpu_memory, "B", sensor, gpu},
-      {gpu_power, "W", sensor, gpu},
-      {gpu_energy, "J", sensor, gpu},
+      {gpu_power, "W", sensor, power},
+      {gpu_energy, "J", sensor, power},
       {gpu_temperature, "°C", sensor, gpu},
       {cpu_energy, "J", sensor,
        "a run of 2 s or more without -j or a duet, and leave to read /sys/class/powercap/intel-rapl:*/energy_uj"},

@@ -53,22 +53,19 @@ std::vector<SensorValue> of_gpu_metrics(const std::string& card, std::string_vie
 std::vector<SensorValue> of_nvidia(std::string_view line) {
   const Strings fields = mapped(split(line, ','), [](std::string_view field) { return std::string(trim(field)); });
   std::vector<SensorValue> readings;
-  if (fields.size() != 6 && fields.size() != 7) return readings;
-  const auto add = [&](SensorValue::Kind kind, size_t field, const std::string& name, double factor) {
+  if (fields.size() != 5 && fields.size() != 6) return readings;
+  const auto add = [&](SensorValue::Kind kind, size_t field, const std::string& name, double factor, double span = 0) {
     if (const std::optional<double> value = parse_double(fields[field]); value && *value >= 0)
-      readings.push_back({kind, fields[0], "nvidia-smi " + name, *value * factor});
+      readings.push_back({kind, fields[0], "nvidia-smi " + name, *value * factor, 0, span});
   };
   add(SensorValue::Kind::gpu_bytes, 1, "memory.used", 1024 * 1024);
-  // Readings of an instant can keep step with work that pulses, and then give twice or half its power.
-  if (const std::optional<double> mean = fields.size() == 7 ? parse_double(fields[6]) : std::nullopt)
-    readings.push_back({SensorValue::Kind::gpu_watts, fields[0], "nvidia-smi power.draw.average", *mean, 0, 1});
-  else
-    add(SensorValue::Kind::gpu_watts, 2, "power.draw", 1);
-  add(SensorValue::Kind::gpu_degrees, 3, "temperature.gpu", 1);
-  add(SensorValue::Kind::gpu_power_cap, 5, "power.limit", 1);
+  add(SensorValue::Kind::gpu_degrees, 2, "temperature.gpu", 1);
+  add(SensorValue::Kind::gpu_power_cap, 4, "power.limit", 1);
+  // The driver takes power.draw at a beat of its own. Work that pulses at that beat would get twice or half its power.
+  if (fields.size() == 6) add(SensorValue::Kind::gpu_watts, 5, "power.draw.average", 1, 1);
   // The hardware's slowdown, heat in two kinds, and the power brake. The cap is normal under load.
   constexpr uint64_t abnormal = 0x8U | 0x20U | 0x40U | 0x80U;
-  const std::string_view bits = fields[4];
+  const std::string_view bits = fields[3];
   if (uint64_t reasons = 0; bits.starts_with("0x") &&
                             std::from_chars(bits.data() + 2, bits.data() + bits.size(), reasons, 16).ec == std::errc())
     readings.push_back(

@@ -10,8 +10,9 @@ namespace furlong {
 /// The sensors of one machine. Nothing is polled between runs, or during a short one, except by nvidia-smi itself.
 class Sensors : Immovable {
  public:
-  /// How often `poll` wants to be called during a run.
-  static constexpr double poll_seconds = 1.0 / 3;
+  /// How often `poll` wants to be called during a run. Three polls last just over a second, so NVIDIA's means join
+  /// up, while single readings fall on every phase of work that pulses at a round rate.
+  static constexpr double poll_seconds = 0.345;
 
   /// `way` leads to the machine.
   Sensors(Wrappers way, Path folder) : way_(std::move(way)), folder_(std::move(folder)) {}

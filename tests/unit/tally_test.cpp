@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "model/own_metrics.hpp"
+#include "sensors/sensors.hpp"
 
 namespace furlong {
 namespace {
@@ -18,23 +19,42 @@ double mean_between(const Watts& watts, double from, double to) {
   return sum / steps;
 }
 
-/// The run starts at 0. nvidia-smi prints five times a second, and is heard three times a second.
+constexpr double poll = Sensors::poll_seconds;
+
+double power_in(const Tally& tally, double seconds) {
+  const std::vector<Measurement> all = tally.measurements(seconds);
+  const auto power = std::ranges::find(all, gpu_power, &Measurement::metric);
+  return power == all.end() ? NAN : power->value.value_or(NAN);
+}
+
+/// The run starts at 0. nvidia-smi prints five times a second, and is heard at the next poll.
 double tallied_power(const Watts& watts, double seconds) {
   Tally tally({}, {}, 0);
   ReadingParser parser;
   const auto hear = [&](double printed, double heard) {
     const double made = printed - 0.1;
-    const std::string line =
-        fmt::format("GPU-a, 0, {}, 40, 0x0, 700, {}", watts(made), mean_between(watts, made - 1, made));
+    const std::string line = fmt::format("GPU-a, 0, 40, 0x0, 700, {}", mean_between(watts, made - 1, made));
     for (const SensorValue& reading : parser.parse(line)) tally.add(reading, heard);
   };
   for (int line = 0; line * 0.2 + 0.05 < seconds; ++line)
-    hear(line * 0.2 + 0.05, std::min(std::ceil((line * 0.2 + 0.05) * 3) / 3, seconds));
+    hear(line * 0.2 + 0.05, std::min(std::ceil((line * 0.2 + 0.05) / poll) * poll, seconds));
   tally.end(seconds);
   hear(seconds + 0.1, seconds + 0.1);
-  const std::vector<Measurement> all = tally.measurements(seconds);
-  const auto power = std::ranges::find(all, gpu_power, &Measurement::metric);
-  return power == all.end() ? NAN : power->value.value_or(NAN);
+  return power_in(tally, seconds);
+}
+
+TEST(Tally, SingleReadingsFallOnEveryPhaseOfWorkThatPulsesAtARoundRate) {
+  constexpr double seconds = 30;
+  for (const double rate : {1, 2, 3, 4, 5, 6, 10, 20, 30, 60}) {
+    Tally tally({}, {}, 0);
+    for (int reading = 1; (reading - 1) * poll < seconds; ++reading) {
+      const double time = reading * poll;
+      if (time > seconds) tally.end(seconds);
+      const double watts = std::fmod(time * rate + 0.01, 1) < 0.5 ? 550 : 100;
+      tally.add({SensorValue::Kind::gpu_watts, "card0", "power1_input", watts}, time);
+    }
+    EXPECT_NEAR(power_in(tally, seconds), 325, 25) << rate;
+  }
 }
 
 TEST(Tally, WorkThatPulsesInStepWithTheReadingsGetsItsMeanPower) {

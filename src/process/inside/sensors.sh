@@ -24,7 +24,7 @@ show_bytes() {
 watch_nvidia() {
   trap 'kill -KILL $!; exit' TERM
   for mean in ,power.draw.average ""; do
-    nvidia-smi --query-gpu="uuid,memory.used,power.draw,temperature.gpu,clocks_throttle_reasons.active,power.limit$mean" \
+    nvidia-smi --query-gpu="uuid,memory.used,temperature.gpu,clocks_throttle_reasons.active,power.limit$mean" \
       --format=csv,noheader,nounits -lms 200 &
     ! wait $! || break
   done

@@ -55,7 +55,7 @@ def test_of_two_gpus_the_one_that_the_run_fills_is_measured(furlong, nvidia):
 
 
 def test_two_gpus_that_a_run_fills_add_up_and_a_limit_holds_them(furlong, nvidia):
-    one, two = nvidia.add("a"), nvidia.add("b", power_draw_average=None, power_draw=250.5, temperature_gpu=70)
+    one, two = nvidia.add("a"), nvidia.add("b", power_draw_average=250.5, temperature_gpu=70)
     run = furlong.one_run(run=f"({using(one, 3072)}) & {using(two, 2048)}; wait",
                           metrics={"peak_gpu_memory": {"max": "4GiB"}, "gpu_temperature": {"max": "80C"}})
     assert sensed(run).items() >= {"peak_gpu_memory": 5120 * MIB, "gpu_power": 350.5, "gpu_temperature": 70}.items()
@@ -64,10 +64,20 @@ def test_two_gpus_that_a_run_fills_add_up_and_a_limit_holds_them(furlong, nvidia
 
 def test_a_field_that_is_missing_is_absent_and_keeps_a_gate_on_it_from_passing(furlong, nvidia):
     nvidia.add("spark", memory_used=None, temperature_gpu="[Not Supported]")
-    nvidia.set("unknown", "power.draw.average")
     run = furlong.one_run(run="sleep 2", metrics={"peak_gpu_memory": {"max": "1GiB"}, "gpu_power": {}})
-    assert sensed(run).keys() == {"gpu_power", "gpu_energy"} and value(run, "gpu_power") == 90
+    assert sensed(run).keys() == {"gpu_power", "gpu_energy"} and value(run, "gpu_power") == 100
     assert "Not measured: peak_gpu_memory" in furlong("check", status=3).out
+
+
+@pytest.mark.parametrize("lacking", ["one card", "the driver"])
+def test_single_readings_of_nvidia_give_no_power_and_no_energy(furlong, nvidia, lacking):
+    nvidia.add("new")
+    nvidia.add("old", power_draw_average=None)
+    if lacking == "the driver":
+        nvidia.set("unknown", "power.draw.average")
+    run = furlong.one_run(run="sleep 2", metrics={"gpu_energy": {"max": "1Wh"}})
+    assert sensed(run) == {"peak_gpu_memory": 0, "gpu_temperature": 40}
+    assert "an A100 or older has none" in " ".join(furlong("check", status=3).out.split())
 
 
 def test_a_short_run_and_runs_side_by_side_get_nothing(furlong, nvidia):
@@ -144,7 +154,7 @@ def test_sensors_are_read_on_the_host_behind_ssh_and_here_for_a_container(furlon
     with Places(furlong) as places:
         places.add("box")
         smi = places.add("host") / "bin/nvidia-smi"
-        smi.write_text("#!/bin/sh\nwhile echo 'GPU-far, 9, 333, 50, 0x0, 400'; do sleep 0.2; done\n")
+        smi.write_text("#!/bin/sh\nwhile echo 'GPU-far, 9, 50, 0x0, 400, 333'; do sleep 0.2; done\n")
         smi.chmod(0o755)
         furlong.campaign(run=using(gpu, 1024), benchmarks={
             "near": {"inside": {"podman": "box"}},
