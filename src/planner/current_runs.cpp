@@ -168,7 +168,7 @@ std::optional<Fingerprint> CurrentRuns::last_fingerprint(const Cell& cell,
 std::vector<StoredCell> CurrentRuns::other_cells() const {
   std::vector<StoredCell> cells;
   if (store_ == nullptr) return cells;
-  store_->for_each_measured_cell([&](StoredCell cell) {
+  store_->for_each_cell_with(Store::WhichRuns::measured, [&](StoredCell cell) {
     if (!taken_.contains(cell_identity(cell.benchmark, cell.keys))) cells.push_back(std::move(cell));
   });
   return cells;

@@ -181,15 +181,10 @@ std::vector<StoredCell> Store::failed_cells() const {
   return cells;
 }
 
-void Store::for_each_measured_cell(const std::function<void(StoredCell)>& visit) const {
+void Store::for_each_cell_with(WhichRuns runs, const std::function<void(StoredCell)>& visit) const {
   Query row = database_.query(
-      "SELECT benchmark, keys FROM cells WHERE id IN "
-      "(SELECT cell FROM runs WHERE NOT replaced AND status <> 'interrupted' AND origin = '') ORDER BY id");
-  while (row.step()) visit({row.text(), parse_json(row.text()).keys()});
-}
-
-void Store::for_each_cell_with_runs(const std::function<void(StoredCell)>& visit) const {
-  Query row = database_.query("SELECT benchmark, keys FROM cells WHERE id IN (SELECT cell FROM runs)");
+      fmt::format("SELECT benchmark, keys FROM cells WHERE id IN (SELECT cell FROM runs {}) ORDER BY id",
+                  runs == WhichRuns::any ? "" : "WHERE NOT replaced AND status <> 'interrupted' AND origin = ''"));
   while (row.step()) visit({row.text(), parse_json(row.text()).keys()});
 }
 

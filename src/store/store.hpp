@@ -47,10 +47,12 @@ class Store : Immovable {
   [[nodiscard]] std::vector<StoredCell> cells() const;
   /// Those of the plan that have a current failed run.
   [[nodiscard]] std::vector<StoredCell> failed_cells() const;
-  /// Visits each cell, in the plan or not, of which furlong made a run that is current or could be again.
-  void for_each_measured_cell(const std::function<void(StoredCell)>& visit) const;
-  /// With runs of any kind and state.
-  void for_each_cell_with_runs(const std::function<void(StoredCell)>& visit) const;
+  enum class WhichRuns : std::uint8_t {
+    any,
+    measured,  ///< furlong made them, and they are current or could be again.
+  };
+  /// Visits each cell that has such a run, in the plan or not.
+  void for_each_cell_with(WhichRuns runs, const std::function<void(StoredCell)>& visit) const;
   [[nodiscard]] std::unordered_set<std::string> ids_of_current_runs() const;
   /// The statuses or the marks that the current runs of each cell have.
   [[nodiscard]] Selection::OfRuns values_of_runs(const std::string& key) const;

@@ -5,8 +5,9 @@ namespace furlong {
 SearchedCells::SearchedCells(const BuiltPlan& built) : built_(built), writer_(built, built.options.repeats) {
   constexpr size_t always_planned = 10'000;
   std::unordered_set<std::string> with_runs;
-  built.store.for_each_cell_with_runs(
-      [&](const StoredCell& cell) { with_runs.insert(cell_identity(cell.benchmark, cell.keys)); });
+  built.store.for_each_cell_with(Store::WhichRuns::any, [&](const StoredCell& cell) {
+    with_runs.insert(cell_identity(cell.benchmark, cell.keys));
+  });
   std::set<std::string> in_part;
   size_t seen = 0;
   for (size_t group = 0; group < built.plan.groups().size(); ++group) {
