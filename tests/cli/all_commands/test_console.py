@@ -3,6 +3,8 @@ import os
 import re
 import signal
 
+from harness import RATE
+
 
 def on_terminal(furlong, command):
     return furlong.execute(["script", "-qec", command, "/dev/null"], env={**furlong.env, "TERM": "xterm"}).out
@@ -47,6 +49,16 @@ def test_progress_is_lines_in_a_pipe_and_a_bar_on_a_terminal(furlong):
     screen = on_terminal(furlong, "furlong run --fresh")
     assert re.search(r"\r.*█.*░.* 1/2 · .* left · furlong n=2", screen) and "\x1b[1m" in screen
     assert not re.search(r"\x1b\[[\d;]*m", on_terminal(furlong, "NO_COLOR=1 furlong run --fresh"))
+
+
+def test_progress_counts_the_comparisons_that_are_undecided(furlong):
+    # One variant is twice as good in each round, and two swing to both sides of the baseline.
+    furlong.write("rate.sh", """
+        case $1 in base) echo rate=100;; double) echo rate=200;; *) echo rate=$((50 + $2 % 2 * 150));; esac
+    """)
+    furlong.campaign(matrix={"v": ["base", "double", "swing", "sway"]}, baseline={"v": "base"}, rounds=20,
+                     run="sh rate.sh {v} {round}", read=RATE, metrics={"rate": {"better": "higher"}})
+    assert re.search(r": 20 rounds, .*, 2 of 3 undecided$", furlong("run").err, re.M)
 
 
 def test_import_counts_its_files_on_a_terminal(furlong):

@@ -40,3 +40,14 @@ def test_repeats_stay_repeats_across_blocks(furlong):
     record = "waiting for the device\nrate=5" + " " * 2000 + "\n"  # so a block starts with a row, below its heading
     result = furlong.read("start\n" + record * 5000, {"regex": r"rate=(?P<rate>\d+)"})
     assert [(each["value"], each["n"]) for each in result["measurements"]] == [(5, 5000)]
+
+
+def test_a_heading_at_the_end_of_a_block_still_tells_two_tests_apart(furlong):
+    def log(heading):
+        # The last row is so long that the first block has to end just above it.
+        earlier = f"testing the cache\nrate=5{' ' * 100_000}\n" * 35
+        return f"start\n{earlier}{heading}\nrate=9{' ' * 400_000}\n{FILLER}"
+
+    read = {"regex": r"rate=(?P<rate>\d+)"}
+    assert [each["n"] for each in furlong.read(log("testing the cache"), read)["measurements"]] == [36]
+    assert furlong.read(log("testing the disk"), read, status=1)["status"] == "incomplete"
