@@ -86,7 +86,10 @@ ExitStatus with_errors_in_comment(const Arguments& arguments, const std::functio
   }
 }
 
-GateOptions gate_options_of(const Arguments& arguments) { return {arguments.has("strict"), arguments.has("unpaired")}; }
+GateOptions gate_options_of(const Arguments& arguments) {
+  return {
+      .strict = arguments.has("strict"), .unpaired = arguments.has("unpaired"), .also_judged = arguments.all("judge")};
+}
 
 void print_gate(const Gate& gate, const Arguments& arguments) {
   const std::string format = arguments.text("format", "text");

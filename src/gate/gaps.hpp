@@ -20,6 +20,8 @@ Remarks new_rows_gap(const Cells& variants, const Selection& selection);
 Remarks baseline_gaps(const Analysis& analysis, const Selection& selection, const Cells& new_cells);
 /// Metrics of furlong's own that are asked for, and that over a tenth of a cell's runs lack.
 Remarks unmeasured_gaps(const Cells& cells, const Selection& selection);
+/// Metrics that the measure keeps from being judged, and those of `asked` that get no verdict for any reason.
+Remarks unjudged_metric_gaps(const Analysis& analysis, const Selection& selection, const Strings& asked);
 Remarks retries_gap(const Cells& cells);
 Remarks kept_gap(const Cells& cells);
 Remarks imports_gap(const Cells& cells);

@@ -254,6 +254,7 @@ Gate judge_gate(const Store& store, const Analysis& analysis, const Selection& s
 
   for (const auto& [differences, own] : campaigns) gaps += benchmark_gaps(gate, differences, own);
   gaps += cover_cells(gate, analysis, selection, limits.cells, passed_over);
+  gaps += unjudged_metric_gaps(analysis, selection, options.also_judged);
   gaps += out_of_date_gap(store, analysis, selection, options.just_measured);
   for (const Remark& guess : remark_on_baselines(gate.comparisons))
     gaps.push_back({Remark::Kind::no_baseline, guess.text});

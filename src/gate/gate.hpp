@@ -11,6 +11,7 @@ struct GateOptions {
   bool strict = false;
   bool unpaired = false;
   bool just_measured = false;  ///< So a branch that has moved since does not put the results out of date.
+  Strings also_judged{};       ///< Metrics that must get a verdict.
 };
 
 inline const std::string missing_status = "missing";

@@ -19,6 +19,7 @@ Traits traits_of(Remark::Kind kind) {
     case leftover: return {voids, "leftover", "the head ran on a leftover"};
     case not_run: return {blocks, "not_run", "some groups have not run"};
     case not_measured: return {blocks, "not_measured", "a metric was not measured"};
+    case not_judged: return {blocks, "not_judged", "a metric was not judged"};
     case limit_unsettled: return {blocks, "limit_unsettled", "a limit is not known to hold"};
     case accepted: return {warning, "accepted", "some changes were accepted"};
     case unused_acceptance: return {note, "unused_acceptance", "an acceptance does not apply"};
@@ -38,6 +39,7 @@ Traits traits_of(Remark::Kind kind) {
     case no_direction: return {note, "no_direction", "a metric has no direction"};
     case retried: return {warning, "retried", "failed runs were retried"};
     case kept: return {warning, "kept", "out-of-date runs were kept"};
+    case spoilt: return {warning, "spoilt", "the measure left a metric unjudged"};
     case unjudged_change: return {warning, "unjudged_change", "memory or CPU time rose"};
     case unjudged_gain: return {note, "unjudged_gain", "memory or CPU time fell"};
     case new_rows: return {note, "new_rows", "some results are new"};

@@ -24,6 +24,7 @@ struct Remark {
     leftover,           ///< One side ran on what an earlier run by hand had left.
     not_run,            ///< Groups that have no run yet.
     not_measured,       ///< A sensor, a counter or the like that was asked for gave nothing.
+    not_judged,         ///< `--judge` names a metric that gets no verdict.
     limit_unsettled,    ///< A value lies too near its `max` or `min`, or is not there.
     out_of_date,        ///< Something that the runs depend on has changed since.
     baseline_failed,    ///< So its variants have nothing to be compared with.
@@ -37,6 +38,7 @@ struct Remark {
     accepted,           ///< A regression or a missing result passes by `accept`.
     retried,            ///< Runs failed, and a retry took their place.
     kept,               ///< Runs were out of date, and `furlong keep` declared them current.
+    spoilt,             ///< The measure keeps a metric from being judged.
     unjudged_change,    ///< Memory or CPU time clearly rose.
     no_direction,       ///< A metric of which it is not known whether more is better.
     imports_unused,     ///< Imported runs of a cell that was also measured.

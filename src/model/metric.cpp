@@ -292,11 +292,11 @@ Metric Metrics::describe(const std::string& name, const std::string& unit, Sourc
   }
   metric.shown =
       declared != nullptr || own == nullptr || (name == wall_time && !has_readers_ && measure_ == Measure::wall);
-  const bool is_measured = measure_ == Measure::duet ? name == cpu_time : name == instructions;
-  const bool is_spoilt = spoils_the_clock(measure_) && !is_measured && !metric.exact && name != peak_rss;
-  if (is_spoilt) metric.judged = false;
   const bool only_drawn = std::ranges::any_of(declared_, [&](const Metric& other) { return other.of == name; });
   metric.judged = metric.judged && metric.shown && metric.better != Better::neither && !only_drawn;
+  const bool is_measured = measure_ == Measure::duet ? name == cpu_time : name == instructions;
+  if (spoils_the_clock(measure_) && !is_measured && !metric.exact && name != peak_rss)
+    metric.spoilt = std::exchange(metric.judged, false);
   return metric;
 }
 

@@ -30,6 +30,7 @@ struct Metric {
   bool exact = false;
   bool may_vary = false;  ///< It is exact only for as long as its values repeat.
   bool judged = false;
+  bool spoilt = false;             ///< It would be judged under a measure that leaves the clock alone.
   bool shown = false;              ///< In a report that selects no metric.
   bool named = false;              ///< By the user, and not only by a built-in reader.
   const OwnMetric* own = nullptr;  ///< Null unless its values are furlong's own.

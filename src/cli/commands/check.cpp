@@ -8,9 +8,9 @@ namespace {
 
 ExitStatus check(const Arguments& arguments) {
   const Store store(collected_results(arguments));
-  const CheckRequest request{selection_of(arguments, store),    gate_options_of(arguments),
-                             arguments.assignments("baseline"), arguments.all("judge"),
-                             threshold_of(arguments),           arguments.text("format") == "github"};
+  const CheckRequest request{selection_of(arguments, store), gate_options_of(arguments),
+                             arguments.assignments("baseline"), threshold_of(arguments),
+                             arguments.text("format") == "github"};
   const Check check(store, request);
   return print_gate(check.gate, check.analysis, request.selection, arguments);
 }

@@ -5,7 +5,7 @@ namespace {
 
 Results judged_as_asked(Results results, const CheckRequest& request) {
   for (BenchmarkInfo& benchmark : results.benchmarks) {
-    const Metrics judged = benchmark.metrics.with_judged(request.also_judged);
+    const Metrics judged = benchmark.metrics.with_judged(request.options.also_judged);
     benchmark.metrics = judged.with_own_judged(request.selection.asked(metric_key));
     if (benchmark.metrics.declared().size() == judged.declared().size()) continue;
     benchmark.notes.emplace_back(

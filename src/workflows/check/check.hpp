@@ -8,7 +8,6 @@ struct CheckRequest {
   Selection selection;
   GateOptions options;
   Keys baseline;
-  Strings also_judged;
   std::optional<double> threshold;
   bool has_tables = false;  ///< They are to be shown beside the verdicts.
 };

@@ -2,6 +2,15 @@
 #include "gate/checks.hpp"
 
 namespace furlong {
+namespace {
+
+GateOptions for_fresh_sides(GateOptions options, const Sides& sides) {
+  options.unpaired |= sides.use_stored_runs;
+  options.just_measured = true;
+  return options;
+}
+
+}  // namespace
 
 void retire_last_comparison(const Campaign& campaign, const Path& results) {
   if (!Store::exists(results) || !contains(Store(results).axes(), revision_axis)) return;
@@ -33,8 +42,7 @@ std::unique_ptr<Plan> plan_of_sides(Campaign campaign, const Sides& sides, Selec
 Diff::Diff(const Store& store, const Plan& plan, const Sides& sides, GateOptions options)
     : analysis(plan.campaign().file.empty() ? store.results().only_of(plan.definitions()) : store.results(),
                Scope::everything()),
-      gate(judge_gate(store, analysis, plan.selection(),
-                      {options.strict, options.unpaired || sides.use_stored_runs, true})) {}
+      gate(judge_gate(store, analysis, plan.selection(), for_fresh_sides(std::move(options), sides))) {}
 
 bool Diff::lacks_base() const {
   return gate.status == ExitStatus::undecided &&

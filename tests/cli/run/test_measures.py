@@ -48,6 +48,10 @@ def verdicts(answer):
     return {c["metric"]: c["verdict"] for c in answer.json["comparisons"]}
 
 
+def gaps(answer):
+    return {gap["kind"]: (gap["effect"], gap["about"]) for gap in answer.json["coverage"]["gaps"]}
+
+
 @pytest.mark.parametrize("measure", ["cpu", "duet"])
 def test_cpu_time_is_judged_in_place_of_wall_time(furlong, work, measure):
     work(1000, 30_000_000, measure=measure)
@@ -83,9 +87,49 @@ def test_a_duet_runs_at_once_on_one_core_between_its_hooks(furlong):
 
 
 def test_a_duet_does_not_judge_times_that_the_program_takes(furlong, work):
-    work(1, 2, "echo rate={steps} ms", measure="duet", read=RATE, rounds=7)
+    work(1, 2, "echo rate={steps} ms", measure="duet", read=RATE, rounds=7, metrics={"rate": {"better": "lower"}})
     furlong("run")
-    assert list(verdicts(furlong("check", "--format", "json", status=None))) == ["cpu_time"]
+    answer = furlong("check", "--format", "json", status=None)
+    assert list(verdicts(answer)) == ["cpu_time"] and gaps(answer)["spoilt"] == ("said", ["rate"])
+    assert gaps(furlong("check", "--judge", "rate", "--format", "json", status=None))["not_judged"][0] == "blocks"
+
+
+def halve_the_rate(furlong, **rate):
+    """The two sides count the same instructions."""
+    furlong.campaign(run="sh bench.sh", read=RATE, metrics={"rate": {"better": "higher", **rate}})
+    Repository(furlong).commit(**{"bench.sh": "echo rate=800"})
+    furlong.sh("sed -i s/800/400/ bench.sh")
+    return ["diff", "--measure", "instructions", "--format", "json"]
+
+
+def test_a_pass_names_the_printed_metric_that_the_measure_left_out(furlong):
+    diff = halve_the_rate(furlong)
+    assert gaps(furlong(*diff))["spoilt"] == ("said", ["rate"])
+    assert "left a metric unjudged" in furlong("check", "--format", "github").out.splitlines()[0]
+    assert "spoilt" not in gaps(furlong(*diff, "--only", "metric=instructions"))
+
+
+@pytest.mark.parametrize("metric", ["rate", "wall_time"])
+def test_the_gate_does_not_pass_if_the_measure_spoils_what_judge_names(furlong, metric):
+    diff = halve_the_rate(furlong)
+    assert gaps(furlong(*diff, "--judge", metric, status=3))["not_judged"] == ("blocks", [metric])
+    assert "--measure wall" in furlong("check", "--judge", metric, status=3).out
+
+
+@pytest.mark.parametrize("rate, status", [({"exact": True}, 1), ({"judge": False}, 0)])
+def test_a_count_or_a_metric_that_wants_no_verdict_is_not_called_spoilt(furlong, rate, status):
+    assert "spoilt" not in gaps(furlong(*halve_the_rate(furlong, **rate), status=status))
+
+
+@pytest.mark.parametrize("metric, mend", [("rat", "did you mean 'rate'?"), ("peak_rs", "no run has"),
+                                          ("flavour", "Set its 'better'")])
+def test_the_gate_does_not_pass_if_judge_names_what_a_reader_gives_no_verdict(furlong, metric, mend):
+    furlong.campaign(matrix={"v": ["a", "b"]}, baseline={"v": "a"}, run="echo rate=5 flavour=3 # {v}", rounds="auto",
+                     read={"regex": r"rate=(?P<rate>\d) flavour=(?P<flavour>\d)"},
+                     metrics={"rate": {"better": "higher"}})
+    furlong("run")
+    furlong("check", "--judge", "rate")
+    assert mend in " ".join(furlong("check", "--judge", metric, status=3).out.split())
 
 
 @pytest.mark.parametrize("measure", ["cpu", "duet"])
